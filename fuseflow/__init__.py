@@ -1,0 +1,1 @@
+"""A graph compiler for TensorFlow 1.x programs: `import fuseflow as tf`."""
