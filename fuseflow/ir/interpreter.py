@@ -1,0 +1,106 @@
+"""Runs a module one instruction at a time in NumPy. Every pass's output runs here, fused or not."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from fuseflow import errors
+from fuseflow.ir.dims import Expr, Symbol, as_atom, evaluate
+from fuseflow.ir.faults import call_host, failure_of, op_error
+from fuseflow.ir.meaning import compute
+from fuseflow.ir.program import Instr, Module, Region, Value
+
+
+def bind_sizes(
+    symbols: Iterable[Symbol], values: Iterable[Value], shapes: Iterable[Sequence[int]], sizes: dict[Symbol, int]
+) -> None:
+    """Give each of `symbols` that is a size of one of `values` the actual size there."""
+    wanted = set(symbols)
+    for value, shape in zip(values, shapes):
+        for dim, size in zip(value.shape, shape):
+            if isinstance(atom := as_atom(dim), Symbol) and atom in wanted:
+                sizes[atom] = size
+
+
+def take_host_sizes(host: Instr, results: Sequence[np.ndarray], sizes: dict[Symbol, int]) -> None:
+    """Bind the symbols that a host call defines, and hold it to the sizes that it promised."""
+    bind_sizes(host.defines, host.results, [result.shape for result in results], sizes)
+    for value, result in zip(host.results, results):
+        if result.shape != (shape := tuple(evaluate(dim, sizes) for dim in value.shape)):
+            message = f"returned shape {list(result.shape)} in place of {list(shape)}"
+            raise op_error(errors.InvalidArgumentError, message, host.origin)
+
+
+class _Interpreter:
+    def __init__(self, on_result: Callable[[Value, np.ndarray], None] | None) -> None:
+        self.values: dict[Value, np.ndarray] = {}
+        self.sizes: dict[Symbol, int] = {}
+        self.on_result = on_result
+
+    def region(self, region: Region, arguments: Sequence[np.ndarray]) -> list[np.ndarray]:
+        self.values.update(zip(region.params, arguments, strict=True))
+        own = {result for instr in region.instrs for result in instr.results}.difference(region.results)
+        last_user = {use: instr for instr in region.instrs for use in instr.uses}
+        for instr in region.instrs:
+            for value, array in zip(instr.results, self.instr(instr), strict=True):
+                self.values[value] = array
+                if self.on_result:
+                    self.on_result(value, array)
+            for use in instr.uses:
+                if isinstance(use, Value) and use in own and last_user[use] is instr:
+                    del self.values[use]
+        return [self.values[result] for result in region.results]
+
+    def resolve(self, attr: Any) -> Any:
+        if isinstance(attr, tuple):
+            return tuple(map(self.resolve, attr))
+        return evaluate(attr, self.sizes) if isinstance(attr, Expr) else attr
+
+    def instr(self, instr: Instr) -> list[np.ndarray]:
+        operands = [self.values[operand] for operand in instr.operands]
+        match instr.op:
+            case "bind":
+                self.sizes[instr.defines[0]] = int(operands[0])
+                return []
+            case "check":
+                if not operands[0]:
+                    raise failure_of(instr, operands[1:])
+                return []
+            case "host":
+                results = call_host(instr, [operand.copy() for operand in operands])
+                take_host_sizes(instr, results, self.sizes)
+                return [result.copy() for result in results]
+            case "fused":
+                return self.region(instr.regions[0], operands)
+            case "cond":
+                return self.sized(instr, self.region(instr.regions[0 if operands[0] else 1], []))
+            case "loop":
+                return self.loop(instr, operands)
+        attrs = {name: self.resolve(attr) for name, attr in instr.attrs.items()}
+        return [compute(instr.op, operands, instr.result.dtype, self.resolve(instr.result.shape), attrs)]
+
+    def sized(self, instr: Instr, results: list[np.ndarray]) -> list[np.ndarray]:
+        bind_sizes(instr.defines, instr.results, [result.shape for result in results], self.sizes)
+        return results
+
+    def loop(self, instr: Instr, carried: list[np.ndarray]) -> list[np.ndarray]:
+        body, *condition = instr.regions
+        count, counter = self.resolve(instr.attrs["count"]), instr.defines[0]
+        self.sizes[counter] = 0
+        self.sized(instr, carried)
+        while (count is None or self.sizes[counter] < count) and all(self.region(c, carried)[0] for c in condition):
+            carried = self.sized(instr, self.region(body, carried))
+            self.sizes[counter] += 1
+        return carried
+
+
+def interpret(
+    module: Module, arguments: Sequence[np.ndarray], on_result: Callable[[Value, np.ndarray], None] | None = None
+) -> list[np.ndarray]:
+    """The module's results, which may be views of its arguments and constants. No argument is changed."""
+    interpreter = _Interpreter(on_result)
+    bind_sizes(module.symbols, module.body.params, [argument.shape for argument in arguments], interpreter.sizes)
+    return interpreter.region(module.body, arguments)
