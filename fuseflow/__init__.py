@@ -1,1 +1,18 @@
 """A graph compiler for TensorFlow 1.x programs: `import fuseflow as tf`."""
+
+from fuseflow import errors as errors
+from fuseflow.dtypes import *
+from fuseflow.errors import OpError as OpError
+from fuseflow.frontend import nest as nest
+from fuseflow.frontend.basic_ops import *
+from fuseflow.frontend.conversion import *
+from fuseflow.frontend.default_session import *
+from fuseflow.frontend.device_spec import *
+from fuseflow.frontend.graph import *
+from fuseflow.frontend.graph_keys import *
+from fuseflow.frontend.indexed_slices import *
+from fuseflow.frontend.registry import *
+from fuseflow.frontend.scopes import *
+from fuseflow.frontend.static_values import *
+from fuseflow.frontend.tensor import *
+from fuseflow.frontend.tensor_shape import *

@@ -1,0 +1,116 @@
+"""The tables of op types and of their gradients."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from fuseflow.dtypes import DType
+    from fuseflow.frontend.tensor import Operation
+
+__all__ = ["NoGradient", "NotDifferentiable", "RegisterGradient", "no_gradient"]
+
+F = TypeVar("F", bound=Callable[..., Any])
+Rule = Callable[["Operation"], Any]
+
+
+@dataclass(frozen=True)
+class OpDef:
+    """Everything about an op type but its gradient."""
+
+    type: str
+    lower: Callable[..., Any]  # lower(b, *input_values, **attrs) gives a Value, a list of them, or None
+    shape: Rule  # a TensorShape for each output, or one for all of them; raises ValueError for bad inputs
+    dtype: Rule  # a DType, or a list with one for each output
+    stateful: bool
+    refs: tuple[int, ...]  # inputs that reach `lower` as references to variables instead of being read
+    value: Rule | None  # the output's value, where it is known before any run: see static_values.py
+    attr_names: tuple[str, ...]  # the attrs that `lower` takes
+
+
+@dataclass(frozen=True)
+class GradientDef:
+    """How to differentiate an op type. `function` is None for one that passes no gradient back."""
+
+    function: Callable[..., Any] | None
+    accepts_none: bool = False  # an output without a gradient gives None instead of zeros
+    accepts_slices: bool = False  # IndexedSlices are passed as they are instead of being made dense
+
+
+_OPS: dict[str, OpDef] = {}
+_GRADIENTS: dict[str, GradientDef] = {}
+
+
+def first_input_dtype(op: Operation) -> DType:
+    return op.inputs[0].dtype.base_dtype
+
+
+def op(
+    op_type: str,
+    *,
+    shape: Rule,
+    dtype: Rule = first_input_dtype,
+    stateful: bool = False,
+    refs: tuple[int, ...] = (),
+    value: Rule | None = None,
+) -> Callable[[F], F]:
+    """Defines an op type by decorating its lowering, whose keyword-only parameters name the attrs it needs."""
+
+    def register(lower: F) -> F:
+        if op_type in _OPS:
+            raise KeyError(f"The op type {op_type!r} is already defined")
+        attr_names = tuple(p.name for p in inspect.signature(lower).parameters.values() if p.kind is p.KEYWORD_ONLY)
+        _OPS[op_type] = OpDef(op_type, lower, shape, dtype, stateful, refs, value, attr_names)
+        return lower
+
+    return register
+
+
+def op_def(op_type: str) -> OpDef:
+    if op_type not in _OPS:
+        raise NotImplementedError(f"fuseflow does not support the op type {op_type!r}")
+    return _OPS[op_type]
+
+
+def _add_gradient(op_types: tuple[str, ...], definition: GradientDef) -> None:
+    for op_type in op_types:
+        if not isinstance(op_type, str):
+            raise TypeError("op_type must be a string")
+        if op_type in _GRADIENTS:
+            raise KeyError(f"A gradient is already registered under the name {op_type!r}")
+        _GRADIENTS[op_type] = definition
+
+
+def gradient(*op_types: str, accepts_none: bool = False, accepts_slices: bool = False) -> Callable[[F], F]:
+    """Decorates `function(op, *output_grads)`, which gives a gradient or None for each of the op's inputs."""
+
+    def register(function: F) -> F:
+        _add_gradient(op_types, GradientDef(function, accepts_none, accepts_slices))
+        return function
+
+    return register
+
+
+def not_differentiable(*op_types: str) -> None:
+    """Declares that these op types pass no gradient back."""
+    _add_gradient(op_types, GradientDef(None))
+
+
+def gradient_def(op_type: str) -> GradientDef | None:
+    return _GRADIENTS.get(op_type)
+
+
+def RegisterGradient(op_type: str) -> Callable[[F], F]:
+    """Decorates a gradient function, which `Graph.gradient_override_map` can then name."""
+    return gradient(op_type, accepts_slices=True)
+
+
+def no_gradient(op_type: str) -> None:
+    """Declares that an op type passes no gradient back."""
+    not_differentiable(op_type)
+
+
+NoGradient = NotDifferentiable = no_gradient

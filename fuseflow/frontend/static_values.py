@@ -1,0 +1,130 @@
+"""The values that are known while the graph is built, which shape rules and argument checks need.
+
+An op type takes part through its `value` rule. The rule gives an array, or None if nothing is known, or an array of
+objects with None for each unknown element; for several outputs, a list of those. It learns of its inputs from
+`partial_value` or `constant_value`.
+"""
+
+from __future__ import annotations
+
+import threading
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuseflow.frontend.registry import op_def
+from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+
+__all__ = ["get_static_value"]
+
+MAX_NESTED_RULES = 32  # a deeper chain is evaluated in pieces, to stay within Python's recursion limit
+
+
+class _Known(NamedTuple):
+    value: np.ndarray | None
+    complete: bool
+    sources: list[Tensor]  # the tensors whose values the rule used
+    shape_version: int  # `set_shape` may reveal more of an incomplete value
+
+
+class _TooDeep(BaseException):
+    """Unwinds the running rules, so that `tensor` can be evaluated first."""
+
+    def __init__(self, tensor: Tensor) -> None:
+        self.tensor = tensor
+
+
+class _Running(threading.local):
+    def __init__(self) -> None:
+        self.sources: list[list[Tensor]] = []  # one list for each rule that is running
+
+
+_running = _Running()
+
+
+def _evaluate(tensor: Tensor) -> _Known:
+    version = tensor.graph.shape_version
+    known = vars(tensor).get("_known")
+    if known is not None and (known.complete or known.shape_version == version):
+        return known
+    rule = op_def(tensor.op.type).value
+    if rule is None:
+        return _Known(None, False, [], version)
+    if len(_running.sources) >= MAX_NESTED_RULES:
+        raise _TooDeep(tensor)
+    _running.sources.append([])
+    try:
+        value = rule(tensor.op)
+    finally:
+        sources = _running.sources.pop()
+    if isinstance(value, list):
+        value = value[tensor.value_index]
+    complete = False
+    if value is not None:
+        value = np.asarray(value)
+        complete = value.dtype != object or all(item is not None for item in value.flat)
+        if complete:
+            value = value.astype(tensor.dtype.numpy, copy=False)
+    known = vars(tensor)["_known"] = _Known(value, complete, sources, version)
+    return known
+
+
+def _evaluate_in_pieces(tensor: Tensor) -> _Known:
+    pending = [tensor]
+    while pending:
+        try:
+            known = _evaluate(pending[-1])
+            pending.pop()
+        except _TooDeep as deep:
+            pending.append(deep.tensor)
+    return known
+
+
+def _prevent_feeding(tensor: Tensor) -> None:
+    """Whoever asked may build this value into the graph, so a feed of it, or of what it came from, would be ignored."""
+    pending = [tensor]
+    while pending:
+        tensor = pending.pop()
+        tensor.graph.prevent_feeding(tensor)
+        sources = vars(tensor)["_known"].sources
+        pending.extend(sources)
+        sources.clear()
+
+
+def constant_value(tensor: Any, partial: bool = False) -> Any:
+    """The array that `tensor` is sure to equal, or None. A tensor that gives one can no longer be fed."""
+    if not isinstance(tensor, Tensor):
+        return None if hasattr(tensor, "graph") else tensor
+    known = _evaluate(tensor) if _running.sources else _evaluate_in_pieces(tensor)
+    if known.value is None or not (known.complete or partial):
+        return None
+    if _running.sources:
+        _running.sources[-1].append(tensor)
+    elif known.complete or any(item is not None for item in known.value.flat):
+        _prevent_feeding(tensor)
+    return known.value
+
+
+def partial_value(tensor: Tensor) -> np.ndarray | None:
+    """Like `constant_value`, but a value that is partly known is an array of objects, with None for the rest."""
+    return constant_value(tensor, partial=True)
+
+
+def constant_value_as_shape(tensor: Tensor) -> TensorShape:
+    """What is known of the shape that the vector `tensor` holds. Negative sizes count as unknown."""
+    value = partial_value(tensor)
+    if value is None:
+        length = tensor.shape[0].value if tensor.shape.rank == 1 else None
+        return TensorShape(None if length is None else [None] * length)
+    if value.ndim == 0 and value == -1:
+        return TensorShape(None)
+    if value.ndim > 1:
+        raise ValueError(f"Shape must be rank 1 but is rank {value.ndim}")
+    return TensorShape([None if size is None or size < 0 else size for size in value.ravel().tolist()])
+
+
+def get_static_value(tensor: Any, partial: bool = False) -> Any:
+    """The value of `tensor` if it is known without a run, or else None."""
+    value = constant_value(tensor, partial)
+    return value.copy()[()] if isinstance(tensor, Tensor) and value is not None else value
