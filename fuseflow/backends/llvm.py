@@ -1,0 +1,84 @@
+"""The one module that talks to LLVM: text to machine code, and machine code into the process."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import os
+import threading
+from dataclasses import dataclass
+from typing import Any
+
+import llvmlite.binding as binding
+
+# Held across a fork, so that a child never inherits LLVM in the middle of a call.
+_lock = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock._at_fork_reinit)  # type: ignore[attr-defined]
+_libraries = itertools.count()
+
+VERSION = ".".join(map(str, binding.llvm_version_info))
+
+
+@dataclass(frozen=True)
+class Machine:
+    triple: str
+    cpu: str
+    features: str = ""
+
+    def has(self, feature: str) -> bool:
+        return f"+{feature}" in self.features.split(",")
+
+
+@functools.cache
+def host() -> Machine:
+    return Machine(binding.get_process_triple(), binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten())
+
+
+@functools.cache
+def _target_machine(machine: Machine) -> Any:
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+    target = binding.Target.from_triple(machine.triple)
+    return target.create_target_machine(machine.cpu, machine.features, opt=2, reloc="pic", codemodel="small")
+
+
+def _optimised(text: str, machine: Machine, context: Any) -> Any:
+    """Generators emit vectors and hoist for themselves, so a few clean-ups stand in for LLVM's slow pipeline."""
+    target = _target_machine(machine)
+    module = binding.parse_assembly(text, context)
+    module.triple, module.data_layout = machine.triple, str(target.target_data)
+    module.verify()
+    passes = binding.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.run(module, binding.create_pass_builder(target, binding.create_pipeline_tuning_options()))
+    return module
+
+
+def object_code(text: str, machine: Machine) -> bytes:
+    with _lock, binding.create_context() as context, _optimised(text, machine, context) as module:
+        return bytes(_target_machine(machine).emit_object(module))
+
+
+def assembly(text: str, machine: Machine) -> str:
+    with _lock, binding.create_context() as context, _optimised(text, machine, context) as module:
+        return str(_target_machine(machine).emit_assembly(module))
+
+
+@functools.cache
+def _linker() -> Any:
+    _target_machine(host())
+    return binding.create_lljit_compiler()
+
+
+class Library:
+    """Object code linked into this process. It is unmapped when this object goes."""
+
+    def __init__(self, code: bytes, *names: str) -> None:
+        builder = binding.JITLibraryBuilder().add_object_img(code).add_current_process()
+        for name in names:
+            builder.export_symbol(name)
+        with _lock:
+            self._linked = builder.link(_linker(), f"library{next(_libraries)}")
+        self.addresses: list[int] = [self._linked[name] for name in names]
