@@ -6,8 +6,10 @@ from fuseflow.errors import OpError as OpError
 from fuseflow.frontend import nest as nest
 from fuseflow.frontend.basic_ops import *
 from fuseflow.frontend.conversion import *
+from fuseflow.frontend.custom_gradient import *
 from fuseflow.frontend.default_session import *
 from fuseflow.frontend.device_spec import *
+from fuseflow.frontend.gradients import *
 from fuseflow.frontend.graph import *
 from fuseflow.frontend.graph_keys import *
 from fuseflow.frontend.indexed_slices import *
