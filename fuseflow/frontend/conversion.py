@@ -11,6 +11,7 @@ from fuseflow.dtypes import DType, as_dtype
 from fuseflow.frontend.constant_arrays import frozen, to_array
 from fuseflow.frontend.scopes import get_default_graph, name_scope
 from fuseflow.frontend.tensor import Operand, Operation, Tensor
+from fuseflow.frontend.tensor_shape import Dimension, TensorShape
 
 __all__ = ["convert_to_tensor", "is_tensor", "register_tensor_conversion_function"]
 
@@ -76,7 +77,9 @@ def _convert(value: Any, dtype: DType | None, name: str | None, as_ref: bool) ->
         return convert_to_tensor(value.tolist(), dtype, name)
     inner = first_tensor(value) if isinstance(value, list | tuple) else None
     if inner is not None:
-        return _pack(value, inner, dtype or inner.dtype.base_dtype, name)
+        return _pack(value, inner, (dtype or inner.dtype).base_dtype, name)
+    if name is None and isinstance(value, TensorShape | Dimension):
+        name = "shape_as_tensor"
     return make_constant(to_array(value, dtype), name)
 
 
@@ -91,11 +94,19 @@ def first_tensor(value: Any) -> Any:
 
 def _pack(items: Any, inner: Any, dtype: DType, name: str | None) -> Tensor:
     with name_scope(name, "packed", [inner]) as scope:
+        if inner.dtype.base_dtype is not dtype:
+            items = [_cast(convert_to_tensor(item), dtype) if is_tensor(item) else item for item in items]
         for item in items:
-            if is_tensor(item) and item.dtype.base_dtype is not dtype.base_dtype:
+            if is_tensor(item) and item.dtype.base_dtype is not dtype:
                 raise TypeError(f"Cannot convert a list containing a tensor of dtype {item.dtype} to {dtype}: {item!r}")
         inputs = [convert_to_tensor(item, dtype, str(i)) for i, item in enumerate(items)]
         return get_default_graph().create_op("Pack", inputs, name=scope, attrs={"N": len(inputs), "axis": 0}).outputs[0]
+
+
+def _cast(x: Tensor, dtype: DType) -> Tensor:
+    if x.dtype.numpy.kind == "O" or dtype.numpy.kind == "O":
+        return x
+    return x.graph.create_op("Cast", [x], attrs={"SrcT": x.dtype.base_dtype, "DstT": dtype}).outputs[0]
 
 
 def make_constant(array: np.ndarray, name: str | None = None) -> Tensor:

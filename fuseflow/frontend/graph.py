@@ -15,7 +15,7 @@ from fuseflow.frontend.default_stack import DefaultStack
 from fuseflow.frontend.device_spec import DeviceSpec
 from fuseflow.frontend.registry import op_def
 from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape, as_shape
+from fuseflow.frontend.tensor_shape import TensorShape
 
 __all__ = ["Graph"]
 
@@ -118,6 +118,8 @@ class Graph:
         """Adds an op under the current scopes. A name that ends in "/" is used as it is, without the slash."""
         self._check_not_finalized()
         name = name or op_type
+        if not isinstance(name, str):
+            raise TypeError(f"The name of a {op_type} op must be a string, not {name!r}")
         name = name[:-1] if name.endswith("/") else self.unique_name(name)
         if not _OP_NAME.fullmatch(name):
             raise ValueError(f"'{name}' is not a valid node name")
@@ -205,6 +207,8 @@ class Graph:
     @contextmanager
     def name_scope(self, name: str | None) -> Iterator[str]:
         """Prefixes the names of new ops. A name that ends in "/" re-enters that scope, and None leaves them all."""
+        if not isinstance(name, str | None):
+            raise TypeError(f"A name must be a string, not {name!r}")
         if not name:
             scope = ""
         elif not (_INNER_SCOPE_NAME if self._scopes.name else _OP_NAME).fullmatch(name):
@@ -222,29 +226,36 @@ class Graph:
     def current_block(self) -> Block | None:
         return self._scopes.block
 
-    def building(self, block: Block | None) -> AbstractContextManager[None]:
+    @contextmanager
+    def building(self, block: Block | None) -> Iterator[None]:
         """Puts new ops in `block`. Control dependencies stay outside it: they belong to the op that holds the block."""
-        return self._scope() if block is self._scopes.block else self._scope(block=block, controls=())
+        with self._scope(block=block, controls=self._scopes.controls if block is self._scopes.block else ()):
+            yield
 
-    def control_dependencies(self, control_inputs: Iterable[Any] | None) -> AbstractContextManager[None]:
+    @contextmanager
+    def control_dependencies(self, control_inputs: Iterable[Any] | None) -> Iterator[None]:
         """Makes new ops wait for these ops. None drops all such waits, and leaves any branch or loop body."""
         if control_inputs is None:
-            return self._scope(block=None, controls=())
-        ops = [self._as_operation(x) for x in control_inputs]
-        return self._scope(controls=(*self._scopes.controls, _ControlScope(ops)))
+            scope = self._scope(block=None, controls=())
+        else:
+            ops = [self._as_operation(x) for x in control_inputs]
+            scope = self._scope(controls=(*self._scopes.controls, _ControlScope(ops)))
+        with scope:
+            yield
 
-    def device(self, device_name_or_function: Any) -> AbstractContextManager[None]:
+    @contextmanager
+    def device(self, device_name_or_function: Any) -> Iterator[None]:
         """Asks for a device for new ops. Inner scopes win, part by part, and None drops the outer ones."""
         device = device_name_or_function
-        if device is None:
-            return self._scope(devices=())
         if isinstance(device, str):
             device = DeviceSpec.from_string(device)
-        elif not (isinstance(device, DeviceSpec) or callable(device)):
+        elif not (isinstance(device, DeviceSpec | None) or callable(device)):
             raise TypeError(f"A device is a string, a DeviceSpec or a function, not {device!r}")
-        return self._scope(devices=(*self._scopes.devices, device))
+        with self._scope(devices=() if device is None else (*self._scopes.devices, device)):
+            yield
 
-    def colocate_with(self, op: Any, ignore_existing: bool = False) -> AbstractContextManager[None]:
+    @contextmanager
+    def colocate_with(self, op: Any, ignore_existing: bool = False) -> Iterator[None]:
         """Puts new ops on the same device as `op`."""
         if op is None and not ignore_existing:
             raise ValueError("colocate_with(None) needs ignore_existing=True")
@@ -252,13 +263,16 @@ class Graph:
         if op is not None:
             op = self._as_operation(op)
             group = tuple(dict.fromkeys(group + (op.colocated_with or (op,))))
-        return self._scope(colocated_with=group, devices=())
+        with self._scope(colocated_with=group, devices=()):
+            yield
 
-    def gradient_override_map(self, op_type_map: Mapping[str, str]) -> AbstractContextManager[None]:
+    @contextmanager
+    def gradient_override_map(self, op_type_map: Mapping[str, str]) -> Iterator[None]:
         """Gives new ops of these types the gradients that were registered under other names."""
         if not isinstance(op_type_map, dict) or not all(isinstance(s, str) for p in op_type_map.items() for s in p):
             raise TypeError("op_type_map must be a dictionary mapping strings to strings")
-        return self._scope(gradient_types={**self._scopes.gradient_types, **op_type_map})
+        with self._scope(gradient_types={**self._scopes.gradient_types, **op_type_map}):
+            yield
 
     # Look-up
 
@@ -372,7 +386,7 @@ def _infer_outputs(op: Operation) -> None:
     if isinstance(shapes, TensorShape):
         shapes = [shapes] * len(op.outputs)
     for output, shape in zip(op.outputs, shapes, strict=True):
-        output._shape = as_shape(shape)
+        output._shape = TensorShape(shape)
 
 
 def made_at(op: Operation) -> str:

@@ -223,8 +223,9 @@ class TensorShape:
         return as_shape(other).concatenate(self)
 
     def __eq__(self, other: object) -> bool:
+        """As in TensorFlow 1.x, two unknown sizes are not equal; compare `sizes` for that."""
         try:
-            return self.sizes == as_shape(other).sizes
+            return self is other or (self.sizes == as_shape(other).sizes and None not in (self.sizes or ()))
         except TypeError:
             return NotImplemented
 
