@@ -18,3 +18,4 @@ from fuseflow.frontend.scopes import *
 from fuseflow.frontend.static_values import *
 from fuseflow.frontend.tensor import *
 from fuseflow.frontend.tensor_shape import *
+from fuseflow.runtime.session import *

@@ -35,6 +35,12 @@ class Assumptions:
             return True
         return False if proves_le(a + 1, b) or proves_le(b + 1, a) else self._guard(a - b, True)
 
+    def fix(self, dim: Dim) -> int:
+        """The value that `dim` has now, which becomes a guard."""
+        value = evaluate(dim, self.examples)
+        self.equal(dim, value)
+        return value
+
     def hold_for(self, sizes: Mapping[Symbol, int]) -> bool:
         return all(_test(evaluate(dim, sizes), exact) == answer for (dim, exact), answer in self.guards.items())
 

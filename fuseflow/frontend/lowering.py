@@ -1,0 +1,266 @@
+"""Lowers the ops that one run needs to tensor IR, threading each variable through as an SSA value."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from fuseflow import errors
+from fuseflow.frontend.graph import Block
+from fuseflow.frontend.pruning import needed_ops
+from fuseflow.frontend.registry import op_def
+from fuseflow.frontend.step_inputs import Input, StepInputs
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.ir import Builder, Dim, Kind, Module, Origin, Region, Symbol, Value
+from fuseflow.ir.assumptions import Assumptions
+from fuseflow.ir.known import MAX_KNOWN_SIZE
+
+
+@dataclass(frozen=True)
+class VariableRef:
+    """What a tensor that refers to a variable lowers to. Each op that uses it reads the variable anew."""
+
+    owner: Operation
+
+
+@dataclass
+class Writes:
+    """The writes to variables in one region. Each has a bit; an op sees those whose bits are among its ancestors'."""
+
+    outer: Writes | None = None
+    versions: dict[VariableRef, list[tuple[int, Value]]] = field(default_factory=dict)
+
+    def final_values(self) -> dict[VariableRef, Value]:
+        """The last value of each variable that was written here."""
+        return {ref: versions[-1][1] for ref, versions in self.versions.items() if versions[-1][0]}
+
+
+class _NeedsFedValues(Exception):
+    """Lowering must start again, with these feeds as constants."""
+
+
+class Lowering(Builder):
+    """The builder that an op's lowering is given. `op` is that op."""
+
+    op: Operation
+
+    def __init__(self, inputs: StepInputs) -> None:
+        super().__init__()
+        self.inputs = inputs
+        self.exclusive = False  # whether concurrent runs must take turns
+        self.lowered: dict[Tensor, Any] = {}  # a Value, a VariableRef, or a family's own record of Values
+        self.writes = Writes()
+        self._ancestry: dict[Operation, int] = {}  # the bits of the writes that precede each op, its own included
+        self._seen = 0  # those of the current op
+        self._write_count = 0
+
+    # Ops
+
+    def lower(self, targets: Iterable[Tensor | Operation], block: Block | None = None) -> None:
+        """Emit the ops of `block` that `targets` need. Tensors of enclosing blocks must be in `lowered`."""
+        outer = getattr(self, "op", None), self.origin, self._seen
+        inherited = self._seen
+        try:
+            for op in needed_ops(targets, self.inputs.feeds, block):
+                self._lower_op(op, inherited)
+        finally:
+            self.op, self.origin, self._seen = outer  # type: ignore[assignment]
+
+    def _lower_op(self, op: Operation, seen: int) -> None:
+        for before in (*(x.op for x in op.inputs if x not in self.inputs.feeds), *op.control_inputs):
+            seen |= self._ancestry.get(before, 0)
+        self.op, self._seen = op, seen
+        self.origin = Origin(op.type, op.name, *op.source, op)
+        definition = op_def(op.type)
+        operands = [self.lookup(x) for x in op.inputs]
+        if is_variable_snapshot(op):
+            results = operands
+        else:
+            operands = [x if i in definition.refs else self.dereference(x) for i, x in enumerate(operands)]
+            results = definition.lower(self, *operands, **{name: op.attrs[name] for name in definition.attr_names})
+        results = results if isinstance(results, (list, tuple)) else [] if results is None else [results]
+        self.lowered.update(zip(op.outputs, results, strict=True))
+        self._ancestry[op] = self._seen
+
+    def lookup(self, tensor: Tensor) -> Any:
+        """What a tensor has been lowered to."""
+        if tensor not in self.inputs.feeds:
+            return self.lowered[tensor]
+        if tensor in self.inputs.fixed:
+            return self.constant(self.inputs.fixed[tensor])
+        return self.inputs.param(tensor, self.assumptions)
+
+    def dereference(self, x: Any) -> Any:
+        return self.read(x) if isinstance(x, VariableRef) else x
+
+    def result(self, tensor: Tensor) -> Any:
+        """A tensor's value for a fetch or a region's result. A reference is read as its own op left it."""
+        seen, self._seen = self._seen, self._seen | self._ancestry.get(tensor.op, 0)
+        try:
+            return self.dereference(self.lookup(tensor))
+        finally:
+            self._seen = seen
+
+    # Variables
+
+    def _version(self, ref: VariableRef, seen: int) -> Value | None:
+        writes: Writes | None = self.writes
+        while writes is not None:
+            for bit, value in reversed(writes.versions.get(ref, ())):
+                if not bit or bit & seen:
+                    return value
+            writes = writes.outer
+        return self.inputs.param(ref.owner, self.assumptions) if self.inputs.is_initialised(ref.owner) else None
+
+    def _initialised(self, ref: VariableRef, value: Value | None) -> Value:
+        if value is None:
+            raise self.error(errors.FailedPreconditionError, f"Attempting to use uninitialized value {ref.owner.name}")
+        return value
+
+    def read(self, ref: VariableRef) -> Value:
+        """The value after the writes that precede the current op by an edge; with none, that from before the step."""
+        return self._initialised(ref, self._version(ref, self._seen))
+
+    def latest(self, ref: VariableRef) -> Value:
+        """The value after every write so far. An update starts from this, so that none is lost."""
+        return self._initialised(ref, self._version(ref, -1))
+
+    def is_initialised(self, ref: VariableRef, latest: bool = False) -> bool:
+        """Whether `read` (or `latest`) would succeed."""
+        return self._version(ref, -1 if latest else self._seen) is not None
+
+    def write(self, ref: VariableRef, value: Value, exclusive: bool = False) -> None:
+        """Give a variable a value. `exclusive`, as `use_locking`, makes concurrent runs take turns."""
+        producer = self.producers.get(value)
+        if producer is None or producer.kind not in (Kind.UPDATE, Kind.CONTROL):
+            value = self.emit("assign", [value], value.dtype, value.shape)
+        bit = 1 << self._write_count
+        self._write_count += 1
+        self._seen |= bit
+        self.exclusive |= exclusive
+        self.writes.versions.setdefault(ref, []).append((bit, value))
+
+    def hidden_variable(self, initial: Callable[[], np.ndarray]) -> VariableRef:
+        """A variable of the current op, such as a random counter. Each session makes it on first use."""
+        if self.op not in self.inputs.variables:
+            self.inputs.variables[self.op] = initial()
+        return VariableRef(self.op)
+
+    @contextmanager
+    def region_writes(self, carried: Mapping[VariableRef, Value] | None = None) -> Iterator[Writes]:
+        """Keep the writes of a region apart. In it, the `carried` variables start with these values."""
+        versions = {ref: [(0, value)] for ref, value in (carried or {}).items()}
+        outer, seen, self.writes = self.writes, self._seen, Writes(self.writes, versions)
+        try:
+            yield self.writes
+        finally:
+            self.writes, self._seen = outer, seen
+
+    # Values that shape the program
+
+    def _feeds_behind(self, x: Value) -> list[Tensor]:
+        """The small feeds that would make `x` known, if that is all it takes."""
+        sources = {value: source for source, value in self.inputs.params.items()}
+        feeds: list[Tensor] = []
+        pending, visited = [x], {x}
+        while pending:
+            value = pending.pop()
+            if self.known(value) is not None:
+                continue
+            source, producer = sources.get(value), self.producers.get(value)
+            if isinstance(source, Tensor) and self.inputs.feeds[source].size <= MAX_KNOWN_SIZE:
+                feeds.append(source)
+            elif producer is None or producer.regions or producer.has_effect:
+                return []
+            else:
+                pending += set(producer.operands) - visited
+                visited.update(producer.operands)
+        return feeds
+
+    def static(self, x: Value, what: str) -> np.ndarray:
+        """The elements of `x`, such as axes, which the program's form depends on. If they are fed, they are guarded."""
+        array = self.known(x)
+        if array is None and (feeds := self._feeds_behind(x)):
+            raise _NeedsFedValues(feeds)
+        if array is not None and array.dtype != x.dtype and all(map(self.assumptions.has_example, array.flat)):
+            array = np.array([self.assumptions.fix(dim) for dim in array.flat], x.dtype).reshape(array.shape)
+        if array is None or array.dtype != x.dtype:
+            raise self.error(
+                errors.UnimplementedError, f"{what} must be a constant or fed; here it is computed by the run"
+            )
+        return array
+
+    def as_dims(self, x: Value, low: float = -math.inf) -> list[Dim]:
+        # A fed size, like a fed shape, is compiled in until it is seen to change.
+        if self.known(x) is None and (feeds := self._feeds_behind(x)):
+            if all(feed.dtype.is_integer and feed not in self.inputs.varying_values for feed in feeds):
+                raise _NeedsFedValues(feeds)
+        return super().as_dims(x, low)
+
+    def as_shape(self, x: Value) -> list[Dim]:
+        """`as_dims` for sizes: none may be negative."""
+        message = "sizes must not be negative, but they are {}"
+        if self.known(x) is None:
+            self.check(x >= 0, message, x)
+        shape = self.as_dims(x, 0)
+        for size in shape:
+            self.require_at_most(0, size, message, shape)
+        return shape
+
+
+def is_variable_snapshot(op: Operation) -> bool:
+    """Whether this is the `v/read` op that stands for a variable wherever it is used as a tensor."""
+    return op.type == "Identity" and op.inputs[0].op.type == "VariableV2" and op.name == f"{op.inputs[0].op.name}/read"
+
+
+@dataclass(frozen=True)
+class LoweredStep:
+    """The module's parameters are `inputs.params`, feeds first. Its results are the fetches, then what is `written`."""
+
+    module: Module
+    inputs: StepInputs
+    written: tuple[Operation, ...]
+    assumptions: Assumptions
+    exclusive: bool
+
+
+def lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> LoweredStep:
+    while True:
+        try:
+            return _lower_step(fetches, inputs)
+        except _NeedsFedValues as request:
+            fixed = inputs.fixed | {feed: inputs.feeds[feed].copy() for feed in request.args[0]}
+            inputs = replace(inputs, fixed=fixed, params={}, initialised={}, symbols={})
+
+
+def _fetched(b: Lowering, tensor: Tensor) -> Value:
+    op = tensor.op
+    b.origin = Origin(op.type, op.name, *op.source, op)
+    value = b.lookup(tensor)
+    if isinstance(value, VariableRef) and (op is value.owner or is_variable_snapshot(op)):
+        return b.latest(value)
+    if not isinstance(value := b.result(tensor), Value):
+        raise b.error(errors.InvalidArgumentError, f"a tensor of type {tensor.dtype.name} cannot be fetched")
+    return value
+
+
+def _lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> LoweredStep:
+    with Lowering(inputs) as b:
+        b.lower(fetches)
+        results = [_fetched(b, fetch) for fetch in fetches if isinstance(fetch, Tensor)]
+    final = b.writes.final_values()
+    order: list[Input] = [feed for feed in inputs.feeds if feed in inputs.params]
+    order += [source for source in inputs.params if isinstance(source, Operation)]
+    inputs.params = {source: inputs.params[source] for source in order}
+    positions = {source: position for position, source in enumerate(order)}
+    updates = {i: positions[ref.owner] for i, ref in enumerate(final, len(results)) if ref.owner in positions}
+    body = Region(tuple(inputs.params.values()), tuple(b.instrs), (*results, *final.values()))
+    symbols: tuple[Symbol, ...] = tuple(inputs.symbols.values())
+    return LoweredStep(
+        Module(body, symbols, updates), inputs, tuple(ref.owner for ref in final), b.assumptions, b.exclusive
+    )

@@ -1,0 +1,148 @@
+"""One combination of fetches and fed tensors, with the steps that have been compiled for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from fuseflow import errors
+from fuseflow.frontend.lowering import LoweredStep, lower_step
+from fuseflow.frontend.step_inputs import Input, StepInputs
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.ir import Symbol
+from fuseflow.ir.dims import as_atom
+from fuseflow.ir.executable import Interrupted, Runner
+from fuseflow.runtime.compiler import compile_module
+from fuseflow.runtime.feeds import check_feed_shape, feed_array
+from fuseflow.runtime.variables import VariableStore
+
+MAX_REMEMBERED_SHAPES = 4096  # per call; past this the look-up table starts again, while the steps stay
+
+Feeds = dict[Tensor, np.ndarray]
+
+
+class Step:
+    """A compiled module, and the conditions under which it is the right one."""
+
+    def __init__(self, lowered: LoweredStep, feeds: Sequence[Tensor], fetch_count: int) -> None:
+        inputs = lowered.inputs
+        self.shapes = {source: value.shape for source, value in inputs.params.items()}
+        self.fixed, self.initialised, self.assumptions = inputs.fixed, inputs.initialised, lowered.assumptions
+        self.exclusive = lowered.exclusive
+        self.executable = compile_module(lowered.module, fetch_count)
+        position = {feed: i for i, feed in enumerate(feeds)}
+        self.fed = [position[source] for source in inputs.params if isinstance(source, Tensor)]
+        self.variables = [source for source in inputs.params if isinstance(source, Operation)]
+        self.uses_all_feeds = self.fed == list(range(len(feeds)))
+        written = enumerate(lowered.written, fetch_count)
+        self.replaced = [(i, owner) for i, owner in written if i not in self.executable.in_place]
+
+    def sizes_for(self, feeds: Feeds, variables: dict[Operation, Any]) -> dict[Symbol, int] | None:
+        """The values of the step's symbols, or None if it does not serve these inputs."""
+        if any((owner in variables) != was for owner, was in self.initialised.items()):
+            return None
+        if not all(_same_bits(feeds[feed], value) for feed, value in self.fixed.items()):
+            return None
+        sizes: dict[Symbol, int] = {}
+        for source, shape in self.shapes.items():
+            actual = (feeds[source] if isinstance(source, Tensor) else variables[source]).shape
+            if len(actual) != len(shape):
+                return None
+            for dim, size in zip(shape, actual):
+                symbol = as_atom(dim)
+                if size != (sizes.setdefault(symbol, max(size, 2)) if isinstance(symbol, Symbol) else dim):
+                    return None
+        return sizes if self.assumptions.hold_for(sizes) else None
+
+
+def _same_bits(a: np.ndarray, b: np.ndarray) -> bool:
+    return np.array_equal(a, b) if a.dtype == object else a.shape == b.shape and a.tobytes() == b.tobytes()
+
+
+class Call:
+    def __init__(self, fetches: Sequence[Tensor | Operation], feeds: Sequence[Tensor], store: VariableStore) -> None:
+        self.fetches, self.feeds, self.store = fetches, feeds, store
+        self.steps: list[Step] = []
+        self._dtypes = [feed.dtype.numpy for feed in feeds]
+        self._orders = ["C"] * len(feeds)
+        self._has_strings = any(dtype.kind == "O" for dtype in self._dtypes)
+        tensors = [fetch for fetch in fetches if isinstance(fetch, Tensor)]
+        self._fetch_count = len(tensors)
+        counter = iter(range(len(tensors)))
+        self._positions = [next(counter) if isinstance(fetch, Tensor) else None for fetch in fetches]
+        self._guarded: list[int] = []  # the feeds whose values some step has compiled in
+        self._found: dict[tuple[Any, ...], tuple[Step, Runner]] = {}
+        self._varying_sizes: set[tuple[Input, int]] = set()
+        self._varying_values: set[Tensor] = set()
+
+    def run(self, values: Iterable[Any]) -> list[Any]:
+        """One result for each fetch. This is the hot path of `Session.run`."""
+        try:
+            arrays = None if self._has_strings else list(map(np.asarray, values, self._dtypes, self._orders))
+        except (OverflowError, TypeError, ValueError):
+            arrays = None
+        if arrays is None:
+            arrays = list(map(feed_array, self.feeds, values))
+        store = self.store
+        key = (store.layout, *map(_shape_of, arrays))
+        if self._guarded:
+            key += tuple(tuple(arrays[i].flat) if self._has_strings else arrays[i].tobytes() for i in self._guarded)
+        step, runner = self._found.get(key) or self._find(key, arrays)
+        if not step.uses_all_feeds:
+            arrays = [arrays[i] for i in step.fed]
+        lock = store.turn if step.exclusive else None
+        if lock:
+            lock.acquire()
+        try:
+            arrays += map(store.arrays.__getitem__, step.variables)
+            results = runner(arrays, lock)
+            if step.replaced:
+                store.replace([(owner, results[i]) for i, owner in step.replaced])
+        except Interrupted as stop:
+            store.replace([(owner, stop.finished[i]) for i, owner in step.replaced if i in stop.finished])
+            raise stop.error from stop.error.__cause__
+        except MemoryError as error:
+            raise errors.ResourceExhaustedError(None, None, f"Out of memory: {error}") from None
+        finally:
+            if lock:
+                lock.release()
+        return [None if i is None else result if (result := results[i]).ndim else result[()] for i in self._positions]
+
+    def _find(self, key: tuple[Any, ...], arrays: list[np.ndarray]) -> tuple[Step, Runner]:
+        for feed, array in zip(self.feeds, arrays):
+            check_feed_shape(feed, array.shape)
+        feeds, variables = dict(zip(self.feeds, arrays)), self.store.arrays
+        with self.store.compiling:
+            # Older steps come first: they are the more exact.
+            for step in self.steps:
+                if (sizes := step.sizes_for(feeds, variables)) is not None:
+                    break
+            else:
+                step = self._compile(feeds)
+                sizes = step.sizes_for(feeds, variables)
+            assert sizes is not None
+            if len(self._found) >= MAX_REMEMBERED_SHAPES:
+                self._found.clear()
+            found = step, step.executable.runner(sizes)
+            if len(key) == 1 + len(arrays) + len(self._guarded):
+                self._found[key] = found
+            return found
+
+    def _compile(self, feeds: Feeds) -> Step:
+        variables = self.store.arrays
+        for step in self.steps:
+            self._varying_values.update(f for f, value in step.fixed.items() if not _same_bits(feeds[f], value))
+            for source, shape in step.shapes.items():
+                actual = (feeds[source] if isinstance(source, Tensor) else variables[source]).shape
+                if len(actual) == len(shape):
+                    self._varying_sizes.update((source, axis) for axis, dim in enumerate(shape) if dim != actual[axis])
+        inputs = StepInputs(feeds, variables, self._varying_sizes, self._varying_values)
+        step = Step(lower_step(self.fetches, inputs), self.feeds, self._fetch_count)
+        self.steps.append(step)
+        self._guarded = [i for i, feed in enumerate(self.feeds) if feed in step.fixed or i in self._guarded]
+        return step
+
+
+_shape_of = np.ndarray.shape.__get__  # type: ignore[attr-defined]

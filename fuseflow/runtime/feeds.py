@@ -1,0 +1,77 @@
+"""Turns the keys of a feed_dict into tensors and its values into arrays, with TensorFlow's checks."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from fuseflow import errors
+from fuseflow.frontend.constant_arrays import to_array
+from fuseflow.frontend.graph import Graph, made_at
+from fuseflow.frontend.indexed_slices import IndexedSlices
+from fuseflow.frontend.tensor import Operand, Tensor
+
+
+def is_compound(key: Any) -> bool:
+    return isinstance(key, (tuple, IndexedSlices))
+
+
+def flatten_feeds(feeds: Mapping[Any, Any]) -> dict[Any, Any]:
+    """Feeds whose keys are tuples of tensors, such as an LSTM's state, as one entry a tensor."""
+    flat: dict[Any, Any] = {}
+    pending = list(feeds.items())[::-1]
+    while pending:
+        key, value = pending.pop()
+        if isinstance(key, IndexedSlices):
+            pending += [pair for pair in zip((key.values, key.indices, key.dense_shape), value) if pair[0] is not None]
+        elif isinstance(key, tuple):
+            if not hasattr(value, "__len__") or len(value) != len(key):
+                raise ValueError(f"Could not flatten dictionary: the key {key} does not have its value's structure.")
+            pending += list(zip(key, value))[::-1]
+        elif key in flat:
+            raise ValueError(f"Could not flatten dictionary: the key {key} is not unique.")
+        else:
+            flat[key] = value
+    return flat
+
+
+def resolve_feed(graph: Graph, key: Any) -> Tensor:
+    try:
+        tensor = graph.as_graph_element(key, allow_operation=False)
+    except (KeyError, TypeError, ValueError) as error:
+        raise TypeError(f"Cannot interpret feed_dict key as Tensor: {error.args[0]}") from None
+    if not graph.is_feedable(tensor) or not tensor.dtype.is_numpy_compatible:
+        raise ValueError(f"Tensor {tensor} may not be fed.")
+    return tensor
+
+
+def feed_array(tensor: Tensor, value: Any) -> np.ndarray:
+    """`value` as a C-contiguous array of the tensor's dtype. It may be `value` itself."""
+    where = f"for Tensor {tensor.name!r}\n{made_at(tensor.op)}"
+    if isinstance(value, Operand):
+        raise TypeError(f"The value of a feed cannot be a tf.Tensor object, but {value!r} was given {where}")
+    try:
+        if tensor.dtype.numpy == object:
+            return np.asarray(to_array(value, tensor.dtype.base_dtype), order="C")
+        if (
+            isinstance(value, (list, tuple))
+            and tensor.dtype.is_integer
+            and (wide := np.asarray(value)).dtype.kind in "iu"
+        ):
+            value = wide  # a list wraps, as an array does
+        return np.asarray(value, tensor.dtype.numpy, "C")
+    except (OverflowError, TypeError, ValueError) as error:
+        message = f"Cannot convert the value fed to {tensor.dtype.name} ({error}) {where}"
+        if tensor.dtype.numpy == object:
+            raise errors.InternalError(None, tensor.op, message) from None
+        raise (ValueError if isinstance(error, ValueError) else TypeError)(message) from None
+
+
+def check_feed_shape(tensor: Tensor, shape: tuple[int, ...]) -> None:
+    if not tensor.shape.is_compatible_with(shape):
+        raise ValueError(
+            f"Cannot feed value of shape {shape!r} for Tensor {tensor.name!r}, which has shape {str(tensor.shape)!r}\n"
+            + made_at(tensor.op)
+        )

@@ -1,0 +1,138 @@
+"""`tf.Session` and `tf.InteractiveSession`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from typing import Any, Self
+
+from fuseflow import errors
+from fuseflow.frontend.default_session import default_session
+from fuseflow.frontend.graph import Graph
+from fuseflow.frontend.scopes import get_default_graph
+from fuseflow.runtime.calls import Call
+from fuseflow.runtime.feeds import flatten_feeds, is_compound, resolve_feed
+from fuseflow.runtime.fetches import leaves_of, rebuild, resolve_fetch
+from fuseflow.runtime.variables import VariableStore
+
+__all__ = ["InteractiveSession", "Session"]
+
+_NO_FEEDS: dict[Any, Any] = {}
+
+
+class Session:
+    """Runs parts of a graph, and holds the values of its variables."""
+
+    def __init__(self, target: str = "", graph: Graph | None = None, config: Any = None) -> None:
+        if graph is not None and not isinstance(graph, Graph):
+            raise TypeError(f"graph must be a tf.Graph, but got {type(graph)}")
+        if not isinstance(target, (str, bytes)):
+            raise TypeError(f"target must be a string, but got {type(target)}. Did you mean `graph=` or `config=`?")
+        if target:
+            raise errors.UnimplementedError(None, None, f"A Session with a target ({target!r}) is not supported")
+        if config is not None:
+            raise errors.UnimplementedError(None, None, "A Session with a config is not supported")
+        self._graph = get_default_graph() if graph is None else graph
+        self._store = VariableStore()
+        self._closed = False
+        self._calls: dict[tuple[Any, ...], Call] = {}  # by resolved fetches and feeds
+        self._shortcuts: dict[tuple[Any, ...], Call] = {}  # by the arguments of `run`, where they are flat
+        self._defaults: list[ExitStack] = []
+
+    @property
+    def graph(self) -> Graph:
+        return self._graph
+
+    @property
+    def sess_str(self) -> str:
+        return ""
+
+    def run(self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None) -> Any:
+        """Computes `fetches`: a tensor, an op, a name, or lists, tuples and dicts of them. An op gives None."""
+        if options is not None or run_metadata is not None:
+            raise errors.UnimplementedError(None, None, "Session.run does not support options or run_metadata")
+        feeds = _NO_FEEDS if feed_dict is None else feed_dict
+        is_list = type(fetches) is list
+        try:
+            call = self._shortcuts[(*fetches, None, *feeds) if is_list else (fetches, *feeds)]
+            values = feeds.values()
+        except (AttributeError, KeyError, TypeError):
+            return self._run_nested(fetches, feeds)
+        return call.run(values) if is_list else call.run(values)[0]
+
+    def _run_nested(self, fetches: Any, feed_dict: Any) -> Any:
+        if not isinstance(feed_dict, Mapping):
+            raise TypeError(f"feed_dict must be a dict, not {type(feed_dict).__name__}")
+        compound = any(map(is_compound, feed_dict))
+        feeds = flatten_feeds(feed_dict) if compound else feed_dict
+        leaves = leaves_of(fetches)
+        call = self._call(leaves, list(feeds))
+        given = fetches if type(fetches) is list else [fetches]
+        if not compound and len(given) == len(leaves) and all(a is b for a, b in zip(given, leaves)):
+            self._shortcuts[(*leaves, None, *feeds) if given is fetches else (fetches, *feeds)] = call
+        return rebuild(fetches, iter(call.run(feeds.values())))
+
+    def _call(self, fetches: Sequence[Any], feeds: Sequence[Any]) -> Call:
+        if self._closed:
+            raise RuntimeError("Attempted to use a closed Session.")
+        if self._graph.version == 0:
+            raise RuntimeError("The Session graph is empty. Add operations to the graph before calling run().")
+        fetched = tuple(resolve_fetch(self._graph, fetch) for fetch in fetches)
+        fed = tuple(resolve_feed(self._graph, key) for key in feeds)
+        return self._calls.get((fetched, fed)) or self._calls.setdefault(
+            (fetched, fed), Call(fetched, fed, self._store)
+        )
+
+    def make_callable(self, fetches: Any, feed_list: Any = None, accept_options: bool = False) -> Callable[..., Any]:
+        """A function that runs `fetches`, with its arguments fed to the tensors of `feed_list`."""
+        if feed_list is not None and not isinstance(feed_list, (list, tuple)):
+            raise TypeError("`feed_list` must be a list or tuple.")
+        keys = list(feed_list or ())
+        self._call(leaves_of(fetches), keys)
+
+        def run(*values: Any, **options: Any) -> Any:
+            if len(values) != len(keys) or (options and not accept_options):
+                raise TypeError(
+                    f"This callable takes {len(keys)} values to feed, and was given {len(values) + len(options)}"
+                )
+            return self.run(fetches, dict(zip(keys, values)), **options)
+
+        return run
+
+    def as_default(self) -> AbstractContextManager[Any]:
+        """A context in which `Tensor.eval` and `Operation.run` use this session. Leaving it does not close it."""
+        return default_session(self)
+
+    def close(self) -> None:
+        """Frees the variables and the compiled steps."""
+        self._closed = True
+        self._shortcuts, self._calls, self._store = {}, {}, VariableStore()
+
+    def _become_default(self, with_graph: bool) -> None:
+        stack = ExitStack()
+        if with_graph:
+            stack.enter_context(self._graph.as_default())
+        stack.enter_context(self.as_default())
+        self._defaults.append(stack)
+
+    def __enter__(self) -> Self:
+        self._become_default(with_graph=True)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._defaults:
+            self._defaults.pop().close()
+        self.close()
+
+
+class InteractiveSession(Session):
+    """A Session that is the default from its creation until it is closed."""
+
+    def __init__(self, target: str = "", graph: Graph | None = None, config: Any = None) -> None:
+        super().__init__(target, graph, config)
+        self._become_default(with_graph=graph is not None)
+
+    def close(self) -> None:
+        super().close()
+        while self._defaults:
+            self._defaults.pop().close()

@@ -1,0 +1,38 @@
+"""The values of one session's variables."""
+
+from __future__ import annotations
+
+import os
+import threading
+import weakref
+from collections.abc import Iterable
+from typing import Any
+
+from fuseflow.frontend.tensor import Operation
+
+_stores: weakref.WeakSet[VariableStore] = weakref.WeakSet()
+
+
+class VariableStore:
+    def __init__(self) -> None:
+        self.arrays: dict[Operation, Any] = {}
+        self.layout = 0  # grows whenever a variable appears or changes shape, since steps rely on both
+        self.turn = threading.RLock()  # held by runs that must not overlap
+        self.compiling = threading.RLock()
+        _stores.add(self)
+
+    def replace(self, values: Iterable[tuple[Operation, Any]]) -> None:
+        for owner, array in values:
+            old = self.arrays.get(owner)
+            self.arrays[owner] = array
+            if old is None or old.shape != array.shape:
+                self.layout += 1
+
+
+def _forget_other_threads() -> None:
+    for store in _stores:
+        store.turn, store.compiling = threading.RLock(), threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_other_threads)
