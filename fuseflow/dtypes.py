@@ -162,7 +162,9 @@ variant = DType(21)
 _BY_NAME = {name: DType(number) for number, (name, _) in _TYPES.items()}
 _BY_NAME |= {"half": half, "float": float32, "double": double}
 _BY_NAME |= {f"{name}_ref": dtype._as_ref for name, dtype in _BY_NAME.items()}
-_BY_KIND_AND_SIZE = {(t.numpy.kind, t.size): t.base_dtype for t in _BY_NAME.values() if t.numpy.kind != "O"}
+_BY_KIND_AND_SIZE: dict[tuple[str, int], DType] = {
+    (t.numpy.kind, t.size): t.base_dtype for t in _BY_NAME.values() if t.numpy.kind != "O"
+}
 
 
 def as_dtype(type_value: Any) -> DType:

@@ -35,6 +35,8 @@ def to_array(value: Any, dtype: DType | None = None) -> np.ndarray:
     if array.dtype.kind in "OSUT":
         array = _from_objects(array if from_numpy else np.array(value, object))
     if dtype is None:
+        if isinstance(value, int) and not -(2**63) <= value < 2**63:
+            raise TypeError(f"The integer {value} does not fit in int64")
         dtype = as_dtype(array.dtype) if from_numpy else _default_dtype(array)
     elif array.size:
         kind = "O" if as_dtype(array.dtype) is dtypes.string else array.dtype.kind
