@@ -18,4 +18,8 @@ from fuseflow.frontend.scopes import *
 from fuseflow.frontend.static_values import *
 from fuseflow.frontend.tensor import *
 from fuseflow.frontend.tensor_shape import *
+from fuseflow.frontend.variables.groups import *
+from fuseflow.frontend.variables.sharing import *
+from fuseflow.frontend.variables.updates import *
+from fuseflow.frontend.variables.variable import *
 from fuseflow.runtime.session import *

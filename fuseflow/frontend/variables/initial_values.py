@@ -1,0 +1,76 @@
+"""Lets a variable's initial value depend on other variables, which the same run may be about to initialise."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from fuseflow.frontend.building import make_op
+from fuseflow.frontend.lowering import Lowering, VariableRef
+from fuseflow.frontend.registry import gradient, op, op_def
+from fuseflow.frontend.shape_rules import same_as_input
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.ir import Value
+
+# They ask about a variable's state, so they must keep the variable itself.
+_AWARE_OF_INITIALISATION = ("InitializedValue", "IsVariableInitialized")
+
+
+def initialized_value(variable: Tensor, name: str | None = None) -> Tensor:
+    """The value of a variable if it has one, or else the value that its initializer would give it."""
+    initializer = _initializer_of(variable)
+    assert initializer is not None
+    return make_op("InitializedValue", [variable, initializer.inputs[1]], name)
+
+
+@op("InitializedValue", shape=same_as_input, stateful=True, refs=(0,))
+def lower_initialized_value(b: Lowering, ref: VariableRef | Value, initial: Value) -> Value:
+    if not isinstance(ref, VariableRef):
+        return ref
+    # The latest value, so that initialising everything again does not copy values from before.
+    return b.latest(ref) if b.is_initialised(ref, latest=True) else initial
+
+
+@gradient("InitializedValue", accepts_slices=True)
+def initialized_value_gradient(op: Operation, grad: Any) -> list[Any]:
+    return [grad, None]
+
+
+def _initializer_of(tensor: Tensor) -> Operation | None:
+    if tensor.op.type != "VariableV2":
+        return None
+    return next((user for user in tensor.consumers() if user.name == f"{tensor.op.name}/Assign"), None)
+
+
+def _inputs_read_by(op: Operation) -> list[Tensor]:
+    # The ops of a branch or a loop body name outer tensors directly, so the op that holds them cannot be copied.
+    if op.type in _AWARE_OF_INITIALISATION or _holds_blocks(op):
+        return []
+    return [x for i, x in enumerate(op.inputs) if i not in op_def(op.type).refs]
+
+
+def _holds_blocks(op: Operation) -> bool:
+    return any(hasattr(attr, "ops") for attr in op.attrs.values())
+
+
+def without_uninitialised_reads(value: Tensor, owner_name: str) -> Tensor:
+    """`value`, computed by copies of its ops that read each variable through `initialized_value`."""
+    ancestors, pending = {value.op}, [value.op]
+    while pending:
+        found = {x.op for x in _inputs_read_by(pending.pop())} - ancestors
+        ancestors |= found
+        pending += found
+    graph, replaced = value.graph, {}
+    for original in sorted(ancestors, key=lambda op: op.index):
+        if _initializer_of(original.outputs[0]):
+            replaced[original.outputs[0]] = initialized_value(original.outputs[0])
+        elif any(x in replaced for x in _inputs_read_by(original)):
+            refs = op_def(original.type).refs
+            inputs = [x if i in refs else replaced.get(x, x) for i, x in enumerate(original.inputs)]
+            with graph.name_scope(None), graph.control_dependencies(original.control_inputs):
+                name = f"{original.name}_{owner_name}"
+                copy = graph.create_op(original.type, inputs, name=name, attrs=dict(original.attrs))
+            copy.source = original.source
+            for output, copied in zip(original.outputs, copy.outputs):
+                copied.set_shape(output.shape)
+                replaced[output] = copied
+    return replaced.get(value, value)

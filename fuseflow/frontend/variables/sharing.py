@@ -1,0 +1,373 @@
+"""`tf.get_variable` and `tf.variable_scope`: variables that are found, or made, by name."""
+
+from __future__ import annotations
+
+import copy
+import enum
+import functools
+import inspect
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from typing import Any
+
+from fuseflow import dtypes
+from fuseflow.dtypes import DType, as_dtype
+from fuseflow.frontend.basic_ops import constant
+from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.graph import made_at
+from fuseflow.frontend.graph_keys import GraphKeys
+from fuseflow.frontend.scopes import (
+    add_to_collection,
+    get_collection,
+    get_collection_ref,
+    get_default_graph,
+    graph_of,
+    init_scope,
+    name_scope,
+)
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.variables.variable import Variable, VariableAggregation, VariableSynchronization
+
+__all__ = [
+    "AUTO_REUSE", "VariableScope", "get_local_variable", "get_variable", "get_variable_scope", "no_regularizer",
+    "variable_op_scope", "variable_scope",
+]  # fmt: skip
+
+Getter = Callable[..., Any]
+
+
+class _ReuseMode(enum.Enum):
+    AUTO_REUSE = 1
+
+
+AUTO_REUSE = _ReuseMode.AUTO_REUSE
+
+# What a scope gives to the variables made in it, unless `get_variable` is told otherwise.
+_DEFAULTS = (
+    "initializer", "regularizer", "caching_device", "partitioner", "custom_getter", "dtype", "use_resource", "constraint"
+)  # fmt: skip
+
+
+def _setter(setting: str) -> Callable[[VariableScope, Any], None]:
+    return lambda self, value: setattr(self, setting, value)
+
+
+class VariableScope:
+    """A prefix for the names of variables, whether they are reused, and the defaults for new ones."""
+
+    def __init__(
+        self,
+        reuse: Any,
+        name: str = "",
+        initializer: Any = None,
+        regularizer: Any = None,
+        caching_device: Any = None,
+        partitioner: Any = None,
+        custom_getter: Getter | None = None,
+        name_scope: str = "",
+        dtype: Any = dtypes.float32,
+        use_resource: bool | None = None,
+        constraint: Any = None,
+    ) -> None:
+        self.reuse, self.name, self.original_name_scope = reuse, name, name_scope
+        self.initializer, self.regularizer, self.constraint = initializer, regularizer, constraint
+        self.caching_device, self.partitioner, self.custom_getter = caching_device, partitioner, custom_getter
+        self.dtype, self.use_resource = dtype, use_resource
+
+    set_initializer, set_regularizer = _setter("initializer"), _setter("regularizer")
+    set_caching_device, set_partitioner = _setter("caching_device"), _setter("partitioner")
+    set_custom_getter, set_dtype, set_use_resource = _setter("custom_getter"), _setter("dtype"), _setter("use_resource")
+
+    def reuse_variables(self) -> None:
+        """From now on, `get_variable` in this scope finds variables instead of making them."""
+        self.reuse = True
+
+    def get_collection(self, name: Any) -> list[Any]:
+        """The items of a collection that were made in this scope."""
+        return get_collection(name, f"{self.name}/")
+
+    def global_variables(self) -> list[Variable]:
+        return self.get_collection(GraphKeys.GLOBAL_VARIABLES)
+
+    def local_variables(self) -> list[Variable]:
+        return self.get_collection(GraphKeys.LOCAL_VARIABLES)
+
+    def trainable_variables(self) -> list[Variable]:
+        return self.get_collection(GraphKeys.TRAINABLE_VARIABLES)
+
+    def _qualified(self, name: str) -> str:
+        return f"{self.name}/{name}" if self.name else name
+
+
+class _OpenScopes(threading.local):
+    def __init__(self) -> None:
+        self.current = VariableScope(False)
+        self.entries: Counter[str] = Counter()  # how often each scope has been entered, to make default names unique
+
+
+def _of_graph(kind: Callable[[], Any]) -> Any:
+    """The default graph's one object of this kind. A key that is no string keeps it out of the users' collections."""
+    holder = get_collection_ref((kind,))
+    if not holder:
+        holder.append(kind())
+    return holder[0]
+
+
+class _SharedVariables(dict[str, Variable]):
+    """The variables that `get_variable` has made, by name."""
+
+
+def get_variable_scope() -> VariableScope:
+    """This thread's current variable scope."""
+    return _of_graph(_OpenScopes).current
+
+
+# Scopes
+
+
+class variable_scope:
+    """A context that prefixes the names given to `get_variable`, and sets its defaults. It yields a VariableScope.
+
+    A name opens a scope within the current one, and inherits its `reuse`. A VariableScope is entered again as it was.
+    """
+
+    def __init__(
+        self,
+        name_or_scope: str | VariableScope | None,
+        default_name: str | None = None,
+        values: Iterable[Any] | None = None,
+        initializer: Any = None,
+        regularizer: Any = None,
+        caching_device: Any = None,
+        partitioner: Any = None,
+        custom_getter: Getter | None = None,
+        reuse: Any = None,
+        dtype: Any = None,
+        use_resource: bool | None = None,
+        constraint: Any = None,
+        auxiliary_name_scope: bool = True,
+    ) -> None:
+        if name_or_scope is None and default_name is None:
+            raise TypeError("If default_name is None then name_or_scope is required")
+        if reuse not in (True, False, None, AUTO_REUSE):
+            raise ValueError("The reuse parameter must be True or False or None.")
+        if not isinstance(auxiliary_name_scope, bool):
+            raise TypeError(f"auxiliary_name_scope must be True or False, not {auxiliary_name_scope!r}")
+        given = (initializer, regularizer, caching_device, partitioner, custom_getter, dtype, use_resource, constraint)
+        self._settings = {key: value for key, value in zip(_DEFAULTS, given) if value is not None}
+        self._target, self._default_name, self._values = name_or_scope, default_name, list(values or ())
+        self._reuse, self._names_ops = reuse, auxiliary_name_scope
+        self._exits: list[ExitStack] = []
+
+    def __enter__(self) -> VariableScope:
+        target = self._target
+        if target is None and self._reuse:
+            raise ValueError("reuse=True cannot be used without a name_or_scope")
+        if not isinstance(target, str | VariableScope | None):
+            raise TypeError(f"VariableScope: name_or_scope must be a string or VariableScope, not {target!r}")
+        with ExitStack() as stack:
+            graph = graph_of(self._values)
+            if graph is not get_default_graph():
+                stack.enter_context(graph.as_default())
+            label = target.name.rpartition("/")[2] if isinstance(target, VariableScope) else target
+            label = self._default_name if label is None else label
+            if label and self._names_ops:
+                stack.enter_context(name_scope(label))
+            scope = self._new_scope()
+            stack.enter_context(_opened(scope, is_jump=isinstance(target, VariableScope)))
+            self._exits.append(stack.pop_all())
+        return scope
+
+    def __exit__(self, *exception: object) -> None:
+        self._exits.pop().close()
+
+    def _new_scope(self) -> VariableScope:
+        target, outer = self._target, get_variable_scope()
+        scope = copy.copy(target if isinstance(target, VariableScope) else outer)
+        if not isinstance(target, VariableScope):
+            scope.name = (
+                _unused(outer._qualified(self._default_name or "")) if target is None else outer._qualified(target)
+            )
+            prefix = get_default_graph().get_name_scope()
+            scope.original_name_scope = prefix and f"{prefix}/"
+        scope.reuse = self._reuse or scope.reuse
+        inherited, getter = scope.custom_getter, self._settings.get("custom_getter")
+        vars(scope).update(self._settings)
+        if inherited and getter:
+            scope.custom_getter = lambda last, *a, **k: getter(functools.partial(inherited, last), *a, **k)
+        return scope
+
+
+def _unused(name: str) -> str:
+    entries, candidate, suffix = _of_graph(_OpenScopes).entries, name, 0
+    while entries[candidate]:
+        suffix += 1
+        candidate = f"{name}_{suffix}"
+    return candidate
+
+
+@contextmanager
+def _opened(scope: VariableScope, is_jump: bool) -> Iterator[None]:
+    """Default names start again at each entry to a scope, so that reusing it finds the same inner scopes."""
+    scopes = _of_graph(_OpenScopes)
+    outer, before = scopes.current, scopes.entries.copy() if is_jump else None
+    scopes.entries[scope.name] += 1
+    scopes.current = scope
+    try:
+        yield
+    finally:
+        scopes.current = outer
+        if before is not None:
+            scopes.entries = before
+        else:
+            for name in [name for name in scopes.entries if name.startswith(f"{scope.name}/")]:
+                del scopes.entries[name]
+
+
+def variable_op_scope(
+    values: Iterable[Any], name_or_scope: Any, default_name: str | None = None, *args: Any, **kwargs: Any
+) -> AbstractContextManager[VariableScope]:
+    """The old spelling of `variable_scope`."""
+    return variable_scope(name_or_scope, default_name, values, *args, **kwargs)
+
+
+# Variables
+
+
+def no_regularizer(_: Any) -> None:
+    """A regularizer that adds no loss, to switch off that of the scope."""
+
+
+def get_variable(
+    name: str,
+    shape: Any = None,
+    dtype: Any = None,
+    initializer: Any = None,
+    regularizer: Any = None,
+    trainable: bool | None = None,
+    collections: Any = None,
+    caching_device: Any = None,
+    partitioner: Any = None,
+    validate_shape: bool = True,
+    use_resource: bool | None = None,
+    custom_getter: Getter | None = None,
+    constraint: Any = None,
+    synchronization: Any = VariableSynchronization.AUTO,
+    aggregation: Any = VariableAggregation.NONE,
+) -> Any:
+    """The variable with this name in the current variable scope: a new one, or the existing one if the scope reuses."""
+    scope = get_variable_scope()
+    if not isinstance(name, str):
+        raise TypeError(f"The name of a variable must be a string, not {name!r}")
+    given = (initializer, regularizer, caching_device, partitioner, custom_getter, dtype, use_resource, constraint)
+    settings = {key: getattr(scope, key) if value is None else value for key, value in zip(_DEFAULTS, given)}
+    settings["dtype"] = as_dtype(settings["dtype"]).base_dtype
+    getter = settings.pop("custom_getter")
+    if getter is not None and not callable(getter):
+        raise ValueError(f"Passed a custom_getter which is not callable: {getter!r}")
+    if trainable is None:
+        trainable = synchronization is not VariableSynchronization.ON_READ
+    settings |= {"name": scope._qualified(name), "shape": shape, "reuse": scope.reuse, "trainable": trainable}
+    settings |= {"collections": collections, "validate_shape": validate_shape}
+    settings |= {"synchronization": synchronization, "aggregation": aggregation}
+    with name_scope(None):
+        if dtype is not None and initializer is not None and not callable(initializer):
+            found = convert_to_tensor(initializer).dtype.base_dtype
+            if found is not settings["dtype"]:
+                raise ValueError(f"Initializer type '{found!r}' and explicit dtype '{dtype!r}' don't match.")
+        if getter is None:
+            return _find_or_make(**settings)
+        # Getters that were written before there were constraints do not take one.
+        if settings["constraint"] is None and not _takes(getter, "constraint"):
+            del settings["constraint"]
+        return getter(_find_or_make, **settings)
+
+
+@functools.wraps(get_variable, assigned=())
+def get_local_variable(*args: Any, **kwargs: Any) -> Any:
+    """`get_variable` for a local variable, which is never trainable."""
+    arguments = inspect.signature(get_variable).bind(*args, **kwargs).arguments
+    collections = [*(arguments.get("collections") or ()), GraphKeys.LOCAL_VARIABLES]
+    return get_variable(**arguments | {"trainable": False, "collections": collections})
+
+
+def _takes(function: Callable[..., Any], keyword: str) -> bool:
+    return any(p.name == keyword or p.kind is p.VAR_KEYWORD for p in inspect.signature(function).parameters.values())
+
+
+def _find_or_make(
+    name: str,
+    shape: Any = None,
+    dtype: Any = dtypes.float32,
+    initializer: Any = None,
+    regularizer: Any = None,
+    reuse: Any = None,
+    trainable: bool | None = None,
+    collections: Any = None,
+    caching_device: Any = None,
+    partitioner: Any = None,
+    validate_shape: bool = True,
+    **options: Any,
+) -> Variable:
+    """The getter that a custom getter is given."""
+    if partitioner is not None:
+        raise NotImplementedError(f"Partitioned variables are not supported, but {name} has a partitioner")
+    is_value = initializer is not None and not callable(initializer)
+    if is_value and shape is not None:
+        raise ValueError("If initializer is a constant, do not specify shape.")
+    shared, shape, dtype = _of_graph(_SharedVariables), TensorShape(shape), as_dtype(dtype).base_dtype
+    if name in shared:
+        return _reused(shared[name], name, shape, None if is_value else dtype, reuse)
+    if reuse and reuse is not AUTO_REUSE:
+        raise ValueError(
+            f"Variable {name} does not exist, or was not created with tf.get_variable(). "
+            "Did you mean to set reuse=tf.AUTO_REUSE in VarScope?"
+        )
+    if not is_value:
+        initializer = _bound(initializer, name, shape, dtype)
+    variable = shared[name] = Variable(
+        initializer, trainable, collections, validate_shape, name=name, dtype=None if is_value else dtype, **options
+    )
+    if regularizer:
+        with init_scope(), get_default_graph().colocate_with(variable), name_scope(f"{name}/Regularizer/"):
+            loss = regularizer(variable)
+        if loss is not None:
+            add_to_collection(GraphKeys.REGULARIZATION_LOSSES, loss)
+    return variable
+
+
+def _reused(variable: Variable, name: str, shape: TensorShape, dtype: DType | None, reuse: Any) -> Variable:
+    if not reuse:
+        raise ValueError(
+            f"Variable {name} already exists, disallowed. "
+            f"Did you mean to set reuse=True or reuse=tf.AUTO_REUSE in VarScope?\n{made_at(variable.op)}"
+        )
+    if not shape.is_compatible_with(variable.shape):
+        raise ValueError(
+            f"Trying to share variable {name}, but specified shape {shape} and found shape {variable.shape}."
+        )
+    if dtype not in (None, variable.dtype.base_dtype):
+        raise ValueError(
+            f"Trying to share variable {name}, but specified dtype {dtype.name} and found dtype {variable.dtype.name}."
+        )
+    return variable
+
+
+def _bound(initializer: Any, name: str, shape: TensorShape, dtype: DType) -> Callable[[], Any]:
+    """A function without arguments that makes the initial value."""
+    if isinstance(initializer, type):
+        initializer = initializer()
+    if not shape.is_fully_defined():
+        if initializer is None or inspect.signature(initializer).parameters:
+            raise ValueError(f"Shape of a new variable ({name}) must be fully defined, but instead was {shape}.")
+        return initializer
+    if initializer is None and not dtype.is_floating:
+        return lambda: constant([], dtype, shape, "zeros")
+    if initializer is None:
+        from fuseflow.frontend.initializers import glorot_uniform_initializer
+
+        initializer = glorot_uniform_initializer()
+    extra = {"partition_info": None} if _takes(initializer, "partition_info") else {}
+    return lambda: initializer(shape.as_list(), dtype=dtype, **extra)

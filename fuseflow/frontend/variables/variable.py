@@ -1,0 +1,242 @@
+"""`tf.Variable`."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Callable
+from typing import Any
+
+from fuseflow.dtypes import DType
+from fuseflow.frontend.basic_ops import identity
+from fuseflow.frontend.building import make_op
+from fuseflow.frontend.conversion import convert_to_tensor, register_tensor_conversion_function
+from fuseflow.frontend.default_session import Session, run_in_session
+from fuseflow.frontend.graph import Graph
+from fuseflow.frontend.graph_keys import GraphKeys
+from fuseflow.frontend.indexed_slices import IndexedSlices
+from fuseflow.frontend.scopes import colocate_with, graph_of, init_scope, name_scope
+from fuseflow.frontend.tensor import Operand, Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.variables import updates
+from fuseflow.frontend.variables.initial_values import initialized_value, without_uninitialised_reads
+
+__all__ = ["Variable", "VariableAggregation", "VariableSynchronization"]
+
+
+class VariableSynchronization(enum.Enum):
+    """When the replicas of a variable are brought into step. With one replica they always are."""
+
+    AUTO = 0
+    NONE = 1
+    ON_WRITE = 2
+    ON_READ = 3
+
+
+class VariableAggregation(enum.Enum):
+    """How the updates of several replicas combine."""
+
+    NONE = 0
+    SUM = 1
+    MEAN = 2
+    ONLY_FIRST_REPLICA = 3
+
+
+def _row_method(scatter: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    def method(self: Variable, sparse_delta: Any, use_locking: bool = False, name: str | None = None) -> Tensor:
+        if not isinstance(sparse_delta, IndexedSlices):
+            raise TypeError(f"sparse_delta is not IndexedSlices: {sparse_delta!r}")
+        return scatter(self, sparse_delta.indices, sparse_delta.values, use_locking, name)
+
+    method.__doc__ = scatter.__doc__
+    return method
+
+
+def _element_method(scatter: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    def method(self: Variable, indices: Any, updates: Any, name: str | None = None) -> Tensor:
+        return scatter(self, indices, updates, True, name)
+
+    method.__doc__ = scatter.__doc__
+    return method
+
+
+class Variable(Operand):
+    """A tensor whose value each session keeps between runs. `caching_device` is only a hint."""
+
+    def __init__(
+        self,
+        initial_value: Any = None,
+        trainable: bool | None = None,
+        collections: Any = None,
+        validate_shape: bool = True,
+        caching_device: Any = None,
+        name: str | None = None,
+        variable_def: Any = None,
+        dtype: Any = None,
+        expected_shape: Any = None,
+        import_scope: str | None = None,
+        constraint: Callable[[Any], Any] | None = None,
+        use_resource: bool | None = None,
+        synchronization: Any = VariableSynchronization.AUTO,
+        aggregation: Any = VariableAggregation.NONE,
+        shape: Any = None,
+    ) -> None:
+        if variable_def is not None or import_scope is not None:
+            raise NotImplementedError("A Variable cannot be made from a variable_def")
+        if initial_value is None:
+            raise ValueError("initial_value must be specified.")
+        if collections is None:
+            collections = [GraphKeys.GLOBAL_VARIABLES]
+        if not isinstance(collections, list | tuple | set):
+            raise ValueError(f"The collections of a Variable must be a list, tuple, or set, not {collections!r}")
+        if constraint is not None and not callable(constraint):
+            raise ValueError("The `constraint` argument must be a callable.")
+        self.synchronization = VariableSynchronization(synchronization or 0)
+        self.aggregation = VariableAggregation(aggregation or 0)
+        self.trainable = self.synchronization is not VariableSynchronization.ON_READ if trainable is None else trainable
+        self.constraint = constraint
+        self._use_resource = bool(use_resource)
+
+        graph = graph_of([initial_value])
+        with graph.as_default(), init_scope(), name_scope(name, "Variable") as scope:
+            self.initial_value = initial = _initial_tensor(initial_value, dtype, scope)
+            if shape is None:
+                shape = initial.shape if validate_shape or use_resource else None
+                if validate_shape and not use_resource and not initial.shape.is_fully_defined():
+                    raise ValueError(f"initial_value must have a shape specified: {initial}")
+            self._variable = make_op("VariableV2", [], scope, shape=TensorShape(shape), dtype=initial.dtype.base_dtype)
+            self.shape.assert_is_compatible_with(initial.shape)
+            value = without_uninitialised_reads(initial, self.op.name)
+            self.initializer = updates.assign(
+                self._variable, value, validate_shape and self.shape.is_fully_defined()
+            ).op
+            with colocate_with(self.op):
+                self._snapshot = identity(self._variable, "read")
+        graph.add_to_collections([*collections, *[GraphKeys.TRAINABLE_VARIABLES] * bool(self.trainable)], self)
+
+    @property
+    def op(self) -> Operation:
+        return self._variable.op
+
+    @property
+    def graph(self) -> Graph:
+        return self._variable.graph
+
+    @property
+    def name(self) -> str:
+        return self._variable.name
+
+    @property
+    def device(self) -> str:
+        return self._variable.device
+
+    @property
+    def dtype(self) -> DType:
+        return self._variable.dtype.base_dtype if self._use_resource else self._variable.dtype
+
+    @property
+    def shape(self) -> TensorShape:
+        return self._variable.shape
+
+    def get_shape(self) -> TensorShape:
+        return self._variable.shape
+
+    def set_shape(self, shape: Any) -> None:
+        """Adds to what is known of the shape."""
+        self._variable.set_shape(shape)
+        self._snapshot.set_shape(shape)
+
+    @property
+    def _shared_name(self) -> str:
+        return self.op.name
+
+    @property
+    def _shape_may_change(self) -> bool:
+        return self._use_resource and not self.shape.is_fully_defined()
+
+    def _as_graph_element(self) -> Tensor:
+        return self._variable
+
+    _gradient_target = _ref = _as_graph_element
+
+    def __repr__(self) -> str:
+        return f"<tf.Variable '{self.name}' shape={self.shape} dtype={self.dtype.name}>"
+
+    # Reading
+
+    def value(self) -> Tensor:
+        """The tensor that stands for this variable as an op's input. That of a resource variable is a new read."""
+        return identity(self._variable, "ReadVariableOp") if self._use_resource else self._snapshot
+
+    def read_value(self) -> Tensor:
+        """The value at this point: after the current control dependencies, and unchanged by later updates."""
+        return identity(self._variable, "read")
+
+    def initialized_value(self) -> Tensor:
+        """The variable's value, or its initial value if it has none yet."""
+        with self.graph.control_dependencies(None):
+            return initialized_value(self._variable)
+
+    def eval(self, session: Session | None = None) -> Any:
+        """The variable's value in `session` or the default session."""
+        return run_in_session(self._variable, None, session)
+
+    # Writing
+
+    def load(self, value: Any, session: Session | None = None) -> None:
+        """Sets the variable's value in `session` or the default session, without adding an op to the graph."""
+        run_in_session(self.initializer, {self.initializer.inputs[1]: value}, session)
+
+    def assign(self, value: Any, use_locking: bool = False, name: str | None = None, read_value: bool = True) -> Any:
+        """An update that sets the variable. It gives the new value, or with `read_value=False` only the op."""
+        update = updates.assign(self, value, use_locking=use_locking, name=name)
+        return update if read_value else update.op
+
+    def assign_add(
+        self, delta: Any, use_locking: bool = False, name: str | None = None, read_value: bool = True
+    ) -> Any:
+        """An update that adds to the variable."""
+        update = updates.assign_add(self, delta, use_locking, name)
+        return update if read_value else update.op
+
+    def assign_sub(
+        self, delta: Any, use_locking: bool = False, name: str | None = None, read_value: bool = True
+    ) -> Any:
+        """An update that subtracts from the variable."""
+        update = updates.assign_sub(self, delta, use_locking, name)
+        return update if read_value else update.op
+
+    def count_up_to(self, limit: int) -> Tensor:
+        """The variable's value, which then grows by one. At `limit` it raises OutOfRangeError."""
+        return updates.count_up_to(self, limit)
+
+    scatter_update = _row_method(updates.scatter_update)
+    scatter_add = _row_method(updates.scatter_add)
+    scatter_sub = _row_method(updates.scatter_sub)
+    scatter_mul = _row_method(updates.scatter_mul)
+    scatter_div = _row_method(updates.scatter_div)
+    scatter_min = _row_method(updates.scatter_min)
+    scatter_max = _row_method(updates.scatter_max)
+    scatter_nd_update = _element_method(updates.scatter_nd_update)
+    scatter_nd_add = _element_method(updates.scatter_nd_add)
+    scatter_nd_sub = _element_method(updates.scatter_nd_sub)
+
+
+def _initial_tensor(initial_value: Any, dtype: Any, scope: str) -> Tensor:
+    if callable(initial_value):
+        with name_scope("Initializer"):
+            tensor = convert_to_tensor(initial_value(), dtype, "initial_value")
+    else:
+        tensor = convert_to_tensor(initial_value, dtype, "initial_value")
+    if tensor.op.block is not None:
+        raise ValueError(
+            f"Initializer for variable {scope} is from inside a control-flow construct, such as a loop or "
+            "conditional. Pass a function that makes the initial value instead."
+        )
+    return tensor
+
+
+def _variable_to_tensor(value: Variable, dtype: Any = None, name: str | None = None, as_ref: bool = False) -> Tensor:
+    return value._variable if as_ref else value.value()
+
+
+register_tensor_conversion_function(Variable, _variable_to_tensor)
