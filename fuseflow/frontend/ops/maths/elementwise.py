@@ -1,0 +1,164 @@
+"""What the elementwise ops share: their definition from a row of a table, and the gradient of broadcasting."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from typing import Any, Protocol
+
+import numpy as np
+
+from fuseflow import dtypes
+from fuseflow.dtypes import DType
+from fuseflow.frontend.basic_ops import constant
+from fuseflow.frontend.building import make_op, make_uniform_op
+from fuseflow.frontend.gradients import needs_gradient
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.registry import Rule, first_input_dtype, gradient, not_differentiable, op
+from fuseflow.frontend.shape_rules import broadcast, same_as_input
+from fuseflow.frontend.static_values import constant_value_as_shape, partial_value
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.ir import Value
+from fuseflow.ir.known import MAX_KNOWN_SIZE
+
+# partial(grad, x, y, z) for z = f(x, y): the gradient of one operand, still in the shape of z.
+Partial = Callable[[Tensor, Tensor, Tensor, Tensor], Tensor]
+
+
+class UnaryFunction(Protocol):
+    def __call__(self, x: Any, name: str | None = None) -> Tensor: ...
+
+
+class BinaryFunction(Protocol):
+    def __call__(self, x: Any, y: Any, name: str | None = None) -> Tensor: ...
+
+
+def unary_op(
+    op_type: str,
+    allowed: Collection[DType],
+    lower: Callable[[Lowering, Value], Value],
+    backward: Callable[[Tensor, Tensor, Tensor], Tensor] | None,
+    doc: str,
+    *,
+    dtype: Rule = first_input_dtype,
+    value: Rule | None = None,
+) -> UnaryFunction:
+    """Defines y = f(x), with the gradient `backward(grad, x, y)`, and gives the function that makes it."""
+    op(op_type, shape=same_as_input, dtype=dtype, value=value)(lower)
+    if backward is None:
+        not_differentiable(op_type)
+    else:
+        gradient(op_type)(lambda op, grad: backward(grad, op.inputs[0], op.outputs[0]))
+
+    def function(x: Any, name: str | None = None) -> Tensor:
+        return make_uniform_op(op_type, allowed, {"x": x}, name)
+
+    function.__name__, function.__qualname__, function.__doc__ = op_type, op_type, doc
+    return function
+
+
+def binary_op(
+    op_type: str,
+    allowed: Collection[DType] | None,
+    lower: Callable[[Lowering, Value, Value], Value],
+    partials: tuple[Partial, Partial] | None,
+    doc: str,
+    *,
+    dtype: Rule = first_input_dtype,
+    value: Rule | None = None,
+) -> BinaryFunction:
+    """Defines z = f(x, y), which broadcasts, and gives the function that makes it."""
+    op(op_type, shape=broadcast, dtype=dtype, value=value)(lower)
+    if partials is None:
+        not_differentiable(op_type)
+    else:
+        gradient(op_type)(lambda op, grad: _binary_gradient(op, grad, partials))
+
+    def function(x: Any, y: Any, name: str | None = None) -> Tensor:
+        return make_uniform_op(op_type, allowed, {"x": x, "y": y}, name)
+
+    function.__name__, function.__qualname__, function.__doc__ = op_type, op_type, doc
+    return function
+
+
+def _binary_gradient(op: Operation, grad: Tensor, partials: tuple[Partial, Partial]) -> list[Tensor | None]:
+    x, y = op.inputs
+
+    def of(operand: Tensor, other: Tensor, partial: Partial) -> Tensor:
+        full = partial(grad, x, y, op.outputs[0])
+        return full if _cannot_stretch(other, operand) else sum_to_shape_of(full, operand)
+
+    return [of(*row) if needs_gradient(row[0]) else None for row in zip((x, y), (y, x), partials)]
+
+
+def _cannot_stretch(other: Tensor, operand: Tensor) -> bool:
+    """Whether `operand` is sure to keep its shape when it is broadcast with `other`."""
+    theirs, ours = other.shape.sizes, operand.shape.sizes
+    if other is operand or theirs == ():
+        return True
+    if theirs is None or ours is None or len(theirs) > len(ours):
+        return False
+    return all(a == 1 or b not in (1, None) for a, b in zip(reversed(theirs), reversed(ours)))
+
+
+def in_float32(lower: Callable[..., Value]) -> Callable[..., Value]:
+    """A composition that rounds to float16 once, at its end."""
+    return lambda b, *xs: b.cast(lower(b, *map(b.widened, xs)), xs[0].dtype)
+
+
+def is_small_integer(x: Tensor) -> bool:
+    """Whether `x` might hold sizes or axes, which are worth working out while the graph is built."""
+    size = x.shape.num_elements()
+    return x.dtype.is_integer and size is not None and size <= MAX_KNOWN_SIZE
+
+
+def on_integers(function: Callable[..., Any]) -> Rule:
+    """The value rule that applies `function` to the known elements of small integer inputs. It may give None."""
+
+    def rule(op: Operation) -> np.ndarray | None:
+        if not all(map(is_small_integer, op.inputs)):
+            return None
+        values = [partial_value(x) for x in op.inputs]
+        if any(value is None for value in values):
+            return None
+        output = op.outputs[0].dtype
+
+        def element(*items: Any) -> Any:
+            result = None if None in items else function(*items)
+            # What would wrap around is left to the run.
+            return None if result is None or (output.is_integer and not output.min <= result <= output.max) else result
+
+        return np.asarray(np.frompyfunc(element, len(values), 1)(*(np.asarray(x, object) for x in values)), object)
+
+    return rule
+
+
+def shape_of(x: Tensor) -> Tensor:
+    """The shape of `x`: a constant if it can be, so that a gradient that uses it does not need `x`."""
+    if x.shape.is_fully_defined():
+        return constant(x.shape.as_list(), dtypes.int32, name="Shape")
+    return make_op("Shape", [x], out_type=dtypes.int32)
+
+
+def select(condition: Tensor, x: Any, y: Any) -> Tensor:
+    """`x` where `condition` holds and `y` elsewhere, all broadcast. One of the two may be a Python number."""
+    dtype = (x if isinstance(x, Tensor) else y).dtype.base_dtype
+    return make_op("SelectV2", [condition, *(v if isinstance(v, Tensor) else constant(v, dtype) for v in (x, y))])
+
+
+def sum_to_shape_of(grad: Tensor, x: Tensor) -> Tensor:
+    """The gradient of `x`, given that of a tensor to which it was broadcast."""
+    if x.shape.is_fully_defined() and x.shape.sizes == grad.shape.sizes:
+        return grad
+    result = make_op("SumToShape", [grad, shape_of(x)])
+    result.set_shape(x.shape)
+    return result
+
+
+@op("SumToShape", shape=lambda op: constant_value_as_shape(op.inputs[1]))
+def lower_sum_to_shape(b: Lowering, x: Value, shape: Value) -> Value:
+    return b.sum_to_shape(x, b.as_shape(shape))
+
+
+@gradient("SumToShape")
+def sum_to_shape_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
+    return [make_op("BroadcastTo", [grad, shape_of(op.inputs[0])]), None]

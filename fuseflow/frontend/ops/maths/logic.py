@@ -1,0 +1,60 @@
+"""Comparisons, and logical and bitwise ops."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Collection
+from typing import Any
+
+from fuseflow import dtypes
+from fuseflow.dtypes import DType
+from fuseflow.frontend.building import BOOLS, FLOATS, INTEGERS, NUMBERS
+from fuseflow.frontend.ops.maths.elementwise import BinaryFunction, binary_op, on_integers, unary_op
+from fuseflow.frontend.shape_rules import always
+from fuseflow.frontend.tensor import Tensor
+
+__all__ = [
+    "equal", "greater", "greater_equal", "is_finite", "is_inf", "is_nan", "less", "less_equal", "logical_and",
+    "logical_not", "logical_or", "logical_xor", "not_equal",
+]  # fmt: skip
+
+_BOOL = always(dtypes.bool)
+_INFINITY = float("inf")
+
+
+def _comparison(
+    op_type: str, allowed: Collection[DType], symbol: str, compare: Callable[..., Any], primitive: str | None = None
+) -> BinaryFunction:
+    def lower(b: Any, x: Any, y: Any) -> Any:
+        return compare(x, y) if primitive is None else b.elementwise(primitive, x, y)
+
+    return binary_op(op_type, allowed, lower, None, f"Where x {symbol} y.", dtype=_BOOL, value=on_integers(compare))
+
+
+equal = _comparison("Equal", NUMBERS | BOOLS | {dtypes.string}, "==", operator.eq, "equal")
+not_equal = _comparison("NotEqual", NUMBERS | BOOLS | {dtypes.string}, "!=", operator.ne, "not_equal")
+less = _comparison("Less", NUMBERS, "<", operator.lt)
+less_equal = _comparison("LessEqual", NUMBERS, "<=", operator.le)
+greater = _comparison("Greater", NUMBERS, ">", operator.gt)
+greater_equal = _comparison("GreaterEqual", NUMBERS, ">=", operator.ge)
+
+is_nan = unary_op("IsNan", FLOATS, lambda b, x: b.not_equal(x, x), None, "Where x is NaN.", dtype=_BOOL)
+is_inf = unary_op("IsInf", FLOATS, lambda b, x: b.equal(b.abs(x), _INFINITY), None, "Where x is infinite.", dtype=_BOOL)
+is_finite = unary_op("IsFinite", FLOATS, lambda b, x: b.abs(x) < _INFINITY, None, "Where x is finite.", dtype=_BOOL)
+
+logical_not = unary_op("LogicalNot", BOOLS, lambda b, x: ~x, None, "Not x.")
+logical_and = binary_op("LogicalAnd", BOOLS, lambda b, x, y: x & y, None, "x and y.")
+logical_or = binary_op("LogicalOr", BOOLS, lambda b, x, y: x | y, None, "x or y.")
+
+
+def logical_xor(x: Any, y: Any, name: str | None = "LogicalXor") -> Tensor:
+    """x or y, but not both."""
+    return logical_and(logical_or(x, y), logical_not(logical_and(x, y)), name)
+
+
+invert = unary_op("Invert", INTEGERS, lambda b, x: ~x, None, "x with each bit flipped.")
+bitwise_and = binary_op("BitwiseAnd", INTEGERS, lambda b, x, y: x & y, None, "The bits that are in both x and y.")
+bitwise_or = binary_op("BitwiseOr", INTEGERS, lambda b, x, y: x | y, None, "The bits that are in x or y.")
+bitwise_xor = binary_op("BitwiseXor", INTEGERS, lambda b, x, y: x ^ y, None, "The bits in which x and y differ.")
+left_shift = binary_op("LeftShift", INTEGERS, lambda b, x, y: x << y, None, "x shifted left by y bits.")
+right_shift = binary_op("RightShift", INTEGERS, lambda b, x, y: x >> y, None, "x shifted right, keeping its sign.")

@@ -1,0 +1,100 @@
+"""Products of matrices and vectors."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from fuseflow import errors
+from fuseflow.frontend.building import NUMBERS, convert_alike, make_op
+from fuseflow.frontend.gradients import needs_gradient
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.ops.maths.contraction import Labelled, batch_labels, multiplied
+from fuseflow.frontend.ops.maths.elementwise import sum_to_shape_of
+from fuseflow.frontend.registry import gradient, op
+from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.shape_rules import broadcast_shapes
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.ir import Value
+
+__all__ = ["batch_matmul", "matmul"]
+
+
+def matmul(
+    a: Any,
+    b: Any,
+    transpose_a: bool = False,
+    transpose_b: bool = False,
+    adjoint_a: bool = False,
+    adjoint_b: bool = False,
+    a_is_sparse: bool = False,
+    b_is_sparse: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """The product of matrices, or of stacks of them whose leading axes broadcast. Sparsity is only a hint."""
+    for which, transpose, adjoint in (("a", transpose_a, adjoint_a), ("b", transpose_b, adjoint_b)):
+        if transpose and adjoint:
+            raise ValueError(f"Only one of transpose_{which} and adjoint_{which} can be True.")
+    flip_a, flip_b = bool(transpose_a or adjoint_a), bool(transpose_b or adjoint_b)
+    with name_scope(name, "MatMul", [a, b]) as scope:
+        inputs = convert_alike("MatMul", NUMBERS, {"a": a, "b": b})
+        if any(x.shape.rank is None or x.shape.rank > 2 for x in inputs):
+            return make_op("BatchMatMulV2", inputs, scope, adj_x=flip_a, adj_y=flip_b)
+        return make_op("MatMul", inputs, scope, transpose_a=flip_a, transpose_b=flip_b)
+
+
+def batch_matmul(x: Any, y: Any, adj_x: bool = False, adj_y: bool = False, name: str | None = None) -> Tensor:
+    """The old spelling of `matmul` for stacks of matrices."""
+    return matmul(x, y, adj_x, adj_y, name=name or "BatchMatMul")
+
+
+def _flips(op: Operation) -> tuple[bool, bool]:
+    first, second = ("transpose_a", "transpose_b") if op.type == "MatMul" else ("adj_x", "adj_y")
+    return op.attrs[first], op.attrs[second]
+
+
+def _product_shape(op: Operation) -> TensorShape:
+    a, b = (x.shape.with_rank(2) if op.type == "MatMul" else x.shape.with_rank_at_least(2) for x in op.inputs)
+    if a.sizes is None or b.sizes is None:
+        return TensorShape(None)
+    flip_a, flip_b = _flips(op)
+    rows, inner_a = reversed(a.sizes[-2:]) if flip_a else a.sizes[-2:]
+    inner_b, columns = reversed(b.sizes[-2:]) if flip_b else b.sizes[-2:]
+    if None not in (inner_a, inner_b) and inner_a != inner_b:
+        raise ValueError(f"Dimensions must be equal, but are {inner_a} and {inner_b}")
+    return broadcast_shapes(a[:-2], b[:-2]).concatenate([rows, columns])
+
+
+def _matrix_labels(op: Operation) -> tuple[str, str]:
+    flip_a, flip_b = _flips(op)
+    return "km" if flip_a else "mk", "nk" if flip_b else "kn"
+
+
+@op("MatMul", shape=_product_shape)
+@op("BatchMatMulV2", shape=_product_shape)
+def lower_matmul(b: Lowering, x: Value, y: Value) -> Value:
+    rank = max(x.rank, y.rank)
+    if min(x.rank, y.rank) < 2 or (b.op.type == "MatMul" and rank > 2):
+        raise b.error(errors.InvalidArgumentError, "cannot multiply {} by {}: it takes matrices", x.shape, y.shape)
+    left, right = (Labelled(v, [*batch_labels(v.rank - 2), *own]) for v, own in zip((x, y), _matrix_labels(b.op)))
+    return multiplied(b, left, right, [*batch_labels(rank - 2), "m", "n"]).value
+
+
+@gradient("MatMul", "BatchMatMulV2")
+def matmul_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
+    (a, b), (flip_a, flip_b) = op.inputs, _flips(op)
+    labels = _matrix_labels(op)
+    factors = (
+        (b, grad, flip_b, True) if flip_a else (grad, b, False, not flip_b),
+        (grad, a, True, flip_a) if flip_b else (a, grad, not flip_a, False),
+    )
+
+    def of(i: int) -> Tensor:
+        x, other = op.inputs[i], op.inputs[1 - i]
+        if op.type == "MatMul" or other.shape.rank == 2:
+            return matmul(*factors[i])
+        if x.shape.rank == 2:  # one product, with the sum over the stack inside it
+            return make_op("Einsum", [other, grad], equation=f"...{labels[1 - i]},...mn->{labels[i]}", N=2)
+        return sum_to_shape_of(matmul(*factors[i]), x)
+
+    return [of(i) if needs_gradient(x) else None for i, x in enumerate(op.inputs)]

@@ -1,0 +1,63 @@
+"""Running sums and products."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from fuseflow import errors
+from fuseflow.frontend.building import NUMBERS, convert_alike, convert_index, make_op
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.ops.maths.axes import lowered_axes
+from fuseflow.frontend.registry import gradient, op
+from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.shape_rules import same_as_input
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.ir import Value
+
+__all__ = ["cumprod", "cumsum"]
+
+
+def _scan(op_type: str, x: Any, axis: Any, exclusive: bool, reverse: bool, name: str | None) -> Tensor:
+    with name_scope(name, op_type, [x, axis]) as scope:
+        inputs = [*convert_alike(op_type, NUMBERS, {"x": x}), convert_index(op_type, "axis", axis)]
+        return make_op(op_type, inputs, scope, exclusive=bool(exclusive), reverse=bool(reverse))
+
+
+def cumsum(x: Any, axis: Any = 0, exclusive: bool = False, reverse: bool = False, name: str | None = None) -> Tensor:
+    """Running sums along an axis. If `exclusive`, each leaves out its own element."""
+    return _scan("Cumsum", x, axis, exclusive, reverse, name)
+
+
+def cumprod(x: Any, axis: Any = 0, exclusive: bool = False, reverse: bool = False, name: str | None = None) -> Tensor:
+    """Running products along an axis. If `exclusive`, each leaves out its own element."""
+    return _scan("Cumprod", x, axis, exclusive, reverse, name)
+
+
+@op("Cumsum", shape=same_as_input)
+@op("Cumprod", shape=same_as_input)
+def lower_scan(b: Lowering, x: Value, axis: Value, *, exclusive: bool, reverse: bool) -> Value:
+    if axis.rank:
+        raise b.error(errors.InvalidArgumentError, "axis must be a scalar, not of shape {}", axis.shape)
+    [along] = lowered_axes(b, axis, x.rank)
+    combine, identity = ("add", 0) if b.op.type == "Cumsum" else ("mul", 1)
+    flipped = [along] if reverse else []
+    result = b.cumulative(combine, b.reverse(x, flipped), along)
+    if exclusive:
+        starts = [int(i == along) for i in range(x.rank)]
+        longer = b.pad(result, starts, [size + start for size, start in zip(x.shape, starts)], identity)
+        result = b.narrow(longer, along, 0, x.shape[along])
+    return b.reverse(result, flipped)
+
+
+def _sums_backward(op: Operation, terms: Tensor) -> Tensor:
+    return cumsum(terms, op.inputs[1], op.attrs["exclusive"], not op.attrs["reverse"])
+
+
+@gradient("Cumsum")
+def cumsum_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
+    return [_sums_backward(op, grad), None]
+
+
+@gradient("Cumprod")
+def cumprod_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
+    return [_sums_backward(op, op.outputs[0] * grad) / op.inputs[0], None]

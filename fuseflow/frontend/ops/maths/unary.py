@@ -1,0 +1,118 @@
+"""Elementwise functions of one operand. In each gradient, y is the function's value at x."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from fuseflow.frontend.building import FLOATS, NUMBERS, SIGNED
+from fuseflow.frontend.gradients import zero_gradient
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.ops.maths.elementwise import binary_op, in_float32, on_integers, unary_op
+from fuseflow.frontend.tensor import Tensor
+from fuseflow.ir import Value
+
+__all__ = [
+    "abs", "ceil", "cos", "erf", "erfc", "exp", "expm1", "floor", "inv", "log", "log1p", "neg", "negative",
+    "reciprocal", "rint", "round", "rsqrt", "sigmoid", "sign", "sin", "sqrt", "square", "tanh",
+]  # fmt: skip
+
+Function = Callable[..., Tensor]
+
+# Gradients that need only the function's value. Their own gradients are in terms of dy, that value's gradient.
+
+tanh_grad: Function = binary_op(
+    "TanhGrad",
+    FLOATS,
+    in_float32(lambda b, y, dy: dy * (1 - y * y)),
+    (lambda g, y, dy, z: g * -2 * dy * y, lambda g, y, dy, z: tanh_grad(y, g)),
+    "The gradient of tanh.",
+)
+sigmoid_grad: Function = binary_op(
+    "SigmoidGrad",
+    FLOATS,
+    in_float32(lambda b, y, dy: dy * y * (1 - y)),
+    (lambda g, y, dy, z: g * dy * (1 - 2 * y), lambda g, y, dy, z: sigmoid_grad(y, g)),
+    "The gradient of sigmoid.",
+)
+sqrt_grad: Function = binary_op(
+    "SqrtGrad",
+    FLOATS,
+    in_float32(lambda b, y, dy: 0.5 * dy / y),
+    (lambda g, y, dy, z: -(g / y) * z, lambda g, y, dy, z: sqrt_grad(y, g)),
+    "The gradient of sqrt.",
+)
+rsqrt_grad: Function = binary_op(
+    "RsqrtGrad",
+    FLOATS,
+    in_float32(lambda b, y, dy: -0.5 * (dy * y) * (y * y)),
+    (lambda g, y, dy, z: -1.5 * g * dy * square(y), lambda g, y, dy, z: rsqrt_grad(y, g)),
+    "The gradient of rsqrt.",
+)
+reciprocal_grad: Function = binary_op(
+    "ReciprocalGrad",
+    FLOATS,
+    in_float32(lambda b, y, dy: -dy * y * y),
+    (lambda g, y, dy, z: g * -2 * dy * y, lambda g, y, dy, z: reciprocal_grad(y, g)),
+    "The gradient of reciprocal.",
+)
+
+# Signs and rounding
+
+
+def _lower_sign(b: Lowering, x: Value) -> Value:
+    return b.select(x > 0, 1, b.select(x < 0, -1, x))
+
+
+negative = neg = unary_op("Neg", SIGNED, lambda b, x: -x, lambda g, x, y: -g, "-x.", value=on_integers(operator.neg))
+sign = unary_op("Sign", SIGNED, _lower_sign, lambda g, x, y: zero_gradient(x), "-1, 0 or 1, by the sign of x.")
+abs = unary_op("Abs", SIGNED, lambda b, x: b.abs(x), lambda g, x, y: g * sign(x), "The absolute value of x.")
+floor = unary_op("Floor", FLOATS, lambda b, x: b.floor(x), None, "x rounded down.")
+ceil = unary_op("Ceil", FLOATS, lambda b, x: b.ceil(x), None, "x rounded up.")
+rint = unary_op("Rint", FLOATS, lambda b, x: b.rint(x), None, "The integer nearest to x; the even one in a tie.")
+round = unary_op(
+    "Round",
+    NUMBERS,
+    lambda b, x: b.rint(x) if x.dtype.kind == "f" else x,
+    None,
+    "The integer nearest to x; the even one in a tie.",
+)
+
+# Powers
+
+square = unary_op("Square", NUMBERS, lambda b, x: x * x, lambda g, x, y: g * (x * 2), "x * x.")
+sqrt = unary_op("Sqrt", FLOATS, lambda b, x: b.sqrt(x), lambda g, x, y: sqrt_grad(y, g), "The square root of x.")
+rsqrt = unary_op(
+    "Rsqrt", FLOATS, in_float32(lambda b, x: 1 / b.sqrt(x)), lambda g, x, y: rsqrt_grad(y, g), "1 / sqrt(x)."
+)
+reciprocal = inv = unary_op("Reciprocal", FLOATS, lambda b, x: 1 / x, lambda g, x, y: reciprocal_grad(y, g), "1 / x.")
+
+# Transcendental functions
+
+
+def _primitive(op_type: str, backward: Callable[[Tensor, Tensor, Tensor], Any], doc: str) -> Function:
+    return unary_op(op_type, FLOATS, lambda b, x: b.elementwise(op_type.lower(), x), backward, doc)
+
+
+def _erf_slope(x: Tensor) -> Tensor:
+    return 2 / math.sqrt(math.pi) * exp(-square(x))
+
+
+exp: Function = _primitive("Exp", lambda g, x, y: g * y, "e to the power x.")
+expm1 = _primitive("Expm1", lambda g, x, y: g * exp(x), "exp(x) - 1, accurate near zero.")
+log = _primitive("Log", lambda g, x, y: g / x, "The natural logarithm of x.")
+log1p = _primitive("Log1p", lambda g, x, y: g / (1 + x), "log(1 + x), accurate near zero.")
+sin: Function = _primitive("Sin", lambda g, x, y: g * cos(x), "The sine of x.")
+cos: Function = _primitive("Cos", lambda g, x, y: -g * sin(x), "The cosine of x.")
+tanh = _primitive("Tanh", lambda g, x, y: tanh_grad(y, g), "The hyperbolic tangent of x.")
+erf = _primitive("Erf", lambda g, x, y: g * _erf_slope(x), "The error function.")
+erfc = _primitive("Erfc", lambda g, x, y: -g * _erf_slope(x), "1 - erf(x), accurate for large x.")
+sigmoid = unary_op(
+    "Sigmoid",
+    FLOATS,
+    in_float32(lambda b, x: 1 / (1 + b.exp(-x))),
+    lambda g, x, y: sigmoid_grad(y, g),
+    "1 / (1 + exp(-x)).",
+)
