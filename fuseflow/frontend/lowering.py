@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,12 +14,15 @@ import numpy as np
 from fuseflow import errors
 from fuseflow.frontend.graph import Block
 from fuseflow.frontend.pruning import needed_ops
+from fuseflow.frontend.rank_guesses import HostCall, guessing_ops
 from fuseflow.frontend.registry import op_def
 from fuseflow.frontend.step_inputs import Input, StepInputs
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Builder, Dim, Kind, Module, Origin, Region, Symbol, Value
 from fuseflow.ir.assumptions import Assumptions
 from fuseflow.ir.known import MAX_KNOWN_SIZE
+
+MAX_GUESSED_RANK = 5  # the last one tried for a host call in a region that cannot be lowered for the first guess
 
 
 @dataclass(frozen=True)
@@ -161,6 +165,25 @@ class Lowering(Builder):
         finally:
             self.writes, self._seen = outer, seen
 
+    # Host calls
+
+    def host(
+        self,
+        function: Callable[..., Sequence[np.ndarray]],
+        operands: Sequence[Value],
+        types: Sequence[tuple[np.dtype, Sequence[Dim | None] | None]],
+    ) -> tuple[Value, ...]:
+        """As in the builder, but a shape may be None if even the rank is up to the call: see rank_guesses.py."""
+        guess: tuple[int | None, ...] = ()
+        if any(shape is None for _, shape in types):
+            likely = operands[0].rank if operands else 0
+            expected = self.inputs.ranks.get(self.op, (None,) * len(types))
+            ranks = [likely if rank is None else rank for rank in expected]
+            guess = tuple(rank if shape is None else None for rank, (_, shape) in zip(ranks, types))
+            guess = self.inputs.guessed.setdefault(self.op, guess)
+        ranked = [(t, [None] * (guess[i] or 0) if shape is None else shape) for i, (t, shape) in enumerate(types)]
+        return super().host(HostCall(self.op, function, guess), operands, ranked)
+
     # Values that shape the program
 
     def _feeds_behind(self, x: Value) -> list[Tensor]:
@@ -235,7 +258,11 @@ def lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> Low
             return _lower_step(fetches, inputs)
         except _NeedsFedValues as request:
             fixed = inputs.fixed | {feed: inputs.feeds[feed].copy() for feed in request.args[0]}
-            inputs = replace(inputs, fixed=fixed, params={}, initialised={}, symbols={})
+            inputs = _afresh(inputs, fixed=fixed)
+
+
+def _afresh(inputs: StepInputs, **changes: Any) -> StepInputs:
+    return replace(inputs, params={}, initialised={}, symbols={}, guessed={}, **changes)
 
 
 def _fetched(b: Lowering, tensor: Tensor) -> Value:
@@ -249,16 +276,58 @@ def _fetched(b: Lowering, tensor: Tensor) -> Value:
     return value
 
 
+def _with_another_guess(fetches: Sequence[Tensor | Operation], b: Lowering) -> LoweredStep | None:
+    """The step for other ranks, if lowering failed in a region whose host call has no way to show its true ones."""
+    inputs = b.inputs
+    tested = {op for instr in b.instrs for op in guessing_ops(instr)}
+    untested = [op for op in inputs.guessed if op not in tested and op not in inputs.ranks]
+    for op, rank in itertools.product(untested[-1:], range(MAX_GUESSED_RANK + 1)):
+        with suppress(errors.OpError):
+            step = lower_step(fetches, _afresh(inputs, ranks={**inputs.ranks, op: (rank,) * len(inputs.guessed[op])}))
+            if any(op in guessing_ops(instr) for instr in step.module.body.instrs):
+                return step
+    return None
+
+
+def _fail_after_host_calls(b: Lowering, error: errors.OpError) -> None:
+    """Ends the step here. The error may come from a wrong guess, so it counts only once the guesses have held."""
+
+    def fail() -> list[np.ndarray]:
+        raise error.with_traceback(None)
+
+    b.host(fail, [], [])
+    b.writes = Writes()
+
+
+def _written_while_guessing(b: Lowering) -> set[Operation]:
+    """The variables that are written before the last guess is tested. Their old values may be needed again."""
+    if not b.inputs.guessed:
+        return set()
+    end = max((i + 1 for i, instr in enumerate(b.instrs) if guessing_ops(instr)), default=0)
+    early = {result for instr in b.instrs[:end] for result in instr.results}
+    return {ref.owner for ref, versions in b.writes.versions.items() if any(value in early for _, value in versions)}
+
+
 def _lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> LoweredStep:
+    tensors = [fetch for fetch in fetches if isinstance(fetch, Tensor)]
     with Lowering(inputs) as b:
-        b.lower(fetches)
-        results = [_fetched(b, fetch) for fetch in fetches if isinstance(fetch, Tensor)]
+        try:
+            b.lower(fetches)
+            results = [_fetched(b, tensor) for tensor in tensors]
+        except errors.OpError as error:
+            if not inputs.guessed:
+                raise
+            if retried := _with_another_guess(fetches, b):
+                return retried
+            _fail_after_host_calls(b, error)
+            results = [b.zeros([], tensor.dtype.numpy) for tensor in tensors]
     final = b.writes.final_values()
     order: list[Input] = [feed for feed in inputs.feeds if feed in inputs.params]
     order += [source for source in inputs.params if isinstance(source, Operation)]
     inputs.params = {source: inputs.params[source] for source in order}
     positions = {source: position for position, source in enumerate(order)}
-    updates = {i: positions[ref.owner] for i, ref in enumerate(final, len(results)) if ref.owner in positions}
+    in_place = positions.keys() - _written_while_guessing(b)
+    updates = {i: positions[ref.owner] for i, ref in enumerate(final, len(results)) if ref.owner in in_place}
     body = Region(tuple(inputs.params.values()), tuple(b.instrs), (*results, *final.values()))
     symbols: tuple[Symbol, ...] = tuple(inputs.symbols.values())
     return LoweredStep(

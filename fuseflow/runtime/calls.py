@@ -9,6 +9,7 @@ import numpy as np
 
 from fuseflow import errors
 from fuseflow.frontend.lowering import LoweredStep, lower_step
+from fuseflow.frontend.rank_guesses import Journal, Ranks, WrongRanks, current_journal, keeping
 from fuseflow.frontend.step_inputs import Input, StepInputs
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Symbol
@@ -30,7 +31,7 @@ class Step:
         inputs = lowered.inputs
         self.shapes = {source: value.shape for source, value in inputs.params.items()}
         self.fixed, self.initialised, self.assumptions = inputs.fixed, inputs.initialised, lowered.assumptions
-        self.exclusive = lowered.exclusive
+        self.exclusive, self.guessed = lowered.exclusive, inputs.guessed
         self.executable = compile_module(lowered.module, fetch_count)
         position = {feed: i for i, feed in enumerate(feeds)}
         self.fed = [position[source] for source in inputs.params if isinstance(source, Tensor)]
@@ -56,6 +57,15 @@ class Step:
                     return None
         return sizes if self.assumptions.hold_for(sizes) else None
 
+    def runner(self, sizes: dict[Symbol, int]) -> Runner:
+        runner = self.executable.runner(sizes)
+
+        def run_with_journal(arguments: list[Any], lock: Any) -> Sequence[Any]:
+            with keeping(current_journal() or Journal()):
+                return runner(arguments, lock)
+
+        return run_with_journal if self.guessed else runner
+
 
 def _same_bits(a: np.ndarray, b: np.ndarray) -> bool:
     return np.array_equal(a, b) if a.dtype == object else a.shape == b.shape and a.tobytes() == b.tobytes()
@@ -76,6 +86,7 @@ class Call:
         self._found: dict[tuple[Any, ...], tuple[Step, Runner]] = {}
         self._varying_sizes: set[tuple[Input, int]] = set()
         self._varying_values: set[Tensor] = set()
+        self._ranks: dict[Operation, Ranks] = {}  # what host calls last returned, where a guess proved wrong
 
     def run(self, values: Iterable[Any]) -> list[Any]:
         """One result for each fetch. This is the hot path of `Session.run`."""
@@ -100,15 +111,33 @@ class Call:
             results = runner(arrays, lock)
             if step.replaced:
                 store.replace([(owner, results[i]) for i, owner in step.replaced])
+            return [None if i is None else x if (x := results[i]).ndim else x[()] for i in self._positions]
         except Interrupted as stop:
-            store.replace([(owner, stop.finished[i]) for i, owner in step.replaced if i in stop.finished])
-            raise stop.error from stop.error.__cause__
+            if not isinstance(stop.error, WrongRanks):
+                store.replace([(owner, stop.finished[i]) for i, owner in step.replaced if i in stop.finished])
+                raise stop.error from stop.error.__cause__
+            surprise = stop.error
         except MemoryError as error:
             raise errors.ResourceExhaustedError(None, None, f"Out of memory: {error}") from None
         finally:
             if lock:
                 lock.release()
-        return [None if i is None else result if (result := results[i]).ndim else result[()] for i in self._positions]
+        return self._run_again(values, surprise)
+
+    def _run_again(self, values: Iterable[Any], surprise: WrongRanks) -> list[Any]:
+        """Repeats a run with steps for the ranks that its host calls returned, replaying the calls already made."""
+        if current_journal() is surprise.journal:
+            raise surprise  # to the loop below, which is already running
+        while True:
+            with self.store.compiling:
+                self._ranks[surprise.op] = surprise.ranks
+                self._found.clear()
+            surprise.journal.position.clear()
+            try:
+                with keeping(surprise.journal):
+                    return self.run(values)
+            except WrongRanks as another:
+                surprise = another
 
     def _find(self, key: tuple[Any, ...], arrays: list[np.ndarray]) -> tuple[Step, Runner]:
         for feed, array in zip(self.feeds, arrays):
@@ -117,7 +146,8 @@ class Call:
         with self.store.compiling:
             # Older steps come first: they are the more exact.
             for step in self.steps:
-                if (sizes := step.sizes_for(feeds, variables)) is not None:
+                ranks_hold = all(self._ranks.get(op, guess) == guess for op, guess in step.guessed.items())
+                if ranks_hold and (sizes := step.sizes_for(feeds, variables)) is not None:
                     break
             else:
                 step = self._compile(feeds)
@@ -125,7 +155,7 @@ class Call:
             assert sizes is not None
             if len(self._found) >= MAX_REMEMBERED_SHAPES:
                 self._found.clear()
-            found = step, step.executable.runner(sizes)
+            found = step, step.runner(sizes)
             if len(key) == 1 + len(arrays) + len(self._guarded):
                 self._found[key] = found
             return found
@@ -138,7 +168,7 @@ class Call:
                 actual = (feeds[source] if isinstance(source, Tensor) else variables[source]).shape
                 if len(actual) == len(shape):
                     self._varying_sizes.update((source, axis) for axis, dim in enumerate(shape) if dim != actual[axis])
-        inputs = StepInputs(feeds, variables, self._varying_sizes, self._varying_values)
+        inputs = StepInputs(feeds, variables, self._varying_sizes, self._varying_values, dict(self._ranks))
         step = Step(lower_step(self.fetches, inputs), self.feeds, self._fetch_count)
         self.steps.append(step)
         self._guarded = [i for i, feed in enumerate(self.feeds) if feed in step.fixed or i in self._guarded]
