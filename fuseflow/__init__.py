@@ -1,5 +1,6 @@
 """A graph compiler for TensorFlow 1.x programs: `import fuseflow as tf`."""
 
+from fuseflow import bitwise as bitwise
 from fuseflow import errors as errors
 from fuseflow.dtypes import *
 from fuseflow.errors import OpError as OpError

@@ -164,7 +164,11 @@ realdiv = binary_op("RealDiv", NUMBERS, _lower_div, _QUOTIENT, "x / y, in the dt
 binary_op("Div", NUMBERS, _lower_div, _QUOTIENT, "x / y. Integers round toward zero.")
 truncatediv = binary_op("TruncateDiv", NUMBERS, _lower_truncate_div, None, "x / y, rounded toward zero.")
 truncatemod = binary_op(
-    "TruncateMod", NUMBERS, lambda b, x, y: b.rem(x, _divisor(b, x, y)), None, "The remainder, with the sign of x."
+    "TruncateMod",
+    NUMBERS,
+    lambda b, x, y: b.rem(x, _divisor(b, x, y)),
+    (lambda g, x, y, z: g, lambda g, x, y, z: g * -truncatediv(x, y)),
+    "The remainder, with the sign of x.",
 )
 floor_div = binary_op(
     "FloorDiv",
@@ -213,6 +217,8 @@ def truediv(x: Any, y: Any, name: str | None = None) -> Tensor:
 
 def divide(x: Any, y: Any, name: str | None = None) -> Tensor:
     """x / y, as Python divides."""
+    if type(x) in (int, float) and type(y) in (int, float):
+        x, y = float(x), float(y)
     return truediv(x, y, name)
 
 

@@ -34,11 +34,11 @@ def _normalised(axes: np.ndarray, rank: int) -> list[int]:
     for axis in axes.flat:
         if not -rank <= axis < rank:
             raise ValueError(f"Invalid reduction dimension {axis} for input with {rank} dimensions.")
-    return sorted({axis % rank for axis in axes.ravel().tolist()})
+    return list(dict.fromkeys(axis % rank for axis in axes.ravel().tolist()))
 
 
 def lowered_axes(b: Lowering, axes: Value, rank: int) -> list[int]:
-    """The distinct axes that a value lists, in order and none negative."""
+    """The distinct axes that a value lists, in its order and none negative."""
     try:
         return _normalised(b.static(axes, "the axis"), rank)
     except ValueError as error:

@@ -60,7 +60,7 @@ def binary_op(
     op_type: str,
     allowed: Collection[DType] | None,
     lower: Callable[[Lowering, Value, Value], Value],
-    partials: tuple[Partial, Partial] | None,
+    partials: tuple[Partial | None, Partial | None] | None,
     doc: str,
     *,
     dtype: Rule = first_input_dtype,
@@ -80,14 +80,18 @@ def binary_op(
     return function
 
 
-def _binary_gradient(op: Operation, grad: Tensor, partials: tuple[Partial, Partial]) -> list[Tensor | None]:
+def _binary_gradient(
+    op: Operation, grad: Tensor, partials: tuple[Partial | None, Partial | None]
+) -> list[Tensor | None]:
     x, y = op.inputs
 
-    def of(operand: Tensor, other: Tensor, partial: Partial) -> Tensor:
+    def of(operand: Tensor, other: Tensor, partial: Partial | None) -> Tensor | None:
+        if partial is None or not needs_gradient(operand):
+            return None
         full = partial(grad, x, y, op.outputs[0])
         return full if _cannot_stretch(other, operand) else sum_to_shape_of(full, operand)
 
-    return [of(*row) if needs_gradient(row[0]) else None for row in zip((x, y), (y, x), partials)]
+    return [of(x, y, partials[0]), of(y, x, partials[1])]
 
 
 def _cannot_stretch(other: Tensor, operand: Tensor) -> bool:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from fuseflow import errors
+from fuseflow import dtypes, errors
 from fuseflow.frontend.building import NUMBERS, convert_alike, convert_index, make_op
 from fuseflow.frontend.lowering import Lowering
 from fuseflow.frontend.ops.maths.axes import lowered_axes
+from fuseflow.frontend.ops.maths.casts import cast
+from fuseflow.frontend.ops.maths.elementwise import select
+from fuseflow.frontend.ops.maths.logic import equal
 from fuseflow.frontend.registry import gradient, op
 from fuseflow.frontend.scopes import name_scope
 from fuseflow.frontend.shape_rules import same_as_input
@@ -60,4 +63,10 @@ def cumsum_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
 
 @gradient("Cumprod")
 def cumprod_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
-    return [_sums_backward(op, op.outputs[0] * grad) / op.inputs[0], None]
+    """Dividing a product by an element leaves the other factors. The first zero needs products made without it."""
+    x, axis = op.inputs
+    is_zero = equal(x, 0)
+    is_first_zero = is_zero & equal(cumsum(cast(is_zero, dtypes.int32), axis, reverse=op.attrs["reverse"]), 1)
+    without_zero = cumprod(select(is_first_zero, 1, x), axis, op.attrs["exclusive"], op.attrs["reverse"])
+    usual = _sums_backward(op, op.outputs[0] * grad) / select(is_zero, 1, x)
+    return [select(is_first_zero, _sums_backward(op, without_zero * grad), usual), None]

@@ -23,6 +23,12 @@ Function = Callable[..., Tensor]
 
 # Gradients that need only the function's value. Their own gradients are in terms of dy, that value's gradient.
 
+
+def _unless_zero(b: Lowering, dy: Value, result: Value) -> Value:
+    """Where no gradient arrives, none leaves, even if the slope there is infinite or NaN."""
+    return b.select(b.equal(dy, 0), 0, result)
+
+
 tanh_grad: Function = binary_op(
     "TanhGrad",
     FLOATS,
@@ -40,21 +46,21 @@ sigmoid_grad: Function = binary_op(
 sqrt_grad: Function = binary_op(
     "SqrtGrad",
     FLOATS,
-    in_float32(lambda b, y, dy: 0.5 * dy / y),
+    in_float32(lambda b, y, dy: _unless_zero(b, dy, 0.5 * dy / y)),
     (lambda g, y, dy, z: -(g / y) * z, lambda g, y, dy, z: sqrt_grad(y, g)),
     "The gradient of sqrt.",
 )
 rsqrt_grad: Function = binary_op(
     "RsqrtGrad",
     FLOATS,
-    in_float32(lambda b, y, dy: -0.5 * (dy * y) * (y * y)),
+    in_float32(lambda b, y, dy: _unless_zero(b, dy, -0.5 * (dy * y) * (y * y))),
     (lambda g, y, dy, z: -1.5 * g * dy * square(y), lambda g, y, dy, z: rsqrt_grad(y, g)),
     "The gradient of rsqrt.",
 )
 reciprocal_grad: Function = binary_op(
     "ReciprocalGrad",
     FLOATS,
-    in_float32(lambda b, y, dy: -dy * y * y),
+    in_float32(lambda b, y, dy: _unless_zero(b, dy, -dy * y * y)),
     (lambda g, y, dy, z: g * -2 * dy * y, lambda g, y, dy, z: reciprocal_grad(y, g)),
     "The gradient of reciprocal.",
 )
@@ -63,7 +69,7 @@ reciprocal_grad: Function = binary_op(
 
 
 def _lower_sign(b: Lowering, x: Value) -> Value:
-    return b.select(x > 0, 1, b.select(x < 0, -1, x))
+    return b.select(x > 0, 1, b.select(x < 0, -1, b.abs(x)))
 
 
 negative = neg = unary_op("Neg", SIGNED, lambda b, x: -x, lambda g, x, y: -g, "-x.", value=on_integers(operator.neg))

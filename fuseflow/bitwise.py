@@ -1,0 +1,5 @@
+"""`tf.bitwise`: operations on the bits of integers."""
+
+from fuseflow.frontend.ops.maths.logic import bitwise_and, bitwise_or, bitwise_xor, invert, left_shift, right_shift
+
+__all__ = ["bitwise_and", "bitwise_or", "bitwise_xor", "invert", "left_shift", "right_shift"]

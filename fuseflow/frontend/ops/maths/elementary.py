@@ -1,0 +1,90 @@
+"""Elementary functions that are compositions of the primitive ones, arranged to stay accurate near zero and far out."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from fuseflow.frontend.building import FLOATS, convert_alike, make_op
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.ops.maths.elementwise import in_float32, unary_op
+from fuseflow.frontend.ops.maths.unary import Function, cos, negative, rsqrt, square
+from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.tensor import Tensor
+from fuseflow.ir import Value
+
+__all__ = ["acos", "acosh", "asin", "asinh", "atan", "atanh", "cosh", "log_sigmoid", "sinh", "tan"]
+
+LARGE = 2.0**28  # beyond this, x * x + 1 rounds to x * x even in float64
+
+
+def _with_sign(b: Lowering, magnitude: Value, x: Value) -> Value:
+    """An odd function, from its value at |x|."""
+    return b.select(x > 0, magnitude, b.select(x < 0, -magnitude, x))
+
+
+def _other_leg(b: Lowering, x: Value) -> Value:
+    return b.sqrt((1 - x) * (1 + x))
+
+
+# These two go through exp(|x| / 2), since exp(|x|) overflows a little before they do.
+
+
+def _sinh(b: Lowering, x: Value) -> Value:
+    past_overflow = 100 if x.dtype.itemsize == 4 else 800
+    less_one = b.expm1(0.5 * b.minimum(b.abs(x), past_overflow))
+    half = less_one + 1
+    return _with_sign(b, (less_one + less_one / half) * (0.5 * half + 0.5 / half), x)
+
+
+def _cosh(b: Lowering, x: Value) -> Value:
+    half = b.exp(0.5 * b.abs(x))
+    return 0.5 * half * half + 0.5 / (half * half)
+
+
+def _log1p_or_log_of_twice(b: Lowering, usual: Value, x: Value) -> Value:
+    """log1p(usual), or for large x, where `usual` may overflow, the log(2x) that it tends to."""
+    is_large = x > LARGE
+    logarithm = b.log1p(b.select(is_large, x - 1, usual))
+    return b.select(is_large, logarithm + math.log(2), logarithm)
+
+
+def _asinh(b: Lowering, x: Value) -> Value:
+    size, squared = b.abs(x), x * x
+    return _with_sign(b, _log1p_or_log_of_twice(b, size + squared / (1 + b.sqrt(1 + squared)), size), x)
+
+
+def _acosh(b: Lowering, x: Value) -> Value:
+    return _log1p_or_log_of_twice(b, x - 1 + b.sqrt(x - 1) * b.sqrt(x + 1), x)
+
+
+def _atanh(b: Lowering, x: Value) -> Value:
+    size = b.abs(x)
+    return _with_sign(b, 0.5 * b.log1p(2 * size / (1 - size)), x)
+
+
+def _composed(op_type: str, lower: Callable[..., Value], backward: Function, what: str) -> Function:
+    return unary_op(op_type, FLOATS, in_float32(lower), backward, f"The {what} of x.")
+
+
+tan = _composed("Tan", lambda b, x: b.sin(x) / b.cos(x), lambda g, x, y: g / square(cos(x)), "tangent")
+asin = _composed(
+    "Asin", lambda b, x: b.atan2(x, _other_leg(b, x)), lambda g, x, y: g * rsqrt(1 - square(x)), "inverse sine"
+)
+acos = _composed(
+    "Acos", lambda b, x: b.atan2(_other_leg(b, x), x), lambda g, x, y: -g * rsqrt(1 - square(x)), "inverse cosine"
+)
+atan = _composed("Atan", lambda b, x: b.atan2(x, 1), lambda g, x, y: g / (1 + square(x)), "inverse tangent")
+sinh: Function = _composed("Sinh", _sinh, lambda g, x, y: g * cosh(x), "hyperbolic sine")
+cosh: Function = _composed("Cosh", _cosh, lambda g, x, y: g * sinh(x), "hyperbolic cosine")
+asinh = _composed("Asinh", _asinh, lambda g, x, y: g / cosh(y), "inverse hyperbolic sine")
+acosh = _composed("Acosh", _acosh, lambda g, x, y: g / sinh(y), "inverse hyperbolic cosine")
+atanh = _composed("Atanh", _atanh, lambda g, x, y: g / (1 - square(x)), "inverse hyperbolic tangent")
+
+
+def log_sigmoid(x: Any, name: str | None = None) -> Tensor:
+    """log(sigmoid(x)), accurate at both ends."""
+    with name_scope(name, "LogSigmoid", [x]) as scope:
+        [x] = convert_alike("LogSigmoid", FLOATS, {"x": x})
+        return negative(make_op("Softplus", [-x]), scope)
