@@ -19,7 +19,7 @@ from fuseflow.frontend.registry import gradient_def
 from fuseflow.frontend.scopes import name_scope
 from fuseflow.frontend.tensor import Operation, Tensor
 
-__all__ = ["AggregationMethod", "UnconnectedGradients", "gradients"]
+__all__ = ["AggregationMethod", "UnconnectedGradients", "gradients", "hessians"]
 
 Gradient = Tensor | IndexedSlices
 
@@ -74,6 +74,31 @@ def gradients(
         if zero_if_unconnected:
             return [zero_gradient(x) if grad is None else grad for x, grad in zip(targets, grads)]
         return grads
+
+
+def hessians(
+    ys: Any,
+    xs: Any,
+    name: str | None = "hessians",
+    colocate_gradients_with_ops: bool = False,
+    gate_gradients: bool = False,
+    aggregation_method: int | None = None,
+) -> list[Tensor]:
+    """For each of `xs`, the second derivatives of the sum of `ys`, in a tensor of shape `x.shape + x.shape`."""
+    options = (colocate_gradients_with_ops, gate_gradients, aggregation_method)
+
+    def differentiate(y: Any, x: Any) -> Tensor:
+        return convert_to_tensor(gradients(y, [x], None, "gradients", *options, unconnected_gradients="zero")[0])
+
+    results = []
+    with name_scope(name, "hessians", [ys, xs]):
+        for x in _as_list(xs):
+            if not x.shape.num_elements():
+                raise NotImplementedError(f"tf.hessians needs a fully known, non-empty shape, but got {x!r}")
+            slopes = make_op("Reshape", [differentiate(ys, x), [-1]])
+            rows = [differentiate(slopes[i], x) for i in range(x.shape.num_elements())]
+            results.append(make_op("Reshape", [rows, x.shape + x.shape]))
+    return results
 
 
 def _as_list(values: Any) -> list[Any]:
