@@ -15,6 +15,7 @@ from fuseflow.frontend.graph import *
 from fuseflow.frontend.graph_keys import *
 from fuseflow.frontend.indexed_slices import *
 from fuseflow.frontend.ops.host import *
+from fuseflow.frontend.ops.arrays import *
 from fuseflow.frontend.ops.maths import *
 from fuseflow.frontend.registry import *
 from fuseflow.frontend.scopes import *

@@ -1,0 +1,373 @@
+"""Ops that ask for a tensor's shape, or give its elements another one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from fuseflow import dtypes
+from fuseflow.dtypes import as_dtype
+from fuseflow.errors import UnimplementedError
+from fuseflow.frontend import nest
+from fuseflow.frontend.basic_ops import constant
+from fuseflow.frontend.building import INDICES, NUMBERS, make_op, make_uniform_op, renamed_argument
+from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.ops.arrays.arguments import (
+    array_op,
+    axis_in,
+    known_int,
+    known_list,
+    known_sizes,
+    of_rank,
+    one_per_axis,
+    only_first,
+    rearranged,
+    require,
+    static_axis,
+    static_ints,
+)
+from fuseflow.frontend.ops.maths.elementwise import sum_to_shape_of
+from fuseflow.frontend.registry import gradient, not_differentiable, op
+from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.shape_rules import always, broadcast_shapes, dtype_attr, scalar
+from fuseflow.frontend.static_values import constant_value, constant_value_as_shape
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.ir import Dim, Value, dims
+
+if TYPE_CHECKING:
+    from fuseflow.dtypes import DType
+    from fuseflow.frontend.lowering import Lowering
+
+__all__ = [
+    "bitcast", "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to", "ensure_shape", "expand_dims",
+    "matrix_transpose", "rank", "reshape", "shape", "shape_n", "size", "squeeze", "transpose",
+]  # fmt: skip
+
+
+def index_dtype(dtype: Any) -> DType:
+    """`dtype`, which must be int32 or int64."""
+    if (dtype := as_dtype(dtype)) not in INDICES:
+        raise TypeError(f"The type of sizes and indices must be int32 or int64, not {dtype.name}")
+    return dtype
+
+
+def _measure(op_type: str, input: Any, name: str | None, out_type: Any, known: Any) -> Tensor:
+    # As a constant, it lets a run that needs only the shape go without the tensor.
+    with name_scope(name, op_type, [input]) as scope:
+        x, dtype = convert_to_tensor(input, name="input"), index_dtype(out_type)
+        if x.shape.is_fully_defined():
+            return constant(known(x.shape), dtype, name=scope)
+        return make_op(op_type, [x], scope, out_type=dtype)
+
+
+def shape(input: Any, name: str | None = None, out_type: Any = dtypes.int32) -> Tensor:
+    """The sizes of `input`, as a vector."""
+    return _measure("Shape", input, name, out_type, TensorShape.as_list)
+
+
+def shape_n(input: Sequence[Any], out_type: Any = dtypes.int32, name: str | None = None) -> list[Tensor]:
+    """The shape of each of these tensors."""
+    return nest.flatten(make_op("ShapeN", list(input), name, N=len(input), out_type=index_dtype(out_type)))
+
+
+def size(input: Any, name: str | None = None, out_type: Any = dtypes.int32) -> Tensor:
+    """The number of elements of `input`."""
+    return _measure("Size", input, name, out_type, TensorShape.num_elements)
+
+
+def rank(input: Any, name: str | None = None) -> Tensor:
+    """The number of axes of `input`."""
+    with name_scope(name, "Rank", [input]) as scope:
+        x = convert_to_tensor(input, name="input")
+        return make_op("Rank", [x], scope) if x.shape.rank is None else constant(x.shape.rank, name=scope)
+
+
+def _shape_values(op: Operation) -> list[np.ndarray | None]:
+    return [None if x.shape.sizes is None else np.array(x.shape.sizes, object) for x in op.inputs]
+
+
+def _shape_lengths(op: Operation) -> list[TensorShape]:
+    return [TensorShape([x.shape.rank]) for x in op.inputs]
+
+
+@op("Shape", shape=_shape_lengths, dtype=dtype_attr("out_type"), value=_shape_values)
+@op("ShapeN", shape=_shape_lengths, dtype=lambda op: [op.attrs["out_type"]] * len(op.inputs), value=_shape_values)
+def lower_shape(b: Lowering, *xs: Value, out_type: DType) -> list[Value]:
+    return [b.sizes(x.shape, out_type.numpy) for x in xs]
+
+
+@op("Size", shape=scalar, dtype=dtype_attr("out_type"), value=lambda op: op.inputs[0].shape.num_elements())
+def lower_size(b: Lowering, x: Value, *, out_type: DType) -> Value:
+    return b.sizes(x.size, out_type.numpy)
+
+
+@op("Rank", shape=scalar, dtype=always(dtypes.int32), value=lambda op: op.inputs[0].shape.rank)
+def lower_rank(b: Lowering, x: Value) -> Value:
+    return b.sizes(x.rank, np.int32)
+
+
+def ensure_shape(x: Any, shape: Any, name: str | None = None) -> Tensor:
+    """`x`, whose shape is checked against `shape` both now and in each run."""
+    return make_op("EnsureShape", {"input": x}, name, shape=TensorShape(shape))
+
+
+@op("EnsureShape", shape=lambda op: op.inputs[0].shape.merge_with(op.attrs["shape"]))
+def lower_ensure_shape(b: Lowering, x: Value, *, shape: TensorShape) -> Value:
+    if shape.sizes is None:
+        return x
+    message = f"the shape {{}} is not compatible with the expected shape {shape}"
+    require(b, x.rank == shape.rank, message, x.shape)
+    return b.conform(x, [have if want is None else want for have, want in zip(x.shape, shape.sizes)], message)
+
+
+@gradient("EnsureShape", accepts_slices=True)
+def ensure_shape_gradient(op: Operation, grad: Any) -> Any:
+    return grad
+
+
+# Reshaping
+
+
+def reshape(tensor: Any, shape: Any, name: str | None = None) -> Tensor:
+    """The same elements, in row-major order, with another shape. One size may be -1, for whatever is left."""
+    return array_op("Reshape", {"tensor": tensor, "shape": shape}, name)
+
+
+def _missing_size(have: Sequence[Dim], others: Sequence[Dim]) -> Dim:
+    """The size that -1 stands for. If another size is 0, zeros are left out on both sides."""
+    if 0 in others:
+        have, others = ([size for size in sizes if size != 0] for sizes in (have, others))
+    return dims.product(have) // dims.product(others)
+
+
+def _reshaped(op: Operation) -> TensorShape:
+    x, target = op.inputs
+    target.shape.with_rank_at_most(1)
+    if (sizes := known_list(target)) is None:
+        return TensorShape(None)
+    others = [size for size in sizes if size != -1]
+    if len(sizes) - len(others) > 1 or any(size is not None and size < 0 for size in others):
+        raise ValueError(f"Cannot reshape to {sizes}: only one size may be -1, and none less")
+    if not x.shape.is_fully_defined() or None in others:
+        return TensorShape([None if size == -1 else size for size in sizes])
+    result = TensorShape([_missing_size(x.shape.as_list(), others) if size == -1 else size for size in sizes])
+    if result.num_elements() != x.shape.num_elements():
+        raise ValueError(f"Cannot reshape a tensor with {x.shape.num_elements()} elements to shape {sizes}")
+    return result
+
+
+_same_elements = rearranged(
+    lambda op, x, *_: x.reshape(op.outputs[0].shape.sizes) if op.outputs[0].shape.is_fully_defined() else None
+)
+
+
+@op("Reshape", shape=_reshaped, value=_same_elements)
+def lower_reshape(b: Lowering, x: Value, shape: Value) -> Value:
+    require(b, shape.rank <= 1, "the new shape must be a vector, but has shape {}", shape.shape)
+    sizes, message = b.as_dims(shape), "cannot reshape to {}: only one size may be -1, and none less"
+    for size in sizes:
+        b.require_at_most(-1, size, message, sizes)
+    is_given = [b.at_most(0, size) for size in sizes]
+    require(b, is_given.count(False) <= 1, message, sizes)
+    if None in is_given:
+        asked = b.sizes(sizes)
+        b.check(b.reduce("add", b.cast(asked < 0, asked.dtype), [0]) <= 1, message, sizes)
+        missing = b.sizes(x.size) // b.reduce("mul", b.abs(asked), [0])
+        resolved = (b.select(b.sizes(size) < 0, missing, size) for size in sizes)
+        return b.reshape(
+            x, [size if given else b.as_dims(r, 0)[0] for size, given, r in zip(sizes, is_given, resolved)]
+        )
+    if False in is_given:
+        sizes[is_given.index(False)] = _missing_size(x.shape, [size for size, given in zip(sizes, is_given) if given])
+    return b.reshape(x, sizes)
+
+
+def expand_dims(input: Any, axis: Any = None, name: str | None = None, dim: Any = None) -> Tensor:
+    """`input` with a new axis of size 1."""
+    if (axis := renamed_argument("axis", axis, "dim", dim)) is None:
+        raise ValueError("Must specify an axis argument to tf.expand_dims()")
+    return array_op("ExpandDims", {"input": input, "dim": axis}, name)
+
+
+def with_new_axis(shape: TensorShape, axis: int | None, size: int | None) -> TensorShape:
+    if shape.rank is None or axis is None:
+        return of_rank(None if shape.rank is None else shape.rank + 1)
+    axis = axis_in(axis, shape.rank + 1)
+    return shape[:axis] + [size] + shape[axis:]
+
+
+@op("ExpandDims", shape=lambda op: with_new_axis(op.inputs[0].shape, known_int(op.inputs[1]), 1), value=_same_elements)
+def lower_expand_dims(b: Lowering, x: Value, axis: Value) -> Value:
+    return b.expand_dims(x, static_axis(b, axis, x.rank + 1))
+
+
+def squeeze(input: Any, axis: Any = None, name: str | None = None, squeeze_dims: Any = None) -> Tensor:
+    """`input` without these axes, which have size 1; by default, without all that have."""
+    axis = renamed_argument("axis", axis, "squeeze_dims", squeeze_dims)
+    axes = () if axis is None else tuple(int(each) for each in np.ravel(axis))
+    return make_op("Squeeze", {"input": input}, name, squeeze_dims=axes)
+
+
+def _squeezed(op: Operation) -> TensorShape:
+    sizes, axes = op.inputs[0].shape.sizes, op.attrs["squeeze_dims"]
+    if sizes is None or not axes:
+        return TensorShape(None if sizes is None or None in sizes else [size for size in sizes if size != 1])
+    axes = {axis_in(axis, len(sizes)) for axis in axes}
+    for axis in axes:
+        if sizes[axis] not in (1, None):
+            raise ValueError(f"Can not squeeze dim[{axis}], expected a dimension of 1, got {sizes[axis]}")
+    return TensorShape([size for axis, size in enumerate(sizes) if axis not in axes])
+
+
+@op("Squeeze", shape=_squeezed, value=_same_elements)
+def lower_squeeze(b: Lowering, x: Value, *, squeeze_dims: Sequence[int]) -> Value:
+    axes = {static_axis(b, axis, x.rank) for axis in squeeze_dims}
+    for axis, size in enumerate(x.shape):
+        if axis in axes:
+            b.require_same(size, 1, "Can not squeeze dim[{}], expected a dimension of 1, got {}", axis, size)
+        elif not squeeze_dims and (is_one := b.same_size(size, 1)):
+            axes.add(axis)
+        elif not squeeze_dims and is_one is None:
+            # Ranks are fixed when a step is compiled, so this axis stays.
+            message = "the size of axis {} depends on data and is 1 here; name the axes to squeeze"
+            b.check(b.not_equal(b.sizes(size), 1), message, axis, error=UnimplementedError)
+    return b.reshape(x, [size for axis, size in enumerate(x.shape) if axis not in axes])
+
+
+@gradient("Reshape", "ExpandDims", "Squeeze")
+def reshape_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
+    return only_first(op, reshape(grad, shape(op.inputs[0])))
+
+
+def bitcast(input: Any, type: Any, name: str | None = None) -> Tensor:
+    """The same bytes as another dtype. A narrower one adds a last axis, and a wider one takes it away."""
+    if (dtype := as_dtype(type).base_dtype) not in NUMBERS:
+        raise TypeError(f"Cannot bitcast to {dtype.name}")
+    return make_uniform_op("Bitcast", NUMBERS, {"input": input}, name, type=dtype)
+
+
+def _bitcast_shape(op: Operation) -> TensorShape:
+    x, source, target = op.inputs[0].shape, op.inputs[0].dtype.size, op.attrs["type"].size
+    if source >= target:
+        return x if source == target else x + [source // target]
+    x.with_rank_at_least(1)[-1].assert_is_compatible_with(target // source)
+    return x[:-1]
+
+
+@op("Bitcast", shape=_bitcast_shape, dtype=dtype_attr("type"))
+def lower_bitcast(b: Lowering, x: Value, *, type: DType) -> Value:
+    source, target = x.dtype.itemsize, type.size
+    if source == target:
+        return b.bitcast(x, type.numpy)
+    bits = b.bitcast(x, f"u{source}")
+    shifts = b.constant(np.arange(0, max(source, target), min(source, target)) * 8, f"u{max(source, target)}")
+    if source > target:
+        return b.bitcast(b.cast(b.expand_dims(bits, -1) >> shifts, f"u{target}"), type.numpy)
+    pieces = b.conform(bits, (*x.shape[:-1], target // source))
+    return b.bitcast(b.reduce("or", b.cast(pieces, shifts.dtype) << shifts, [-1]), type.numpy)
+
+
+# Transposing
+
+
+def transpose(a: Any, perm: Any = None, name: str | None = "transpose", conjugate: bool = False) -> Tensor:
+    """`a` with its axis `perm[i]` as axis i; by default, reversed. Real numbers are their own conjugates."""
+    with name_scope(name, "transpose", [a, perm]) as scope:
+        a = convert_to_tensor(a, name="a")
+        if perm is None:
+            perm = arrays.range(rank(a) - 1, -1, -1) if a.shape.rank is None else list(range(a.shape.rank))[::-1]
+        return array_op("Transpose", {"x": a, "perm": perm}, scope)
+
+
+def matrix_transpose(a: Any, name: str | None = "matrix_transpose", conjugate: bool = False) -> Tensor:
+    """`a` with its last two axes swapped."""
+    with name_scope(name, "matrix_transpose", [a]):
+        a = convert_to_tensor(a, name="a")
+        if (count := a.shape.with_rank_at_least(2).rank) is not None:
+            return transpose(a, [*range(count - 2), count - 1, count - 2])
+        last = rank(a) - 1
+        return transpose(a, arrays.concat([arrays.range(last - 1), [last, last - 1]], 0))
+
+
+def _transposed(op: Operation) -> TensorShape:
+    x, perm = op.inputs[0].shape, known_list(op.inputs[1])
+    op.inputs[1].shape.assert_has_rank(1)
+    if perm is None:
+        return of_rank(x.rank)
+    sizes = x.with_rank(len(perm)).as_list()
+    return TensorShape([None if axis is None else sizes[axis_in(axis, len(perm))] for axis in perm])
+
+
+@op("Transpose", shape=_transposed)
+def lower_transpose(b: Lowering, x: Value, perm: Value) -> Value:
+    order = static_ints(b, one_per_axis(b, perm, x.rank, "perm"), "perm")
+    require(b, sorted(order) == list(range(x.rank)), "{} is not a permutation of the axes", order)
+    return b.transpose(x, order)
+
+
+@gradient("Transpose")
+def transpose_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
+    perm = constant_value(op.inputs[1])
+    inverse = arrays.invert_permutation(op.inputs[1]) if perm is None else np.argsort(perm).tolist()
+    return [transpose(grad, inverse), None]
+
+
+# Broadcasting
+
+
+def broadcast_to(input: Any, shape: Any, name: str | None = None) -> Tensor:
+    """`input`, repeated along new leading axes and those of size 1."""
+    return array_op("BroadcastTo", {"input": input, "shape": shape}, name)
+
+
+def _broadcast_to_shape(op: Operation) -> TensorShape:
+    x, target = op.inputs[0].shape, known_sizes(op.inputs[1])
+    if x.sizes is None or target.sizes is None:
+        return target
+    x.with_rank_at_most(len(target))
+    return target.merge_with([None] * (len(target) - len(x)) + [None if size == 1 else size for size in x.sizes])
+
+
+@op("BroadcastTo", shape=_broadcast_to_shape)
+def lower_broadcast_to(b: Lowering, x: Value, shape: Value) -> Value:
+    return b.broadcast(x, b.as_shape(shape))
+
+
+@gradient("BroadcastTo")
+def broadcast_to_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
+    return [sum_to_shape_of(grad, op.inputs[0]), None]
+
+
+def broadcast_static_shape(shape_x: TensorShape, shape_y: TensorShape) -> TensorShape:
+    """The TensorShape to which these two broadcast."""
+    return broadcast_shapes(TensorShape(shape_x), TensorShape(shape_y))
+
+
+def broadcast_dynamic_shape(shape_x: Any, shape_y: Any) -> Tensor:
+    """The shape to which these two broadcast, as a vector."""
+    return array_op("BroadcastArgs", {"s0": shape_x, "s1": shape_y})
+
+
+def _broadcast_length(op: Operation) -> TensorShape:
+    lengths = [x.shape.with_rank(1).as_list()[0] for x in op.inputs]
+    return TensorShape([None if None in lengths else max(lengths)])
+
+
+def _broadcast_sizes(op: Operation) -> np.ndarray | None:
+    try:
+        sizes = broadcast_shapes(*map(constant_value_as_shape, op.inputs)).sizes
+    except ValueError:
+        return None
+    return None if sizes is None else np.array(sizes, object)
+
+
+@op("BroadcastArgs", shape=_broadcast_length, value=_broadcast_sizes)
+def lower_broadcast_args(b: Lowering, x: Value, y: Value) -> Value:
+    return b.sizes(b.broadcast_shape(b.as_shape(x), b.as_shape(y)), x.dtype)
+
+
+not_differentiable("Shape", "ShapeN", "Size", "Rank", "Bitcast", "BroadcastArgs")
