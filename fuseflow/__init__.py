@@ -2,6 +2,9 @@
 
 from fuseflow import bitwise as bitwise
 from fuseflow import errors as errors
+from fuseflow import initializers as initializers
+from fuseflow import random as random
+from fuseflow import train as train
 from fuseflow.dtypes import *
 from fuseflow.errors import OpError as OpError
 from fuseflow.frontend import nest as nest
@@ -14,9 +17,11 @@ from fuseflow.frontend.gradients import *
 from fuseflow.frontend.graph import *
 from fuseflow.frontend.graph_keys import *
 from fuseflow.frontend.indexed_slices import *
+from fuseflow.frontend.initializers import *
 from fuseflow.frontend.ops.host import *
 from fuseflow.frontend.ops.arrays import *
 from fuseflow.frontend.ops.maths import *
+from fuseflow.frontend.ops.random import *
 from fuseflow.frontend.registry import *
 from fuseflow.frontend.scopes import *
 from fuseflow.frontend.static_values import *

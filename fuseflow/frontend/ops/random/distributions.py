@@ -1,0 +1,173 @@
+"""Uniform, normal and truncated normal numbers."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from fuseflow import dtypes, errors
+from fuseflow.dtypes import DType, as_dtype
+from fuseflow.frontend.building import FLOATS, INDICES, convert_index, make_op
+from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.ops.random import philox
+from fuseflow.frontend.ops.random.rejection import positions_of, retry
+from fuseflow.frontend.ops.random.seeds import seed_attrs
+from fuseflow.frontend.registry import not_differentiable, op
+from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.shape_rules import dtype_attr
+from fuseflow.frontend.static_values import constant_value_as_shape
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.ir import Dim, Value, dims
+from fuseflow.ir.program import INT64
+
+if TYPE_CHECKING:
+    from fuseflow.frontend.lowering import Lowering
+
+TRUNCATION = 2.0  # in standard deviations
+
+not_differentiable("RandomUniform", "RandomUniformInt", "RandomStandardNormal", "TruncatedNormal")
+
+
+def requested_shape(op: Operation) -> TensorShape:
+    """The shape that the first input holds."""
+    op.inputs[0].shape.assert_has_rank(1)
+    return constant_value_as_shape(op.inputs[0])
+
+
+def start_draw(b: Lowering, shape: Value, seed: int, seed2: int, copies: Dim = 1) -> tuple[list[Dim], philox.Stream]:
+    """The sizes in `shape`, and a stream with room for `copies` tensors of that shape."""
+    if shape.rank != 1:
+        raise b.error(errors.InvalidArgumentError, "shape must be a vector, but has shape {}", shape.shape)
+    sizes = b.as_shape(shape)
+    return sizes, philox.reserve(b, seed, seed2, dims.product(sizes) * copies * philox.BLOCKS_PER_OUTPUT)
+
+
+def random_uniform(
+    shape: Any,
+    minval: Any = 0,
+    maxval: Any = None,
+    dtype: Any = dtypes.float32,
+    seed: int | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Numbers spread evenly over [minval, maxval). For floats, `maxval` is 1 by default."""
+    dtype = as_dtype(dtype).base_dtype
+    if dtype not in FLOATS | INDICES:
+        raise ValueError(f"random_uniform cannot make numbers of dtype {dtype.name}")
+    if maxval is None and dtype.is_integer:
+        raise ValueError(f"Must specify maxval for integer dtype {dtype.name}")
+    with name_scope(name, "random_uniform", [shape, minval, maxval]) as scope:
+        shape = convert_index("RandomUniform", "shape", shape)
+        low = convert_to_tensor(minval, dtype, "min")
+        high = convert_to_tensor(1 if maxval is None else maxval, dtype, "max")
+        if dtype.is_integer:
+            return make_op("RandomUniformInt", [shape, low, high], scope, **seed_attrs(seed))
+        units = make_op("RandomUniform", [shape], dtype=dtype, **seed_attrs(seed))
+        return make_op("Add", [units * (high - low), low], scope)
+
+
+@op("RandomUniform", shape=requested_shape, dtype=dtype_attr("dtype"), stateful=True)
+def lower_random_uniform(b: Lowering, shape: Value, *, dtype: DType, seed: int, seed2: int) -> Value:
+    sizes, stream = start_draw(b, shape, seed, seed2)
+    return stream.fill(sizes, philox.numbers_per_block(dtype.numpy), lambda w: philox.uniforms(b, w, dtype.numpy))
+
+
+def _integers_shape(op: Operation) -> TensorShape:
+    for bound in op.inputs[1:]:
+        bound.shape.assert_has_rank(0)
+    return requested_shape(op)
+
+
+@op("RandomUniformInt", shape=_integers_shape, dtype=lambda op: op.inputs[1].dtype.base_dtype, stateful=True)
+def lower_random_uniform_int(b: Lowering, shape: Value, low: Value, high: Value, *, seed: int, seed2: int) -> Value:
+    sizes, stream = start_draw(b, shape, seed, seed2)
+    low, high = (b.conform(x, [], "minval and maxval have shape {} where {} is needed") for x in (low, high))
+    is_empty = b.equal(b.sizes(dims.product(sizes)), 0)
+    b.check(is_empty | (low < high), "Need minval < maxval, got {} >= {}", low, high)
+    width = b.bitcast(high - low, np.dtype(f"u{low.dtype.itemsize}"))
+
+    def integers(words: list[Value]) -> list[Value]:
+        if low.dtype == INT64:
+            words = [philox.joined(b, words[i + 1], words[i]) for i in (0, 2)]
+        return [low + b.bitcast(word % width, low.dtype) for word in words]
+
+    return stream.fill(sizes, philox.numbers_per_block(low.dtype), integers)
+
+
+def float_dtype(function: str, dtype: Any) -> DType:
+    """`dtype`, if it is a floating-point type."""
+    if (dtype := as_dtype(dtype).base_dtype) not in FLOATS:
+        raise TypeError(f"{function} makes float16, float32 or float64 numbers, not {dtype.name}")
+    return dtype
+
+
+def _scaled_normal(
+    op_type: str, function: str, shape: Any, mean: Any, stddev: Any, dtype: Any, seed: int | None, name: str | None
+) -> Tensor:
+    dtype = float_dtype(function, dtype)
+    with name_scope(name, function, [shape, mean, stddev]) as scope:
+        shape = convert_index(op_type, "shape", shape)
+        mean, stddev = convert_to_tensor(mean, dtype, "mean"), convert_to_tensor(stddev, dtype, "stddev")
+        standard = make_op(op_type, [shape], dtype=dtype, **seed_attrs(seed))
+        return make_op("Add", [standard * stddev, mean], scope)
+
+
+def random_normal(
+    shape: Any,
+    mean: Any = 0.0,
+    stddev: Any = 1.0,
+    dtype: Any = dtypes.float32,
+    seed: int | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Normally distributed numbers."""
+    return _scaled_normal("RandomStandardNormal", "random_normal", shape, mean, stddev, dtype, seed, name)
+
+
+@op("RandomStandardNormal", shape=requested_shape, dtype=dtype_attr("dtype"), stateful=True)
+def lower_random_normal(b: Lowering, shape: Value, *, dtype: DType, seed: int, seed2: int) -> Value:
+    sizes, stream = start_draw(b, shape, seed, seed2)
+    wide = stream.fill(sizes, philox.numbers_per_block(dtype.numpy), lambda w: philox.normals(b, w, dtype.numpy))
+    return b.cast(wide, dtype.numpy)
+
+
+def truncated_normal(
+    shape: Any,
+    mean: Any = 0.0,
+    stddev: Any = 1.0,
+    dtype: Any = dtypes.float32,
+    seed: int | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Normally distributed numbers, of which those beyond two standard deviations are drawn again."""
+    return _scaled_normal("TruncatedNormal", "truncated_normal", shape, mean, stddev, dtype, seed, name)
+
+
+@op("TruncatedNormal", shape=requested_shape, dtype=dtype_attr("dtype"), stateful=True)
+def lower_truncated_normal(b: Lowering, shape: Value, *, dtype: DType, seed: int, seed2: int) -> Value:
+    """Each group of outputs, as many as a block gives, takes the first acceptable numbers of its own run of blocks."""
+    sizes, stream = start_draw(b, shape, seed, seed2)
+    width = philox.numbers_per_block(dtype.numpy)
+    spacing = philox.BLOCKS_PER_OUTPUT * width // 4
+
+    def candidates(blocks: Value) -> Value:
+        return b.stack(philox.normals(b, stream.words(blocks), dtype.numpy), -1)
+
+    def take(result: Value, groups: Value, filled: Value, numbers: Value) -> tuple[Value, Value]:
+        accepted = b.abs(numbers) < TRUNCATION
+        counts = b.expand_dims(filled, 1) + b.cumulative("add", b.cast(accepted, INT64), 1)
+        places = b.select(accepted, counts - 1, -1)
+        return b.scatter("set", result, numbers, b.expand_dims(groups, 1), places), b.pick(counts, 1, width - 1)
+
+    def attempt(result: Value, state: list[Value], turn: Dim) -> tuple[Value, list[Value], Value]:
+        groups, filled = state
+        result, filled = take(result, groups, filled, candidates(groups * spacing + (turn + 1)))
+        return result, [groups, filled], filled < width
+
+    # Most groups accept their whole first block as it stands. Only the others are touched again.
+    first = candidates(b.iota([philox.blocks_for(sizes, width)]) * spacing)
+    groups = positions_of(b, b.reduce("or", b.abs(first) >= TRUNCATION, [1]))
+    result, filled = take(first, groups, b.zeros(groups.shape, INT64), b.gather(first, groups))
+    return b.cast(philox.trimmed(b, retry(b, result, [groups, filled], attempt), sizes), dtype.numpy)

@@ -1,0 +1,109 @@
+"""Philox-4x32-10 (Salmon et al., 2011) in IR, and the numbers that are made of its bits.
+
+A block of four 32-bit words is a pure function of the seeds and the block's number. Everything here is elementwise on
+a tensor of block numbers, until the results are stacked, so that a draw fuses into one kernel.
+"""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fuseflow.ir import Dim, Value, dims
+from fuseflow.ir.program import FLOAT32, FLOAT64
+
+if TYPE_CHECKING:
+    from fuseflow.frontend.lowering import Lowering
+
+ROUNDS = 10
+MULTIPLIERS = (0xD2511F53, 0xCD9E8D57)
+KEY_STEPS = (0x9E3779B9, 0xBB67AE85)
+LOW_WORD = 0xFFFFFFFF
+BLOCKS_PER_OUTPUT = 256  # how far TensorFlow moves a stream for each number, to leave room for rejections
+SMALLEST_LOG_ARGUMENT = 1e-7  # keeps a normal number finite
+
+
+@dataclass(frozen=True)
+class Stream:
+    """The blocks that one run of an op may use. The fields are uint64 scalars."""
+
+    b: Lowering
+    key: Value
+    counter_high: Value
+    counter_low: Value
+
+    def words(self, blocks: Value) -> list[Value]:
+        """The four uint32 words of each block with these numbers."""
+        b = self.b
+        # Words stay in 64-bit lanes, where their products fit. Only those about to be multiplied need clean tops.
+        counter = self.counter_low + b.cast(blocks, np.uint64)
+        x0, x1, x2, x3 = counter & LOW_WORD, counter >> 32, self.counter_high & LOW_WORD, self.counter_high >> 32
+        key0, key1 = self.key, self.key >> 32
+        for turn in range(ROUNDS):
+            if turn:
+                key0, key1 = key0 + KEY_STEPS[0], key1 + KEY_STEPS[1]
+            p0, p1 = x0 * MULTIPLIERS[0], x2 * MULTIPLIERS[1]
+            x0, x1, x2, x3 = ((p1 >> 32) ^ x1 ^ key0) & LOW_WORD, p1, ((p0 >> 32) ^ x3 ^ key1) & LOW_WORD, p0
+        return [b.cast(x, np.uint32) for x in (x0, x1, x2, x3)]
+
+    def fill(self, shape: Sequence[Dim], per_block: int, convert: Callable[[list[Value]], list[Value]]) -> Value:
+        """A tensor made of successive blocks, the words of each of which `convert` to `per_block` numbers."""
+        blocks = self.b.iota([blocks_for(shape, per_block)])
+        return trimmed(self.b, self.b.stack(convert(self.words(blocks)), -1), shape)
+
+
+def reserve(b: Lowering, seed: int, seed2: int, blocks: Dim) -> Stream:
+    """The current op's stream, which moves on by `blocks` for its next run."""
+
+    def initial() -> np.ndarray:
+        seeds = [seed % 2**64, seed2 % 2**64] if seed or seed2 else np.frombuffer(os.urandom(16), np.uint64).tolist()
+        return np.array([*seeds, 0], np.uint64)
+
+    ref = b.hidden_variable(initial)
+    state = b.latest(ref)
+    stream = Stream(b, *(b.pick(state, 0, i) for i in range(3)))
+    b.write(ref, state + b.sizes([0, 0, blocks], np.uint64), exclusive=True)
+    return stream
+
+
+def numbers_per_block(dtype: np.dtype) -> int:
+    return 2 if dtype.itemsize == 8 else 4
+
+
+def blocks_for(shape: Sequence[Dim], per_block: int) -> Dim:
+    return (dims.product(shape) + (per_block - 1)) // per_block
+
+
+def trimmed(b: Lowering, numbers: Value, shape: Sequence[Dim]) -> Value:
+    """As many of `numbers`, which fill whole blocks, as `shape` holds."""
+    return b.reshape(b.narrow(b.reshape(numbers, [numbers.size]), 0, 0, dims.product(shape)), shape)
+
+
+def joined(b: Lowering, high: Value, low: Value) -> Value:
+    """Two words as one uint64."""
+    return (b.cast(high, np.uint64) << 32) | b.cast(low, np.uint64)
+
+
+def uniforms(b: Lowering, words: list[Value], dtype: np.dtype) -> list[Value]:
+    """Floats in [0, 1): random bits fill the mantissa of a number in [1, 2)."""
+    unsigned = np.dtype(f"u{dtype.itemsize}")
+    if dtype == FLOAT64:
+        words = [joined(b, *words[:2]), joined(b, *words[2:])]
+    mantissa, one = 2 ** np.finfo(dtype).nmant - 1, dtype.type(1).view(unsigned)
+    return [b.bitcast((b.cast(word, unsigned) & mantissa) | one, dtype) - 1 for word in words]
+
+
+def normals(b: Lowering, words: list[Value], dtype: np.dtype) -> list[Value]:
+    """Standard normal numbers, by the Box-Muller transform. Float32 stands in for float16."""
+    wide = FLOAT64 if dtype == FLOAT64 else FLOAT32
+    units, numbers = uniforms(b, words, wide), []
+    for first, second in zip(units[::2], units[1::2]):
+        radius = b.sqrt(-2 * b.log(b.maximum(first, SMALLEST_LOG_ARGUMENT)))
+        angle = b.cast(b.cast(second, FLOAT64) * math.tau, wide)
+        numbers += [b.sin(angle) * radius, b.cos(angle) * radius]
+    return numbers

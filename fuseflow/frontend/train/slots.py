@@ -1,0 +1,39 @@
+"""Slots: variables that keep something for another variable, under the names that checkpoints expect."""
+
+from __future__ import annotations
+
+from contextlib import nullcontext
+from typing import Any
+
+from fuseflow.frontend import initializers
+from fuseflow.frontend.basic_ops import constant
+from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.scopes import colocate_with, name_scope
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.variables.sharing import get_variable, variable_scope
+from fuseflow.frontend.variables.variable import Variable
+
+
+def create_slot(
+    primary: Any, initializer: Any, name: str, shape: Any = None, dtype: Any = None, colocate: bool = True
+) -> Variable:
+    """A variable named "<primary>/<name>". `initializer` is a tensor, or a callable that takes `shape` and `dtype`."""
+    is_static = TensorShape(shape if callable(initializer) else initializer.shape).is_fully_defined()
+    with (
+        primary.graph.as_default(),
+        variable_scope(None, f"{primary.op.name}/{name}") as scope,
+        colocate_with(primary) if colocate else nullcontext(),
+    ):
+        scope.set_partitioner(None)
+        return get_variable("", shape, dtype, initializer, trainable=False, validate_shape=is_static)
+
+
+def create_filled_slot(primary: Any, fill: float, name: str, colocate: bool = True) -> Variable:
+    """A slot with the shape and dtype of `primary`, all of whose elements start as `fill`."""
+    dtype = primary.dtype.base_dtype
+    if primary.shape.is_fully_defined():
+        return create_slot(primary, initializers.Constant(fill), name, primary.shape, dtype, colocate)
+    with name_scope(None, "slot_initial_value", [primary]):
+        first_value = primary.initialized_value() if isinstance(primary, Variable) else primary
+        filled = arrays.fill(arrays.shape(first_value), constant(fill, dtype))
+    return create_slot(primary, filled, name, dtype=dtype, colocate=colocate)
