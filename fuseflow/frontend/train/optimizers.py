@@ -145,7 +145,8 @@ class AdamOptimizer(_RuleOptimizer):
 
     def _apply_rule(self, grad: Any, var: Variable) -> Operation:
         if isinstance(grad, IndexedSlices):
-            grad = arrays.unsorted_segment_sum(grad.values, grad.indices, arrays.shape(var)[0])
+            rows = arrays.expand_dims(grad.indices, -1)
+            grad = arrays.scatter_nd(rows, grad.values, arrays.shape(var, out_type=rows.dtype))
         powers = dict(zip(("beta1_power", "beta2_power"), self._get_beta_accumulators()))
         scalars = {"lr": self._lr_t, "beta1": self._beta1_t, "beta2": self._beta2_t, "epsilon": self._epsilon_t}
         return self._make_update("Adam", grad, var, ["m", "v"], **powers, **scalars)

@@ -105,7 +105,8 @@ def multinomial(
 def _classes_shape(op: Operation) -> TensorShape:
     logits, count = op.inputs
     count.shape.assert_has_rank(0)
-    known = constant_value(count)
+    if (known := constant_value(count)) is not None and known < 0:
+        raise ValueError(f"num_samples must not be negative, but is {known}")
     return TensorShape([logits.shape.with_rank(2)[0], None if known is None else int(known)])
 
 

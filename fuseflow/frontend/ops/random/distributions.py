@@ -16,7 +16,7 @@ from fuseflow.frontend.ops.random.seeds import seed_attrs
 from fuseflow.frontend.registry import not_differentiable, op
 from fuseflow.frontend.scopes import name_scope
 from fuseflow.frontend.shape_rules import dtype_attr
-from fuseflow.frontend.static_values import constant_value_as_shape
+from fuseflow.frontend.static_values import constant_value_as_shape, partial_value
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Value, dims
@@ -33,6 +33,9 @@ not_differentiable("RandomUniform", "RandomUniformInt", "RandomStandardNormal", 
 def requested_shape(op: Operation) -> TensorShape:
     """The shape that the first input holds."""
     op.inputs[0].shape.assert_has_rank(1)
+    sizes = partial_value(op.inputs[0])
+    if sizes is not None and any(size is not None and size < 0 for size in sizes.flat):
+        raise ValueError(f"Sizes must not be negative, but they are {sizes.tolist()}")
     return constant_value_as_shape(op.inputs[0])
 
 
