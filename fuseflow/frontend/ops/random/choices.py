@@ -118,7 +118,7 @@ def lower_multinomial(b: Lowering, logits: Value, count: Value, *, output_dtype:
     rows, classes = logits.shape
     b.require_at_most(1, classes, "num_classes should be positive, got {}", classes)
     [samples] = b.as_shape(b.conform(count, [], "num_samples has shape {} where {} is needed"))
-    reserved = rows * philox.blocks_for([samples], 4) * 4 * (2 if logits.dtype == FLOAT64 else 1)
+    reserved = rows * philox.blocks_for([samples], 4) * 4 * 2  # samples count in fours, and each takes two words
     stream = philox.reserve(b, seed, seed2, reserved * philox.BLOCKS_PER_OUTPUT)
     units = stream.fill([rows, samples], 2, lambda words: philox.uniforms(b, words, FLOAT64))
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import operator
 from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
@@ -24,9 +23,9 @@ def set_random_seed(seed: int | None) -> None:
 
 def _reduced(seed: int) -> int:
     try:
-        return operator.index(seed) % SEED_MODULUS
+        return int(seed % SEED_MODULUS)
     except TypeError:
-        raise TypeError(f"A random seed must be an integer, not {seed!r}") from None
+        raise TypeError(f"A random seed must be a number, not {seed!r}") from None
 
 
 def get_seed(op_seed: int | None) -> tuple[int, int] | tuple[None, None]:
