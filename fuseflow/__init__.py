@@ -1,8 +1,10 @@
 """A graph compiler for TensorFlow 1.x programs: `import fuseflow as tf`."""
 
 from fuseflow import bitwise as bitwise
+from fuseflow import debugging as debugging
 from fuseflow import errors as errors
 from fuseflow import initializers as initializers
+from fuseflow import metrics as metrics
 from fuseflow import random as random
 from fuseflow import train as train
 from fuseflow.dtypes import *
@@ -18,8 +20,9 @@ from fuseflow.frontend.graph import *
 from fuseflow.frontend.graph_keys import *
 from fuseflow.frontend.indexed_slices import *
 from fuseflow.frontend.initializers import *
-from fuseflow.frontend.ops.host import *
 from fuseflow.frontend.ops.arrays import *
+from fuseflow.frontend.ops.assertions import *
+from fuseflow.frontend.ops.host import *
 from fuseflow.frontend.ops.maths import *
 from fuseflow.frontend.ops.random import *
 from fuseflow.frontend.registry import *
@@ -29,6 +32,7 @@ from fuseflow.frontend.tensor import *
 from fuseflow.frontend.tensor_shape import *
 from fuseflow.frontend.variables.groups import *
 from fuseflow.frontend.variables.sharing import *
+from fuseflow.frontend.variables.templates import *
 from fuseflow.frontend.variables.updates import *
 from fuseflow.frontend.variables.variable import *
 from fuseflow.runtime.session import *

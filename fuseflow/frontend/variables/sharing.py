@@ -46,7 +46,8 @@ AUTO_REUSE = _ReuseMode.AUTO_REUSE
 
 # What a scope gives to the variables made in it, unless `get_variable` is told otherwise.
 _DEFAULTS = (
-    "initializer", "regularizer", "caching_device", "partitioner", "custom_getter", "dtype", "use_resource", "constraint"
+    "initializer", "regularizer", "caching_device", "partitioner", "custom_getter", "dtype", "use_resource",
+    "constraint",
 )  # fmt: skip
 
 
@@ -187,9 +188,9 @@ class variable_scope:
         target, outer = self._target, get_variable_scope()
         scope = copy.copy(target if isinstance(target, VariableScope) else outer)
         if not isinstance(target, VariableScope):
-            scope.name = (
-                _unused(outer._qualified(self._default_name or "")) if target is None else outer._qualified(target)
-            )
+            scope.name = outer._qualified(self._default_name or "" if target is None else target)
+            if target is None:
+                scope.name = _unused(scope.name)
             prefix = get_default_graph().get_name_scope()
             scope.original_name_scope = prefix and f"{prefix}/"
         scope.reuse = self._reuse or scope.reuse

@@ -10,17 +10,20 @@ from fuseflow.dtypes import DType
 from fuseflow.frontend.building import INDICES, NUMBERS, check_dtype, convert_alike, convert_index, make_op
 from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.lowering import Lowering, VariableRef
+from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.ops.arrays.gathering import coordinates
+from fuseflow.frontend.ops.arrays.slicing import strided_box
 from fuseflow.frontend.registry import not_differentiable, op
 from fuseflow.frontend.scopes import colocate_with, name_scope
-from fuseflow.frontend.shape_rules import always, same_as_all_inputs, scalar
+from fuseflow.frontend.shape_rules import always, same_as_all_inputs, same_as_input, scalar
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Region, Symbol, Value
 
 __all__ = [
-    "assign", "assign_add", "assign_sub", "count_up_to", "is_variable_initialized", "scatter_add", "scatter_div",
-    "scatter_max", "scatter_min", "scatter_mul", "scatter_nd_add", "scatter_nd_sub", "scatter_nd_update", "scatter_sub",
-    "scatter_update",
+    "assign", "assign_add", "assign_sub", "batch_scatter_update", "count_up_to", "is_variable_initialized",
+    "scatter_add", "scatter_div", "scatter_max", "scatter_min", "scatter_mul", "scatter_nd_add", "scatter_nd_sub",
+    "scatter_nd_update", "scatter_sub", "scatter_update",
 ]  # fmt: skip
 
 
@@ -151,10 +154,8 @@ def _scatter_shape(op: Operation) -> TensorShape:
 
 def _scatter_nd_shape(op: Operation) -> TensorShape:
     variable, indices, updates = (x.shape for x in op.inputs)
-    if indices.with_rank_at_least(1).rank is not None and indices.rank != 1:
-        depth = indices[-1].value
-        if depth is not None:
-            updates.merge_with(indices[:-1].concatenate(variable.with_rank_at_least(depth)[depth:]))
+    if indices.with_rank_at_least(1).rank is not None and (depth := indices[-1].value) is not None:
+        updates.merge_with(indices[:-1].concatenate(variable.with_rank_at_least(depth)[depth:]))
     return variable
 
 
@@ -169,17 +170,11 @@ def _row_indices(b: Lowering, old: Value, indices: Value, updates: Value) -> tup
 
 
 def _element_indices(b: Lowering, old: Value, indices: Value, updates: Value) -> tuple[list[Value], Value]:
-    if indices.rank == 1:  # a vector lists rows
-        indices = b.expand_dims(indices, 1)
-    depth = int(b.static(b.sizes(indices.shape[-1]), "the last size of indices")) if indices.rank else 0
-    if not 1 <= depth <= old.rank:
-        message = "indices of shape {} cannot index a variable of shape {}"
-        raise b.error(errors.InvalidArgumentError, message, indices.shape, old.shape)
-    updates = b.conform(updates, indices.shape[:-1] + old.shape[depth:], "updates has shape {} where {} is needed")
-    columns = [b.pick(indices, -1, axis) for axis in range(depth)]
-    for column, size in zip(columns, old.shape):
-        b.check_indices(column, size)
-    return columns, updates
+    columns = coordinates(b, indices, old.shape)
+    if not columns:
+        raise b.error(errors.InvalidArgumentError, "indices of shape {} name no axis of the variable", indices.shape)
+    shape = indices.shape[:-1] + old.shape[len(columns) :]
+    return columns, b.conform(updates, shape, "updates has shape {} where {} is needed")
 
 
 def _divide_rows(b: Lowering, old: Value, updates: Value, indices: Value) -> Value:
@@ -233,3 +228,37 @@ scatter_max = _scatter("ScatterMax", "maximum", "Raises to at least `updates`")
 scatter_nd_update = _scatter("ScatterNdUpdate", "set", "Sets")
 scatter_nd_add = _scatter("ScatterNdAdd", "add", "Adds to")
 scatter_nd_sub = _scatter("ScatterNdSub", "sub", "Subtracts from")
+
+
+def batch_scatter_update(ref: Any, indices: Any, updates: Any, use_locking: bool = True, name: Any = None) -> Tensor:
+    """`ref[i, ..., indices[i, ..., j]] = updates[i, ..., j]`: every axis of `indices` but the last is a batch axis."""
+    with name_scope(name, "batch_scatter_update", [ref, indices, updates]):
+        indices = convert_index("batch_scatter_update", "indices", indices)
+        if indices.shape.rank is None:
+            raise ValueError("batch_scatter_update does not allow indices of unknown rank.")
+        shape = arrays.shape(indices, out_type=indices.dtype.base_dtype)
+        grid = arrays.meshgrid(*(arrays.range(shape[axis]) for axis in range(indices.shape.rank)), indexing="ij")
+        return scatter_nd_update(ref, arrays.stack([*grid[:-1], indices], -1), updates, use_locking)
+
+
+# Slices
+
+
+def strided_slice_assign(
+    ref: Any, begin: Any, end: Any, strides: Any, value: Any, name: str | None = None, **masks: int
+) -> Tensor:
+    """Sets the part of a variable that `strided_slice` would read: what `v[...].assign(value)` does."""
+    inputs = {"begin": begin, "end": end, "strides": strides, "value": value}
+    return make_update("StridedSliceAssign", None, ref, inputs, name, **masks)
+
+
+@update_op("StridedSliceAssign", same_as_input)
+def lower_slice_assign(b: Lowering, ref: VariableRef, begin: Value, end: Value, strides: Value, part: Value) -> Any:
+    old = b.latest(writable(b, ref))
+    box = strided_box(b, old.shape, begin, end, strides)
+    message = "the value has shape {} and the slice {}; assignment does not broadcast"
+    sizes_differ = any(b.same_size(*pair) is False for pair in zip(part.shape, box.result_shape))
+    if part.rank != len(box.result_shape) or sizes_differ:
+        raise b.error(errors.UnimplementedError, message, part.shape, box.result_shape)
+    b.write(ref, b.update(old, b.reshape(b.conform(part, box.result_shape, message), box.sizes), box.starts, box.steps))
+    return ref

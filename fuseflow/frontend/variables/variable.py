@@ -14,6 +14,7 @@ from fuseflow.frontend.default_session import Session, run_in_session
 from fuseflow.frontend.graph import Graph
 from fuseflow.frontend.graph_keys import GraphKeys
 from fuseflow.frontend.indexed_slices import IndexedSlices
+from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.scopes import colocate_with, graph_of, init_scope, name_scope
 from fuseflow.frontend.tensor import Operand, Operation, Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
@@ -106,9 +107,8 @@ class Variable(Operand):
             self._variable = make_op("VariableV2", [], scope, shape=TensorShape(shape), dtype=initial.dtype.base_dtype)
             self.shape.assert_is_compatible_with(initial.shape)
             value = without_uninitialised_reads(initial, self.op.name)
-            self.initializer = updates.assign(
-                self._variable, value, validate_shape and self.shape.is_fully_defined()
-            ).op
+            validate_shape = validate_shape and self.shape.is_fully_defined()
+            self.initializer = updates.assign(self._variable, value, validate_shape).op
             with colocate_with(self.op):
                 self._snapshot = identity(self._variable, "read")
         graph.add_to_collections([*collections, *[GraphKeys.TRAINABLE_VARIABLES] * bool(self.trainable)], self)
@@ -176,6 +176,14 @@ class Variable(Operand):
         with self.graph.control_dependencies(None):
             return initialized_value(self._variable)
 
+    def sparse_read(self, indices: Any, name: str | None = None) -> Tensor:
+        """The rows `indices` of the variable."""
+        return arrays.gather(self, indices, name=name)
+
+    def gather_nd(self, indices: Any, name: str | None = None) -> Tensor:
+        """The slices of the variable that the rows of `indices` name."""
+        return arrays.gather_nd(self, indices, name)
+
     def eval(self, session: Session | None = None) -> Any:
         """The variable's value in `session` or the default session."""
         return run_in_session(self._variable, None, session)
@@ -209,6 +217,8 @@ class Variable(Operand):
         """The variable's value, which then grows by one. At `limit` it raises OutOfRangeError."""
         return updates.count_up_to(self, limit)
 
+    _strided_slice_assign = updates.strided_slice_assign
+    batch_scatter_update = _row_method(updates.batch_scatter_update)
     scatter_update = _row_method(updates.scatter_update)
     scatter_add = _row_method(updates.scatter_add)
     scatter_sub = _row_method(updates.scatter_sub)

@@ -1,0 +1,138 @@
+"""Streaming metrics. Each gives the value so far, and an update that adds a batch and gives the value after it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from fuseflow import dtypes, errors
+from fuseflow.frontend.building import make_op
+from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.graph_keys import GraphKeys
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.registry import not_differentiable, op
+from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.variables.variable import Variable
+from fuseflow.ir import Value
+
+__all__ = ["accuracy", "mean", "mean_absolute_error", "mean_squared_error", "root_mean_squared_error"]
+
+Metric = tuple[Tensor, Tensor]
+
+
+# A metric forgives a last axis of size 1 that only one of its inputs has. Ranks may be unknown until lowering.
+
+
+def _squeezed_shape(op: Operation) -> TensorShape:
+    x, other = (each.shape for each in op.inputs)
+    if x.rank is None or other.rank is None:
+        return TensorShape(None)
+    return x[:-1] if x.rank == other.rank + 1 and x[-1].is_compatible_with(1) else x
+
+
+@op("SqueezeToRankOf", shape=_squeezed_shape)
+def lower_squeeze_to_rank_of(b: Lowering, x: Value, other: Value) -> Value:
+    if x.rank == other.rank + 1 and b.same_size(x.shape[-1], 1) is not False:
+        return b.reshape(b.conform(x, [*x.shape[:-1], 1]), x.shape[:-1])
+    return x
+
+
+def _weights_shape(op: Operation) -> TensorShape:
+    weights, values = (x.shape for x in op.inputs)
+    if weights.sizes and values.sizes is not None:
+        sizes = weights.sizes + (1,) * (len(weights) == len(values) - 1)
+        fits = all(w in (1, None) or v in (w, None) for w, v in zip(sizes, values.sizes))
+        if len(sizes) != len(values) or not fits:
+            raise ValueError("weights can not be broadcast to values")
+    return values
+
+
+@op("BroadcastMetricWeights", shape=_weights_shape)
+def lower_broadcast_weights(b: Lowering, weights: Value, values: Value) -> Value:
+    if weights.rank == values.rank - 1:
+        weights = b.expand_dims(weights, -1)
+    if weights.rank not in (0, values.rank):
+        message = "weights of shape {} can not be broadcast to values of shape {}"
+        raise b.error(errors.InvalidArgumentError, message, weights.shape, values.shape)
+    return b.broadcast(weights, values.shape)
+
+
+not_differentiable("SqueezeToRankOf", "BroadcastMetricWeights")
+
+
+def _counter(name: str) -> Variable:
+    collections = [GraphKeys.LOCAL_VARIABLES, GraphKeys.METRIC_VARIABLES]
+    return Variable(lambda: arrays.zeros([]), trainable=False, collections=collections, name=name)
+
+
+def _collected(metric: Metric, metrics_collections: Any, updates_collections: Any) -> Metric:
+    for tensor, collections in zip(metric, (metrics_collections, updates_collections)):
+        tensor.graph.add_to_collections(collections or (), tensor)
+    return metric
+
+
+def mean(
+    values: Any,
+    weights: Any = None,
+    metrics_collections: Any = None,
+    updates_collections: Any = None,
+    name: str | None = None,
+) -> Metric:
+    """The weighted mean of all `values` so far, in float32; 0 before there are any."""
+    with name_scope(name, "mean", [values, weights]):
+        values = maths.cast(convert_to_tensor(values), dtypes.float32)
+        total, count = _counter("total"), _counter("count")
+        if weights is None:
+            amount = maths.cast(arrays.size(values), dtypes.float32)
+        else:
+            weights = make_op("SqueezeToRankOf", [maths.cast(convert_to_tensor(weights), dtypes.float32), values])
+            weights = make_op("BroadcastMetricWeights", [weights, values])
+            values, amount = values * weights, maths.reduce_sum(weights)
+        value = maths.div_no_nan(total, maths.maximum(count, 0), name="value")
+        new_total, new_count = total.assign_add(maths.reduce_sum(values)), count.assign_add(amount)
+        update = maths.div_no_nan(new_total, maths.maximum(new_count, 0), name="update_op")
+    return _collected((value, update), metrics_collections, updates_collections)
+
+
+def _mean_of(
+    default_name: str,
+    score: Callable[[Tensor, Tensor], Tensor],
+    doc: str,
+    finish: Callable[[Tensor], Tensor] = lambda x: x,
+) -> Callable[..., Metric]:
+    def metric(
+        labels: Any,
+        predictions: Any,
+        weights: Any = None,
+        metrics_collections: Any = None,
+        updates_collections: Any = None,
+        name: str | None = None,
+    ) -> Metric:
+        with name_scope("remove_squeezable_dimensions", values=[labels, predictions]):
+            pair = convert_to_tensor(labels), convert_to_tensor(predictions)
+            labels, predictions = (make_op("SqueezeToRankOf", inputs) for inputs in (pair, pair[::-1]))
+        predictions.shape.assert_is_compatible_with(labels.shape)
+        value, update = mean(score(labels, predictions), weights, name=name or default_name)
+        return _collected((finish(value), finish(update)), metrics_collections, updates_collections)
+
+    metric.__doc__ = doc
+    return metric
+
+
+accuracy = _mean_of(
+    "accuracy",
+    lambda labels, predictions: maths.equal(maths.cast(predictions, labels.dtype.base_dtype), labels),
+    "How often `predictions` equals `labels`.",
+)
+mean_absolute_error = _mean_of(
+    "mean_absolute_error",
+    lambda labels, predictions: abs(predictions - labels),
+    "The mean of `|predictions - labels|`.",
+)
+mean_squared_error = _mean_of("mean_squared_error", maths.squared_difference, "The mean of the squared errors.")
+root_mean_squared_error = _mean_of(
+    "root_mean_squared_error", maths.squared_difference, "The square root of the mean squared error.", maths.sqrt
+)
