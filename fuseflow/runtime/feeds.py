@@ -47,13 +47,16 @@ def resolve_feed(graph: Graph, key: Any) -> Tensor:
     return tensor
 
 
+def _where(tensor: Tensor) -> str:
+    return f"for Tensor {tensor.name!r}\n{made_at(tensor.op)}"
+
+
 def feed_array(tensor: Tensor, value: Any) -> np.ndarray:
     """`value` as a C-contiguous array of the tensor's dtype. It may be `value` itself."""
-    where = f"for Tensor {tensor.name!r}\n{made_at(tensor.op)}"
     if isinstance(value, Operand):
-        raise TypeError(f"The value of a feed cannot be a tf.Tensor object, but {value!r} was given {where}")
+        raise TypeError(f"The value of a feed cannot be a tf.Tensor object, but {value!r} was given {_where(tensor)}")
     try:
-        if tensor.dtype.numpy == object:
+        if tensor.dtype.numpy.kind == "O":
             return np.asarray(to_array(value, tensor.dtype.base_dtype), order="C")
         if (
             isinstance(value, (list, tuple))
@@ -63,8 +66,8 @@ def feed_array(tensor: Tensor, value: Any) -> np.ndarray:
             value = wide  # a list wraps, as an array does
         return np.asarray(value, tensor.dtype.numpy, "C")
     except (OverflowError, TypeError, ValueError) as error:
-        message = f"Cannot convert the value fed to {tensor.dtype.name} ({error}) {where}"
-        if tensor.dtype.numpy == object:
+        message = f"Cannot convert the value fed to {tensor.dtype.name} ({error}) {_where(tensor)}"
+        if tensor.dtype.numpy.kind == "O" and not isinstance(value, int):
             raise errors.InternalError(None, tensor.op, message) from None
         raise (ValueError if isinstance(error, ValueError) else TypeError)(message) from None
 

@@ -61,6 +61,8 @@ class Session:
         return call.run(values) if is_list else call.run(values)[0]
 
     def _run_nested(self, fetches: Any, feed_dict: Any) -> Any:
+        if isinstance(feed_dict, (list, tuple)) and not feed_dict:
+            feed_dict = _NO_FEEDS
         if not isinstance(feed_dict, Mapping):
             raise TypeError(f"feed_dict must be a dict, not {type(feed_dict).__name__}")
         compound = any(map(is_compound, feed_dict))

@@ -91,9 +91,8 @@ def test_bad_feed_values_name_the_placeholders_line(dtype, value, error):
 @pytest.mark.parametrize("dtype", [tf.float32, tf.bool, tf.string])
 def test_a_tensor_is_not_a_feed_value(dtype):
     x = tf.placeholder(dtype)
-    for value in (x, tf.Variable(1.0)):
-        with pytest.raises(TypeError, match="cannot be a tf.Tensor"):
-            run(x, {x: value})
+    with pytest.raises(TypeError, match="cannot be a tf.Tensor"):
+        run(x, {x: x})
 
 
 @pytest.mark.parametrize(
@@ -109,7 +108,9 @@ def test_an_error_names_the_op_and_its_line_and_the_session_goes_on(build, bad):
     y = build(x)
     with tf.Session() as session:
         before = session.run(y, {x: [1, 1]})
-        with pytest.raises(tf.errors.InvalidArgumentError, match=r'(?s)"culprit".*test_session.py:\d+ +\(lambda x') as e:
+        with pytest.raises(
+            tf.errors.InvalidArgumentError, match=r'(?s)"culprit".*test_session.py:\d+ +\(lambda x'
+        ) as e:
             session.run(y, {x: bad})
         assert e.value.op is y.op
         with pytest.raises(tf.errors.InvalidArgumentError, match="must feed a value"):

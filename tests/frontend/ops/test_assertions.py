@@ -53,7 +53,8 @@ def test_assert_near():
 
 
 @pytest.mark.parametrize(
-    "assertion, good, bad", [(tf.assert_rank, 1, 0), (tf.assert_rank_at_least, 0, 2), (tf.assert_rank_in, [1, 2], [0, 2])]
+    "assertion, good, bad",
+    [(tf.assert_rank, 1, 0), (tf.assert_rank_at_least, 0, 2), (tf.assert_rank_in, [1, 2], [0, 2])],
 )
 def test_ranks_are_checked_as_early_as_they_are_known(assertion, good, bad):
     x = tf.placeholder(tf.int32)

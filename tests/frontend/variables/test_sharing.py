@@ -13,7 +13,11 @@ def test_reuse_finds_what_was_made_and_nothing_else():
             tf.get_variable("w", [2])
         scope.reuse_variables()
         assert tf.get_variable("w") is w
-        for arguments, message in [(("u", [2]), "does not exist"), (("w", [3]), "shape"), (("w", [2], "int32"), "dtype")]:
+        for arguments, message in [
+            (("u", [2]), "does not exist"),
+            (("w", [3]), "shape"),
+            (("w", [2], "int32"), "dtype"),
+        ]:
             with pytest.raises(ValueError, match=message):
                 tf.get_variable(*arguments)
     with tf.variable_scope("net", reuse=tf.AUTO_REUSE):
