@@ -191,7 +191,7 @@ class variable_scope:
             scope.name = outer._qualified(self._default_name or "" if target is None else target)
             if target is None:
                 scope.name = _unused(scope.name)
-            prefix = get_default_graph().get_name_scope()
+            prefix = "" if target == "" and self._names_ops else get_default_graph().get_name_scope()
             scope.original_name_scope = prefix and f"{prefix}/"
         scope.reuse = self._reuse or scope.reuse
         inherited, getter = scope.custom_getter, self._settings.get("custom_getter")
@@ -213,8 +213,8 @@ def _unused(name: str) -> str:
 def _opened(scope: VariableScope, is_jump: bool) -> Iterator[None]:
     """Default names start again at each entry to a scope, so that reusing it finds the same inner scopes."""
     scopes = _of_graph(_OpenScopes)
-    outer, before = scopes.current, scopes.entries.copy() if is_jump else None
     scopes.entries[scope.name] += 1
+    outer, before = scopes.current, scopes.entries.copy() if is_jump else None
     scopes.current = scope
     try:
         yield
