@@ -157,7 +157,7 @@ class variable_scope:
         if not isinstance(auxiliary_name_scope, bool):
             raise TypeError(f"auxiliary_name_scope must be True or False, not {auxiliary_name_scope!r}")
         given = (initializer, regularizer, caching_device, partitioner, custom_getter, dtype, use_resource, constraint)
-        self._settings = {key: value for key, value in zip(_DEFAULTS, given) if value is not None}
+        self._settings: dict[str, Any] = {key: value for key, value in zip(_DEFAULTS, given) if value is not None}
         self._target, self._default_name, self._values = name_or_scope, default_name, list(values or ())
         self._reuse, self._names_ops = reuse, auxiliary_name_scope
         self._exits: list[ExitStack] = []
@@ -263,7 +263,7 @@ def get_variable(
     if not isinstance(name, str):
         raise TypeError(f"The name of a variable must be a string, not {name!r}")
     given = (initializer, regularizer, caching_device, partitioner, custom_getter, dtype, use_resource, constraint)
-    settings = {key: getattr(scope, key) if value is None else value for key, value in zip(_DEFAULTS, given)}
+    settings: dict[str, Any] = {key: getattr(scope, key) if x is None else x for key, x in zip(_DEFAULTS, given)}
     settings["dtype"] = as_dtype(settings["dtype"]).base_dtype
     getter = settings.pop("custom_getter")
     if getter is not None and not callable(getter):
@@ -291,7 +291,8 @@ def get_local_variable(*args: Any, **kwargs: Any) -> Any:
     """`get_variable` for a local variable, which is never trainable."""
     arguments = inspect.signature(get_variable).bind(*args, **kwargs).arguments
     collections = [*(arguments.get("collections") or ()), GraphKeys.LOCAL_VARIABLES]
-    return get_variable(**arguments | {"trainable": False, "collections": collections})
+    arguments.update(trainable=False, collections=collections)
+    return get_variable(**arguments)
 
 
 def _takes(function: Callable[..., Any], keyword: str) -> bool:

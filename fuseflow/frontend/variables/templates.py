@@ -46,7 +46,7 @@ class Template:
 
     @property
     def variable_scope_name(self) -> str | None:
-        return self.variable_scope and f"{self.variable_scope.name}/"
+        return f"{self.variable_scope.name}/" if self.variable_scope else None
 
     def _collection(self, key: str) -> list[Variable]:
         return self.variable_scope.get_collection(key) if self.variable_scope and self._has_variables else []
