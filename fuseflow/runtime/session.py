@@ -18,6 +18,7 @@ from fuseflow.runtime.variables import VariableStore
 __all__ = ["InteractiveSession", "Session"]
 
 _NO_FEEDS: dict[Any, Any] = {}
+_END = object()  # in a key, ends a list of fetches. No fetch is equal to it
 
 
 class Session:
@@ -54,7 +55,7 @@ class Session:
         feeds = _NO_FEEDS if feed_dict is None else feed_dict
         is_list = type(fetches) is list
         try:
-            call = self._shortcuts[(*fetches, None, *feeds) if is_list else (fetches, *feeds)]
+            call = self._shortcuts[(*fetches, _END, *feeds) if is_list else (fetches, *feeds)]
             values = feeds.values()
         except (AttributeError, KeyError, TypeError):
             return self._run_nested(fetches, feeds)
@@ -71,7 +72,7 @@ class Session:
         call = self._call(leaves, list(feeds))
         given = fetches if type(fetches) is list else [fetches]
         if not compound and len(given) == len(leaves) and all(a is b for a, b in zip(given, leaves)):
-            self._shortcuts[(*leaves, None, *feeds) if given is fetches else (fetches, *feeds)] = call
+            self._shortcuts[(*leaves, _END, *feeds) if given is fetches else (fetches, *feeds)] = call
         return rebuild(fetches, iter(call.run(feeds.values())))
 
     def _call(self, fetches: Sequence[Any], feeds: Sequence[Any]) -> Call:

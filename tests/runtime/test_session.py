@@ -54,8 +54,10 @@ def test_arrays_belong_to_the_caller():
 )
 def test_bad_fetches(fetch, error):
     tf.constant(1, name="a")
-    with pytest.raises(error, match="Fetch argument"):
-        run([fetch])
+    with tf.Session() as session:
+        assert session.run([]) == []
+        with pytest.raises(error, match="Fetch argument"):
+            session.run(fetch)
 
 
 @pytest.mark.parametrize("feeds", [{"a": 1}, {"nothing:0": 1}, {3: 1}, [("a:0", 1)]])

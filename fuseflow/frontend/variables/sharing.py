@@ -18,6 +18,7 @@ from fuseflow.frontend.basic_ops import constant
 from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.graph import made_at
 from fuseflow.frontend.graph_keys import GraphKeys
+from fuseflow.frontend.initializers import glorot_uniform_initializer
 from fuseflow.frontend.scopes import (
     add_to_collection,
     get_collection,
@@ -368,8 +369,6 @@ def _bound(initializer: Any, name: str, shape: TensorShape, dtype: DType) -> Cal
     if initializer is None and not dtype.is_floating:
         return lambda: constant([], dtype, shape, "zeros")
     if initializer is None:
-        from fuseflow.frontend.initializers import glorot_uniform_initializer
-
         initializer = glorot_uniform_initializer()
     extra = {"partition_info": None} if _takes(initializer, "partition_info") else {}
     return lambda: initializer(shape.as_list(), dtype=dtype, **extra)
