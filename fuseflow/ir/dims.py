@@ -389,7 +389,7 @@ def unflatten_index(offset: Dim, shape: Sequence[Dim]) -> Shape:
 
 
 def format_dim(dim: Dim, name: Callable[[Symbol], str] = repr) -> str:
-    """`dim` as a Python expression."""
+    """`dim` as a Python expression. Terms are in the order of their text, whichever symbol was made first."""
 
     def factor(atom: Atom) -> str:
         if not isinstance(atom, Compound):
@@ -397,12 +397,13 @@ def format_dim(dim: Dim, name: Callable[[Symbol], str] = repr) -> str:
             return name(atom)
         left, right = format_dim(atom.left, name), format_dim(atom.right, name)
         if atom.op in ("min", "max"):
-            return f"{atom.op}({left}, {right})"
+            return f"{atom.op}({', '.join(sorted((left, right)))})"
         left, right = (side if side.isalnum() else f"({side})" for side in (left, right))
         return f"({left}{atom.op}{right})"
 
     text = ""
-    for monomial, coefficient in sorted_terms(dim):
-        factors = [str(abs(coefficient))] * (abs(coefficient) != 1 or not monomial) + [*map(factor, monomial)]
+    terms = [(sorted(map(factor, monomial)), coefficient) for monomial, coefficient in terms_of(dim).items()]
+    for names, coefficient in sorted(terms, key=lambda term: (not term[0], term[1] < 0, term[0])):
+        factors = [str(abs(coefficient))] * (abs(coefficient) != 1 or not names) + names
         text += ("-" if coefficient < 0 else "+" if text else "") + "*".join(factors)
     return text

@@ -15,9 +15,9 @@ from fuseflow.ir import meaning
 from fuseflow.ir.primitives import PRIMITIVES, Kind
 
 BOOL, INT64 = np.dtype(bool), np.dtype(np.int64)
-DTYPES = [np.dtype(name) for name in "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8".split()]
+DTYPES = [np.dtype(name) for name in ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"]]
 ELEMENTWISE = [name for name, primitive in PRIMITIVES.items() if primitive.kind is Kind.ELEMENTWISE]
-APPROXIMATE = "exp expm1 log log1p tanh sin cos erf erfc pow atan2".split()
+APPROXIMATE = ["exp", "expm1", "log", "log1p", "tanh", "sin", "cos", "erf", "erfc", "pow", "atan2"]
 
 
 def write_kernel(source, name, op, operands, dtype, lanes):
@@ -111,7 +111,7 @@ def test_edge_values_mean_what_the_interpreter_says(op):
     assert_as_meaning([*cases_of(op, 1), *cases_of(op, 8), *odd_widths])
 
 
-@pytest.mark.parametrize("op", "maximum minimum div rem floordiv mod shl shr pow atan2".split())
+@pytest.mark.parametrize("op", ["maximum", "minimum", "div", "rem", "floordiv", "mod", "shl", "shr", "pow", "atan2"])
 def test_a_literal_or_scalar_operand_changes_nothing(op):
     literals = {"i4": [0, -1, 1, 8, -7, 40, -(2**31)], "u1": [0, 3, 128, 255], "f2": [0, 3]}
     literals["f4"] = [0, -0.0, -1, 1, 2, 3, 4, 0.5, np.nan]
