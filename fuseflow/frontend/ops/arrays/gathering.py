@@ -159,7 +159,7 @@ def coordinates(b: Lowering, indices: Value, shape: Shape) -> list[Value]:
 
 
 def scatter_at(b: Lowering, combine: str, x: Value, indices: Value, updates: Value) -> Value:
-    """`x` with `updates` set or combined in where `gather_nd(x, indices)` would read. Shapes and indices are checked."""
+    """`x` with `updates` set or combined in where `gather_nd(x, indices)` would read, all checked."""
     columns = coordinates(b, indices, x.shape)
     wanted = indices.shape[:-1] + x.shape[len(columns) :]
     updates = b.conform(updates, wanted, "the updates have shape {} where {} is needed")
