@@ -4,6 +4,8 @@ from fuseflow import bitwise as bitwise
 from fuseflow import debugging as debugging
 from fuseflow import errors as errors
 from fuseflow import initializers as initializers
+from fuseflow import linalg as linalg
+from fuseflow import math as math
 from fuseflow import metrics as metrics
 from fuseflow import random as random
 from fuseflow import train as train

@@ -21,6 +21,7 @@ from fuseflow.frontend.building import NUMBERS, convert_alike, convert_index, ma
 from fuseflow.frontend.conversion import first_tensor
 from fuseflow.frontend.gradients import needs_gradient
 from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.maths.axes import to_rows
 from fuseflow.frontend.ops.maths.contraction import Label, Labelled, arranged, batch_labels, multiplied, summed
 from fuseflow.frontend.ops.maths.elementwise import shape_of, sum_to_shape_of
@@ -204,8 +205,6 @@ def matvec(
 
 def trace(x: Any, name: str | None = None) -> Tensor:
     """The sum of the main diagonal of each matrix in the last two axes."""
-    from fuseflow.frontend.ops import arrays
-
     with name_scope(name, "Trace", [x]) as scope:
         return reduce_sum(arrays.matrix_diag_part(x), -1, name=scope)
 
@@ -217,14 +216,13 @@ def tensordot(a: Any, b: Any, axes: Any, name: str | None = None) -> Tensor:
         if first_tensor(axes) is not None:
             axes = convert_index("Tensordot", "axes", axes)
             if constant_value(axes) is None:
-                pair = (_range(-axes, 0), _range(0, axes)) if axes.shape.rank == 0 else (axes[0], axes[1])
-                return _tensordot_at_any_rank(a, b, *pair, scope)
+                if axes.shape.rank == 0:
+                    return _tensordot_at_any_rank(a, b, arrays.range(-axes, 0), arrays.range(axes), scope)
+                return _tensordot_at_any_rank(a, b, axes[0], axes[1], scope)
             axes = constant_value(axes)
         a_axes, b_axes = _paired_axes(axes)
         if a.shape.rank is None or b.shape.rank is None:
-            return _tensordot_at_any_rank(
-                a, b, *(convert_index("Tensordot", "axes", x) for x in (a_axes, b_axes)), scope
-            )
+            return _tensordot_at_any_rank(a, b, a_axes, b_axes, scope)
         left, right = list(string.ascii_lowercase[: a.shape.rank]), list(string.ascii_uppercase[: b.shape.rank])
         for own, labels in ((a_axes, left), (b_axes, right)):
             if not all(-len(labels) <= axis < len(labels) for axis in own) or len({labels[i] for i in own}) < len(own):
@@ -248,15 +246,8 @@ def _paired_axes(axes: Any) -> tuple[list[int], list[int]]:
     return a_axes, b_axes
 
 
-def _range(start: Any, limit: Any) -> Tensor:
-    from fuseflow.frontend.ops import arrays
-
-    return arrays.range(start, limit)
-
-
-def _tensordot_at_any_rank(a: Tensor, b: Tensor, a_axes: Tensor, b_axes: Tensor, name: str) -> Tensor:
-    from fuseflow.frontend.ops import arrays
-
+def _tensordot_at_any_rank(a: Tensor, b: Tensor, a_axes: Any, b_axes: Any, name: str) -> Tensor:
+    a_axes, b_axes = convert_index("Tensordot", "axes", a_axes), convert_index("Tensordot", "axes", b_axes)
     # Only the shapes of these sums are used, so they are never computed.
     shape = arrays.concat([shape_of(reduce_sum(a, a_axes)), shape_of(reduce_sum(b, b_axes))], 0)
     return arrays.reshape(matmul(to_rows(a, a_axes), to_rows(b, b_axes), transpose_b=True), shape, name)

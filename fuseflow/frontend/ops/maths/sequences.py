@@ -7,6 +7,7 @@ from functools import reduce
 from typing import Any
 
 from fuseflow.frontend.building import NUMBERS, convert_alike
+from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.maths.logic import less, less_equal
 from fuseflow.frontend.ops.maths.reductions import reduce_all
 from fuseflow.frontend.scopes import name_scope
@@ -16,8 +17,6 @@ __all__ = ["cross", "is_non_decreasing", "is_strictly_increasing"]
 
 
 def _is_ordered(x: Any, precedes: Callable[..., Tensor], name: str | None, default_name: str) -> Tensor:
-    from fuseflow.frontend.ops import arrays
-
     with name_scope(name, default_name, [x]):
         flat = arrays.reshape(*convert_alike(default_name, NUMBERS, {"x": x}), [-1])
         return reduce_all(precedes(flat[:-1], flat[1:]))
@@ -35,8 +34,6 @@ def is_strictly_increasing(x: Any, name: str | None = None) -> Tensor:
 
 def polyval(coeffs: Sequence[Any], x: Any, name: str | None = None) -> Tensor:
     """The polynomial with these coefficients, highest power first, at x."""
-    from fuseflow.frontend.ops import arrays
-
     with name_scope(name, "polyval", [coeffs, x]):
         x, *coefficients = convert_alike("polyval", NUMBERS, [x, *coeffs])
         return reduce(lambda total, term: term + total * x, coefficients) if coefficients else arrays.zeros_like(x)
@@ -44,8 +41,6 @@ def polyval(coeffs: Sequence[Any], x: Any, name: str | None = None) -> Tensor:
 
 def cross(a: Any, b: Any, name: str | None = None) -> Tensor:
     """The cross products of the vectors of length 3 along the last axis."""
-    from fuseflow.frontend.ops import arrays
-
     with name_scope(name, "Cross", [a, b]) as scope:
         a, b = convert_alike("Cross", NUMBERS, {"a": a, "b": b})
         a.shape.assert_is_compatible_with(b.shape)

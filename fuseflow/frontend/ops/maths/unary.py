@@ -88,7 +88,7 @@ round = unary_op(
 
 # Powers
 
-square = unary_op("Square", NUMBERS, lambda b, x: x * x, lambda g, x, y: g * (x * 2), "x * x.")
+square: Function = unary_op("Square", NUMBERS, lambda b, x: x * x, lambda g, x, y: g * (x * 2), "x * x.")
 sqrt = unary_op("Sqrt", FLOATS, lambda b, x: b.sqrt(x), lambda g, x, y: sqrt_grad(y, g), "The square root of x.")
 rsqrt = unary_op(
     "Rsqrt", FLOATS, in_float32(lambda b, x: 1 / b.sqrt(x)), lambda g, x, y: rsqrt_grad(y, g), "1 / sqrt(x)."
