@@ -7,6 +7,7 @@ from fuseflow import initializers as initializers
 from fuseflow import linalg as linalg
 from fuseflow import math as math
 from fuseflow import metrics as metrics
+from fuseflow import nn as nn
 from fuseflow import random as random
 from fuseflow import train as train
 from fuseflow.dtypes import *

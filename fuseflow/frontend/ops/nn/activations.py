@@ -1,0 +1,183 @@
+"""Activation functions, each with the op that computes its gradient."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Callable
+from typing import Any
+
+from fuseflow import dtypes
+from fuseflow.frontend.building import FLOATS, NUMBERS, make_op, make_uniform_op
+from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.gradients import needs_gradient
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.registry import gradient, op
+from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.shape_rules import same_as_all_inputs, same_as_input
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.ir import Value
+
+# The constants with which SELU keeps a mean of 0 and a variance of 1 (Klambauer et al., 2017).
+SELU_SCALE = 1.0507009873554805
+SELU_SCALED_ALPHA = 1.7580993408473768
+
+
+def relu(features: Any, name: str | None = None) -> Tensor:
+    """`max(features, 0)`."""
+    return make_uniform_op("Relu", NUMBERS, {"features": features}, name)
+
+
+@op("Relu", shape=same_as_input)
+def lower_relu(b: Lowering, x: Value) -> Value:
+    return b.maximum(0, x)
+
+
+@op("ReluGrad", shape=same_as_all_inputs)
+def lower_relu_grad(b: Lowering, grad: Value, x: Value) -> Value:
+    # A product, not a select: a NaN in the gradient must get through, as it does in TensorFlow.
+    return b.conform(grad, x.shape) * b.cast(x > 0, grad.dtype)
+
+
+def relu6(features: Any, name: str | None = None) -> Tensor:
+    """`features`, clipped to [0, 6]."""
+    return make_uniform_op("Relu6", NUMBERS, {"features": features}, name)
+
+
+@op("Relu6", shape=same_as_input)
+def lower_relu6(b: Lowering, x: Value) -> Value:
+    return b.minimum(6, b.maximum(0, x))
+
+
+@op("Relu6Grad", shape=same_as_all_inputs)
+def lower_relu6_grad(b: Lowering, grad: Value, x: Value) -> Value:
+    return b.conform(grad, x.shape) * b.cast((x > 0) & (x < 6), grad.dtype)
+
+
+def leaky_relu(features: Any, alpha: float = 0.2, name: str | None = None) -> Tensor:
+    """`features` where it is positive, and `alpha * features` elsewhere. Integers become float32."""
+    if not isinstance(alpha, numbers.Real):
+        raise TypeError(f"Expected float for argument 'alpha' of 'LeakyRelu', not {alpha!r}")
+    with name_scope(name, "LeakyRelu", [features]) as scope:
+        features = convert_to_tensor(features, name="features")
+        if features.dtype.is_integer:
+            features = maths.cast(features, dtypes.float32)
+        return make_uniform_op("LeakyRelu", FLOATS, {"features": features}, scope, alpha=float_attr(alpha))
+
+
+def float_attr(value: Any) -> float:
+    """A number as an attr holds it: in single precision, even for an op on doubles."""
+    return float(dtypes.float32.numpy.type(value))
+
+
+@op("LeakyRelu", shape=same_as_input)
+def lower_leaky_relu(b: Lowering, x: Value, *, alpha: float) -> Value:
+    return b.select(x > 0, x, x * alpha)
+
+
+@op("LeakyReluGrad", shape=same_as_all_inputs)
+def lower_leaky_relu_grad(b: Lowering, grad: Value, x: Value, *, alpha: float) -> Value:
+    grad = b.conform(grad, x.shape)
+    return b.select(x > 0, grad, grad * alpha)
+
+
+def elu(features: Any, name: str | None = None) -> Tensor:
+    """`exp(features) - 1` where it is negative, and `features` elsewhere."""
+    return make_uniform_op("Elu", FLOATS, {"features": features}, name)
+
+
+@op("Elu", shape=same_as_input)
+def lower_elu(b: Lowering, x: Value) -> Value:
+    return b.select(x < 0, b.exp(x) - 1, x)
+
+
+@op("EluGrad", shape=same_as_all_inputs)
+def lower_elu_grad(b: Lowering, grad: Value, y: Value) -> Value:
+    grad = b.conform(grad, y.shape)
+    return b.select(y < 0, grad * (y + 1), grad)
+
+
+def selu(features: Any, name: str | None = None) -> Tensor:
+    """`elu`, scaled so that a network normalises itself."""
+    return make_uniform_op("Selu", FLOATS, {"features": features}, name)
+
+
+@op("Selu", shape=same_as_input)
+def lower_selu(b: Lowering, x: Value) -> Value:
+    return b.select(x < 0, SELU_SCALED_ALPHA * (b.exp(x) - 1), SELU_SCALE * x)
+
+
+@op("SeluGrad", shape=same_as_all_inputs)
+def lower_selu_grad(b: Lowering, grad: Value, y: Value) -> Value:
+    return b.conform(grad, y.shape) * b.select(y < 0, y + SELU_SCALED_ALPHA, SELU_SCALE)
+
+
+def softplus(features: Any, name: str | None = None) -> Tensor:
+    """`log(1 + exp(features))`, without overflow."""
+    return make_uniform_op("Softplus", FLOATS, {"features": features}, name)
+
+
+@op("Softplus", shape=same_as_input)
+def lower_softplus(b: Lowering, x: Value) -> Value:
+    wide = b.widened(x)
+    return b.cast(b.maximum(wide, 0) + b.log1p(b.exp(-b.abs(wide))), x.dtype)
+
+
+@gradient("Softplus")
+def softplus_gradient(op: Operation, grad: Tensor) -> Tensor:
+    return grad * maths.sigmoid(op.inputs[0])
+
+
+def softsign(features: Any, name: str | None = None) -> Tensor:
+    """`features / (abs(features) + 1)`."""
+    return make_uniform_op("Softsign", FLOATS, {"features": features}, name)
+
+
+@op("Softsign", shape=same_as_input)
+def lower_softsign(b: Lowering, x: Value) -> Value:
+    return x / (b.abs(x) + 1)
+
+
+@op("SoftsignGrad", shape=same_as_all_inputs)
+def lower_softsign_grad(b: Lowering, grad: Value, x: Value) -> Value:
+    denominator = b.abs(x) + 1
+    return b.conform(grad, x.shape) / (denominator * denominator)
+
+
+@gradient("Relu", "Relu6", "Elu", "Selu")
+def gradient_from_output(op: Operation, grad: Tensor) -> Tensor:
+    return make_op(f"{op.type}Grad", [grad, op.outputs[0]])
+
+
+@gradient("LeakyRelu", "Softsign")
+def gradient_from_input(op: Operation, grad: Tensor) -> Tensor:
+    return make_op(f"{op.type}Grad", [grad, op.inputs[0]], **op.attrs)
+
+
+# Each Grad op is `grad * slope(at)`. These give `scale * slope'(at)`.
+_CURVATURES: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
+    **dict.fromkeys(["ReluGrad", "Relu6Grad", "LeakyReluGrad"], lambda scale, at: arrays.zeros_like(at)),
+    **dict.fromkeys(["EluGrad", "SeluGrad"], lambda scale, at: arrays.where(at < 0, scale, arrays.zeros_like(at))),
+    "SoftsignGrad": lambda scale, at: -2 * scale * maths.sign(at) / (abs(at) + 1) ** 3,
+}
+
+
+@gradient(*_CURVATURES)
+def second_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
+    first, at = op.inputs
+    curvature = _CURVATURES[op.type](grad * first, at) if needs_gradient(at) else None
+    return [make_op(op.type, [grad, at], **op.attrs), curvature]
+
+
+def crelu(features: Any, name: str | None = None, axis: int = -1) -> Tensor:
+    """`relu(features)` and `relu(-features)`, joined along `axis`."""
+    with name_scope(name, "CRelu", [features]) as scope:
+        features = convert_to_tensor(features, name="features")
+        return relu(arrays.concat([features, -features], axis, name=scope))
+
+
+def swish(features: Any) -> Tensor:
+    """`features * sigmoid(features)`."""
+    with name_scope(None, "swish", [features]):
+        features = convert_to_tensor(features, name="features")
+        return features * maths.sigmoid(features)

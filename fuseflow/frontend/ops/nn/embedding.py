@@ -1,0 +1,65 @@
+"""Looking up rows of an embedding table, which may be split into shards."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from fuseflow import dtypes
+from fuseflow.frontend.basic_ops import identity
+from fuseflow.frontend.building import convert_index
+from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.tensor import Tensor
+
+
+def embedding_lookup(
+    params: Any,
+    ids: Any,
+    partition_strategy: str = "mod",
+    name: str | None = None,
+    validate_indices: bool = True,
+    max_norm: Any = None,
+) -> Tensor:
+    """The rows `ids` of a table, scaled down to `max_norm` if that is given. The ids are always checked.
+
+    A list is the shards of one table: "mod" deals the rows out in turn, and "div" gives each shard a run of them.
+    """
+    shards = list(params) if isinstance(params, list | tuple) else [params]
+    if params is None or not shards:
+        raise ValueError("embedding_lookup needs at least one table in params")
+    with name_scope(name, "embedding_lookup", [shards, ids]) as scope:
+        ids = convert_index("embedding_lookup", "ids", ids)
+        if len(shards) == 1:
+            rows = arrays.gather(shards[0], ids, name=scope)
+        else:
+            rows = _from_shards([convert_to_tensor(shard, name="params") for shard in shards], ids, partition_strategy)
+        if max_norm is not None:
+            rows = maths.clip_by_norm(rows, max_norm, arrays.range(arrays.rank(ids), arrays.rank(rows)))
+        return identity(rows)
+
+
+def _locate(shards: list[Tensor], ids: Tensor, strategy: str) -> tuple[Tensor, Tensor]:
+    """The shard of each id, and its row there."""
+    count = len(shards)
+    if strategy == "mod":
+        return ids % count, ids // count
+    if strategy != "div":
+        raise ValueError(f"Unrecognized partition strategy: {strategy}")
+    total = maths.add_n([arrays.shape(shard, out_type=ids.dtype.base_dtype)[0] for shard in shards])
+    # The first `extra` shards have one row more than the others.
+    size, extra = total // count, total % count
+    owners = maths.maximum(ids // (size + 1), (ids - extra) // maths.maximum(size, 1))
+    return owners, ids - owners * size - maths.minimum(owners, extra)
+
+
+def _from_shards(shards: list[Tensor], ids: Tensor, strategy: str) -> Tensor:
+    flat = arrays.reshape(ids, [-1])
+    owners, rows = _locate(shards, flat, strategy)
+    owners = maths.cast(owners, dtypes.int32)
+    places = arrays.dynamic_partition(arrays.range(arrays.size(flat)), owners, len(shards))
+    parts = list(map(arrays.gather, shards, arrays.dynamic_partition(rows, owners, len(shards))))
+    found = arrays.dynamic_stitch(places, parts)
+    found = arrays.reshape(found, arrays.concat([arrays.shape(ids), arrays.shape(shards[0])[1:]], 0))
+    found.set_shape(ids.shape + shards[0].shape[1:])
+    return found
