@@ -24,15 +24,19 @@ def _method(op: str) -> Callable[..., Value]:
 
 
 class Builder(Emitter):
+    _outers: tuple[Builder | None, ...] = ()  # what was active at each entry that has not been left
+
     def __enter__(self) -> Self:
-        self._outer = getattr(active, "builder", self)
+        self._outers += (getattr(active, "builder", None),)
         active.builder = self
         return self
 
     def __exit__(self, *exception: object) -> None:
-        active.builder = self._outer
-        if self._outer is self:
+        outer, self._outers = self._outers[-1], self._outers[:-1]
+        if outer is None:
             del active.builder
+        else:
+            active.builder = outer
 
     # Sources
 

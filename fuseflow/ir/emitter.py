@@ -16,7 +16,7 @@ from fuseflow.ir.assumptions import Assumptions
 from fuseflow.ir.dims import Dim, Expr, Symbol
 from fuseflow.ir.faults import fill_in, op_error
 from fuseflow.ir.known import evaluate_known
-from fuseflow.ir.program import BOOL, INT64, Instr, Origin, Region, Value
+from fuseflow.ir.program import BOOL, INT32, INT64, Instr, Origin, Region, Value
 
 Operand: TypeAlias = "Value | Expr | bool | int | float | bytes | np.generic"
 Detail: TypeAlias = "Value | Dim | Sequence[Dim]"
@@ -39,7 +39,7 @@ class Emitter:
             self.producers[result] = instr
         if instr.op == "constant":
             self._known[instr.result] = instr.attrs["value"]
-        elif instr.op == "dims":
+        elif instr.op == "dims" and instr.result.dtype in (INT32, INT64):  # in other types a size may have wrapped
             self._known[instr.result] = np.array(instr.attrs["values"], object).reshape(instr.result.shape)
         return instr.results
 

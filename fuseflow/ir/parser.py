@@ -156,8 +156,9 @@ class _Parser:
             found.append((name, Value(_DTYPES[dtype], map(self.dim, sizes))))
         return found
 
-    def symbol(self, node: ast.expr) -> Symbol:
-        low, limit = None, None
+    def symbol(self, node: ast.expr) -> tuple[str, Symbol]:
+        low: ast.expr | None = None
+        limit: ast.expr | None = None
         match node:
             case ast.Name(name):
                 pass
@@ -172,7 +173,8 @@ class _Parser:
         least = 0 if low is None else -math.inf if ast.unparse(low) == "-inf" else self.dim(low)
         if isinstance(least, Expr):
             raise ValueError(f"the least value of {name} must be a number")
-        return self.define(name, Symbol(name.rstrip("0123456789"), least, None if limit is None else self.dim(limit)))
+        symbol = Symbol(name.rstrip("0123456789"), least, None if limit is None else self.dim(limit))
+        return name, self.define(name, symbol)
 
     # Expressions
 
@@ -218,7 +220,7 @@ class _Parser:
         if op not in PRIMITIVES:
             raise ValueError(f"{op} is not a primitive")
         operands, origin, (positional, keywords) = self.values(operand_names), _origin(comment), _arguments(rest)
-        defines = tuple(map(self.symbol, _items(keywords.pop("defines", None))))
+        symbols = dict(map(self.symbol, _items(keywords.pop("defines", None))))
         attrs = {key: self.attr(key, node) for key, node in keywords.items()}
         results = self.typed(declared)
         if op == "constant" and len(positional) == len(results) == 1:
@@ -233,8 +235,9 @@ class _Parser:
                 if opening[1].strip():
                     raise ValueError(f"unexpected {opening[1].strip()}")
                 regions.append(self.region(opening[0]))
-        if op == "loop" and defines:  # the counter's name is free again
-            del self.names[next(name for name, item in reversed(self.names.maps[0].items()) if item is defines[0])]
+        if op == "loop" and symbols:  # the counter's name is free again
+            del self.names[next(iter(symbols))]
+        defines = tuple(symbols.values())
         return Instr(op, operands, tuple(value for _, value in results), attrs, tuple(regions), defines, origin)
 
     def region(self, declared: str) -> Region:
@@ -252,7 +255,7 @@ class _Parser:
     def module(self) -> Module:
         params, settings = self.opening("module") or ("", "")
         positional, keywords = _arguments(settings)
-        symbols = tuple(map(self.symbol, _items(keywords.pop("symbols", None))))
+        symbols = tuple(self.symbol(node)[1] for node in _items(keywords.pop("symbols", None)))
         updates = ast.literal_eval(keywords.pop("updates")) if "updates" in keywords else {}
         if positional or keywords or not isinstance(updates, dict):
             raise ValueError("expected symbols=[...], updates={result: parameter}")

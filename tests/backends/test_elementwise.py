@@ -178,7 +178,7 @@ def worst_ulps(op, operands):
 def test_accuracy(op, dtype):
     if dtype == "float64" and np.finfo(np.longdouble).nmant < 63:
         pytest.skip("no float here is wider than float64")
-    assert worst_ulps(op, samples(op, np.dtype(dtype), 3000)) <= (6 if op in ("tanh", "erf", "erfc") else 3)
+    assert worst_ulps(op, samples(op, np.dtype(dtype), 3000)) <= {"tanh": 5.5, "erf": 6, "erfc": 4}.get(op, 2)
 
 
 @pytest.mark.parametrize("dtype", [np.dtype("f4"), np.dtype("f8")])
