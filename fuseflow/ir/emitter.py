@@ -97,6 +97,9 @@ class Emitter:
         """
         if (array := self.known(x)) is not None:
             return list(array.ravel().tolist())
+        if x.rank == 1 and (producer := self.producers.get(x)) is not None and producer.op == "concat":
+            # In a list such as [count, 3], the 3 stays known.
+            return [dim for part in producer.operands for dim in self.as_dims(part, low)]
         if isinstance(count := x.size, Expr):
             raise self.error(errors.UnimplementedError, "a list of sizes whose length depends on data is unsupported")
         flat = self.emit("reshape", [x], x.dtype, [count])
