@@ -73,7 +73,9 @@ def _filled(number: int, shape: Any, dtype: Any, name: str | None, default_name:
     with name_scope(name, default_name, [shape]) as scope:
         if first_tensor(shape) is None:
             if not TensorShape(shape).is_fully_defined():
-                raise ValueError(f"Cannot make {default_name} of the partly known shape {TensorShape(shape)}")
+                raise (ValueError if isinstance(shape, TensorShape) else TypeError)(
+                    f"Cannot make {default_name} of the partly known shape {TensorShape(shape)}"
+                )
             return constant(_element(number, dtype), dtype, shape, scope)
         sizes = convert_to_tensor(shape)
         sizes = sizes if sizes.shape.rank == 1 else shapes.reshape(sizes, [-1])

@@ -196,7 +196,7 @@ def concat_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     along = known_int(axis)
     static = [None if along is None else x.shape[along].value for x in parts]
     sizes = [shapes.shape(x)[axis] if size is None else size for x, size in zip(parts, static)]
-    return [*split(grad, sizes, axis), None]
+    return [*split(grad, sizes, axis, len(parts)), None]
 
 
 def split(
@@ -296,7 +296,8 @@ def _tiled(op: Operation) -> TensorShape:
     shape, multiples = op.inputs[0].shape, known_sizes(op.inputs[1])
     if multiples.rank is None:
         return of_rank(shape.rank)
-    return TensorShape([size * count for size, count in zip(shape.with_rank(multiples.rank), multiples)])
+    pairs = zip(shape.with_rank(multiples.rank), multiples)
+    return TensorShape([0 if count == 0 else size * count for size, count in pairs])
 
 
 @op("Tile", shape=_tiled)

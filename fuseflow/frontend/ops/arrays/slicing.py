@@ -55,15 +55,13 @@ def _slice_shape(op: Operation) -> TensorShape:
     begin.shape.with_rank(1).merge_with(size.shape).assert_is_compatible_with([x.shape.rank])
     if (sizes := known_list(size)) is None:
         return of_rank(x.shape.rank)
-    result = []
-    for whole, start, count in zip(x.shape.with_rank(len(sizes)), known_list(begin) or [None] * len(sizes), sizes):
-        result.append(whole - start if count == -1 else count)
-        if None not in (whole.value, start, count) and not 0 <= start <= start + int(result[-1]) <= whole.value:
-            raise ValueError(f"Cannot take {count} elements from index {start} of {whole}")
-    return TensorShape(result)
+    axes = zip(x.shape.with_rank(len(sizes)), known_list(begin) or [None] * len(sizes), sizes)
+    return TensorShape([whole - start if count == -1 else count for whole, start, count in axes])
 
 
-def _slice_value(op: Operation, x: np.ndarray, begin: np.ndarray, size: np.ndarray) -> np.ndarray:
+def _slice_value(op: Operation, x: np.ndarray, begin: np.ndarray, size: np.ndarray) -> np.ndarray | None:
+    if np.any((begin < 0) | (begin + size > x.shape)):
+        return None
     return x[tuple(builtins.slice(start, None if count < 0 else start + count) for start, count in zip(begin, size))]
 
 
@@ -116,7 +114,7 @@ def strided_slice(
             raise ValueError("Sliced assignment is only supported for variables")
         return var._strided_slice_assign(*result.op.inputs[1:], val, name or f"{result.op.name}_assign", **masks)
 
-    result.assign = assign
+    vars(result)["assign"] = assign
     return result
 
 

@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from helpers import fed, normal, run
+
+import fuseflow as tf
+
+X = normal(2, 3, 4)
+
+
+def test_measures(check):
+    check(lambda x: [tf.shape(x), tf.size(x), tf.rank(x), *tf.shape_n([x[0]])], [X.shape, 24, 3, (3, 4)], X)
+
+
+def test_reshaping_and_transposing(check):
+    def build(x, k):
+        moved = [tf.transpose(x), tf.transpose(x, [1, 2, 0]), tf.matrix_transpose(x)]
+        return [tf.reshape(x, [4, -1]), tf.reshape(x, [k, 6]), tf.squeeze(tf.expand_dims(x, -1)[:1], 0), *moved]
+
+    want = [X.reshape(4, 6), X.reshape(4, 6), X[0, ..., None], X.T, X.transpose(1, 2, 0), X.swapaxes(1, 2)]
+    check(build, want, X, np.int32(-1))
+
+
+def test_broadcasting(check):
+    def build(x):
+        return [tf.broadcast_to(x[:, :1], [5, 2, 3, 4]), tf.broadcast_dynamic_shape(tf.shape(x), [5, 1, 1, 1])]
+
+    check(build, [np.broadcast_to(X[:, :1], (5, 2, 3, 4)), [5, 2, 3, 4]], X)
+
+
+def test_bitcast_splits_and_joins_bytes(check):
+    def build(x):
+        return [tf.bitcast(x, tf.int32), tf.bitcast(x, tf.uint8), tf.bitcast(x[..., :2], tf.int64)]
+
+    check(build, [X.view(np.int32), X.view(np.uint8).reshape(2, 3, 4, 4), X.view(np.int64)[..., 0]], X)
+
+
+def test_a_missing_size_beside_a_zero_leaves_zeros_out():
+    assert fed(lambda x: tf.reshape(x, [0, -1]), np.zeros((0, 2, 3))).shape == (0, 6)
+
+
+def test_partly_known_shapes_pass_through_shape_arithmetic():
+    x = tf.placeholder(tf.float32, [None, 4, 6])
+    sizes = tf.shape(x)
+    n, rows, _ = tf.unstack(sizes)
+    shapes = [[n, rows, 2], sizes[::-1], tf.concat([sizes[1:], [n]], 0), tf.gather(sizes, [2, 0]), tf.range(1, 3)]
+    want = [[None, 4, 2], [6, 4, None], [4, 6, None], [6, None], [1, 2]]
+    assert [tf.zeros(shape).shape.as_list() for shape in shapes] == want
+
+
+def test_a_static_shape_needs_no_feed():
+    x = tf.placeholder(tf.float32, [2, 3])
+    assert run(tf.shape(tf.zeros_like(x))).tolist() == [2, 3]
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda x: tf.reshape(x, [5, -1]),
+        lambda x: tf.reshape(x, [-1, -1]),
+        lambda x: tf.squeeze(x, 1),
+        lambda x: tf.expand_dims(x, 4),
+        lambda x: tf.transpose(x, [0, 1]),
+        lambda x: tf.broadcast_to(x, [2, 3, 5]),
+        lambda x: tf.ensure_shape(x, [None, 2, 4]),
+        lambda x: tf.concat([x, x[:, 1:]], 0),
+        lambda x: tf.stack([x, x[0]]),
+        lambda x: tf.unstack(x, 3),
+        lambda x: tf.split(x, 2, 1),
+        lambda x: tf.split(x, [1, 1], 1),
+        lambda x: tf.tile(x, [2]),
+        lambda x: x[2],
+        lambda x: x[0, 0, 0, 0],
+        lambda x: tf.pad(x, [[0, 0], [0, 0], [-1, 0]]),
+        lambda x: tf.reverse(x, [0, -3]),
+        lambda x: tf.where([True, False, True], x, x),
+        lambda x: tf.diag_part(x),
+    ],
+)
+def test_a_bad_shape_fails_as_soon_as_it_is_known(build):
+    with pytest.raises(ValueError):
+        build(tf.constant(X))
+    x = tf.placeholder(tf.float32)
+    result = build(x)
+    with pytest.raises(tf.errors.InvalidArgumentError):
+        run(result, {x: X})
+
+
+def test_squeezing_all_axes_refuses_to_guess_a_rank_from_data():
+    def positions(x):
+        return tf.squeeze(tf.where(x > 0))
+
+    assert fed(positions, [1.0, 0.0, 1.0]).tolist() == [0, 2]
+    with pytest.raises(tf.errors.UnimplementedError, match="name the axes"):
+        fed(positions, [1.0, 0.0, 0.0])
