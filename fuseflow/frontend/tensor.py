@@ -24,6 +24,10 @@ Unary = Callable[[Any], "Tensor"]
 Binary = Callable[[Any, Any], "Tensor"]
 
 
+class OperatorNotAllowedInGraphError(TypeError):
+    """Python asked a tensor for something that only its value could tell."""
+
+
 def user_source() -> tuple[str, int]:
     """The file and line of the innermost caller outside fuseflow."""
     frame: FrameType = sys._getframe(1)
@@ -124,7 +128,7 @@ class Tensor(Operand):
         return run_in_session(self, feed_dict, session)
 
     def __bool__(self) -> bool:
-        raise TypeError(
+        raise OperatorNotAllowedInGraphError(
             f"Using a `tf.Tensor` as a Python `bool` is not allowed: {self.name} has no value yet. "
             "Use tf.cond to branch on it, or `is not None` to see whether it is defined."
         )

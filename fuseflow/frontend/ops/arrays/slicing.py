@@ -102,7 +102,7 @@ def strided_slice(
 
     The result's `assign` method writes to that part of the variable `var`.
     """
-    masks = dict(zip(MASKS, (begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_axis_mask)))
+    masks: dict[str, Any] = dict(zip(MASKS, (begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_axis_mask)))
     with name_scope(name, "StridedSlice", [input_, begin, end, strides]) as scope:
         strides = arrays.ones_like(begin) if strides is None else strides
         result = array_op(
@@ -273,6 +273,7 @@ def strided_box(b: Lowering, shape: Sequence[Dim], begin: Value, end: Value, str
         raise b.error(InvalidArgumentError, str(error)) from None
     starts: list[Dim] = []
     sizes: list[Dim] = []
+    count: Dim
     result: list[Dim] = []
     for item in key:
         if item is None:

@@ -31,7 +31,7 @@ __all__ = ["argsort", "searchsorted", "setdiff1d", "sort", "unique", "unique_wit
 
 TopKV2 = namedtuple("TopKV2", "values indices")
 Unique = namedtuple("Unique", "y idx")
-UniqueWithCounts = namedtuple("UniqueWithCounts", "y idx count")  # type: ignore[misc]
+UniqueWithCounts = namedtuple("UniqueWithCounts", "y idx count")
 ListDiff = namedtuple("ListDiff", "out idx")
 
 MAX_SEARCH_STEPS = 32  # enough for any row whose positions fit in int32

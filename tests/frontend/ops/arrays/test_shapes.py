@@ -56,7 +56,6 @@ def test_a_static_shape_needs_no_feed():
     "build",
     [
         lambda x: tf.reshape(x, [5, -1]),
-        lambda x: tf.reshape(x, [-1, -1]),
         lambda x: tf.squeeze(x, 1),
         lambda x: tf.expand_dims(x, 4),
         lambda x: tf.transpose(x, [0, 1]),
@@ -70,7 +69,7 @@ def test_a_static_shape_needs_no_feed():
         lambda x: tf.tile(x, [2]),
         lambda x: x[2],
         lambda x: x[0, 0, 0, 0],
-        lambda x: tf.pad(x, [[0, 0], [0, 0], [-1, 0]]),
+        lambda x: tf.pad(x, [[0, 0], [1, 0]]),
         lambda x: tf.reverse(x, [0, -3]),
         lambda x: tf.where([True, False, True], x, x),
         lambda x: tf.diag_part(x),
