@@ -18,7 +18,8 @@ __all__ = ["cross", "is_non_decreasing", "is_strictly_increasing"]
 
 def _is_ordered(x: Any, precedes: Callable[..., Tensor], name: str | None, default_name: str) -> Tensor:
     with name_scope(name, default_name, [x]):
-        flat = arrays.reshape(*convert_alike(default_name, NUMBERS, {"x": x}), [-1])
+        [x] = convert_alike(default_name, NUMBERS, {"x": x})
+        flat = arrays.reshape(x, [-1])
         return reduce_all(precedes(flat[:-1], flat[1:]))
 
 

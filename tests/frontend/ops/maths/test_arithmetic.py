@@ -9,9 +9,7 @@ from helpers import assert_gradients_match_differences, fed, normal, run
 import fuseflow as tf
 
 INF, NAN = np.inf, np.nan
-OPERATORS = [
-    getattr(operator, name) for name in ["add", "sub", "mul", "truediv", "floordiv", "mod", "lt", "le", "gt", "ge"]
-]
+OPERATORS = operator.attrgetter("add", "sub", "mul", "truediv", "floordiv", "mod", "lt", "le", "gt", "ge")(operator)
 
 
 @pytest.mark.parametrize("dtype", [np.int8, np.uint16, np.int32, np.int64, np.float32, np.float64])
@@ -75,7 +73,7 @@ def test_integer_powers_wrap_around():
 def test_known_exponents_agree_with_the_general_power():
     x = np.float32([0, -0.0, 1e-19, 0.3, -2, 7, 1e19, INF, -INF, NAN])
     exponents = [0, 1, 2, 3, 4, -1, -2, -3, 0.5, -0.5, 1.5, -1.5, 2.5, INF, NAN]
-    for exponent, got in zip(exponents, fed(lambda x: [x**exponent for exponent in exponents], x)):
+    for exponent, got in zip(exponents, fed(lambda x: [x**y for y in exponents], x)):
         with np.errstate(all="ignore"):
             want = np.power(x.astype(np.float64), np.full(x.shape, exponent)).astype(np.float32)
         np.testing.assert_allclose(got, want, 4e-7, 2e-38, err_msg=str(exponent))
@@ -92,7 +90,7 @@ def test_functions_that_skip_zeros():
         return [*by_zero, tf.math.xlogy(zero, other), tf.math.xdivy(zero, other)]
 
     np.testing.assert_array_equal(
-        fed(build, [0.0, 0, 0, 2], [0, NAN, INF, 1])[:], np.outer([0.5, 2, 0.5, 0, 2], [0, 0, 0, 1])
+        fed(build, [0.0, 0, 0, 2], [0, NAN, INF, 1]), np.outer([0.5, 2, 0.5, 0, 2], [0, 0, 0, 1])
     )
 
 

@@ -8,16 +8,12 @@ from scipy import special
 import fuseflow as tf
 
 INF, NAN = np.inf, np.nan
+STEPS = ["sign", "floor", "ceil", "rint", "round"]
+ALGEBRAIC = ["abs", "square", "sqrt", "reciprocal", "negative"]
+INVERTIBLE = ["sin", "cos", "tan", "sinh", "cosh", "tanh"]
 REFERENCES = {
-    **{
-        name: getattr(np, name)
-        for name in ["abs", "sign", "floor", "ceil", "rint", "round", "square", "sqrt", "reciprocal", "negative"]
-    },
-    **{
-        name: getattr(np, name)
-        for name in ["exp", "expm1", "log", "log1p", "sin", "cos", "tan", "sinh", "cosh", "tanh"]
-    },
-    **{f"a{name}": getattr(np, f"arc{name}") for name in ["sin", "cos", "tan", "sinh", "cosh", "tanh"]},
+    **{name: getattr(np, name) for name in [*STEPS, *ALGEBRAIC, *INVERTIBLE, "exp", "expm1", "log", "log1p"]},
+    **{f"a{name}": getattr(np, f"arc{name}") for name in INVERTIBLE},
     "rsqrt": lambda x: 1 / np.sqrt(x),
     "sigmoid": special.expit,
     "log_sigmoid": special.log_expit,
@@ -73,11 +69,7 @@ def test_lbeta():
     np.testing.assert_allclose(fed(tf.lbeta, x), special.betaln(*x.T), 1e-12)
 
 
-SMOOTH = [
-    name
-    for name in REFERENCES
-    if name not in ["sign", "floor", "ceil", "rint", "round", "is_nan", "is_inf", "is_finite"]
-]
+SMOOTH = [name for name in REFERENCES if name not in STEPS and not name.startswith("is_")]
 
 
 @pytest.mark.parametrize("order", [1, 2])
