@@ -5,6 +5,7 @@ from fuseflow import debugging as debugging
 from fuseflow import errors as errors
 from fuseflow import initializers as initializers
 from fuseflow import linalg as linalg
+from fuseflow import losses as losses
 from fuseflow import math as math
 from fuseflow import metrics as metrics
 from fuseflow import nn as nn
@@ -27,6 +28,7 @@ from fuseflow.frontend.ops.arrays import *
 from fuseflow.frontend.ops.assertions import *
 from fuseflow.frontend.ops.host import *
 from fuseflow.frontend.ops.maths import *
+from fuseflow.frontend.ops.nn.patches import *
 from fuseflow.frontend.ops.random import *
 from fuseflow.frontend.registry import *
 from fuseflow.frontend.scopes import *
