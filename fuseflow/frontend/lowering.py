@@ -128,7 +128,13 @@ class Lowering(Builder):
 
     def read(self, ref: VariableRef) -> Value:
         """The value after the writes that precede the current op by an edge; with none, that from before the step."""
-        return self._initialised(ref, self._version(ref, self._seen))
+        value = self._version(ref, self._seen)
+        # With no value from before, the step's first write serves: an initial value may read others through a cond.
+        writes: Writes | None = self.writes
+        while value is None and writes is not None:
+            value = next((written for _, written in writes.versions.get(ref, ())), None)
+            writes = writes.outer
+        return self._initialised(ref, value)
 
     def latest(self, ref: VariableRef) -> Value:
         """The value after every write so far. An update starts from this, so that none is lost."""

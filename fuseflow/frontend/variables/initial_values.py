@@ -43,13 +43,9 @@ def _initializer_of(tensor: Tensor) -> Operation | None:
 
 def _inputs_read_by(op: Operation) -> list[Tensor]:
     # The ops of a branch or a loop body name outer tensors directly, so the op that holds them cannot be copied.
-    if op.type in _AWARE_OF_INITIALISATION or _holds_blocks(op):
+    if op.type in _AWARE_OF_INITIALISATION or "regions" in op.attrs:
         return []
     return [x for i, x in enumerate(op.inputs) if i not in op_def(op.type).refs]
-
-
-def _holds_blocks(op: Operation) -> bool:
-    return any(hasattr(attr, "ops") for attr in op.attrs.values())
 
 
 def without_uninitialised_reads(value: Tensor, owner_name: str) -> Tensor:

@@ -72,6 +72,12 @@ def test_initial_values_may_depend_on_other_variables():
         assert b.eval().tolist() == [2, 4, 6]
 
 
+def test_a_run_that_initialises_a_variable_may_read_it():
+    v = tf.Variable(3)
+    with tf.Session() as session:
+        assert session.run([v.initializer, v.assign_add(1), v * 2])[1:] == [4, 6]
+
+
 def test_a_dependent_variable_can_be_initialised_alone():
     a = tf.Variable(3.0)
     b = tf.Variable(a + 1)
