@@ -44,7 +44,7 @@ class _RuleOptimizer(Optimizer):
         is_sparse = isinstance(grad, IndexedSlices)
         op_type = f"SparseApply{rule}" if is_sparse else f"Apply{rule}"
         update = UPDATE_OPS[op_type]
-        attrs = {name: bool(settings.pop(name, default)) for name, default in update.attr_defaults.items()}
+        attrs: dict[str, Any] = {name: bool(settings.pop(name, x)) for name, x in update.attr_defaults.items()}
         inputs = dict(zip(update.input_names, [var, *(self.get_slot(var, name) for name in slot_names)]))
         for name, scalar in settings.items():
             inputs[name] = maths.cast(scalar, dtypes.int64 if name == "global_step" else var.dtype.base_dtype)

@@ -130,3 +130,13 @@ def test_gradients_reach_the_mean_and_the_spread():
 def test_bad_arguments_are_refused(draw, error, message):
     with pytest.raises(error, match=message):
         run(draw())
+
+
+def test_each_turn_of_a_loop_draws_anew():
+    def add(i, total):
+        return i + 1, total + tf.truncated_normal([9], seed=1)
+
+    draw = tf.truncated_normal([9], seed=1)
+    with tf.Session() as session:
+        total = session.run(tf.while_loop(lambda i, total: i < 3, add, [0, tf.zeros([9])])[1])
+        np.testing.assert_allclose(total, sum(session.run(draw) for _ in range(3)), atol=1e-6)

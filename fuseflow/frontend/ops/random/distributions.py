@@ -10,8 +10,9 @@ from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
 from fuseflow.frontend.building import FLOATS, INDICES, convert_index, make_op
 from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.ops.arrays.selection import true_positions
 from fuseflow.frontend.ops.random import philox
-from fuseflow.frontend.ops.random.rejection import positions_of, retry
+from fuseflow.frontend.ops.random.rejection import retry
 from fuseflow.frontend.ops.random.seeds import seed_attrs
 from fuseflow.frontend.registry import not_differentiable, op
 from fuseflow.frontend.scopes import name_scope
@@ -171,6 +172,6 @@ def lower_truncated_normal(b: Lowering, shape: Value, *, dtype: DType, seed: int
 
     # Most groups accept their whole first block as it stands. Only the others are touched again.
     first = candidates(b.iota([philox.blocks_for(sizes, width)]) * spacing)
-    groups = positions_of(b, b.reduce("or", b.abs(first) >= TRUNCATION, [1]))
+    groups = true_positions(b, b.reduce("or", b.abs(first) >= TRUNCATION, [1]))
     result, filled = take(first, groups, b.zeros(groups.shape, INT64), b.gather(first, groups))
     return b.cast(philox.trimmed(b, retry(b, result, [groups, filled], attempt), sizes), dtype.numpy)

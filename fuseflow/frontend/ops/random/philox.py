@@ -40,15 +40,17 @@ class Stream:
     def words(self, blocks: Value) -> list[Value]:
         """The four uint32 words of each block with these numbers."""
         b = self.b
+        half, low = b.constant(32, np.uint64), b.constant(LOW_WORD, np.uint64)
+        factor0, factor1, step0, step1 = (b.constant(x, np.uint64) for x in (*MULTIPLIERS, *KEY_STEPS))
         # Words stay in 64-bit lanes, where their products fit. Only those about to be multiplied need clean tops.
         counter = self.counter_low + b.cast(blocks, np.uint64)
-        x0, x1, x2, x3 = counter & LOW_WORD, counter >> 32, self.counter_high & LOW_WORD, self.counter_high >> 32
-        key0, key1 = self.key, self.key >> 32
+        x0, x1, x2, x3 = counter & low, counter >> half, self.counter_high & low, self.counter_high >> half
+        key0, key1 = self.key, self.key >> half
         for turn in range(ROUNDS):
             if turn:
-                key0, key1 = key0 + KEY_STEPS[0], key1 + KEY_STEPS[1]
-            p0, p1 = x0 * MULTIPLIERS[0], x2 * MULTIPLIERS[1]
-            x0, x1, x2, x3 = ((p1 >> 32) ^ x1 ^ key0) & LOW_WORD, p1, ((p0 >> 32) ^ x3 ^ key1) & LOW_WORD, p0
+                key0, key1 = key0 + step0, key1 + step1
+            p0, p1 = x0 * factor0, x2 * factor1
+            x0, x1, x2, x3 = ((p1 >> half) ^ x1 ^ key0) & low, p1, ((p0 >> half) ^ x3 ^ key1) & low, p0
         return [b.cast(x, np.uint32) for x in (x0, x1, x2, x3)]
 
     def fill(self, shape: Sequence[Dim], per_block: int, convert: Callable[[list[Value]], list[Value]]) -> Value:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from fuseflow.frontend.ops.arrays.selection import true_positions
 from fuseflow.ir import Dim, Region, Symbol, Value
-from fuseflow.ir.program import INT64
 
 if TYPE_CHECKING:
     from fuseflow.frontend.lowering import Lowering
@@ -14,14 +14,6 @@ if TYPE_CHECKING:
 # Given the result so far, the state of the unfinished draws and the number of the attempt, it gives the new result,
 # the new state, and which of those draws are still unfinished.
 Attempt = Callable[[Value, list[Value], Dim], tuple[Value, list[Value], Value]]
-
-
-def positions_of(b: Lowering, mask: Value) -> Value:
-    """Where a vector is true."""
-    ones = b.cast(mask, INT64)
-    [count] = b.as_dims(b.reduce("add", ones, [0]), 0)
-    places = b.select(mask, b.cumulative("add", ones, 0) - 1, -1)
-    return b.scatter("set", b.zeros([count], INT64), b.iota(mask.shape), places)
 
 
 def retry(b: Lowering, result: Value, state: Sequence[Value], attempt: Attempt) -> Value:
@@ -34,7 +26,7 @@ def retry(b: Lowering, result: Value, state: Sequence[Value], attempt: Attempt) 
     params = parameters()
     with b.nested() as body:
         next_result, next_state, unfinished = attempt(params[0], list(params[1:]), turn.dim)
-        kept = positions_of(b, unfinished)
+        kept = true_positions(b, unfinished)
         results = next_result, *(b.gather(x, kept) for x in next_state)
     with b.nested() as test:
         any_left = b.sizes(left.dim) > 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from fuseflow.frontend.graph import Graph
@@ -39,7 +40,7 @@ def get_seed(op_seed: int | None) -> tuple[int, int] | tuple[None, None]:
     return (0, SEED_MODULUS) if seeds == (0, 0) else seeds
 
 
-def seed_attrs(op_seed: int | None) -> dict[str, int]:
+def seed_attrs(op_seed: int | None) -> dict[str, Any]:
     """The attrs of a new random op. Two zeros stand for no seed."""
     seed, seed2 = get_seed(op_seed)
     return {"seed": seed or 0, "seed2": seed2 or 0}
