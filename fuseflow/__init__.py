@@ -13,6 +13,7 @@ from fuseflow import random as random
 from fuseflow import train as train
 from fuseflow.dtypes import *
 from fuseflow.errors import OpError as OpError
+from fuseflow.formats.messages import exporter as _exporter
 from fuseflow.frontend import nest as nest
 from fuseflow.frontend.basic_ops import *
 from fuseflow.frontend.conversion import *
@@ -31,6 +32,7 @@ from fuseflow.frontend.ops.maths import *
 from fuseflow.frontend.ops.nn.patches import *
 from fuseflow.frontend.ops.random import *
 from fuseflow.frontend.registry import *
+from fuseflow.frontend.saving.tensor_protos import *
 from fuseflow.frontend.scopes import *
 from fuseflow.frontend.static_values import *
 from fuseflow.frontend.tensor import *
@@ -41,3 +43,8 @@ from fuseflow.frontend.variables.templates import *
 from fuseflow.frontend.variables.updates import *
 from fuseflow.frontend.variables.variable import *
 from fuseflow.runtime.session import *
+
+__getattr__ = _exporter(__name__, (
+    "AttrValue", "Event", "GraphDef", "HistogramProto", "LogMessage", "MetaGraphDef", "NameAttrList", "NodeDef",
+    "SessionLog", "Summary", "SummaryMetadata", "TensorInfo", "TensorProto",
+))  # fmt: skip

@@ -1,5 +1,6 @@
 """`tf.train`."""
 
+from fuseflow.formats.messages import exporter as _exporter
 from fuseflow.frontend.train.moving_averages import ExponentialMovingAverage
 from fuseflow.frontend.train.optimizer import Optimizer
 from fuseflow.frontend.train.optimizers import (
@@ -42,3 +43,8 @@ __all__ = [
     "global_step", "inverse_time_decay", "linear_cosine_decay", "natural_exp_decay", "noisy_linear_cosine_decay",
     "piecewise_constant", "piecewise_constant_decay", "polynomial_decay",
 ]  # fmt: skip
+
+__getattr__ = _exporter(__name__, (
+    "BytesList", "Example", "Feature", "FeatureList", "FeatureLists", "Features", "FloatList", "Int64List", "SaverDef",
+    "SequenceExample",
+))  # fmt: skip

@@ -1,0 +1,52 @@
+"""A message in a file, binary or text. What cannot be read raises DataLossError with the likely cause."""
+
+from __future__ import annotations
+
+import codecs
+import os
+from typing import Any
+
+from fuseflow.formats import files
+
+
+def parse_binary(cls: Any, data: bytes | memoryview, source: str) -> Any:
+    """The message of class `cls` in `data`. `source` names the data in errors."""
+    from google.protobuf.message import DecodeError
+
+    try:
+        return cls.FromString(data)
+    except DecodeError:
+        what = files.impostor(bytes(data[:256])) or "truncated, corrupt or another kind of file"
+        raise files.data_loss(f"Cannot read {source} as a {cls.__name__}: it is {what}") from None
+
+
+def parse_text(cls: Any, data: bytes, source: str) -> Any:
+    """Like `parse_binary`, for the text format, in UTF-8 or, after a byte order mark, UTF-16."""
+    from google.protobuf import text_format
+
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        lines = data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        return text_format.MergeLines(lines, cls(), descriptor_pool=cls.DESCRIPTOR.file.pool)
+    except UnicodeError as error:
+        problem = f"it is not {encoding.removesuffix('-sig').upper()} text ({error})"
+    except text_format.ParseError as error:
+        problem = str(error)[:500]
+    except RecursionError:
+        problem = "its messages are nested too deeply"
+    if what := files.impostor(data):
+        problem = f"it is {what}"
+    raise files.data_loss(f"Cannot read {source} as a {cls.__name__} in text form: {problem}")
+
+
+def read_message(cls: Any, path: files.Path, as_text: bool) -> Any:
+    return (parse_text if as_text else parse_binary)(cls, files.read_bytes(path), os.fsdecode(path))
+
+
+def write_message(message: Any, path: files.Path, as_text: bool) -> None:
+    """Writes the file whole, or leaves what was there. Equal messages give equal bytes."""
+    from google.protobuf import text_format
+
+    data = text_format.MessageToBytes(message) if as_text else message.SerializeToString(deterministic=True)
+    with files.replacing(path) as file:
+        file.write(data)

@@ -1,0 +1,109 @@
+"""TensorProto and TensorShapeProto, to and from NumPy. Strings are arrays of `bytes` objects."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from fuseflow import dtypes
+from fuseflow.formats import messages, varints
+
+# The field that lists a tensor's values where it has no `tensor_content`. Any other type uses `int_val`.
+_VALUE_FIELDS = {
+    "float16": "half_val", "float32": "float_val", "float64": "double_val", "int64": "int64_val", "bool": "bool_val",
+    "uint32": "uint32_val", "uint64": "uint64_val", "string": "string_val",
+}  # fmt: skip
+
+
+def shape_from_proto(proto: Any) -> tuple[int | None, ...] | None:
+    """The sizes in a TensorShapeProto, with None for an unknown size or an unknown rank."""
+    return None if proto.unknown_rank else tuple(None if dim.size < 0 else dim.size for dim in proto.dim)
+
+
+def shape_to_proto(sizes: Iterable[int | None] | None) -> Any:
+    """The inverse of `shape_from_proto`."""
+    if sizes is None:
+        return messages.TensorShapeProto(unknown_rank=True)
+    return messages.TensorShapeProto(dim=[{"size": -1 if size is None else size} for size in sizes])
+
+
+def tensor_from_proto(proto: Any) -> np.ndarray:
+    """A TensorProto as a read-only array, which does not keep `proto` alive.
+
+    The content is copied out of the message once. One value that stands for all is broadcast, not repeated.
+    """
+    dtype = dtypes.as_dtype(proto.dtype).base_dtype
+    if not dtype.is_numpy_compatible:
+        raise TypeError(f"A TensorProto of type {dtype.name} has no value as an array")
+    shape = tuple(dim.size for dim in proto.tensor_shape.dim)
+    if proto.tensor_shape.unknown_rank or any(size < 0 for size in shape):
+        raise ValueError(f"The shape of a TensorProto must be known, but it is {shape_from_proto(proto.tensor_shape)}")
+    count = math.prod(shape)
+    if content := proto.tensor_content:
+        values = _packed_strings(content, count) if dtype is dtypes.string else _packed_numbers(content, dtype, shape)
+    else:
+        values = _listed_values(proto, dtype)
+        if len(values) > max(count, 1):
+            raise ValueError(f"A TensorProto of shape {list(shape)} lists {len(values)} values")
+        if len(values) == 1 and count != 1:
+            return np.broadcast_to(values.reshape(()), shape)
+        if len(values) < count:  # the last value stands for the rest
+            values = np.concatenate([values, np.broadcast_to(values[-1:], count - len(values))])
+    values.flags.writeable = False
+    return values.reshape(shape)
+
+
+def _listed_values(proto: Any, dtype: dtypes.DType) -> np.ndarray:
+    listed = getattr(proto, _VALUE_FIELDS.get(dtype.name, "int_val"))
+    if dtype is dtypes.string:
+        return np.array(list(listed) or [b""], object)
+    if not listed:
+        return np.zeros(1, dtype.numpy)
+    if dtype is dtypes.float16:
+        return np.fromiter(listed, np.int32, len(listed)).astype(np.uint16).view(np.float16)
+    stored = dtype.numpy if dtype.name in _VALUE_FIELDS else np.int32
+    return np.fromiter(listed, stored, len(listed)).astype(dtype.numpy, copy=False)
+
+
+def _packed_numbers(content: bytes, dtype: dtypes.DType, shape: tuple[int, ...]) -> np.ndarray:
+    if len(content) != math.prod(shape) * dtype.size:
+        raise ValueError(
+            f"A {dtype.name} TensorProto of shape {list(shape)} needs {math.prod(shape) * dtype.size} bytes, "
+            f"but holds {len(content)}"
+        )
+    return np.frombuffer(content, np.uint8) != 0 if dtype.is_bool else np.frombuffer(content, dtype.numpy)
+
+
+def _packed_strings(content: bytes, count: int) -> np.ndarray:
+    lengths, position = varints.read_many(content, 0, count)
+    if position + sum(lengths) != len(content):
+        raise ValueError("The strings of a TensorProto do not match their stated lengths")
+    return split_strings(content, position, lengths)
+
+
+def split_strings(data: bytes, start: int, lengths: list[int]) -> np.ndarray:
+    """The consecutive strings of these lengths that begin at `data[start]`."""
+    ends = itertools.accumulate(lengths, initial=start)
+    return np.array([data[begin:end] for begin, end in itertools.pairwise(ends)], object)
+
+
+def tensor_to_proto(array: np.ndarray, proto: Any = None) -> Any:
+    """`array` as a TensorProto. Pass an empty `proto` that is part of a larger message to save copying it there."""
+    proto = messages.TensorProto() if proto is None else proto
+    dtype = dtypes.as_dtype(array.dtype)
+    proto.dtype = dtype.as_datatype_enum
+    proto.tensor_shape.CopyFrom(shape_to_proto(array.shape))
+    if array.size == 0:
+        return proto
+    if array.size == 1 or not any(array.strides):
+        array = np.array([array.flat[0]], dtype.numpy)
+    elif dtype is not dtypes.string:
+        proto.tensor_content = array.astype(dtype.numpy, copy=False).tobytes()
+        return proto
+    values = array.view(np.uint16) if dtype is dtypes.float16 else array
+    getattr(proto, _VALUE_FIELDS.get(dtype.name, "int_val")).extend(values.ravel().tolist())
+    return proto

@@ -1,0 +1,24 @@
+"""Runs programs under TensorFlow 1.15, in the Python that TF1_PYTHON names."""
+
+import json
+import os
+import subprocess
+import textwrap
+
+import pytest
+
+needs_tensorflow = pytest.mark.skipif("TF1_PYTHON" not in os.environ, reason="TF1_PYTHON is not set")
+
+
+def run_in_tensorflow(program, directory=None):
+    """The `result` that `program` sets, through JSON. It runs in `directory`, with `tf` and `np` imported."""
+    source = (
+        "import json, numpy as np, tensorflow as tf\nresult = None\n"
+        f"{textwrap.dedent(program)}\n"
+        "print('\\n' + json.dumps(result, default=lambda x: x.decode() if isinstance(x, bytes) else x.tolist()))"
+    )
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    command = [os.environ["TF1_PYTHON"], "-c", source]
+    done = subprocess.run(command, cwd=directory, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-4000:]
+    return json.loads(done.stdout.splitlines()[-1])
