@@ -348,7 +348,7 @@ def substitute(dim: Dim, values: Mapping[Symbol, Dim]) -> Dim:
             if isinstance(atom, Compound):
                 term = term * _REBUILD[atom.op](substitute(atom.left, values), substitute(atom.right, values))
             elif isinstance(atom, Symbol):
-                term = term * (values[atom] if atom in values else atom.dim)
+                term = term * values.get(atom, atom.dim)
         total = total + term
     return total
 

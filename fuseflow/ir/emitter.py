@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -40,7 +40,8 @@ class Emitter:
         if instr.op == "constant":
             self._known[instr.result] = instr.attrs["value"]
         elif instr.op == "dims" and instr.result.dtype in (INT32, INT64):  # in other types a size may have wrapped
-            self._known[instr.result] = np.array(instr.attrs["values"], object).reshape(instr.result.shape)
+            shape = cast(tuple[int, ...], instr.result.shape)
+            self._known[instr.result] = np.array(instr.attrs["values"], object).reshape(shape)
         return instr.results
 
     def emit(self, op: str, operands: Sequence[Value], dtype: np.dtype, shape: Iterable[Dim], **attrs: Any) -> Value:
@@ -64,7 +65,7 @@ class Emitter:
                 )[0]
                 self._known[result] = array
                 return result
-        return self.emit("constant", [], array.dtype, array.shape, value=np.require(array, requirements="CA"))
+        return self.emit("constant", [], array.dtype, array.shape, value=np.require(array, requirements=("C", "A")))
 
     def sizes(self, values: Dim | Sequence[Any] | np.ndarray, dtype: DTypeLike = INT64) -> Value:
         """Sizes, or any integer expressions, as a scalar or a small tensor."""
@@ -77,12 +78,12 @@ class Emitter:
             result = self.constant(array.astype(INT64).astype(integral))
         return result if dtype == integral else self.emit("cast", [result], dtype, result.shape)
 
-    def value(self, x: Operand, dtype: DTypeLike) -> Value:
-        """`x` if it is a value; otherwise a scalar of `dtype`."""
+    def value(self, x: Operand, dtype: DTypeLike | None) -> Value:
+        """`x` if it is a value; otherwise a scalar of `dtype`, or of its own type if that is None."""
         if isinstance(x, Value):
             return x
         with np.errstate(over="ignore"):
-            return self.sizes(x, dtype) if isinstance(x, Expr) else self.constant(x, dtype)
+            return self.sizes(x, INT64 if dtype is None else dtype) if isinstance(x, Expr) else self.constant(x, dtype)
 
     # What is known
 

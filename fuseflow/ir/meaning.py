@@ -41,7 +41,7 @@ def _cast(x: Array, dtype: np.dtype) -> Array:
     if x.dtype.kind != "f" or dtype.kind not in "iu":
         return x.astype(dtype)
     # As on x86: through int32 or int64, whose least value stands for NaN and for all that is out of range.
-    through = np.dtype(np.int64 if dtype.itemsize == 8 or dtype == np.uint32 else np.int32)
+    through: np.dtype = np.dtype(np.int64 if dtype.itemsize == 8 or dtype == np.uint32 else np.int32)
     least, wide = np.iinfo(through).min, x.astype(np.float64)
     if dtype == np.uint64:
         wide = np.where(wide >= 2.0**63, wide - 2.0**64, wide)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fuseflow.ir.dims import Dim, Expr, Shape, Symbol, product, symbols_of
+from fuseflow.ir.dims import Dim, Expr, Symbol, product, symbols_of
 from fuseflow.ir.primitives import PRIMITIVES, Kind
 
 if TYPE_CHECKING:

@@ -1,4 +1,3 @@
-
 import fuseflow as tf
 from fuseflow.frontend.static_values import constant_value, constant_value_as_shape
 

@@ -86,7 +86,11 @@ def fused_batch_norm(
         x = check_dtype(op_type, "x", convert_to_tensor(x, name="input"), [dtypes.float16, dtypes.float32])
         given = {"scale": scale, "offset": offset, "mean": mean, "variance": variance}
         vectors = convert_alike(op_type, [dtypes.float32], {key: [] if v is None else v for key, v in given.items()})
-        attrs = {"data_format": layout(2, data_format), "is_training": bool(is_training), "U": dtypes.float32}
+        attrs: dict[str, Any] = {
+            "data_format": layout(2, data_format),
+            "is_training": bool(is_training),
+            "U": dtypes.float32,
+        }
         outputs = make_op(op_type, [x, *vectors], scope, epsilon=float_attr(max(epsilon, MIN_FUSED_EPSILON)), **attrs)
         return outputs[0], outputs[1], outputs[2]
 
@@ -226,7 +230,7 @@ def local_response_normalization(
     """`input / (bias + alpha * s) ** beta`, where `s` sums the squares of the channels within `depth_radius`."""
     if (depth_radius := operator.index(depth_radius)) < 0:
         raise ValueError(f"The depth_radius of LRN must not be negative, but it is {depth_radius}")
-    attrs = {"bias": float_attr(bias), "alpha": float_attr(alpha), "beta": float_attr(beta)}
+    attrs: dict[str, Any] = {"bias": float_attr(bias), "alpha": float_attr(alpha), "beta": float_attr(beta)}
     return make_uniform_op("LRN", FLOATS, {"input": input}, name, depth_radius=depth_radius, **attrs)
 
 
