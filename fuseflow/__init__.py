@@ -42,6 +42,7 @@ from fuseflow.frontend.variables.sharing import *
 from fuseflow.frontend.variables.templates import *
 from fuseflow.frontend.variables.updates import *
 from fuseflow.frontend.variables.variable import *
+from fuseflow.runtime.config import *
 from fuseflow.runtime.session import *
 
 __getattr__ = _exporter(__name__, (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from fuseflow.ir import Symbol
 from fuseflow.ir.dims import as_atom
 from fuseflow.ir.executable import Interrupted, Runner
 from fuseflow.runtime.compiler import compile_module
-from fuseflow.runtime.feeds import check_feed_shape, feed_array
+from fuseflow.runtime.feeds import check_feed_shape, feed_array, quiet_context
 from fuseflow.runtime.variables import VariableStore
 
 MAX_REMEMBERED_SHAPES = 4096  # per call; past this the look-up table starts again, while the steps stay
@@ -76,7 +76,7 @@ class Call:
         self.fetches, self.feeds, self.store = fetches, feeds, store
         self.steps: list[Step] = []
         self._dtypes = [feed.dtype.numpy for feed in feeds]
-        self._orders = ["C"] * len(feeds)
+        self._orders: list[Literal["C"]] = ["C"] * len(feeds)
         self._has_strings = any(dtype.kind == "O" for dtype in self._dtypes)
         tensors = [fetch for fetch in fetches if isinstance(fetch, Tensor)]
         self._fetch_count = len(tensors)
@@ -90,8 +90,9 @@ class Call:
 
     def run(self, values: Iterable[Any]) -> list[Any]:
         """One result for each fetch. This is the hot path of `Session.run`."""
+        converted = map(np.asarray, values, self._dtypes, self._orders)
         try:
-            arrays = None if self._has_strings else list(map(np.asarray, values, self._dtypes, self._orders))
+            arrays: list[np.ndarray] | None = None if self._has_strings else quiet_context().run(list, converted)
         except (OverflowError, TypeError, ValueError):
             arrays = None
         if arrays is None:
@@ -175,4 +176,4 @@ class Call:
         return step
 
 
-_shape_of = np.ndarray.shape.__get__  # type: ignore[attr-defined]
+_shape_of = np.ndarray.shape.__get__

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextvars
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,6 +13,11 @@ from fuseflow.frontend.constant_arrays import to_array
 from fuseflow.frontend.graph import Graph, made_at
 from fuseflow.frontend.indexed_slices import IndexedSlices
 from fuseflow.frontend.tensor import Operand, Tensor
+
+# NumPy keeps its error state in a context variable. `quiet_context().run(f)` casts 1e300 to float32 without a warning
+# for about 50 ns, where entering `np.errstate` takes 1000. Each use needs a copy, as a context admits one thread.
+with np.errstate(all="ignore"):
+    quiet_context = contextvars.copy_context().copy
 
 
 def is_compound(key: Any) -> bool:
@@ -64,7 +70,7 @@ def feed_array(tensor: Tensor, value: Any) -> np.ndarray:
             and (wide := np.asarray(value)).dtype.kind in "iu"
         ):
             value = wide  # a list wraps, as an array does
-        return np.asarray(value, tensor.dtype.numpy, "C")
+        return quiet_context().run(np.asarray, value, tensor.dtype.numpy, "C")
     except (OverflowError, TypeError, ValueError) as error:
         message = f"Cannot convert the value fed to {tensor.dtype.name} ({error}) {_where(tensor)}"
         if tensor.dtype.numpy.kind == "O" and not isinstance(value, int):

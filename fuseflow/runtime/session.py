@@ -11,6 +11,7 @@ from fuseflow.frontend.default_session import default_session
 from fuseflow.frontend.graph import Graph
 from fuseflow.frontend.scopes import get_default_graph
 from fuseflow.runtime.calls import Call
+from fuseflow.runtime.config import ConfigProto, session_config
 from fuseflow.runtime.feeds import flatten_feeds, is_compound, resolve_feed
 from fuseflow.runtime.fetches import leaves_of, rebuild, resolve_fetch
 from fuseflow.runtime.variables import VariableStore
@@ -24,15 +25,14 @@ _END = object()  # in a key, ends a list of fetches. No fetch is equal to it
 class Session:
     """Runs parts of a graph, and holds the values of its variables."""
 
-    def __init__(self, target: str = "", graph: Graph | None = None, config: Any = None) -> None:
+    def __init__(self, target: str | None = "", graph: Graph | None = None, config: ConfigProto | None = None) -> None:
         if graph is not None and not isinstance(graph, Graph):
             raise TypeError(f"graph must be a tf.Graph, but got {type(graph)}")
-        if not isinstance(target, (str, bytes)):
+        if not isinstance(target, str | bytes | None):
             raise TypeError(f"target must be a string, but got {type(target)}. Did you mean `graph=` or `config=`?")
         if target:
             raise errors.UnimplementedError(None, None, f"A Session with a target ({target!r}) is not supported")
-        if config is not None:
-            raise errors.UnimplementedError(None, None, "A Session with a config is not supported")
+        self._config = session_config(config)
         self._graph = get_default_graph() if graph is None else graph
         self._store = VariableStore()
         self._closed = False
@@ -131,7 +131,7 @@ class Session:
 class InteractiveSession(Session):
     """A Session that is the default from its creation until it is closed."""
 
-    def __init__(self, target: str = "", graph: Graph | None = None, config: Any = None) -> None:
+    def __init__(self, target: str | None = "", graph: Graph | None = None, config: ConfigProto | None = None) -> None:
         super().__init__(target, graph, config)
         self._become_default(with_graph=graph is not None)
 

@@ -185,3 +185,12 @@ def test_a_run_prints_nothing(capfd):
     with warnings.catch_warnings(action="error"):
         run([tf.log(x) / 0 + tf.Variable(1.0), tf.cast(tf.exp(x * 1e3), tf.int32)], {x: normal(8)})
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_feed_that_overflows_prints_nothing():
+    x, n = tf.placeholder(tf.float32), tf.placeholder(tf.int32)
+    with warnings.catch_warnings(action="error"):
+        assert run(x, {x: 1e300}) == run(x, {x: np.float64([1e300])}) == np.inf
+        run(n, {n: np.float32([np.nan])})
+        assert run(x, {x: 1e300, tf.placeholder(tf.string): "text"}) == np.inf
+    assert np.geterr()["over"] == "warn"

@@ -1,0 +1,165 @@
+"""`tf.ConfigProto` and its parts: plain objects that are filled in as TensorFlow's messages are."""
+
+from __future__ import annotations
+
+import copy
+import numbers
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
+
+from fuseflow import errors
+
+__all__ = ["ConfigProto", "GPUOptions", "GraphOptions", "OptimizerOptions"]
+
+# For each type of field, the values that convert to it.
+_ACCEPTED: dict[type, Any] = {bool: numbers.Integral, int: numbers.Integral, float: numbers.Real, str: str}
+
+
+class DeviceCounts(dict[str, int]):
+    """A number for each type of device. As in a protocol buffer's map, one that is absent reads as 0."""
+
+    def __missing__(self, kind: str) -> int:
+        return 0
+
+
+class Options:
+    """A record whose fields are the lower-case attributes of its class, which also give their types and defaults."""
+
+    _enums: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # for a field, the names of the constants that it may hold
+
+    def __init__(self, **fields: Any) -> None:
+        vars(self).update((name, copy.deepcopy(default)) for name, default in self._defaults().items())
+        for name, value in fields.items():
+            if name not in vars(self):
+                raise ValueError(self._no_field(name))
+            if value is not None:
+                self._merge(name, value)
+
+    @classmethod
+    def _defaults(cls) -> dict[str, Any]:
+        return {name: default for name, default in vars(cls).items() if name[0].islower()}
+
+    def _changed(self) -> dict[str, Any]:
+        return {name: vars(self)[name] for name, default in self._defaults().items() if vars(self)[name] != default}
+
+    def _no_field(self, name: str) -> str:
+        return f"fuseflow's {type(self).__name__} has no field {name!r}. Its fields are {', '.join(self._defaults())}."
+
+    def _merge(self, name: str, value: Any) -> None:
+        field = vars(self)[name]
+        if isinstance(field, Options):
+            field.MergeFrom(type(field)(**value) if isinstance(value, Mapping) else value)
+        elif isinstance(field, dict):
+            field.update(value)
+        elif isinstance(field, list):
+            field.extend(value)
+        else:
+            setattr(self, name, value)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name not in vars(self):
+            raise AttributeError(self._no_field(name))
+        kind, where = type(vars(self)[name]), f"{type(self).__name__}.{name}"
+        if kind not in _ACCEPTED:
+            raise AttributeError(f"{where} cannot be assigned to. Change it in place.")
+        if name in self._enums:
+            constants = {label: getattr(self, label) for label in self._enums[name]}
+            value = constants.get(value, value)
+            if value not in constants.values():
+                raise ValueError(f"{where} must be one of {', '.join(constants)}, not {value!r}")
+        if not isinstance(value, _ACCEPTED[kind]):
+            raise TypeError(f"{where} must be of type {kind.__name__}, not {value!r}")
+        vars(self)[name] = kind(value)
+
+    def MergeFrom(self, other: Self) -> None:
+        """Takes over the fields of `other` that differ from their defaults."""
+        if type(other) is not type(self):
+            raise TypeError(f"Expected a {type(self).__name__}, not {other!r}")
+        for name, value in other._changed().items():
+            self._merge(name, value)
+
+    def CopyFrom(self, other: Self) -> None:
+        """Makes every field equal to that of `other`."""
+        fresh = type(self)()
+        fresh.MergeFrom(other)
+        vars(self).update(vars(fresh))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self._changed().items())})"
+
+
+class GPUOptions(Options):
+    """How GPUs are used. All but `visible_device_list` are hints: fuseflow takes memory only as it needs it."""
+
+    per_process_gpu_memory_fraction = 0.0
+    allow_growth = False
+    allocator_type = ""
+    deferred_deletion_bytes = 0
+    visible_device_list = ""
+    polling_active_delay_usecs = 0
+    polling_inactive_delay_msecs = 0
+    force_gpu_compatible = False
+
+
+class OptimizerOptions(Options):
+    """Which optimisations to try. All are hints: fuseflow always compiles, and its passes keep the results."""
+
+    L1, L0 = 0, -1
+    DEFAULT, OFF, ON_1, ON_2 = 0, -1, 1, 2
+    _enums = {"opt_level": ("L1", "L0"), "global_jit_level": ("DEFAULT", "OFF", "ON_1", "ON_2")}
+
+    do_common_subexpression_elimination = False
+    do_constant_folding = False
+    max_folded_constant_in_bytes = 0
+    do_function_inlining = False
+    opt_level = L1
+    global_jit_level = DEFAULT
+
+
+class GraphOptions(Options):
+    """How a graph is prepared to run. All are hints."""
+
+    enable_recv_scheduling = False
+    optimizer_options = OptimizerOptions()
+    place_pruned_graph = False
+
+
+class ConfigProto(Options):
+    """The settings of a Session."""
+
+    device_count = DeviceCounts()  # the most devices of each type, such as "GPU", that the session may use
+    intra_op_parallelism_threads = 0  # 0 means one for each core
+    inter_op_parallelism_threads = 0
+    use_per_session_threads = False
+    placement_period = 0
+    device_filters: list[str] = []
+    gpu_options = GPUOptions()
+    allow_soft_placement = False
+    log_device_placement = False
+    graph_options = GraphOptions()
+    operation_timeout_in_ms = 0
+    isolate_session_state = False  # sessions in one process never share state
+
+
+def session_config(config: ConfigProto | None) -> ConfigProto:
+    """A copy of `config` for a new session, which must be able to do what it asks."""
+    if config is None:
+        return ConfigProto()
+    if not isinstance(config, ConfigProto):
+        raise TypeError(f"config must be a tf.ConfigProto, but got {type(config)}")
+    for kind, count in config.device_count.items():
+        if not isinstance(kind, str) or not isinstance(count, numbers.Integral):
+            raise TypeError(f"ConfigProto.device_count maps device types to integers, not {kind!r} to {count!r}")
+    unsupported = {
+        "device_filters": config.device_filters,
+        "gpu_options.visible_device_list": config.gpu_options.visible_device_list,
+        "log_device_placement": config.log_device_placement,
+        "operation_timeout_in_ms": config.operation_timeout_in_ms,
+    }
+    for name, value in unsupported.items():
+        if value:
+            raise errors.UnimplementedError(None, None, f"ConfigProto.{name} = {value!r} is not supported")
+    return copy.deepcopy(config)
