@@ -6,6 +6,8 @@ through the package's name when they are called.
 
 from fuseflow.frontend.ops.arrays import (
     blocks,
+    coordinates,
+    counting,
     creation,
     diagonals,
     gathering,
@@ -18,6 +20,8 @@ from fuseflow.frontend.ops.arrays import (
     sorting,
 )
 from fuseflow.frontend.ops.arrays.blocks import *
+from fuseflow.frontend.ops.arrays.coordinates import *
+from fuseflow.frontend.ops.arrays.counting import *
 from fuseflow.frontend.ops.arrays.creation import *
 from fuseflow.frontend.ops.arrays.diagonals import *
 from fuseflow.frontend.ops.arrays.gathering import *
@@ -30,5 +34,8 @@ from fuseflow.frontend.ops.arrays.slicing import *
 from fuseflow.frontend.ops.arrays.sorting import *
 from fuseflow.frontend.ops.arrays.sorting import top_k as top_k
 
-_FAMILIES = (blocks, creation, diagonals, gathering, joining, padding, segments, selection, shapes, slicing, sorting)
+_FAMILIES = (
+    blocks, coordinates, counting, creation, diagonals, gathering, joining, padding, segments, selection, shapes,
+    slicing, sorting,
+)  # fmt: skip
 __all__ = [name for family in _FAMILIES for name in family.__all__]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from fuseflow import dtypes
 from fuseflow.frontend import nest
 from fuseflow.frontend.basic_ops import identity
 from fuseflow.frontend.building import convert_alike, convert_index, make_op, make_operation, renamed_argument
@@ -41,7 +42,7 @@ from fuseflow.ir import Dim, Value
 if TYPE_CHECKING:
     from fuseflow.frontend.lowering import Lowering
 
-__all__ = ["concat", "concat_v2", "pack", "parallel_stack", "split", "stack", "tile", "unpack", "unstack"]
+__all__ = ["concat", "concat_v2", "pack", "parallel_stack", "repeat", "split", "stack", "tile", "unpack", "unstack"]
 
 
 def _numbered(values: Sequence[Any]) -> dict[str, Any]:
@@ -205,11 +206,16 @@ def split(
     axis: Any = 0,
     num: int | None = None,
     name: str | None = "split",
+    split_dim: Any = None,
+    num_split: Any = None,
 ) -> list[Tensor]:
     """`value` cut along an axis, into a number of equal parts or into parts of these sizes, one of which may be -1.
 
     The order from before TensorFlow 1.0, `split(axis, num, value)`, is accepted too.
     """
+    num_or_size_splits = renamed_argument("num_or_size_splits", num_or_size_splits, "num_split", num_split)
+    if split_dim is not None:
+        axis = renamed_argument("axis", None if axis == 0 else axis, "split_dim", split_dim)
     if _is_integer(value):
         value, axis = axis, value
     if _is_integer(num_or_size_splits):
@@ -289,6 +295,26 @@ def split_v_gradient(op: Operation, *grads: Tensor) -> list[Tensor | None]:
 def tile(input: Any, multiples: Any, name: str | None = None) -> Tensor:
     """`input`, repeated `multiples[i]` times along each axis i."""
     return array_op("Tile", {"input": input, "multiples": multiples}, name)
+
+
+def repeat(input: Any, repeats: Any, axis: int | None = None, name: str | None = None) -> Tensor:
+    """Each slice along an axis, `repeats` times over: one count for all, or one for each. No axis flattens `input`."""
+    with name_scope(name, "Repeat", [input, repeats]) as scope:
+        x, counts = convert_to_tensor(input, name="input"), convert_index("Repeat", "repeats", repeats)
+        if axis is None or x.shape.rank == 0:
+            x, axis = shapes.reshape(x, [-1]), axis or 0
+        if x.shape.rank is None:
+            raise ValueError("tf.repeat along an axis needs an input of known rank")
+        axis, counts = axis_in(axis, x.shape.rank), maths.cast(counts, dtypes.int32)
+        sizes = unstack(shapes.shape(x))
+        if counts.shape.with_rank_at_most(1).num_elements() != 1:
+            mask = arrays.sequence_mask(shapes.broadcast_to(counts, [sizes[axis]]))
+            return arrays.gather(x, arrays.where(mask)[:, 0], name=scope, axis=axis)
+        count, before, after = shapes.reshape(counts, []), sizes[:axis], sizes[axis + 1 :]
+        copies = tile(shapes.expand_dims(x, axis + 1), [1] * (axis + 1) + [count] + [1] * len(after))
+        result = shapes.reshape(copies, [*before, sizes[axis] * count, *after], scope)
+        result.set_shape(with_size(x.shape, axis, (x.shape[axis] * copies.shape[axis + 1]).value))
+        return result
 
 
 def _tiled(op: Operation) -> TensorShape:

@@ -34,9 +34,9 @@ if TYPE_CHECKING:
     from fuseflow.frontend.lowering import Lowering
 
 __all__ = [
-    "bincount", "segment_max", "segment_mean", "segment_min", "segment_prod", "segment_sum", "unsorted_segment_max",
-    "unsorted_segment_mean", "unsorted_segment_min", "unsorted_segment_prod", "unsorted_segment_sqrt_n",
-    "unsorted_segment_sum",
+    "bincount", "segment_max", "segment_mean", "segment_min", "segment_prod", "segment_sum", "sparse_segment_mean",
+    "sparse_segment_sqrt_n", "sparse_segment_sum", "unsorted_segment_max", "unsorted_segment_mean",
+    "unsorted_segment_min", "unsorted_segment_prod", "unsorted_segment_sqrt_n", "unsorted_segment_sum",
 ]  # fmt: skip
 
 _COMBINE = {"Sum": "add", "Mean": "add", "Prod": "mul", "Max": "maximum", "Min": "minimum"}
@@ -193,3 +193,25 @@ def lower_bincount(b: Lowering, numbers: Value, size: Value, weights: Value) -> 
 
 
 not_differentiable("Bincount")
+
+
+def _of_chosen_rows(kind: str) -> Callable[..., Tensor]:
+    def function(
+        data: Any, indices: Any, segment_ids: Any, name: str | None = None, num_segments: Any = None
+    ) -> Tensor:
+        with name_scope(name, f"SparseSegment{kind}", [data, indices, segment_ids, num_segments]):
+            rows = arrays.gather(data, indices)
+            if num_segments is None:
+                sums = segment_sum(rows, segment_ids)
+            else:
+                sums = unsorted_segment_sum(rows, segment_ids, num_segments)
+            if kind == "Sum":
+                return sums
+            members = _members(sums, segment_ids)
+            return sums / (members if kind == "Mean" else maths.sqrt(members))
+
+    function.__doc__ = f"The segment {kind.lower()} of the rows of `data` that `indices` picks."
+    return function
+
+
+sparse_segment_sum, sparse_segment_mean, sparse_segment_sqrt_n = map(_of_chosen_rows, ("Sum", "Mean", "SqrtN"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -153,6 +154,9 @@ def _reshaped(op: Operation) -> TensorShape:
     if len(sizes) - len(others) > 1 or any(size is not None and size < 0 for size in others):
         raise ValueError(f"Cannot reshape to {sizes}: only one size may be -1, and none less")
     if not x.shape.is_fully_defined() or None in others:
+        factor = math.prod(size for size in x.shape.sizes or () if size)
+        if others == sizes and None not in sizes and math.prod(sizes) % factor:
+            raise ValueError(f"Cannot reshape to {sizes}: the number of elements must be divisible by {factor}")
         return TensorShape([None if size == -1 else size for size in sizes])
     result = TensorShape([_missing_size(x.shape.as_list(), others) if size == -1 else size for size in sizes])
     if result.num_elements() != x.shape.num_elements():

@@ -27,7 +27,7 @@ from fuseflow.ir.program import INT32, INT64
 if TYPE_CHECKING:
     from fuseflow.frontend.lowering import Lowering
 
-__all__ = ["argsort", "searchsorted", "setdiff1d", "sort", "unique", "unique_with_counts"]
+__all__ = ["argsort", "listdiff", "searchsorted", "setdiff1d", "sort", "unique", "unique_with_counts"]
 
 TopKV2 = namedtuple("TopKV2", "values indices")
 Unique = namedtuple("Unique", "y idx")
@@ -201,6 +201,9 @@ def lower_unique_with_counts(b: Lowering, x: Value, *, out_idx: DType) -> list[V
 def setdiff1d(x: Any, y: Any, index_dtype: Any = dtypes.int32, name: str | None = None) -> ListDiff:
     """The elements of the vector `x` that are not in `y`, and their positions."""
     return ListDiff(*make_uniform_op("ListDiff", None, {"x": x, "y": y}, name, out_idx=shapes.index_dtype(index_dtype)))
+
+
+listdiff = setdiff1d
 
 
 def _difference_shape(op: Operation) -> TensorShape:

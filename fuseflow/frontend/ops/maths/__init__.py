@@ -3,6 +3,20 @@
 It imports the core of `frontend`, and `ir`. Array ops import it, so it reaches them by op type or at the time of use.
 """
 
+from fuseflow.frontend.ops.maths import (
+    arithmetic,
+    casts,
+    einsums,
+    elementary,
+    gamma,
+    logic,
+    norms,
+    products,
+    reductions,
+    scans,
+    sequences,
+    unary,
+)
 from fuseflow.frontend.ops.maths import operators as _operators  # noqa: F401
 from fuseflow.frontend.ops.maths.arithmetic import *
 from fuseflow.frontend.ops.maths.casts import *
@@ -16,3 +30,6 @@ from fuseflow.frontend.ops.maths.reductions import *
 from fuseflow.frontend.ops.maths.scans import *
 from fuseflow.frontend.ops.maths.sequences import *
 from fuseflow.frontend.ops.maths.unary import *
+
+_FAMILIES = (arithmetic, casts, einsums, elementary, gamma, logic, norms, products, reductions, scans, sequences, unary)
+__all__ = [name for family in _FAMILIES for name in family.__all__]

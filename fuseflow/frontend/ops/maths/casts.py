@@ -86,3 +86,7 @@ def saturate_cast(value: Any, dtype: Any, name: str | None = None) -> Tensor:
                     limit = np.nextafter(limit, source.numpy.type(0))
                 value = make_uniform_op(op_type, NUMBERS, {"x": value, end: limit})
         return cast(value, dtype, scope)
+
+
+# `tf.dtypes` has these too, and that module lies below the front end.
+vars(dtypes).update(cast=cast, saturate_cast=saturate_cast)

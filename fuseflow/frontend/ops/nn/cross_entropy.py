@@ -164,9 +164,10 @@ def _matching(function: str, labels: Any, logits: Any) -> tuple[Tensor, Tensor]:
 
 
 def sigmoid_cross_entropy_with_logits(
-    _sentinel: Any = None, labels: Any = None, logits: Any = None, name: str | None = None
+    _sentinel: Any = None, labels: Any = None, logits: Any = None, name: str | None = None, targets: Any = None
 ) -> Tensor:
     """The cross entropy of each label with `sigmoid(logits)`."""
+    labels = renamed_argument("labels", labels, "targets", targets)
     _require_keywords("sigmoid_cross_entropy_with_logits", _sentinel, labels, logits)
     with name_scope(name, "logistic_loss", [logits, labels]) as scope:
         labels, logits = _matching("sigmoid_cross_entropy_with_logits", labels, logits)

@@ -40,3 +40,12 @@ def test_the_argument_order_from_before_version_1():
 def test_parts_must_have_one_dtype():
     with pytest.raises(TypeError, match="ConcatV2"):
         tf.concat([tf.constant([1]), tf.constant([1.0])], 0)
+
+
+@pytest.mark.parametrize("repeats, axis", [(2, None), ([3], 0), (0, 1), ([1, 0, 2], -1), ([0, 0], 0)])
+def test_repeat(check, repeats, axis):
+    check(lambda x: tf.repeat(x, repeats, axis), lambda x: np.repeat(x, repeats, axis), normal(2, 3))
+
+
+def test_split_takes_its_old_keywords(check):
+    check(lambda x: tf.split(split_dim=1, num_split=2, value=x), lambda x: np.split(x, 2, 1), normal(2, 4))

@@ -50,3 +50,11 @@ def test_bincount(check):
 def test_bad_ids_fail(build, message):
     with pytest.raises(tf.errors.InvalidArgumentError, match=message):
         fed(build, np.int32([0, 1, 2, 1, 1]))
+
+
+@pytest.mark.parametrize("count", [None, 4])
+def test_segments_of_chosen_rows(check, count):
+    sums = np.array([X[4] + X[1], [0, 0], X[4], [0, 0]])[: count or 3]
+    functions = [tf.sparse_segment_sum, tf.sparse_segment_mean, tf.sparse_segment_sqrt_n]
+    want = [np.vstack([sums[:1] / divisor, sums[1:]]) for divisor in (1, 2, 2**0.5)]
+    check(lambda x, ids: [f(x, [4, 1, 4], ids, num_segments=count) for f in functions], want, X, np.int32([0, 0, 2]))

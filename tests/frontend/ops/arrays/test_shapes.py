@@ -91,3 +91,10 @@ def test_squeezing_all_axes_refuses_to_guess_a_rank_from_data():
     assert fed(positions, [1.0, 0.0, 1.0]).tolist() == [0, 2]
     with pytest.raises(tf.errors.UnimplementedError, match="name the axes"):
         fed(positions, [1.0, 0.0, 0.0])
+
+
+def test_a_reshape_that_no_batch_size_allows_fails_at_once():
+    x = tf.placeholder(tf.float32, [None, 3])
+    assert [tf.reshape(x, sizes).shape.rank for sizes in ([6], [0], [-1, 2])] == [1, 1, 2]
+    with pytest.raises(ValueError, match="divisible by 3"):
+        tf.reshape(x, [4])

@@ -91,3 +91,8 @@ def test_a_zero_gradient_is_not_spoiled_by_an_infinite_slope():
 def test_integers_are_refused_where_only_floats_make_sense():
     with pytest.raises(TypeError, match="'Exp' has DataType int32"):
         tf.exp([1, 2])
+
+
+def test_only_the_functions_are_published():
+    assert (tf.dtypes.cast, tf.math.l2_normalize) == (tf.cast, tf.nn.l2_normalize)
+    assert not any(hasattr(tf, module) for module in ("unary", "gamma", "axes"))

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import fed, normal
+from helpers import assert_gradients_match_differences, fed, normal
 from scipy import special
 
 import fuseflow as tf
@@ -90,3 +90,16 @@ def test_in_top_k_counts_ties_and_refuses_what_is_not_finite():
     scores = np.float32([[1, 1, 1], [0, 1, 2], [0, 1, 2], [3, np.nan, 0], [3, 2, 1]])
     hits = fed(lambda x, y: tf.nn.in_top_k(x, y, 2), scores, np.int32([2, 1, 0, 0, 7]))
     assert hits.tolist() == [True, True, False, False, False]
+
+
+def test_the_logits_gradient_depends_on_the_labels():
+    """TensorFlow leaves this term of the second derivative out."""
+
+    def slope(labels, logits):
+        return tf.gradients(tf.nn.softmax_cross_entropy_with_logits_v2(labels, logits), logits)[0]
+
+    assert_gradients_match_differences(slope, [[0.25, 0.75]], [[1.0, -2.0]])
+
+
+def test_labels_were_once_called_targets():
+    assert fed(lambda x: tf.nn.sigmoid_cross_entropy_with_logits(logits=x, targets=x), 0.0) == pytest.approx(np.log(2))
