@@ -1,6 +1,23 @@
 """`tf.train`."""
 
 from fuseflow.formats.messages import exporter as _exporter
+from fuseflow.frontend.saving.checkpoint_reading import (
+    NewCheckpointReader,
+    init_from_checkpoint,
+    list_variables,
+    load_checkpoint,
+    load_variable,
+)
+from fuseflow.frontend.saving.checkpoint_state import (
+    checkpoint_exists,
+    generate_checkpoint_state_proto,
+    get_checkpoint_mtimes,
+    get_checkpoint_state,
+    latest_checkpoint,
+    remove_checkpoint,
+    update_checkpoint_state,
+)
+from fuseflow.frontend.saving.saver import Saver
 from fuseflow.frontend.train.moving_averages import ExponentialMovingAverage
 from fuseflow.frontend.train.optimizer import Optimizer
 from fuseflow.frontend.train.optimizers import (
@@ -42,6 +59,9 @@ __all__ = [
     "cosine_decay_restarts", "create_global_step", "exponential_decay", "get_global_step", "get_or_create_global_step",
     "global_step", "inverse_time_decay", "linear_cosine_decay", "natural_exp_decay", "noisy_linear_cosine_decay",
     "piecewise_constant", "piecewise_constant_decay", "polynomial_decay",
+    "NewCheckpointReader", "Saver", "checkpoint_exists", "generate_checkpoint_state_proto", "get_checkpoint_mtimes",
+    "get_checkpoint_state", "init_from_checkpoint", "latest_checkpoint", "list_variables", "load_checkpoint",
+    "load_variable", "remove_checkpoint", "update_checkpoint_state",
 ]  # fmt: skip
 
 __getattr__ = _exporter(__name__, (

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import errno
 import os
-import uuid
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -62,22 +61,23 @@ def read_bytes(path: Path) -> bytes:
         return file.read()
 
 
-def temporary_name(path: Path) -> str:
-    """A new name beside `path`."""
-    return f"{os.fsdecode(path)}.tempstate{uuid.uuid4().hex[:16]}"
+@contextlib.contextmanager
+def scratch(beside: Path) -> Iterator[str]:
+    """A new name in the directory of `beside`. A file that still has that name at the end is removed."""
+    path = f"{os.fsdecode(beside)}.tempstate{os.urandom(8).hex()}"
+    try:
+        yield path
+    finally:
+        with contextlib.suppress(OSError):
+            os.remove(path)
 
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` only once it is whole and on the disk."""
-    temporary = temporary_name(path)
-    try:
-        with os_errors(path):
-            with open(temporary, "wb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(temporary, path)
-    finally:
-        with contextlib.suppress(OSError):
-            os.remove(temporary)
+    with os_errors(path), scratch(path) as temporary:
+        with open(temporary, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(temporary, path)

@@ -15,9 +15,9 @@ from fuseflow.ir import Value
 _AWARE_OF_INITIALISATION = ("InitializedValue", "IsVariableInitialized")
 
 
-def initialized_value(variable: Tensor, name: str | None = None) -> Tensor:
+def initialized_value(variable: Tensor, name: str | None = None, initializer: Operation | None = None) -> Tensor:
     """The value of a variable if it has one, or else the value that its initializer would give it."""
-    initializer = _initializer_of(variable)
+    initializer = initializer or _initializer_of(variable)
     assert initializer is not None
     return make_op("InitializedValue", [variable, initializer.inputs[1]], name)
 

@@ -341,6 +341,11 @@ def _find_or_make(
     return variable
 
 
+def shared_variables() -> dict[str, Variable]:
+    """What `get_variable` has made in the default graph, by name."""
+    return dict(_of_graph(_SharedVariables))
+
+
 def _reused(variable: Variable, name: str, shape: TensorShape, dtype: DType | None, reuse: Any) -> Variable:
     if not reuse:
         raise ValueError(

@@ -174,7 +174,7 @@ class Variable(Operand):
     def initialized_value(self) -> Tensor:
         """The variable's value, or its initial value if it has none yet."""
         with self.graph.control_dependencies(None):
-            return initialized_value(self._variable)
+            return initialized_value(self._variable, initializer=self.initializer)
 
     def sparse_read(self, indices: Any, name: str | None = None) -> Tensor:
         """The rows `indices` of the variable."""

@@ -1,0 +1,177 @@
+"""The ops that write and read checkpoints. Each is one call to Python."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from fuseflow import dtypes, errors
+from fuseflow.dtypes import DType
+from fuseflow.formats import messages
+from fuseflow.formats.bundle_reader import BundleReader
+from fuseflow.formats.bundle_writer import merge_bundles, write_bundle
+from fuseflow.formats.slices import TensorSlice
+from fuseflow.frontend.building import make_operation
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.registry import not_differentiable, op
+from fuseflow.frontend.shape_rules import always, no_outputs, same_as_input, scalar, unknown
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.ir import Value
+
+_STRING = dtypes.string.numpy
+_OBJECT_GRAPH = "_CHECKPOINTABLE_OBJECT_GRAPH"  # the key that marks a checkpoint from `tf.train.Checkpoint`
+
+
+def _invalid(message: str) -> errors.InvalidArgumentError:
+    return errors.InvalidArgumentError(None, None, message)
+
+
+def path_in(array: np.ndarray) -> str:
+    """The path that a string tensor holds."""
+    if np.size(array) != 1:
+        raise _invalid(f"the prefix must be one string, but it has shape {list(np.shape(array))}")
+    return os.fsdecode(np.asarray(array, object).item())
+
+
+def _named_parts(names: np.ndarray, specs: np.ndarray, count: int) -> list[tuple[bytes, TensorSlice | None]]:
+    if names.size != count or specs.size != count:
+        raise _invalid(f"there are {count} tensors, but {names.size} names and {specs.size} slices")
+    try:
+        return [
+            (name, TensorSlice.parse(spec.decode()) if spec else None) for name, spec in zip(names.flat, specs.flat)
+        ]
+    except ValueError as error:
+        raise _invalid(str(error)) from None
+
+
+def save_v2(prefix: Tensor, names: Sequence[str], specs: Sequence[str], tensors: Sequence[Tensor]) -> Operation:
+    inputs = {"prefix": prefix, "tensor_names": names, "shape_and_slices": specs}
+    inputs |= {f"tensors_{i}": tensor for i, tensor in enumerate(tensors)}
+    return make_operation("SaveV2", inputs, dtypes=tuple(tensor.dtype.base_dtype for tensor in tensors))
+
+
+@op("SaveV2", shape=no_outputs, dtype=no_outputs, stateful=True)
+def lower_save(b: Lowering, *operands: Value) -> None:
+    def save(prefix: np.ndarray, names: np.ndarray, specs: np.ndarray, *arrays: np.ndarray) -> list[np.ndarray]:
+        tensors = [(*named, array) for named, array in zip(_named_parts(names, specs, len(arrays)), arrays)]
+        for name, part, array in tensors:
+            if part is not None and part.shape != array.shape:
+                raise _invalid(f"the slice '{part}' of {os.fsdecode(name)} is given shape {list(array.shape)}")
+        write_bundle(path_in(prefix), tensors)
+        return []
+
+    b.host(save, operands, [])
+
+
+def restore_v2(
+    prefix: Any, names: Sequence[str], specs: Sequence[str], types: Sequence[DType], name: str | None = None
+) -> list[Tensor]:
+    inputs = {"prefix": prefix, "tensor_names": names, "shape_and_slices": specs}
+    return list(make_operation("RestoreV2", inputs, name, dtypes=tuple(types)).outputs)
+
+
+@op("RestoreV2", shape=unknown, dtype=lambda op: list(op.attrs["dtypes"]), stateful=True)
+def lower_restore(b: Lowering, prefix: Value, names: Value, specs: Value) -> tuple[Value, ...]:
+    outputs = b.op.outputs
+
+    def restore(prefix: np.ndarray, names: np.ndarray, specs: np.ndarray) -> list[np.ndarray]:
+        return read_outputs(BundleReader(path_in(prefix)), names, specs, outputs)
+
+    return b.host(restore, [prefix, names, specs], [(y.dtype.numpy, y.shape.sizes) for y in outputs])
+
+
+def read_outputs(
+    reader: BundleReader, names: np.ndarray, specs: np.ndarray, outputs: Sequence[Tensor]
+) -> list[np.ndarray]:
+    """The values of the outputs of a RestoreV2 op. Each fits the variables that it is assigned to."""
+    wanted = _named_parts(names, specs, len(outputs))
+    if missing := list(dict.fromkeys(os.fsdecode(name) for name, _ in wanted if name not in reader)):
+        message = f"Key {missing[0]} not found in checkpoint {reader.prefix}"
+        if others := missing[1:]:
+            message += f", nor {', '.join(others[:5])}" + f" and {len(others) - 5} more" * (len(others) > 5)
+        if _OBJECT_GRAPH in reader:
+            message += ". It was written by `tf.train.Checkpoint`, whose keys are not the names of variables"
+        raise errors.NotFoundError(None, None, f"{message}. `tf.train.list_variables` shows what it holds")
+    arrays = []
+    for (name, part), output in zip(wanted, outputs):
+        label, stored = os.fsdecode(name), reader.entry(name).dtype
+        if stored != int(output.dtype.base_dtype):
+            found = messages.DataType.Name(stored) if stored in messages.DataType.values() else stored
+            expected = messages.DataType.Name(int(output.dtype.base_dtype))
+            raise _invalid(f"{label} has type {found} in {reader.prefix}, but the graph expects {expected}")
+        arrays.append(reader.read(name, part))
+        for shape in _required_shapes(output):
+            if not shape.is_compatible_with(arrays[-1].shape):
+                raise _invalid(
+                    f"Assign requires shapes of both tensors to match: {label} has shape {arrays[-1].shape} in "
+                    f"{reader.prefix}, but {shape} in the graph"
+                )
+    return arrays
+
+
+def _required_shapes(restored: Tensor) -> list[TensorShape]:
+    shapes, pending = [], [restored]
+    while pending:
+        shapes.append((tensor := pending.pop()).shape)
+        for user in tensor.consumers():
+            if user.type == "Identity":
+                pending += user.outputs
+            elif user.type == "Assign" and user.attrs["validate_shape"]:
+                shapes.append(user.inputs[0].shape)
+    return shapes
+
+
+@op("MergeV2Checkpoints", shape=no_outputs, dtype=no_outputs, stateful=True)
+def lower_merge(b: Lowering, sources: Value, prefix: Value, *, delete_old_dirs: bool) -> None:
+    def merge(sources: np.ndarray, prefix: np.ndarray) -> list[np.ndarray]:
+        merge_bundles([os.fsdecode(source) for source in sources.flat], path_in(prefix), delete_old_dirs)
+        return []
+
+    b.host(merge, [sources, prefix], [])
+
+
+# The string ops with which a sharded saver names its parts.
+
+
+@op("ShardedFilename", shape=scalar, dtype=always(dtypes.string))
+def lower_sharded_filename(b: Lowering, base: Value, shard: Value, count: Value) -> tuple[Value, ...]:
+    def sharded_filename(base: np.ndarray, shard: np.ndarray, count: np.ndarray) -> list[np.ndarray]:
+        return [np.array(b"%s-%05d-of-%05d" % (base.item(), shard.item(), count.item()), object)]
+
+    return b.host(sharded_filename, [b.conform(x, []) for x in (base, shard, count)], [(_STRING, [])])
+
+
+def _joined_shape(op: Operation) -> TensorShape:
+    shapes = [x.shape for x in op.inputs if x.shape.rank != 0]
+    known = [shape for shape in shapes if shape.rank is not None]
+    return functools.reduce(TensorShape.merge_with, known or shapes) if shapes else TensorShape([])
+
+
+@op("StringJoin", shape=_joined_shape)
+def lower_string_join(b: Lowering, *pieces: Value, separator: str | bytes) -> tuple[Value, ...]:
+    glue = os.fsencode(separator)
+
+    def string_join(*arrays: np.ndarray) -> list[np.ndarray]:
+        together = np.broadcast(*arrays)
+        return [np.array([glue.join(items) for items in together], object).reshape(together.shape)]
+
+    shape = next((piece.shape for piece in pieces if piece.rank), ())
+    return b.host(string_join, [b.conform(x, shape) if x.rank else x for x in pieces], [(_STRING, shape)])
+
+
+@op("StaticRegexFullMatch", shape=same_as_input, dtype=always(dtypes.bool))
+def lower_full_match(b: Lowering, x: Value, *, pattern: str | bytes) -> tuple[Value, ...]:
+    def full_match(strings: np.ndarray) -> list[np.ndarray]:
+        matches = [re.fullmatch(os.fsdecode(pattern), os.fsdecode(item), re.ASCII) for item in strings.flat]
+        return [np.array(matches, bool).reshape(strings.shape)]
+
+    return b.host(full_match, [x], [(dtypes.bool.numpy, x.shape)])
+
+
+not_differentiable("SaveV2", "RestoreV2", "MergeV2Checkpoints", "ShardedFilename", "StringJoin", "StaticRegexFullMatch")

@@ -1,0 +1,127 @@
+"""Adds the ops of a Saver to the graph, under the names that TensorFlow gives them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from fuseflow.formats.slices import TensorSlice
+from fuseflow.frontend.basic_ops import constant, group, identity, placeholder_with_default, with_dependencies
+from fuseflow.frontend.building import make_op
+from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.device_spec import DeviceSpec
+from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.saving.checkpoint_ops import restore_v2, save_v2
+from fuseflow.frontend.scopes import control_dependencies, device, name_scope
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.variables.updates import assign
+from fuseflow.frontend.variables.variable import Variable
+
+
+class Saved(NamedTuple):
+    """A variable, the key of its tensor in a checkpoint, and the slice of that tensor that it holds ("" for all)."""
+
+    key: str
+    spec: str
+    variable: Any
+
+
+def slice_of(variable: Any) -> TensorSlice | None:
+    """The part of a larger tensor that this variable is, if it is one."""
+    info = getattr(variable, "_save_slice_info", None)
+    return info and TensorSlice(tuple(info.full_shape), tuple(zip(info.var_offset, info.var_shape)))
+
+
+def key_of(variable: Any) -> str:
+    """The key under which a variable is saved by default."""
+    return variable._save_slice_info.full_name if slice_of(variable) else variable.op.name
+
+
+def saved_variables(var_list: Any) -> list[Saved]:
+    """What a Saver's `var_list` asks for, sorted by key."""
+    if isinstance(var_list, Mapping):
+        named = [(key, each) for key, value in var_list.items() for each in _as_list(value)]
+    elif isinstance(var_list, list | tuple | set):
+        variables = dict.fromkeys(_checked(each) for value in var_list for each in _as_list(value))
+        named = [(key_of(variable), variable) for variable in variables]
+    else:
+        raise TypeError(f"Variables to save should be passed in a dict or a list: {var_list!r}")
+    saved, owners, slices = [], set(), dict[str, set[str]]()
+    for key, variable in named:
+        if not isinstance(key, str):
+            raise TypeError(f"The keys of var_list must be strings, not {key!r}")
+        spec = str(slice_of(_checked(variable)) or "")
+        if variable.op in owners:
+            raise ValueError(f"The same saveable will be restored with two names: {variable.op.name}")
+        if (others := slices.setdefault(key, set())) and (not spec or others & {"", spec}):
+            raise ValueError(f"At least two variables have the same name: {key}")
+        owners.add(variable.op)
+        others.add(spec)
+        saved.append(Saved(key, spec, variable))
+    return sorted(saved, key=lambda each: each.key)
+
+
+def _as_list(value: Any) -> Sequence[Any]:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _checked(variable: Any) -> Any:
+    if not (isinstance(variable, Variable) or (isinstance(variable, Tensor) and variable.op.type == "VariableV2")):
+        raise TypeError(f"Variable to save is not a Variable: {variable!r}")
+    return variable
+
+
+def build_saver_ops(
+    saved: Sequence[Saved], name: str | None, filename: str, reshape: bool, sharded: bool
+) -> tuple[Tensor, Tensor, Operation]:
+    """The tensor to feed the prefix, the tensor that saves and then gives the prefix, and the op that restores."""
+    with name_scope(name, "save", [each.variable for each in saved]):
+        prefix = placeholder_with_default(placeholder_with_default(filename, (), "filename"), (), "Const")
+        if not sharded:
+            return prefix, _save(prefix, saved), _restore(prefix, saved, reshape, "restore_all")
+        by_host: dict[str, list[Saved]] = {}
+        for each in saved:
+            by_host.setdefault(_cpu_beside(each.variable), []).append(each)
+        shards = sorted(by_host.items())
+        done, restores = _save_shards(prefix, shards), []
+        for host, part in shards:
+            with device(host):
+                restores.append(_restore(prefix, part, reshape, "restore_shard"))
+        return prefix, done, group(restores, name="restore_all")
+
+
+def _cpu_beside(variable: Any) -> str:
+    return DeviceSpec.from_string(variable.device).make_merged_spec(DeviceSpec.from_string("/cpu:0")).to_string()
+
+
+def _save(prefix: Tensor, saved: Sequence[Saved]) -> Tensor:
+    keys, specs, variables = zip(*saved)
+    return with_dependencies([save_v2(prefix, keys, specs, list(map(convert_to_tensor, variables)))], prefix)
+
+
+def _save_shards(prefix: Tensor, shards: Sequence[tuple[str, Sequence[Saved]]]) -> Tensor:
+    inputs = {"inputs_0": prefix, "inputs_1": f"_temp_{os.urandom(16).hex()}/part"}
+    temporary, count = make_op("StringJoin", inputs, N=2, separator=""), constant(len(shards), name="num_shards")
+    parts = []
+    for number, (host, saved) in enumerate(shards):
+        with device(host):
+            path = make_op("ShardedFilename", {"basename": temporary, "shard": number, "num_shards": count})
+            parts.append(_save(path, saved))
+    with device(shards[-1][0]):
+        merge = make_op("MergeV2Checkpoints", {"checkpoint_prefixes": parts, "prefix": prefix}, delete_old_dirs=True)
+        with control_dependencies([merge]):
+            return identity(prefix)
+
+
+def _restore(prefix: Tensor, saved: Sequence[Saved], reshape: bool, name: str) -> Operation:
+    keys, specs, variables = zip(*saved)
+    with device("/cpu:0"):
+        values = restore_v2(prefix, keys, specs, [variable.dtype.base_dtype for variable in variables])
+    assignments = []
+    for variable, value in zip(variables, values):
+        is_fixed = variable.shape.is_fully_defined()
+        if reshape:
+            value = arrays.reshape(value, variable.shape if is_fixed else arrays.shape(variable))
+        assignments.append(assign(variable, value, validate_shape=is_fixed and not reshape))
+    return group(assignments, name=name)
