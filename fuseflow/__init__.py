@@ -16,6 +16,7 @@ from fuseflow.errors import OpError as OpError
 from fuseflow.formats.messages import exporter as _exporter
 from fuseflow.frontend import nest as nest
 from fuseflow.frontend.basic_ops import *
+from fuseflow.frontend.control import *
 from fuseflow.frontend.conversion import *
 from fuseflow.frontend.custom_gradient import *
 from fuseflow.frontend.default_session import *

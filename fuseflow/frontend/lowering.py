@@ -4,23 +4,26 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from fuseflow import errors
 from fuseflow.frontend.graph import Block
-from fuseflow.frontend.pruning import needed_ops
+from fuseflow.frontend.pruning import Needed, prune
 from fuseflow.frontend.rank_guesses import HostCall, guessing_ops
 from fuseflow.frontend.registry import op_def
 from fuseflow.frontend.step_inputs import Input, StepInputs
 from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.ir import Builder, Dim, Kind, Module, Origin, Region, Symbol, Value
+from fuseflow.ir import Builder, Dim, Instr, Kind, Module, Origin, Region, Symbol, Value
 from fuseflow.ir.assumptions import Assumptions
+from fuseflow.ir.dims import bounds
 from fuseflow.ir.known import MAX_KNOWN_SIZE
+
+T = TypeVar("T")
 
 MAX_GUESSED_RANK = 5  # the last one tried for a host call in a region that cannot be lowered for the first guess
 
@@ -62,6 +65,7 @@ class Lowering(Builder):
         self._ancestry: dict[Operation, int] = {}  # the bits of the writes that precede each op, its own included
         self._seen = 0  # those of the current op
         self._write_count = 0
+        self._made: list[dict[Hashable, Any]] = [{}]  # what `once` remembers, for each open region
 
     # Ops
 
@@ -70,23 +74,30 @@ class Lowering(Builder):
         outer = getattr(self, "op", None), self.origin, self._seen
         inherited = self._seen
         try:
-            for op in needed_ops(targets, self.inputs.feeds, block):
-                self._lower_op(op, inherited)
+            needed = prune(targets, self.inputs.feeds, block)
+            for op in needed.ops:
+                self._lower_op(op, needed, inherited)
         finally:
             self.op, self.origin, self._seen = outer  # type: ignore[assignment]
 
-    def _lower_op(self, op: Operation, seen: int) -> None:
-        for before in (*(x.op for x in op.inputs if x not in self.inputs.feeds), *op.control_inputs):
-            seen |= self._ancestry.get(before, 0)
+    def _lower_op(self, op: Operation, needed: Needed, seen: int) -> None:
+        for before in needed.before(op):
+            if before not in self.inputs.feeds:
+                seen |= self._ancestry.get(before.op if isinstance(before, Tensor) else before, 0)
         self.op, self._seen = op, seen
-        self.origin = Origin(op.type, op.name, *op.source, op)
+        self.origin = origin_of(op)
         definition = op_def(op.type)
-        operands = [self.lookup(x) for x in op.inputs]
-        if is_variable_snapshot(op):
-            results = operands
+        attrs = {name: op.attrs[name] for name in definition.attr_names}
+        if "regions" in op.attrs:
+            # It is told which outputs to give, and looks up the inputs that those need.
+            given = definition.lower(self, frozenset(needed.outputs[op]), **attrs)
+            results = [given.get(i) for i in range(len(op.outputs))]
+        elif is_variable_snapshot(op):
+            results = [self.lookup(op.inputs[0])]
         else:
+            operands = [self.lookup(x) for x in op.inputs]
             operands = [x if i in definition.refs else self.dereference(x) for i, x in enumerate(operands)]
-            results = definition.lower(self, *operands, **{name: op.attrs[name] for name in definition.attr_names})
+            results = definition.lower(self, *operands, **attrs)
         results = results if isinstance(results, (list, tuple)) else [] if results is None else [results]
         self.lowered.update(zip(op.outputs, results, strict=True))
         self._ancestry[op] = self._seen
@@ -109,6 +120,24 @@ class Lowering(Builder):
             return self.dereference(self.lookup(tensor))
         finally:
             self._seen = seen
+
+    # Regions
+
+    @contextmanager
+    def resumed(self, instrs: list[Instr]) -> Iterator[list[Instr]]:
+        self._made.append({})
+        try:
+            with super().resumed(instrs):
+                yield instrs
+        finally:
+            self._made.pop()
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """What `make` emits, unless this region or one around it already has that under the same key."""
+        for made in self._made:
+            if key in made:
+                return made[key]
+        return self._made[-1].setdefault(key, make())
 
     # Variables
 
@@ -226,10 +255,13 @@ class Lowering(Builder):
 
     def as_dims(self, x: Value, low: float = -math.inf) -> list[Dim]:
         # A fed size, like a fed shape, is compiled in until it is seen to change.
-        if self.known(x) is None and (feeds := self._feeds_behind(x)):
-            if all(feed.dtype.is_integer and feed not in self.inputs.varying_values for feed in feeds):
-                raise _NeedsFedValues(feeds)
-        return super().as_dims(x, low)
+        feeds = self._feeds_behind(x) if self.known(x) is None else []
+        if feeds and all(feed.dtype.is_integer and feed not in self.inputs.varying_values for feed in feeds):
+            raise _NeedsFedValues(feeds)
+        # One value gives one symbol, so that `i < n` proves `i` to be inside an array of size `n`.
+        bind = super().as_dims
+        bound = self.once(("dims", x), lambda: bind(x, low))
+        return list(bound) if all(bounds(dim)[0] >= low for dim in bound) else bind(x, low)
 
     def as_shape(self, x: Value) -> list[Dim]:
         """`as_dims` for sizes: none may be negative."""
@@ -240,6 +272,10 @@ class Lowering(Builder):
         for size in shape:
             self.require_at_most(0, size, message, shape)
         return shape
+
+
+def origin_of(op: Operation) -> Origin:
+    return Origin(op.type, op.name, *op.source, op)
 
 
 def is_variable_snapshot(op: Operation) -> bool:
@@ -273,7 +309,7 @@ def _afresh(inputs: StepInputs, **changes: Any) -> StepInputs:
 
 def _fetched(b: Lowering, tensor: Tensor) -> Value:
     op = tensor.op
-    b.origin = Origin(op.type, op.name, *op.source, op)
+    b.origin = origin_of(op)
     value = b.lookup(tensor)
     if isinstance(value, VariableRef) and (op is value.owner or is_variable_snapshot(op)):
         return b.latest(value)

@@ -1,0 +1,144 @@
+"""The gradient of a While: a counted While that goes through the same iterations in reverse."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from fuseflow.frontend.basic_ops import constant, identity
+from fuseflow.frontend.building import make_op
+from fuseflow.frontend.control.blocks import GradientBody, visible
+from fuseflow.frontend.control.gradient_lists import zero_for
+from fuseflow.frontend.control.loop_lowering import Loop, loop_variable
+from fuseflow.frontend.control.tensor_array import TensorArray
+from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.gradients import backpropagate, needs_gradient, ops_between
+from fuseflow.frontend.indexed_slices import IndexedSlices
+from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.registry import gradient, op
+from fuseflow.frontend.shape_rules import same_as_input
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.ir import Value
+
+if TYPE_CHECKING:
+    from fuseflow.frontend.lowering import Lowering
+
+
+def _active_variables(loop: Loop, captured: list[Tensor], grads: Sequence[Tensor | None]) -> list[int]:
+    """The loop variables that both depend on an x and lead to one of `grads`, in any number of iterations."""
+    varied = {i for i, x in enumerate(loop.initial) if needs_gradient(x)}
+    while True:
+        xs = [loop.variables[i] for i in varied] + captured
+        reached = ops_between(xs, loop.results, within=loop.block)[1]
+        if (found := {i for i, y in enumerate(loop.results) if y in reached}) <= varied:
+            break
+        varied |= found
+    active = {i for i in varied if grads[i] is not None}
+    while True:
+        ys = [loop.results[i] for i in active] + list(loop.seeded_histories(grads, loop.block))
+        used = {*ys, *(x for op in ops_between(xs, ys, within=loop.block)[0] for x in op.inputs)}
+        if (found := {i for i in varied if loop.variables[i] in used}) <= active:
+            return sorted(active)
+        active |= found
+
+
+class _ReversedLoop:
+    """A loop in the making, to which variables can be added while its body is built."""
+
+    def __init__(self, forward: Loop) -> None:
+        self.block = GradientBody(forward, forward.block)
+        self.inside = partial(forward.op.graph.building, self.block)
+        self.count = visible(forward.trips)
+        self.initial: dict[Tensor, Tensor] = {}
+        self.results: dict[Tensor, Tensor] = {}
+        self.step = self.variable(constant(0), TensorShape([]))
+        with self.inside():
+            self.predicate = self.step < self.count
+            self.results[self.step] = self.step + 1
+            self.block.index, self.block.count = self.count - 1 - self.step, self.count
+
+    def variable(self, initial: Tensor, shape: TensorShape) -> Tensor:
+        with self.inside():
+            variable = loop_variable(initial.dtype, shape)
+        self.initial[variable] = initial
+        return variable
+
+    def finish(self) -> dict[Tensor, Tensor]:
+        """The final value of each variable."""
+        variables = list(self.initial)
+        with self.inside():
+            results = [visible(self.results[x]) for x in variables]
+        return dict(
+            zip(variables, Loop(self.block, [*self.initial.values()], variables, self.predicate, results).final)
+        )
+
+    def summed(self, x: Tensor, grad: Tensor | IndexedSlices) -> Callable[[dict[Tensor, Tensor]], Any]:
+        """Adds up the gradient of a captured tensor. It gives a function from the final values to the sum."""
+        if isinstance(grad, Tensor):
+            total = self.variable(zero_for(x), x.shape)
+            with self.inside():
+                self.results[total] = make_op("Accumulate", [total, grad])
+            return lambda final: final[total]
+        values, indices = self._collected(grad.values), self._collected(grad.indices)
+
+        def joined(final: dict[Tensor, Tensor]) -> IndexedSlices:
+            rows, shape = arrays.reshape(indices(final), [-1]), arrays.shape(x)
+            flat = arrays.reshape(values(final), arrays.concat([arrays.shape(rows), shape[1:]], 0))
+            flat.set_shape(TensorShape([None]).concatenate(x.shape[1:]))
+            return IndexedSlices(flat, rows, shape)
+
+        return joined
+
+    def _collected(self, x: Tensor) -> Callable[[dict[Tensor, Tensor]], Tensor]:
+        array = TensorArray(x.dtype, self.count, infer_shape=False)
+        flow = self.variable(array.flow, array.flow.shape)
+        with self.inside():
+            self.results[flow] = array._with_flow(flow).write(self.step, x).flow
+        return lambda final: array._with_flow(final[flow]).concat()
+
+
+@gradient("While", accepts_none=True)
+def while_gradient(op: Operation, *grads: Tensor | None) -> list[Any]:
+    forward: Loop = op.attrs["regions"]
+    captured = [x for x in forward.captured if needs_gradient(x)]
+    active = _active_variables(forward, captured, grads)
+
+    loop = _ReversedLoop(forward)
+    carried = {
+        i: loop.variable(zero_for(forward.final[i]) if (grad := grads[i]) is None else grad, forward.variables[i].shape)
+        for i in active
+    }
+    with loop.inside():
+        kept, kept_seeds = loop.block.history_seeds(grads)
+        ys = [forward.results[i] for i in active] + kept
+        xs = [forward.variables[i] for i in active]
+        # Copies, since what the body says of a gradient's shape need not hold before the first iteration.
+        seeds = [identity(x) for x in carried.values()] + kept_seeds
+        found = backpropagate(ys, xs + captured, seeds, within=forward.block)
+        for variable, x, grad in zip(carried.values(), xs, found):
+            loop.results[variable] = zero_for(x) if grad is None else convert_to_tensor(grad)
+    sums = {x: loop.summed(x, grad) for x, grad in zip(captured, found[len(xs) :]) if grad is not None}
+
+    final = loop.finish()
+    initial_grads = [identity(final[carried[i]]) if i in carried else None for i in range(len(forward.initial))]
+    return initial_grads + [sums[x](final) if x in sums else None for x in forward.captured]
+
+
+@op("Accumulate", shape=same_as_input)
+def lower_accumulate(b: Lowering, total: Any, term: Any) -> Any:
+    """A sum that started as zeros. The gradient of a slice is added to just that slice."""
+    if not isinstance(term, Value):
+        return total + term
+    term = b.conform(term, total.shape)
+    pad = b.producers.get(term)
+    if pad is None or pad.op != "pad" or (fill := b.known(pad.operands[1])) is None or fill:
+        return total + term
+    part, starts, steps = pad.operands[0], pad.attrs["starts"], pad.attrs["steps"]
+    return b.update(total, b.slice(total, starts, part.shape, steps) + part, starts, steps)
+
+
+@gradient("Accumulate")
+def accumulate_gradient(op: Operation, grad: Tensor) -> list[Tensor]:
+    return [grad, grad]

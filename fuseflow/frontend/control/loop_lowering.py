@@ -1,0 +1,262 @@
+"""The While op and its lowering, which tries the body until what goes into it has the form of what comes out."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from fuseflow import dtypes, errors
+from fuseflow.frontend.building import make_op
+from fuseflow.frontend.control import buffers
+from fuseflow.frontend.control.blocks import Holder, captures, holder_op, visible
+from fuseflow.frontend.control.carries import Carried, Invariant, Stepping, revise_sizes
+from fuseflow.frontend.control.histories import History, Tape, as_part
+from fuseflow.frontend.control.records import Element, Item, as_value, bound, defined_by, is_local, settled, widened
+from fuseflow.frontend.control.regions import as_predicate, lower_block, lower_block_or_fail
+from fuseflow.frontend.control.trip_counts import TripCount, step_of, trip_count, without_identities
+from fuseflow.frontend.graph import Block
+from fuseflow.frontend.lowering import Lowering, VariableRef
+from fuseflow.frontend.pruning import Needed, Target, prune
+from fuseflow.frontend.registry import not_differentiable, op
+from fuseflow.frontend.shape_rules import dtype_attr
+from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.ir import Dim, Instr, Region, Symbol, Value, dims
+from fuseflow.ir.program import INT32, INT64
+
+# Symbolic sizes do not wrap around, so an integer is one only if it cannot plausibly overflow.
+MAX_FREE_STEP = 4
+MAX_FREE_START = 2**30
+MAX_TESTED_STEP = 2**16  # the condition bounds an integer that it tests
+
+_GOES_ON = "goes on"  # the key of the condition's value, where that is carried
+
+
+def loop_variable(dtype: dtypes.DType, shape: TensorShape) -> Tensor:
+    """A loop variable, as the current block sees it at the start of an iteration."""
+    return make_op("LoopVariable", [], dtype=dtype.base_dtype, shape=shape)
+
+
+@op("LoopVariable", shape=lambda op: op.attrs["shape"], dtype=dtype_attr("dtype"))
+def lower_loop_variable(b: Lowering) -> Element:
+    return b.lowered[b.op.outputs[0]]
+
+
+not_differentiable("LoopVariable")
+
+
+class Loop(Holder):
+    """A While op. One block holds the condition and the body.
+
+    Its inputs are the initial values and what the block captures; its outputs, the final values and the trip count.
+    """
+
+    def __init__(
+        self, block: Block, initial: list[Tensor], variables: list[Tensor], predicate: Tensor, results: list[Tensor]
+    ) -> None:
+        super().__init__()
+        self.block, self.variables, self.predicate, self.results = block, variables, predicate, results
+        self.initial = [visible(x) for x in initial]
+        self.captured = captures(block, [predicate, *results])
+        types = [(x.dtype, x.shape) for x in variables] + [(dtypes.int32, TensorShape([]))]
+        self.create("While", self.initial + self.captured, types)
+        *self.final, self.trips = self.op.outputs
+
+    def used(self, needed: Needed) -> set[int]:
+        """The loop variables among some needed ops."""
+        return {i for i, x in enumerate(self.variables) if x.op in needed.outputs}
+
+    def live(self, wanted: frozenset[int]) -> tuple[list[int], Needed]:
+        """The loop variables that these outputs depend on, and all that the block then needs."""
+        live = {i for i in wanted if i < len(self.variables)}
+        roots = [self.predicate, *self.histories(wanted, self.block).values()]
+        while True:
+            needed = prune(roots + [self.results[i] for i in sorted(live)], (), self.block)
+            if self.used(needed) <= live:
+                return sorted(live), needed
+            live |= self.used(needed)
+
+    def find_needs(self, wanted: frozenset[int]) -> Sequence[Target]:
+        live, needed = self.live(wanted)
+        return [*(self.initial[i] for i in live), *needed.outside]
+
+
+@holder_op("While")
+def lower_while(b: Lowering, wanted: frozenset[int], *, regions: Loop) -> Mapping[int, Any]:
+    lowering = _LoopLowering(b, regions, wanted)
+    trial = lowering.try_body()
+    while trial is None or lowering.revise(trial):
+        trial = lowering.try_body()
+    return lowering.finish(trial)
+
+
+@dataclass
+class _Trial:
+    """One lowering of the body."""
+
+    counter: Symbol
+    trips: TripCount
+    instrs: list[Instr]
+    before: dict[Any, Element]
+    after: dict[Any, Element]
+    kept: dict[int, Element]  # the elements whose histories are wanted, by output
+    local: set[Item]
+
+    @property
+    def exact_count(self) -> Dim | None:
+        return self.trips.count if self.trips.is_exact else None
+
+
+class _LoopLowering:
+    """Its carries are those of the loop variables, by position, and those of the variables that the loop writes."""
+
+    def __init__(self, b: Lowering, loop: Loop, wanted: frozenset[int]) -> None:
+        self.b, self.loop = b, loop
+        self.live, self.kept = loop.live(wanted)[0], loop.histories(wanted, loop.block)
+        tested = loop.used(prune([loop.predicate], (), loop.block))
+        self.carries: dict[Any, Invariant | Stepping | Carried] = {
+            i: self._first_guess(i, i in tested) for i in self.live
+        }
+        self.varying: dict[Dim, Symbol] = {}
+
+    def _first_guess(self, i: int, is_tested: bool) -> Invariant | Stepping | Carried:
+        b, variable, result = self.b, self.loop.variables[i], self.loop.results[i]
+        initial = b.result(self.loop.initial[i])
+        if without_identities(result, variable) is variable:
+            return Invariant(settled(b, initial))
+        is_index = isinstance(initial, Value) and initial.dtype in (INT32, INT64) and not initial.rank
+        if is_index and (step := step_of(b, variable, result)) is not None:
+            known = b.known(initial)
+            is_modest = known is not None and all(abs(end) < MAX_FREE_START for end in dims.bounds(known.item()))
+            if abs(step) <= (MAX_TESTED_STEP if is_tested else MAX_FREE_STEP) and (is_tested or is_modest):
+                return Stepping(b.as_dims(initial)[0], step, initial.dtype)
+        return Carried(b, self.loop.initial[i].name, initial)
+
+    @property
+    def _carried(self) -> dict[Any, Carried]:
+        return {key: carry for key, carry in self.carries.items() if isinstance(carry, Carried)}
+
+    @property
+    def _params(self) -> list[Value]:
+        return [param for carry in self._carried.values() for param in carry.params.values()]
+
+    def _state(self, iteration: Dim, values: Mapping[Value, Value] | None = None) -> dict[Any, Element]:
+        return {key: carry.at(self.b, iteration, values or {}) for key, carry in self.carries.items()}
+
+    def _enter(self, state: Mapping[Any, Any]) -> dict[VariableRef, Value]:
+        """Makes `state` what the block's loop variables lower to. It gives the variables in it."""
+        self.b.lowered.update({self.loop.variables[i]: state[i] for i in self.live})
+        return {key: value for key, value in state.items() if isinstance(key, VariableRef)}
+
+    def _test(self, state: Mapping[Any, Element]) -> tuple[Value, dict[VariableRef, Value]]:
+        """Emits the condition. It gives its value, and what it wrote."""
+        outcome = lower_block(self.b, self.loop.block, {_GOES_ON: self.loop.predicate}, self._enter(state))
+        return as_predicate(self.b, outcome.elements[_GOES_ON]), outcome.written
+
+    def _count(self) -> TripCount | None:
+        """None if the carries had to change."""
+        b, counter = self.b, Symbol("i")
+        if _GOES_ON in self.carries:
+            return TripCount(None, False)
+        with b.nested() as instrs:
+            predicate, written = self._test(self._state(counter.dim))
+        if not written:
+            return trip_count(b, predicate, instrs, counter, {*self._params, *self.varying.values()})
+        # A condition's region cannot write, so this one is tested before the loop and at the end of each iteration.
+        predicate, written = self._test({i: b.result(self.loop.initial[i]) for i in self.live})
+        for ref, value in written.items():
+            b.write(ref, value)
+        self.carries = {i: self.carries[i] for i in self.live} | {_GOES_ON: Carried(b, "its condition", predicate)}
+        return None
+
+    def try_body(self) -> _Trial | None:
+        b, loop = self.b, self.loop
+        if (trips := self._count()) is None:
+            return None
+        counter = Symbol("i", 0, trips.count)
+        with b.nested() as instrs:
+            before = self._state(counter.dim)
+            targets = {i: loop.results[i] for i in self.live} | self.kept
+            outcome = lower_block_or_fail(b, loop.block, targets, self._enter(before))
+            kept = {} if outcome.error else {i: outcome.elements.pop(i) for i in self.kept}
+            after = before | outcome.elements | outcome.written
+            if _GOES_ON in after and not outcome.error:
+                after[_GOES_ON], written = self._test(after)
+                after |= written
+            local: set[Item] = {counter, *self._params, *self.varying.values(), *defined_by(instrs)}
+            for key in self._carried:
+                after[key] = widened(b, after[key], before[key], local)
+        return _Trial(counter, trips, instrs, before, after, kept, local | defined_by(instrs))
+
+    def revise(self, trial: _Trial) -> bool:
+        """Whether the trial showed the carries to be wrong."""
+        b, carried = self.b, self._carried
+        changed = {
+            key
+            for key, carry in carried.items()
+            if carry.revise(b, trial.before[key], trial.after[key], trial.counter, trial.exact_count, trial.local)
+        }
+        unchanged = [(carry, trial.after[key]) for key, carry in carried.items() if key not in changed]
+        resized = revise_sizes(b, unchanged, self.varying)
+        written = [ref for ref in trial.after if ref not in self.carries]
+        for ref in written:
+            if not b.is_initialised(ref, latest=True):
+                raise b.error(errors.UnimplementedError, f"initialise {ref.owner.name} before the loop that assigns it")
+            self.carries[ref] = Carried(b, ref.owner.name, b.latest(ref))
+        return bool(changed or resized or written)
+
+    def finish(self, trial: _Trial) -> dict[int, Element]:
+        b, params = self.b, self._params
+        initial = [x for carry in self._carried.values() for x in carry.values_of(b, carry.initial)]
+        with b.resumed(trial.instrs):
+            results = [x for key, carry in self._carried.items() for x in carry.values_of(b, trial.after[key])]
+            results = [self._sized_as(x, param) for x, param in zip(results, params)]
+        tape = Tape(trial.kept.values(), trial.instrs, trial.local, trial.counter)
+        extra = [self._stack(item, trial) for item in tape.stored]
+        if trial.exact_count is None:
+            with b.resumed(trial.instrs):
+                done = b.sizes(trial.counter.dim + 1)
+            extra.append((b.sizes(0), Value(INT64, []), done))
+        for start, param, result in extra:
+            initial, params, results = [*initial, start], [*params, param], [*results, result]
+
+        body = Region(tuple(params), tuple(trial.instrs), tuple(results))
+        condition = None if trial.trips.is_exact else self._condition(trial.counter, params)
+        varying = dict.fromkeys(self.varying[size] for x in params for size in x.shape if size in self.varying)
+        values = dict(zip(params, b.loop(initial, body, trial.counter, trial.trips.count, condition, list(varying))))
+
+        if (trips := trial.exact_count) is None:
+            trips = bound(b, values[params[-1]], 0, None if trial.trips.count is None else trial.trips.count + 1)
+        outputs = self._state(trips, values)
+        for key, value in outputs.items():
+            if isinstance(key, VariableRef) and isinstance(value, Value):
+                b.write(key, value)
+        stacks = {item: values[param] for item, (_, param, _) in zip(tape.stored, extra)}
+        outputs |= {i: tape.history(trial.kept[i], stacks) if trial.kept else History() for i in self.kept}
+        return outputs | {self.loop.trips.value_index: b.sizes(trips, INT32)}
+
+    def _sized_as(self, x: Value, param: Value) -> Value:
+        """`x`, with each size that does not vary written as the parameter's is."""
+        shape = [new if old in self.varying else old for old, new in zip(param.shape, x.shape)]
+        return self.b.slice(x, [0] * x.rank, shape)
+
+    def _stack(self, item: Item, trial: _Trial) -> tuple[Value, Value, Value]:
+        """A buffer that gets `item` from each iteration: its initial value, its parameter and its result."""
+        b, index = self.b, trial.counter.dim
+        with b.resumed(trial.instrs):
+            x = as_value(b, as_part(item))
+            needed = [index + 1 if trial.exact_count is None else trial.exact_count, *x.shape]
+            grows = {axis: Symbol("s") for axis, size in enumerate(needed) if is_local(size, trial.local)}
+            param = Value(x.dtype, [grows[axis].dim if axis in grows else size for axis, size in enumerate(needed)])
+            result = buffers.with_row(b, buffers.with_room(b, param, needed), [index], x)
+        self.varying |= {symbol.dim: symbol for symbol in grows.values()}
+        return b.empty([0 if axis in grows else size for axis, size in enumerate(needed)], x.dtype), param, result
+
+    def _condition(self, counter: Symbol, params: list[Value]) -> Region:
+        own = {param: param.like() for param in params}
+        # Where the count is used up the condition is not tested, so `counter` is in its range here too.
+        with self.b.nested() as instrs:
+            state: dict[Any, Any] = self._state(counter.dim, own)
+            predicate = state[_GOES_ON] if _GOES_ON in state else self._test(state)[0]
+        return Region(tuple(own.values()), tuple(instrs), (predicate,))

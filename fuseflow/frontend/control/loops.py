@@ -1,0 +1,133 @@
+"""`tf.while_loop`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from fuseflow.frontend import nest
+from fuseflow.frontend.basic_ops import constant, identity, stop_gradient
+from fuseflow.frontend.building import convert_index
+from fuseflow.frontend.control.blocks import Body
+from fuseflow.frontend.control.loop_lowering import Loop, loop_variable
+from fuseflow.frontend.control.structures import Leaf, as_condition, as_leaf, components, from_components, type_name
+from fuseflow.frontend.control.tensor_array import TensorArray
+from fuseflow.frontend.indexed_slices import IndexedSlices
+from fuseflow.frontend.scopes import get_default_graph, name_scope
+from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+
+
+def while_loop(
+    cond: Callable[..., Any],
+    body: Callable[..., Any],
+    loop_vars: Any,
+    shape_invariants: Any = None,
+    parallel_iterations: int = 10,
+    back_prop: bool = True,
+    swap_memory: bool = False,
+    name: str | None = None,
+    maximum_iterations: Any = None,
+    return_same_structure: bool = False,
+) -> Any:
+    """Repeats `loop_vars = body(*loop_vars)` while `cond(*loop_vars)` is true, and gives the last values.
+
+    Iterations run one after another, so `parallel_iterations` is only a hint, as is `swap_memory`.
+    """
+    if not callable(cond) or not callable(body):
+        raise TypeError("cond and body must be callable.")
+    if not isinstance(parallel_iterations, int) or parallel_iterations < 1:
+        raise TypeError("parallel_iterations must be a positive integer.")
+    if not isinstance(loop_vars, list | tuple):
+        raise TypeError(f"loop_vars must be a list or a tuple, not {loop_vars!r}")
+    if not (flat := nest.flatten(loop_vars)):
+        raise ValueError("No loop variables provided")
+
+    with name_scope(name, "while", [getattr(x, "flow", x) for x in flat]):
+        leaves = [as_leaf(x) for x in flat]
+        initial, invariants = components(leaves), _invariants(leaves, shape_invariants)
+        limit = None if maximum_iterations is None else _limit(maximum_iterations)
+        start = [] if limit is None else [constant(0, limit.dtype.base_dtype, name="iteration_counter")]
+
+        def arguments(variables: Sequence[Tensor]) -> Any:
+            # Copies, so that `set_shape` on one says nothing of the loop's results.
+            return nest.pack_sequence_as(loop_vars, from_components(leaves, [identity(x) for x in variables]))
+
+        block = Body()
+        with get_default_graph().building(block):
+            variables = [loop_variable(x.dtype, shape) for x, shape in zip(initial, invariants)]
+            counters = [loop_variable(x.dtype, x.shape) for x in start]
+            predicate = as_condition(cond(*arguments(variables)), "the condition of a while loop")
+            for counter in counters:
+                predicate = (counter < limit) & predicate
+            structure = _as_sequence(body(*arguments(variables)), loop_vars, limit is not None)
+            ends = _next_leaves(leaves, nest.flatten(structure))
+            results = components(ends)
+            for first, shape, result in zip(initial, invariants, results):
+                _check_invariant(first, shape, result)
+            results += [counter + 1 for counter in counters]
+        loop = Loop(block, initial + start, variables + counters, predicate, results)
+
+        # Each result has an op of its own, so that waiting for one does not run the others.
+        outputs = [(identity if back_prop else stop_gradient)(x, "Exit") for x in loop.final[: len(initial)]]
+        packed = nest.pack_sequence_as(structure, from_components(leaves, outputs, ends))
+    is_single = len(outputs if limit is None else loop_vars) == 1
+    return packed[0] if is_single and not return_same_structure else packed
+
+
+def _limit(maximum_iterations: Any) -> Tensor:
+    limit = convert_index("while_loop", "maximum_iterations", maximum_iterations)
+    if limit.shape.rank:
+        raise ValueError(f"maximum_iterations must be a scalar, but it has shape {limit.shape}")
+    return limit
+
+
+def _invariants(leaves: Sequence[Leaf], given: Any) -> list[TensorShape]:
+    """The shape that each of the leaves' tensors keeps."""
+    if given is None:
+        return [x.shape for x in components(leaves)]
+    shapes = nest.flatten(given)
+    if len(shapes) != len(leaves) or not all(isinstance(shape, TensorShape) for shape in shapes):
+        raise ValueError(f"shape_invariants must have a TensorShape for each of the {len(leaves)} loop variables")
+    invariants: list[TensorShape] = []
+    for leaf, shape in zip(leaves, shapes):
+        first, *others = components([leaf])
+        if isinstance(leaf, TensorArray):
+            shape = first.shape
+        elif not _keeps(first.shape, shape):
+            raise ValueError(
+                f"The shape invariant {shape} of '{first.name}' does not hold for its initial shape {first.shape}"
+            )
+        invariants += [shape, TensorShape([None]), *(x.shape for x in others[1:])] if others else [shape]
+    return invariants
+
+
+def _keeps(shape: TensorShape, invariant: TensorShape) -> bool:
+    """Whether `shape` says all that `invariant` does."""
+    return shape.is_compatible_with(invariant) and shape.merge_with(invariant).sizes == shape.sizes
+
+
+def _check_invariant(initial: Tensor, invariant: TensorShape, result: Tensor) -> None:
+    if not _keeps(result.shape, invariant):
+        raise ValueError(
+            f"Input tensor '{initial.name}' enters the loop with shape {invariant}, but has shape {result.shape} after "
+            "one iteration. If its shape is meant to vary, give tf.while_loop a less specific one in shape_invariants."
+        )
+
+
+def _as_sequence(result: Any, loop_vars: Sequence[Any], is_limited: bool) -> Any:
+    """The body's result, with an item for each of `loop_vars`. A body of one variable may return just that."""
+    if not isinstance(result, list | tuple) or (is_limited and len(loop_vars) == 1 and nest.is_nested(loop_vars[0])):
+        result = [result]
+    nest.assert_same_structure(list(loop_vars), list(result))
+    return result
+
+
+def _next_leaves(leaves: Sequence[Leaf], results: Sequence[Any]) -> list[Leaf]:
+    ends = []
+    for leaf, result in zip(leaves, results):
+        is_densified = isinstance(result, IndexedSlices) and isinstance(leaf, Tensor)
+        ends.append(identity(result) if is_densified else as_leaf(result, leaf.dtype.base_dtype))
+        if type_name(ends[-1]) != type_name(leaf):
+            raise TypeError(f"{leaf!r} enters the loop as {type_name(leaf)}, but the body gives {type_name(ends[-1])}")
+    return ends
