@@ -97,10 +97,11 @@ class Elements(Record):
             guess = replace(self, start=edge, stop=edge)
         if getattr(guess, moving) != edge:
             return None
-        guess = guess.widened(b, replace(after, marks=None), local)
-        if step == 1 and count is not None:
-            guess = guess._with_room(b, first + count)
-        return replace(guess), {moving: 1 if step == 1 else -1}
+        if self.grows and step == 1 and count is not None and self.buffer is None and after.buffer is not None:
+            shape = [dims.maximum(self.length, first + count), *outer_shape(after.buffer.shape[1:], local)]
+            guess = replace(guess, buffer=b.empty(shape, after.buffer.dtype))
+        # Always a new record, which tells the loop to try again.
+        return replace(guess.widened(b, replace(after, marks=None), local)), {moving: 1 if step == 1 else -1}
 
     # Writing
 

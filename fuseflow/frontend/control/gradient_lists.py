@@ -5,7 +5,7 @@ Its ops come in pairs, each the gradient of the other, so they can be differenti
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,7 +15,7 @@ from fuseflow import dtypes
 from fuseflow.dtypes import DType
 from fuseflow.frontend.building import make_op
 from fuseflow.frontend.control import buffers
-from fuseflow.frontend.control.records import Local, Record, outer_shape
+from fuseflow.frontend.control.records import Local, Part, Record, is_local, outer_shape
 from fuseflow.frontend.gradients import zero_gradient
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.registry import gradient, not_differentiable, op
@@ -34,6 +34,21 @@ class _Term(NamedTuple):
     at: tuple[Dim, ...]
     extent: tuple[Dim, ...]
     value: Value
+    key: object = None  # tells its parts from those of other terms, while it leaves a branch
+
+    def parts(self) -> dict[Any, Part]:
+        return {(self.key, i): part for i, part in enumerate((*self.at, *self.extent, self.value))}
+
+    def with_parts(self, given: Mapping[Any, Any]) -> _Term:
+        *sizes, value = (given.get(key, part) for key, part in self.parts().items())
+        return _Term(tuple(sizes[: len(self.at)]), tuple(sizes[len(self.at) :]), value, self.key)
+
+    def as_zero(self, b: Lowering, local: Local) -> _Term:
+        """What the other branch gives in its place."""
+        extent = tuple(1 if is_local(size, local) else size for size in self.extent)
+        return _Term(
+            (0,) * len(extent), extent, b.zeros(outer_shape(self.value.shape, local), self.value.dtype), self.key
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +59,12 @@ class GradientList(Record):
 
     buffer: Value | None = None
     terms: tuple[_Term, ...] = ()
+
+    def parts(self) -> dict[Any, Part]:
+        return super().parts() | {key: part for term in self.terms for key, part in term.parts().items()}
+
+    def with_parts(self, parts: Mapping[Any, Any]) -> GradientList:
+        return GradientList(parts.get("buffer", self.buffer), tuple(term.with_parts(parts) for term in self.terms))
 
     def _all_terms(self) -> tuple[_Term, ...]:
         return self.terms if self.buffer is None else (_Term((), (), self.buffer), *self.terms)
@@ -60,16 +81,25 @@ class GradientList(Record):
             return self
         terms = sorted(self._all_terms(), key=lambda term: len(term.at))
         buffer = None if terms[0].at else terms.pop(0).value
-        for index, extent, value in terms:
+        for index, extent, value, _ in terms:
             shape = (*extent, *value.shape)
             buffer = b.zeros(shape, value.dtype) if buffer is None else buffers.with_room(b, buffer, shape)
             buffer = buffers.with_row(b, buffer, index, buffers.row(b, buffer, index, value.shape) + value)
         return GradientList(buffer)
 
+    def packed(self, b: Lowering) -> GradientList:
+        # The terms leave a branch as they are, so that a read there costs one row. The other branch needs a row 0.
+        extents = (tuple(dims.maximum(size, 1) for size in term.extent) for term in self.terms)
+        terms = (term._replace(extent=extent, key=object()) for term, extent in zip(self.terms, extents))
+        return replace(self, terms=tuple(terms))
+
     def widened(self, b: Lowering, other: GradientList, local: Local) -> GradientList:
-        if self.buffer is not None or other.buffer is None:
-            return self
-        return replace(self, buffer=b.zeros(outer_shape(other.buffer.shape, local), other.buffer.dtype))
+        wide, keys = self, {term.key for term in self.terms}
+        if missing := tuple(term.as_zero(b, local) for term in other.terms if term.key not in keys):
+            wide = replace(wide, terms=self.terms + missing)
+        if self.buffer is None and other.buffer is not None:
+            wide = replace(wide, buffer=b.zeros(outer_shape(other.buffer.shape, local), other.buffer.dtype))
+        return wide
 
     def placed(self, index: Dim, size: Dim) -> GradientList:
         """A list of `size` rows, of which this is the one at `index`."""
@@ -79,7 +109,7 @@ class GradientList(Record):
     def row(self, b: Lowering, index: Dim, size: Dim) -> GradientList:
         """One row. Its index is known to be in [0, size)."""
         terms = []
-        for at, extent, value in self._all_terms():
+        for at, extent, value, _ in self._all_terms():
             if not at:
                 is_inside = b.at_most(size, value.shape[0]) or dims.proves_within(index, value.shape[0])
                 terms.append(_Term((), (), b.pick(value, 0, index) if is_inside else b.gather(value, b.sizes(index))))

@@ -119,6 +119,8 @@ class _LoopLowering:
             i: self._first_guess(i, i in tested) for i in self.live
         }
         self.varying: dict[Dim, Symbol] = {}
+        self._tests_carry = any(isinstance(self.carries[i], Carried) for i in tested)
+        self._trips: TripCount | None = None  # kept while it holds, so that each trial counts in the same symbols
 
     def _first_guess(self, i: int, is_tested: bool) -> Invariant | Stepping | Carried:
         b, variable, result = self.b, self.loop.variables[i], self.loop.results[i]
@@ -172,15 +174,18 @@ class _LoopLowering:
 
     def try_body(self) -> _Trial | None:
         b, loop = self.b, self.loop
-        if (trips := self._count()) is None:
+        if self._trips is None or self._tests_carry:
+            self._trips = self._count()
+        if (trips := self._trips) is None:
             return None
         counter = Symbol("i", 0, trips.count)
         with b.nested() as instrs:
             before = self._state(counter.dim)
             targets = {i: loop.results[i] for i in self.live} | self.kept
             outcome = lower_block_or_fail(b, loop.block, targets, self._enter(before))
-            kept = {} if outcome.error else {i: outcome.elements.pop(i) for i in self.kept}
-            after = before | outcome.elements | outcome.written
+            elements = {key: settled(b, element) for key, element in outcome.elements.items()}
+            kept = {} if outcome.error else {i: elements.pop(i) for i in self.kept}
+            after = before | elements | outcome.written
             if _GOES_ON in after and not outcome.error:
                 after[_GOES_ON], written = self._test(after)
                 after |= written
@@ -204,6 +209,7 @@ class _LoopLowering:
             if not b.is_initialised(ref, latest=True):
                 raise b.error(errors.UnimplementedError, f"initialise {ref.owner.name} before the loop that assigns it")
             self.carries[ref] = Carried(b, ref.owner.name, b.latest(ref))
+            self._trips = None
         return bool(changed or resized or written)
 
     def finish(self, trial: _Trial) -> dict[int, Element]:

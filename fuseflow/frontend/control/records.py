@@ -32,6 +32,10 @@ class Record:
         """The same contents, with nothing left out of `parts`."""
         return self
 
+    def packed(self, b: Lowering) -> Self:
+        """`settled`, for a branch: the number of its parts need not be fixed, as it must be in a loop."""
+        return self.settled(b)
+
     def widened(self, b: Lowering, other: Any, local: Local) -> Self:
         """The same contents, in a form that has all the parts of `other`; itself, if it has them already."""
         return self
@@ -54,6 +58,10 @@ def rebuilt(element: Element, parts: Mapping[Any, Any]) -> Element:
 
 def settled(b: Lowering, element: Element) -> Element:
     return element.settled(b) if isinstance(element, Record) else element
+
+
+def packed(b: Lowering, element: Element) -> Element:
+    return element.packed(b) if isinstance(element, Record) else element
 
 
 def widened(b: Lowering, element: Element, other: Element, local: Local) -> Element:

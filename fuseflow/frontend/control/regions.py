@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fuseflow import errors
-from fuseflow.frontend.control.records import Element, settled
+from fuseflow.frontend.control.records import Element, packed
 from fuseflow.frontend.graph import Block
 from fuseflow.frontend.lowering import Lowering, VariableRef, origin_of
 from fuseflow.frontend.tensor import Tensor
@@ -28,7 +28,7 @@ def lower_block(
 ) -> Outcome:
     with b.region_writes(variables) as writes:
         b.lower(targets.values(), block)
-        elements = {key: settled(b, b.result(tensor)) for key, tensor in targets.items()}
+        elements = {key: packed(b, b.result(tensor)) for key, tensor in targets.items()}
     return Outcome(elements, writes.final_values())
 
 

@@ -17,20 +17,23 @@ Leaf = Tensor | IndexedSlices | TensorArray
 
 
 def as_leaf(value: Any, preferred_dtype: Any = None) -> Leaf:
-    if isinstance(value, TensorArray | IndexedSlices):
+    if isinstance(value, TensorArray):
         return value
+    if isinstance(value, IndexedSlices):
+        parts = value.values, value.indices, value.dense_shape
+        return IndexedSlices(*(None if x is None else convert_to_tensor(x) for x in parts))
     return convert_to_tensor(value, preferred_dtype=preferred_dtype)
+
+
+def _tensors(leaf: Leaf) -> list[Tensor]:
+    if isinstance(leaf, IndexedSlices):
+        return [x for x in (leaf.values, leaf.indices, leaf.dense_shape) if x is not None]
+    return [leaf.flow if isinstance(leaf, TensorArray) else leaf]
 
 
 def components(leaves: Iterable[Leaf]) -> list[Tensor]:
     """The tensors of these leaves, as the current block gets them."""
-    parts: list[Any] = []
-    for leaf in leaves:
-        if isinstance(leaf, IndexedSlices):
-            parts += [x for x in (leaf.values, leaf.indices, leaf.dense_shape) if x is not None]
-        else:
-            parts.append(leaf.flow if isinstance(leaf, TensorArray) else leaf)
-    return [visible(convert_to_tensor(x)) for x in parts]
+    return [visible(x) for leaf in leaves for x in _tensors(leaf)]
 
 
 def from_components(models: Sequence[Leaf], tensors: Iterable[Tensor], others: Sequence[Any] = ()) -> list[Leaf]:
@@ -48,10 +51,8 @@ def from_components(models: Sequence[Leaf], tensors: Iterable[Tensor], others: S
 
 def type_name(leaf: Leaf) -> str:
     """Two leaves can take each other's place if they have the same one."""
-    name = leaf.dtype.base_dtype.name
-    if isinstance(leaf, IndexedSlices):
-        return f"IndexedSlices of {', '.join(x.dtype.base_dtype.name for x in components([leaf]))}"
-    return f"TensorArray of {name}" if isinstance(leaf, TensorArray) else name
+    names = ", ".join(x.dtype.base_dtype.name for x in ([leaf] if isinstance(leaf, TensorArray) else _tensors(leaf)))
+    return names if isinstance(leaf, Tensor) else f"{type(leaf).__name__} of {names}"
 
 
 def as_condition(value: Any, what: str) -> Tensor:
