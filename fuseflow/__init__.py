@@ -4,12 +4,15 @@ from fuseflow import bitwise as bitwise
 from fuseflow import debugging as debugging
 from fuseflow import errors as errors
 from fuseflow import initializers as initializers
+from fuseflow import io as io
 from fuseflow import linalg as linalg
 from fuseflow import losses as losses
 from fuseflow import math as math
 from fuseflow import metrics as metrics
 from fuseflow import nn as nn
+from fuseflow import python_io as python_io
 from fuseflow import random as random
+from fuseflow import summary as summary
 from fuseflow import train as train
 from fuseflow.dtypes import *
 from fuseflow.errors import OpError as OpError
@@ -31,10 +34,12 @@ from fuseflow.frontend.ops.assertions import *
 from fuseflow.frontend.ops.host import *
 from fuseflow.frontend.ops.maths import *
 from fuseflow.frontend.ops.nn.patches import *
+from fuseflow.frontend.ops.parsing import *
 from fuseflow.frontend.ops.random import *
 from fuseflow.frontend.registry import *
 from fuseflow.frontend.saving.tensor_protos import *
 from fuseflow.frontend.scopes import *
+from fuseflow.frontend.sparse_tensor import *
 from fuseflow.frontend.static_values import *
 from fuseflow.frontend.tensor import *
 from fuseflow.frontend.tensor_shape import *

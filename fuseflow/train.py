@@ -17,6 +17,7 @@ from fuseflow.frontend.saving.checkpoint_state import (
     remove_checkpoint,
     update_checkpoint_state,
 )
+from fuseflow.frontend.saving.event_files import summary_iterator
 from fuseflow.frontend.saving.saver import Saver
 from fuseflow.frontend.train.moving_averages import ExponentialMovingAverage
 from fuseflow.frontend.train.optimizer import Optimizer
@@ -61,7 +62,7 @@ __all__ = [
     "piecewise_constant", "piecewise_constant_decay", "polynomial_decay",
     "NewCheckpointReader", "Saver", "checkpoint_exists", "generate_checkpoint_state_proto", "get_checkpoint_mtimes",
     "get_checkpoint_state", "init_from_checkpoint", "latest_checkpoint", "list_variables", "load_checkpoint",
-    "load_variable", "remove_checkpoint", "update_checkpoint_state",
+    "load_variable", "remove_checkpoint", "summary_iterator", "update_checkpoint_state",
 ]  # fmt: skip
 
 __getattr__ = _exporter(__name__, (

@@ -8,6 +8,7 @@ from typing import Any
 
 from fuseflow.frontend.graph import Graph
 from fuseflow.frontend.indexed_slices import IndexedSlices
+from fuseflow.frontend.sparse_tensor import SparseTensor, SparseTensorValue
 from fuseflow.frontend.tensor import Operation, Tensor
 
 IndexedSlicesValue = namedtuple("IndexedSlicesValue", ["values", "indices", "dense_shape"])
@@ -22,6 +23,8 @@ def leaves_of(fetches: Any) -> list[Any]:
         fetches = list(fetches.values())
     if isinstance(fetches, (list, tuple)):
         return [leaf for item in fetches for leaf in leaves_of(item)]
+    if isinstance(fetches, SparseTensor):
+        return [fetches.indices, fetches.values, fetches.dense_shape]
     return _parts(fetches) if isinstance(fetches, IndexedSlices) else [fetches]
 
 
@@ -36,6 +39,8 @@ def rebuild(fetches: Any, results: Iterator[Any]) -> Any:
         return kind(*items) if hasattr(fetches, "_fields") else kind(items)
     if isinstance(fetches, IndexedSlices):
         return IndexedSlicesValue(*[*(next(results) for _ in _parts(fetches)), None][:3])
+    if isinstance(fetches, SparseTensor):
+        return SparseTensorValue(next(results), next(results), next(results))
     return next(results)
 
 

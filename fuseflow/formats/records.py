@@ -1,0 +1,197 @@
+"""TFRecord files: each record is its length, a checksum of that, its bytes and a checksum of those."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import os
+import struct
+import weakref
+import zlib
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+from fuseflow import errors
+from fuseflow.formats import files
+from fuseflow.formats.checksums import masked_crc
+
+_HEADER = struct.Struct("<QI")
+_CHUNK_SIZE = 1 << 20  # a record is read in pieces, so that memory follows the bytes there are and not a stated length
+_GZIP_WINDOW = 16  # what zlib adds to the window's bits to mean gzip's framing
+
+
+class TFRecordCompressionType:
+    NONE = 0
+    ZLIB = 1
+    GZIP = 2
+
+
+class TFRecordOptions:
+    """How a file is compressed. The buffer sizes and `flush_mode` are only hints; the rest go to zlib."""
+
+    compression_type_map = {0: "", 1: "ZLIB", 2: "GZIP"}
+
+    def __init__(
+        self,
+        compression_type: Any = None,
+        flush_mode: int | None = None,
+        input_buffer_size: int | None = None,
+        output_buffer_size: int | None = None,
+        window_bits: int | None = None,
+        compression_level: int | None = None,
+        compression_method: int | None = None,
+        mem_level: int | None = None,
+        compression_strategy: int | None = None,
+    ) -> None:
+        self.get_compression_type_string(compression_type)
+        self.compression_type, self.flush_mode = compression_type, flush_mode
+        self.input_buffer_size, self.output_buffer_size = input_buffer_size, output_buffer_size
+        self.window_bits, self.mem_level = window_bits, mem_level
+        self.compression_level, self.compression_method = compression_level, compression_method
+        self.compression_strategy = compression_strategy
+
+    @classmethod
+    def get_compression_type_string(cls, options: Any) -> str:
+        """Which of "", "ZLIB" and "GZIP" is meant by options, a TFRecordCompressionType, such a string or None."""
+        kind = options.compression_type if isinstance(options, TFRecordOptions) else options
+        name = cls.compression_type_map.get(kind or 0, kind)
+        if name not in cls.compression_type_map.values():
+            raise ValueError(f'Not a valid compression_type: "{kind}"')
+        return name
+
+
+def _compressor(options: Any) -> Any:
+    if not (kind := TFRecordOptions.get_compression_type_string(options)):
+        return None
+    options = options if isinstance(options, TFRecordOptions) else TFRecordOptions(kind)
+    return zlib.compressobj(
+        zlib.Z_DEFAULT_COMPRESSION if options.compression_level is None else options.compression_level,
+        options.compression_method or zlib.DEFLATED,
+        (options.window_bits or zlib.MAX_WBITS) % _GZIP_WINDOW + _GZIP_WINDOW * (kind == "GZIP"),
+        options.mem_level or zlib.DEF_MEM_LEVEL,
+        options.compression_strategy or zlib.Z_DEFAULT_STRATEGY,
+    )
+
+
+def frame(record: bytes) -> bytes:
+    """A record as it stands in a file."""
+    length = len(record).to_bytes(8, "little")
+    return _HEADER.pack(len(record), masked_crc(length)) + record + masked_crc(record).to_bytes(4, "little")
+
+
+class TFRecordWriter:
+    """Writes records to a new file. It is finished by `close`, or else when the writer or the process goes."""
+
+    def __init__(self, path: files.Path, options: Any = None) -> None:
+        self._path, self._compressor = path, _compressor(options)
+        with files.os_errors(path):
+            self._file = open(path, "wb")  # noqa: SIM115
+        self._finish = weakref.finalize(self, _finish, self._file, self._compressor)
+
+    def write(self, record: bytes | str) -> None:
+        if not isinstance(record, bytes | bytearray | memoryview | str):
+            raise TypeError(f"A record is bytes, not {type(record).__name__}; for a message, use SerializeToString()")
+        self._check_open()
+        data = frame(record.encode() if isinstance(record, str) else bytes(record))
+        with files.os_errors(self._path):
+            self._file.write(self._compressor.compress(data) if self._compressor else data)
+
+    def flush(self) -> None:
+        self._check_open()
+        with files.os_errors(self._path):
+            self._file.write(self._compressor.flush(zlib.Z_SYNC_FLUSH) if self._compressor else b"")
+            self._file.flush()
+
+    def close(self) -> None:
+        with files.os_errors(self._path):
+            self._finish()
+
+    def _check_open(self) -> None:
+        if self._file.closed:
+            raise errors.FailedPreconditionError(None, None, f"The writer of {os.fsdecode(self._path)} is closed")
+
+    def __enter__(self) -> TFRecordWriter:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def _finish(file: BinaryIO, compressor: Any) -> None:
+    with file:
+        file.write(compressor.flush() if compressor else b"")
+
+
+class _Inflated(io.RawIOBase):
+    """What `gzip.GzipFile` is for gzip, for a zlib stream."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self._zlib = file, zlib.decompressobj()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = b""
+        while not data and not self._zlib.eof:
+            compressed = self._zlib.unconsumed_tail or self._file.read(io.DEFAULT_BUFFER_SIZE)
+            data = self._zlib.decompress(compressed, len(buffer))
+            if not (data or compressed):
+                raise EOFError
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def tf_record_iterator(path: files.Path, options: Any = None) -> Iterator[bytes]:
+    """The records of a file. Compression is recognised from the first bytes, whatever `options` says."""
+    TFRecordOptions.get_compression_type_string(options)
+    return read_records(path)
+
+
+def read_records(path: files.Path, may_be_growing: bool = False) -> Iterator[bytes]:
+    """The records of a file. If it `may_be_growing`, one that is cut short at the end is no error."""
+    with files.os_errors(path), open(path, "rb") as file:
+        start, count = file.peek(256), 0
+        try:
+            stream = _uncompressed(file, start)
+            while header := stream.read(_HEADER.size):
+                yield _record(stream, header)
+                count += 1
+        except EOFError:
+            if not may_be_growing:
+                raise files.data_loss(f"{os.fsdecode(path)} has a truncated record after {count} whole ones") from None
+        except (ValueError, zlib.error, gzip.BadGzipFile) as error:
+            problem = f"has a corrupted record after {count} whole ones ({error})"
+            if not count:
+                what = files.impostor(start) if stream is file else None
+                problem = f"is {what or f'corrupt, or not a TFRecord file ({error})'}"
+            raise files.data_loss(f"{os.fsdecode(path)} {problem}") from None
+
+
+def _is_header(data: bytes) -> bool:
+    return len(data) == _HEADER.size and masked_crc(data[:8]) == _HEADER.unpack(data)[1]
+
+
+def _uncompressed(file: BinaryIO, start: bytes) -> Any:
+    if len(start) < 2 or _is_header(start[: _HEADER.size]):
+        return file
+    if start.startswith(b"\x1f\x8b"):
+        return gzip.GzipFile(fileobj=file)
+    is_zlib = start[0] % 16 == zlib.DEFLATED and int.from_bytes(start[:2]) % 31 == 0
+    return io.BufferedReader(_Inflated(file)) if is_zlib else file
+
+
+def _record(stream: BinaryIO, header: bytes) -> bytes:
+    if len(header) < _HEADER.size:
+        raise EOFError
+    if not _is_header(header):
+        raise ValueError("the checksum of a length does not match")
+    missing, pieces = _HEADER.unpack(header)[0], []
+    while missing and (piece := stream.read(min(missing, _CHUNK_SIZE))):
+        pieces.append(piece)
+        missing -= len(piece)
+    if len(checksum := stream.read(4)) < 4:
+        raise EOFError
+    if masked_crc(*pieces) != int.from_bytes(checksum, "little"):
+        raise ValueError("a checksum does not match")
+    return b"".join(pieces)

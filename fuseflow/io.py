@@ -1,0 +1,15 @@
+"""`tf.io`."""
+
+from fuseflow.formats.records import TFRecordCompressionType, TFRecordOptions, TFRecordWriter, tf_record_iterator
+from fuseflow.frontend.ops.parsing import (
+    FixedLenFeature,
+    FixedLenSequenceFeature,
+    VarLenFeature,
+    parse_example,
+    parse_single_example,
+)
+
+__all__ = [
+    "FixedLenFeature", "FixedLenSequenceFeature", "TFRecordCompressionType", "TFRecordOptions", "TFRecordWriter",
+    "VarLenFeature", "parse_example", "parse_single_example", "tf_record_iterator",
+]  # fmt: skip

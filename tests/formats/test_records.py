@@ -1,0 +1,78 @@
+import gzip
+import subprocess
+import sys
+import zlib
+
+import pytest
+from real_tensorflow import needs_tensorflow, run_in_tensorflow
+
+import fuseflow as tf
+
+RECORDS = [b"first", b"", bytes(range(256)) * 5000]
+KINDS = ["", "GZIP", "ZLIB"]
+
+
+def written(path, records, options=None):
+    with tf.io.TFRecordWriter(path, options) as writer:
+        for record in records:
+            writer.write(record)
+    return path
+
+
+@pytest.mark.parametrize("kind, unpack", [("", bytes), ("GZIP", gzip.decompress), ("ZLIB", zlib.decompress)])
+def test_round_trip(tmp_path, kind, unpack):
+    path = written(tmp_path / "a", RECORDS, tf.io.TFRecordOptions(kind, compression_level=1))
+    assert list(tf.io.tf_record_iterator(path, kind)) == list(tf.python_io.tf_record_iterator(path)) == RECORDS
+    assert unpack(path.read_bytes()) == written(tmp_path / "plain", RECORDS).read_bytes()
+    assert list(tf.io.tf_record_iterator(written(path, [], kind))) == []
+
+
+def test_a_length_that_looks_like_compression(tmp_path):
+    for record in (b"x" * 0x8B1F, b"x" * 0x9C78):
+        assert list(tf.io.tf_record_iterator(written(tmp_path / "a", [record]))) == [record]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_damage_gives_a_wrong_record(tmp_path, kind):
+    path = written(tmp_path / "a", [b"some bytes"], kind)
+    data = path.read_bytes()
+    for i in range(1, len(data)):
+        for damaged in (data[:i], data[:i] + bytes([data[i] ^ 0x41]) + data[i + 1 :]):
+            path.write_bytes(damaged)
+            try:
+                assert list(tf.io.tf_record_iterator(path)) == [b"some bytes"] and len(damaged) == len(data)
+            except tf.errors.DataLossError as error:
+                assert str(path) in error.message
+
+
+def test_mistakes_are_named(tmp_path):
+    with pytest.raises(tf.errors.NotFoundError, match="absent"):
+        next(tf.io.tf_record_iterator(tmp_path / "absent"))
+    (tmp_path / "a").write_text("version https://git-lfs.github.com/spec/v1\n")
+    with pytest.raises(tf.errors.DataLossError, match="Git LFS"):
+        next(tf.io.tf_record_iterator(tmp_path / "a"))
+    with pytest.raises(TypeError, match="SerializeToString"):
+        written(tmp_path / "a", [tf.train.Example()])
+    with pytest.raises(ValueError, match="compression_type"):
+        tf.io.TFRecordOptions("bzip2")
+
+
+def test_a_writer_that_is_left_open_finishes_at_exit(tmp_path):
+    program = "import sys, fuseflow as tf; w = tf.io.TFRecordWriter(sys.argv[1], 'GZIP'); w.write(b'a')"
+    subprocess.run([sys.executable, "-c", program, tmp_path / "a"], check=True)
+    assert list(tf.io.tf_record_iterator(tmp_path / "a")) == [b"a"]
+
+
+@needs_tensorflow
+def test_records_pass_to_tensorflow_and_back(tmp_path):
+    for kind in KINDS:
+        written(tmp_path / f"ours{kind}", RECORDS, kind)
+    program = f"""
+        for kind in {KINDS}:
+            with tf.io.TFRecordWriter("theirs" + kind, kind) as writer:
+                for record in tf.io.tf_record_iterator("ours" + kind, tf.io.TFRecordOptions(kind)):
+                    writer.write(record)
+    """
+    run_in_tensorflow(program, tmp_path)
+    for kind in KINDS:
+        assert list(tf.io.tf_record_iterator(tmp_path / f"theirs{kind}", kind)) == RECORDS
