@@ -14,9 +14,18 @@ if TYPE_CHECKING:
     from fuseflow.frontend.lowering import Lowering
 
 
+def _fits(b: Lowering, size: Dim, capacity: Dim) -> bool | None:
+    """`at_most`, which also sees that what fits in a loop's last iteration fits in all."""
+    for symbol in dims.symbols_of(size):
+        slope, rest = dims.linear_in(size, symbol) or (0, 0)
+        if symbol.limit is not None and slope == 1 and dims.proves_le(symbol.limit - 1 + rest, capacity):
+            return True
+    return b.at_most(size, capacity)
+
+
 def with_room(b: Lowering, buffer: Value, shape: Sequence[Dim]) -> Value:
     """`buffer`, extended with zeros if it is smaller than `shape`. It doubles, so that growing stays linear."""
-    fits = [b.at_most(size, capacity) for size, capacity in zip(shape, buffer.shape, strict=True)]
+    fits = [_fits(b, size, capacity) for size, capacity in zip(shape, buffer.shape, strict=True)]
     if all(fits):
         return buffer
     axes = list(zip(fits, shape, buffer.shape))

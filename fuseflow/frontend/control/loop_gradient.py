@@ -15,7 +15,7 @@ from fuseflow.frontend.control.tensor_array import TensorArray
 from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.gradients import backpropagate, needs_gradient, ops_between
 from fuseflow.frontend.indexed_slices import IndexedSlices
-from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.registry import gradient, op
 from fuseflow.frontend.shape_rules import same_as_input
 from fuseflow.frontend.tensor import Operation, Tensor
@@ -83,13 +83,7 @@ class _ReversedLoop:
             return lambda final: final[total]
         values, indices = self._collected(grad.values), self._collected(grad.indices)
 
-        def joined(final: dict[Tensor, Tensor]) -> IndexedSlices:
-            rows, shape = arrays.reshape(indices(final), [-1]), arrays.shape(x)
-            flat = arrays.reshape(values(final), arrays.concat([arrays.shape(rows), shape[1:]], 0))
-            flat.set_shape(TensorShape([None]).concatenate(x.shape[1:]))
-            return IndexedSlices(flat, rows, shape)
-
-        return joined
+        return lambda final: _as_slices(x, values(final), indices(final))
 
     def _collected(self, x: Tensor) -> Callable[[dict[Tensor, Tensor]], Tensor]:
         array = TensorArray(x.dtype, self.count, infer_shape=False)
@@ -97,6 +91,18 @@ class _ReversedLoop:
         with self.inside():
             self.results[flow] = array._with_flow(flow).write(self.step, x).flow
         return lambda final: array._with_flow(final[flow]).concat()
+
+
+def _as_slices(x: Tensor, values: Tensor, indices: Tensor) -> IndexedSlices:
+    """The gradient of `x`. As in TensorFlow it starts with zeros for row 0, so an optimizer's slots decay there."""
+    shape, indices = arrays.shape(x), arrays.reshape(indices, [-1])
+    values = arrays.reshape(values, arrays.concat([arrays.shape(indices), shape[1:]], 0))
+    first = arrays.zeros(arrays.concat([maths.minimum(shape[:1], 1), shape[1:]], 0), x.dtype.base_dtype)
+    values = arrays.concat([first, values], 0)
+    values.set_shape(TensorShape([None]).concatenate(x.shape[1:]))
+    return IndexedSlices(
+        values, arrays.concat([arrays.zeros(arrays.shape(first)[:1], indices.dtype), indices], 0), shape
+    )
 
 
 @gradient("While", accepts_none=True)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from helpers import fed, normal, run
 
 import fuseflow as tf
-from helpers import fed, normal, run
 
 
 def test_scan_in_both_directions():

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+from helpers import assert_gradients_match_differences, normal, run
 
 import fuseflow as tf
-from helpers import assert_gradients_match_differences, normal, run
 
 
 def repeat(count, step, state, shape=None):
@@ -126,8 +126,9 @@ def test_an_embedding_gets_a_sparse_gradient(count):
     table = tf.Variable(tf.ones([9, 2]))
     [grad] = tf.gradients(repeat(count, lambda i, y: y + tf.gather(table, [i, 7]), tf.zeros([2, 2])), table)
     got = run(grad)
-    assert sorted(got.indices) == sorted([*range(count), *[7] * count])
-    np.testing.assert_array_equal(got.values, np.ones([2 * count, 2], np.float32), strict=True)
+    # TensorFlow's order: zeros for row 0, then the iterations from last to first.
+    assert got.indices.tolist() == [0, *(row for i in reversed(range(count)) for row in (i, 7))]
+    assert got.values.tolist() == [[0, 0], *[[1, 1]] * (2 * count)]
 
 
 def test_what_does_not_reach_the_result_gets_none():

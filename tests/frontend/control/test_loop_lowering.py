@@ -1,9 +1,9 @@
 """What loops lower to: the work that a timing would only hint at."""
 
 import pytest
+from helpers import normal
 
 import fuseflow as tf
-from helpers import normal
 
 BOOKKEEPING = {"check", "bind", "cond", "pad", "empty"}
 

@@ -2,9 +2,9 @@ import collections
 
 import numpy as np
 import pytest
+from helpers import run
 
 import fuseflow as tf
-from helpers import run
 
 Pair = collections.namedtuple("Pair", "left right")
 SCALAR, VECTOR = tf.TensorShape([]), tf.TensorShape([None])

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from helpers import run
 
 import fuseflow as tf
-from helpers import run
 
 Invalid = tf.errors.InvalidArgumentError
 
