@@ -383,7 +383,7 @@ class Function:
 
     def finish(self, value: Number | None = None) -> None:
         """Return from the function."""
-        self.do("ret void" if value is None else f"ret {self.vec(value, self.returns).typed}")
+        self.do("ret void" if value is None else f"ret {self.vec(value, self.returns or INT64).typed}")
         self.do(f"{self.fresh('b')}:")
 
     @contextmanager

@@ -16,6 +16,7 @@ from fuseflow.ir import Symbol
 from fuseflow.ir.dims import as_atom
 from fuseflow.ir.executable import Interrupted, Runner
 from fuseflow.runtime.compiler import compile_module
+from fuseflow.runtime.config import ConfigProto
 from fuseflow.runtime.feeds import check_feed_shape, feed_array, quiet_context
 from fuseflow.runtime.variables import VariableStore
 
@@ -27,12 +28,13 @@ Feeds = dict[Tensor, np.ndarray]
 class Step:
     """A compiled module, and the conditions under which it is the right one."""
 
-    def __init__(self, lowered: LoweredStep, feeds: Sequence[Tensor], fetch_count: int) -> None:
+    def __init__(self, lowered: LoweredStep, feeds: Sequence[Tensor], fetch_count: int, config: ConfigProto) -> None:
         inputs = lowered.inputs
         self.shapes = {source: value.shape for source, value in inputs.params.items()}
         self.fixed, self.initialised, self.assumptions = inputs.fixed, inputs.initialised, lowered.assumptions
         self.exclusive, self.guessed = lowered.exclusive, inputs.guessed
-        self.executable = compile_module(lowered.module, fetch_count)
+        initialises = any(owner not in inputs.variables for owner in lowered.written)
+        self.executable = compile_module(lowered.module, config, initialises)
         position = {feed: i for i, feed in enumerate(feeds)}
         self.fed = [position[source] for source in inputs.params if isinstance(source, Tensor)]
         self.variables = [source for source in inputs.params if isinstance(source, Operation)]
@@ -72,8 +74,10 @@ def _same_bits(a: np.ndarray, b: np.ndarray) -> bool:
 
 
 class Call:
-    def __init__(self, fetches: Sequence[Tensor | Operation], feeds: Sequence[Tensor], store: VariableStore) -> None:
-        self.fetches, self.feeds, self.store = fetches, feeds, store
+    def __init__(
+        self, fetches: Sequence[Tensor | Operation], feeds: Sequence[Tensor], store: VariableStore, config: ConfigProto
+    ) -> None:
+        self.fetches, self.feeds, self.store, self.config = fetches, feeds, store, config
         self.steps: list[Step] = []
         self._dtypes = [feed.dtype.numpy for feed in feeds]
         self._orders: list[Literal["C"]] = ["C"] * len(feeds)
@@ -170,7 +174,7 @@ class Call:
                 if len(actual) == len(shape):
                     self._varying_sizes.update((source, axis) for axis, dim in enumerate(shape) if dim != actual[axis])
         inputs = StepInputs(feeds, variables, self._varying_sizes, self._varying_values, dict(self._ranks))
-        step = Step(lower_step(self.fetches, inputs), self.feeds, self._fetch_count)
+        step = Step(lower_step(self.fetches, inputs), self.feeds, self._fetch_count, self.config)
         self.steps.append(step)
         self._guarded = [i for i, feed in enumerate(self.feeds) if feed in step.fixed or i in self._guarded]
         return step

@@ -83,7 +83,7 @@ class Session:
         fetched = tuple(resolve_fetch(self._graph, fetch) for fetch in fetches)
         fed = tuple(resolve_feed(self._graph, key) for key in feeds)
         return self._calls.get((fetched, fed)) or self._calls.setdefault(
-            (fetched, fed), Call(fetched, fed, self._store)
+            (fetched, fed), Call(fetched, fed, self._store, self._config)
         )
 
     def make_callable(self, fetches: Any, feed_list: Any = None, accept_options: bool = False) -> Callable[..., Any]:

@@ -1,0 +1,203 @@
+"""Translates a Plan into the words that the native walker runs.
+
+The walker has a file of 64-bit registers, which hold constants, sizes and addresses alike. An instruction is four
+words: an `Op` and three operands, which are registers unless its comment says otherwise.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from enum import IntEnum
+
+from fuseflow.ir import Dim, Expr, dims
+from fuseflow.ir import plan as p
+from fuseflow.ir.dims import Atom, Compound
+from fuseflow.ir.stages import Stage, estimate, size_symbols
+
+HUGE = 2**62  # sizes stop growing here, where no allocation can succeed
+MAX_ARGUMENTS = 2048  # of one stage
+FUEL = 2**27  # operations on elements between returns to Python from a loop, so that Ctrl-C is seen
+ITERATION_WORK = 1000
+
+
+class Op(IntEnum):
+    ADD = 0  # a = b + c, and so on
+    MULTIPLY = 1
+    FLOOR_DIVIDE = 2
+    MODULO = 3
+    MINIMUM = 4
+    MAXIMUM = 5
+    LOAD = 6  # a = the word at address b
+    LOAD_BYTE = 7
+    JUMP = 8  # to the position a, if b <= c
+    LAUNCH = 9  # the kernel described at the position a of `launches`
+    EXIT = 10  # return the number a, and go on from here when called again
+
+
+_COMPOUND_OPS = {"//": Op.FLOOR_DIVIDE, "%": Op.MODULO, "min": Op.MINIMUM, "max": Op.MAXIMUM}
+RESUME = 0  # the register that holds where to go on. The addresses of the arguments, then of the outputs, follow it
+
+
+class Bytecode:
+    """A launch is described by its rows, block, scratch bytes and number of calls, then by each call.
+
+    A call is an address, its scale and its number of arguments, then (base, offset, row bytes) for each argument.
+    """
+
+    def __init__(self, plan: p.Plan, addresses_of: Callable[[Stage], Sequence[int]]) -> None:
+        self.addresses_of = addresses_of
+        self.words: list[int] = []
+        self.launches: list[int] = []
+        self.registers = [0]  # their first values
+        self.named: dict[Hashable, int] = {}
+        # What Python is to do at each exit but the last, which returns 0. None is only a pause.
+        self.exits: list[p.Reserve | p.Check | p.Host | None] = [None]
+        self._known: dict[Dim, int] = {}  # the expressions that the current command has worked out
+        for space, values in ((p.Space.ARGUMENT, plan.params), (p.Space.OUTPUT, plan.outputs)):
+            for number in range(len(values)):
+                self.register(p.Buffer(space, number))
+        # Python may ask for these too.
+        for symbol in plan.symbols:
+            self.register(symbol)
+        for slot in (p.Buffer(p.Space.SLOT, number) for number in range(plan.slot_count)):
+            self.register(slot)
+            self.capacity(slot)
+        self._commands(plan.commands)
+        self._emit(Op.EXIT, 0)
+
+    def register(self, name: Hashable, initial: int = 0) -> int:
+        """The register of a buffer's address, of a symbol, or of anything else."""
+        if name not in self.named:
+            self.named[name] = len(self.registers)
+            self.registers.append(initial)
+        return self.named[name]
+
+    def capacity(self, slot: p.Buffer) -> int:
+        return self.register(("capacity", slot))
+
+    def _emit(self, op: Op, a: int, b: int = 0, c: int = 0) -> int:
+        self.words += [op, a, b, c]
+        return len(self.words) - 3
+
+    def _computed(self, op: Op, b: int, c: int = 0) -> int:
+        self.registers.append(0)
+        self._emit(op, len(self.registers) - 1, b, c)
+        return len(self.registers) - 1
+
+    def _move(self, target: int, source: int) -> None:
+        self._emit(Op.ADD, target, source, self._value(0))
+
+    def _atom(self, atom: Atom) -> int:
+        if not isinstance(atom, Compound):
+            return self.register(atom)
+        if atom.dim not in self._known:
+            self._known[atom.dim] = self._computed(
+                _COMPOUND_OPS[atom.op], self._value(atom.left), self._value(atom.right)
+            )
+        return self._known[atom.dim]
+
+    def _value(self, dim: Dim) -> int:
+        if not isinstance(dim, Expr):
+            return self.register(("constant", dim), max(-HUGE, min(dim, HUGE)))
+        if dim not in self._known:
+            terms = []
+            for monomial, coefficient in dims.sorted_terms(dim):
+                factors = [*map(self._atom, monomial), *[self._value(coefficient)] * (coefficient != 1 or not monomial)]
+                terms.append(functools.reduce(functools.partial(self._computed, Op.MULTIPLY), factors))
+            self._known[dim] = functools.reduce(functools.partial(self._computed, Op.ADD), terms)
+        return self._known[dim]
+
+    def _jump_if(self, less: int, greater: int) -> int:
+        """Gives the place of the jump's target, for `_land`."""
+        return self._emit(Op.JUMP, 0, less, greater)
+
+    def _jump_if_false(self, condition: p.Buffer) -> int:
+        return self._jump_if(self._computed(Op.LOAD_BYTE, self.register(condition)), self._value(0))
+
+    def _land(self, jump: int) -> None:
+        self.words[jump] = len(self.words)
+
+    def _exit(self, reason: p.Reserve | p.Check | p.Host | None) -> None:
+        self._emit(Op.EXIT, len(self.exits))
+        self.exits.append(reason)
+
+    def _commands(self, commands: Iterable[p.Command]) -> None:
+        self._known = {}
+        for command in commands:
+            self._command(command)
+            if not isinstance(command, (p.Kernel, p.Reserve, p.Swap, p.Check)):
+                self._known = {}
+        self._known = {}
+
+    def _command(self, command: p.Command) -> None:
+        match command:
+            case p.Kernel():
+                self._launch(command)
+            case p.Reserve(slot, size):
+                enough = self._jump_if(self._value(size), self.capacity(slot))
+                self._exit(command)
+                self._land(enough)
+            case p.Swap(first, second):
+                for register_of in (self.register, self.capacity):
+                    kept = self._computed(Op.ADD, register_of(first), self._value(0))
+                    self._move(register_of(first), register_of(second))
+                    self._move(register_of(second), kept)
+            case p.Bind(symbol, source):
+                self._emit(Op.LOAD, self.register(symbol), self.register(source))
+            case p.SetSizes(sizes):
+                values = [self._computed(Op.ADD, self._value(size), self._value(0)) for _, size in sizes]
+                for (symbol, _), value in zip(sizes, values):
+                    self._move(self.register(symbol), value)
+            case p.Check():
+                holds = self._jump_if(self._value(1), self._computed(Op.LOAD_BYTE, self.register(command.condition)))
+                self._exit(command)
+                self._land(holds)
+            case p.Host():
+                for symbol in command.instr.defines:
+                    self.register(symbol)
+                self._exit(command)
+            case p.Branch(condition, if_true, if_false):
+                otherwise = self._jump_if_false(condition)
+                self._commands(if_true)
+                done = self._jump_if(0, 0)
+                self._land(otherwise)
+                self._commands(if_false)
+                self._land(done)
+            case p.Loop():
+                self._loop(command)
+
+    def _loop(self, loop: p.Loop) -> None:
+        counter, fuel = self.register(loop.counter), self.register("fuel", FUEL)
+        count = self._value(HUGE if loop.count is None else loop.count)
+        self._move(counter, self._value(0))
+        top, ends = len(self.words), [self._jump_if(count, counter)]
+        self._commands(loop.test)
+        if loop.condition is not None:
+            ends.append(self._jump_if_false(loop.condition))
+        self._commands(loop.body)
+        self._emit(Op.ADD, counter, counter, self._value(1))
+        kernels = (command for command in p.walk(loop.test + loop.body) if isinstance(command, p.Kernel))
+        work = sum(estimate(call.stage.work) for kernel in kernels for call in kernel.calls)
+        self._emit(Op.ADD, fuel, fuel, self._value(-work - ITERATION_WORK))
+        self._emit(Op.JUMP, top, self._value(0), fuel)
+        self._move(fuel, self._value(FUEL))
+        self._exit(None)
+        self._emit(Op.JUMP, top, 0, 0)
+        for end in ends:
+            self._land(end)
+
+    def _launch(self, kernel: p.Kernel) -> None:
+        value, zero = self._value, self._value(0)
+        words = [value(kernel.rows), value(kernel.block), value(kernel.scratch_bytes), len(kernel.calls)]
+        for call in kernel.calls:
+            address, *routines = self.addresses_of(call.stage)
+            arguments = [(self.register(symbol), zero, zero) for symbol in size_symbols(call.stage)]
+            arguments += [
+                (self.register(buffer), value(offset), value(width)) for buffer, offset, width in call.pointers
+            ]
+            arguments += [(value(routine), zero, zero) for routine in routines]
+            assert len(arguments) <= MAX_ARGUMENTS
+            words += [address, value(call.scale), len(arguments), *(word for triple in arguments for word in triple)]
+        self._emit(Op.LAUNCH, len(self.launches))
+        self.launches += words

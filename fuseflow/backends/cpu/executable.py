@@ -1,0 +1,153 @@
+"""A Plan compiled for the CPU, and the frames that it runs in."""
+
+from __future__ import annotations
+
+import ctypes
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from fuseflow.backends import llvm
+from fuseflow.backends.cpu.buffers import Recycler, address_of, aligned_bytes, aligned_copy
+from fuseflow.backends.cpu.bytecode import RESUME, Bytecode
+from fuseflow.backends.cpu.routines import routines_of
+from fuseflow.backends.cpu.walker import Header, pool_of, walk_function
+from fuseflow.backends.exits import Run, results_in_place
+from fuseflow.backends.strings import Strings
+from fuseflow.ir import Symbol, dims
+from fuseflow.ir import plan as p
+from fuseflow.ir.executable import Runner
+from fuseflow.ir.program import INT64, STRING
+from fuseflow.ir.stages import Stage
+
+
+class Frame(Run):
+    """The registers and slots of one run at a time."""
+
+    def __init__(self, step: CpuExecutable) -> None:
+        self.plan, self.in_place, self.bytecode, self.strings = step.plan, step.in_place, step.bytecode, step.strings
+        self.words = step.first_words.copy()
+        self.address, self.registers = address_of(self.words), self.words[Header.SIZE :]
+        self.memory: dict[int, np.ndarray] = {}  # by address, since slots swap theirs
+        self.sizes: Mapping[Symbol, int] | None = None
+
+    def size(self, symbol: Symbol) -> int:
+        return int(self.registers[self.bytecode.register(symbol)])
+
+    def set_size(self, symbol: Symbol, size: int) -> None:
+        self.registers[self.bytecode.register(symbol)] = size
+
+    def _view(self, buffer: p.Buffer, shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
+        if 0 in shape:
+            return np.empty(shape, dtype)
+        memory: Any = ctypes.c_char * (math.prod(shape) * dtype.itemsize)
+        address = int(self.registers[self.bytecode.register(buffer)])
+        return np.ndarray(shape, dtype, memory.from_address(address))
+
+    def download(self, buffer: p.Buffer, shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
+        return aligned_copy(self._view(buffer, shape, dtype))
+
+    def upload(self, slot: p.Buffer, array: np.ndarray) -> None:
+        self.reserve(slot, array.nbytes)
+        self._view(slot, array.shape, array.dtype)[...] = array
+
+    def reserve(self, slot: p.Buffer, size: int) -> None:
+        address, capacity = self.bytecode.register(slot), self.bytecode.capacity(slot)
+        if size > (had := int(self.registers[capacity])):
+            self.memory.pop(int(self.registers[address]), None)
+            self.registers[[address, capacity]] = 0
+            block = aligned_bytes(max(size, had + had // 4))  # a value that grows in a loop is not moved every time
+            self.memory[address_of(block)] = block
+            self.registers[[address, capacity]] = address_of(block), block.size
+
+    def serve(self, exit_number: int, lock: Any) -> None:
+        match command := self.bytecode.exits[exit_number]:
+            case p.Reserve(slot, size):
+                self.reserve(slot, self.evaluate(size))
+            case p.Check():
+                raise self.failure(command)
+            case p.Host():
+                self.call_host(command, lock)
+
+
+class CpuExecutable:
+    def __init__(self, plan: p.Plan, updates: Mapping[int, int], threads: int) -> None:
+        self.plan, self.pool, self.walk = plan, pool_of(threads), walk_function()
+        self.in_place = results_in_place(plan, updates.items())
+        self.libraries: set[llvm.Library] = set()
+        self.bytecode = bytecode = Bytecode(plan, self._addresses_of)
+        self.strings = Strings()
+        self.constants = [self.strings.encode(array) for array in plan.constants]
+        for number, array in enumerate(self.constants):
+            bytecode.registers[bytecode.register(p.Buffer(p.Space.CONSTANT, number))] = address_of(array)
+        self.code = np.array(bytecode.words, INT64), np.array(bytecode.launches, INT64)
+        header = [*map(address_of, self.code), self.pool.address, len(plan.params) + len(plan.outputs)]
+        self.first_words = np.array(header + bytecode.registers, INT64)
+        self.idle_frames: list[Frame] = []
+        self.recyclers = [Recycler() for _ in plan.outputs]
+        kernels = [command for command in p.walk(plan.commands) if isinstance(command, p.Kernel)]
+        self.is_parallel = threads > 1 and not all(dims.proves_le(kernel.rows, kernel.block) for kernel in kernels)
+        self.has_strings = plan.has_strings
+        self.picks, self.copied = self._sources_of_results()
+
+    def _addresses_of(self, stage: Stage) -> list[int]:
+        routines = routines_of(stage)
+        self.libraries.update(routines)
+        return [routine.addresses[0] for routine in routines]
+
+    def _sources_of_results(self) -> tuple[list[int], list[int]]:
+        """Where each result is among the arguments, the outputs and then the copies; and which results are copied."""
+        plan, picks = self.plan, []
+        copied: list[int] = []
+        unclaimed = dict(enumerate(plan.outputs))
+        for position, (buffer, value) in enumerate(plan.results):
+            if position in self.in_place:
+                picks.append(buffer.number)
+            elif buffer.space is p.Space.OUTPUT and unclaimed.get(buffer.number) is value and value.dtype != STRING:
+                del unclaimed[buffer.number]
+                picks.append(len(plan.params) + buffer.number)
+            else:
+                picks.append(len(plan.params) + len(plan.outputs) + len(copied))
+                copied.append(position)
+        return picks, copied
+
+    def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
+        makers = [
+            recycler.maker(tuple(dims.evaluate(size, sizes) for size in output.shape), p.held_as(output.dtype))
+            for recycler, output in zip(self.recyclers, self.plan.outputs)
+        ]
+        idle, walk, pool, picks, copied = self.idle_frames, self.walk, self.pool, self.picks, self.copied
+        is_parallel, has_strings = self.is_parallel, self.has_strings
+
+        def run(arrays: list[Any], lock: Any) -> Sequence[Any]:
+            try:
+                frame = idle.pop()
+            except IndexError:
+                frame = Frame(self)
+            if frame.sizes is not sizes:
+                frame.sizes = sizes
+                for symbol, size in sizes.items():
+                    frame.set_size(symbol, size)
+            if is_parallel and not pool.started:
+                pool.start()
+            if has_strings:
+                frame.strings = Strings(self.strings)
+                arrays = list(map(frame.strings.encode, arrays))
+            try:
+                for make in makers:
+                    arrays.append(make())
+                while exit_number := walk(frame.address, id(arrays)):
+                    frame.serve(exit_number, lock)
+                if copied:
+                    arrays += map(frame.result, copied)
+            except BaseException:
+                frame.registers[RESUME] = 0
+                raise
+            finally:
+                frame.strings = self.strings
+                idle.append(frame)
+            return [arrays[i] for i in picks]
+
+        return run

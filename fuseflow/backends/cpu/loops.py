@@ -1,0 +1,105 @@
+"""Generates the code of a loop nest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from fuseflow.backends.code import Vec
+from fuseflow.backends.cpu.signature import StageFunction
+from fuseflow.backends.cpu.vectorising import choose_vector_axis, native_lanes
+from fuseflow.backends.reducing import Accumulator
+from fuseflow.backends.scope import Scope
+from fuseflow.ir import Expr, Symbol, dims
+from fuseflow.ir.stages import LoopNest, extent
+from fuseflow.ir.target import Target
+
+Body = Callable[[Scope], None]
+
+
+class _Loops:
+    def __init__(self, nest: LoopNest, target: Target) -> None:
+        self.nest, self.function = nest, StageFunction(nest)
+        self.code = self.function.code
+        self.axis, self.lanes = choose_vector_axis(nest, target)
+        self.native = native_lanes(nest, target)
+
+    def generate(self) -> str:
+        nest, code, function = self.nest, self.code, self.function
+        scope = Scope(code, nest, function.pointers, function.sizes)
+        for axis in nest.axes:
+            if dims.bounds(extent(axis))[0] <= 0:
+                with code.when(scope.scalar(extent(axis)) <= 0):
+                    code.finish()
+        scope.emit_ready()
+
+        def row(scope: Scope) -> None:
+            self._loops(scope, nest.axes[nest.spread :], self._point)
+
+        if nest.spread == 0:
+            row(scope)
+        elif nest.spread == 1:
+            self._range(scope, nest.axes[0], function.begin, function.end, row)
+        else:
+            flat = Symbol("row")
+            index = dims.unflatten_index(flat.dim, [extent(axis) for axis in nest.row_axes])
+            with code.loop(function.begin, function.end) as scope.atoms[flat]:
+                row(scope.entered({axis: scope.scalar(i) for axis, i in zip(nest.row_axes, index)}))
+        return function.source.text()
+
+    def _loops(self, scope: Scope, axes: Sequence[Symbol], body: Body) -> None:
+        """Loops over whole axes, the vectorised one innermost."""
+        if not axes:
+            return body(scope)
+        axis, *rest = sorted(axes, key=lambda axis: axis is self.axis)
+        size = extent(axis)
+
+        def inner(scope: Scope) -> None:
+            self._loops(scope, rest, body)
+
+        if axis is not self.axis or isinstance(size, Expr):
+            return self._range(scope, axis, self.code.vec(0), scope.scalar(size), inner)
+        whole = size - size % self.lanes
+        if whole:
+            with self.code.loop(0, whole, self.lanes) as index:
+                inner(scope.entered({axis: index}, self.lanes))
+        if size > whole:
+            inner(scope.entered({axis: self.code.vec(whole)}, size - whole))
+
+    def _range(self, scope: Scope, axis: Symbol, begin: Vec, end: Vec, body: Body) -> None:
+        lanes = self.lanes if axis is self.axis else 1
+        with self.code.loop(begin, end - (lanes - 1), lanes) as index:
+            body(scope.entered({axis: index}, lanes))
+        if lanes > 1:
+            with self.code.loop(end - ((end - begin) & (lanes - 1)), end, self.native) as index:
+                body(scope.entered({axis: index}, self.native, scope.tail_mask(end - index, self.native)))
+
+    def _point(self, scope: Scope) -> None:
+        """All that is done for one point of the outer axes, or for one vector of them."""
+        if (position := self.nest.reduction) is not None:
+            scope.values[position] = self._reduce(scope, position)
+            scope.emit_ready()
+        scope.make_stores(inner=False)
+
+    def _reduce(self, scope: Scope, position: int) -> Vec:
+        nest, node = self.nest, self.nest.nodes[position]
+        across, terms = self.axis in nest.inner_axes, dims.product(map(extent, nest.inner_axes))
+        lanes = self._lanes_across() if across else scope.lanes
+        total = Accumulator(self.code, node, lanes, terms // lanes if across else terms)
+
+        def term(inner: Scope) -> None:
+            total.add(inner.values[node.args[0]].splat(inner.lanes), inner.mask if across else None)
+            if node.op == "scan":
+                inner.values[position] = total.partial()
+            inner.make_stores(inner=True)
+
+        self._loops(scope, nest.inner_axes, term)
+        return (total.across_lanes() if across else total.partial()).to(node.dtype)
+
+    def _lanes_across(self) -> int:
+        assert self.axis is not None
+        size = extent(self.axis)
+        return self.lanes if isinstance(size, Expr) else min(self.lanes, 1 << (size - 1).bit_length())
+
+
+def generate_loops(nest: LoopNest, target: Target) -> str:
+    return _Loops(nest, target).generate()

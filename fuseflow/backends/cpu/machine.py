@@ -1,0 +1,29 @@
+"""The processor that code is generated for."""
+
+from __future__ import annotations
+
+import functools
+import os
+
+from fuseflow.backends import llvm
+from fuseflow.ir.target import Target
+
+CACHE_BYTES = 2**18  # half of a small second-level cache
+
+
+@functools.cache
+def machine() -> llvm.Machine:
+    """The host, less the features that FUSEFLOW_DISABLE_FEATURES begins to name, such as `avx512`."""
+    host, prefixes = llvm.host(), tuple(filter(None, os.environ.get("FUSEFLOW_DISABLE_FEATURES", "").split(",")))
+    features = [f"-{name[1:]}" if name[1:].startswith(prefixes) else name for name in host.features.split(",")]
+    return llvm.Machine(host.triple, host.cpu, ",".join(features))
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def target_of(machine: llvm.Machine, threads: int) -> Target:
+    vector_bytes = 64 if machine.has("avx512f") else 32 if machine.has("avx") else 16
+    registers = 16 if machine.triple.startswith("x86") and vector_bytes < 64 else 32
+    return Target(vector_bytes, registers, threads, CACHE_BYTES)

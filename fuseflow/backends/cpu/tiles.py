@@ -1,0 +1,90 @@
+"""The inner routine of matrix products: one panel of columns, a tile of registers at a time.
+
+It finds the left operand's elements through a table of row offsets and one of depth offsets, so the same few routines
+serve plain, transposed and convolution products.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fuseflow.backends.code import POINTER, Source, Vec
+from fuseflow.backends.cpu.signature import ENTRY
+from fuseflow.ir.program import INT32, INT64
+from fuseflow.ir.target import Target
+
+MAX_HEIGHT = 8  # each row of a tile takes an address register
+LOW_HEIGHT = 4  # of a second tile, for the last rows
+
+
+class Tile(NamedTuple):
+    dtype: np.dtype
+    heights: tuple[int, ...]
+    width: int
+    masked: bool  # if so, only the first `columns` are there
+
+
+class Panel(NamedTuple):
+    """The routine's arguments. Offsets and strides count elements."""
+
+    left: Vec
+    row_offsets: Vec
+    depth_offsets: Vec
+    right: Vec
+    result: Vec
+    rows: Vec
+    depth: Vec
+    columns: Vec
+    right_stride: Vec
+    result_stride: Vec
+    accumulate: Vec  # if not 0, add to the result
+
+
+def tile_heights(dtype: np.dtype, width: int, rows: float, target: Target) -> tuple[int, ...]:
+    vectors = -(-width * dtype.itemsize // target.vector_bytes)
+    height = int(min(rows, MAX_HEIGHT, (target.registers - vectors - 1) // vectors))
+    return (height, LOW_HEIGHT) if LOW_HEIGHT < height < rows else (height,)
+
+
+def generate_tile(tile: Tile, target: Target) -> str:
+    source = Source()
+    code = source.function(ENTRY, [POINTER] * 5 + [INT64] * 6)
+    panel, dtype, native = Panel(*code.params), tile.dtype, target.vector_bytes // tile.dtype.itemsize
+    spans = [(start, min(native, tile.width - start)) for start in range(0, tile.width, native)]
+    masks = [
+        code.vector(range(start, start + lanes), INT32) < panel.columns.to(INT32) if tile.masked else None
+        for start, lanes in spans
+    ]
+
+    def load_row(address: Vec) -> list[Vec]:
+        return [code.load(address.at(start, dtype), dtype, lanes, mask) for (start, lanes), mask in zip(spans, masks)]
+
+    def multiply(first: Vec, height: int) -> None:
+        # Rows beyond the end repeat the last one, and store the same sums in the same place.
+        rows = [code.minimum(first + i, panel.rows - 1) for i in range(height)]
+        lefts = [panel.left.at(code.load(panel.row_offsets.at(row, INT64), INT64), dtype) for row in rows]
+        sums = [[code.cell(code.constant(0, dtype, lanes)) for _, lanes in spans] for _ in rows]
+        with code.loop(0, panel.depth) as k:
+            offset = code.load(panel.depth_offsets.at(k, INT64), INT64)
+            rights = load_row(panel.right.at(k * panel.right_stride, dtype))
+            for left, cells in zip(lefts, sums):
+                factor = code.load(left.at(offset, dtype), dtype)
+                for cell, right in zip(cells, rights):
+                    cell.set(code.fma(factor, right, cell.get()))
+        results = [panel.result.at(row * panel.result_stride, dtype) for row in rows]
+        with code.when(panel.accumulate.ne(0)):
+            for result, cells in zip(results, sums):
+                for cell, old in zip(cells, load_row(result)):
+                    cell.set(cell.get() + old)
+        for result, cells in zip(results, sums):
+            for cell, (start, _), mask in zip(cells, spans, masks):
+                code.store(result.at(start, dtype), cell.get(), mask)
+
+    done = code.cell(0)
+    for height, lower in zip(tile.heights, (*tile.heights[1:], 0)):
+        with code.loop(done.get(), panel.rows - lower, height) as first:
+            multiply(first, height)
+            done.set(first + height)
+    return source.text()

@@ -1,0 +1,65 @@
+"""Chooses the axis of a loop nest that runs across vector lanes, and how many lanes there are."""
+
+from __future__ import annotations
+
+import math
+
+from fuseflow.backends.scope import MAX_SHUFFLED_STRIDE, stride_along
+from fuseflow.ir import Symbol, dims
+from fuseflow.ir.stages import LoopNest, estimate, extent
+from fuseflow.ir.target import Target
+
+HORIZONTAL_COST = 12  # instructions that combine the lanes of a reduction
+MAX_DOUBLED_COST = 60  # a cheaper body takes two registers a value, to hide the latency of its chains
+MAX_QUADRUPLED_COST = 8  # and a cheaper reduction four
+
+
+def _varying(nest: LoopNest, axis: Symbol) -> tuple[frozenset[Symbol], set[int]]:
+    """The symbols and the nodes that depend on an axis."""
+    symbols = {axis}
+    nodes: set[int] = set()
+    for i, node in enumerate(nest.nodes):
+        if nodes.intersection(node.args) or any(symbols & dims.symbols_of(dim) for dim in node.dims()):
+            nodes.add(i)
+            symbols.update([node.data] if node.op == "lookup" else [])
+    return frozenset(symbols), nodes
+
+
+def _cost(nest: LoopNest, axis: Symbol, lanes: int) -> float:
+    """Rough instructions for each point."""
+    size, (symbols, nodes) = max(1, estimate(extent(axis))), _varying(nest, axis)
+    if any(store.when in nodes for store in nest.stores):
+        return math.inf
+    cost, apart = float(nest.cost), min(size, lanes)
+    for node in nest.nodes:
+        if node.op == "load" and (stride := stride_along(node.offset, axis, symbols)) not in (0, 1):
+            cost += 2 * abs(stride) if stride and abs(stride) <= MAX_SHUFFLED_STRIDE and not node.guard else 2 * apart
+    cost += sum(3 * apart for store in nest.stores if stride_along(store.offset, axis, symbols) != 1)
+    cost *= math.ceil(size / lanes) / size
+    if axis in nest.inner_axes:
+        cost += (HORIZONTAL_COST + nest.cost / 2) / max(1, estimate(dims.product(map(extent, nest.inner_axes))))
+    return cost
+
+
+def native_lanes(nest: LoopNest, target: Target) -> int:
+    """As many as one register holds of the widest values. Integers beside floats are mostly indices."""
+    floats = [node.dtype.itemsize for node in nest.nodes if node.dtype.kind == "f"]
+    return target.vector_bytes // max(4, *(floats or [node.dtype.itemsize for node in nest.nodes]))
+
+
+def choose_vector_axis(nest: LoopNest, target: Target) -> tuple[Symbol | None, int]:
+    lanes = native_lanes(nest, target)
+    candidates = list(nest.axes[nest.spread :] if nest.spread > 1 else nest.axes)
+    if not any(node.op == "scan" for node in nest.nodes):
+        candidates += nest.inner_axes
+    costs = {axis: _cost(nest, axis, lanes) for axis in reversed(candidates)}
+    axis = min(costs, key=costs.__getitem__, default=None)
+    if axis is None or costs[axis] >= nest.cost:
+        return None, 1
+    if any(
+        node.op == "load" and stride_along(node.offset, axis, frozenset([axis])) not in (0, 1) for node in nest.nodes
+    ):
+        return axis, lanes
+    if nest.inner_axes and nest.cost <= MAX_QUADRUPLED_COST:
+        return axis, 4 * lanes
+    return axis, 2 * lanes if nest.cost <= MAX_DOUBLED_COST else lanes

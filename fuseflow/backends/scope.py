@@ -1,0 +1,163 @@
+"""The nodes of a loop nest as generated code. A back end opens the loops; nodes come as early as they can."""
+
+from __future__ import annotations
+
+import copy
+import functools
+import operator
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from fuseflow.backends.code import Function, Vec
+from fuseflow.backends.elementwise import apply
+from fuseflow.backends.indexing import evaluate, index_type, unsigned
+from fuseflow.ir import Dim, Expr, Symbol, dims
+from fuseflow.ir.dims import Atom
+from fuseflow.ir.program import BOOL, INT32, INT64
+from fuseflow.ir.stages import Guard, LoopNest, Node, Store
+
+MAX_SHUFFLED_STRIDE = 4  # elements this close are loaded with those between them
+
+
+def stride_along(offset: Dim, axis: Symbol, varying: frozenset[Symbol]) -> int | None:
+    """The fixed step of an offset from one lane to the next. `varying` are the symbols that differ between lanes."""
+    slope, rest = dims.linear_in(offset, axis) or (offset, 0)
+    return None if isinstance(slope, Expr) or varying & dims.symbols_of(rest) else slope
+
+
+class Scope:
+    """What is known at one place in the loops. What depends on a vectorised axis has `lanes` lanes."""
+
+    def __init__(self, code: Function, nest: LoopNest, pointers: Sequence[Vec], sizes: dict[Atom, Vec]) -> None:
+        self.code, self.nest, self.pointers = code, nest, pointers
+        self.atoms = dict(sizes)  # for the vectorised axis, its first lane
+        self.values: dict[int, Vec] = {}
+        self.axis: Symbol | None = None
+        self.varying: frozenset[Symbol] = frozenset()
+        self.lanes = 1
+        self.mask: Vec | None = None  # the lanes that are inside the axis
+        self._conditions: dict[tuple[Dim, Dim], Vec] = {}
+        self._compounds = list(dict.fromkeys(atom for dim in nest.dims() for atom in dims.compounds_of(dim)))[::-1]
+
+    def entered(self, indices: Mapping[Symbol, Vec], lanes: int = 1, mask: Vec | None = None) -> Scope:
+        """The scope inside a loop. With several lanes, the last of `indices` is the vectorised axis."""
+        inner = copy.copy(self)
+        inner.atoms, inner.values, inner._conditions = dict(self.atoms), dict(self.values), dict(self._conditions)
+        inner.atoms.update(indices.items())
+        if lanes > 1:
+            inner.axis, inner.lanes, inner.mask = list(indices)[-1], lanes, mask
+            inner.varying = frozenset([inner.axis])
+        inner.emit_ready()
+        return inner
+
+    def scalar(self, dim: Dim) -> Vec:
+        """The value in the first lane."""
+        return evaluate(self.code, dim, self.atoms, index_type(dim) if self.narrow_indices else INT64).to(INT64)
+
+    narrow_indices = False  # whether 32-bit arithmetic is the faster, even for scalars
+
+    def emit_ready(self) -> None:
+        for atom in self._compounds:
+            if atom not in self.atoms and self._is_bound(atom.symbols) and not atom.symbols & self.varying:
+                self.atoms[atom] = self.scalar(atom.dim)
+        for i, node in enumerate(self.nest.nodes):
+            if i in self.values or node.op in ("reduce", "scan") or not all(arg in self.values for arg in node.args):
+                continue
+            if all(self._is_bound(dims.symbols_of(dim)) for dim in node.dims()):
+                self.values[i] = self._node(node)
+
+    def _is_bound(self, symbols: frozenset[Symbol]) -> bool:
+        return all(symbol in self.atoms for symbol in symbols)
+
+    def _node(self, node: Node) -> Vec:
+        args = [self.values[arg] for arg in node.args]
+        match node.op:
+            case "constant":
+                return self.code.constant(np.frombuffer(node.data, node.dtype)[0], node.dtype)
+            case "index":
+                return self._index(node.offset, index_type(node.offset)).to(node.dtype)
+            case "inside":
+                return self.code.vec(True if (holds := self._holds(node.guard)) is None else holds, BOOL)
+            case "load":
+                return self._load(self.pointers[node.data], node.offset, node.dtype, self._holds(node.guard))
+            case "lookup":
+                self.atoms[node.data] = args[0]
+                self.varying |= {node.data} if args[0].lanes > 1 else set()
+                return args[0]
+        return apply(node.op, args, node.dtype)
+
+    def _index(self, dim: Dim, dtype: np.dtype) -> Vec:
+        """The value in every lane."""
+        atoms = self.atoms
+        if self.axis is not None and self.axis in dims.symbols_of(dim):
+            atoms = atoms | {self.axis: atoms[self.axis].to(dtype) + self.code.vector(range(self.lanes), dtype)}
+        return evaluate(self.code, dim, atoms, dtype)
+
+    def _holds(self, guard: Guard) -> Vec | None:
+        for pair in guard:
+            if pair not in self._conditions:
+                index, size = (unsigned(self._index(dim, index_type(*pair))) for dim in pair)
+                self._conditions[pair] = index < size
+        return _all([self._conditions[pair] for pair in guard])
+
+    def _stride(self, offset: Dim) -> int | None:
+        return 0 if self.axis is None else stride_along(offset, self.axis, self.varying)
+
+    def _addresses(self, base: Vec, offset: Dim, dtype: np.dtype) -> Vec:
+        terms = dims.terms_of(offset).items()
+        varying = dims.from_terms({m: c for m, c in terms if any(atom.symbols & self.varying for atom in m)})
+        return base.at(self.scalar(offset - varying), dtype).at(self._index(varying, index_type(varying)), dtype)
+
+    def alignment(self, buffer: Vec, offset: Dim, dtype: np.dtype) -> int:
+        """What the address of a whole vector is known to be a multiple of."""
+        return dtype.itemsize
+
+    def _load(self, base: Vec, offset: Dim, dtype: np.dtype, guard: Vec | None) -> Vec:
+        code, lanes, stride = self.code, self.lanes, self._stride(offset)
+        mask = _all([guard, self.mask])
+        if stride == 0:
+            needed = guard if guard is None or mask is None or guard.lanes == 1 else code.any(mask)
+            return code.load(base.at(self.scalar(offset), dtype), dtype, mask=needed)
+        if stride == 1:
+            return code.load(
+                base.at(self.scalar(offset), dtype), dtype, lanes, mask, self.alignment(base, offset, dtype)
+            )
+        if stride is None or mask is not None or abs(stride) > MAX_SHUFFLED_STRIDE:
+            return code.load(self._addresses(base, offset, dtype), dtype, mask=mask)
+        span = abs(stride) * (lanes - 1)
+        lowest = -span if stride < 0 else 0
+        run = code.load(base.at(self.scalar(offset + lowest), dtype), dtype, span + 1)
+        return run.shuffle([stride * lane - lowest for lane in range(lanes)])
+
+    def make_stores(self, inner: bool) -> None:
+        for store in self.nest.stores:
+            if store.inner == inner:
+                self.store(store)
+
+    def store(self, store: Store) -> None:
+        if store.when is None:
+            self._store(store, self.values[store.value])
+            return
+        with self.code.when(self.values[store.when]):
+            value = self.values[store.value]
+            if store.combine != "set":
+                old = self._load(self.pointers[store.buffer], store.offset, value.dtype, None)
+                value = apply(store.combine, [old, value], value.dtype)
+            self._store(store, value)
+
+    def _store(self, store: Store, value: Vec) -> None:
+        base, offset, dtype = self.pointers[store.buffer], store.offset, value.dtype
+        if self.axis is None or self._stride(offset) == 1:
+            address = base.at(self.scalar(offset), dtype)
+            self.code.store(address, value.splat(self.lanes), self.mask, self.alignment(base, offset, dtype))
+        else:
+            self.code.store(self._addresses(base, offset, dtype), value, self.mask)
+
+    def tail_mask(self, remaining: Vec, lanes: int) -> Vec:
+        return self.code.vector(range(lanes), INT32) < self.code.minimum(remaining, lanes).to(INT32)
+
+
+def _all(conditions: Sequence[Vec | None]) -> Vec | None:
+    given = sorted((condition for condition in conditions if condition is not None), key=lambda vec: vec.lanes)
+    return functools.reduce(operator.and_, given) if given else None

@@ -1,0 +1,163 @@
+"""A Plan: the buffers of a step, and the commands that a back end walks to run it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from fuseflow.ir.dims import Dim, Symbol
+from fuseflow.ir.program import INT64, STRING, Instr, Origin, Value
+from fuseflow.ir.stages import Stage
+
+
+def held_as(dtype: np.dtype) -> np.dtype:
+    """Buffers hold a string as its number in a table that lasts for the run. The empty string is 0."""
+    return INT64 if dtype == STRING else dtype
+
+
+def bytes_of(value: Value) -> Dim:
+    return value.size * held_as(value.dtype).itemsize
+
+
+class Space(Enum):
+    ARGUMENT = auto()
+    OUTPUT = auto()  # made by the caller before the run, for a result whose size is known then
+    CONSTANT = auto()
+    SLOT = auto()  # a temporary, which keeps its memory between runs and grows when asked
+
+
+class Buffer(NamedTuple):
+    space: Space
+    number: int
+
+
+class Placed(NamedTuple):
+    buffer: Buffer
+    value: Value
+
+
+class Pointer(NamedTuple):
+    """A stage's buffer. If `row_bytes` is not 0, it holds only the running block's rows, in that thread's scratch."""
+
+    buffer: Buffer
+    offset: Dim = 0  # bytes
+    row_bytes: Dim = 0
+
+
+@dataclass(frozen=True)
+class Call:
+    stage: Stage
+    pointers: tuple[Pointer, ...]
+    scale: Dim  # the stage's rows for each row of the kernel
+    origin: Origin | None = None
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """Stages run one after another on each `block` of `rows`. Blocks are independent of each other."""
+
+    calls: tuple[Call, ...]
+    rows: Dim
+    block: Dim
+    scratch_bytes: Dim = 0  # for each thread
+
+
+@dataclass(frozen=True)
+class Reserve:
+    """Make a slot at least this large. Its contents are then undefined."""
+
+    slot: Buffer
+    size: Dim
+
+
+@dataclass(frozen=True)
+class Swap:
+    """Two slots exchange their memory."""
+
+    first: Buffer
+    second: Buffer
+
+
+@dataclass(frozen=True)
+class Bind:
+    """A symbol takes the int64 in a buffer."""
+
+    symbol: Symbol
+    source: Buffer
+
+
+@dataclass(frozen=True)
+class SetSizes:
+    """Symbols take the values of expressions, all at once."""
+
+    sizes: tuple[tuple[Symbol, Dim], ...]
+
+
+@dataclass(frozen=True)
+class Check:
+    instr: Instr
+    condition: Buffer
+    details: tuple[Placed | Instr, ...]  # an Instr is a `dims`, evaluated only if the check fails
+    finished: int  # how many of `Plan.order` have been computed by now
+
+
+@dataclass(frozen=True)
+class Host:
+    """Call Python. It reserves the slots of its results itself."""
+
+    instr: Instr
+    operands: tuple[Placed, ...]
+    results: tuple[Buffer, ...]
+    finished: int
+
+
+@dataclass(frozen=True)
+class Branch:
+    condition: Buffer
+    if_true: tuple[Command, ...]
+    if_false: tuple[Command, ...]
+
+
+@dataclass(frozen=True)
+class Loop:
+    """While `counter < count` (if any) and `test` leaves true in `condition` (if any), run `body`."""
+
+    counter: Symbol
+    count: Dim | None
+    test: tuple[Command, ...]
+    condition: Buffer | None
+    body: tuple[Command, ...]
+
+
+Command: TypeAlias = Kernel | Reserve | Swap | Bind | SetSizes | Check | Host | Branch | Loop
+
+
+@dataclass(frozen=True)
+class Plan:
+    symbols: tuple[Symbol, ...]
+    params: tuple[Value, ...]
+    outputs: tuple[Value, ...]
+    constants: tuple[np.ndarray, ...]
+    slot_count: int
+    commands: tuple[Command, ...]
+    results: tuple[Placed, ...]
+    order: tuple[int, ...]  # the positions of the results, in the order that they are computed
+
+    @property
+    def has_strings(self) -> bool:
+        hosts = (command.instr for command in walk(self.commands) if isinstance(command, Host))
+        made = (result for host in hosts for result in host.results)
+        return any(value.dtype == STRING for value in (*self.params, *made))
+
+
+def walk(commands: tuple[Command, ...]) -> Iterator[Command]:
+    for command in commands:
+        yield command
+        if isinstance(command, Branch):
+            yield from walk(command.if_true + command.if_false)
+        elif isinstance(command, Loop):
+            yield from walk(command.test + command.body)

@@ -1,0 +1,237 @@
+"""Stages: the loop nests, matrix products and sorts that kernels are made of, as plain data for any back end.
+
+A stage reads and writes numbered buffers at offsets that are index expressions. Its work is divided into `rows`, and
+any range of rows can be run alone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from fuseflow.ir import dims
+from fuseflow.ir.dims import Dim, Symbol
+from fuseflow.ir.primitives import PRIMITIVES
+
+Guard: TypeAlias = "tuple[tuple[Dim, Dim], ...]"  # pairs (index, size): it holds where every 0 <= index < size
+TYPICAL_SIZE = 100  # what heuristics take an unknown size to be
+
+
+def extent(axis: Symbol) -> Dim:
+    assert axis.limit is not None
+    return axis.limit
+
+
+def estimate(dim: Dim) -> int:
+    """A size for heuristics. It does not depend on what was fed, so neither does the code."""
+    return max(0, dims.evaluate(dim, {s: int(min(TYPICAL_SIZE, s.high)) for s in dims.symbols_of(dim)}))
+
+
+class Node(NamedTuple):
+    """One scalar expression. `args` are positions of earlier nodes. Beside the elementwise primitives there are:
+
+    constant: `data` is its bytes.                  index: the value of `offset`.
+    load: from buffer `data` at `offset`, only where `guard` holds.       inside: whether `guard` holds.
+    lookup: gives the symbol `data` the value of its argument, for later offsets.
+    reduce: its argument combined by the primitive `data` over the inner axes.     scan: the same, so far.
+    """
+
+    op: str
+    dtype: np.dtype
+    args: tuple[int, ...] = ()
+    data: Any = None
+    offset: Dim = 0
+    guard: Guard = ()
+
+    def dims(self) -> list[Dim]:
+        return [self.offset, *(dim for pair in self.guard for dim in pair)]
+
+
+class Store(NamedTuple):
+    buffer: int
+    offset: Dim
+    value: int
+    inner: bool = False  # made inside the inner loops
+    combine: str = "set"
+    when: int | None = None  # only a scatter's store has a condition, and rows may then collide
+
+
+@dataclass(frozen=True)
+class LoopNest:
+    """for each of `axes`: (for each of `inner_axes`: reduce and store), then store. All loads precede the stores."""
+
+    axes: tuple[Symbol, ...]
+    inner_axes: tuple[Symbol, ...]
+    nodes: tuple[Node, ...]
+    stores: tuple[Store, ...]
+    spread: int = 0  # the rows are the points of this many leading axes
+
+    @property
+    def row_axes(self) -> tuple[Symbol, ...]:
+        return self.axes[: self.spread]
+
+    @property
+    def own_symbols(self) -> tuple[Symbol, ...]:
+        return (*self.axes, *self.inner_axes, *(node.data for node in self.nodes if node.op == "lookup"))
+
+    @property
+    def reduction(self) -> int | None:
+        """The position of its one reduce or scan."""
+        return next((i for i, node in enumerate(self.nodes) if node.op in ("reduce", "scan")), None)
+
+    @property
+    def cost(self) -> int:
+        """Rough vector instructions for each point."""
+        return len(self.stores) + sum(PRIMITIVES[n.op].cost if n.op in PRIMITIVES else 1 for n in self.nodes)
+
+    @property
+    def work(self) -> Dim:
+        return dims.product(map(extent, self.axes + self.inner_axes)) * self.cost
+
+    def accesses(self) -> Iterator[tuple[int, Dim, Guard]]:
+        yield from ((node.data, node.offset, node.guard) for node in self.nodes if node.op == "load")
+        yield from ((store.buffer, store.offset, ()) for store in self.stores)
+
+    def dims(self) -> list[Dim]:
+        """Every index expression."""
+        return [dim for node in self.nodes for dim in node.dims()] + [store.offset for store in self.stores]
+
+    def map_dims(self, change: Callable[[Dim], Dim]) -> LoopNest:
+        nodes = tuple(
+            node._replace(offset=change(node.offset), guard=tuple((change(i), size) for i, size in node.guard))
+            for node in self.nodes
+        )
+        return replace(self, nodes=nodes, stores=tuple(s._replace(offset=change(s.offset)) for s in self.stores))
+
+    def shifted(self, bases: dict[int, Dim]) -> LoopNest:
+        nodes = tuple(n._replace(offset=n.offset - bases[n.data]) if n.op == "load" else n for n in self.nodes)
+        return replace(
+            self, nodes=nodes, stores=tuple(s._replace(offset=s.offset - bases[s.buffer]) for s in self.stores)
+        )
+
+    def lines(self, show: Callable[[Dim], str]) -> Iterator[str]:
+        yield f"for {_ranges(self.axes, show)} ({self.spread} spread), within {_ranges(self.inner_axes, show)}"
+        for i, node in enumerate(self.nodes):
+            words = [f"t{arg}" for arg in node.args]
+            if node.op == "constant":
+                words.append(f"{np.frombuffer(node.data, node.dtype)[0]} (0x{node.data.hex()})")
+            elif node.op in ("load", "index"):
+                words.append(f"b{node.data}[{show(node.offset)}]" if node.op == "load" else show(node.offset))
+            elif node.data is not None:
+                words.append(show(node.data.dim) if node.op == "lookup" else node.data)
+            words += [f"if 0 <= {show(index)} < {show(size)}" for index, size in node.guard]
+            yield f"  t{i}: {node.dtype.name} = {node.op} {' '.join(words)}"
+        for store in self.stores:
+            notes = " inside" * store.inner + ("" if store.when is None else f" if t{store.when}")
+            yield f"  b{store.buffer}[{show(store.offset)}] {store.combine} t{store.value}{notes}"
+
+
+@dataclass(frozen=True)
+class Product:
+    """b2[batch, row, column] = the sum over depth of b0[left] * b1[right].
+
+    No term of `left` has both the row and the depth, and the rows of `right` are evenly spaced.
+    """
+
+    dtype: np.dtype
+    batch: Symbol
+    row: Symbol
+    depth: Symbol
+    column: Symbol
+    left: Dim
+    right: Dim
+    panel: int  # within each run of this many columns, `right` is contiguous
+    panels: Symbol | None = None  # if given, the rows of work are these runs of columns
+
+    @property
+    def row_axes(self) -> tuple[Symbol, ...]:
+        return (self.batch, self.row) if self.panels is None else (self.panels,)
+
+    @property
+    def own_symbols(self) -> tuple[Symbol, ...]:
+        return (self.batch, self.row, self.depth, self.column, *([self.panels] if self.panels else []))
+
+    @property
+    def work(self) -> Dim:
+        return dims.product(map(extent, (self.batch, self.row, self.depth, self.column)))
+
+    @property
+    def output(self) -> Dim:
+        return (self.batch.dim * extent(self.row) + self.row.dim) * extent(self.column) + self.column.dim
+
+    def accesses(self) -> Iterator[tuple[int, Dim, Guard]]:
+        yield from ((0, self.left, ()), (1, self.right, ()), (2, self.output, ()))
+
+    def dims(self) -> list[Dim]:
+        return [self.left, self.right]
+
+    def shifted(self, bases: dict[int, Dim]) -> Product:
+        return replace(self, left=self.left - bases[0], right=self.right - bases[1])
+
+    def lines(self, show: Callable[[Dim], str]) -> Iterator[str]:
+        yield f"product {self.dtype.name} {_ranges(self.own_symbols, show)} in panels of {self.panel}"
+        yield f"  b2[{show(self.output)}] add b0[{show(self.left)}] * b1[{show(self.right)}]"
+
+
+@dataclass(frozen=True)
+class Sort:
+    """Each row of b1 gets the positions of the `count` least of the `length` int64 keys in that row of b0."""
+
+    row: Symbol
+    length: Dim
+    count: Dim
+
+    @property
+    def row_axes(self) -> tuple[Symbol, ...]:
+        return (self.row,)
+
+    own_symbols = row_axes
+
+    @property
+    def work(self) -> Dim:
+        return extent(self.row) * self.length * 256  # a comparison and a mispredicted branch for each of some 8 levels
+
+    def accesses(self) -> Iterator[tuple[int, Dim, Guard]]:
+        for buffer, size in enumerate((self.length, self.count)):
+            yield buffer, self.row.dim * size + Symbol("j", 0, size).dim, ()
+
+    def dims(self) -> list[Dim]:
+        return [self.length, self.count]
+
+    def shifted(self, bases: dict[int, Dim]) -> Sort:
+        return self
+
+    def lines(self, show: Callable[[Dim], str]) -> Iterator[str]:
+        yield f"sort {_ranges(self.row_axes, show)}: {show(self.count)} of {show(self.length)}"
+
+
+Stage: TypeAlias = LoopNest | Product | Sort
+
+
+def _ranges(axes: tuple[Symbol, ...], show: Callable[[Dim], str]) -> str:
+    return "[" + ", ".join(f"{show(axis.dim)} < {show(extent(axis))}" for axis in axes) + "]"
+
+
+def rows_of(stage: Stage) -> Dim:
+    return dims.product(map(extent, stage.row_axes))
+
+
+def size_symbols(stage: Stage) -> tuple[Symbol, ...]:
+    """The symbols whose values a stage must be given."""
+    own = stage.own_symbols
+    loops = own if not isinstance(stage, LoopNest) else stage.axes + stage.inner_axes
+    used = frozenset().union(*map(dims.symbols_of, [*stage.dims(), *map(extent, loops)]))
+    return tuple(sorted(used.difference(own), key=lambda symbol: symbol.key))
+
+
+def format_stage(stage: Stage) -> str:
+    """Text that is the same for stages that compile to the same code, and only for those."""
+    sizes = size_symbols(stage)
+    names = {s: f"n{i}" for i, s in enumerate(sizes)} | {s: f"i{i}" for i, s in enumerate(stage.own_symbols)}
+    lines = list(stage.lines(lambda dim: dims.format_dim(dim, names.__getitem__)))
+    if sizes:
+        lines[0] += " given " + ", ".join(f"{s.low} <= {names[s]} <= {s.high}" for s in sizes)
+    return "\n".join(lines)

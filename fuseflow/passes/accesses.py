@@ -1,0 +1,160 @@
+"""Which elements of its operands an instruction reads for one element of its result."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from fuseflow.ir import Dim, Instr, Kind, Shape, Symbol, Value, dims
+from fuseflow.ir.stages import Guard
+
+
+class Access(NamedTuple):
+    """An element. Where the guard fails, the index may be out of range and the value is not used."""
+
+    index: Shape  # type: ignore[assignment]
+    guard: Guard = ()
+
+
+SCALAR = Access(())
+
+
+def new_axes(shape: Sequence[Dim], axes: list[Symbol]) -> Shape:
+    """An index that runs over `shape`. Its axes are added to `axes`."""
+    index: list[Dim] = []
+    for size in shape:
+        if size != 1:
+            axes.append(Symbol("i", 0, size))
+        index.append(0 if size == 1 else axes[-1].dim)
+    return tuple(index)
+
+
+def _reshaped(index: Shape, shape: Shape, source: Shape) -> Shape:
+    # Axes that are the same at either end keep their index, in range or not.
+    front = back = 0
+    while front < min(len(shape), len(source)) and shape[front] == source[front]:
+        front += 1
+    while back < min(len(shape), len(source)) - front and shape[-1 - back] == source[-1 - back]:
+        back += 1
+    end = len(shape) - back
+    offset = dims.flatten_index(index[front:end], shape[front:end])
+    return index[:front] + dims.unflatten_index(offset, source[front : len(source) - back]) + index[end:]
+
+
+def stepped(instr: Instr, index: Shape) -> Shape:
+    return tuple(start + step * i for start, step, i in zip(instr.attrs["starts"], instr.attrs["steps"], index))
+
+
+def view_index(instr: Instr, index: Shape) -> Shape:
+    source, shape = instr.operands[0].shape, instr.result.shape
+    result: list[Dim] = [0] * len(source)
+    match instr.op:
+        case "reshape":
+            return _reshaped(index, shape, source)
+        case "slice":
+            return stepped(instr, index)
+        case "transpose":
+            for axis, i in zip(instr.attrs["perm"], index):
+                result[axis] = i
+        case "broadcast":
+            for axis in range(-len(source), 0):
+                if source[axis] != 1:
+                    result[axis] = (
+                        index[axis] if source[axis] == shape[axis] else dims.minimum(index[axis], source[axis] - 1)
+                    )
+        case "windows":
+            result, attrs = list(index[: len(source)]), instr.attrs
+            for axis, step, dilation, i in zip(attrs["axes"], attrs["steps"], attrs["dilations"], index[len(source) :]):
+                result[axis] = result[axis] * step + i * dilation
+    return tuple(result)
+
+
+def offset_through_views(value: Value, index: Shape, producers: Mapping[Value, Instr]) -> tuple[Value, Dim]:
+    """The value that `value` is a view of, and the element's offset there."""
+    while (instr := producers.get(value)) is not None and instr.kind is Kind.VIEW:
+        value, index = instr.operands[0], view_index(instr, index)
+    return value, dims.flatten_index(index, value.shape)
+
+
+def pad_source(instr: Instr, index: Shape) -> Access:
+    """The element that a pad holds here, guarded by whether it holds one."""
+    source: list[Dim] = []
+    guard: list[tuple[Dim, Dim]] = []
+    for i, start, step, size in zip(index, instr.attrs["starts"], instr.attrs["steps"], instr.operands[0].shape):
+        source.append((i - start) // step)
+        guard += [(source[-1], size), ((i - start) % step, 1)]
+    return Access(tuple(source), open_conditions(guard))
+
+
+def open_conditions(guard: Sequence[tuple[Dim, Dim]]) -> Guard:
+    return tuple(pair for pair in dict.fromkeys(guard) if not dims.proves_within(*pair))
+
+
+class Domain:
+    """The loops of a group of instructions. Its root, the last, sets the parallel axes; a reduction adds inner ones."""
+
+    def __init__(self, root: Instr) -> None:
+        self.axes: list[Symbol] = []
+        self.inner_axes: list[Symbol] = []
+        self.lookups: dict[tuple[Instr, Access], tuple[Symbol, ...]] = {}
+        self.has_reduction = False
+        lead = (
+            root.operands[1] if root.kind is Kind.UPDATE else root.operands[0] if root.op == "concat" else root.result
+        )
+        axis = root.attrs["axis"] if root.op == "cumulative" else None
+        index = [new_axes([size], self.inner_axes if i == axis else self.axes)[0] for i, size in enumerate(lead.shape)]
+        self.root = Access(tuple(index))
+        # The sizes and offsets of values that have one element for each point: outside the inner loops, then inside.
+        self.points = [(lead.size, dims.flatten_index(index, lead.shape))]
+
+    def covers(self, value: Value, access: Access) -> int | None:
+        """Whether the access visits each element once, in order: 0 if outside the inner loops, 1 if inside."""
+        point = value.size, dims.flatten_index(access.index, value.shape)
+        return self.points.index(point) if not access.guard and point in self.points else None
+
+    def visits(self, access: Access) -> Dim:
+        """How often an access is evaluated."""
+        used = frozenset().union(*map(dims.symbols_of, access.index))
+        if not used:
+            return 1
+        return self.points[0 if used.isdisjoint(self.inner_axes) and not self.lookups else -1][0]
+
+    def _look_up(self, instr: Instr, access: Access, count: int) -> Shape:
+        sizes = instr.operands[0].shape[:count]
+        symbols = self.lookups.setdefault((instr, access), tuple(Symbol("j", 0, size) for size in sizes))
+        return tuple(symbol.dim for symbol in symbols)
+
+    def stored_index(self, root: Instr) -> Shape:
+        """Where an update or a scatter writes."""
+        if root.op == "update":
+            return stepped(root, self.root.index)
+        indices = root.operands[2:]
+        return self._look_up(root, self.root, len(indices)) + self.root.index[indices[0].rank :]
+
+    def operand_accesses(self, instr: Instr, access: Access) -> Sequence[Access | None]:
+        """None for the operand that an update writes into. For a reduction, this is asked only once."""
+        index, guard = access
+        operands = instr.operands
+        match instr.kind:
+            case Kind.VIEW:
+                return [Access(source, guard) if (source := view_index(instr, index)) else SCALAR]
+            case Kind.LOOKUP if instr.op == "pad":
+                source, inside = pad_source(instr, index)
+                return [Access(source, tuple(dict.fromkeys(guard + inside))), SCALAR]
+            case Kind.LOOKUP:
+                rank, count = operands[1].rank, len(operands) - 1
+                not_empty = open_conditions([(0, size) for size in operands[0].shape[:count]])
+                table = Access(self._look_up(instr, access, count) + index[rank:], guard + not_empty)
+                return [table] + [Access(index[:rank], guard) if rank else SCALAR] * count
+            case Kind.UPDATE:
+                return [None, access, *(Access(index[: x.rank]) for x in operands[2:])]
+            case Kind.REDUCTION:
+                self.has_reduction = True
+                if instr.op == "reduce":
+                    (x,), kept, axes = operands, iter(index), instr.attrs["axes"]
+                    index = tuple(
+                        new_axes([n], self.inner_axes)[0] if i in axes else next(kept) for i, n in enumerate(x.shape)
+                    )
+                    self.points.append((x.size, dims.flatten_index(index, x.shape)))
+                return [Access(index)]
+        return [access if operand.rank else SCALAR for operand in operands]

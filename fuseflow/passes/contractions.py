@@ -1,0 +1,119 @@
+"""Decides how each contraction is computed: as a plain reduction, or in tiles, with operands laid out for them."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+from dataclasses import replace
+
+from fuseflow.ir import Dim, Expr, Instr, Module, Shape, Symbol, Value, dims
+from fuseflow.ir.stages import Product, estimate, extent
+from fuseflow.ir.target import Target
+from fuseflow.passes.accesses import offset_through_views
+from fuseflow.passes.folding import fold
+from fuseflow.passes.rewriting import Rewriter, rewrite
+
+MAX_PLAIN_DEPTH = 4  # so few terms are better unrolled and fused with their neighbours
+MAX_PLAIN_COLUMNS = 2  # a tile would leave most lanes idle
+MAX_PLAIN_PRODUCTS = 256  # in one matrix: less than setting up a tile
+MIN_PACKED_ROWS = 12  # with fewer, the right operand is read once or twice, and packing it would not pay
+MAX_UNPACKED_STRIDE = 512  # bytes; rows further apart than this evict each other from the first-level cache
+
+
+def axis_groups(instr: Instr) -> tuple[Shape, Shape, Shape, Shape]:
+    """The batch, row, depth and column axes."""
+    (left, right), batch, depth = instr.operands, instr.attrs["batch"], instr.attrs["depth"]
+    return (
+        left.shape[:batch],
+        left.shape[batch : left.rank - depth],
+        right.shape[batch : batch + depth],
+        right.shape[batch + depth :],
+    )
+
+
+def product_of(instr: Instr, producers: Mapping[Value, Instr], target: Target) -> tuple[Product, Value, Value]:
+    """A contraction as a stage, and the two values that it reads through views."""
+    groups = axis_groups(instr)
+    axes = [Symbol("i", 0, dims.product(group)) for group in groups]
+    b, m, k, n = (dims.unflatten_index(axis.dim, group) for axis, group in zip(axes, groups))
+    left, left_offset = offset_through_views(instr.operands[0], b + m + k, producers)
+    right, right_offset = offset_through_views(instr.operands[1], b + k + n, producers)
+    panel = target.panel_width(instr.result.dtype.itemsize, extent(axes[1]), extent(axes[3]))
+    return (
+        Product(instr.result.dtype, axes[0], axes[1], axes[2], axes[3], left_offset, right_offset, panel),
+        left,
+        right,
+    )
+
+
+def _is_separable(stage: Product) -> bool:
+    return not any(
+        {stage.row, stage.depth} <= dims.symbols_of(Expr({term: 1})) for term in dims.terms_of(stage.left) if term
+    )
+
+
+def _depth_stride(stage: Product) -> Dim | None:
+    """The distance between the right operand's rows, if tiles can read it where it is."""
+    panel, lane = Symbol("p", 0, dims.ceil_div(extent(stage.column), stage.panel)), Symbol("j", 0, stage.panel)
+    offset = dims.substitute(stage.right, {stage.column: panel.dim * stage.panel + lane.dim})
+    along, down = dims.linear_in(offset, lane), dims.linear_in(offset, stage.depth)
+    return down[0] if along and along[0] == 1 and down and not dims.symbols_of(down[0]) & {panel, lane} else None
+
+
+def _as_reduction(b: Rewriter, instr: Instr) -> Value:
+    batch, rows, depth, columns = axis_groups(instr)
+    left = b.reshape(instr.operands[0], batch + rows + depth + (1,) * len(columns))
+    right = b.reshape(instr.operands[1], batch + (1,) * len(rows) + depth + columns)
+    left, right = (b.emit("broadcast", [x], x.dtype, batch + rows + depth + columns) for x in (left, right))
+    return b.reduce("add", left * right, range(len(batch + rows), len(batch + rows + depth)))
+
+
+def _packed(b: Rewriter, instr: Instr, width: int) -> Value:
+    """The right operand, as a view of a copy that holds one panel of columns after another."""
+    batch, _, depth, columns = axis_groups(instr)
+    right, front, count = instr.operands[1], batch + depth, dims.product(columns)
+    panels, start = dims.ceil_div(count, width), len(b.instrs)
+    x = b.pad(b.reshape(right, (*front, count)), [0] * (len(front) + 1), (*front, panels * width))
+    x = b.move_axis(b.reshape(x, (*front, panels, width)), len(front), len(batch))
+    x = b.emit("copy", [x], x.dtype, x.shape)
+    constants: dict[Value, Value] = {}
+    for step in b.instrs[start:]:
+        if (constant := fold(b, step.with_operands(constants))) is not None:
+            constants[step.result] = constant
+    x = b.reshape(b.move_axis(constants.get(x, x), len(batch), len(front)), (*front, panels * width))
+    return b.reshape(b.narrow(x, -1, 0, count), right.shape)
+
+
+def _demote(target: Target, b: Rewriter, instr: Instr) -> Value | None:
+    if instr.op != "contract":
+        return None
+    _, rows, depth, columns = (estimate(dims.product(group)) for group in axis_groups(instr))
+    small = depth <= MAX_PLAIN_DEPTH or columns <= MAX_PLAIN_COLUMNS or rows * depth * columns <= MAX_PLAIN_PRODUCTS
+    if small or instr.result.dtype.kind != "f":
+        return _as_reduction(b, instr)
+    if rows <= MAX_PLAIN_COLUMNS and _depth_stride(product_of(instr, b.producers, target)[0]) is None:
+        return _as_reduction(b, instr)
+    return None
+
+
+def demote_contractions(module: Module, target: Target) -> Module:
+    """Those that tiles would not suit become a multiplication and a sum."""
+    return rewrite(module, functools.partial(_demote, target))
+
+
+def _lay_out(target: Target, b: Rewriter, instr: Instr) -> Value | None:
+    if instr.op != "contract":
+        return None
+    stage = product_of(instr, b.producers, target)[0]
+    left, right = instr.operands
+    stride, is_reread = _depth_stride(stage), estimate(extent(stage.row)) >= MIN_PACKED_ROWS
+    if not _is_separable(stage):
+        left = b.emit("copy", [left], left.dtype, left.shape)
+    if stride is None or (is_reread and estimate(stride) * stage.dtype.itemsize > MAX_UNPACKED_STRIDE):
+        right = _packed(b, instr, stage.panel)
+    return b.append(replace(instr, operands=(left, right), results=(instr.result.like(),)))[0]
+
+
+def lay_out_contractions(module: Module, target: Target) -> Module:
+    """Copies the operands that a product cannot read where they are. No later pass may change their views."""
+    return rewrite(module, functools.partial(_lay_out, target))

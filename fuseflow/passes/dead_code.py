@@ -1,0 +1,66 @@
+"""Removes instructions, results of branches and carried values that nothing needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from fuseflow.ir import Instr, Module, Region, Symbol, Value
+from fuseflow.ir.dims import as_atom, symbols_of
+from fuseflow.ir.target import Target
+
+T = TypeVar("T")
+Live = set[Value | Symbol]
+
+
+def _pick(items: Sequence[T], positions: Iterable[int]) -> tuple[T, ...]:
+    return tuple(items[i] for i in sorted(positions))
+
+
+def _prune(region: Region, results: tuple[Value, ...]) -> tuple[Region, Live]:
+    live: Live = {*results, *(symbol for result in results for size in result.shape for symbol in symbols_of(size))}
+    kept = []
+    for instr in reversed(region.instrs):
+        if instr.has_effect or not live.isdisjoint(instr.results) or not live.isdisjoint(instr.defines):
+            if instr.op in ("cond", "loop"):
+                instr = _narrowed(instr, live)
+            kept.append(instr)
+            live.update(instr.uses)
+    return Region(region.params, tuple(reversed(kept)), results), live
+
+
+def _needed(values: Sequence[Value], defines: Sequence[Symbol], live: Live, needed: set[int]) -> set[int]:
+    """`needed`, with the positions of live values, and of one value to give each live symbol its size."""
+    needed = needed | {i for i, value in enumerate(values) if value in live}
+    for symbol in defines:
+        carriers = [i for i, value in enumerate(values) if symbol in map(as_atom, value.shape)]
+        if symbol in live and needed.isdisjoint(carriers):
+            needed.update(carriers[:1])
+    return needed
+
+
+def _narrowed(instr: Instr, live: Live) -> Instr:
+    needed = _needed(instr.results, instr.defines, live, set())
+    if instr.op == "cond":
+        regions = tuple(_prune(region, _pick(region.results, needed))[0] for region in instr.regions)
+        operands = instr.operands
+    else:
+        while True:
+            wanted = [_pick(instr.regions[0].results, needed), *(test.results for test in instr.regions[1:])]
+            pruned = list(map(_prune, instr.regions, wanted))
+            before = needed
+            for region, used in pruned:
+                needed = _needed(region.params, instr.defines, used, needed)
+            if needed == before:
+                break
+        regions = tuple(replace(region, params=_pick(region.params, needed)) for region, _ in pruned)
+        operands = _pick(instr.operands, needed)
+    results = _pick(instr.results, needed)
+    sizes = {as_atom(size) for result in results for size in result.shape}
+    defines = tuple(s for i, s in enumerate(instr.defines) if s in sizes or (i == 0 and instr.op == "loop"))
+    return replace(instr, operands=operands, results=results, regions=regions, defines=defines)
+
+
+def remove_dead_code(module: Module, target: Target) -> Module:
+    return module.with_body(_prune(module.body, module.body.results)[0])

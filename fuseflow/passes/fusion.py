@@ -1,0 +1,179 @@
+"""Groups instructions into `fused` ones, each computed by one loop nest or one product.
+
+One backward walk. By the time an instruction is reached, every group that uses it is known, with the elements that it
+reads. The instruction is then computed in all of them, or joins the earliest and is stored for the others, or roots a
+group of its own. Instructions only ever move later, to their first user, so no cycle can form.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from fuseflow.ir import Instr, Kind, Module, Region, Value
+from fuseflow.ir.program import STRING
+from fuseflow.ir.stages import estimate
+from fuseflow.ir.target import Target
+from fuseflow.passes import fusion_cost as costs
+from fuseflow.passes.accesses import SCALAR, Access, Domain, view_index
+
+_UNFUSED = (Kind.LIBRARY, Kind.BIND, Kind.EFFECT, Kind.CONTROL, Kind.FUSED)
+_BY_INDEX = (Kind.ELEMENTWISE, Kind.LOOKUP)  # functions of the index, as views and sources are, but not free
+
+
+@dataclass(eq=False)
+class Group:
+    position: int
+    root: Instr
+    domain: Domain | None  # None for a product, which reads through views and takes in nothing else
+    members: list[Instr] = field(default_factory=list)  # last first
+    stored: list[Value] = field(default_factory=list)
+    cost: int = 0
+
+
+Demands = dict[Group, dict[Access, None]]
+
+
+class _Fuser:
+    def __init__(self, region: Region) -> None:
+        self.region = region
+        self.producers = {result: instr for instr in region.instrs for result in instr.results}
+        self.cheap = costs.cheap_values(region.instrs)
+        self.effects = list(itertools.accumulate(instr.has_effect for instr in region.instrs))
+        self.demands: dict[Value, Demands] = defaultdict(dict)
+        self.buffered = dict.fromkeys(region.results, len(region.instrs))  # the first position that needs a buffer
+        self.described: set[Value] = set()  # details of checks that the runtime can work out for itself
+        self.overwritten: dict[Value, int] = {}  # the position of a later update that would be made in place
+        self.steps: list[Instr | Group] = []  # last first
+
+    def fuse(self) -> Region:
+        for position, instr in reversed(list(enumerate(self.region.instrs))):
+            if instr.kind in _UNFUSED:
+                self._keep(position, instr)
+            else:
+                self._place(position, instr)
+        instrs = [_close(step) if isinstance(step, Group) else step for step in reversed(self.steps)]
+        return replace(self.region, instrs=tuple(instrs))
+
+    def _keep(self, position: int, instr: Instr) -> None:
+        if instr.kind is Kind.CONTROL:
+            instr = replace(instr, regions=tuple(_Fuser(region).fuse() for region in instr.regions))
+        for use in instr.uses:
+            if isinstance(use, Value):
+                if instr.op == "check" and use in self.producers and self.producers[use].op == "dims":
+                    self.described.add(use)
+                else:
+                    self.buffered[use] = position
+        self.steps.append(instr)
+
+    def _place(self, position: int, instr: Instr) -> None:
+        value = instr.result
+        demands = self.demands.pop(value, {})
+        hosts = [group for group, accesses in demands.items() if self._may_compute(group, instr, accesses)]
+        if instr.kind not in (Kind.VIEW, Kind.SOURCE):
+            if value in self.buffered or len(hosts) < len(demands) or not self._worth_repeating(instr, demands):
+                hosts = []
+        elif value in self.buffered and instr.op in ("transpose", "slice"):
+            hosts = [group for group in hosts if group.domain is None]
+        for group in hosts:
+            self._add(group, instr, demands.pop(group))
+        if not demands and value not in self.buffered:
+            if value in self.described:
+                self.steps.append(instr)
+        elif instr.op in ("constant", "empty") or (instr.op == "reshape" and not demands):
+            self._keep(position, instr)
+        elif user := self._first_user(position, instr, demands):
+            self._add(user, instr, demands.pop(user))
+            if demands or value in self.buffered:
+                user.stored.append(value)
+        else:
+            group = Group(position, instr, None if instr.kind is Kind.CONTRACTION else Domain(instr), stored=[value])
+            self.steps.append(group)
+            self._add(group, instr, {group.domain.root if group.domain else SCALAR: None})
+
+    def _add(self, group: Group, instr: Instr, accesses: dict[Access, None]) -> None:
+        group.members.append(instr)
+        group.cost += costs.cost_of(instr) * len(accesses) * (instr.kind not in (Kind.VIEW, Kind.SOURCE))
+        for access in accesses:
+            reads = group.domain.operand_accesses(instr, access) if group.domain else [SCALAR] * len(instr.operands)
+            for operand, read in zip(instr.operands, reads):
+                if read is None:
+                    self.buffered[operand] = self.overwritten[operand] = group.position
+                else:
+                    self.demands[operand].setdefault(group, {})[read] = None
+
+    # What is legal
+
+    def _may_compute(self, group: Group, instr: Instr, accesses: dict[Access, None]) -> bool:
+        """Whether `instr` can be a function of the index in `group`."""
+        if group.domain is None:
+            return instr.kind is Kind.VIEW
+        if instr.op == "constant":
+            return instr.result.size == 1 and instr.result.dtype != STRING
+        if instr.kind in _BY_INDEX:
+            cost = costs.cost_of(instr) * len(accesses)
+            if instr.op == "copy" or len(accesses) > costs.MAX_ACCESSES or group.cost + cost > costs.MAX_GROUP_COST:
+                return False
+        elif instr.kind not in (Kind.VIEW, Kind.SOURCE):
+            return False
+        return self._reads_in_time(group, instr, accesses)
+
+    def _reads_in_time(self, group: Group, instr: Instr, accesses: dict[Access, None]) -> bool:
+        """A read that moved past an update of its operand would force that update to copy the whole tensor."""
+        for operand in instr.operands:
+            update = self.overwritten.get(operand, len(self.effects))
+            if update == group.position and group.domain and group.root.op == "update" and instr.kind is Kind.VIEW:
+                if any(view_index(instr, access.index) != group.domain.stored_index(group.root) for access in accesses):
+                    return False
+            elif update <= group.position:
+                return False
+        return True
+
+    def _first_user(self, position: int, instr: Instr, demands: Demands) -> Group | None:
+        """The earliest group that uses `instr`, if it can compute all of it on its way."""
+        group = min(demands, key=lambda group: group.position, default=None)
+        if group is None or group.domain is None or group.root.op in ("scatter", "cumulative"):
+            return None
+        if len(demands[group]) > 1 or self.buffered.get(instr.result, len(self.effects)) <= group.position:
+            return None
+        if group.domain.covers(instr.result, *demands[group]) is None:
+            return None
+        if instr.op == "reduce":
+            # Only into the very next group: moved further, it would keep its large operand alive.
+            is_next = group is next(step for step in reversed(self.steps) if isinstance(step, Group))
+            fits = is_next and not group.domain.has_reduction and self._reads_in_time(group, instr, demands[group])
+            return group if fits else None
+        if instr.op == "assign" and self.effects[position] != self.effects[group.position]:
+            return None
+        return group if instr.kind in _BY_INDEX and self._may_compute(group, instr, demands[group]) else None
+
+    # What pays
+
+    def _worth_repeating(self, instr: Instr, demands: Demands) -> bool:
+        if instr.result in self.cheap:
+            return True
+        visits = (
+            group.domain.visits(access) for group, accesses in demands.items() if group.domain for access in accesses
+        )
+        return sum(map(estimate, visits)) <= estimate(instr.result.size)
+
+
+def _close(group: Group) -> Instr:
+    """The group as one instruction, whose region has values of its own."""
+    inner: dict[Value, Value] = {}
+    params: dict[Value, Value] = {}
+    instrs = []
+    for instr in reversed(group.members):
+        for operand in instr.operands:
+            if operand not in inner:
+                inner[operand] = params[operand] = operand.like()
+        operands = tuple(inner[operand] for operand in instr.operands)
+        inner[instr.result] = instr.result.like()
+        instrs.append(Instr(instr.op, operands, (inner[instr.result],), instr.attrs, origin=instr.origin))
+    region = Region(tuple(params.values()), tuple(instrs), tuple(inner[value] for value in group.stored))
+    return Instr("fused", tuple(params), tuple(group.stored), regions=(region,), origin=group.root.origin)
+
+
+def fuse(module: Module, target: Target) -> Module:
+    return module.with_body(_Fuser(module.body).fuse())

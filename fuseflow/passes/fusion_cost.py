@@ -1,0 +1,36 @@
+"""Whether fusing pays: what is cheap enough to compute again, and how large a loop body may grow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from fuseflow.ir import PRIMITIVES, Instr, Kind, Value
+from fuseflow.ir.stages import estimate
+
+MAX_REPEATED_COST = 4  # vector instructions: about what storing and loading a value costs
+MAX_EXTRA_READ = 1.5  # computing a value again may read this many times what loading it would
+MAX_GROUP_COST = 400  # beyond this, registers spill and LLVM's time grows faster than the body
+MAX_ACCESSES = 9  # of one value in one loop body
+
+
+def cost_of(instr: Instr) -> int:
+    """Even a free instruction counts a little, as a load, so that no body grows without end."""
+    return max(1, PRIMITIVES[instr.op].cost)
+
+
+def cheap_values(instrs: Iterable[Instr]) -> set[Value]:
+    """The values that are better computed wherever they are used than stored."""
+    recipes: dict[Value, tuple[int, dict[Value, int]]] = {}  # the cost, and the elements read of each stored value
+    for instr in instrs:
+        if instr.kind not in (Kind.SOURCE, Kind.VIEW, Kind.ELEMENTWISE) and instr.op != "pad":
+            continue
+        size, cost = estimate(instr.result.size), PRIMITIVES[instr.op].cost
+        reads = {instr.result: size} if instr.op == "constant" and size > 1 else {}
+        for operand in dict.fromkeys(instr.operands):
+            more, read = recipes.get(operand) or (0, {operand: estimate(operand.size)})
+            cost += more
+            reads.update((value, min(count, size)) for value, count in read.items())
+        is_free = instr.kind in (Kind.SOURCE, Kind.VIEW)
+        if is_free or (cost <= MAX_REPEATED_COST and sum(reads.values()) <= MAX_EXTRA_READ * size):
+            recipes[instr.result] = cost, reads
+    return set(recipes)

@@ -1,0 +1,251 @@
+"""Gives every value a buffer, and writes the Plan. A slot is used again as soon as its value is dead."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fuseflow.ir import Dim, Instr, Module, Symbol, Value, dims
+from fuseflow.ir import plan as p
+from fuseflow.ir.plan import Buffer, Space, bytes_of, held_as
+from fuseflow.ir.stages import LoopNest, estimate, rows_of
+from fuseflow.ir.target import Target
+from fuseflow.passes.ownership import Body, Control, Ownership
+from fuseflow.passes.row_blocking import Chain, block_size, chain_tasks
+from fuseflow.passes.tasks import Task, rebased
+
+ALIGNMENT = 64  # a cache line, and the widest vector
+
+
+class _Slots:
+    """The slots, by the power of two that their size is near, so that a small value never holds a large one."""
+
+    def __init__(self) -> None:
+        self.classes: list[int] = []
+        self.free: dict[int, list[Buffer]] = defaultdict(list)
+
+    def take(self, size: Dim) -> Buffer:
+        size_class = max(estimate(size), ALIGNMENT).bit_length()
+        for near in (size_class, size_class + 1):
+            if self.free[near]:
+                return self.free[near].pop()
+        self.classes.append(size_class)
+        return Buffer(Space.SLOT, len(self.classes) - 1)
+
+    def release(self, slot: Buffer) -> None:
+        self.free[self.classes[slot.number]].append(slot)
+
+    def keep_only(self, held: set[Buffer]) -> None:
+        self.free.clear()
+        for number in range(len(self.classes)):
+            if (slot := Buffer(Space.SLOT, number)) not in held:
+                self.release(slot)
+
+    def held(self) -> set[Buffer]:
+        free = {slot for slots in self.free.values() for slot in slots}
+        return {Buffer(Space.SLOT, number) for number in range(len(self.classes))} - free
+
+
+def _swaps(sources: Sequence[Buffer], targets: Sequence[Buffer]) -> list[p.Command]:
+    """Commands after which each target holds what its source held."""
+    current, commands = list(sources), []
+    for i, target in enumerate(targets):
+        if (source := current[i]) != target:
+            commands.append(p.Swap(source, target))
+            current = [source if slot == target else slot for slot in current]
+    return list(commands)
+
+
+def _sizes_from(symbols: Sequence[Symbol], declared: Sequence[Value], actual: Sequence[Value]) -> list[p.Command]:
+    pairs = (pair for a, b in zip(declared, actual) for pair in zip(a.shape, b.shape))
+    found = {dims.as_atom(dim): size for dim, size in pairs}
+    return [p.SetSizes(tuple((symbol, found[symbol]) for symbol in symbols))] if symbols else []
+
+
+class _Planner:
+    def __init__(self, module: Module, target: Target) -> None:
+        self.module, self.target = module, target
+        self.ownership = Ownership(module, target)
+        self.source_of = self.ownership.source_of
+        self.buffers = {param: Buffer(Space.ARGUMENT, i) for i, param in enumerate(module.body.params)}
+        self.slots = _Slots()
+        self.constants: dict[int, tuple[int, np.ndarray]] = {}
+        self.described: dict[Value, Instr] = {}
+        self.outputs: list[Value] = []
+        self.order: list[int] = []
+        self.positions: dict[Value, list[int]] = defaultdict(list)
+        for position, result in enumerate(module.body.results):
+            self.positions[self.source_of(result)].append(position)
+
+    def plan(self) -> p.Plan:
+        body = self.ownership.body
+        self._choose_outputs(body)
+        commands = tuple(self._body(body, ()))
+        constants = tuple(array for _, array in self.constants.values())
+        results = tuple(map(self._placed, body.results))
+        sizes = self.module.symbols, self.module.body.params, tuple(self.outputs)
+        return p.Plan(*sizes, constants, len(self.slots.classes), commands, results, tuple(self.order))
+
+    def _choose_outputs(self, body: Body) -> None:
+        """Results are computed straight into the caller's arrays, if their sizes are known before the run."""
+        writers = {value: step for step in body.steps if isinstance(step, Task) for value in step.writes}
+        for result in body.results:
+            value = self.source_of(result)
+            while value in writers and value in writers[value].overwrites:
+                value = writers[value].overwrites[value]
+            is_known = all(dims.symbols_of(size) <= set(self.module.symbols) for size in result.shape)
+            if value in writers and value not in self.buffers and is_known:
+                self.buffers[value] = Buffer(Space.OUTPUT, len(self.outputs))
+                self.outputs.append(result)
+
+    def _buffer(self, value: Value) -> Buffer:
+        return self.buffers[self.source_of(value)]
+
+    def _placed(self, value: Value) -> p.Placed:
+        return p.Placed(self._buffer(value), value)
+
+    def _reserved(self, size: Dim, commands: list[p.Command]) -> Buffer:
+        slot = self.slots.take(size)
+        commands.append(p.Reserve(slot, size))
+        return slot
+
+    def _body(self, body: Body, owned: Iterable[Value]) -> list[p.Command]:
+        steps = list(chain_tasks(body.steps, self.target))
+        parts = [step.tasks if isinstance(step, Chain) else [step] for step in steps]
+        inputs = [[value for part in group for value in self.ownership.inputs_of(part)] for group in parts]
+        last_use = {value: i for i, values in enumerate(inputs) for value in values}
+        last_use.update(dict.fromkeys(map(self.source_of, body.results), len(steps)))
+        live = set(owned)  # the values whose slots this body must release
+        commands: list[p.Command] = []
+        for i, step in enumerate(steps):
+            if isinstance(step, Chain):
+                made = [value for task in step.tasks for value in task.writes]
+                self._chain(step, {value for value in made if last_use.get(value, i) > i}, commands)
+                taken = [old for task in step.tasks for old in task.overwrites.values()]
+            elif isinstance(step, Control):
+                commands += self._cond(step) if step.instr.op == "cond" else self._loop(step)
+                made, taken = list(step.instr.results), list(map(self.source_of, step.taken))
+            else:
+                self._instr(step, commands)
+                made, taken = list(step.results), []
+            live.update(value for value in made if value in self.buffers and self.buffers[value].space is Space.SLOT)
+            live.difference_update(taken)
+            for value in dict.fromkeys(inputs[i] + made):
+                if value in live and last_use.get(value, i) <= i:
+                    live.remove(value)
+                    self.slots.release(self.buffers[value])
+            self.order += [position for value in made for position in self.positions.get(value, ())]
+        return commands
+
+    def _instr(self, instr: Instr, commands: list[p.Command]) -> None:
+        match instr.op:
+            case "constant":
+                array = instr.attrs["value"]
+                number, _ = self.constants.setdefault(id(array), (len(self.constants), array))
+                self.buffers[instr.result] = Buffer(Space.CONSTANT, number)
+            case "dims":
+                self.described[instr.result] = instr
+            case "empty":
+                self.buffers[instr.result] = self._reserved(bytes_of(instr.result), commands)
+            case "bind":
+                commands.append(p.Bind(instr.defines[0], self._buffer(instr.operands[0])))
+            case "check":
+                details = tuple(self.described.get(x) or self._placed(x) for x in instr.operands[1:])
+                commands.append(p.Check(instr, self._buffer(instr.operands[0]), details, len(self.order)))
+            case "host":
+                self.buffers.update((result, self.slots.take(bytes_of(result))) for result in instr.results)
+                operands, results = tuple(map(self._placed, instr.operands)), tuple(map(self._buffer, instr.results))
+                commands.append(p.Host(instr, operands, results, len(self.order)))
+
+    def _chain(self, chain: Chain, kept: set[Value], commands: list[p.Command]) -> None:
+        first: dict[Value, Value] = {}  # for each written value, the first in its buffer
+        for task in chain.tasks:
+            for value in task.writes:
+                old = task.overwrites.get(value, value)
+                first[value] = first.get(old, old)
+        whole = {first[value] for value in kept} | {value for value in first.values() if value in self.buffers}
+        for value, origin in first.items():
+            if origin in whole or len(chain.tasks) == 1:
+                if origin not in self.buffers:
+                    self.buffers[origin] = self._reserved(bytes_of(origin), commands)
+                self.buffers[value] = self.buffers[origin]
+        places, widths = _scratch_places(chain, {v: origin for v, origin in first.items() if v not in self.buffers})
+        streamed = {value for task in chain.tasks for value in task.writes if value in self.buffers}
+        row_bytes = sum(widths) + sum(
+            bytes_of(value) // chain.rows for value in streamed if value.size % chain.rows == 0
+        )
+        block = block_size(chain, row_bytes, self.target)
+        starts: list[Dim] = [0]
+        for width in widths:
+            starts.append(starts[-1] + dims.ceil_div(width * block, ALIGNMENT) * ALIGNMENT)
+        is_whole = dims.proves_le(chain.rows, block)
+        scratch = self._reserved(starts[-1] * (1 if is_whole else self.target.threads), commands) if widths else None
+        calls = []
+        for task in chain.tasks:
+            stage, bases = rebased(task.stage)
+            pointers = []
+            for number, value in enumerate(task.buffers):
+                offset = bases[number] * held_as(value.dtype).itemsize
+                if scratch and value in places:
+                    pointers.append(p.Pointer(scratch, offset + starts[places[value]], widths[places[value]]))
+                else:
+                    pointers.append(p.Pointer(self.buffers[value], offset))
+            scale = 1 if len(chain.tasks) == 1 else rows_of(stage) // chain.rows
+            stage = replace(stage, spread=0) if is_whole and isinstance(stage, LoopNest) else stage
+            calls.append(p.Call(stage, tuple(pointers), scale, task.origin))
+        commands.append(p.Kernel(tuple(calls), chain.rows, block, starts[-1]))
+        if scratch:
+            self.slots.release(scratch)
+
+    def _cond(self, step: Control) -> list[p.Command]:
+        instr, branches = step.instr, []
+        slots = [self.slots.take(bytes_of(result)) for result in instr.results]
+        held = self.slots.held()
+        for body in step.bodies:
+            self.slots.keep_only(held)
+            commands = self._body(body, step.taken) + _swaps([self._buffer(x) for x in body.results], slots)
+            branches.append(tuple(commands + _sizes_from(instr.defines, instr.results, body.results)))
+        self.slots.keep_only(held.difference(map(self._buffer, step.taken)))
+        self.buffers.update(zip(instr.results, slots))
+        return [p.Branch(self._buffer(instr.operands[0]), *branches)]
+
+    def _loop(self, step: Control) -> list[p.Command]:
+        instr, (body, *tests) = step.instr, step.bodies
+        slots, (counter, *varying) = [self._buffer(value) for value in step.taken], instr.defines
+        for values in (instr.results, *(region.params for region in instr.regions)):
+            self.buffers.update(zip(values, slots))
+        held = self.slots.held()
+        test = tuple(self._body(tests[0], ())) if tests else ()
+        condition = self._buffer(tests[0].results[0]) if tests else None
+        self.slots.keep_only(held)
+        commands = self._body(body, instr.regions[0].params) + _swaps([self._buffer(x) for x in body.results], slots)
+        commands += _sizes_from(varying, instr.results, body.results)
+        self.slots.keep_only(held)
+        loop = p.Loop(counter, instr.attrs["count"], test, condition, tuple(commands))
+        return [*_sizes_from(varying, instr.results, step.taken), loop]
+
+
+def _scratch_places(chain: Chain, first: dict[Value, Value]) -> tuple[dict[Value, int], list[Dim]]:
+    """A place for each value that lives only within a block, and the bytes for each row of each place."""
+    last_use = {first[value]: task for task in chain.tasks for value in task.buffers if value in first}
+    places: dict[Value, int] = {}
+    widths: list[Dim] = []
+    free: dict[Dim, list[int]] = defaultdict(list)
+    for task in chain.tasks:
+        used = dict.fromkeys(first[value] for value in task.buffers if value in first)
+        for value in used:
+            if value not in places:
+                width = bytes_of(value) // chain.rows
+                places[value] = free[width].pop() if free[width] else len(widths)
+                widths += [width] * (places[value] == len(widths))
+        for value in used:
+            if last_use[value] is task:
+                free[widths[places[value]]].append(places[value])
+    return {value: places[origin] for value, origin in first.items()}, widths
+
+
+def plan_memory(module: Module, target: Target) -> p.Plan:
+    return _Planner(module, target).plan()

@@ -1,0 +1,137 @@
+"""Chains tasks that can run one after another on a block of rows, so that what passes between them stays in cache.
+
+Each task gets the earliest level that its inputs allow. It shares the level of those that made them, and their chain,
+if each of its rows needs only what the same row of theirs wrote.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from fuseflow.ir import Dim, Expr, Instr, Kind, Symbol, Value, dims
+from fuseflow.ir.plan import bytes_of
+from fuseflow.ir.stages import Guard, Product, estimate, extent, rows_of
+from fuseflow.ir.target import Target
+from fuseflow.passes.ownership import Control, Step
+from fuseflow.passes.tasks import Task
+
+MAX_REORDERED_TASKS = 512
+MAX_REORDERED_BYTES = 2**26  # written by tasks that may all run before any of their users
+MIN_CHAIN_ROWS = 8
+MIN_BLOCK_WORK = 200_000  # operations on elements; with fewer, handing a block to a thread costs more than it saves
+MIN_PRODUCT_ROWS = 96  # in a block, which reads all of the right operand
+FINE_ROWS = 1024  # a block of so many is cut at a multiple of ROW_GRAIN, where vectors and cache lines end
+ROW_GRAIN = 64
+
+
+@dataclass(eq=False)
+class Chain:
+    tasks: list[Task]
+    rows: Dim
+    level: int
+
+
+def _common_factor(a: Dim, b: Dim) -> Dim:
+    if a == b or len(dims.terms_of(a)) > 1 or len(dims.terms_of(b)) > 1:
+        return a if a == b or b % a == 0 else b if a % b == 0 else 1
+    ((first, m),), ((second, n),) = dims.terms_of(a).items(), dims.terms_of(b).items()
+    return math.gcd(m, n) * dims.product(atom.dim for atom in (Counter(first) & Counter(second)).elements())
+
+
+def _where_guarded(guard: Guard, axes: Iterable[Symbol]) -> dict[Symbol, Dim]:
+    """Values for the axes that cover just the points where the guard holds."""
+    values: dict[Symbol, Dim] = {}
+    for index, size in guard:
+        for axis in axes:
+            slope, rest = dims.linear_in(index, axis) or (0, 0)
+            if slope == 1 and not isinstance(rest, Expr):
+                values[axis] = Symbol("i", 0, size).dim - rest
+    return values
+
+
+def _is_local(task: Task, value: Value, rows: Dim) -> bool:
+    """Whether, with the task and the value both cut into `rows` parts, each part of one touches only its own."""
+    stage = task.stage
+    if value.size % rows != 0:
+        return False
+    flat = dims.flatten_index([axis.dim for axis in stage.row_axes], [extent(axis) for axis in stage.row_axes])
+    row = flat // (rows_of(stage) // rows)
+    for buffer, offset, guard in stage.accesses():
+        if task.buffers[buffer] is value:
+            inside = _where_guarded(guard, stage.own_symbols)
+            if dims.substitute(offset, inside) // (value.size // rows) != dims.substitute(row, inside):
+                return False
+    return True
+
+
+def _shared_rows(writer: Task, value: Value, user: Task, rows: Dim) -> Dim:
+    """The most rows, of those that divide `rows`, by which a value can pass from one task to another."""
+    seen_as = [value, *(new for new, old in user.overwrites.items() if old is value)]
+    sizes = [value.shape, [extent(axis) for axis in user.stage.row_axes]]
+    leading = {_common_factor(rows, dims.product(shape[:i])) for shape in sizes for i in range(1, len(shape) + 1)}
+    for count in sorted(leading | {rows}, key=lambda count: (estimate(count), str(count)), reverse=True):
+        if estimate(count) < MIN_CHAIN_ROWS:
+            break
+        if _is_local(writer, value, count) and all(_is_local(user, seen, count) for seen in seen_as):
+            return count
+    return 1
+
+
+def _chained(tasks: list[Task], target: Target) -> list[Chain]:
+    chains: dict[Task, Chain] = {}
+    writers: dict[Value, Task] = {}
+    readers: dict[Value, list[Task]] = defaultdict(list)
+    order = {task: i for i, task in enumerate(tasks)}
+    for task in tasks:
+        inputs = [value for value in (*task.reads, *task.overwrites.values()) if value in writers]
+        floor = max((chains[r].level + 1 for old in task.overwrites.values() for r in readers[old]), default=0)
+        level = max((chains[writers[value]].level for value in inputs), default=-1)
+        latest = [value for value in inputs if chains[writers[value]].level == level >= floor]
+        rows = rows_of(task.stage)
+        for value in latest:
+            rows = _shared_rows(writers[value], value, task, _common_factor(rows, chains[writers[value]].rows))
+        if latest and estimate(rows) >= max(MIN_CHAIN_ROWS, target.threads):
+            joined = {member for chain in {chains[writers[value]] for value in latest} for member in chain.tasks}
+            chain = Chain([*sorted(joined, key=order.__getitem__), task], rows, level)
+        else:
+            chain = Chain([task], rows_of(task.stage), max(floor, level + 1))
+        chains.update(dict.fromkeys(chain.tasks, chain))
+        writers.update(dict.fromkeys(task.writes, task))
+        for value in task.reads:
+            readers[value].append(task)
+    return sorted(set(chains.values()), key=lambda chain: (chain.level, order[chain.tasks[-1]]))
+
+
+def chain_tasks(steps: Iterable[Step], target: Target) -> Iterator[Chain | Control | Instr]:
+    """The steps, with the tasks in chains. No task moves past an effect, a binding or control flow."""
+    waiting: list[Task] = []
+    written = 0
+    for step in steps:
+        is_barrier = isinstance(step, Control) or (isinstance(step, Instr) and step.kind is not Kind.SOURCE)
+        if is_barrier or len(waiting) >= MAX_REORDERED_TASKS or written > MAX_REORDERED_BYTES:
+            yield from _chained(waiting, target)
+            waiting, written = [], 0
+        if isinstance(step, Task):
+            waiting.append(step)
+            written += sum(estimate(bytes_of(value)) for value in step.writes if value not in step.overwrites)
+        else:
+            yield step
+    yield from _chained(waiting, target)
+
+
+def block_size(chain: Chain, row_bytes: Dim, target: Target) -> Dim:
+    """How many rows to run at a time, if each keeps `row_bytes` in the cache."""
+    rows, threads = chain.rows, target.threads
+    most: Dim = dims.maximum(1, target.cache_bytes // dims.maximum(row_bytes, 1))
+    work: Dim = 0
+    for task in chain.tasks:
+        work += task.stage.work // rows
+        if isinstance(task.stage, Product) and task.stage.panels is None:
+            most = dims.maximum(most, dims.ceil_div(MIN_PRODUCT_ROWS, dims.maximum(rows_of(task.stage) // rows, 1)))
+    blocks = dims.maximum(1, dims.ceil_div(rows, most * threads) * threads)
+    worthwhile = dims.maximum(1, rows * work // MIN_BLOCK_WORK)
+    block = dims.maximum(1, dims.ceil_div(rows, dims.minimum(blocks, worthwhile)))
+    return dims.ceil_div(block, ROW_GRAIN) * ROW_GRAIN if estimate(block) >= FINE_ROWS else block
