@@ -100,9 +100,8 @@ def _as_slices(x: Tensor, values: Tensor, indices: Tensor) -> IndexedSlices:
     first = arrays.zeros(arrays.concat([maths.minimum(shape[:1], 1), shape[1:]], 0), x.dtype.base_dtype)
     values = arrays.concat([first, values], 0)
     values.set_shape(TensorShape([None]).concatenate(x.shape[1:]))
-    return IndexedSlices(
-        values, arrays.concat([arrays.zeros(arrays.shape(first)[:1], indices.dtype), indices], 0), shape
-    )
+    indices = arrays.concat([arrays.zeros(arrays.shape(first)[:1], indices.dtype), indices], 0)
+    return IndexedSlices(values, indices, shape)
 
 
 @gradient("While", accepts_none=True)

@@ -209,7 +209,8 @@ class _LoopLowering:
             if not b.is_initialised(ref, latest=True):
                 raise b.error(errors.UnimplementedError, f"initialise {ref.owner.name} before the loop that assigns it")
             self.carries[ref] = Carried(b, ref.owner.name, b.latest(ref))
-            self._trips = None
+        if written or (resized and any(isinstance(key, VariableRef) for key in carried)):
+            self._trips = None  # the condition may read those variables
         return bool(changed or resized or written)
 
     def finish(self, trial: _Trial) -> dict[int, Element]:

@@ -68,6 +68,17 @@ def test_a_bound_that_the_body_moves():
     assert run(tf.while_loop(lambda i: i < bound, body, [0])) == 7
 
 
+def test_a_bound_on_the_size_of_a_variable_that_grows():
+    queue = tf.Variable([1], validate_shape=False)
+
+    def body(i):
+        longer = tf.concat([queue, queue], 0)[:5]
+        with tf.control_dependencies([tf.assign(queue, longer, validate_shape=False)]):
+            return i + 1
+
+    assert run(tf.while_loop(lambda i: i < tf.size(queue), body, [0])) == 5
+
+
 def test_a_condition_with_an_effect_is_tested_once_more_than_the_body_runs():
     tests = tf.Variable(0)
     total = tf.while_loop(lambda _: tests.assign_add(1) < 5, lambda total: total + tests, [0])
