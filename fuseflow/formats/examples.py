@@ -64,7 +64,7 @@ class Batch:
                 raise self._error(key, index, f"has {len(values)} values, but its shape is {list(shape)}")
         result = np.empty((len(rows), size), dtype.numpy)
         for row, values in zip(result, rows):
-            row[:] = default.ravel() if values is None else values[:]
+            row[:] = default.ravel() if values is None else values[:] if dtype is dtypes.string else values
         return result.reshape(len(rows), *shape)
 
     def padded(self, key: str, dtype: DType, shape: Sequence[int], padding: np.ndarray) -> np.ndarray:

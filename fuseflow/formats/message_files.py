@@ -6,17 +6,19 @@ import codecs
 import os
 from typing import Any
 
-from fuseflow.formats import files
+from fuseflow.formats import files, messages
 
 
 def parse_binary(cls: Any, data: bytes | memoryview, source: str) -> Any:
     """The message of class `cls` in `data`. `source` names the data in errors."""
     from google.protobuf.message import DecodeError
 
+    if len(data) > messages.MAX_BYTES:
+        raise files.data_loss(f"Cannot read {source} as a {cls.__name__}: it is larger than the limit of 2 GiB")
     try:
         return cls.FromString(data)
     except DecodeError:
-        what = files.impostor(bytes(data[:256])) or "truncated, corrupt or another kind of file"
+        what = files.impostor(bytes(data[:256])) or "truncated, corrupt, nested too deeply or another kind of file"
         raise files.data_loss(f"Cannot read {source} as a {cls.__name__}: it is {what}") from None
 
 
@@ -47,6 +49,8 @@ def write_message(message: Any, path: files.Path, as_text: bool) -> None:
     """Writes the file whole, or leaves what was there. Equal messages give equal bytes."""
     from google.protobuf import text_format
 
-    data = text_format.MessageToBytes(message) if as_text else message.SerializeToString(deterministic=True)
+    data = text_format.MessageToString(message).encode() if as_text else message.SerializeToString(deterministic=True)
+    if len(data) > messages.MAX_BYTES and not as_text:
+        raise ValueError(f"Cannot write {os.fsdecode(path)}: a {type(message).__name__} cannot be larger than 2 GiB")
     with files.replacing(path) as file:
         file.write(data)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import Any
 
+MAX_BYTES = 2**31 - 1  # of one message: the limit of protocol buffers, and so of a constant in a graph
+
 
 def __getattr__(name: str) -> Any:
     if name[0].isupper():

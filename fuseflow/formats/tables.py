@@ -1,10 +1,11 @@
-"""The sorted table of a checkpoint's `.index` file, in LevelDB's layout and without compression.
+"""The sorted table of a checkpoint's `.index` file, in LevelDB's layout.
 
 Blocks of entries come first, then a block that says where each is, then a footer that says where that one is.
 """
 
 from __future__ import annotations
 
+import contextlib
 import struct
 from collections.abc import Iterator, Mapping
 
@@ -13,6 +14,7 @@ from fuseflow.formats.checksums import masked_crc
 
 MAGIC = struct.pack("<Q", 0xDB4775248B80FB57)
 _FOOTER_SIZE = 48
+_MAX_SNAPPY_GROWTH = 22  # its best case is 64 bytes from 3
 _MAX_KEY_GROWTH = 1000  # keys share prefixes, so a corrupt block could spell out far more bytes than it has
 
 
@@ -38,9 +40,17 @@ def _block(data: bytes, offset: int, size: int) -> bytes:
         raise ValueError("a block lies outside the file")
     if masked_crc(data[offset : end + 1]) != int.from_bytes(data[end + 1 : end + 5], "little"):
         raise ValueError("a block's checksum does not match")
-    if data[end]:
-        raise ValueError("a block is compressed, which fuseflow does not support")
-    return data[offset:end]
+    return _from_snappy(data[offset:end]) if data[end] else data[offset:end]
+
+
+def _from_snappy(block: bytes) -> bytes:
+    """Some builds of TensorFlow compress their blocks."""
+    import cramjam
+
+    if varints.read(block, 0)[0] <= _MAX_SNAPPY_GROWTH * len(block):
+        with contextlib.suppress(cramjam.DecompressionError):
+            return bytes(cramjam.snappy.decompress_raw(block))
+    raise ValueError("a compressed block is malformed")
 
 
 def _entries(block: bytes) -> Iterator[tuple[bytes, bytes]]:

@@ -52,6 +52,8 @@ def tensor_from_proto(proto: Any) -> np.ndarray:
         if len(values) == 1 and count != 1:
             return np.broadcast_to(values.reshape(()), shape)
         if len(values) < count:  # the last value stands for the rest
+            if count * dtype.size > messages.MAX_BYTES:
+                raise ValueError(f"A TensorProto of shape {list(shape)} is larger than the limit of 2 GiB")
             values = np.concatenate([values, np.broadcast_to(values[-1:], count - len(values))])
     values.flags.writeable = False
     return values.reshape(shape)
@@ -64,9 +66,9 @@ def _listed_values(proto: Any, dtype: dtypes.DType) -> np.ndarray:
     if not listed:
         return np.zeros(1, dtype.numpy)
     if dtype is dtypes.float16:
-        return np.fromiter(listed, np.int32, len(listed)).astype(np.uint16).view(np.float16)
+        return np.array(listed, np.int32).astype(np.uint16).view(np.float16)
     stored = dtype.numpy if dtype.name in _VALUE_FIELDS else np.int32
-    return np.fromiter(listed, stored, len(listed)).astype(dtype.numpy, copy=False)
+    return np.array(listed, stored).astype(dtype.numpy, copy=False)
 
 
 def _packed_numbers(content: bytes, dtype: dtypes.DType, shape: tuple[int, ...]) -> np.ndarray:

@@ -34,3 +34,8 @@ def test_one_value_for_all_takes_no_room():
 def test_content_of_the_wrong_size_is_refused():
     with pytest.raises(ValueError, match=r"shape \[2\] needs 8 bytes, but holds 3"):
         tf.make_ndarray(tf.TensorProto(dtype=1, tensor_shape={"dim": [{"size": 2}]}, tensor_content=b"abc"))
+
+
+def test_a_few_values_cannot_claim_all_memory():
+    with pytest.raises(ValueError, match="limit of 2 GiB"):
+        tf.make_ndarray(tf.TensorProto(dtype=1, tensor_shape={"dim": [{"size": 2**40}]}, float_val=[1, 2]))

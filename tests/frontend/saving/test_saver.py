@@ -141,6 +141,10 @@ def test_checkpoints_can_be_kept_for_good(options):
     assert paths[-1] == "m-00000002" and all(map(tf.train.checkpoint_exists, paths))
 
 
+def test_a_path_that_is_not_ascii():
+    assert save("été/模型", v=1) == tf.train.latest_checkpoint("été")
+
+
 def test_relative_paths(tmp_path):
     tf.Variable(0)
     tf.train.Saver(save_relative_paths=True).save(started(), tmp_path / "m")
