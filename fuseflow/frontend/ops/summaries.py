@@ -126,12 +126,14 @@ def image(name: str, tensor: Any, max_outputs: int = 3, collections: Any = None,
 
 
 @_summary_op("ImageSummary")
-def lower_image(b: Lowering, tag: Value, x: Value, *, max_images: int, bad_color: np.ndarray) -> tuple[Value, ...]:
+def lower_image(
+    b: Lowering, tag: Value, x: Value, *, max_images: int, bad_color: np.ndarray | None
+) -> tuple[Value, ...]:
     def values(tag: np.ndarray, x: np.ndarray) -> Iterator[Any]:
         if x.ndim != 4 or x.shape[3] not in (1, 3, 4) or 0 in x.shape[1:]:
             raise _invalid(f"Tensor must be 4-D with last dim 1, 3, or 4, and have pixels, not {list(x.shape)}")
         for name, pixels in _numbered(tag, "image", x, max_images):
-            yield {"tag": name, "image": summaries.image(pixels, bad_color)}
+            yield {"tag": name, "image": summaries.image(pixels, _RED if bad_color is None else bad_color)}
 
     return _summary_of(b, values, tag, x)
 
