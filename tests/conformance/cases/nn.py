@@ -129,7 +129,7 @@ def seeded_initialisers(tf):
         tf.random_uniform_initializer,
     ]
     return run(
-        tf, [tf.get_variable("w%d" % k, [2, 1, 2, 3], initializer=make(seed=k + 1)) for k, make in enumerate(makers)]
+        tf, [tf.get_variable(f"w{k}", [2, 1, 2, 3], initializer=make(seed=k + 1)) for k, make in enumerate(makers)]
     )
 
 
