@@ -1,8 +1,11 @@
 """A graph compiler for TensorFlow 1.x programs: `import fuseflow as tf`."""
 
+from fuseflow import audio as audio
 from fuseflow import bitwise as bitwise
 from fuseflow import debugging as debugging
 from fuseflow import errors as errors
+from fuseflow import graph_util as graph_util
+from fuseflow import image as image
 from fuseflow import initializers as initializers
 from fuseflow import io as io
 from fuseflow import linalg as linalg
@@ -12,6 +15,7 @@ from fuseflow import metrics as metrics
 from fuseflow import nn as nn
 from fuseflow import python_io as python_io
 from fuseflow import random as random
+from fuseflow import saved_model as saved_model
 from fuseflow import summary as summary
 from fuseflow import train as train
 from fuseflow.dtypes import *
@@ -24,6 +28,7 @@ from fuseflow.frontend.conversion import *
 from fuseflow.frontend.custom_gradient import *
 from fuseflow.frontend.default_session import *
 from fuseflow.frontend.device_spec import *
+from fuseflow.frontend.exchange.importer import *
 from fuseflow.frontend.gradients import *
 from fuseflow.frontend.graph import *
 from fuseflow.frontend.graph_keys import *

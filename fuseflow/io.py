@@ -1,6 +1,7 @@
 """`tf.io`."""
 
 from fuseflow.formats.records import TFRecordCompressionType, TFRecordOptions, TFRecordWriter, tf_record_iterator
+from fuseflow.frontend.exchange.graph_util import write_graph
 from fuseflow.frontend.ops.parsing import (
     FixedLenFeature,
     FixedLenSequenceFeature,
@@ -11,5 +12,5 @@ from fuseflow.frontend.ops.parsing import (
 
 __all__ = [
     "FixedLenFeature", "FixedLenSequenceFeature", "TFRecordCompressionType", "TFRecordOptions", "TFRecordWriter",
-    "VarLenFeature", "parse_example", "parse_single_example", "tf_record_iterator",
+    "VarLenFeature", "parse_example", "parse_single_example", "tf_record_iterator", "write_graph",
 ]  # fmt: skip

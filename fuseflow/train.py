@@ -1,6 +1,7 @@
 """`tf.train`."""
 
 from fuseflow.formats.messages import exporter as _exporter
+from fuseflow.frontend.exchange.graph_util import write_graph
 from fuseflow.frontend.saving.checkpoint_reading import (
     NewCheckpointReader,
     init_from_checkpoint,
@@ -18,6 +19,7 @@ from fuseflow.frontend.saving.checkpoint_state import (
     update_checkpoint_state,
 )
 from fuseflow.frontend.saving.event_files import summary_iterator
+from fuseflow.frontend.saving.meta_graph import export_meta_graph, import_meta_graph
 from fuseflow.frontend.saving.saver import Saver
 from fuseflow.frontend.train.moving_averages import ExponentialMovingAverage
 from fuseflow.frontend.train.optimizer import Optimizer
@@ -63,6 +65,7 @@ __all__ = [
     "NewCheckpointReader", "Saver", "checkpoint_exists", "generate_checkpoint_state_proto", "get_checkpoint_mtimes",
     "get_checkpoint_state", "init_from_checkpoint", "latest_checkpoint", "list_variables", "load_checkpoint",
     "load_variable", "remove_checkpoint", "summary_iterator", "update_checkpoint_state",
+    "export_meta_graph", "import_meta_graph", "write_graph",
 ]  # fmt: skip
 
 __getattr__ = _exporter(__name__, (

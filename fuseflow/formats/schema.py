@@ -9,6 +9,8 @@ from typing import Any
 from google.protobuf import any_pb2, descriptor_pb2, descriptor_pool, message_factory
 from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
 
+from fuseflow.formats.graph_files import HOW_TO_LOAD, explain_failures
+
 _Field = descriptor_pb2.FieldDescriptorProto
 _PACKAGE = "tensorflow"
 
@@ -70,3 +72,5 @@ POOL = descriptor_pool.DescriptorPool()
 POOL.AddSerializedFile(any_pb2.DESCRIPTOR.serialized_pb)
 _TEXT = resources.files(__package__).joinpath("schema.txt").read_text("utf-8")
 NAMES = _top_level_names(POOL.AddSerializedFile(_describe(_TEXT).SerializeToString()))
+for _name in HOW_TO_LOAD:
+    explain_failures(NAMES[_name])

@@ -106,6 +106,7 @@ def stop_gradient(input: Any, name: str | None = None) -> Tensor:
 
 @op("Identity", shape=same_as_input, value=lambda op: partial_value(op.inputs[0]))
 @op("StopGradient", shape=same_as_input)
+@op("PreventGradient", shape=same_as_input)
 @op("PlaceholderWithDefault", shape=_default_shape)
 def lower_identity(b: Lowering, x: Value) -> Value:
     return x

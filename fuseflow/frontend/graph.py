@@ -13,7 +13,7 @@ from typing import Any
 from fuseflow.dtypes import DType
 from fuseflow.frontend.default_stack import DefaultStack
 from fuseflow.frontend.device_spec import DeviceSpec
-from fuseflow.frontend.registry import op_def
+from fuseflow.frontend.registry import OpDef, op_def
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
 
@@ -85,6 +85,7 @@ class Graph:
         self._unfeedable: set[Tensor] = set()
         self._unfetchable: set[Operation] = set()
         self._finalized = False
+        self._functions: dict[str, Any] = {}  # the FunctionDefs that imported ops name, kept for export
 
     def as_default(self) -> AbstractContextManager[Graph]:
         """A context in which this thread's new ops go into this graph."""
@@ -110,10 +111,22 @@ class Graph:
         if self._finalized:
             raise RuntimeError("Graph is finalized and cannot be modified.")
 
+    def as_graph_def(self, from_version: int | None = None, add_shapes: bool = False) -> Any:
+        """The graph as a GraphDef that TensorFlow can run; with `from_version`, only the ops added since then."""
+        from fuseflow.frontend.exchange.exporter import export_graph
+
+        return export_graph(self, from_version or 0, add_shapes)
+
     # Making ops
 
     def create_op(
-        self, op_type: str, inputs: Sequence[Tensor], *, name: str | None = None, attrs: dict[str, Any] | None = None
+        self,
+        op_type: str,
+        inputs: Sequence[Tensor],
+        *,
+        name: str | None = None,
+        attrs: dict[str, Any] | None = None,
+        definition: OpDef | None = None,
     ) -> Operation:
         """Adds an op under the current scopes. A name that ends in "/" is used as it is, without the slash."""
         self._check_not_finalized()
@@ -123,7 +136,7 @@ class Graph:
         name = name[:-1] if name.endswith("/") else self.unique_name(name)
         if not _OP_NAME.fullmatch(name):
             raise ValueError(f"'{name}' is not a valid node name")
-        op = Operation(self, op_type, name, [self._as_input(x) for x in inputs], attrs or {})
+        op = Operation(self, definition or op_def(op_type), name, [self._as_input(x) for x in inputs], attrs or {})
         self._apply_scopes(op)
         _infer_outputs(op)
         self._place(op)
@@ -200,6 +213,14 @@ class Graph:
                 counts[key] = count + 1
                 counts[key + suffix] = 1
         return name + suffix
+
+    def _reserve_names(self, names: Iterable[str]) -> dict[str, str]:
+        """Keeps these full names for ops to come. It gives the name that each gets: another, if it is taken."""
+        with self._lock, self.name_scope(None):
+            free = {name: name not in self._ops for name in names}
+            for name in free:
+                self._name_counts.setdefault(name.lower(), 1)
+            return {name: name if is_free else self.unique_name(name) for name, is_free in free.items()}
 
     def get_name_scope(self) -> str:
         return self._scopes.name
@@ -373,7 +394,7 @@ class Graph:
 
 
 def _infer_outputs(op: Operation) -> None:
-    definition = op_def(op.type)
+    definition = op.definition
     dtypes = definition.dtype(op)
     op.outputs = [Tensor(op, i, dtype) for i, dtype in enumerate([dtypes] if isinstance(dtypes, DType) else dtypes)]
     try:

@@ -15,7 +15,6 @@ from fuseflow import errors
 from fuseflow.frontend.graph import Block
 from fuseflow.frontend.pruning import Needed, prune
 from fuseflow.frontend.rank_guesses import HostCall, guessing_ops
-from fuseflow.frontend.registry import op_def
 from fuseflow.frontend.step_inputs import Input, StepInputs
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Builder, Dim, Instr, Kind, Module, Origin, Region, Symbol, Value
@@ -56,9 +55,9 @@ class Lowering(Builder):
 
     op: Operation
 
-    def __init__(self, inputs: StepInputs) -> None:
+    def __init__(self, inputs: StepInputs, fetches: Sequence[Tensor | Operation] = ()) -> None:
         super().__init__()
-        self.inputs = inputs
+        self.inputs, self.fetches = inputs, fetches
         self.exclusive = False  # whether concurrent runs must take turns
         self.lowered: dict[Tensor, Any] = {}  # a Value, a VariableRef, or a family's own record of Values
         self.writes = Writes()
@@ -86,7 +85,7 @@ class Lowering(Builder):
                 seen |= self._ancestry.get(before.op if isinstance(before, Tensor) else before, 0)
         self.op, self._seen = op, seen
         self.origin = origin_of(op)
-        definition = op_def(op.type)
+        definition = op.definition
         attrs = {name: op.attrs[name] for name in definition.attr_names}
         if "regions" in op.attrs:
             # It is told which outputs to give, and looks up the inputs that those need.
@@ -352,7 +351,7 @@ def _written_while_guessing(b: Lowering) -> set[Operation]:
 
 def _lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> LoweredStep:
     tensors = [fetch for fetch in fetches if isinstance(fetch, Tensor)]
-    with Lowering(inputs) as b:
+    with Lowering(inputs, fetches) as b:
         try:
             b.lower(fetches)
             results = [_fetched(b, tensor) for tensor in tensors]

@@ -17,6 +17,8 @@ Target: TypeAlias = Tensor | Operation
 class Regions(ABC):
     """The attr "regions" of an op that holds blocks. Such an op needs only some inputs for some outputs."""
 
+    blocks: tuple[Block, ...]
+
     @abstractmethod
     def needs(self, wanted: frozenset[int]) -> Sequence[Target]:
         """What must come before the op, from outside its blocks, for it to give these outputs."""

@@ -29,6 +29,8 @@ class OpDef:
     refs: tuple[int, ...]  # inputs that reach `lower` as references to variables instead of being read
     value: Rule | None  # the output's value, where it is known before any run: see static_values.py
     attr_names: tuple[str, ...]  # the attrs that `lower` takes
+    is_foreign: bool = False  # an op of TensorFlow's that a graph only holds: see exchange/unsupported.py
+    reason: str | None = None  # why a foreign op cannot run, if not for its type
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,10 @@ def op(
         return lower
 
     return register
+
+
+def is_defined(op_type: str) -> bool:
+    return op_type in _OPS
 
 
 def op_def(op_type: str) -> OpDef:

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuseflow.frontend.registry import op_def
 from fuseflow.frontend.tensor import Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
 
@@ -48,7 +47,7 @@ def _evaluate(tensor: Tensor) -> _Known:
     known = vars(tensor).get("_known")
     if known is not None and (known.complete or known.shape_version == version):
         return known
-    rule = op_def(tensor.op.type).value
+    rule = tensor.op.definition.value
     if rule is None:
         return _Known(None, False, [], version)
     if len(_running.sources) >= MAX_NESTED_RULES:

@@ -6,11 +6,12 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from types import FrameType
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from fuseflow.dtypes import DType
 from fuseflow.frontend.default_session import Session, run_in_session
 from fuseflow.frontend.device_spec import DeviceSpec, device_name
+from fuseflow.frontend.registry import OpDef
 from fuseflow.frontend.tensor_shape import TensorShape
 
 if TYPE_CHECKING:
@@ -142,22 +143,13 @@ class Tensor(Operand):
         return f'Tensor("{self.name}"{shape}, dtype={self.dtype.name}{device})'
 
 
-class NodeDef(NamedTuple):
-    """An Operation by names alone, with the fields of TensorFlow's message."""
-
-    name: str
-    op: str
-    input: list[str]
-    device: str
-    attr: dict[str, Any]
-
-
 class Operation:
     """A node of a Graph. `Graph.create_op` makes them."""
 
-    def __init__(self, graph: Graph, op_type: str, name: str, inputs: list[Tensor], attrs: dict[str, Any]) -> None:
+    def __init__(self, graph: Graph, definition: OpDef, name: str, inputs: list[Tensor], attrs: dict[str, Any]) -> None:
         self.graph = graph
-        self.type = op_type
+        self.definition = definition
+        self.type = definition.type
         self.name = name
         self.inputs = inputs
         self.attrs = attrs
@@ -167,13 +159,15 @@ class Operation:
         self.colocated_with: tuple[Operation, ...] = ()
         self.block: Block | None = None
         self.index = 0  # the order of creation within the graph, from 1
-        self.gradient_type = op_type  # the name under which its gradient is registered
+        self.gradient_type = self.type  # the name under which its gradient is registered
         self.source = user_source()
 
     @property
-    def node_def(self) -> NodeDef:
-        inputs = [x.name.removesuffix(":0") for x in self.inputs] + [f"^{op.name}" for op in self.control_inputs]
-        return NodeDef(self.name, self.type, inputs, self.device, self.attrs)
+    def node_def(self) -> Any:
+        """This op as a NodeDef, which is a copy."""
+        from fuseflow.frontend.exchange.node_writer import node_def_of
+
+        return node_def_of(self)
 
     def values(self) -> tuple[Tensor, ...]:
         return tuple(self.outputs)
@@ -182,7 +176,9 @@ class Operation:
         """An attr as TensorFlow gives it: strings are bytes, and sequences are lists."""
         if name in self.attrs:
             value = self.attrs[name]
-            return value.encode() if isinstance(value, str) else list(value) if isinstance(value, tuple) else value
+            if isinstance(value, str):
+                return value.encode(errors="surrogateescape")
+            return list(value) if isinstance(value, tuple) else value
         if name == "T" and self.inputs:
             return self.inputs[0].dtype.base_dtype
         raise ValueError(f"Operation '{self.name}' has no attr named '{name}'.")

@@ -45,6 +45,10 @@ class Session:
         return self._graph
 
     @property
+    def graph_def(self) -> Any:
+        return self._graph.as_graph_def()
+
+    @property
     def sess_str(self) -> str:
         return ""
 

@@ -41,6 +41,7 @@ class Conditional(Holder):
     def __init__(self, predicate: Tensor, if_true: Branch, if_false: Branch) -> None:
         super().__init__()
         self.predicate, self.branches = visible(predicate), (if_true, if_false)
+        self.blocks = (if_true.block, if_false.block)
         self.captured = list(dict.fromkeys(captures(*if_true) + captures(*if_false)))
         pairs = zip(if_true.results, if_false.results, strict=True)
         types = [(x.dtype, x.shape.most_specific_compatible_shape(y.shape)) for x, y in pairs]

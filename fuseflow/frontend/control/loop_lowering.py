@@ -57,6 +57,7 @@ class Loop(Holder):
     ) -> None:
         super().__init__()
         self.block, self.variables, self.predicate, self.results = block, variables, predicate, results
+        self.blocks = (block,)
         self.initial = [visible(x) for x in initial]
         self.captured = captures(block, [predicate, *results])
         types = [(x.dtype, x.shape) for x in variables] + [(dtypes.int32, TensorShape([]))]

@@ -52,14 +52,15 @@ class TensorArray:
     ) -> None:
         if (size is None) == (flow is None):
             raise ValueError("A TensorArray needs either a size or the flow of another, and not both")
+        dtype = dtypes.as_dtype(dtype).base_dtype
         if flow is None:
             with name_scope(name, "TensorArray", [size]) as scope:
                 size = _index("TensorArray", "size", size, 0)
-                flow = make_op("TensorArray", [size], scope, dynamic_size=bool(dynamic_size))
+                flow = make_op("TensorArray", [size], scope, dtype=dtype, dynamic_size=bool(dynamic_size))
         if not isinstance(flow, Tensor) or flow.dtype is not dtypes.variant:
             raise TypeError(f"flow must be the flow of a TensorArray, not {flow!r}")
         self.flow = flow
-        dtype, handle = dtypes.as_dtype(dtype).base_dtype, flow if handle is None else handle
+        handle = flow if handle is None else handle
         self._shared = _Shared(dtype, TensorShape(element_shape), bool(infer_shape), bool(dynamic_size), handle)
 
     @property

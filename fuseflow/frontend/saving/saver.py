@@ -140,6 +140,13 @@ class Saver:
             return None
         checkpoint_state.check_version(self.saver_def.version)
         sess.run(self.saver_def.save_tensor_name, {self.saver_def.filename_tensor_name: os.fsencode(prefix)})
+        if write_meta_graph:
+            with sess.graph.as_default():
+                options: dict[str, Any] = {
+                    "strip_default_attrs": strip_default_attrs,
+                    "save_debug_info": save_debug_info,
+                }
+                self.export_meta_graph(f"{prefix}.{meta_graph_suffix}", **options)
         # The state file comes last, so that it only ever names a checkpoint whose files are all there.
         if write_state:
             self._record(prefix, latest_filename, meta_graph_suffix)
@@ -204,6 +211,22 @@ class Saver:
         sess.run(restore, feeds | _stored_values(sess, restore, feeds))
 
     # SaverDef
+
+    def export_meta_graph(
+        self,
+        filename: Path | None = None,
+        collection_list: Iterable[str] | None = None,
+        as_text: bool = False,
+        export_scope: str | None = None,
+        **options: Any,
+    ) -> Any:
+        """`tf.train.export_meta_graph` of the default graph, with this Saver."""
+        from fuseflow.frontend.saving.meta_graph import export_meta_graph
+
+        saver_def = self.to_proto(export_scope)
+        return export_meta_graph(
+            filename, None, None, saver_def, collection_list, as_text, None, export_scope, **options
+        )
 
     def as_saver_def(self) -> Any:
         return self.saver_def

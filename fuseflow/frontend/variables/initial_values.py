@@ -6,7 +6,7 @@ from typing import Any
 
 from fuseflow.frontend.building import make_op
 from fuseflow.frontend.lowering import Lowering, VariableRef
-from fuseflow.frontend.registry import gradient, op, op_def
+from fuseflow.frontend.registry import gradient, op
 from fuseflow.frontend.shape_rules import same_as_input
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Value
@@ -45,7 +45,7 @@ def _inputs_read_by(op: Operation) -> list[Tensor]:
     # The ops of a branch or a loop body name outer tensors directly, so the op that holds them cannot be copied.
     if op.type in _AWARE_OF_INITIALISATION or "regions" in op.attrs:
         return []
-    return [x for i, x in enumerate(op.inputs) if i not in op_def(op.type).refs]
+    return [x for i, x in enumerate(op.inputs) if i not in op.definition.refs]
 
 
 def without_uninitialised_reads(value: Tensor, owner_name: str) -> Tensor:
@@ -57,14 +57,15 @@ def without_uninitialised_reads(value: Tensor, owner_name: str) -> Tensor:
         pending += found
     graph, replaced = value.graph, {}
     for original in sorted(ancestors, key=lambda op: op.index):
-        if _initializer_of(original.outputs[0]):
+        if original.outputs and _initializer_of(original.outputs[0]):
             replaced[original.outputs[0]] = initialized_value(original.outputs[0])
         elif any(x in replaced for x in _inputs_read_by(original)):
-            refs = op_def(original.type).refs
+            refs = original.definition.refs
             inputs = [x if i in refs else replaced.get(x, x) for i, x in enumerate(original.inputs)]
             with graph.name_scope(None), graph.control_dependencies(original.control_inputs):
                 name = f"{original.name}_{owner_name}"
-                copy = graph.create_op(original.type, inputs, name=name, attrs=dict(original.attrs))
+                attrs, definition = dict(original.attrs), original.definition
+                copy = graph.create_op(original.type, inputs, name=name, attrs=attrs, definition=definition)
             copy.source = original.source
             for output, copied in zip(original.outputs, copy.outputs):
                 copied.set_shape(output.shape)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import copy
 import enum
 from collections.abc import Callable
 from typing import Any
 
 from fuseflow.dtypes import DType
+from fuseflow.formats import messages
 from fuseflow.frontend.basic_ops import identity
 from fuseflow.frontend.building import make_op
 from fuseflow.frontend.conversion import convert_to_tensor, register_tensor_conversion_function
@@ -15,7 +17,7 @@ from fuseflow.frontend.graph import Graph
 from fuseflow.frontend.graph_keys import GraphKeys
 from fuseflow.frontend.indexed_slices import IndexedSlices
 from fuseflow.frontend.ops import arrays
-from fuseflow.frontend.scopes import colocate_with, graph_of, init_scope, name_scope
+from fuseflow.frontend.scopes import colocate_with, get_default_graph, graph_of, init_scope, name_scope
 from fuseflow.frontend.tensor import Operand, Operation, Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.frontend.variables import updates
@@ -81,8 +83,11 @@ class Variable(Operand):
         aggregation: Any = VariableAggregation.NONE,
         shape: Any = None,
     ) -> None:
-        if variable_def is not None or import_scope is not None:
-            raise NotImplementedError("A Variable cannot be made from a variable_def")
+        if variable_def is not None:
+            if initial_value is not None:
+                raise ValueError("variable_def and initial_value are mutually exclusive.")
+            self._adopt(variable_def, f"{import_scope}/" if import_scope else "")
+            return
         if initial_value is None:
             raise ValueError("initial_value must be specified.")
         if collections is None:
@@ -104,7 +109,8 @@ class Variable(Operand):
                 shape = initial.shape if validate_shape or use_resource else None
                 if validate_shape and not use_resource and not initial.shape.is_fully_defined():
                     raise ValueError(f"initial_value must have a shape specified: {initial}")
-            self._variable = make_op("VariableV2", [], scope, shape=TensorShape(shape), dtype=initial.dtype.base_dtype)
+            attrs: dict[str, Any] = {"shape": TensorShape(shape), "dtype": initial.dtype.base_dtype}
+            self._variable = make_op("VariableV2", [], scope, _is_resource=self._use_resource, **attrs)
             self.shape.assert_is_compatible_with(initial.shape)
             value = without_uninitialised_reads(initial, self.op.name)
             validate_shape = validate_shape and self.shape.is_fully_defined()
@@ -112,6 +118,54 @@ class Variable(Operand):
             with colocate_with(self.op):
                 self._snapshot = identity(self._variable, "read")
         graph.add_to_collections([*collections, *[GraphKeys.TRAINABLE_VARIABLES] * bool(self.trainable)], self)
+
+    def _adopt(self, proto: Any, prefix: str) -> None:
+        """Stands for the ops of the default graph that a VariableDef names."""
+        graph = get_default_graph()
+        self._variable = graph.get_tensor_by_name(prefix + proto.variable_name)
+        if self.op.type != "VariableV2" and not self.op.definition.is_foreign:
+            raise ValueError(f"The variable_def names {self.name}, which is not a variable")
+        self.initializer = graph.get_operation_by_name(prefix + proto.initializer_name)
+        self._snapshot = graph.get_tensor_by_name(prefix + (proto.snapshot_name or proto.variable_name))
+        if proto.initial_value_name:
+            self.initial_value = graph.get_tensor_by_name(prefix + proto.initial_value_name)
+        elif len(self.initializer.inputs) == 2:
+            self.initial_value = self.initializer.inputs[1]
+        self.trainable, self.constraint, self._use_resource = proto.trainable, None, proto.is_resource
+        self.synchronization = VariableSynchronization(proto.synchronization)
+        self.aggregation = VariableAggregation(proto.aggregation)
+        if proto.HasField("save_slice_info_def"):
+            self._save_slice_info = copy.copy(proto.save_slice_info_def)
+            self._save_slice_info.full_name = prefix + self._save_slice_info.full_name
+
+    @staticmethod
+    def from_proto(variable_def: Any, import_scope: str | None = None) -> Variable:
+        """The variable whose ops a VariableDef names within `import_scope` of the default graph."""
+        return Variable(variable_def=variable_def, import_scope=import_scope)
+
+    def to_proto(self, export_scope: str | None = None) -> Any:
+        """The VariableDef, with names relative to `export_scope`. None if the variable is outside that scope."""
+        prefix = f"{export_scope.rstrip('/')}/" if export_scope else ""
+        if not self.name.startswith(prefix):
+            return None
+        initial = getattr(self, "initial_value", None)
+        proto = messages.VariableDef(
+            variable_name=self.name.removeprefix(prefix),
+            initializer_name=self.initializer.name.removeprefix(prefix),
+            snapshot_name=self._snapshot.name.removeprefix(prefix),
+            initial_value_name=initial.name[len(prefix) :]
+            if initial is not None and initial.name.startswith(prefix)
+            else "",
+            is_resource=self.op.type == "VarHandleOp",
+            trainable=bool(self.trainable),
+            synchronization=self.synchronization.value,
+            aggregation=self.aggregation.value,
+        )
+        if info := getattr(self, "_save_slice_info", None):
+            sizes = {field: getattr(info, field) for field in ("full_shape", "var_offset", "var_shape")}
+            full_name = info.full_name.removeprefix(prefix)
+            proto.save_slice_info_def.CopyFrom(messages.SaveSliceInfoDef(full_name=full_name, **sizes))
+        return proto
 
     @property
     def op(self) -> Operation:

@@ -17,6 +17,7 @@ from fuseflow.frontend.registry import Rule, first_input_dtype, gradient, not_di
 from fuseflow.frontend.shape_rules import broadcast, same_as_input
 from fuseflow.frontend.static_values import constant_value_as_shape, partial_value
 from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 from fuseflow.ir.known import MAX_KNOWN_SIZE
 
@@ -161,6 +162,20 @@ def sum_to_shape_of(grad: Tensor, x: Tensor) -> Tensor:
 @op("SumToShape", shape=lambda op: constant_value_as_shape(op.inputs[1]))
 def lower_sum_to_shape(b: Lowering, x: Value, shape: Value) -> Value:
     return b.sum_to_shape(x, b.as_shape(shape))
+
+
+@op("BroadcastGradientArgs", shape=lambda op: TensorShape([None]), dtype=lambda op: [first_input_dtype(op)] * 2)
+def lower_broadcast_gradient_args(b: Lowering, x: Value, y: Value) -> list[Value]:
+    """For each of two shapes, the axes that it lacks or has as 1 when they broadcast; none if they are equal."""
+    shapes = [b.static(sizes, "each shape").tolist() for sizes in (x, y)]
+    if shapes[0] == shapes[1]:
+        return [b.zeros([0], x.dtype)] * 2
+    rank = len(b.broadcast_shape(*shapes))
+    padded = [[1] * (rank - len(shape)) + shape for shape in shapes]
+    return [b.constant([axis for axis, size in enumerate(shape) if size == 1], x.dtype) for shape in padded]
+
+
+not_differentiable("BroadcastGradientArgs")
 
 
 @gradient("SumToShape")

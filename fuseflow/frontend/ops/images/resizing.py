@@ -1,0 +1,203 @@
+"""Ops that sample images between their pixels: resizing, and cropping to a fixed size."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from fuseflow import dtypes
+from fuseflow.frontend.building import NUMBERS, check_dtype, make_op, renamed_argument
+from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.ops.arrays.arguments import known_list, require
+from fuseflow.frontend.ops.nn.activations import float_attr
+from fuseflow.frontend.registry import gradient, op
+from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.shape_rules import always
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.ir import Dim, Value, dims
+from fuseflow.ir.program import FLOAT32, INT32
+
+
+def _resize(op_type: str, images: Any, size: Any, align_corners: bool, half_pixel: bool, name: str | None) -> Tensor:
+    with name_scope(name, op_type, [images, size]) as scope:
+        images = check_dtype(op_type, "images", convert_to_tensor(images, name="images"), NUMBERS)
+        inputs = [images, convert_to_tensor(size, dtypes.int32, "size")]
+        return make_op(op_type, inputs, scope, align_corners=bool(align_corners), half_pixel_centers=bool(half_pixel))
+
+
+def resize_bilinear(
+    images: Any, size: Any, align_corners: bool = False, name: str | None = None, half_pixel_centers: bool = False
+) -> Tensor:
+    """NHWC images at the height and width `size`, as float32, interpolated between the four nearest pixels."""
+    return _resize("ResizeBilinear", images, size, align_corners, half_pixel_centers, name)
+
+
+def resize_nearest_neighbor(
+    images: Any, size: Any, align_corners: bool = False, name: str | None = None, half_pixel_centers: bool = False
+) -> Tensor:
+    """NHWC images at the height and width `size`, in which each pixel is a copy of one of theirs."""
+    return _resize("ResizeNearestNeighbor", images, size, align_corners, half_pixel_centers, name)
+
+
+def _static_size(size: Tensor) -> list[int | None]:
+    size.shape.assert_is_compatible_with([2])
+    return known_list(size) or [None, None]
+
+
+def _resized_shape(op: Operation) -> TensorShape:
+    shape = op.inputs[0].shape.with_rank(4)
+    return TensorShape([shape[0], *_static_size(op.inputs[1]), shape[3]])
+
+
+def _height_and_width(b: Lowering, images: Value, size: Value) -> list[Dim]:
+    require(b, images.rank == 4, "needs images of rank 4, not of shape {}", images.shape)
+    sizes = b.as_shape(b.conform(size, [2], "the size has shape {} where {} is needed"))
+    for extent in (*sizes, *images.shape[1:3]):
+        b.require_at_most(1, extent, "cannot take images of shape {} to the size {}", images.shape, sizes)
+    return sizes
+
+
+def _positions(b: Lowering, old: Dim, new: Dim) -> Value:
+    """Where each of `new` pixels along an axis lies, measured in the `old` ones from the image's edge."""
+    align_corners, half_pixel = b.op.attrs["align_corners"], b.op.attrs["half_pixel_centers"]
+    require(b, not (align_corners and half_pixel), "align_corners and half_pixel_centers cannot both be true")
+    trimmed = dims.minimum(1, new - 1) if align_corners else 0
+    scale = b.sizes(old - trimmed, FLOAT32) / b.sizes(new - trimmed, FLOAT32)
+    index = b.iota([new], 0, FLOAT32)
+    return (index + 0.5 if half_pixel else index) * scale
+
+
+class _Between(NamedTuple):
+    """Points along one axis: the pixels on either side of each, and how far it is from the first."""
+
+    before: Value
+    after: Value
+    fraction: Value
+
+    @staticmethod
+    def of(b: Lowering, positions: Value, extent: Dim) -> _Between:
+        below = b.floor(positions)
+        after = b.minimum(b.cast(b.ceil(positions), INT32), b.sizes(extent - 1, INT32))
+        return _Between(b.maximum(b.cast(below, INT32), 0), after, b.expand_dims(positions - below, -1))
+
+
+def _interpolated(b: Lowering, images: Value, batch: Value, rows: _Between, columns: _Between) -> Value:
+    def along_row(row: Value) -> Value:
+        left, right = (b.cast(b.gather(images, batch, row, column), FLOAT32) for column in columns[:2])
+        return left + (right - left) * columns.fraction
+
+    top, bottom = along_row(rows.before), along_row(rows.after)
+    return top + (bottom - top) * rows.fraction
+
+
+def _bilinear_grid(b: Lowering, old: tuple[Dim, ...], new: list[Dim]) -> tuple[Value, _Between, _Between]:
+    shift = 0.5 if b.op.attrs["half_pixel_centers"] else 0
+    ys, xs = (_positions(b, *pair) - shift for pair in zip(old[1:3], new))
+    batch = b.iota([old[0], 1, 1], 0, INT32)
+    return batch, _Between.of(b, b.expand_dims(ys, 1), old[1]), _Between.of(b, xs, old[2])
+
+
+@op("ResizeBilinear", shape=_resized_shape, dtype=always(dtypes.float32))
+def lower_resize_bilinear(b: Lowering, images: Value, size: Value) -> Value:
+    return _interpolated(b, images, *_bilinear_grid(b, images.shape, _height_and_width(b, images, size)))
+
+
+@gradient("ResizeBilinear")
+def resize_bilinear_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
+    return [make_op("ResizeBilinearGrad", [grad, op.inputs[0]], **op.attrs), None]
+
+
+@op("ResizeBilinearGrad", shape=lambda op: op.inputs[1].shape, dtype=lambda op: op.inputs[1].dtype.base_dtype)
+def lower_resize_bilinear_grad(b: Lowering, grad: Value, images: Value) -> Value:
+    require(b, grad.rank == images.rank == 4, "needs images of rank 4, not of shape {}", images.shape)
+    batch, rows, columns = _bilinear_grid(b, images.shape, list(grad.shape[1:3]))
+    total = b.zeros(images.shape, FLOAT32)
+    for row, row_share in ((rows.before, 1 - rows.fraction), (rows.after, rows.fraction)):
+        for column, share in ((columns.before, 1 - columns.fraction), (columns.after, columns.fraction)):
+            total = b.scatter("add", total, grad * row_share * share, batch, row, column)
+    return b.cast(total, images.dtype)
+
+
+def _nearest_grid(b: Lowering, old: tuple[Dim, ...], new: list[Dim]) -> list[Value]:
+    shift = 0.5 if b.op.attrs["align_corners"] else 0
+    ys, xs = (
+        b.minimum(b.cast(_positions(b, extent, count) + shift, INT32), b.sizes(extent - 1, INT32))
+        for extent, count in zip(old[1:3], new)
+    )
+    return [b.iota([old[0], 1, 1], 0, INT32), b.expand_dims(ys, 1), xs]
+
+
+@op("ResizeNearestNeighbor", shape=_resized_shape)
+def lower_resize_nearest(b: Lowering, images: Value, size: Value) -> Value:
+    return b.gather(images, *_nearest_grid(b, images.shape, _height_and_width(b, images, size)))
+
+
+@gradient("ResizeNearestNeighbor")
+def resize_nearest_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
+    return [make_op("ResizeNearestNeighborGrad", [grad, arrays.shape(op.inputs[0])[1:3]], **op.attrs), None]
+
+
+@op("ResizeNearestNeighborGrad", shape=_resized_shape)
+def lower_resize_nearest_grad(b: Lowering, grad: Value, size: Value) -> Value:
+    sizes = _height_and_width(b, grad, size)
+    shape = (grad.shape[0], *sizes, grad.shape[3])
+    return b.scatter("add", b.zeros(shape, grad.dtype), grad, *_nearest_grid(b, shape, list(grad.shape[1:3])))
+
+
+def crop_and_resize(
+    image: Any,
+    boxes: Any,
+    box_ind: Any = None,
+    crop_size: Any = None,
+    method: str = "bilinear",
+    extrapolation_value: float = 0,
+    name: str | None = None,
+    box_indices: Any = None,
+) -> Tensor:
+    """For each box `[y1, x1, y2, x2]`, in fractions of the image `box_ind` of a batch, its contents at `crop_size`."""
+    if method not in ("bilinear", "nearest"):
+        raise ValueError(f'The method of crop_and_resize must be "bilinear" or "nearest", not {method!r}')
+    box_ind = renamed_argument("box_indices", box_indices, "box_ind", box_ind)
+    with name_scope(name, "CropAndResize", [image, boxes, box_ind, crop_size]) as scope:
+        inputs = [
+            check_dtype("CropAndResize", "image", convert_to_tensor(image, name="image"), NUMBERS),
+            convert_to_tensor(boxes, dtypes.float32, "boxes"),
+            convert_to_tensor(box_ind, dtypes.int32, "box_ind"),
+            convert_to_tensor(crop_size, dtypes.int32, "crop_size"),
+        ]
+        attrs: dict[str, Any] = {"method": method, "extrapolation_value": float_attr(extrapolation_value)}
+        return make_op("CropAndResize", inputs, scope, **attrs)
+
+
+def _crops_shape(op: Operation) -> TensorShape:
+    images, boxes, batch, size = op.inputs
+    count = boxes.shape.merge_with([None, 4])[:1].merge_with(batch.shape)
+    return count + _static_size(size) + images.shape.with_rank(4)[3:]
+
+
+@op("CropAndResize", shape=_crops_shape, dtype=always(dtypes.float32))
+def lower_crop_and_resize(
+    b: Lowering, images: Value, boxes: Value, batch: Value, size: Value, *, method: str, extrapolation_value: float
+) -> Value:
+    sizes, count = _height_and_width(b, images, size), batch.size
+    boxes = b.conform(boxes, [count, 4], "the boxes have shape {} where {} is needed")
+    b.check_indices(batch, images.shape[0], "the box index {} is not in [0, {})")
+
+    def along(axis: int) -> tuple[Value, Value]:
+        """For each box, the positions of its samples along an axis, and whether each is inside the image."""
+        first, last = b.narrow(boxes, 1, axis, 1), b.narrow(boxes, 1, axis + 2, 1)
+        reach, steps = b.sizes(images.shape[axis + 1] - 1, FLOAT32), b.sizes(sizes[axis] - 1, FLOAT32)
+        spread = first * reach + b.iota([sizes[axis]], 0, FLOAT32) * ((last - first) * reach / steps)
+        positions = b.expand_dims(b.select(steps > 0, spread, (first + last) * 0.5 * reach), 2 - axis)
+        return positions, (positions >= 0) & (positions <= reach)
+
+    (ys, has_row), (xs, has_column) = along(0), along(1)
+    batch = b.reshape(batch, [count, 1, 1])
+    if method == "nearest":
+        crops = b.cast(b.gather(images, batch, b.cast(ys + 0.5, INT32), b.cast(xs + 0.5, INT32)), FLOAT32)
+    else:
+        rows, columns = _Between.of(b, ys, images.shape[1]), _Between.of(b, xs, images.shape[2])
+        crops = _interpolated(b, images, batch, rows, columns)
+    return b.select(b.expand_dims(has_row & has_column, -1), crops, extrapolation_value)
