@@ -27,6 +27,14 @@ def test_summaries_as_bytes_and_as_messages(tmp_path):
     assert scalars(tmp_path / "logs") == [(1, "a", 1.5), (2, "b", 2)]
 
 
+def test_the_graph_is_written_with_its_shapes(tmp_path, graph):
+    with tf.name_scope("layer"):
+        tf.py_func(np.sin, [tf.placeholder(tf.float32, [3], "x")], tf.float32)
+    tf.summary.FileWriter(tmp_path, graph)
+    x, call = tf.GraphDef.FromString(events(tmp_path)[1].graph_def).node
+    assert (x.name, x.attr["_output_shapes"].list.shape[0].dim[0].size, call.op) == ("layer/x", 3, "PyFunc")
+
+
 def test_reopening_within_a_second_loses_nothing(tmp_path, caplog):
     writer = tf.summary.FileWriter(tmp_path)
     for step in range(3):

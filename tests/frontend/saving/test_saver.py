@@ -252,3 +252,45 @@ def test_every_type_and_partitions_pass_to_tensorflow_and_back():
     assert os.path.exists("theirs.data-00001-of-00002")
     for name, value in (values | {"big": big}).items():
         np.testing.assert_array_equal(tf.train.load_variable("theirs", name), value, strict=True)
+
+
+PASS_ON = """
+saver, session = tf.train.import_meta_graph(source + ".meta", clear_devices=True), tf.Session()
+saver.restore(session, source)
+session.run("grow")
+saver.save(session, target)
+example = tf.train.Example(features={"feature": {"x": tf.train.Feature(float_list={"value": [3]})}}).SerializeToString()
+summary = tf.Summary.FromString(session.run(tf.get_collection("merged")[0], {"in:0": [example]}))
+result = [[value.tag, value.simple_value] for value in summary.value]
+"""
+BUILD = """
+parts = make_parts()
+with tf.device("/job:localhost"):
+    r = tf.Variable(2.0, name="r", use_resource=True)
+tf.group(r.assign_add(1.0), parts[1].assign(parts[1] * 2), name="grow")
+serialized = tf.placeholder(tf.string, [None], "in")
+features = {"x": tf.FixedLenFeature([], tf.float32), "s": tf.VarLenFeature(tf.int64)}
+x = tf.parse_example(serialized, features)["x"][0] + tf.parse_single_example(serialized[0], features)["x"]
+tf.summary.scalar("total", x * r + tf.reduce_sum(parts[1]))
+tf.summary.histogram("h", r), tf.summary.text("t", tf.constant("a"))
+tf.summary.image("i", tf.ones([1, 1, 1, 1])), tf.summary.audio("a", tf.ones([1, 1]), 8000)
+tf.add_to_collection("merged", tf.summary.merge_all())
+session = tf.Session()
+session.run(tf.global_variables_initializer())
+tf.train.Saver(sharded=True).save(session, target)
+"""
+
+
+@needs_tensorflow
+def test_each_runs_the_saver_summary_and_parsing_ops_of_the_other():
+    exec(BUILD, {"tf": tf, "target": "ours", "make_parts": lambda: partitioned("p", np.ones((4, 1), "f"), [2])})
+    in_tensorflow = run_in_tensorflow(
+        "make_parts = lambda: list(tf.get_variable('p', [4, 1], None, tf.ones_initializer, "
+        "partitioner=tf.fixed_size_partitioner(2)))\n"
+        f"target = 'theirs'\n{BUILD}\ntf.reset_default_graph()\nsource, target = 'ours', 'ours_again'\n{PASS_ON}"
+    )
+    with tf.Graph().as_default():
+        exec(PASS_ON, scope := {"tf": tf, "source": "theirs", "target": "theirs_again"})
+    assert scope["result"] == in_tensorflow and in_tensorflow[0] == ["total", 22]
+    for path in ("ours_again", "theirs_again"):
+        assert tf.train.load_variable(path, "p").ravel().tolist() == [1, 1, 2, 2]
