@@ -90,6 +90,11 @@ def open_conditions(guard: Sequence[tuple[Dim, Dim]]) -> Guard:
     return tuple(pair for pair in dict.fromkeys(guard) if not dims.proves_within(*pair))
 
 
+def lead_of(root: Instr) -> Value:
+    """The value that has one element for each point of the loops that `root` needs."""
+    return root.operands[1] if root.kind is Kind.UPDATE else root.operands[0] if root.op == "concat" else root.result
+
+
 class Domain:
     """The loops of a group of instructions. Its root, the last, sets the parallel axes; a reduction adds inner ones."""
 
@@ -98,14 +103,16 @@ class Domain:
         self.inner_axes: list[Symbol] = []
         self.lookups: dict[tuple[Instr, Access], tuple[Symbol, ...]] = {}
         self.has_reduction = False
-        lead = (
-            root.operands[1] if root.kind is Kind.UPDATE else root.operands[0] if root.op == "concat" else root.result
-        )
+        lead = lead_of(root)
         axis = root.attrs["axis"] if root.op == "cumulative" else None
         index = [new_axes([size], self.inner_axes if i == axis else self.axes)[0] for i, size in enumerate(lead.shape)]
         self.root = Access(tuple(index))
         # The sizes and offsets of values that have one element for each point: outside the inner loops, then inside.
         self.points = [(lead.size, dims.flatten_index(index, lead.shape))]
+
+    def alongside(self, sibling: Instr) -> Access:
+        """The element that another root, with as many points, computes at the same time."""
+        return Access(dims.unflatten_index(self.points[0][1], lead_of(sibling).shape))
 
     def covers(self, value: Value, access: Access) -> int | None:
         """Whether the access visits each element once, in order: 0 if outside the inner loops, 1 if inside."""
@@ -124,12 +131,12 @@ class Domain:
         symbols = self.lookups.setdefault((instr, access), tuple(Symbol("j", 0, size) for size in sizes))
         return tuple(symbol.dim for symbol in symbols)
 
-    def stored_index(self, root: Instr) -> Shape:
+    def stored_index(self, root: Instr, access: Access) -> Shape:
         """Where an update or a scatter writes."""
         if root.op == "update":
-            return stepped(root, self.root.index)
+            return stepped(root, access.index)
         indices = root.operands[2:]
-        return self._look_up(root, self.root, len(indices)) + self.root.index[indices[0].rank :]
+        return self._look_up(root, access, len(indices)) + access.index[indices[0].rank :]
 
     def operand_accesses(self, instr: Instr, access: Access) -> Sequence[Access | None]:
         """None for the operand that an update writes into. For a reduction, this is asked only once."""

@@ -1,8 +1,8 @@
 """Groups instructions into `fused` ones, each computed by one loop nest or one product.
 
 One backward walk. By the time an instruction is reached, every group that uses it is known, with the elements that it
-reads. The instruction is then computed in all of them, or joins the earliest and is stored for the others, or roots a
-group of its own. Instructions only ever move later, to their first user, so no cycle can form.
+reads. The instruction is then computed in all of them, or joins the earliest and is stored for the others, or joins a
+sibling, or roots a group of its own. Instructions only ever move later, never past a user, so no cycle can form.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from fuseflow.ir.program import STRING
 from fuseflow.ir.stages import estimate
 from fuseflow.ir.target import Target
 from fuseflow.passes import fusion_cost as costs
-from fuseflow.passes.accesses import SCALAR, Access, Domain, view_index
+from fuseflow.passes.accesses import SCALAR, Access, Domain, lead_of, view_index
 
 _UNFUSED = (Kind.LIBRARY, Kind.BIND, Kind.EFFECT, Kind.CONTROL, Kind.FUSED)
 _BY_INDEX = (Kind.ELEMENTWISE, Kind.LOOKUP)  # functions of the index, as views and sources are, but not free
@@ -30,6 +30,7 @@ class Group:
     members: list[Instr] = field(default_factory=list)  # last first
     stored: list[Value] = field(default_factory=list)
     cost: int = 0
+    inputs: set[Value] = field(default_factory=set)  # what a sibling might have in common with it
 
 
 Demands = dict[Group, dict[Access, None]]
@@ -87,8 +88,13 @@ class _Fuser:
             self._add(user, instr, demands.pop(user))
             if demands or value in self.buffered:
                 user.stored.append(value)
+        elif (sibling := self._sibling(position, instr, demands)) and sibling.domain:
+            sibling.stored.append(value)
+            sibling.inputs |= costs.shared_inputs(instr, self.producers)
+            self._add(sibling, instr, {sibling.domain.alongside(instr): None})
         else:
             group = Group(position, instr, None if instr.kind is Kind.CONTRACTION else Domain(instr), stored=[value])
+            group.inputs = costs.shared_inputs(instr, self.producers)
             self.steps.append(group)
             self._add(group, instr, {group.domain.root if group.domain else SCALAR: None})
 
@@ -124,7 +130,7 @@ class _Fuser:
         for operand in instr.operands:
             update = self.overwritten.get(operand, len(self.effects))
             if update == group.position and group.domain and group.root.op == "update" and instr.kind is Kind.VIEW:
-                if any(view_index(instr, access.index) != group.domain.stored_index(group.root) for access in accesses):
+                if any(view_index(instr, access.index) != group.domain.stored_index(group.root, group.domain.root) for access in accesses):
                     return False
             elif update <= group.position:
                 return False
@@ -148,6 +154,24 @@ class _Fuser:
             return None
         return group if instr.kind in _BY_INDEX and self._may_compute(group, instr, demands[group]) else None
 
+    def _sibling(self, position: int, instr: Instr, demands: Demands) -> Group | None:
+        """A near group with loops of the same size and inputs in common, which can store `instr` on the side."""
+        if instr.op != "update" and (instr.kind not in (Kind.ELEMENTWISE, Kind.VIEW) or instr.op == "copy"):
+            return None
+        needed = min([self.buffered.get(instr.result, len(self.effects)), *(group.position for group in demands)])
+        inputs = costs.shared_inputs(instr, self.producers)
+        groups = (step for step in reversed(self.steps) if isinstance(step, Group))
+        for group in itertools.islice(groups, costs.MAX_SIBLING_DISTANCE):
+            if group.position >= needed or self.effects[position] != self.effects[group.position]:
+                break
+            if group.domain is None or group.root.op in ("scatter", "cumulative", "copy") or inputs.isdisjoint(group.inputs):
+                continue
+            reads_base = instr.op == "update" and group in self.demands.get(instr.operands[0], ())
+            fits = group.domain.points[0][0] == lead_of(instr).size and group.cost < costs.MAX_GROUP_COST // 2
+            if fits and not reads_base and self._reads_in_time(group, instr, {group.domain.alongside(instr): None}):
+                return group
+        return None
+
     # What pays
 
     def _worth_repeating(self, instr: Instr, demands: Demands) -> bool:
@@ -156,7 +180,7 @@ class _Fuser:
         visits = (
             group.domain.visits(access) for group, accesses in demands.items() if group.domain for access in accesses
         )
-        return sum(map(estimate, visits)) <= estimate(instr.result.size)
+        return sum(map(estimate, visits)) <= costs.MAX_EXTRA_VISITS * estimate(instr.result.size)
 
 
 def _close(group: Group) -> Instr:
@@ -165,10 +189,9 @@ def _close(group: Group) -> Instr:
     params: dict[Value, Value] = {}
     instrs = []
     for instr in reversed(group.members):
-        for operand in instr.operands:
-            if operand not in inner:
-                inner[operand] = params[operand] = operand.like()
-        operands = tuple(inner[operand] for operand in instr.operands)
+        # What an update writes into is a buffer, even if the group also computes that value.
+        given = [x not in inner or (i == 0 and instr.kind is Kind.UPDATE) for i, x in enumerate(instr.operands)]
+        operands = tuple(params.setdefault(x, x.like()) if outer else inner[x] for x, outer in zip(instr.operands, given))
         inner[instr.result] = instr.result.like()
         instrs.append(Instr(instr.op, operands, (inner[instr.result],), instr.attrs, origin=instr.origin))
     region = Region(tuple(params.values()), tuple(instrs), tuple(inner[value] for value in group.stored))

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from fuseflow.ir import PRIMITIVES, Instr, Kind, Value
 from fuseflow.ir.stages import estimate
+from fuseflow.passes.accesses import lead_of
 
 MAX_REPEATED_COST = 4  # vector instructions: about what storing and loading a value costs
 MAX_EXTRA_READ = 1.5  # computing a value again may read this many times what loading it would
 MAX_GROUP_COST = 400  # beyond this, registers spill and LLVM's time grows faster than the body
+MAX_EXTRA_VISITS = 1.1  # so that a border, where a padded value is computed in vain, is no reason to store it
+MAX_SIBLING_DISTANCE = 8  # groups
+MAX_SEARCHED_INPUTS = 48
 MAX_ACCESSES = 9  # of one value in one loop body
 
 
@@ -34,3 +38,14 @@ def cheap_values(instrs: Iterable[Instr]) -> set[Value]:
         if is_free or (cost <= MAX_REPEATED_COST and sum(reads.values()) <= MAX_EXTRA_READ * size):
             recipes[instr.result] = cost, reads
     return set(recipes)
+
+
+def shared_inputs(root: Instr, producers: Mapping[Value, Instr]) -> set[Value]:
+    """The near values, as large as its loops, that `root` is computed from. Two roots gain by sharing any."""
+    least = estimate(lead_of(root).size)
+    found = [x for x in root.operands[root.kind is Kind.UPDATE :] if estimate(x.size) >= least]
+    for value in found:
+        producer = producers.get(value)
+        if producer and producer.kind in (Kind.ELEMENTWISE, Kind.VIEW) and len(found) < MAX_SEARCHED_INPUTS:
+            found += [x for x in producer.operands if x not in found and estimate(x.size) >= least]
+    return {x for x in found if x not in producers or producers[x].op not in ("constant", "broadcast")}

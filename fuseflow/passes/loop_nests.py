@@ -88,8 +88,7 @@ class _NestBuilder:
             args[0] if instr.kind is Kind.VIEW or instr.op in ("assign", "copy") else self.node(instr.op, dtype, *args)
         )
 
-    def root_stores(self, reads: Sequence[Access | None]) -> list[Store]:
-        root, access = self.root, self.domain.root
+    def root_stores(self, root: Instr, access: Access, reads: Sequence[Access | None]) -> list[Store]:
         buffer, shape = self.buffers[root.result], root.result.shape
         if root.op == "concat":
             axis, index = root.attrs["axis"], access.index
@@ -101,7 +100,7 @@ class _NestBuilder:
                 Store(buffer, dims.flatten_index(at, shape), self.element(part, access))
                 for at, part in zip(places, root.operands)
             ]
-        offset = dims.flatten_index(self.domain.stored_index(root), shape)
+        offset = dims.flatten_index(self.domain.stored_index(root, access), shape)
         store = Store(buffer, offset, self.element(root.operands[1], access))
         if root.op == "update":
             return [store]
@@ -113,6 +112,8 @@ class _NestBuilder:
         demands: dict[Value, dict[Access, Any]] = defaultdict(dict)
         demands[self.root.result][self.domain.root] = None
         for instr in reversed(self.region.instrs):
+            if not demands[instr.result]:
+                demands[instr.result][self.domain.alongside(instr)] = None
             for access in demands[instr.result]:
                 demands[instr.result][access] = reads = self.domain.operand_accesses(instr, access)
                 for operand, read in zip(instr.operands, reads):
@@ -123,7 +124,7 @@ class _NestBuilder:
             value = instr.result
             for access, reads in demands[value].items():
                 if instr.kind in (Kind.UPDATE, Kind.CONCAT):
-                    stores += self.root_stores(reads)
+                    stores += self.root_stores(instr, access, reads)
                     continue
                 self.elements[value, access] = self.compute(instr, access, reads)
                 if value in self.buffers:

@@ -13,7 +13,7 @@ from typing import TypeAlias
 from fuseflow.ir import Instr, Kind, Module, Origin, Region, Value
 from fuseflow.ir.program import STRING
 from fuseflow.ir.target import Target
-from fuseflow.passes.tasks import Task, copy_task, task_of, updated_operand
+from fuseflow.passes.tasks import Task, copy_task, task_of, updated_operands
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ class Ownership:
         """For each value on the way to a variable's next one, the value before it, which it may be written over."""
         body = module.body
         heirs: dict[Value, Value] = {}
-        updates = {instr.result: base for instr in body.instrs if (base := updated_operand(instr)) is not None}
+        updates = {new: old for instr in body.instrs for new, old in updated_operands(instr).items()}
         for position, param_position in module.updates.items():
             value, param, line = self.source_of(body.results[position]), body.params[param_position], {}
             if body.results[position].shape != param.shape or param.dtype == STRING:
@@ -136,17 +136,17 @@ class _Sequencer:
 
     def _add_task(self, instr: Instr) -> None:
         task, heirs = task_of(instr, self.whole.source_of, self.whole.target), self.whole.heirs
-        base = updated_operand(instr)
+        bases, taken = updated_operands(instr), set()
         for value in task.writes:
-            is_update = base is not None and value is instr.result
-            old = self.whole.source_of(base) if base is not None and is_update else heirs.get(value)
-            may_take = old in self.owned or old is heirs.get(value)
+            old = self.whole.source_of(bases[value]) if value in bases else heirs.get(value)
+            may_take = old not in taken and (old in self.owned or old is heirs.get(value))
             if old is not None and may_take and self._ends_here(old) and task.may_overwrite(old, value):
-                if old in task.reads or self.blank.pop(old, None) is None:
+                taken.add(old)
+                if old in task.reads or len(bases) > 1 or self.blank.pop(old, None) is None:
                     task.overwrites[value] = old
                 self.owned.update([value] if old in self.owned else [])  # a variable's buffer is never owned
                 continue
-            if old is not None and is_update:
+            if old is not None and value in bases:
                 task.overwrites[value] = self._copied(old, instr.origin)
             self.owned.add(value)
         self._add(task)

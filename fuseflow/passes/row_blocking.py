@@ -59,9 +59,10 @@ def _is_local(task: Task, value: Value, rows: Dim) -> bool:
         return False
     flat = dims.flatten_index([axis.dim for axis in stage.row_axes], [extent(axis) for axis in stage.row_axes])
     row = flat // (rows_of(stage) // rows)
+    single: dict[Symbol, Dim] = {axis: 0 for axis in stage.row_axes if extent(axis) == 1}
     for buffer, offset, guard in stage.accesses():
         if task.buffers[buffer] is value:
-            inside = _where_guarded(guard, stage.own_symbols)
+            inside = _where_guarded(guard, stage.own_symbols) | single
             if dims.substitute(offset, inside) // (value.size // rows) != dims.substitute(row, inside):
                 return False
     return True

@@ -63,11 +63,13 @@ def task_of(instr: Instr, source_of: Callable[[Value], Value], target: Target) -
     return Task(normalise_axes(replace(nest, nodes=nodes, stores=stores)), values[:count], values[count:], instr.origin)
 
 
-def updated_operand(instr: Instr) -> Value | None:
-    """The operand that the first result of a `fused` instruction is an update of."""
-    if instr.op != "fused" or (root := instr.regions[0].instrs[-1]).kind is not Kind.UPDATE:
-        return None
-    return instr.operands[instr.regions[0].params.index(root.operands[0])]
+def updated_operands(instr: Instr) -> dict[Value, Value]:
+    """For each result of a `fused` instruction that is an update, the operand that it updates."""
+    if instr.op != "fused":
+        return {}
+    region = instr.regions[0]
+    outer = dict(zip(region.params + region.results, instr.operands + instr.results))
+    return {outer[inner.result]: outer[inner.operands[0]] for inner in region.instrs if inner.kind is Kind.UPDATE}
 
 
 def copy_task(source: Value, copy: Value, origin: Origin | None) -> Task:
