@@ -123,7 +123,8 @@ class _Sequencer:
 
     def _copied(self, value: Value, origin: Origin | None) -> Value:
         copy = value.like()
-        self._add(copy_task(self.whole.source_of(value), copy, origin))
+        is_empty = copy.size == 0
+        self._add(Instr("empty", (), (copy,)) if is_empty else copy_task(self.whole.source_of(value), copy, origin))
         return copy
 
     def _taken(self, value: Value, origin: Origin | None, unless: Iterable[Value] = ()) -> Value:
