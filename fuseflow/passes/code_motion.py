@@ -67,6 +67,8 @@ def sink_views(module: Module, target: Target) -> Module:
 
 def delay_updates(module: Module, target: Target) -> Module:
     """An update is in place only after all other reads of the old value, so it waits for those that can go first."""
+    # A run that fails keeps the values that its variables had reached, so those never wait past an effect.
+    final = {module.body.results[position] for position in module.updates}
 
     def delay(region: Region) -> Region:
         last_read = {use: i for i, instr in enumerate(region.instrs) for use in instr.uses}
@@ -78,7 +80,8 @@ def delay_updates(module: Module, target: Target) -> Module:
             if instr.regions:
                 instr = replace(instr, regions=tuple(map(delay, instr.regions)))
             depends = not pending.isdisjoint(instr.uses)
-            if i > until or instr.op == "host" or (instr.has_effect and (depends or instr.regions)):
+            must_follow = instr.has_effect and (depends or instr.regions or not final.isdisjoint(pending))
+            if i > until or instr.op == "host" or must_follow:
                 instrs += waiting
                 waiting, pending, depends, until = [], set(), False, -1
             if instr.kind is Kind.UPDATE and last_read[instr.operands[0]] > i:

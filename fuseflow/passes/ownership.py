@@ -6,6 +6,7 @@ update, a loop or a region's result takes over an owned buffer at its last use, 
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -71,15 +72,21 @@ class Ownership:
         body = module.body
         heirs: dict[Value, Value] = {}
         updates = {new: old for instr in body.instrs for new, old in updated_operands(instr).items()}
+        counts = itertools.accumulate(instr.has_effect for instr in body.instrs)
+        effects_before = {value: count for instr, count in zip(body.instrs, counts) for value in instr.results}
         for position, param_position in module.updates.items():
-            value, param, line = self.source_of(body.results[position]), body.params[param_position], {}
+            value = last = self.source_of(body.results[position])
+            param, line = body.params[param_position], {}
             if body.results[position].shape != param.shape or param.dtype == STRING:
                 continue
             while value in updates:
                 line[value] = self.source_of(updates[value])
                 value = line[value]
-            if value is param or value not in body.params:
-                heirs |= line if value is param else line | {value: param}
+            if value is param:
+                heirs |= line
+            elif value in effects_before and effects_before[value] == effects_before[last]:
+                # With an effect between the two, a failure would leave the variable holding a value it was never given.
+                heirs |= line | {value: param}
         return heirs
 
 
