@@ -117,6 +117,8 @@ class _Fuser:
             return instr.kind is Kind.VIEW
         if instr.op == "constant":
             return instr.result.size == 1 and instr.result.dtype != STRING
+        if instr.kind in (Kind.VIEW, Kind.LOOKUP) and any(costs.is_intricate(access.index) for access in accesses):
+            return False
         if instr.kind in _BY_INDEX:
             cost = costs.cost_of(instr) * len(accesses)
             if instr.op == "copy" or len(accesses) > costs.MAX_ACCESSES or group.cost + cost > costs.MAX_GROUP_COST:
@@ -130,7 +132,10 @@ class _Fuser:
         for operand in instr.operands:
             update = self.overwritten.get(operand, len(self.effects))
             if update == group.position and group.domain and group.root.op == "update" and instr.kind is Kind.VIEW:
-                if any(view_index(instr, access.index) != group.domain.stored_index(group.root, group.domain.root) for access in accesses):
+                if any(
+                    view_index(instr, access.index) != group.domain.stored_index(group.root, group.domain.root)
+                    for access in accesses
+                ):
                     return False
             elif update <= group.position:
                 return False
@@ -164,7 +169,11 @@ class _Fuser:
         for group in itertools.islice(groups, costs.MAX_SIBLING_DISTANCE):
             if group.position >= needed or self.effects[position] != self.effects[group.position]:
                 break
-            if group.domain is None or group.root.op in ("scatter", "cumulative", "copy") or inputs.isdisjoint(group.inputs):
+            if (
+                group.domain is None
+                or group.root.op in ("scatter", "cumulative", "copy")
+                or inputs.isdisjoint(group.inputs)
+            ):
                 continue
             reads_base = instr.op == "update" and group in self.demands.get(instr.operands[0], ())
             fits = group.domain.points[0][0] == lead_of(instr).size and group.cost < costs.MAX_GROUP_COST // 2
@@ -191,7 +200,9 @@ def _close(group: Group) -> Instr:
     for instr in reversed(group.members):
         # What an update writes into is a buffer, even if the group also computes that value.
         given = [x not in inner or (i == 0 and instr.kind is Kind.UPDATE) for i, x in enumerate(instr.operands)]
-        operands = tuple(params.setdefault(x, x.like()) if outer else inner[x] for x, outer in zip(instr.operands, given))
+        operands = tuple(
+            params.setdefault(x, x.like()) if outer else inner[x] for x, outer in zip(instr.operands, given)
+        )
         inner[instr.result] = instr.result.like()
         instrs.append(Instr(instr.op, operands, (inner[instr.result],), instr.attrs, origin=instr.origin))
     region = Region(tuple(params.values()), tuple(instrs), tuple(inner[value] for value in group.stored))

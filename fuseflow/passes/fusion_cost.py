@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from fuseflow.ir import PRIMITIVES, Instr, Kind, Value
+from fuseflow.ir import PRIMITIVES, Instr, Kind, Shape, Value, dims
 from fuseflow.ir.stages import estimate
 from fuseflow.passes.accesses import lead_of
 
@@ -15,6 +15,12 @@ MAX_EXTRA_VISITS = 1.1  # so that a border, where a padded value is computed in 
 MAX_SIBLING_DISTANCE = 8  # groups
 MAX_SEARCHED_INPUTS = 48
 MAX_ACCESSES = 9  # of one value in one loop body
+MAX_INDEX_DIVISIONS = 64  # each reshape of a transpose may double them
+
+
+def is_intricate(index: Shape) -> bool:
+    """Whether an index has grown too large to be taken through another view."""
+    return sum(1 for dim in index for _ in dims.compounds_of(dim)) > MAX_INDEX_DIVISIONS
 
 
 def cost_of(instr: Instr) -> int:
