@@ -13,7 +13,7 @@ from enum import IntEnum
 from fuseflow.ir import Dim, Expr, dims
 from fuseflow.ir import plan as p
 from fuseflow.ir.dims import Atom, Compound
-from fuseflow.ir.stages import Stage, estimate, size_symbols
+from fuseflow.ir.stages import Stage, size_symbols
 
 HUGE = 2**62  # sizes stop growing here, where no allocation can succeed
 MAX_ARGUMENTS = 2048  # of one stage
@@ -54,6 +54,7 @@ class Bytecode:
         # What Python is to do at each exit but the last, which returns 0. None is only a pause.
         self.exits: list[p.Reserve | p.Check | p.Host | None] = [None]
         self._known: dict[Dim, int] = {}  # the expressions that the current command has worked out
+        self._loop_depth = 0
         for space, values in ((p.Space.ARGUMENT, plan.params), (p.Space.OUTPUT, plan.outputs)):
             for number in range(len(values)):
                 self.register(p.Buffer(space, number))
@@ -172,13 +173,15 @@ class Bytecode:
         count = self._value(HUGE if loop.count is None else loop.count)
         self._move(counter, self._value(0))
         top, ends = len(self.words), [self._jump_if(count, counter)]
+        self._loop_depth += 1
         self._commands(loop.test)
         if loop.condition is not None:
             ends.append(self._jump_if_false(loop.condition))
         self._commands(loop.body)
+        self._loop_depth -= 1
         self._emit(Op.ADD, counter, counter, self._value(1))
         kernels = (command for command in p.walk(loop.test + loop.body) if isinstance(command, p.Kernel))
-        work = sum(estimate(call.stage.work) for kernel in kernels for call in kernel.calls)
+        work = sum(work for kernel in kernels if not isinstance(work := _work_of(kernel), Expr))
         self._emit(Op.ADD, fuel, fuel, self._value(-work - ITERATION_WORK))
         self._emit(Op.JUMP, top, self._value(0), fuel)
         self._move(fuel, self._value(FUEL))
@@ -201,3 +204,9 @@ class Bytecode:
             words += [address, value(call.scale), len(arguments), *(word for triple in arguments for word in triple)]
         self._emit(Op.LAUNCH, len(self.launches))
         self.launches += words
+        if self._loop_depth and isinstance(work := _work_of(kernel), Expr):  # the loop itself counts fixed work
+            self._emit(Op.ADD, self.register("fuel"), self.register("fuel"), value(-work))
+
+
+def _work_of(kernel: p.Kernel) -> Dim:
+    return sum(call.stage.work for call in kernel.calls)
