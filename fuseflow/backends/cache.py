@@ -37,7 +37,12 @@ def cached(description: str, make: Callable[[], bytes]) -> bytes:
     code = make()
     with suppress(OSError):
         folder.mkdir(0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
-            file.write(hashlib.sha256(key + code).digest() + code)
-        os.replace(file.name, path)
+        handle, temporary = tempfile.mkstemp(dir=folder)
+        try:
+            with open(handle, "wb") as file:
+                file.write(hashlib.sha256(key + code).digest() + code)
+            os.replace(temporary, path)
+        except BaseException:
+            os.unlink(temporary)
+            raise
     return code
