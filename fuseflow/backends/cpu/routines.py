@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from fuseflow.backends import llvm
 from fuseflow.backends.cache import cached
+from fuseflow.backends.cpu.halves import with_conversions
 from fuseflow.backends.cpu.loops import generate_loops
 from fuseflow.backends.cpu.machine import machine, target_of
 from fuseflow.backends.cpu.products import generate_product, tiles_of
@@ -24,7 +25,7 @@ _linked: weakref.WeakValueDictionary[str, llvm.Library] = weakref.WeakValueDicti
 def library(description: str, generate: Callable[[], str], *names: str) -> llvm.Library:
     description = f"{machine()}\n{description}"
     if (found := _linked.get(description)) is None:
-        code = cached(description, lambda: llvm.object_code(generate(), machine()))
+        code = cached(description, lambda: llvm.object_code(with_conversions(generate(), machine()), machine()))
         found = _linked[description] = llvm.Library(code, *names)
     return found
 
