@@ -1,0 +1,128 @@
+"""Compiled steps under threads, forks, signals and a lack of memory."""
+
+import multiprocessing
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from helpers import normal, run
+
+import fuseflow as tf
+from fuseflow.backends.cpu.bytecode import FUEL
+from fuseflow.backends.cpu.executable import Frame
+
+
+@pytest.fixture(autouse=True)
+def compiled(monkeypatch):
+    monkeypatch.setenv("FUSEFLOW_BACKEND", "cpu")
+
+
+def centred_squares():
+    """A step with several blocks and scratch memory, and its answer in NumPy."""
+    x = tf.placeholder(tf.int32, [None, 512])
+    y = tf.reduce_sum(tf.square(x - tf.reduce_max(x, 1, keepdims=True)), 1)
+
+    def check(session, seed):
+        rows = np.random.default_rng(seed).integers(0, 99, (1000 + seed % 3, 512), np.int32)
+        np.testing.assert_array_equal(session.run(y, {x: rows}), np.square(rows - rows.max(1)[:, None]).sum(1))
+
+    return check
+
+
+def test_eight_threads_share_a_session():
+    check = centred_squares()
+    with tf.Session() as session, ThreadPoolExecutor(8) as threads:
+        list(threads.map(lambda seed: check(session, seed), range(80)))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_forked_child_has_threads_of_its_own():
+    check = centred_squares()
+    with tf.Session() as session:
+        check(session, 0)
+        child = multiprocessing.get_context("fork").Process(target=lambda: [check(session, i) for i in range(6)])
+        child.start()
+        check(session, 1)
+        child.join()
+    assert child.exitcode == 0
+
+
+@pytest.mark.parametrize(
+    "build",
+    [tf.reduce_sum, lambda x: tf.reduce_sum(x, 0), lambda x: tf.matmul(x, x, transpose_a=True), tf.nn.softmax],
+)
+def test_one_thread_and_two_give_the_same_bits(build):
+    x, values = tf.placeholder(tf.float32, [20011, 37]), normal(20011, 37)
+    y, results = build(x), []
+    for threads in (1, 2):
+        with tf.Session(config=tf.ConfigProto(intra_op_parallelism_threads=threads)) as session:
+            results.append(session.run(y, {x: values}).tobytes())
+    assert results[0] == results[1]
+
+
+def test_ctrl_c_stops_an_endless_loop_and_the_session_goes_on():
+    step = tf.placeholder(tf.int32, [])
+    count = tf.while_loop(lambda i: i < 10, lambda i: i + step, [0])
+    with tf.Session() as session:
+        assert session.run(count, {step: 3}) == 12
+        handler = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+        try:
+            with pytest.raises(KeyboardInterrupt):
+                signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
+                session.run(count, {step: 0})
+        finally:
+            signal.signal(signal.SIGVTALRM, handler)
+        assert session.run(count, {step: 4}) == 12
+
+
+def test_a_loop_over_sizes_from_data_pauses_for_signals_by_its_true_work(monkeypatch):
+    pauses, serve, length = [], Frame.serve, 2**20
+
+    def counting(frame, number, lock):
+        pauses.extend([number] * (frame.bytecode.exits[number] is None))
+        serve(frame, number, lock)
+
+    monkeypatch.setattr(Frame, "serve", counting)
+    x = tf.placeholder(tf.float32, [length])
+    _, y = tf.while_loop(lambda i, _: i < FUEL // length, lambda i, y: (i + 1, y + 1), [0, tf.boolean_mask(x, x > 0)])
+    assert run(y, {x: np.ones(length)})[0] == 1 + FUEL // length
+    assert pauses
+
+
+@pytest.mark.parametrize("huge", [2**25, 2**31, 2**40])  # squared: too much, beyond any address, beyond int64
+@pytest.mark.parametrize("is_fetched", [False, True])
+@pytest.mark.parametrize("is_from_data", [False, True])
+def test_an_allocation_that_cannot_succeed_is_an_error(huge, is_fetched, is_from_data):
+    sizes = tf.placeholder(tf.int64, [None])
+    size = tf.reduce_max(sizes)
+    sums = tf.cumsum(tf.fill([size, size], 1.0), 1)
+    y, padding = sums if is_fetched else sums[-1, -1], [0] * 5000 * is_from_data
+    with tf.Session() as session:
+        with pytest.raises(tf.errors.ResourceExhaustedError):
+            session.run(y, {sizes: [huge, *padding]})
+        assert np.max(session.run(y, {sizes: [3, *padding]})) == 3
+
+
+def test_denormals_flush_in_a_run_and_nowhere_else():
+    tiny = np.full(300_000, 1e-38, np.float32)
+    x, ok = tf.placeholder(tf.float32, tiny.shape), tf.placeholder(tf.bool, [])
+
+    def keeps_denormals():
+        return (tiny[:1] * np.float32(0.5)).view(np.int32)[0] != 0
+
+    in_host_call = tf.py_func(lambda _: keeps_denormals(), [x * 3], tf.bool)
+    with tf.Session() as session:
+        halved, kept = session.run([x * 0.5, in_host_call], {x: tiny * 2 - tiny / 2})
+        assert kept and keeps_denormals() and not halved.view(np.int32).any()
+        with pytest.raises(tf.errors.InvalidArgumentError):
+            session.run([x * 0.5, tf.Assert(ok, [ok])], {x: tiny, ok: False})
+        assert keeps_denormals()
+
+
+def test_a_result_is_not_recycled_while_any_view_of_it_is_held():
+    x = tf.placeholder(tf.float32, [])
+    y = tf.fill([100, 100], x)
+    with tf.Session() as session:
+        held = [view(session.run(y, {x: i})) for i, view in enumerate([np.transpose, np.diagonal, memoryview] * 3)]
+    assert [np.unique(view).tolist() for view in held] == [[i] for i in range(9)]

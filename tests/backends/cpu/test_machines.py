@@ -1,0 +1,62 @@
+"""Code for other processors than this one at least compiles, and runs if it can."""
+
+import platform
+
+import numpy as np
+import pytest
+from compiling import calls_of, module_of
+from helpers import fed
+
+import fuseflow as tf
+from fuseflow.backends import llvm
+from fuseflow.backends.cpu.machine import machine, target_of
+from fuseflow.backends.cpu.products import tiles_of
+from fuseflow.backends.cpu.routines import generate_stage
+from fuseflow.backends.cpu.tiles import generate_tile
+from fuseflow.backends.cpu.walker import generate_walker
+from fuseflow.ir.stages import Product
+from fuseflow.passes.pipeline import plan_of
+
+
+@pytest.mark.parametrize(
+    "arm",
+    [llvm.Machine("aarch64-unknown-linux-gnu", "generic", "+neon"), llvm.Machine("arm64-apple-darwin", "apple-m1")],
+    ids=lambda arm: arm.triple,
+)
+def test_a_step_compiles_for_arm(arm):
+    x, ids = tf.placeholder(tf.float32, [9, 7, 7, 3]), tf.placeholder(tf.int32, [37])
+    features = tf.reshape(tf.nn.conv2d(x, tf.Variable(tf.zeros([3, 3, 3, 21])), [1, 2, 2, 1], "SAME"), [9, -1])
+    rows = tf.nn.softmax(tf.gather(tf.sin(features), ids // 3))
+    halves = tf.cast(tf.cumsum(rows, 1), tf.float16)
+    fetches = [tf.nn.top_k(rows, 3), halves * halves, tf.unsorted_segment_sum(tf.cast(rows, tf.float64), ids, 5)]
+    target = target_of(arm, 2)
+    stages = [call.stage for call in calls_of(plan_of(module_of(fetches), target).commands)]
+    tiles = [tile for stage in stages if isinstance(stage, Product) for tile in tiles_of(stage, target)]
+    assert tiles
+    texts = [generate_stage(stage, target) for stage in stages] + [generate_tile(tile, target) for tile in tiles]
+    for text in [generate_walker(arm), *texts]:
+        assert llvm.object_code(text, arm)
+
+
+@pytest.fixture
+def without_f16c(monkeypatch):
+    if platform.machine() != "x86_64":
+        pytest.skip("the features are those of x86")
+    monkeypatch.setenv("FUSEFLOW_DISABLE_FEATURES", "avx,fma,f16c")
+    machine.cache_clear()
+    yield
+    machine.cache_clear()
+
+
+def test_float16_converts_without_f16c(without_f16c):
+    halves = np.arange(2**16, dtype=np.uint16).view(np.float16)
+    with np.errstate(all="ignore"):
+        # Each float16, each tie between two, and the floats on either side of those.
+        steps = np.array([-1, 0, 1, 0xFFF, 0x1000, 0x1001], np.int32)
+        singles = (halves.astype(np.float32).view(np.int32)[:, None] + steps).view(np.float32).ravel()
+        singles = np.append(singles, np.float32([3e38, *(np.arange(4200) * 2.0**-26)]))
+        wanted = halves.astype(np.float32), singles.astype(np.float16)
+    found = fed(lambda a, b: (tf.cast(a, tf.float32), tf.cast(b, tf.float16)), halves, singles)
+    for got, want in zip(found, wanted):
+        np.testing.assert_array_equal(got, want)
+        np.testing.assert_array_equal(np.signbit(got), np.signbit(want))

@@ -1,0 +1,93 @@
+"""Runs a generated program on a back end, and compares the outcomes."""
+
+import os
+import sys
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+import fuseflow as tf
+from fuseflow.backends.cpu import buffers, executable, machine
+from fuseflow.passes import row_blocking
+from generated.fences import Fences
+from generated.programs import generate
+
+
+def seeds(count):
+    """The first `count`, unless FUSEFLOW_TEST_SEEDS gives a range such as 1000:3000."""
+    return range(*map(int, os.environ.get("FUSEFLOW_TEST_SEEDS", str(count)).split(":")))
+
+
+class Outcome(NamedTuple):
+    error: str | None
+    exact: list  # the variables, then the results
+    approximate: list
+
+
+def outcomes(program, backend, threads=1, copy=np.copy):
+    """One for each step. Also checks that no run changes what was fed, or what was fetched before."""
+    found, held = [], []
+    config = tf.ConfigProto(intra_op_parallelism_threads=threads)
+    with pytest.MonkeyPatch.context() as patch, tf.Session(graph=program.graph, config=config) as session:
+        patch.setenv("FUSEFLOW_BACKEND", backend)
+        session.run([variable.initializer for variable in tf.global_variables()])
+        for given in program.feeds:
+            feeds, error = {tensor: copy(array) for tensor, array in given.items()}, None
+            try:
+                exact, approximate, _ = session.run([program.exact, program.approximate, program.effects], feeds)
+            except tf.errors.InvalidArgumentError as failure:
+                exact, approximate, error = [], [], failure.message
+            exact = session.run(program.variables) + exact
+            found.append(Outcome(error, exact, approximate))
+            held += zip(feeds.values(), given.values())
+            held += [(array, array.copy()) for array in exact + approximate if isinstance(array, np.ndarray)]
+    for array, original in held:
+        assert same_bits(array, original), "an array that belongs to the caller was changed"
+    return found
+
+
+def fenced_outcomes(program, seed, threads):
+    """Compiled, with every buffer fenced. Half of the seeds get tiny blocks, so that small programs have several."""
+    fences, original = Fences(at_end=seed % 3 > 0), buffers.aligned_bytes
+    executable.pool_of(threads)  # its memory outlives the test
+    with pytest.MonkeyPatch.context() as patch:
+        for name, module in list(sys.modules.items()):
+            if name.startswith("fuseflow.") and vars(module).get("aligned_bytes") is original:
+                patch.setattr(module, "aligned_bytes", fences.bytes)
+        patch.setattr(buffers, "MIN_ALIGNED_BYTES", 1)
+        if seed % 2:
+            patch.setattr(row_blocking, "MIN_BLOCK_WORK", 50)
+            patch.setattr(machine, "CACHE_BYTES", 1024)
+        found = outcomes(program, "cpu", threads, fences.copy)
+    fences.check()
+    return found
+
+
+def same_bits(a, b):
+    a, b = np.asarray(a), np.asarray(b)
+    return a.shape == b.shape and (a.tolist() == b.tolist() if a.dtype == object else a.tobytes() == b.tobytes())
+
+
+def assert_close(got, want, where=""):
+    scale = np.max(np.abs(want), initial=1)
+    np.testing.assert_allclose(got, want, rtol=0, atol=1e-4 * scale, err_msg=where, strict=True)
+
+
+def assert_agree(found, expected):
+    for step, (got, want) in enumerate(zip(found, expected, strict=True)):
+        assert got.error == want.error, f"step {step}"
+        for i, (a, b) in enumerate(zip(got.exact, want.exact, strict=True)):
+            np.testing.assert_array_equal(a, b, f"step {step}, exact result {i}", strict=True)
+        for i, (a, b) in enumerate(zip(got.approximate, want.approximate, strict=True)):
+            assert_close(a, b, f"step {step}, approximate result {i}")
+
+
+def check_seed(seed):
+    program = generate(seed)
+    expected, found = outcomes(program, "interpreter"), fenced_outcomes(program, seed, threads=2)
+    assert_agree(found, expected)
+    if seed % 4 < 2:
+        for step, (one, two) in enumerate(zip(fenced_outcomes(program, seed, threads=1), found)):
+            pairs = zip(one.exact + one.approximate, two.exact + two.approximate, strict=True)
+            assert all(same_bits(a, b) for a, b in pairs), f"step {step} depends on the number of threads"

@@ -1,0 +1,126 @@
+"""What a timing would only hint at: how many kernels there are, and what is stored or copied."""
+
+import numpy as np
+import pytest
+from compiling import calls_of, kernels_of, largest_temporary, planned, written_by
+
+import fuseflow as tf
+from fuseflow.ir import plan as p
+from fuseflow.ir.stages import LoopNest, Product
+
+
+def floats(*shape):
+    return tf.placeholder(tf.float32, shape)
+
+
+def zeros(*shape):
+    return tf.Variable(tf.zeros(shape))
+
+
+def loops_of(plan):
+    return [command for command in plan.commands if isinstance(command, p.Loop)]
+
+
+def points(call):
+    """How many times the body of a loop nest runs."""
+    return call.stage.work // call.stage.cost if isinstance(call.stage, LoopNest) else 0
+
+
+def updates_in_place(plan, count):
+    return all(result.buffer.space is p.Space.ARGUMENT for result in plan.results[-count:])
+
+
+def test_elementwise_work_and_movement_are_one_stage():
+    x = tf.pad(tf.transpose(floats(64, 256))[::-2], [[1, 1], [0, 0]])
+    plan = planned(tf.tanh(x + floats(64)) * tf.sigmoid(x))
+    assert len(calls_of(plan.commands)) == 1
+    assert largest_temporary(plan.commands) == 0
+
+
+def test_layer_norm_and_softmax_share_one_kernel():
+    x = floats(2048, 1024)
+    mean, variance = tf.nn.moments(x, [1], keep_dims=True)
+    plan = planned(tf.nn.softmax((x - mean) * tf.rsqrt(variance + 1e-5) * floats(1024) + floats(1024)))
+    assert len(kernels_of(plan.commands)) == 1
+    assert largest_temporary(plan.commands) < 2**20
+
+
+def test_dense_layers_share_one_kernel():
+    x = floats(4096, 32)
+    for _ in range(3):
+        x = tf.nn.relu(tf.matmul(x, zeros(32, 32)) + zeros(32))
+    assert len(kernels_of(planned(x).commands)) == 1
+
+
+def test_an_adam_update_is_one_stage_in_place():
+    plan = planned(tf.train.AdamOptimizer().apply_gradients([(floats(300, 200), zeros(300, 200))]))
+    (call,) = [call for call in calls_of(plan.commands) if points(call) > 1]
+    assert [buffer.space for buffer in written_by(call)] == [p.Space.ARGUMENT] * 3
+    assert updates_in_place(plan, 5)
+
+
+@pytest.mark.parametrize("optimizer", [tf.train.GradientDescentOptimizer, tf.train.AdagradOptimizer])
+def test_a_sparse_update_copies_no_table(optimizer):
+    table = zeros(100_000, 16)
+    left, right = (tf.nn.embedding_lookup(table, tf.placeholder(tf.int32, [32])) for _ in range(2))
+    loss = tf.reduce_sum(left * right)
+    plan = planned([loss, optimizer(0.1).minimize(loss)])
+    assert updates_in_place(plan, len(tf.global_variables()))
+    assert all(not isinstance(n := points(call), int) or n < 100_000 for call in calls_of(plan.commands))
+
+
+def test_a_stencil_is_not_written_over_what_it_reads():
+    u = zeros(1000)
+    plan = planned(u.assign(u + u[::-1]).op)
+    for call in calls_of(plan.commands):
+        assert p.Buffer(p.Space.ARGUMENT, 0) not in written_by(call)
+
+
+def recurrence():
+    weights = zeros(256, 256)
+    states = tf.scan(lambda h, x: tf.tanh(tf.matmul(h, weights) + x), floats(50, 32, 256), tf.zeros([32, 256]))
+    return states, weights
+
+
+def test_a_scan_and_its_gradient_copy_no_history_in_an_iteration():
+    states, weights = recurrence()
+    loops = loops_of(planned(tf.gradients(tf.reduce_sum(states * states), weights)))
+    assert len(loops) == 2
+    for loop in loops:
+        assert max(map(points, calls_of(loop.body))) < 50 * 32 * 256
+
+
+def test_a_loops_weights_are_packed_once_outside_it():
+    plan = planned(recurrence()[0])
+    (loop,) = loops_of(plan)
+    (product,) = [call for call in calls_of(loop.body) if isinstance(call.stage, Product)]
+    before = calls_of(plan.commands[: plan.commands.index(loop)])
+    assert any(product.pointers[1].buffer in written_by(call) for call in before)
+    assert max(map(points, calls_of(loop.body))) < 256 * 256
+
+
+def test_nbody_stores_nothing_for_each_pair_and_coordinate():
+    position = floats(1024, 3)
+    delta = position[None] - position[:, None]
+    inverse = tf.rsqrt(tf.reduce_sum(delta * delta, -1, keepdims=True) + 0.01)
+    plan = planned(tf.reduce_sum(delta * inverse * inverse * inverse, 1))
+    assert largest_temporary(plan.commands) < 1024 * 1024 * 4
+    pointers = [pointer for call in calls_of(plan.commands) for pointer in call.pointers]
+    assert max(pointer.row_bytes for pointer in pointers) < 1024 * 3 * 4
+
+
+def test_a_long_sum_is_shared_among_threads():
+    first = kernels_of(planned(tf.reduce_sum(floats(10**6))).commands)[0]
+    assert first.rows > first.block
+
+
+def test_a_broadcast_constant_is_never_stored():
+    plan = planned(floats(1000, 1000) + tf.ones([1000, 1000]) * 3)
+    assert sum(map(np.size, plan.constants)) <= 1
+
+
+def test_slots_are_used_again():
+    x = floats(64, 64)
+    for _ in range(20):
+        x = tf.matmul(x, x)
+    assert planned(x).slot_count <= 4
