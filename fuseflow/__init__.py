@@ -17,6 +17,7 @@ from fuseflow import python_io as python_io
 from fuseflow import random as random
 from fuseflow import saved_model as saved_model
 from fuseflow import summary as summary
+from fuseflow import test as test
 from fuseflow import train as train
 from fuseflow.dtypes import *
 from fuseflow.errors import OpError as OpError

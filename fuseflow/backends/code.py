@@ -249,6 +249,13 @@ class Function:
         items = ", ".join(f"{type_text(dtype)} {_literal(value, dtype)}" for value in values)
         return Vec(self, f"<{items}>", dtype, len(values))
 
+    def joined(self, scalars: Sequence[Vec]) -> Vec:
+        """The scalars as the lanes of a vector."""
+        result = scalars[0].splat(len(scalars))
+        for lane, scalar in enumerate(scalars[1:], 1):
+            result = self.emit(f"insertelement {result.typed}, {scalar.typed}, i32 {lane}", result.dtype, result.lanes)
+        return result
+
     def vec(self, value: Number, dtype: DTypeLike = INT64) -> Vec:
         return value if isinstance(value, Vec) else self.constant(value, dtype)
 
@@ -308,6 +315,13 @@ class Function:
         ref = self.fresh("%s")
         self._entry.append(f"{ref} = alloca {type_}")
         return Vec(self, ref, POINTER)
+
+    def load_on_entry(self, words: Vec, position: int, dtype: np.dtype) -> Vec:
+        """One of the 64-bit words that a parameter points to, loaded where all of the function can use it."""
+        ref = self.fresh("%w")
+        self._entry.append(f"{ref}.at = getelementptr i64, {words.typed}, i64 {position}")
+        self._entry.append(f"{ref} = load {type_text(dtype)}, ptr {ref}.at")
+        return Vec(self, ref, dtype)
 
     def array(self, count: int, dtype: np.dtype) -> Vec:
         """The address of `count` uninitialised elements that last as long as the call."""

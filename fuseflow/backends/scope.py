@@ -6,6 +6,7 @@ import copy
 import functools
 import operator
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from fuseflow.backends.elementwise import apply
 from fuseflow.backends.indexing import evaluate, index_type, unsigned
 from fuseflow.ir import Dim, Expr, Symbol, dims
 from fuseflow.ir.dims import Atom
-from fuseflow.ir.program import BOOL, INT32, INT64
+from fuseflow.ir.program import BOOL, INT32
 from fuseflow.ir.stages import Guard, LoopNest, Node, Store
 
 MAX_SHUFFLED_STRIDE = 4  # elements this close are loaded with those between them
@@ -53,9 +54,7 @@ class Scope:
 
     def scalar(self, dim: Dim) -> Vec:
         """The value in the first lane."""
-        return evaluate(self.code, dim, self.atoms, index_type(dim) if self.narrow_indices else INT64).to(INT64)
-
-    narrow_indices = False  # whether 32-bit arithmetic is the faster, even for scalars
+        return evaluate(self.code, dim, self.atoms)
 
     def emit_ready(self) -> None:
         for atom in self._compounds:
@@ -136,15 +135,12 @@ class Scope:
                 self.store(store)
 
     def store(self, store: Store) -> None:
-        if store.when is None:
-            self._store(store, self.values[store.value])
-            return
-        with self.code.when(self.values[store.when]):
-            value = self.values[store.value]
-            if store.combine != "set":
-                old = self._load(self.pointers[store.buffer], store.offset, value.dtype, None)
-                value = apply(store.combine, [old, value], value.dtype)
-            self._store(store, value)
+        with nullcontext() if store.when is None else self.code.when(self.values[store.when]):
+            (self._store if store.combine == "set" else self.combine)(store, self.values[store.value])
+
+    def combine(self, store: Store, value: Vec) -> None:
+        old = self._load(self.pointers[store.buffer], store.offset, value.dtype, None)
+        self._store(store, apply(store.combine, [old, value], value.dtype))
 
     def _store(self, store: Store, value: Vec) -> None:
         base, offset, dtype = self.pointers[store.buffer], store.offset, value.dtype

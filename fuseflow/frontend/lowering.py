@@ -291,6 +291,7 @@ class LoweredStep:
     written: tuple[Operation, ...]
     assumptions: Assumptions
     exclusive: bool
+    ops: tuple[Operation, ...]
 
 
 def lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> LoweredStep:
@@ -371,6 +372,5 @@ def _lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> Lo
     updates = {i: positions[ref.owner] for i, ref in enumerate(final, len(results)) if ref.owner in in_place}
     body = Region(tuple(inputs.params.values()), tuple(b.instrs), (*results, *final.values()))
     symbols: tuple[Symbol, ...] = tuple(inputs.symbols.values())
-    return LoweredStep(
-        Module(body, symbols, updates), inputs, tuple(ref.owner for ref in final), b.assumptions, b.exclusive
-    )
+    written, ops = tuple(ref.owner for ref in final), tuple(dict.fromkeys(tensor.op for tensor in b.lowered))
+    return LoweredStep(Module(body, symbols, updates), inputs, written, b.assumptions, b.exclusive, ops)

@@ -16,6 +16,9 @@ class Executable(Protocol):
 
     in_place: frozenset[int]  # the positions of those results
 
+    def adopt(self, variable: Any) -> Any:
+        """A variable's value, moved to where the runners want it to stay."""
+
     def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
         """A thread-safe function that runs the module for these values of its symbols."""
 

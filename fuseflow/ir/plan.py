@@ -28,6 +28,7 @@ class Space(Enum):
     OUTPUT = auto()  # made by the caller before the run, for a result whose size is known then
     CONSTANT = auto()
     SLOT = auto()  # a temporary, which keeps its memory between runs and grows when asked
+    STAGING = auto()  # host memory that a GPU can reach; its back end adds these
 
 
 class Buffer(NamedTuple):

@@ -211,6 +211,12 @@ class Sort:
 Stage: TypeAlias = LoopNest | Product | Sort
 
 
+def copying(size: Dim, dtype: np.dtype) -> LoopNest:
+    """The stage that copies b0 to b1."""
+    axis = Symbol("i", 0, size)
+    return LoopNest((axis,), (), (Node("load", dtype, data=0, offset=axis.dim),), (Store(1, axis.dim, 0),), 1)
+
+
 def _ranges(axes: tuple[Symbol, ...], show: Callable[[Dim], str]) -> str:
     return "[" + ", ".join(f"{show(axis.dim)} < {show(extent(axis))}" for axis in axes) + "]"
 

@@ -247,7 +247,9 @@ def _control(instr: Instr) -> None:
     _require(instr.defines, "it must define its counter")
     _require(condition or instr.attrs["count"] is not None, "it has neither a count nor a condition")
     _expect_all(instr.operands, instr.results, "operand")
-    _expect_all(body.results, instr.results, "body result")
+    following = {symbol: Symbol().dim for symbol in instr.defines[1:]}  # a size that varies may become anything
+    models = [Value(x.dtype, [dims.substitute(size, following) for size in x.shape]) for x in instr.results]
+    _expect_all(body.results, models, "body result")
     for region in instr.regions:
         _expect_all(region.params, instr.results, "parameter")
         _expect_all(region.params, instr.operands, "parameter")

@@ -16,6 +16,7 @@ from fuseflow.passes.rewriting import Rewriter, rewrite
 MAX_PLAIN_DEPTH = 4  # so few terms are better unrolled and fused with their neighbours
 MAX_PLAIN_COLUMNS = 2  # a tile would leave most lanes idle
 MAX_PLAIN_PRODUCTS = 256  # in one matrix: less than setting up a tile
+MAX_PLAIN_GPU_PRODUCTS = 2**22  # in all: done in less time than a kernel of their own takes to start
 MIN_PACKED_ROWS = 12  # with fewer, the right operand is read once or twice, and packing it would not pay
 MAX_UNPACKED_STRIDE = 512  # bytes; rows further apart than this evict each other from the first-level cache
 
@@ -87,10 +88,13 @@ def _packed(b: Rewriter, instr: Instr, width: int) -> Value:
 def _demote(target: Target, b: Rewriter, instr: Instr) -> Value | None:
     if instr.op != "contract":
         return None
-    _, rows, depth, columns = (estimate(dims.product(group)) for group in axis_groups(instr))
+    batches, rows, depth, columns = (estimate(dims.product(group)) for group in axis_groups(instr))
     small = depth <= MAX_PLAIN_DEPTH or columns <= MAX_PLAIN_COLUMNS or rows * depth * columns <= MAX_PLAIN_PRODUCTS
     if small or instr.result.dtype.kind != "f":
         return _as_reduction(b, instr)
+    if target.is_gpu:
+        is_plain = rows <= MAX_PLAIN_COLUMNS or batches * rows * depth * columns <= MAX_PLAIN_GPU_PRODUCTS
+        return _as_reduction(b, instr) if is_plain else None
     if rows <= MAX_PLAIN_COLUMNS and _depth_stride(product_of(instr, b.producers, target)[0]) is None:
         return _as_reduction(b, instr)
     return None
@@ -116,4 +120,4 @@ def _lay_out(target: Target, b: Rewriter, instr: Instr) -> Value | None:
 
 def lay_out_contractions(module: Module, target: Target) -> Module:
     """Copies the operands that a product cannot read where they are. No later pass may change their views."""
-    return rewrite(module, functools.partial(_lay_out, target))
+    return module if target.is_gpu else rewrite(module, functools.partial(_lay_out, target))

@@ -118,7 +118,11 @@ class _Planner:
         inputs = [[value for part in group for value in self.ownership.inputs_of(part)] for group in parts]
         last_use = {value: i for i, values in enumerate(inputs) for value in values}
         last_use.update(dict.fromkeys(map(self.source_of, body.results), len(steps)))
+        if self.target.is_gpu:  # a GPU runs ahead of a check, and must not write over what its message needs
+            checks = (step for step in steps if isinstance(step, Instr) and step.op == "check")
+            last_use.update((self.source_of(value), len(steps)) for check in checks for value in check.operands)
         live = set(owned)  # the values whose slots this body must release
+        dead: list[Buffer] = []
         commands: list[p.Command] = []
         for i, step in enumerate(steps):
             if isinstance(step, Chain):
@@ -136,9 +140,17 @@ class _Planner:
             for value in dict.fromkeys(inputs[i] + made):
                 if value in live and last_use.get(value, i) <= i:
                     live.remove(value)
-                    self.slots.release(self.buffers[value])
+                    dead.append(self.buffers[value])
+            if not self._runs_beside(step, steps[i + 1 : i + 2]):
+                while dead:
+                    self.slots.release(dead.pop(0))
             self.order += [position for value in made for position in self.positions.get(value, ())]
         return commands
+
+    def _runs_beside(self, step: object, following: Sequence[object]) -> bool:
+        """Whether a GPU can run the next step at the same time, provided that they share no slot."""
+        level = step.level if isinstance(step, Chain) and self.target.is_gpu else None
+        return any(isinstance(other, Chain) and other.level == level for other in following)
 
     def _instr(self, instr: Instr, commands: list[p.Command]) -> None:
         match instr.op:
@@ -168,7 +180,7 @@ class _Planner:
                 first[value] = first.get(old, old)
         whole = {first[value] for value in kept} | {value for value in first.values() if value in self.buffers}
         for value, origin in first.items():
-            if origin in whole or len(chain.tasks) == 1:
+            if origin in whole or len(chain.tasks) == 1 or self.target.is_gpu:
                 if origin not in self.buffers:
                     self.buffers[origin] = self._reserved(bytes_of(origin), commands)
                 self.buffers[value] = self.buffers[origin]

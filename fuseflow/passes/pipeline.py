@@ -14,6 +14,7 @@ from fuseflow.passes.duplicates import merge_duplicates
 from fuseflow.passes.expansion import expand
 from fuseflow.passes.fusion import fuse
 from fuseflow.passes.memory import plan_memory
+from fuseflow.passes.parallel_forms import use_parallel_forms
 from fuseflow.passes.simplify import simplify
 from fuseflow.passes.splitting import split_sums
 
@@ -21,6 +22,7 @@ PIPELINE: tuple[Callable[[Module, Target], Module], ...] = (
     simplify,
     merge_duplicates,
     remove_dead_code,
+    use_parallel_forms,
     demote_contractions,
     split_sums,
     expand,

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 from fuseflow.ir import Dim, Expr, Instr, Kind, Symbol, Value, dims
 from fuseflow.ir.plan import bytes_of
-from fuseflow.ir.stages import Guard, Product, estimate, extent, rows_of
+from fuseflow.ir.stages import Guard, LoopNest, Product, estimate, extent, rows_of
 from fuseflow.ir.target import Target
 from fuseflow.passes.ownership import Control, Step
 from fuseflow.passes.tasks import Task
@@ -21,6 +21,7 @@ from fuseflow.passes.tasks import Task
 MAX_REORDERED_TASKS = 512
 MAX_REORDERED_BYTES = 2**26  # written by tasks that may all run before any of their users
 MIN_CHAIN_ROWS = 8
+MAX_GPU_ROW_WORK = 2**15  # what one group of threads does in less time than another kernel takes to start
 MIN_BLOCK_WORK = 200_000  # operations on elements; with fewer, handing a block to a thread costs more than it saves
 MIN_PRODUCT_ROWS = 96  # in a block, which reads all of the right operand
 FINE_ROWS = 1024  # a block of so many is cut at a multiple of ROW_GRAIN, where vectors and cache lines end
@@ -74,11 +75,20 @@ def _shared_rows(writer: Task, value: Value, user: Task, rows: Dim) -> Dim:
     sizes = [value.shape, [extent(axis) for axis in user.stage.row_axes]]
     leading = {_common_factor(rows, dims.product(shape[:i])) for shape in sizes for i in range(1, len(shape) + 1)}
     for count in sorted(leading | {rows}, key=lambda count: (estimate(count), str(count)), reverse=True):
-        if estimate(count) < MIN_CHAIN_ROWS:
+        if count == 1:
             break
         if _is_local(writer, value, count) and all(_is_local(user, seen, count) for seen in seen_as):
             return count
     return 1
+
+
+def _pays(tasks: list[Task], rows: int, target: Target) -> bool:
+    """Whether a chain of so many rows keeps enough of the device busy."""
+    if not target.is_gpu:
+        return rows >= max(MIN_CHAIN_ROWS, target.threads)
+    if not all(isinstance(task.stage, LoopNest) for task in tasks):
+        return False
+    return rows >= target.threads or all(estimate(task.stage.work) <= MAX_GPU_ROW_WORK * rows for task in tasks)
 
 
 def _chained(tasks: list[Task], target: Target) -> list[Chain]:
@@ -94,8 +104,8 @@ def _chained(tasks: list[Task], target: Target) -> list[Chain]:
         rows = rows_of(task.stage)
         for value in latest:
             rows = _shared_rows(writers[value], value, task, _common_factor(rows, chains[writers[value]].rows))
-        if latest and estimate(rows) >= max(MIN_CHAIN_ROWS, target.threads):
-            joined = {member for chain in {chains[writers[value]] for value in latest} for member in chain.tasks}
+        joined = {member for chain in {chains[writers[value]] for value in latest} for member in chain.tasks}
+        if joined and _pays([*joined, task], estimate(rows), target):
             chain = Chain([*sorted(joined, key=order.__getitem__), task], rows, level)
         else:
             chain = Chain([task], rows_of(task.stage), max(floor, level + 1))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from fuseflow.ir import Dim, Expr, Instr, Kind, Origin, Symbol, Value, dims
 from fuseflow.ir.plan import held_as
-from fuseflow.ir.stages import LoopNest, Node, Product, Sort, Stage, Store, extent
+from fuseflow.ir.stages import LoopNest, Product, Sort, Stage, copying, extent
 from fuseflow.ir.target import Target
 from fuseflow.passes.axes import normalise_axes
 from fuseflow.passes.contractions import product_of
@@ -41,7 +41,7 @@ def _product(instr: Instr, source_of: Callable[[Value], Value], target: Target) 
     region = instr.regions[0]
     stage, *operands = product_of(region.instrs[-1], {view.result: view for view in region.instrs}, target)
     rows, panels = extent(stage.batch) * extent(stage.row), dims.ceil_div(extent(stage.column), stage.panel)
-    if not isinstance(rows, Expr) and rows <= MAX_ROWS_BY_PANEL and panels != 1:
+    if not isinstance(rows, Expr) and rows <= MAX_ROWS_BY_PANEL and panels != 1 and not target.is_gpu:
         stage = replace(stage, panels=Symbol("p", 0, panels))
     reads = tuple(source_of(instr.operands[region.params.index(operand)]) for operand in operands)
     return Task(stage, reads, instr.results, instr.origin)
@@ -73,9 +73,7 @@ def updated_operands(instr: Instr) -> dict[Value, Value]:
 
 
 def copy_task(source: Value, copy: Value, origin: Origin | None) -> Task:
-    axis = Symbol("i", 0, copy.size)
-    load = Node("load", held_as(copy.dtype), data=0, offset=axis.dim)
-    return Task(LoopNest((axis,), (), (load,), (Store(1, axis.dim, 0),), 1), (source,), (copy,), origin)
+    return Task(copying(copy.size, held_as(copy.dtype)), (source,), (copy,), origin)
 
 
 def rebased(stage: Stage) -> tuple[Stage, dict[int, Dim]]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import operator
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
@@ -15,9 +17,9 @@ from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Symbol
 from fuseflow.ir.dims import as_atom
 from fuseflow.ir.executable import Interrupted, Runner
-from fuseflow.runtime.compiler import compile_module
-from fuseflow.runtime.config import ConfigProto
-from fuseflow.runtime.feeds import check_feed_shape, feed_array, quiet_context
+from fuseflow.runtime.compiler import compile_step
+from fuseflow.runtime.devices import Devices
+from fuseflow.runtime.feeds import check_feed_shape, fed_from_anywhere, feed_array, quiet_context
 from fuseflow.runtime.variables import VariableStore
 
 MAX_REMEMBERED_SHAPES = 4096  # per call; past this the look-up table starts again, while the steps stay
@@ -28,13 +30,12 @@ Feeds = dict[Tensor, np.ndarray]
 class Step:
     """A compiled module, and the conditions under which it is the right one."""
 
-    def __init__(self, lowered: LoweredStep, feeds: Sequence[Tensor], fetch_count: int, config: ConfigProto) -> None:
+    def __init__(self, lowered: LoweredStep, feeds: Sequence[Tensor], fetch_count: int, devices: Devices) -> None:
         inputs = lowered.inputs
         self.shapes = {source: value.shape for source, value in inputs.params.items()}
         self.fixed, self.initialised, self.assumptions = inputs.fixed, inputs.initialised, lowered.assumptions
         self.exclusive, self.guessed = lowered.exclusive, inputs.guessed
-        initialises = any(owner not in inputs.variables for owner in lowered.written)
-        self.executable = compile_module(lowered.module, config, initialises)
+        self.executable = compile_step(lowered, devices)
         position = {feed: i for i, feed in enumerate(feeds)}
         self.fed = [position[source] for source in inputs.params if isinstance(source, Tensor)]
         self.variables = [source for source in inputs.params if isinstance(source, Operation)]
@@ -75,12 +76,14 @@ def _same_bits(a: np.ndarray, b: np.ndarray) -> bool:
 
 class Call:
     def __init__(
-        self, fetches: Sequence[Tensor | Operation], feeds: Sequence[Tensor], store: VariableStore, config: ConfigProto
+        self, fetches: Sequence[Tensor | Operation], feeds: Sequence[Tensor], store: VariableStore, devices: Devices
     ) -> None:
-        self.fetches, self.feeds, self.store, self.config = fetches, feeds, store, config
+        self.fetches, self.feeds, self.store, self.devices = fetches, feeds, store, devices
         self.steps: list[Step] = []
         self._dtypes = [feed.dtype.numpy for feed in feeds]
         self._orders: list[Literal["C"]] = ["C"] * len(feeds)
+        self._gpu = devices.gpu
+        self._convert: Any = np.asarray if self._gpu is None else functools.partial(fed_from_anywhere, self._gpu)
         self._has_strings = any(dtype.kind == "O" for dtype in self._dtypes)
         tensors = [fetch for fetch in fetches if isinstance(fetch, Tensor)]
         self._fetch_count = len(tensors)
@@ -94,13 +97,13 @@ class Call:
 
     def run(self, values: Iterable[Any]) -> list[Any]:
         """One result for each fetch. This is the hot path of `Session.run`."""
-        converted = map(np.asarray, values, self._dtypes, self._orders)
+        converted = map(self._convert, values, self._dtypes, self._orders)
         try:
             arrays: list[np.ndarray] | None = None if self._has_strings else quiet_context().run(list, converted)
         except (OverflowError, TypeError, ValueError):
             arrays = None
         if arrays is None:
-            arrays = list(map(feed_array, self.feeds, values))
+            arrays = [feed_array(feed, value, self._gpu) for feed, value in zip(self.feeds, values)]
         store = self.store
         key = (store.layout, *map(_shape_of, arrays))
         if self._guarded:
@@ -158,6 +161,9 @@ class Call:
                 step = self._compile(feeds)
                 sizes = step.sizes_for(feeds, variables)
             assert sizes is not None
+            for owner in step.variables:
+                if (moved := step.executable.adopt(value := variables[owner])) is not value:
+                    variables[owner] = moved
             if len(self._found) >= MAX_REMEMBERED_SHAPES:
                 self._found.clear()
             found = step, step.runner(sizes)
@@ -174,10 +180,10 @@ class Call:
                 if len(actual) == len(shape):
                     self._varying_sizes.update((source, axis) for axis, dim in enumerate(shape) if dim != actual[axis])
         inputs = StepInputs(feeds, variables, self._varying_sizes, self._varying_values, dict(self._ranks))
-        step = Step(lower_step(self.fetches, inputs), self.feeds, self._fetch_count, self.config)
+        step = Step(lower_step(self.fetches, inputs), self.feeds, self._fetch_count, self.devices)
         self.steps.append(step)
         self._guarded = [i for i, feed in enumerate(self.feeds) if feed in step.fixed or i in self._guarded]
         return step
 
 
-_shape_of = np.ndarray.shape.__get__
+_shape_of = operator.attrgetter("shape")

@@ -1,46 +1,78 @@
-"""From a lowered module to something that runs."""
+"""From a lowered step to something that runs. LLVM is slow to load, so the back ends are imported when needed."""
 
 from __future__ import annotations
 
-import os
+from collections.abc import Mapping
+from typing import Any
 
-from fuseflow.ir import Kind, Module
-from fuseflow.ir.executable import Executable
+import numpy as np
+
+from fuseflow.frontend.lowering import LoweredStep
+from fuseflow.frontend.tensor import Tensor
+from fuseflow.ir import Kind, Module, Symbol
+from fuseflow.ir.executable import Executable, Runner
 from fuseflow.ir.stages import estimate
-from fuseflow.runtime.config import ConfigProto
+from fuseflow.runtime.devices import Devices, chosen_backend
 from fuseflow.runtime.interpreted import Interpreted
 
-BACKENDS = ("auto", "cpu", "interpreter")
 MAX_INTERPRETED_WORK = 400_000  # elements for each instruction, on average: NumPy is done before LLVM would be
 
 
-def _chosen_backend() -> str:
-    name = os.environ.get("FUSEFLOW_BACKEND") or "auto"
-    if name not in BACKENDS:
-        raise ValueError(f"FUSEFLOW_BACKEND is {name!r}, but it must be one of {', '.join(BACKENDS)}")
-    return name
-
-
-def _is_worth_compiling(module: Module, initialises: bool) -> bool:
-    """Not if the step only moves data, or gives variables their first values with little work."""
-    instrs = module.body.instrs
+def _is_worth_compiling(step: LoweredStep, has_gpu: bool) -> bool:
+    """Not if it gives variables their first values with little work, or only moves data on the host."""
+    instrs = step.module.body.instrs
+    initialises = any(owner not in step.inputs.variables for owner in step.written)
     if all(instr.kind in (Kind.SOURCE, Kind.EFFECT) or instr.op in ("assign", "reshape") for instr in instrs):
-        return False
+        return has_gpu and bool(step.module.updates)
     if not initialises or any(instr.regions for instr in instrs):
         return True
     return sum(estimate(x.size) for instr in instrs for x in instr.results) > MAX_INTERPRETED_WORK * len(instrs)
 
 
-def compile_module(module: Module, config: ConfigProto, initialises: bool) -> Executable:
-    """`initialises` says that the step gives some variable its first value, and so will probably run once."""
-    backend = _chosen_backend()
-    if backend == "interpreter" or not _is_worth_compiling(module, initialises):
-        return Interpreted(module)
-    # LLVM takes a tenth of a second to load, so that waits until there is something to compile.
+def _for_cpu(module: Module, threads: int) -> Executable:
     from fuseflow.backends.cpu.executable import CpuExecutable
     from fuseflow.backends.cpu.machine import machine, target_of, usable_cores
     from fuseflow.passes.pipeline import plan_of
 
-    asked = config.intra_op_parallelism_threads
-    threads = min(asked, usable_cores()) if asked > 0 else usable_cores()
+    threads = min(threads, usable_cores()) if threads > 0 else usable_cores()
     return CpuExecutable(plan_of(module, target_of(machine(), threads)), module.updates, threads)
+
+
+def _on_host(array: Any) -> np.ndarray:
+    return array if isinstance(array, np.ndarray) else array.to_host()
+
+
+class _BesideGpu:
+    """A step that runs on the host, where its arguments may not be. What it writes stays on the host."""
+
+    in_place: frozenset[int] = frozenset()
+
+    def __init__(self, executable: Executable) -> None:
+        self.executable = executable
+
+    def adopt(self, variable: Any) -> Any:
+        return variable
+
+    def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
+        run = self.executable.runner(sizes)
+        return lambda arguments, lock: run(list(map(_on_host, arguments)), lock)
+
+
+def compile_step(step: LoweredStep, devices: Devices) -> Executable:
+    devices.require_present(step.ops)
+    module, gpu = step.module, devices.gpu_for(step.module)
+    executable: Executable
+    if chosen_backend() == "interpreter" or not _is_worth_compiling(step, gpu is not None):
+        executable = Interpreted(module)
+    elif gpu is None:
+        # A write in place would go to a copy, and be lost if the step then failed.
+        safe = Module(module.body, module.symbols) if devices.gpu else module
+        executable = _for_cpu(safe, devices.config.intra_op_parallelism_threads)
+    else:
+        from fuseflow.backends.cuda.executable import CudaExecutable
+        from fuseflow.passes.pipeline import plan_of
+
+        feeds = sum(isinstance(source, Tensor) for source in step.inputs.params)
+        fetches = len(module.body.results) - len(step.written)
+        return CudaExecutable(plan_of(module, gpu.target), module.updates, gpu, feeds, fetches)
+    return _BesideGpu(executable) if devices.gpu else executable

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import contextvars
+import functools
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -13,6 +14,10 @@ from fuseflow.frontend.constant_arrays import to_array
 from fuseflow.frontend.graph import Graph, made_at
 from fuseflow.frontend.indexed_slices import IndexedSlices
 from fuseflow.frontend.tensor import Operand, Tensor
+from fuseflow.ir.known import MAX_KNOWN_SIZE
+
+if TYPE_CHECKING:
+    from fuseflow.backends.cuda.device import Device
 
 # NumPy keeps its error state in a context variable. `quiet_context().run(f)` casts 1e300 to float32 without a warning
 # for about 50 ns, where entering `np.errstate` takes 1000. Each use needs a copy, as a context admits one thread.
@@ -57,7 +62,15 @@ def _where(tensor: Tensor) -> str:
     return f"for Tensor {tensor.name!r}\n{made_at(tensor.op)}"
 
 
-def feed_array(tensor: Tensor, value: Any) -> np.ndarray:
+def fed_from_anywhere(gpu: Device, value: Any, dtype: np.dtype, order: Literal["C"]) -> Any:
+    """As `np.asarray`, but an array on the GPU stays there, unless it is small enough to be compiled in."""
+    if not hasattr(value, "__cuda_array_interface__"):
+        return np.asarray(value, dtype, order)
+    array = gpu.borrow(value)
+    return array if array.dtype == dtype and array.size > MAX_KNOWN_SIZE else np.asarray(array.to_host(), dtype)
+
+
+def feed_array(tensor: Tensor, value: Any, gpu: Device | None = None) -> Any:
     """`value` as a C-contiguous array of the tensor's dtype. It may be `value` itself."""
     if isinstance(value, Operand):
         raise TypeError(f"The value of a feed cannot be a tf.Tensor object, but {value!r} was given {_where(tensor)}")
@@ -70,7 +83,8 @@ def feed_array(tensor: Tensor, value: Any) -> np.ndarray:
             and (wide := np.asarray(value)).dtype.kind in "iu"
         ):
             value = wide  # a list wraps, as an array does
-        return quiet_context().run(np.asarray, value, tensor.dtype.numpy, "C")
+        convert: Any = np.asarray if gpu is None else functools.partial(fed_from_anywhere, gpu)
+        return quiet_context().run(convert, value, tensor.dtype.numpy, "C")
     except (OverflowError, TypeError, ValueError) as error:
         message = f"Cannot convert the value fed to {tensor.dtype.name} ({error}) {_where(tensor)}"
         if tensor.dtype.numpy.kind == "O" and not isinstance(value, int):

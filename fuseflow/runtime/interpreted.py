@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from fuseflow.backends.cpu.buffers import aligned_copy
 from fuseflow.ir import Module, Symbol, Value, interpret
 from fuseflow.ir.executable import Interrupted, Runner
 
@@ -16,6 +17,9 @@ class Interpreted:
 
     def __init__(self, module: Module) -> None:
         self.module = module
+
+    def adopt(self, variable: Any) -> Any:
+        return variable
 
     def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
         return self.run
@@ -29,6 +33,6 @@ class Interpreted:
                 finished[positions[value]] = array
 
         try:
-            return [np.array(result, order="C") for result in interpret(self.module, arguments, note)]
+            return [aligned_copy(result) for result in interpret(self.module, arguments, note)]
         except Exception as error:
             raise Interrupted(error, {i: np.array(array, order="C") for i, array in finished.items()}) from None

@@ -12,6 +12,7 @@ from fuseflow.frontend.graph import Graph
 from fuseflow.frontend.scopes import get_default_graph
 from fuseflow.runtime.calls import Call
 from fuseflow.runtime.config import ConfigProto, session_config
+from fuseflow.runtime.devices import DeviceAttributes, Devices
 from fuseflow.runtime.feeds import flatten_feeds, is_compound, resolve_feed
 from fuseflow.runtime.fetches import leaves_of, rebuild, resolve_fetch
 from fuseflow.runtime.variables import VariableStore
@@ -32,7 +33,7 @@ class Session:
             raise TypeError(f"target must be a string, but got {type(target)}. Did you mean `graph=` or `config=`?")
         if target:
             raise errors.UnimplementedError(None, None, f"A Session with a target ({target!r}) is not supported")
-        self._config = session_config(config)
+        self._devices = Devices(session_config(config))
         self._graph = get_default_graph() if graph is None else graph
         self._store = VariableStore()
         self._closed = False
@@ -87,7 +88,7 @@ class Session:
         fetched = tuple(resolve_fetch(self._graph, fetch) for fetch in fetches)
         fed = tuple(resolve_feed(self._graph, key) for key in feeds)
         return self._calls.get((fetched, fed)) or self._calls.setdefault(
-            (fetched, fed), Call(fetched, fed, self._store, self._config)
+            (fetched, fed), Call(fetched, fed, self._store, self._devices)
         )
 
     def make_callable(self, fetches: Any, feed_list: Any = None, accept_options: bool = False) -> Callable[..., Any]:
@@ -105,6 +106,9 @@ class Session:
             return self.run(fetches, dict(zip(keys, values)), **options)
 
         return run
+
+    def list_devices(self) -> list[DeviceAttributes]:
+        return self._devices.describe()
 
     def as_default(self) -> AbstractContextManager[Any]:
         """A context in which `Tensor.eval` and `Operation.run` use this session. Leaving it does not close it."""

@@ -16,7 +16,7 @@ _stores: weakref.WeakSet[VariableStore] = weakref.WeakSet()
 class VariableStore:
     def __init__(self) -> None:
         self.arrays: dict[Operation, Any] = {}
-        self.layout = 0  # grows whenever a variable appears or changes shape, since steps rely on both
+        self.layout = 0  # grows whenever a variable appears, or changes shape or device: steps rely on those
         self.turn = threading.RLock()  # held by runs that must not overlap
         self.compiling = threading.RLock()
         _stores.add(self)
@@ -25,7 +25,7 @@ class VariableStore:
         for owner, array in values:
             old = self.arrays.get(owner)
             self.arrays[owner] = array
-            if old is None or old.shape != array.shape:
+            if old is None or old.shape != array.shape or type(old) is not type(array):
                 self.layout += 1
 
 

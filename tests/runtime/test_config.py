@@ -20,11 +20,11 @@ def test_hints_leave_the_result_alone():
 
 def test_a_session_keeps_the_config_as_it_was():
     config = tf.ConfigProto(device_count={"GPU": 0}, intra_op_parallelism_threads=1, allow_soft_placement=True)
-    kept = tf.Session(config=config)._config
+    kept = tf.Session(config=config)._devices.config
     assert kept == config == pickle.loads(pickle.dumps(config))
     config.device_count["GPU"] = 1
     assert dict(kept.device_count) == {"GPU": 0}
-    assert tf.Session()._config == tf.ConfigProto()
+    assert tf.Session()._devices.config == tf.ConfigProto()
 
 
 def test_configs_share_no_parts():

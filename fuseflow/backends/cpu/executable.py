@@ -113,6 +113,9 @@ class CpuExecutable:
                 copied.append(position)
         return picks, copied
 
+    def adopt(self, variable: Any) -> Any:
+        return variable
+
     def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
         makers = [
             recycler.maker(tuple(dims.evaluate(size, sizes) for size in output.shape), p.held_as(output.dtype))

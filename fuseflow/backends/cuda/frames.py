@@ -1,0 +1,192 @@
+"""The memory of one run at a time on the device, and the walk through its commands."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from fuseflow.backends.cpu.buffers import address_of
+from fuseflow.backends.cuda.device import Action, Device, Memory
+from fuseflow.backends.cuda.launches import HOST_STATUS, STATUS, CheckNumber, Launch
+from fuseflow.backends.cuda.matrices import Gemm
+from fuseflow.backends.cuda.transfers import Transfers
+from fuseflow.backends.exits import Run
+from fuseflow.backends.strings import Strings
+from fuseflow.ir import Symbol
+from fuseflow.ir import plan as p
+from fuseflow.ir.program import BOOL, INT64
+
+MAX_BLOCKS = 2**31 - 1
+
+
+@dataclass
+class Recording:
+    """The launches of a run that needs no answer from the device."""
+
+    actions: list[Action] = field(default_factory=list)
+    checks: list[tuple[p.Check, dict[Symbol, int], dict[Hashable, int]]] = field(default_factory=list)
+    memory: list[Memory] = field(default_factory=list)  # that the actions use
+    replay: Callable[[], None] = field(init=False)
+
+
+class Frame(Run):
+    def __init__(self, device: Device, plan: p.Plan, in_place: frozenset[int], strings: Strings) -> None:
+        self.device, self.plan, self.in_place, self.strings = device, plan, in_place, strings
+        self.stream = device.new_stream()
+        self.memory: dict[Hashable, Memory] = {}
+        self.addresses: dict[Hashable, int] = {}
+        self.values: dict[Symbol, int] = {}
+        self.sizes: Mapping[Symbol, int] | None = None
+        self.views: dict[p.Buffer, np.ndarray] = {}  # of the pinned buffers
+        self.recordings: dict[Hashable, Recording | None] = {}  # None for a run that has been seen just once
+        self.launch_count = 0
+        self._recording: Recording | None = None
+        self.reserve(STATUS, 8)
+        self.reserve(HOST_STATUS, 8, pinned=True)
+        self.status = self.memory[HOST_STATUS].view((1,), INT64)
+        self._clear_status()
+
+    def _clear_status(self) -> None:
+        self.status[0] = 0
+        self.device.copy(self.addresses[STATUS], self.addresses[HOST_STATUS], 8)
+
+    def size(self, symbol: Symbol) -> int:
+        return self.values.get(symbol, 0)
+
+    def set_size(self, symbol: Symbol, size: int) -> None:
+        self.values[symbol] = size
+
+    def download(self, buffer: p.Buffer, shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
+        self.stream.wait()
+        return self.device.download(self.addresses.get(buffer, 0), shape, dtype)
+
+    def upload(self, slot: p.Buffer, array: np.ndarray) -> None:
+        array = np.asarray(array, order="C")
+        self.reserve(slot, array.nbytes)
+        self.device.copy(self.addresses[slot], address_of(array), array.nbytes)
+
+    def reserve(self, name: Hashable, size: int, pinned: bool = False) -> None:
+        had = self.memory[name].size if name in self.memory else -1
+        if max(size, 0) > had:
+            if had >= 0:
+                self.stream.wait()
+                self.recordings = dict.fromkeys(self.recordings)  # they would keep the old memory
+                del self.memory[name]
+            self.memory[name] = self.device.allocate(max(size, had + had // 4), pinned)
+            if self._recording:
+                self._recording.memory.append(self.memory[name])
+        self.addresses[name] = self.memory[name].address
+
+    def prepare(self, sizes: Mapping[Symbol, int], transfers: Transfers) -> None:
+        self.sizes, self.values = None, dict(sizes)
+        for buffer, value in transfers.mirrored.items():
+            self.reserve(buffer, self.evaluate(p.bytes_of(value)))
+        for buffer, value in transfers.pinned.items():
+            shape, dtype = [*map(self.evaluate, value.shape)], p.held_as(value.dtype)
+            self.reserve(buffer, math.prod(shape) * dtype.itemsize, pinned=True)
+            self.views[buffer] = self.memory[buffer].view(shape, dtype)
+        self.sizes = sizes
+
+    def run(self, commands: Sequence[Any], lock: Any) -> None:
+        self.launch_count = 0
+        try:
+            self._walk(commands, lock)
+        finally:
+            self.stream.wait()
+
+    def record(self, commands: Sequence[Any]) -> Recording:
+        recording = self._recording = Recording(memory=list(self.memory.values()))
+        try:
+            self._walk(commands, None)
+        finally:
+            self._recording = None
+        recording.replay = self.stream.capture(recording.actions)
+        return recording
+
+    def replayed_failure(self, recording: Recording) -> Exception:
+        check, values, addresses = recording.checks[self.status[0] - 1]
+        self._clear_status()
+        now, (self.values, self.addresses) = (self.values, self.addresses), (values, addresses)
+        try:
+            return self.failure(check)
+        finally:
+            self.values, self.addresses = now
+
+    def _do(self, action: Action) -> None:
+        self.launch_count += 1
+        if self._recording:
+            self._recording.actions.append(action)
+        else:
+            action(self.stream)
+
+    def _word(self, argument: Hashable) -> int:
+        if isinstance(argument, p.Pointer):
+            return self.addresses.get(argument.buffer, 0) + self.evaluate(argument.offset)
+        return self.size(argument) if isinstance(argument, Symbol) else self.addresses.get(argument, 0)
+
+    def _holds(self, condition: p.Buffer) -> bool:
+        return bool(self.download(condition, (), BOOL))
+
+    def _walk(self, commands: Sequence[Any], lock: Any) -> None:
+        for command in commands:
+            match command:
+                case Launch():
+                    self._launch(command)
+                case Gemm():
+                    self._multiply(command)
+                case p.Reserve(slot, size):
+                    self.reserve(slot, self.evaluate(size))
+                case p.Swap(first, second):
+                    self._swap(first, second)
+                case p.Bind(symbol, source):
+                    self.values[symbol] = int(self.download(source, (), INT64))
+                case p.SetSizes(sizes):
+                    self.values |= {symbol: self.evaluate(size) for symbol, size in sizes}
+                case p.Check() if self._recording:
+                    self._recording.checks.append((command, dict(self.values), dict(self.addresses)))
+                    self.addresses[CheckNumber(id(command))] = len(self._recording.checks)
+                case p.Check() if not self._holds(command.condition):
+                    raise self.failure(command)
+                case p.Host():
+                    self.stream.wait()
+                    self.call_host(command, lock)
+                case p.Branch(condition, if_true, if_false):
+                    self._walk(if_true if self._holds(condition) else if_false, lock)
+                case p.Loop():
+                    self._loop(command, lock)
+
+    def _launch(self, launch: Launch) -> None:
+        if (blocks := self.evaluate(launch.blocks)) > MAX_BLOCKS:
+            raise MemoryError(f"a kernel needs {blocks} blocks of threads")
+        if blocks > 0:
+            words = np.array([*map(self._word, launch.arguments)], INT64)
+            self._do(lambda stream: stream.launch(launch.function, blocks, words))
+
+    def _multiply(self, gemm: Gemm) -> None:
+        value = self.evaluate
+        matrices = (
+            m._replace(row_stride=value(m.row_stride), batch_stride=value(m.batch_stride)) for m in gemm.matrices
+        )
+        known = Gemm(gemm.dtype, tuple(map(value, gemm.sizes)), tuple(matrices))
+        addresses = [self._word(matrix.pointer) for matrix in gemm.matrices]
+        self._do(lambda stream: stream.multiply(known, addresses))
+
+    def _swap(self, first: p.Buffer, second: p.Buffer) -> None:
+        for slot in (first, second):
+            self.reserve(slot, 0)
+        self.memory[first], self.memory[second] = self.memory[second], self.memory[first]
+        self.addresses[first], self.addresses[second] = self.addresses[second], self.addresses[first]
+
+    def _loop(self, loop: p.Loop, lock: Any) -> None:
+        count = math.inf if loop.count is None else self.evaluate(loop.count)
+        self.values[loop.counter] = 0
+        while self.values[loop.counter] < count:
+            self._walk(loop.test, lock)
+            if loop.condition is not None and not self._holds(loop.condition):
+                break
+            self._walk(loop.body, lock)
+            self.values[loop.counter] += 1

@@ -1,0 +1,106 @@
+"""A GPU kernel being written: its parameters, and the operations by which the threads of a block work together."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+
+import numpy as np
+
+from fuseflow.backends import llvm
+from fuseflow.backends.code import POINTER, Function, Source, Vec, stored_as
+from fuseflow.ir import plan as p
+from fuseflow.ir.dims import Atom, Symbol
+from fuseflow.ir.program import BOOL, INT32, INT64
+
+ENTRY = "entry"
+THREADS = 256  # in every block
+WARP = 32
+VECTOR_BYTES = 16  # the widest access, and what every buffer is aligned to
+
+
+class Kernel(ABC):
+    thread: Vec  # int32, as is `block`
+    block: Vec
+
+    def __init__(self) -> None:
+        self.source = Source()
+        self.code = self._start()
+        self.arguments: dict[Hashable, Vec] = {}  # what each parameter is: a symbol, a `Pointer`, or as the caller says
+        self._shared_bytes = 0
+
+    @abstractmethod
+    def _start(self) -> Function: ...
+
+    @abstractmethod
+    def _add_parameter(self, dtype: np.dtype) -> Vec: ...
+
+    @abstractmethod
+    def _shared_memory(self, size: int) -> Vec: ...
+
+    @abstractmethod
+    def barrier(self) -> None:
+        """Waits for all threads of the block, and makes their writes visible."""
+
+    @abstractmethod
+    def _shuffle_word(self, word: Vec, distance: int) -> Vec: ...
+
+    def argument(self, name: Hashable, dtype: np.dtype = POINTER) -> Vec:
+        if name not in self.arguments:
+            self.arguments[name] = self._add_parameter(dtype)
+        return self.arguments[name]
+
+    def sizes(self, symbols: frozenset[Symbol]) -> dict[Atom, Vec]:
+        return {symbol: self.argument(symbol, INT64) for symbol in sorted(symbols, key=lambda symbol: symbol.key)}
+
+    def pointers(self, call: p.Call) -> list[Vec]:
+        return [self.argument(pointer) for pointer in call.pointers]
+
+    def shared(self, count: int, dtype: np.dtype) -> Vec:
+        """The start of the block's shared memory, which is made large enough for `count` elements."""
+        self._shared_bytes = max(self._shared_bytes, count * dtype.itemsize)
+        return self._shared_memory(self._shared_bytes)
+
+    def shuffle(self, value: Vec, distance: int) -> Vec:
+        """The scalar that thread `thread ^ distance` has. Every thread of the block must ask."""
+        if value.dtype == BOOL:
+            return self.shuffle(value.to(stored_as(BOOL)), distance).to(BOOL)
+        bits = value.bits(f"i{value.dtype.itemsize}")
+        moved = self._shuffle_word(bits.to(INT32), distance)
+        if bits.dtype == INT64:
+            moved = (self._shuffle_word((bits >> 32).to(INT32), distance).to(INT64) << 32) | moved.bits(np.uint32).to(
+                INT64
+            )
+        return moved.to(bits.dtype).bits(value.dtype)
+
+
+def ptx_machine(capability: tuple[int, int]) -> llvm.Machine:
+    """The driver assembles PTX for any GPU that is as new as the one named, or newer."""
+    major = min(capability[0], 9)
+    return llvm.Machine("nvptx64-nvidia-cuda", f"sm_{major}0", "+ptx78")
+
+
+class PtxKernel(Kernel):
+    def _start(self) -> Function:
+        code = self.source.function(ENTRY, [], prefix="ptx_kernel")
+        code.attributes += f' "denormal-fp-math-f32"="preserve-sign,preserve-sign" "nvvm.maxntid"="{THREADS}"'
+        self.thread, self.block = (
+            code.call(f"llvm.nvvm.read.ptx.sreg.{name}.x", [], INT32) for name in ("tid", "ctaid")
+        )
+        return code
+
+    def _add_parameter(self, dtype: np.dtype) -> Vec:
+        self.code.params.append(Vec(self.code, f"%a{len(self.code.params)}", dtype))
+        return self.code.params[-1]
+
+    def _shared_memory(self, size: int) -> Vec:
+        text = f"@tile = internal addrspace(3) global [{size} x i8] undef, align {VECTOR_BYTES}"
+        self.source.declarations["tile"] = text
+        return self.code.emit("addrspacecast ptr addrspace(3) @tile to ptr", POINTER)
+
+    def barrier(self) -> None:
+        self.code.call("llvm.nvvm.barrier0", [])
+
+    def _shuffle_word(self, word: Vec, distance: int) -> Vec:
+        arguments = [self.code.vec(x, INT32) for x in (-1, word, distance, WARP - 1)]
+        return self.code.call("llvm.nvvm.shfl.sync.bfly.i32", arguments, INT32)

@@ -1,0 +1,59 @@
+"""The kernels of the benchmark assemble for an H100. That needs no GPU, only NVIDIA's assembler."""
+
+import re
+import runpy
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import fuseflow as tf
+from fuseflow.backends import llvm
+from fuseflow.backends.cuda.emulator import emulator
+from fuseflow.backends.cuda.kernel import PtxKernel, ptx_machine
+from fuseflow.backends.cuda.launches import Launcher
+from fuseflow.backends.cuda.transfers import transfers_of
+from fuseflow.frontend.lowering import lower_step
+from fuseflow.frontend.step_inputs import StepInputs
+from fuseflow.passes.pipeline import plan_of
+
+WORKLOADS = runpy.run_path(Path(__file__).parents[3] / "benchmarks" / "workloads.py")["WORKLOADS"]
+PTXAS = shutil.which("ptxas")
+
+
+def ptx_of(fetches, feeds):
+    variables = {v.op: np.zeros(v.shape.as_list(), v.dtype.as_numpy_dtype) for v in tf.global_variables()}
+    feeds = {x: np.asarray(value, x.dtype.as_numpy_dtype) for x, value in feeds.items()}
+    step, target = lower_step(fetches, StepInputs(feeds, variables)), emulator().target
+    plan, launcher = plan_of(step.module, target), Launcher(PtxKernel, target, lambda stage: False)
+    launcher.translate(transfers_of(plan, range(len(feeds)), [0], range(1, len(plan.results))).commands)
+    return [llvm.assembly(text, ptx_machine((9, 0))) for text in {launch.text for launch in launcher.launches}]
+
+
+@pytest.mark.skipif(PTXAS is None, reason="ptxas is not on the PATH")
+@pytest.mark.parametrize("name", WORKLOADS)
+def test_workload_assembles_without_spills(name, tmp_path):
+    for ptx in ptx_of(*WORKLOADS[name](tf)):
+        (tmp_path / "kernel.ptx").write_text(ptx)
+        command = [PTXAS, "-arch=sm_90", "-v", "kernel.ptx", "-o", "kernel.cubin"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        assert " 0 bytes spill stores, 0 bytes spill loads" in done.stderr
+
+
+def test_a_product_and_a_sum_round_twice():
+    x = tf.placeholder(tf.float32, [100])
+    (ptx,) = ptx_of([x * x - x], {x: np.ones(100)})
+    assert re.findall(r"\b(?:mul|sub|fma)[.a-z]*\.f32", ptx) == ["mul.rn.ftz.f32", "sub.rn.ftz.f32"]
+
+
+def test_large_elementwise_work_moves_sixteen_bytes_at_a_time():
+    x = tf.placeholder(tf.float32, [1024, 1024])
+    (ptx,) = ptx_of([x + x], {x: np.ones((1024, 1024))})
+    assert re.findall(r"\b(ld|st)\.global\.(v4\.[bf]32|v2\.b64|)", ptx) in (
+        [("ld", width), ("st", other)]
+        for width in ("v4.f32", "v4.b32", "v2.b64")
+        for other in ("v4.f32", "v4.b32", "v2.b64")
+    )
