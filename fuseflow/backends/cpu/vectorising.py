@@ -28,8 +28,9 @@ def _varying(nest: LoopNest, axis: Symbol) -> tuple[frozenset[Symbol], set[int]]
 def _cost(nest: LoopNest, axis: Symbol, lanes: int) -> float:
     """Rough instructions for each point."""
     size, (symbols, nodes) = max(1, estimate(extent(axis))), _varying(nest, axis)
-    if any(store.when in nodes for store in nest.stores):
-        return math.inf
+    scatters = (store for store in nest.stores if store.when is not None)
+    if any(store.when in nodes or axis not in dims.symbols_of(store.offset) for store in scatters):
+        return math.inf  # its lanes might collide
     cost, apart = float(nest.cost), min(size, lanes)
     for node in nest.nodes:
         if node.op == "load" and (stride := stride_along(node.offset, axis, symbols)) not in (0, 1):
