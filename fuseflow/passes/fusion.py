@@ -105,7 +105,8 @@ class _Fuser:
             reads = group.domain.operand_accesses(instr, access) if group.domain else [SCALAR] * len(instr.operands)
             for operand, read in zip(instr.operands, reads):
                 if read is None:
-                    self.buffered[operand] = self.overwritten[operand] = group.position
+                    self.buffered[operand] = min(group.position, self.buffered.get(operand, group.position))
+                    self.overwritten[operand] = group.position
                 else:
                     self.demands[operand].setdefault(group, {})[read] = None
 
@@ -172,6 +173,7 @@ class _Fuser:
             if (
                 group.domain is None
                 or group.root.op in ("scatter", "cumulative", "copy")
+                or group.members[-1] is instr  # a view that it already reads, perhaps only in part
                 or inputs.isdisjoint(group.inputs)
             ):
                 continue
