@@ -86,6 +86,10 @@ class Pool:
         others = [dtype for dtype in OTHERS if dtype != tf.float16 or not self.has_gradients]
         self.dtypes = floats + [self.choice(others)] * self.choice([0, 0, 2, 20]) + self.random.sample(others, 2)
         self.sizes = [self._new_size() for _ in range(4)]
+        # With one size and one dtype, values fit one another: they share loops, slots and variables.
+        self.is_uniform = self.chance(0.4)
+        if self.is_uniform:
+            self.sizes, self.dtypes = self.sizes[:1], [self.choice(self.dtypes)]
         self.items, self.inputs = [], []
         self.feeds = [{} for _ in range(STEPS)]
         self.approximate = []  # results that depend on the order of sums, and that nothing else uses
@@ -110,7 +114,7 @@ class Pool:
         return Size(min(fed), max(fed), fed)
 
     def size(self):
-        return self.choice(self.sizes) if self.chance(0.75) else fixed(self._number())
+        return self.choice(self.sizes) if self.is_uniform or self.chance(0.75) else fixed(self._number())
 
     def shape(self, rank=None):
         rank = self.choice([0, 1, 1, 2, 2, 2, 2, 2, 3, 3, 4]) if rank is None else rank
@@ -211,16 +215,27 @@ class Pool:
         """Something of this shape. If its sizes come from data, they must be among those of the item `near`."""
         shape = tuple(shape)
         found = [x for x in self.items if x.shape == shape]
+        if shape and self.chance(0.1):
+            small = self.shaped([self.choice([ONE, size]) for size in shape], dtype, near)
+            return Item(self._broadcast(small.tensor, shape, near), shape, small.bound)
         if found and self.chance(0.8):
             return self.converted(self.among(found), dtype)
         if all(isinstance(size.name, tuple | None) for size in shape):
             return self.source(shape, dtype)
-        need(elements(shape) <= self.limit)
-        holders = [near, *self.items] if near else self.items
-        sizes = [size.most if size.name is None else _size_in(holders, size) for size in shape]
+        sizes = self._sizes(shape, near)
         counted = tf.reshape(tf.range(math.prod(sizes)) * 5 % 7, sizes)
         counted.set_shape(static(shape))
         return self.converted(Item(counted, shape, SMALL), dtype)
+
+    def _sizes(self, shape, near):
+        need(elements(shape) <= self.limit)
+        holders = [near, *self.items] if near else self.items
+        return [size.most if size.name is None else _size_in(holders, size) for size in shape]
+
+    def _broadcast(self, tensor, shape, near):
+        tensor = tf.broadcast_to(tensor, self._sizes(shape, near))
+        tensor.set_shape(static(shape))
+        return tensor
 
     def broadcastable(self, x, dtype):
         shape = x.shape[self.randint(0, x.rank) if self.chance(0.3) else 0 :]

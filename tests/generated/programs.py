@@ -218,13 +218,15 @@ def generate(seed):
     with tf.Graph().as_default() as graph:
         p = Pool(seed)
         # Each program leaves out some ops, so that the others meet more often.
-        p.weights = {make: weight for make, weight in tensor_ops.WEIGHTS.items() if p.chance(0.7)}
+        share = p.choice([0.15, 0.3, 0.7])
+        p.weights = {make: weight for make, weight in tensor_ops.WEIGHTS.items() if p.chance(share)}
+        p.weights |= {tensor_ops.binary: p.choice([2, 12]), tensor_ops.unary: 2}
         if p.chance(0.45):
             p.weights |= {read: 3, write: 14, swap: 2, check: p.choice([0, 5]), host: p.choice([0, 2])}
         if p.chance(0.45):
             p.weights |= {cond: 5, loop: 6, scan: 4}
         p.source(p.shape(p.choice([1, 2, 2, 3])), p.choice(p.dtypes))
-        grow(p, p.randint(4, 24))
+        grow(p, p.randint(4, 36))
         used = {tensor for op in graph.get_operations() for tensor in op.inputs}
         exact = [x.tensor for x in p.items if p.chance(0.1 if x.tensor in used else 0.9)] + [p.items[-1].tensor]
         approximate = p.approximate + (_gradients(p) if p.has_gradients else [])

@@ -148,6 +148,20 @@ def stencil(p):
 
 
 @weight(2)
+def shift(p):
+    """Moves a tensor along an axis, and fills the gap from another or with zeros. The shape stays."""
+    x = p.pick()
+    axis, y = p.axis(x), p.shaped(x.shape, x.dtype, x)
+    count, before = p.randint(0, min(x.shape[axis].least, 3)), (slice(None),) * axis
+    kept = x.tensor[(*before, slice(count, None))]
+    if x.dtype != tf.string and p.chance(0.5):
+        moved = tf.pad(kept, [p.random.sample([0, count * (i == axis)], 2) for i in range(x.rank)])
+    else:
+        moved = tf.concat(p.random.sample([kept, y.tensor[(*before, slice(count))]], 2), axis)
+    p.made(moved, x.shape, max(x.bound, y.bound))
+
+
+@weight(2)
 def slice_at_data(p):
     x = p.pick()
     axis = p.axis(x)
@@ -231,8 +245,10 @@ def gather_or_scatter_nd(p):
 @weight(2)
 def segments(p):
     x, count = p.tamed(p.pick("fi", range(1, 5))), p.choice([1, 3, 17])
-    ids = p.shaped(x.shape[:1], tf.int32, x).tensor % (count + 1) - 1
-    p.made(tf.unsorted_segment_sum(x.tensor, ids, count), (fixed(count), *x.shape[1:]), SMALL * x.shape[0].most)
+    rank = p.randint(1, x.rank)
+    ids = p.shaped(x.shape[:rank], tf.int32, x).tensor % (count + 1) - 1
+    shape = (fixed(count), *x.shape[rank:])
+    p.made(tf.unsorted_segment_sum(x.tensor, ids, count), shape, SMALL * elements(x.shape[:rank]))
 
 
 @weight(2)
@@ -340,6 +356,7 @@ def window(p):
     sides = [between(*(-((span - n) // step) for n in side[:2])) for side, span in zip(x.shape[1:3], spans)]
     strides, count = [1, step, step, 1], p.choice([1, 2, 5, 16, 33] if kind == "dense" else [1, 2])
     if kind == "pool":
+        need(x.shape[0].most)
         p.made(tf.nn.max_pool(x.tensor, [1, *sizes, 1], strides, padding), (x.shape[0], *sides, x.shape[3]))
         return
     need(elements(x.shape) * math.prod(sizes) * count <= 200 * p.limit)
