@@ -90,7 +90,9 @@ class Gpu(Device):
     def __init__(self) -> None:
         self.handle = _checked(cu.cuDeviceGet(0))
         major, minor, multiprocessors = (
-            _checked(cu.cuDeviceGetAttribute(cu.CUdevice_attribute[f"CU_DEVICE_ATTRIBUTE_{name}"], self.handle))
+            _checked(
+                cu.cuDeviceGetAttribute(getattr(cu.CUdevice_attribute, f"CU_DEVICE_ATTRIBUTE_{name}"), self.handle)
+            )
             for name in ("COMPUTE_CAPABILITY_MAJOR", "COMPUTE_CAPABILITY_MINOR", "MULTIPROCESSOR_COUNT")
         )
         super().__init__(multiprocessors)
