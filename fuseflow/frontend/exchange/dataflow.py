@@ -123,7 +123,10 @@ class Blocks:
         self.recaller.closed(loop)
         final = dict(zip(loop.variables, loop.final))
         for node in exits:
-            if (x := importer.raw(node.inputs[0])) in final:
+            x = importer.raw(node.inputs[0])
+            while x.op.type == "Identity" and x.op.block is body.block:
+                x = x.op.inputs[0]
+            if x in final:
                 importer.name_results(node, [final[x]])
             elif x in variables.values():
                 importer.alias(node, [x], [loop.op])

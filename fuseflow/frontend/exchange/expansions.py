@@ -41,6 +41,10 @@ def expansion(*op_types: str) -> Callable[[F], F]:
 def expansion_for(op: Operation) -> Callable[..., Any] | None:
     if op.type in ("AddN", "Accumulate") and op.outputs[0].dtype is dtypes.variant:
         return _sum_of_lists
+    if op.type == "TruncateDiv" and op.outputs[0].dtype.is_floating:
+        return _truncated_quotient
+    if op.type != "Conv2D" and max(op.attrs.get("dilations", [1])) > 1:
+        return _undilated_pool if "Pool" in op.type else _undilated_convolution
     return EXPANSIONS.get(op.type)
 
 
@@ -72,9 +76,8 @@ def _is_reduced(axes: Tensor, rank: Tensor) -> Tensor:
 
 
 def _reduced_axes_last(axes: Tensor, rank: Tensor) -> tuple[Tensor, Tensor]:
-    is_reduced = _as_int32(_is_reduced(axes, rank))
-    kept, reduced = arrays.dynamic_partition(arrays.range(rank), is_reduced, 2)
-    return kept, reduced
+    reduced = arrays.unique(reshape(_as_int32(axes), [-1]) % maths.maximum(rank, 1))[0]
+    return arrays.setdiff1d(arrays.range(rank), reduced)[0], reduced
 
 
 @expansion("Unreduce")
@@ -118,17 +121,67 @@ def _patches_gradient(op: Operation, grad: Tensor, sizes: Tensor) -> Tensor:
     return reshape(arrays.transpose(arrays.unsorted_segment_sum(terms, places, pixels + 1)[1:], [1, 0, 2]), sizes)
 
 
-# Products
+# Arithmetic and products
+
+
+def _truncated_quotient(op: Operation, x: Tensor, y: Tensor) -> Tensor:
+    """For floats, the TruncateDiv of TensorFlow 1.15 does not truncate."""
+    quotient = x / y
+    return arrays.where(quotient < 0, maths.ceil(quotient), maths.floor(quotient))
 
 
 @expansion("Einsum")
 def _einsum(op: Operation, *inputs: Tensor) -> Tensor:
-    """TensorFlow 1.15 has no kernel for Einsum on a CPU, so it is products of matrices where the equation allows."""
-    terms, output = op.attrs["equation"].split("->")
-    terms = terms.split(",")
-    if ELLIPSIS in op.attrs["equation"] or any(len(set(term)) < len(term) for term in (*terms, output)):
-        return make_op("Einsum", inputs, **op.attrs)
+    """TensorFlow 1.15 has no kernel for Einsum on a CPU, so it becomes products of matrices."""
+    left, output = op.attrs["equation"].replace(ELLIPSIS, ".").split("->")
+    terms = left.split(",")
+    # An ellipsis is broadcast and flattened into one axis, whose label is ".".
+    parts = [_around_ellipsis(x, term) for x, term in zip(inputs, terms)]
+    batches = [part[1] for part, term in zip(parts, terms) if "." in term] or [constant([], dtypes.int32)]
+    batch = functools.reduce(arrays.broadcast_dynamic_shape, batches)
+    sizes, operands = {".": maths.reduce_prod(batch, 0)}, []
+    for x, term, (before, own, after) in zip(inputs, terms, parts):
+        if "." in term:
+            aligned = reshape(x, concat([before, _ones(size(batch) - size(own)), own, after], 0))
+            x = reshape(
+                arrays.broadcast_to(aligned, concat([before, batch, after], 0)),
+                concat([before, [sizes["."]], after], 0),
+            )
+        sizes |= {label: shape(x)[axis] for axis, label in enumerate(term)}
+        operands.append((x, term))
 
+    def distinct(term: str) -> str:
+        """`term` with a new label for each that it repeats, which an identity matrix then ties to the old."""
+        labels = ""
+        for label in term:
+            if label in labels:
+                sizes[new := chr(0x100 + len(sizes))] = sizes[label]
+                ties.append(
+                    (
+                        arrays.one_hot(arrays.range(sizes[label]), sizes[label], dtype=inputs[0].dtype.base_dtype),
+                        label + new,
+                    )
+                )
+                label = new
+            labels += label
+        return labels
+
+    ties: list[tuple[Tensor, str]] = []
+    operands, labels = [(x, distinct(term)) for x, term in operands], distinct(output)
+    result = _contracted(
+        operands + ties, labels if any("." in term for term in terms) else labels.replace(".", ""), sizes
+    )
+    return reshape(result, concat([batch if c == "." else [sizes[c]] for c in labels], 0)) if labels else result
+
+
+def _around_ellipsis(x: Tensor, term: str) -> tuple[Tensor, Tensor, Tensor]:
+    """The sizes of `x` before, within and after the ellipsis of its term."""
+    before, _, after = term.partition(".")
+    sizes, end = shape(x), arrays.rank(x) - len(after)
+    return sizes[: len(before)], sizes[len(before) : end], sizes[end:]
+
+
+def _contracted(operands: Sequence[tuple[Tensor, str]], output: str, sizes: dict[str, Tensor]) -> Tensor:
     def arranged(x: Tensor, term: str, *groups: Sequence[str]) -> Tensor:
         """`x` summed over the labels in no group, with one axis for each group."""
         order = [term.index(label) for group in groups for label in group]
@@ -137,18 +190,46 @@ def _einsum(op: Operation, *inputs: Tensor) -> Tensor:
         x = maths.reduce_sum(x, list(range(len(order), len(term)))) if rest else x
         return reshape(x, [functools.reduce(maths.multiply, map(sizes.get, group), constant(1)) for group in groups])
 
-    sizes = {label: shape(x)[axis] for x, term in zip(inputs, terms) for axis, label in enumerate(term)}
-    x, term = inputs[0], terms[0]
-    for i, (y, other) in enumerate(zip(inputs[1:], terms[1:]), 2):
-        later = output + "".join(terms[i:])
+    x, term = operands[0]
+    for i, (y, other) in enumerate(operands[1:], 2):
+        later = output + "".join(labels for _, labels in operands[i:])
         batch, summed = ([c for c in term if c in other and (c in later) is stays] for stays in (True, False))
-        rows, columns = (
-            [c for c in own if c not in rest and c in later] for own, rest in ((term, other), (other, term))
-        )
+        rows, columns = ([c for c in a if c not in b and c in later] for a, b in ((term, other), (other, term)))
         product = maths.matmul(arranged(x, term, batch, rows, summed), arranged(y, other, batch, summed, columns))
         term = "".join(batch + rows + columns)
         x = reshape(product, [sizes[label] for label in term])
     return arranged(x, term, *output)
+
+
+def _undilated_pool(op: Operation, *inputs: Tensor) -> Tensor:
+    """TensorFlow's pools have no dilations, so the pixels of each phase become an image of their own."""
+    attrs, rates = {key: x for key, x in op.attrs.items() if key != "dilations"}, op.attrs["dilations"][1:]
+    extra = -shape(inputs[-1])[1:] % rates
+    margins = arrays.stack([arrays.zeros_like(extra), extra], 1)
+
+    def by_phase(x: Tensor) -> Tensor:
+        if x.dtype.is_floating or op.type.startswith("Max"):
+            return arrays.space_to_batch_nd(x, rates, margins)
+        return concat([x[:1] * int(np.prod(rates)), (x[1:] + extra) // rates], 0)  # the shape of the image
+
+    return arrays.batch_to_space_nd(make_op(op.type, list(map(by_phase, inputs)), **attrs), rates, margins)
+
+
+def _undilated_convolution(op: Operation, x: Tensor, kernel: Tensor, *grad: Tensor) -> Tensor:
+    """On a CPU, TensorFlow dilates only in Conv2D itself. Zeros between the elements of the kernel do the same."""
+    attrs = op.attrs | {"dilations": [1] * len(op.attrs["dilations"])}
+    rates = [rate for rate, axis in zip(op.attrs["dilations"], op.attrs["data_format"]) if axis not in "NC"]
+    steps = np.array([*rates, 1, 1], np.int32)
+    if "BackpropFilter" in op.type:
+        return make_op(op.type, [x, (kernel - 1) * steps + 1, *grad], **attrs)[tuple(np.s_[::rate] for rate in rates)]
+    for axis, rate in enumerate(rates):
+        places = arrays.range((shape(kernel)[axis] - 1) * rate + 1)
+        with_zeros = concat([kernel, arrays.zeros_like(kernel)], axis)
+        rows = arrays.where(
+            maths.equal(places % rate, 0), places // rate, arrays.fill(shape(places), shape(kernel)[axis])
+        )
+        kernel = arrays.gather(with_zeros, rows, axis=axis)
+    return make_op(op.type, [x, kernel, *grad], **attrs)
 
 
 @expansion("OrthonormalColumns")
@@ -250,7 +331,7 @@ def _unstack(op: Operation, flow: Tensor, rows: Tensor) -> Tensor:
 
 @expansion("TensorArraySplit")
 def _split(op: Operation, flow: Tensor, flat: Tensor, lengths: Tensor) -> Tensor:
-    return _list("TensorListSplit", flat, concat([[-1], shape(flat)[1:]], 0), lengths)
+    return _list("TensorListSplit", flat, -1, lengths)
 
 
 # Gradient lists

@@ -198,11 +198,11 @@ class _Exporter:
         types, as_given = [x.dtype for x in op.outputs], op.definition.is_foreign and self.expanding is None
         if op_type in ("Identity", "IdentityN", "StopGradient"):
             types = [x.dtype.base_dtype for x in inputs]
-        # TensorFlow's Identity shares a variable's memory, but a read of a resource variable must not see later writes.
-        if op_type == "Identity" and op.inputs[0].op.attrs.get("_is_resource") and not is_variable_snapshot(op):
+        if op_type == "Identity" and _is_variable(op.inputs[0]) and not is_variable_snapshot(op):
             op_type = "Snapshot"
         if not as_given and (signature := signatures().get(op_type)):
-            for i, dtype in enumerate(expected_dtypes(signature.inputs, len(inputs), {})):
+            lengths = {key: value for key, value in attrs.items() if key.startswith("N")}
+            for i, dtype in enumerate(expected_dtypes(signature.inputs, len(inputs), lengths)):
                 if dtype is not None and dtype.is_integer and inputs[i].dtype.base_dtype is not dtype:
                     [inputs[i]] = self.add(scope, self.fresh(f"{name}/Cast"), "Cast", [inputs[i]], [dtype])
         return self.add(scope, name, op_type, inputs, types, attrs, self.controls(op, scope), as_given=as_given)
@@ -242,6 +242,8 @@ class _Exporter:
         ]
 
     def _with_item(self, scope: _Scope, name: str, history: _Wire, x: _Wire) -> _Wire:
+        if x.dtype._is_ref_dtype:
+            [x] = self.add(scope, self.fresh(f"{name}/Snapshot"), "Snapshot", [x], [x.dtype.base_dtype], is_helper=True)
         name = self.fresh(f"{name}/keep")
         return self.add(scope, name, "TensorListPushBack", [history, x], [dtypes.variant], is_helper=True)[0]
 
@@ -294,7 +296,7 @@ class _Exporter:
 
     def _loop(self, name: str, loop: Loop, scope: _Scope) -> list[_Wire]:
         def enter(x: _Wire, is_constant: bool = True, controls: Sequence[str] = ()) -> _Wire:
-            attrs = {"frame_name": f"{name}/while_context", "is_constant": is_constant}
+            attrs = {"frame_name": f"{name}/while_context", "is_constant": is_constant, "parallel_iterations": 1}
             return self.passing(scope, self.fresh(f"{name}/Enter"), "Enter", x, attrs=attrs, controls=controls)[0]
 
         def begin(x: _Wire, shape: TensorShape) -> tuple[_Wire, str]:
@@ -345,6 +347,11 @@ class _Exporter:
             done, history = switch(merge)
             outputs.append(end(back, self._with_item(inner, name, history, item), done))
         return outputs
+
+
+def _is_variable(x: Tensor) -> bool:
+    """In TensorFlow such a tensor, and any Identity of it, shares the variable's memory, and so shows later writes."""
+    return x.dtype._is_ref_dtype or is_variable_snapshot(x.op)
 
 
 def _shape_of(x: Tensor) -> TensorShape:

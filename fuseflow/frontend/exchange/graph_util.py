@@ -19,6 +19,7 @@ from fuseflow.frontend.scopes import get_default_graph
 from fuseflow.frontend.tensor_shape import TensorShape
 
 _VARIABLES = ("Variable", "VariableV2")
+_PASSING = ("Enter", "Identity", "RefEnter", "RefIdentity", "RefSwitch", "Snapshot", "Switch")
 
 
 def write_graph(graph_or_graph_def: Any, logdir: files.Path, name: files.Path, as_text: bool = True) -> str:
@@ -35,6 +36,10 @@ def write_graph(graph_or_graph_def: Any, logdir: files.Path, name: files.Path, a
 def node_name(text: str) -> str:
     """The node that one of a NodeDef's inputs names."""
     return text.removeprefix("^").partition(":")[0]
+
+
+def _first_input(node: Any) -> str | None:
+    return node_name(node.input[0]) if node.input else None
 
 
 def _colocated_with(node: Any) -> list[str]:
@@ -99,7 +104,10 @@ def convert_variables_to_constants(
             node.ClearField("input")
             node.attr["dtype"].type = dtype
             tensor_to_proto(np.asarray(values.pop(node.name), dtypes.as_dtype(dtype).numpy), node.attr["value"].tensor)
-        elif node.op in ("RefEnter", "RefSwitch", "RefIdentity", "Snapshot") and node_name(node.input[0]) in constants:
+    while users := [
+        x for x in frozen.node if x.op in _PASSING and x.name not in constants and _first_input(x) in constants
+    ]:
+        for node in users:
             node.op = "Identity" if node.op == "Snapshot" else node.op.removeprefix("Ref")
             constants.add(node.name)
     return frozen

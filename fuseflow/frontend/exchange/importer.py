@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import copy
 import functools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
@@ -17,7 +18,7 @@ from fuseflow.frontend.exchange import attr_values, functions, lists, rewrites
 from fuseflow.frontend.exchange.dataflow import Blocks
 from fuseflow.frontend.exchange.nesting import ENTER, EXIT, MAX_NESTING, MERGE, NEXT_ITERATION, SWITCH, Nesting
 from fuseflow.frontend.exchange.node_writer import python_function
-from fuseflow.frontend.exchange.nodes import Node, Port, function_nodes, graph_nodes
+from fuseflow.frontend.exchange.nodes import NATIVE, RECALLS, Node, Port, function_nodes, graph_nodes
 from fuseflow.frontend.exchange.recalling import Recaller, checked_index
 from fuseflow.frontend.exchange.signatures import expected_dtypes, length_of
 from fuseflow.frontend.exchange.translations import TRANSLATIONS, as_op
@@ -32,6 +33,7 @@ from fuseflow.frontend.tensor_shape import TensorShape
 __all__ = ["import_graph_def"]
 
 _PASSING = (*ENTER, *SWITCH, *NEXT_ITERATION, *MERGE, "LoopCond")
+_GROWS = "resize_if_index_out_of_bounds"
 # What an op's rules may raise for a node that TensorFlow accepted, or that is corrupt.
 _REFUSALS = (ArithmeticError, AttributeError, LookupError, NotImplementedError, TypeError, ValueError)
 
@@ -102,7 +104,7 @@ def import_nodes(
         graph._check_not_finalized()
         with name_scope("_inputs" if prefix else "inputs"):
             mapped = {key: x if key[0] == "^" else convert_to_tensor(x) for key, x in given.items()}
-        shared, unfeedable = Import(graph, graph_def, is_remapped=bool(mapped)), set(graph._unfeedable)
+        shared, unfeedable = Import(graph, graph_def.library, nodes.values(), bool(mapped)), set(graph._unfeedable)
         importer = Importer(shared, nodes, prefix, [Port.parse(key) for key in wanted])
         importer.run(mapped)
     # Shape rules have looked at constants, but as in TensorFlow any tensor of an imported graph may be fed.
@@ -113,18 +115,17 @@ def import_nodes(
 class Import:
     """What a graph and the functions that it calls share."""
 
-    def __init__(self, graph: Graph, graph_def: Any, is_remapped: bool) -> None:
+    def __init__(self, graph: Graph, library: Any, nodes: Collection[Node], is_remapped: bool) -> None:
         self.graph, self.is_remapped = graph, is_remapped
-        self.library = {function.signature.name: function for function in graph_def.library.function}
+        self.library = {function.signature.name: function for function in library.function}
         self.recaller = Recaller(graph)
         self.variables: dict[tuple[str, str], Tensor] = {}  # by container and shared name
-        self._graph_def = graph_def
+        inner = [node_def for function in self.library.values() for node_def in function.node_def]
+        self.type_counts = Counter([node.type for node in nodes] + [node_def.op for node_def in inner])
+        # No TensorList is created as one that grows, so if any does, all must be able to.
+        flags = [node.attrs.get(_GROWS) for node in nodes] + [x.attr[_GROWS].b for x in inner if _GROWS in x.attr]
+        self.lists_may_grow = any(flags) or "TensorListPushBack" in self.type_counts
         self._calls: list[str] = []
-
-    @functools.cached_property
-    def lists_may_grow(self) -> bool:
-        bodies = [self._graph_def.node, *(function.node_def for function in self.library.values())]
-        return any(lists.is_growing(node_def) for body in bodies for node_def in body)
 
     def keep_library(self) -> None:
         for name, function in self.library.items():
@@ -243,9 +244,11 @@ class Importer:
             if node.type in SWITCH and self.nodes[node.inputs[1].node].controls:
                 waits += self.done_by(node.inputs[1].node)
             self.alias(node, [self.raw(node.inputs[0])] * (2 if node.type in SWITCH else 1), waits)
-        elif node.type in ("_Recalled", "_ShapeOf", "_Unused", "TensorArrayGradV3"):
+        elif node.type in ("_Recalled", "_ShapeOf", "_Unguarded", "_Unused", "TensorArrayGradV3"):
             x = self.raw(node.uses[0]) if node.uses else constant(0)
             self._done_by[node.name] = []
+            if RECALLS in node.private:  # at once, since a second derivative may recall it in turn
+                x = shared.recaller.tensor(x)
             if node.type == "_ShapeOf":
                 x = shared.recaller.within(x.op.block, lambda: shape_of(x))
             self.alias(node, [x, x])
@@ -310,7 +313,8 @@ class Importer:
             inputs[1] = checked_index(*inputs[1:])
         if not is_defined(node.type) or node.type in ("LoopVariable", "Recall"):
             return None
-        return as_op(node.type, node, inputs, **({} if node.signature else node.attrs))
+        is_as_given = node.signature is None or NATIVE in node.private
+        return as_op(node.type, node, inputs, **(node.attrs if is_as_given else {}))
 
     def _finish(self, node: Node, made: Any) -> None:
         """Notes what a node has become, and gives its name to an op if none has it yet."""

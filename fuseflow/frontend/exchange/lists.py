@@ -245,12 +245,6 @@ def _take_pieces(node: Node, rows: Tensor, shape: Tensor, lengths: Tensor, size:
 # TensorLists
 
 
-def is_growing(node_def: Any) -> bool:
-    """Whether this node may make a TensorList longer. No list is created as one that can, so then all must be."""
-    grows = "resize_if_index_out_of_bounds"
-    return node_def.op == "TensorListPushBack" or (grows in node_def.attr and node_def.attr[grows].b)
-
-
 def _list_attrs(node: Node, shape: Tensor | None = None, value: Tensor | None = None) -> dict[str, Any]:
     dtype = node.attrs["element_dtype"] if value is None else value.dtype.base_dtype
     if not dtype.is_numpy_compatible:

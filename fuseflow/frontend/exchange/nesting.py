@@ -59,10 +59,17 @@ class Nesting:
         switches = (node.inputs for node in nodes.values() if node.type in SWITCH)
         self._pivots = {inputs[0] for inputs in switches if len(inputs) == 2 and inputs[0] == inputs[1]}
         self.order: list[Node] = in_order(list(nodes.values()), self.sources, lambda node: node.name)
-        for node in self.order:
-            self.contexts[node] = self._place(node)
-            if len(self.contexts[node]) > MAX_NESTING:
-                raise node.error(f"is inside more than {MAX_NESTING} conds and loops")
+        # An Enter may skip the branches around its loop, so a frame is where its deepest Enter is.
+        self._frames: dict[Context, Context] = {}  # by the names of the frame and of those around it
+        self._has_moved = True
+        while self._has_moved:
+            self._has_moved, self._misfits, self.predicates = False, set[Node](), {}
+            for node in self.order:
+                self.contexts[node] = self._place(node)
+                if len(self.contexts[node]) > MAX_NESTING:
+                    raise node.error(f"is inside more than {MAX_NESTING} conds and loops")
+        for node in self._misfits:
+            node.problem = node.problem or UNSTRUCTURED
 
     def is_loop_variable(self, node: Node) -> bool:
         return node.type in MERGE and any(self.nodes[port.node].type in NEXT_ITERATION for port in node.inputs)
@@ -77,7 +84,10 @@ class Nesting:
         node = self.nodes[name]
         if node.type in SWITCH and node in self.predicates and output is not None:
             return (*self.contexts[node], Side(self.predicates[node], output == 1))
-        return self.contexts[node][:-1] if node.type in EXIT and not node.problem else self.contexts[node]
+        return self.contexts[node][:-1] if node.type in EXIT and self._is_sound(node) else self.contexts[node]
+
+    def _is_sound(self, node: Node) -> bool:
+        return not node.problem and node not in self._misfits
 
     def _predicate(self, port: Port) -> Port:
         """`tf.cond` switches on its predicate once, to make the pivots, and from then on on a copy of it."""
@@ -94,16 +104,23 @@ class Nesting:
         contexts += [self.context_of(name) for name in node.controls + node.anchors]
         context = max(contexts, key=len, default=())
         if any(context[: len(other)] != other for other in contexts):
-            node.problem = UNSTRUCTURED
+            self._misfits.add(node)
             return _common(contexts)
         is_in_frame = bool(context) and isinstance(context[-1], str)
         if (is_variable or node.type in (*EXIT, *NEXT_ITERATION, "LoopCond")) and not is_in_frame:
-            node.problem = UNSTRUCTURED
-        if node.problem:
+            self._misfits.add(node)
+        if not self._is_sound(node):
             return context
         if node.type in SWITCH and self.nodes[node.inputs[1].node].type != "LoopCond":
             self.predicates[node] = self._predicate(node.inputs[1])
-        return (*context, node.attrs["frame_name"]) if node.type in ENTER else context
+        return self._frame((*context, node.attrs["frame_name"])) if node.type in ENTER else context
+
+    def _frame(self, context: Context) -> Context:
+        names = tuple(step for step in context if isinstance(step, str))
+        if len(context) > len(self._frames.setdefault(names, context)):
+            self._frames[names], self._has_moved = context, True
+        deepest = self._frames[names]
+        return deepest if set(context) <= set(deepest) else context
 
     def _place_merge(self, node: Node, contexts: list[Context]) -> Context:
         outer = _common(contexts)
@@ -112,7 +129,7 @@ class Nesting:
         if len(contexts) == len(predicates) == 2 and predicates[0] == predicates[1] and not node.problem:
             self.predicates[node] = predicates[0]
         else:
-            node.problem = node.problem or UNSTRUCTURED
+            self._misfits.add(node)
         return outer
 
     def units(self, nodes: Iterable[Node], depth: int) -> list[Unit]:

@@ -19,7 +19,7 @@ def origin(nodes: Mapping[str, Node], port: Port) -> Node:
     """The node that made a handle, which may since have passed into branches and loops and through stacks."""
     node = nodes[port.node]
     for _ in nodes:  # no chain is longer, unless it is a cycle
-        if node.problem or node.type not in (*ENTER, *SWITCH, "Identity", "_Recalled"):
+        if node.problem or node.type not in (*ENTER, *SWITCH, "Identity", "_Recalled", "_Unguarded"):
             break
         node = nodes[(node.uses or node.inputs)[0].node]
     return node
@@ -72,6 +72,11 @@ def connect_stacks(nodes: Mapping[str, Node]) -> None:
     for pop, stack in pops.items():
         if len(pushes[stack]) == 1:
             pop.type, pop.uses = "_Recalled", [pushes[stack][0].inputs[1]]
+    # TensorFlow also guards a pop with the predicates of conds around the whole loop, which no Merge closes.
+    for node in nodes.values():
+        is_guard = node.type in SWITCH and not node.problem and origin(nodes, node.inputs[0]) in pushes
+        if is_guard and nodes[node.inputs[1].node].attrs.get("is_constant"):
+            node.type, node.inputs = "_Unguarded", node.inputs[:1]
     idle = {push.name for found in pushes.values() for push in found}
     for node in nodes.values():
         # These edges only keep pushes and pops in order.
@@ -87,10 +92,14 @@ def join_broadcast_gradients(nodes: Mapping[str, Node]) -> None:
 
     Their results keep axes of size 1, which makes no difference to the Reshape that ends each such gradient.
     """
-    for node in nodes.values():
+    for reshape in nodes.values():
+        if reshape.type != "Reshape" or reshape.problem:
+            continue
+        node = nodes[reshape.inputs[0].node]
+        node = nodes[node.inputs[0].node] if node.type == "Neg" and not node.problem else node
         if node.type == "Sum" and not node.problem and not node.attrs["keep_dims"]:
-            axes = nodes[node.inputs[1].node]
-            if axes.type == "BroadcastGradientArgs" and not axes.problem and node.inputs[1].output < 2:
-                node.type, node.attrs = "SumToShape", {}
-                node.inputs[1] = axes.inputs[node.inputs[1].output]
-                node.private.pop("_output_shapes", None)
+            axes, side = nodes[node.inputs[1].node], node.inputs[1].output
+            if axes.type == "BroadcastGradientArgs" and axes.inputs[side : side + 1] == reshape.inputs[1:]:
+                node.type, node.attrs, node.inputs[1] = "SumToShape", {}, reshape.inputs[1]
+                for each in (node, nodes[reshape.inputs[0].node]):
+                    each.private.pop("_output_shapes", None)

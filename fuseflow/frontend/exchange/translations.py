@@ -13,6 +13,7 @@ import numpy as np
 
 from fuseflow import dtypes
 from fuseflow.frontend.basic_ops import constant
+from fuseflow.frontend.building import make_op
 from fuseflow.frontend.exchange.nodes import Node
 from fuseflow.frontend.exchange.signatures import REQUIRED, derived_attrs, signatures
 from fuseflow.frontend.ops import arrays, maths
@@ -161,6 +162,12 @@ def _suppression(node: Node, *inputs: Tensor) -> Operation:
 def _pool(node: Node, *inputs: Tensor) -> Operation:
     ksize, strides = (known(x, "the window").tolist() for x in inputs[-2:])
     return as_op(node.type.removesuffix("V2"), node, inputs[:-2], ksize=ksize, strides=strides)
+
+
+@translation("MaxPoolGradWithArgmax")
+def _pool_gradient(node: Node, x: Tensor, grad: Tensor, positions: Tensor) -> Operation:
+    window = {name: node.attrs[name] for name in ("ksize", "strides", "padding")}
+    return as_op("MaxPoolGrad", node, [x, make_op("MaxPool", [x], data_format="NHWC", **window), grad])
 
 
 @translation(*(f"Matrix{name}V{version}" for name in ("Diag", "DiagPart", "SetDiag") for version in (2, 3)))

@@ -123,7 +123,10 @@ class Optimizer:
                 self._create_slots(var_list)
             with name_scope(name, self._name, var_list) as scope:
                 self._prepare()
-                updates = [self._update(grad, var) for grad, var in pairs]
+                # In an exported graph, TensorFlow would change a variable in place while other gradients still read it.
+                values = [grad.values if isinstance(grad, IndexedSlices) else grad for grad, _ in pairs]
+                with control_dependencies(basic_ops.identity_n(values, "gate")[:1] if values[1:] else []):
+                    updates = [self._update(grad, var) for grad, var in pairs]
                 if global_step is None:
                     step = self._finish(updates, scope)
                 else:

@@ -215,6 +215,10 @@ def _difference_shape(op: Operation) -> TensorShape:
 @op("ListDiff", shape=_difference_shape, dtype=_elements_and_indices(1))
 def lower_list_diff(b: Lowering, x: Value, y: Value, *, out_idx: DType) -> list[Value]:
     require(b, x.rank == y.rank == 1, "the inputs must be vectors, but have shapes {} and {}", x.shape, y.shape)
+    if x.dtype.kind == "i" and all((known := b.known(each)) is not None and known.dtype != object for each in (x, y)):
+        # In TensorFlow's gradient of a product the result is a list of axes, which must be known before the run.
+        kept = b.constant(np.flatnonzero(~np.isin(b.static(x, "x"), b.static(y, "y"))))
+        return [b.gather(x, kept), b.cast(kept, out_idx.numpy)]
     firsts = _first_equals(b, b.concat([y, x], 0))
     kept = true_positions(b, b.narrow(firsts, 0, y.size, x.size) >= y.size)
     return [b.gather(x, kept), b.cast(kept, out_idx.numpy)]
