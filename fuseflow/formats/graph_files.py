@@ -6,10 +6,11 @@ import codecs
 import contextlib
 import os
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from fuseflow.formats import files, messages, varints
-from fuseflow.formats.message_files import parse_text
+from fuseflow.formats.message_files import parse_binary, parse_text
 
 HOW_TO_LOAD = {
     "GraphDef": "tf.import_graph_def",
@@ -23,6 +24,7 @@ _KIND_OF_FIRST_WORD = {
 }
 _FIRST_WORD = re.compile(r"(?:\s|#.*[\r\n])*+([a-z_]+)\s*[:{<]")
 _SNIFFED_BYTES = 2**16  # enough to get past a licence
+_NODE_TAG, _LENGTH_DELIMITED = 0x0A, 2
 
 
 def text_kind(data: bytes) -> str | None:
@@ -37,7 +39,7 @@ def binary_kind(data: bytes) -> str | None:
     if data.startswith((b"\x08\x01\x12", b"\x12")):
         return "SavedModel" if data[0] == 0x08 else "MetaGraphDef"
     with contextlib.suppress(IndexError, ValueError):
-        if data[0] == 0x0A:
+        if data[0] == _NODE_TAG:
             # The first field is a node, which starts with its name and its op type, or else it describes a meta graph.
             [size], start = varints.read_many(data, 1, 1)
             if size and data[start] == 0x0A:
@@ -100,3 +102,42 @@ def read_graph_file(path: files.Path, kind: str | None = None) -> Any:
         return parse_text(cls, data, source) if as_text else cls.FromString(data)
     except DecodeError:
         raise files.data_loss(f"{failure} {why_not(cls.__name__, data)}") from None
+
+
+class StreamedGraphDef:
+    """A binary GraphDef whose nodes are read as they are asked for, so that its weights are in memory only once."""
+
+    def __init__(self, path: str, spans: list[tuple[int, int]], rest: Any) -> None:
+        self._path, self._spans = path, spans
+        self.library, self.versions = rest.library, rest.versions
+
+    @staticmethod
+    def open(path: str) -> StreamedGraphDef | None:
+        """None if the file is anything but a whole one."""
+        with files.os_errors(path), open(path, "rb") as file:
+            if binary_kind(file.read(_SNIFFED_BYTES)) != "GraphDef":
+                return None
+            spans, rest, start, end = [], messages.GraphDef(), 0, file.seek(0, os.SEEK_END)
+            while start < end:
+                file.seek(start)
+                try:
+                    (tag, size), header = varints.read_many(file.read(20), 0, 2)
+                except ValueError:
+                    return None
+                stop = start + header + (size if tag % 8 == _LENGTH_DELIMITED else 0)
+                if stop > end:
+                    return None
+                if tag == _NODE_TAG:
+                    spans.append((start + header, size))
+                else:
+                    file.seek(start)
+                    rest.MergeFrom(parse_binary(messages.GraphDef, file.read(stop - start), path))
+                start = stop
+        return StreamedGraphDef(path, spans, rest)
+
+    @property
+    def node(self) -> Iterator[Any]:
+        with files.os_errors(self._path), open(self._path, "rb") as file:
+            for start, size in self._spans:
+                file.seek(start)
+                yield parse_binary(messages.NodeDef, file.read(size), self._path)

@@ -217,7 +217,7 @@ def _undilated_pool(op: Operation, *inputs: Tensor) -> Tensor:
 
 def _undilated_convolution(op: Operation, x: Tensor, kernel: Tensor, *grad: Tensor) -> Tensor:
     """On a CPU, TensorFlow dilates only in Conv2D itself. Zeros between the elements of the kernel do the same."""
-    attrs = op.attrs | {"dilations": [1] * len(op.attrs["dilations"])}
+    attrs: dict[str, Any] = op.attrs | {"dilations": [1] * len(op.attrs["dilations"])}
     rates = [rate for rate, axis in zip(op.attrs["dilations"], op.attrs["data_format"]) if axis not in "NC"]
     steps = np.array([*rates, 1, 1], np.int32)
     if "BackpropFilter" in op.type:

@@ -5,13 +5,12 @@ from __future__ import annotations
 import filecmp
 import os
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from fuseflow.formats import files, messages
 from fuseflow.formats.graph_files import read_graph_file
 from fuseflow.formats.message_files import parse_binary, write_message
-from fuseflow.frontend.exchange.importer import Importer
 from fuseflow.frontend.graph_keys import GraphKeys
 from fuseflow.frontend.saving import meta_graph
 from fuseflow.frontend.saving.saver import Saver
@@ -85,13 +84,12 @@ def load(
     meta = tagged(model, tags)
     with sess.graph.as_default():
         importer = meta_graph.import_with_collections(meta, clear_devices, import_scope, input_map)
-        start(sess, meta, importer, directory)
+        start(sess, meta, meta_graph.saver_of(meta, importer), importer.element, directory)
     return meta
 
 
-def start(sess: Any, meta: Any, importer: Importer, directory: str) -> None:
-    """Restores the variables of an imported meta graph, and runs its main op."""
-    saver = meta_graph.saver_of(meta, importer)
+def start(sess: Any, meta: Any, saver: Saver | None, element: Callable[[str], Any], directory: str) -> None:
+    """Restores the variables of an imported meta graph, and runs its main op. `element` finds what it names."""
     if saver is not None:
         saver.restore(sess, variables_prefix(directory))
     collections = meta.collection_def
@@ -104,8 +102,8 @@ def start(sess: Any, meta: Any, importer: Importer, directory: str) -> None:
     if INIT_OP_SIGNATURE_KEY in meta.signature_def:
         names = [info.name for info in meta.signature_def[INIT_OP_SIGNATURE_KEY].outputs.values()]
     if names:
-        meta_graph.refuse_writing(main_op := importer.element(names[0]))
-        sess.run(main_op, {importer.element(name): path for name, path in asset_paths(meta, directory).items()})
+        meta_graph.refuse_writing(main_op := element(names[0]))
+        sess.run(main_op, {element(name): path for name, path in asset_paths(meta, directory).items()})
 
 
 def asset_paths(meta: Any, directory: str) -> dict[str, bytes]:

@@ -1,0 +1,7 @@
+"""`python -m fuseflow`."""
+
+import sys
+
+from fuseflow.cli import main
+
+sys.exit(main())

@@ -1,0 +1,45 @@
+"""The `fuseflow` command. It may import anything.
+
+Each command is a module whose docstring describes it, with `add_arguments(parser)` and `run(args)`.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Sequence
+
+from fuseflow import errors
+from fuseflow.cli import inspect, predict
+
+COMMANDS = {"inspect": inspect, "predict": predict}
+
+# What bad files and arguments raise. Anything else is a fault of ours, and keeps its traceback.
+_USER_ERRORS = (errors.OpError, OSError, ValueError, MemoryError)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="fuseflow", description="Opens and runs TensorFlow's files.")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, module in COMMANDS.items():
+        text, layout = module.__doc__ or "", argparse.RawDescriptionHelpFormatter
+        module.add_arguments(
+            commands.add_parser(name, help=text.split("\n")[0], description=text, formatter_class=layout)
+        )
+    args = parser.parse_args(argv)
+    try:
+        COMMANDS[args.command].run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python reports it again at exit
+        return 1
+    except _USER_ERRORS as error:
+        # An imported op has no line of the user's to point at.
+        message = re.sub(r"\n  made at .*", "", str(error)) or type(error).__name__
+        print(f"fuseflow {args.command}: {message}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
