@@ -80,9 +80,8 @@ def _described(x: Tensor) -> list[str]:
 def _show_model(model: models.Model, path: str) -> None:
     graph, names = model.graph, []
     for key, signature in model.signatures.items():
-        infos: list[tuple[str, str, Any]] = [
-            (side, *item) for side in ("input", "output") for item in sorted(getattr(signature, f"{side}s").items())
-        ]
+        sides = {"input": signature.inputs, "output": signature.outputs}
+        infos = [(side, name, named[name]) for side, named in sides.items() for name in sorted(named)]
         names += [info.name for side, _, info in infos if side == "output" and info.name]
         _table(
             f"Signature {key} ({signature.method_name})",
