@@ -46,6 +46,10 @@ class Node(NamedTuple):
     offset: Dim = 0
     guard: Guard = ()
 
+    @property
+    def cost(self) -> int:
+        return PRIMITIVES[self.op].cost if self.op in PRIMITIVES and self.op != "reduce" else 1
+
     def dims(self) -> list[Dim]:
         return [self.offset, *(dim for pair in self.guard for dim in pair)]
 
@@ -85,7 +89,7 @@ class LoopNest:
     @property
     def cost(self) -> int:
         """Rough vector instructions for each point."""
-        return len(self.stores) + sum(PRIMITIVES[n.op].cost if n.op in PRIMITIVES else 1 for n in self.nodes)
+        return len(self.stores) + sum(node.cost for node in self.nodes)
 
     @property
     def work(self) -> Dim:

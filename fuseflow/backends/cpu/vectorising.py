@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 
 from fuseflow.backends.scope import MAX_SHUFFLED_STRIDE, stride_along
 from fuseflow.ir import Symbol, dims
@@ -12,34 +13,48 @@ from fuseflow.ir.target import Target
 HORIZONTAL_COST = 12  # instructions that combine the lanes of a reduction
 MAX_DOUBLED_COST = 60  # a cheaper body takes two registers a value, to hide the latency of its chains
 MAX_QUADRUPLED_COST = 8  # and a cheaper reduction four
+MIN_QUADRUPLED_VECTORS = 16  # unless it is so short that combining them would cost more
 
 
-def _varying(nest: LoopNest, axis: Symbol) -> tuple[frozenset[Symbol], set[int]]:
-    """The symbols and the nodes that depend on an axis."""
-    symbols = {axis}
+def _varying(nest: LoopNest, axes: Iterable[Symbol]) -> tuple[frozenset[Symbol], set[int]]:
+    """The symbols and the nodes that depend on any of some axes."""
+    symbols = set(axes)
+    is_inner = symbols <= set(nest.inner_axes)
     nodes: set[int] = set()
     for i, node in enumerate(nest.nodes):
+        if node.op == "reduce" and is_inner:
+            continue
         if nodes.intersection(node.args) or any(symbols & dims.symbols_of(dim) for dim in node.dims()):
             nodes.add(i)
             symbols.update([node.data] if node.op == "lookup" else [])
     return frozenset(symbols), nodes
 
 
-def _cost(nest: LoopNest, axis: Symbol, lanes: int) -> float:
-    """Rough instructions for each point."""
-    size, (symbols, nodes) = max(1, estimate(extent(axis))), _varying(nest, axis)
+def _cost(nest: LoopNest, axis: Symbol | None, lanes: int) -> float:
+    """Rough instructions for each point of the outer axes."""
+    inside = _varying(nest, nest.inner_axes)[1] | {nest.reduction}
+    costs = [0.0, 0.0]  # outside the inner loops, and inside
+    for i, node in enumerate(nest.nodes):
+        costs[i in inside] += node.cost
+    for store in nest.stores:
+        costs[store.inner] += 1
+    terms = estimate(dims.product(map(extent, nest.inner_axes)))
+    if axis is None:
+        return costs[0] + terms * costs[1]
+    size, (symbols, nodes) = max(1, estimate(extent(axis))), _varying(nest, [axis])
     scatters = (store for store in nest.stores if store.when is not None)
     if any(store.when in nodes or axis not in dims.symbols_of(store.offset) for store in scatters):
         return math.inf  # its lanes might collide
-    cost, apart = float(nest.cost), min(size, lanes)
-    for node in nest.nodes:
+    apart, share = min(size, lanes), math.ceil(size / lanes) / size
+    for i, node in enumerate(nest.nodes):
         if node.op == "load" and (stride := stride_along(node.offset, axis, symbols)) not in (0, 1):
-            cost += 2 * abs(stride) if stride and abs(stride) <= MAX_SHUFFLED_STRIDE and not node.guard else 2 * apart
-    cost += sum(3 * apart for store in nest.stores if stride_along(store.offset, axis, symbols) != 1)
-    cost *= math.ceil(size / lanes) / size
+            is_near = stride and abs(stride) <= MAX_SHUFFLED_STRIDE and not node.guard
+            costs[i in inside] += 2 * (abs(stride) if stride and is_near else apart)
+    for store in nest.stores:
+        costs[store.inner] += 3 * apart * (stride_along(store.offset, axis, symbols) not in (0, 1))
     if axis in nest.inner_axes:
-        cost += (HORIZONTAL_COST + nest.cost / 2) / max(1, estimate(dims.product(map(extent, nest.inner_axes))))
-    return cost
+        return costs[0] + HORIZONTAL_COST + terms * costs[1] * share
+    return (costs[0] + terms * costs[1]) * share
 
 
 def native_lanes(nest: LoopNest, target: Target) -> int:
@@ -53,14 +68,14 @@ def choose_vector_axis(nest: LoopNest, target: Target) -> tuple[Symbol | None, i
     candidates = list(nest.axes[nest.spread :] if nest.spread > 1 else nest.axes)
     if not any(node.op == "scan" for node in nest.nodes):
         candidates += nest.inner_axes
-    costs = {axis: _cost(nest, axis, lanes) for axis in reversed(candidates)}
-    axis = min(costs, key=costs.__getitem__, default=None)
-    if axis is None or costs[axis] >= nest.cost:
+    axis = min([None, *reversed(candidates)], key=lambda axis: _cost(nest, axis, lanes))
+    if axis is None:
         return None, 1
     if any(
         node.op == "load" and stride_along(node.offset, axis, frozenset([axis])) not in (0, 1) for node in nest.nodes
     ):
         return axis, lanes
-    if nest.inner_axes and nest.cost <= MAX_QUADRUPLED_COST:
+    is_short = axis in nest.inner_axes and estimate(extent(axis)) < MIN_QUADRUPLED_VECTORS * lanes
+    if nest.inner_axes and nest.cost <= MAX_QUADRUPLED_COST and not is_short:
         return axis, 4 * lanes
     return axis, 2 * lanes if nest.cost <= MAX_DOUBLED_COST else lanes
