@@ -73,7 +73,8 @@ class Ownership:
         heirs: dict[Value, Value] = {}
         updates = {new: old for instr in body.instrs for new, old in updated_operands(instr).items()}
         counts = itertools.accumulate(instr.has_effect for instr in body.instrs)
-        effects_before = {value: count for instr, count in zip(body.instrs, counts) for value in instr.results}
+        computed = ((instr, count) for instr, count in zip(body.instrs, counts) if instr.op == "fused")
+        effects_before = {value: count for instr, count in computed for value in instr.results}  # never of a constant
         for position, param_position in module.updates.items():
             value = last = self.source_of(body.results[position])
             param, line = body.params[param_position], {}

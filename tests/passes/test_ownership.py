@@ -28,6 +28,14 @@ def test_an_update_before_a_failed_check_is_kept_though_the_old_value_is_read_la
     assert value_after_failure(v, [check, v * 2], {ok: False}) == [11, 2, 3]
 
 
+def test_a_constant_is_not_written_on_its_way_into_a_variable():
+    v, x = tf.Variable([0.0, 0.0]), tf.placeholder(tf.float32, [1])
+    step = v.assign(tf.tensor_scatter_add(tf.constant([1.0, 2.0]), [[0]], x))
+    with tf.Session() as session:
+        session.run(v.initializer)
+        assert [session.run(step, {x: [10]}).tolist() for _ in range(2)] == [[11, 2]] * 2
+
+
 UNMARKED_WRITE = pytest.mark.xfail(
     reason="lowering emits no `assign` for the result of an update or a region", strict=True
 )

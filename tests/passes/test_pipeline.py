@@ -26,12 +26,12 @@ def test_each_pass_keeps_the_results(seed, monkeypatch):
     for run_pass in PIPELINE:
         earlier, modules = iter(modules), []
 
-        def one_more_pass(module, *_, run_pass=run_pass, earlier=earlier, modules=modules):
-            modules.append(run_pass(next(earlier, module), TARGET))
+        def one_more_pass(step, *_, run_pass=run_pass, earlier=earlier, modules=modules):
+            modules.append(run_pass(next(earlier, step.module), TARGET))
             verify(modules[-1])
             return Interpreted(modules[-1])
 
-        monkeypatch.setattr(calls, "compile_module", one_more_pass)
+        monkeypatch.setattr(calls, "compile_step", one_more_pass)
         print("after", run_pass.__name__)
         assert_agree(outcomes(program, "interpreter"), expected)
 
