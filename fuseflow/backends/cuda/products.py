@@ -20,6 +20,7 @@ from fuseflow.ir.target import Target
 
 SLAB = 16  # of the depth
 PADDING = 4  # of a slab's rows in shared memory, so that a column lies in many banks
+MAX_DOUBLE_SUMS = 16  # in one thread; a larger tile of doubles would not fit in shared memory
 LATENCY = 40  # cycles for each step of the depth that a block waits for memory, if it is alone
 
 
@@ -36,8 +37,15 @@ class Tile(NamedTuple):
         return LATENCY + math.ceil(blocks / multiprocessors) * issued
 
 
-_NARROW_TILES = [Tile(64, 64, 4, 4), Tile(128, 32, 4, 4), Tile(32, 128, 4, 4), Tile(64, 32, 4, 2), Tile(32, 32, 2, 2)]
-_TILES = [Tile(128, 128, 8, 8), Tile(128, 64, 8, 4), *_NARROW_TILES]
+TILES = [
+    Tile(128, 128, 8, 8),
+    Tile(128, 64, 8, 4),
+    Tile(64, 64, 4, 4),
+    Tile(128, 32, 4, 4),
+    Tile(32, 128, 4, 4),
+    Tile(64, 32, 4, 2),
+    Tile(32, 32, 2, 2),
+]
 
 
 class _Operand:
@@ -90,7 +98,7 @@ class TiledProduct:
     def __init__(self, call: p.Call, stage: Product, target: Target) -> None:
         self.calls, self.stage = [call], stage
         batches, rows, columns = (max(1, estimate(extent(axis))) for axis in (stage.batch, stage.row, stage.column))
-        tiles = _TILES if stage.dtype.itemsize == 4 else _NARROW_TILES
+        tiles = [tile for tile in TILES if stage.dtype.itemsize == 4 or tile.rows * tile.columns <= MAX_DOUBLE_SUMS]
         self.tile = tile = min(tiles, key=lambda tile: tile.cycles(batches, rows, columns, target.threads))
         down, across = dims.ceil_div(extent(stage.row), tile.height), dims.ceil_div(extent(stage.column), tile.width)
         self.grid = extent(stage.batch), down, across
