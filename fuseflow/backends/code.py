@@ -339,6 +339,11 @@ class Function:
     def load(self, address: Vec, dtype: np.dtype, lanes: int = 1, mask: Vec | None = None, align: int = 0) -> Vec:
         """Consecutive elements, or one from each of a vector of addresses. Lanes outside `mask` are zero, unread."""
         held, lanes = stored_as(dtype), max(lanes, address.lanes)
+        if mask is not None and address.lanes == 1 and lanes.bit_count() > 1:
+            # LLVM aborts on some loads of an odd width whose mask turns out to be constant.
+            wide, off = 1 << lanes.bit_length(), self.constant(False, BOOL, lanes)
+            mask = mask.splat(lanes).shuffle([min(lane, lanes) for lane in range(wide)], off)
+            return self.load(address, dtype, wide, mask, align).shuffle(range(lanes))
         if address.lanes > 1 or (mask is not None and lanes > 1):
             name = f"llvm.masked.{'gather' if address.lanes > 1 else 'load'}.{_suffix(held, lanes)}"
             mask = self.vec(True if mask is None else mask, BOOL).splat(lanes)

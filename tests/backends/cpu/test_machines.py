@@ -39,16 +39,23 @@ def test_a_step_compiles_for_arm(arm):
 
 
 @pytest.fixture
-def without_f16c(monkeypatch):
+def disabled(request, monkeypatch):
     if platform.machine() != "x86_64":
         pytest.skip("the features are those of x86")
-    monkeypatch.setenv("FUSEFLOW_DISABLE_FEATURES", "avx,fma,f16c")
+    monkeypatch.setenv("FUSEFLOW_DISABLE_FEATURES", request.param)
     machine.cache_clear()
     yield
     machine.cache_clear()
 
 
-def test_float16_converts_without_f16c(without_f16c):
+@pytest.mark.parametrize("disabled", ["avx512"], indirect=True)
+def test_a_pad_ends_in_a_vector_of_odd_width(disabled):
+    x = np.arange(1031, dtype=np.int32)
+    np.testing.assert_array_equal(fed(lambda x: tf.pad(x, [[1, 1]]), x), np.pad(x, 1))
+
+
+@pytest.mark.parametrize("disabled", ["avx,fma,f16c"], indirect=True)
+def test_float16_converts_without_f16c(disabled):
     halves = np.arange(2**16, dtype=np.uint16).view(np.float16)
     with np.errstate(all="ignore"):
         # Each float16, each tie between two, and the floats on either side of those.
