@@ -82,6 +82,16 @@ def write(p):
         p.made(tf.identity(p.effects[-1]), v.shape, v.bound)
 
 
+def keep(p):
+    """Gives a new variable the latest value as it is, whatever op made that."""
+    x = p.tamed(p.pick(), VARIABLE_BOUND)
+    need(None not in static(x.shape))
+    p.variables.append(v := Item(p.variable(x.shape, x.dtype), x.shape, VARIABLE_BOUND))
+    _will_write(p, v)
+    with after_some_effects(p):
+        p.effects.append(tf.assign(v.tensor, x.tensor))
+
+
 def swap(p):
     a = _variable(p)
     b = p.choice([v for v in p.variables if (v.shape, v.dtype) == (a.shape, a.dtype)])
@@ -197,6 +207,7 @@ def scan(p):
             p.made(x, xs.shape[1:], xs.bound)
             grow(p, p.randint(1, 4))
             (result,) = _after_effects(p, [_result_like(p, inside)])
+            result.set_shape(state.tensor.shape)
             return result
 
     _add_results(p, [tf.scan(step, xs.tensor, state.tensor, reverse=p.chance(0.3))], [(xs.shape[0], *state.shape)])
@@ -222,7 +233,7 @@ def generate(seed):
         p.weights = {make: weight for make, weight in tensor_ops.WEIGHTS.items() if p.chance(share)}
         p.weights |= {tensor_ops.binary: p.choice([2, 12]), tensor_ops.unary: 2}
         if p.chance(0.45):
-            p.weights |= {read: 3, write: 14, swap: 2, check: p.choice([0, 5]), host: p.choice([0, 2])}
+            p.weights |= {read: 3, write: 14, keep: 4, swap: 2, check: p.choice([0, 5]), host: p.choice([0, 2])}
         if p.chance(0.45):
             p.weights |= {cond: 5, loop: 6, scan: 4}
         p.source(p.shape(p.choice([1, 2, 2, 3])), p.choice(p.dtypes))
