@@ -85,6 +85,11 @@ def explain_failures(cls: Any) -> None:
     cls.ParseFromString, cls.FromString = parse_from_string, staticmethod(from_string)
 
 
+def _has_nodes(message: Any) -> bool:
+    metas = getattr(message, "meta_graphs", [message])
+    return any(getattr(meta, "graph_def", meta).node for meta in metas)
+
+
 def read_graph_file(path: files.Path, kind: str | None = None) -> Any:
     """The GraphDef, MetaGraphDef or SavedModel in a file, binary or text. With `kind`, it must be that one."""
     from google.protobuf.message import DecodeError
@@ -96,6 +101,9 @@ def read_graph_file(path: files.Path, kind: str | None = None) -> Any:
     if not data:
         raise files.data_loss(f"{failure} empty")
     if kind and found and found != kind:
+        with contextlib.suppress(DecodeError):  # the first bytes can mislead, where optional fields are missing
+            if not as_text and _has_nodes(message := getattr(messages, kind).FromString(data)):
+                return message
         raise files.data_loss(f"{failure} a {found}, which is for {HOW_TO_LOAD[found]}")
     cls = getattr(messages, found or kind or "GraphDef")
     try:

@@ -86,7 +86,7 @@ class _ReversedLoop:
         return lambda final: _as_slices(x, values(final), indices(final))
 
     def _collected(self, x: Tensor) -> Callable[[dict[Tensor, Tensor]], Tensor]:
-        array = TensorArray(x.dtype, self.count, infer_shape=False)
+        array = TensorArray(x.dtype, self.count, infer_shape=False, element_shape=[None] + x.shape[1:])
         flow = self.variable(array.flow, array.flow.shape)
         with self.inside():
             self.results[flow] = array._with_flow(flow).write(self.step, x).flow

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+from helpers import fed, normal, run
+
+import fuseflow as tf
+
+ROW = np.float32([0, 10, 20, 50]).reshape(1, 1, 4, 1)
+
+
+@pytest.mark.parametrize(
+    ("options", "positions"),
+    [
+        ({}, np.arange(6) * 4 / 6),
+        ({"align_corners": True}, np.arange(6) * 3 / 5),
+        ({"half_pixel_centers": True}, (np.arange(6) + 0.5) * 4 / 6 - 0.5),
+    ],
+)
+def test_bilinear_resizing_interpolates(options, positions):
+    got = fed(lambda x, size: tf.image.resize_bilinear(x, size, **options), ROW, np.int32([2, 6]))
+    np.testing.assert_allclose(got[0, :, :, 0], [np.interp(positions, range(4), ROW.ravel())] * 2, 1e-5)
+
+
+def test_nearest_resizing_repeats():
+    x = np.arange(6, dtype=np.uint8).reshape(1, 2, 3, 1)
+    got = fed(lambda x: tf.image.resize_nearest_neighbor(x, [4, 6]), x)
+    np.testing.assert_array_equal(got, x.repeat(2, 1).repeat(2, 2), strict=True)
+
+
+@pytest.mark.parametrize("resize", [tf.image.resize_bilinear, tf.image.resize_nearest_neighbor])
+def test_the_gradient_of_resizing_is_its_transpose(resize):
+    x, weights = tf.constant(normal(2, 3, 4, 2)), normal(2, 5, 3, 2, seed=1)
+    y = resize(x, [5, 3])
+    np.testing.assert_allclose(
+        *run([tf.reduce_sum(y * weights), tf.reduce_sum(x * tf.gradients(y, x, weights)[0])]), 1e-4
+    )
+
+
+def test_crops_may_flip_and_leave_the_image():
+    boxes = np.float32([[0, 1, 0, 0], [0, 0.5, 0, 1.5]])
+    got = fed(lambda boxes: tf.image.crop_and_resize(ROW, boxes, [0, 0], [1, 3], extrapolation_value=-1), boxes)
+    assert got.reshape(2, 3).tolist() == [[50, 15, 0], [15, 50, -1]]
+    with pytest.raises(tf.errors.InvalidArgumentError, match="box index 1"):
+        run(tf.image.crop_and_resize(ROW, boxes, [0, 1], [1, 3]))
