@@ -83,7 +83,7 @@ def _elementwise(b: Rewriter, instr: Instr) -> Value | None:
             and math.frexp(abs(number))[0] == 0.5
             and 2**-14 <= abs(number) <= 2**14
         ):
-            return operands[0] * (1 / number)
+            return _spread(b, operands[0] * (1 / number), result)
     # Work on what is broadcast, before it is.
     sources = [b.made_by(x, "broadcast") if x.rank else None for x in operands]
     if not any(sources):

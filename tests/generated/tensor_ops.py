@@ -54,6 +54,16 @@ def binary(p):
     p.made(op(*p.random.sample([x.tensor, y.tensor], 2)), x.shape, bound)
 
 
+@weight(3)
+def with_a_special_constant(p):
+    """Offers the simplifier its identities, with the shape coming from either side."""
+    x, op = p.tamed(p.pick("fi"), 1024), p.choice([tf.add, tf.subtract, tf.multiply, tf.floordiv])
+    number = tf.constant(p.choice([1, 1, 2, -1] + [0] * (op is not tf.floordiv)), x.dtype)
+    y = p.tamed(p.broadcastable(x, x.dtype), 1024)
+    pair = p.choice([(x.tensor, number), (y.tensor, tf.fill(tf.shape(x.tensor), number))])
+    p.made(op(*(pair if op is tf.floordiv else p.random.sample(pair, 2))), x.shape, 2 * max(x.bound, y.bound) + 2)
+
+
 @weight(1)
 def integer_binary(p):
     x = p.pick("iu")

@@ -42,6 +42,22 @@ def test_what_would_change_a_sign_a_nan_or_a_rounding_stays():
     assert_gives(simplify, text)
 
 
+def test_a_scalar_divided_by_a_broadcast_power_of_two_keeps_its_shape():
+    before = """module(%x: f32[]) {
+      %two: f32[] = constant 2.0
+      %twos: f32[3] = broadcast %two
+      %a: f32[3] = div %x, %twos
+      return %a
+    }"""
+    after = """module(%x: f32[]) {
+      %half: f32[] = constant 0.5
+      %a: f32[] = mul %x, %half
+      %b: f32[3] = broadcast %a
+      return %b
+    }"""
+    assert_gives(simplify, before, after)
+
+
 def test_work_is_done_before_a_broadcast():
     before = """module(%x: f32[3]) {
       %a: f32[9,3] = broadcast %x
