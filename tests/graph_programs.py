@@ -85,6 +85,17 @@ def resource_variables(tf):
     return [tf.group(step, tf.while_loop(lambda i: i < 4, body, [0])), loss, count.read_value()]
 
 
+def a_variable_that_grows(tf):
+    """In TensorFlow's own graph, the loop would see the variable's old memory."""
+    queue = tf.Variable([1], validate_shape=False)
+
+    def body(i):
+        with tf.control_dependencies([tf.assign(queue, tf.concat([queue, [i]], 0)[:5], validate_shape=False)]):
+            return i + 1
+
+    return [tf.while_loop(lambda i: i < tf.size(queue), body, [0])]
+
+
 def convolutional(tf):
     kernel, scale = tf.Variable(numbers(2, 2, 3, 4)), tf.Variable(numbers(4))
     x = tf.nn.atrous_conv2d(hidden(tf, 2, 6, 6, 3), kernel, 2, "SAME")
@@ -162,6 +173,7 @@ SHARED = [
     recurrent, nested_loops, loops_in_a_branch, growing, arrays, resource_variables, convolutional, gradients, images,
     sound,
 ]  # fmt: skip
+ONLY_FUSEFLOW = [a_variable_that_grows]
 ONLY_TENSORFLOW = [functions, layers]
 
 

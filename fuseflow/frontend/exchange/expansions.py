@@ -320,6 +320,7 @@ def _write(op: Operation, flow: Tensor, index: Tensor, x: Tensor) -> list[Tensor
 
 @expansion("TensorArrayScatter")
 def _scatter(op: Operation, flow: Tensor, indices: Tensor, rows: Tensor) -> list[Tensor]:
+    flow = _with_room(flow, maths.maximum(maths.reduce_max(_as_int32(indices)), -1) + 1)
     flow = _list("TensorListScatterIntoExistingList", flow, rows, _as_int32(indices))
     return [flow, _length(flow)]
 

@@ -150,6 +150,8 @@ class _Exporter:
         return scope.entered[wire]
 
     def wire(self, x: Tensor, scope: _Scope) -> _Wire:
+        if scope.parent and is_variable_snapshot(x.op) and _is_written_in_a_block(x.op.inputs[0]):
+            x = x.op.inputs[0]  # the snapshot would keep the value from before the loop
         return self.seen(*self.wires[x], scope)
 
     def controls(self, op: Operation, scope: _Scope) -> list[str]:
@@ -352,6 +354,10 @@ class _Exporter:
 def _is_variable(x: Tensor) -> bool:
     """In TensorFlow such a tensor, and any Identity of it, shares the variable's memory, and so shows later writes."""
     return x.dtype._is_ref_dtype or is_variable_snapshot(x.op)
+
+
+def _is_written_in_a_block(variable: Tensor) -> bool:
+    return any(user.block is not None and user.definition.refs for user in variable.consumers())
 
 
 def _shape_of(x: Tensor) -> TensorShape:

@@ -9,7 +9,8 @@ from real_tensorflow import needs_tensorflow, run_in_tensorflow
 
 import fuseflow as tf
 
-NAMES = [program.__name__ for program in programs.SHARED]
+OURS = {program.__name__: program for program in programs.SHARED + programs.ONLY_FUSEFLOW}
+THEIRS = [program.__name__ for program in programs.SHARED + programs.ONLY_TENSORFLOW]
 
 
 def assert_same(got, want):
@@ -23,7 +24,7 @@ def assert_same(got, want):
 def ours(tmp_path_factory):
     """A folder of fuseflow's graphs, and for each the names to run and their results."""
     folder = str(tmp_path_factory.mktemp("ours"))
-    return folder, {program.__name__: programs.write(tf, program, folder) for program in programs.SHARED}
+    return folder, {name: programs.write(tf, program, folder) for name, program in OURS.items()}
 
 
 @pytest.fixture(scope="module")
@@ -40,20 +41,20 @@ def theirs(tmp_path_factory, ours):
     return folder, *run_in_tensorflow(program, folder)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", OURS)
 def test_an_exported_graph_imports_again(ours, name):
     names, want = ours[1][name]
     assert_same(programs.read(tf, name, names, ours[0]), want)
 
 
 @needs_tensorflow
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", OURS)
 def test_tensorflow_runs_our_graph(ours, theirs, name):
     assert_same(theirs[2][name], ours[1][name][1])
 
 
 @needs_tensorflow
-@pytest.mark.parametrize("name", NAMES + [program.__name__ for program in programs.ONLY_TENSORFLOW])
+@pytest.mark.parametrize("name", THEIRS)
 def test_we_run_the_graph_of_tensorflow(theirs, name):
     names, want = theirs[1][name]
     assert_same(programs.read(tf, name, names, theirs[0]), want)
