@@ -63,8 +63,10 @@ class Session:
             call = self._shortcuts[(*fetches, _END, *feeds) if is_list else (fetches, *feeds)]
             values = feeds.values()
         except (AttributeError, KeyError, TypeError):
-            return self._run_nested(fetches, feeds)
-        return call.run(values) if is_list else call.run(values)[0]
+            pass  # so that an error of the run is not shown as caused by this one
+        else:
+            return call.run(values) if is_list else call.run(values)[0]
+        return self._run_nested(fetches, feeds)
 
     def _run_nested(self, fetches: Any, feed_dict: Any) -> Any:
         if isinstance(feed_dict, (list, tuple)) and not feed_dict:

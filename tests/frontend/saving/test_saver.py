@@ -51,8 +51,10 @@ def test_restoring_initialises(sharded):
     for i, value in enumerate(values):
         with tf.device(f"/job:localhost/task:0/cpu:{i}" if i % 2 else None):
             variables.append(tf.Variable(value, use_resource=i == 0))
-    saver, session = tf.train.Saver(sharded=sharded), tf.Session()
-    assert saver.save(started(), "new/dir/m", 7, write_meta_graph=False) == "new/dir/m-7"
+    saver, config = tf.train.Saver(sharded=sharded), tf.ConfigProto(device_count={"CPU": 4})
+    first, session = tf.Session(config=config), tf.Session(config=config)
+    first.run(tf.global_variables_initializer())
+    assert saver.save(first, "new/dir/m", 7, write_meta_graph=False) == "new/dir/m-7"
     count = 1 + sharded
     shards = [f"m-7.data-0000{i}-of-0000{count}" for i in range(count)]
     assert sorted(os.listdir("new/dir")) == ["checkpoint", *shards, "m-7.index"]
