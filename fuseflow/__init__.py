@@ -1,5 +1,8 @@
 """A graph compiler for TensorFlow 1.x programs: `import fuseflow as tf`."""
 
+from importlib import import_module as _import_module
+from typing import Any as _Any
+
 from fuseflow import audio as audio
 from fuseflow import bitwise as bitwise
 from fuseflow import debugging as debugging
@@ -57,7 +60,14 @@ from fuseflow.frontend.variables.variable import *
 from fuseflow.runtime.config import *
 from fuseflow.runtime.session import *
 
-__getattr__ = _exporter(__name__, (
+_message = _exporter(__name__, (
     "AttrValue", "Event", "GraphDef", "HistogramProto", "LogMessage", "MetaGraphDef", "NameAttrList", "NodeDef",
     "SessionLog", "Summary", "SummaryMetadata", "TensorInfo", "TensorProto",
 ))  # fmt: skip
+
+
+_LAZY_MODULES = ("contrib", "layers")  # imported when they are first named
+
+
+def __getattr__(name: str) -> _Any:
+    return _import_module(f"{__name__}.{name}") if name in _LAZY_MODULES else _message(name)
