@@ -175,7 +175,7 @@ class Lowering(Builder):
     def write(self, ref: VariableRef, value: Value, exclusive: bool = False) -> None:
         """Give a variable a value. `exclusive`, as `use_locking`, makes concurrent runs take turns."""
         producer = self.producers.get(value)
-        if producer is None or producer.kind not in (Kind.UPDATE, Kind.CONTROL):
+        if producer is None or producer.kind not in (Kind.UPDATE, Kind.CONTROL) or producer.origin != self.origin:
             value = self.emit("assign", [value], value.dtype, value.shape)
         bit = 1 << self._write_count
         self._write_count += 1

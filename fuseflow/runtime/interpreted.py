@@ -34,5 +34,7 @@ class Interpreted:
 
         try:
             return [aligned_copy(result) for result in interpret(self.module, arguments, note)]
+        except MemoryError:
+            raise
         except Exception as error:
             raise Interrupted(error, {i: np.array(array, order="C") for i, array in finished.items()}) from None

@@ -36,19 +36,12 @@ def test_a_constant_is_not_written_on_its_way_into_a_variable():
         assert [session.run(step, {x: [10]}).tolist() for _ in range(2)] == [[11, 2]] * 2
 
 
-UNMARKED_WRITE = pytest.mark.xfail(
-    reason="lowering emits no `assign` for the result of an update or a region", strict=True
-)
-
-
-@UNMARKED_WRITE
 def test_a_loops_result_is_not_assigned_if_its_check_fails():
     v = tf.Variable(1.0)
     _, result = tf.while_loop(lambda i, x: i < 2, lambda i, x: (i + 1, x / 0), [0, v])
     assert value_after_failure(v, v.assign(tf.check_numerics(result, "result")), {}) == 1
 
 
-@UNMARKED_WRITE
 def test_a_failure_between_two_scatters_of_a_tensor_leaves_the_variable():
     v, index = tf.Variable([1.0, 2.0, 3.0]), tf.placeholder(tf.int32, [1, 1])
     step = v.assign(tf.tensor_scatter_update(tf.tensor_scatter_update(v, [[0]], [9.0]), index, [0.0]))

@@ -72,7 +72,7 @@ def generate_tile(tile: Tile, target: Target) -> str:
             for left, cells in zip(lefts, sums):
                 factor = code.load(left.at(offset, dtype), dtype)
                 for cell, right in zip(cells, rights):
-                    cell.set(code.fma(factor, right, cell.get()))
+                    cell.set(code.intrinsic("fmuladd", factor, right, cell.get()))
         results = [panel.result.at(row * panel.result_stride, dtype) for row in rows]
         with code.when(panel.accumulate.ne(0)):
             for result, cells in zip(results, sums):
