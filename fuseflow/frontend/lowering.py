@@ -19,11 +19,12 @@ from fuseflow.frontend.step_inputs import Input, StepInputs
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Builder, Dim, Instr, Kind, Module, Origin, Region, Symbol, Value
 from fuseflow.ir.assumptions import Assumptions
-from fuseflow.ir.dims import bounds
+from fuseflow.ir.dims import bounds, compounds_of
 from fuseflow.ir.known import MAX_KNOWN_SIZE
 
 T = TypeVar("T")
 
+MAX_SIZE_COMPOUNDS = 12  # quotients, minima and so on in a size that depends on data
 MAX_GUESSED_RANK = 5  # the last one tried for a host call in a region that cannot be lowered for the first guess
 
 
@@ -98,7 +99,7 @@ class Lowering(Builder):
             operands = [x if i in definition.refs else self.dereference(x) for i, x in enumerate(operands)]
             results = definition.lower(self, *operands, **attrs)
         results = results if isinstance(results, (list, tuple)) else [] if results is None else [results]
-        self.lowered.update(zip(op.outputs, results, strict=True))
+        self.lowered.update(zip(op.outputs, map(self._with_short_sizes, results), strict=True))
         self._ancestry[op] = self._seen
 
     def lookup(self, tensor: Tensor) -> Any:
@@ -261,6 +262,25 @@ class Lowering(Builder):
         bind = super().as_dims
         bound = self.once(("dims", x), lambda: bind(x, low))
         return list(bound) if all(bounds(dim)[0] >= low for dim in bound) else bind(x, low)
+
+    def _abbreviated(self, size: Dim) -> Dim:
+        """A new symbol for a size that has grown so involved that reasoning about it would take exponential time."""
+        is_short = next(itertools.islice(compounds_of(size), MAX_SIZE_COMPOUNDS, None), None) is None
+        if is_short or self.assumptions.has_example(size):
+            return size
+
+        def bind() -> Dim:
+            high = bounds(size)[1]
+            symbol = Symbol("d", 0, None if math.isinf(high) else int(high) + 1)
+            self.append(Instr("bind", (self.sizes(size),), (), defines=(symbol,), origin=self.origin))
+            return symbol.dim
+
+        return self.once(("size", size), bind)
+
+    def _with_short_sizes(self, result: Any) -> Any:
+        if not isinstance(result, Value) or all(isinstance(size, int) for size in result.shape):
+            return result
+        return self.slice(result, [0] * result.rank, [*map(self._abbreviated, result.shape)])
 
     def as_shape(self, x: Value) -> list[Dim]:
         """`as_dims` for sizes: none may be negative."""

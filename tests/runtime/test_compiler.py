@@ -44,3 +44,12 @@ def test_the_backend_is_chosen_by_the_environment(compiled, monkeypatch):
     monkeypatch.setenv("FUSEFLOW_BACKEND", "abacus")
     with pytest.raises(ValueError, match="abacus"):
         run(x + x, {x: 1})
+
+
+def test_sizes_from_data_stay_small_however_many_ops_change_them():
+    x = tf.placeholder(tf.int32, [64])
+    masked, sliced = sum(tf.boolean_mask(x, x > -i) for i in range(25)), x
+    for i in range(12):
+        sliced = sliced[x[0] : x[63] - 2 * i]
+    got = tf.Session().run([masked, sliced], {x: np.arange(1, 65)})
+    np.testing.assert_equal(got, [25 * np.arange(1, 65), np.arange(13, 54)])
