@@ -1,8 +1,5 @@
 """A graph compiler for TensorFlow 1.x programs: `import fuseflow as tf`."""
 
-from importlib import import_module as _import_module
-from typing import Any as _Any
-
 from fuseflow import audio as audio
 from fuseflow import bitwise as bitwise
 from fuseflow import debugging as debugging
@@ -24,7 +21,6 @@ from fuseflow import test as test
 from fuseflow import train as train
 from fuseflow.dtypes import *
 from fuseflow.errors import OpError as OpError
-from fuseflow.formats.messages import exporter as _exporter
 from fuseflow.frontend import nest as nest
 from fuseflow.frontend.basic_ops import *
 from fuseflow.frontend.control import *
@@ -57,17 +53,17 @@ from fuseflow.frontend.variables.sharing import *
 from fuseflow.frontend.variables.templates import *
 from fuseflow.frontend.variables.updates import *
 from fuseflow.frontend.variables.variable import *
+from fuseflow.namespaces import MESSAGES as _MESSAGES
+from fuseflow.namespaces import late_names as _late_names
 from fuseflow.runtime.config import *
 from fuseflow.runtime.session import *
+from fuseflow.version import VERSION as _VERSION
 
-_message = _exporter(__name__, (
-    "AttrValue", "Event", "GraphDef", "HistogramProto", "LogMessage", "MetaGraphDef", "NameAttrList", "NodeDef",
-    "SessionLog", "Summary", "SummaryMetadata", "TensorInfo", "TensorProto",
-))  # fmt: skip
+__version__ = VERSION = _VERSION
 
-
-_LAZY_MODULES = ("contrib", "layers")  # imported when they are first named
-
-
-def __getattr__(name: str) -> _Any:
-    return _import_module(f"{__name__}.{name}") if name in _LAZY_MODULES else _message(name)
+__getattr__ = _late_names(__name__, {
+    _MESSAGES: "AttrValue Event GraphDef HistogramProto LogMessage MetaGraphDef NameAttrList NodeDef SessionLog Summary"
+               " SummaryMetadata TensorInfo TensorProto",
+    "fuseflow.aliasing": "install_as_tensorflow",
+    "fuseflow.logging": "get_logger",
+})  # fmt: skip

@@ -1,6 +1,5 @@
 """`tf.train`."""
 
-from fuseflow.formats.messages import exporter as _exporter
 from fuseflow.frontend.exchange.graph_util import write_graph
 from fuseflow.frontend.saving.checkpoint_reading import (
     NewCheckpointReader,
@@ -54,6 +53,8 @@ from fuseflow.frontend.variables.global_step import (
     get_or_create_global_step,
     global_step,
 )
+from fuseflow.namespaces import MESSAGES as _MESSAGES
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = [
     "AdadeltaOptimizer", "AdagradDAOptimizer", "AdagradOptimizer", "AdamOptimizer", "ExponentialMovingAverage",
@@ -68,7 +69,7 @@ __all__ = [
     "export_meta_graph", "import_meta_graph", "write_graph",
 ]  # fmt: skip
 
-__getattr__ = _exporter(__name__, (
-    "BytesList", "Example", "Feature", "FeatureList", "FeatureLists", "Features", "FloatList", "Int64List", "SaverDef",
-    "SequenceExample",
-))  # fmt: skip
+__getattr__ = _late_names(__name__, {
+    _MESSAGES: "BytesList Example Feature FeatureList FeatureLists Features FloatList Int64List SaverDef"
+               " SequenceExample",
+})  # fmt: skip

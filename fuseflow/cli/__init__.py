@@ -12,23 +12,27 @@ import sys
 from collections.abc import Sequence
 
 from fuseflow import errors
-from fuseflow.cli import inspect, predict
+from fuseflow.cli import check, inspect, predict, run
 
-COMMANDS = {"inspect": inspect, "predict": predict}
+COMMANDS = {"run": run, "check": check, "inspect": inspect, "predict": predict}
 
 # What bad files and arguments raise. Anything else is a fault of ours, and keeps its traceback.
 _USER_ERRORS = (errors.OpError, OSError, ValueError, MemoryError)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="fuseflow", description="Opens and runs TensorFlow's files.")
+    parser = argparse.ArgumentParser(prog="fuseflow", description="Runs TensorFlow 1.x programs and files.")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, module in COMMANDS.items():
         text, layout = module.__doc__ or "", argparse.RawDescriptionHelpFormatter
         module.add_arguments(
             commands.add_parser(name, help=text.split("\n")[0], description=text, formatter_class=layout)
         )
-    args = parser.parse_args(argv)
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] == ["run"] and words[1:] not in ([], ["-h"], ["--help"]):
+        args = argparse.Namespace(command="run", words=words[1:])  # they are Python's, even those that start with "-"
+    else:
+        args = parser.parse_args(words)
     try:
         COMMANDS[args.command].run(args)
         sys.stdout.flush()

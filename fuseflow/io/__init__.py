@@ -9,8 +9,11 @@ from fuseflow.frontend.ops.parsing import (
     parse_example,
     parse_single_example,
 )
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = [
     "FixedLenFeature", "FixedLenSequenceFeature", "TFRecordCompressionType", "TFRecordOptions", "TFRecordWriter",
     "VarLenFeature", "parse_example", "parse_single_example", "tf_record_iterator", "write_graph",
 ]  # fmt: skip
+
+__getattr__ = _late_names(__name__)

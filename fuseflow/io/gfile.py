@@ -1,0 +1,25 @@
+"""`tf.io.gfile`."""
+
+from fuseflow.formats.file_system import (
+    GFile,
+    copy,
+    exists,
+    glob,
+    isdir,
+    listdir,
+    makedirs,
+    mkdir,
+    remove,
+    rename,
+    rmtree,
+    stat,
+    walk,
+)
+from fuseflow.namespaces import late_names as _late_names
+
+__all__ = [
+    "GFile", "copy", "exists", "glob", "isdir", "listdir", "makedirs", "mkdir", "remove", "rename", "rmtree", "stat",
+    "walk",
+]  # fmt: skip
+
+__getattr__ = _late_names(__name__)
