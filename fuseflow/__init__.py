@@ -34,6 +34,7 @@ from fuseflow.frontend.graph import *
 from fuseflow.frontend.graph_keys import *
 from fuseflow.frontend.indexed_slices import *
 from fuseflow.frontend.initializers import *
+from fuseflow.frontend.inputs.queues import *
 from fuseflow.frontend.ops.arrays import *
 from fuseflow.frontend.ops.assertions import *
 from fuseflow.frontend.ops.host import *

@@ -1,6 +1,9 @@
 """`tf.train`."""
 
 from fuseflow.frontend.exchange.graph_util import write_graph
+from fuseflow.frontend.inputs import queue_runner
+from fuseflow.frontend.inputs.coordinator import Coordinator, LooperThread
+from fuseflow.frontend.inputs.queue_runner import QueueRunner, add_queue_runner, start_queue_runners
 from fuseflow.frontend.saving.checkpoint_reading import (
     NewCheckpointReader,
     init_from_checkpoint,
@@ -67,6 +70,7 @@ __all__ = [
     "get_checkpoint_state", "init_from_checkpoint", "latest_checkpoint", "list_variables", "load_checkpoint",
     "load_variable", "remove_checkpoint", "summary_iterator", "update_checkpoint_state",
     "export_meta_graph", "import_meta_graph", "write_graph",
+    "Coordinator", "LooperThread", "QueueRunner", "add_queue_runner", "queue_runner", "start_queue_runners",
 ]  # fmt: skip
 
 __getattr__ = _late_names(__name__, {

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from fuseflow import errors
+from fuseflow.frontend.blocking import blocking_order
 from fuseflow.frontend.graph import Block
 from fuseflow.frontend.pruning import Needed, prune
 from fuseflow.frontend.rank_guesses import HostCall, guessing_ops
@@ -62,6 +63,9 @@ class Lowering(Builder):
         self.exclusive = False  # whether concurrent runs must take turns
         self.lowered: dict[Tensor, Any] = {}  # a Value, a VariableRef, or a family's own record of Values
         self.writes = Writes()
+        self.waits_later = False  # whether the current op only makes its request now: see blocking.py
+        self.asked: set[Operation] = set()  # the ops that have done so, and have yet to wait
+        self._given: set[Tensor | Operation] = {*inputs.feeds, *inputs.done}
         self._ancestry: dict[Operation, int] = {}  # the bits of the writes that precede each op, its own included
         self._seen = 0  # those of the current op
         self._write_count = 0
@@ -74,8 +78,11 @@ class Lowering(Builder):
         outer = getattr(self, "op", None), self.origin, self._seen
         inherited = self._seen
         try:
-            needed = prune(targets, self.inputs.feeds, block)
-            for op in needed.ops:
+            needed = prune(targets, self._given, block)
+            order = blocking_order(needed)
+            last = {op: i for i, op in enumerate(order)}
+            for i, op in enumerate(order):
+                self.waits_later = i < last[op]
                 self._lower_op(op, needed, inherited)
         finally:
             self.op, self.origin, self._seen = outer  # type: ignore[assignment]

@@ -39,7 +39,7 @@ class Needed:
         return [*inputs, *op.control_inputs]
 
 
-def prune(targets: Iterable[Target], fed: Container[Tensor] = (), block: Block | None = None) -> Needed:
+def prune(targets: Iterable[Target], fed: Container[Target] = (), block: Block | None = None) -> Needed:
     needed = Needed()
     newest_first: list[tuple[int, Operation]] = []
 

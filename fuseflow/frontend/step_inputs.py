@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from fuseflow.frontend.rank_guesses import Ranks
+from fuseflow.frontend.resources import Resources
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Dim, Symbol, Value
 from fuseflow.ir.assumptions import Assumptions
@@ -23,6 +24,8 @@ class StepInputs:
     varying_sizes: Container[tuple[Input, int]] = ()  # (input, axis) whose size has been seen to change
     varying_values: Container[Tensor] = ()  # feeds whose value has been seen to change
     ranks: Mapping[Operation, Ranks] = field(default_factory=dict)  # those that host calls are expected to return
+    resources: Resources = field(default_factory=Resources)  # the session's queues, tables and iterators
+    done: frozenset[Operation] = frozenset()  # ops that an earlier part of a partial run has run
     guessed: dict[Operation, Ranks] = field(default_factory=dict)  # those that the step is lowered for
     fixed: dict[Tensor, np.ndarray] = field(default_factory=dict)  # feeds whose values are compiled in
     params: dict[Input, Value] = field(default_factory=dict)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
+from fuseflow.ir.deadlines import check_deadline
 from fuseflow.ir.dims import Expr, Symbol, as_atom, evaluate
 from fuseflow.ir.faults import call_host, failure_of, op_error
 from fuseflow.ir.meaning import compute
@@ -35,7 +36,8 @@ def take_host_sizes(host: Instr, results: Sequence[np.ndarray], sizes: dict[Symb
 
 
 class _Interpreter:
-    def __init__(self, on_result: Callable[[Value, np.ndarray], None] | None) -> None:
+    def __init__(self, on_result: Callable[[Value, np.ndarray], None] | None, lock: Any) -> None:
+        self.lock = lock
         self.values: dict[Value, np.ndarray] = {}
         self.sizes: dict[Symbol, int] = {}
         self.on_result = on_result
@@ -70,7 +72,7 @@ class _Interpreter:
                     raise failure_of(instr, operands[1:])
                 return []
             case "host":
-                results = call_host(instr, [operand.copy() for operand in operands])
+                results = self.host(instr, [operand.copy() for operand in operands])
                 take_host_sizes(instr, results, self.sizes)
                 return [result.copy() for result in results]
             case "fused":
@@ -81,6 +83,15 @@ class _Interpreter:
                 return self.loop(instr, operands)
         attrs = {name: self.resolve(attr) for name, attr in instr.attrs.items()}
         return [compute(instr.op, operands, instr.result.dtype, self.resolve(instr.result.shape), attrs)]
+
+    def host(self, instr: Instr, operands: list[np.ndarray]) -> list[np.ndarray]:
+        if self.lock:
+            self.lock.release()
+        try:
+            return call_host(instr, operands)
+        finally:
+            if self.lock:
+                self.lock.acquire()
 
     def sized(self, instr: Instr, results: list[np.ndarray]) -> list[np.ndarray]:
         bind_sizes(instr.defines, instr.results, [result.shape for result in results], self.sizes)
@@ -94,13 +105,20 @@ class _Interpreter:
         while (count is None or self.sizes[counter] < count) and all(self.region(c, carried)[0] for c in condition):
             carried = self.sized(instr, self.region(body, carried))
             self.sizes[counter] += 1
+            check_deadline()
         return carried
 
 
 def interpret(
-    module: Module, arguments: Sequence[np.ndarray], on_result: Callable[[Value, np.ndarray], None] | None = None
+    module: Module,
+    arguments: Sequence[np.ndarray],
+    on_result: Callable[[Value, np.ndarray], None] | None = None,
+    lock: Any = None,
 ) -> list[np.ndarray]:
-    """The module's results, which may be views of its arguments and constants. No argument is changed."""
-    interpreter = _Interpreter(on_result)
+    """The module's results, which may be views of its arguments and constants. No argument is changed.
+
+    `lock` is held by the caller, and is let go of during host calls, which may block.
+    """
+    interpreter = _Interpreter(on_result, lock)
     bind_sizes(module.symbols, module.body.params, [argument.shape for argument in arguments], interpreter.sizes)
     return interpreter.region(module.body, arguments)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import operator
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
@@ -18,7 +19,7 @@ from fuseflow.ir import Symbol
 from fuseflow.ir.dims import as_atom
 from fuseflow.ir.executable import Interrupted, Runner
 from fuseflow.runtime.compiler import compile_step
-from fuseflow.runtime.devices import Devices
+from fuseflow.runtime.devices import LOCAL_TASK, Devices
 from fuseflow.runtime.feeds import check_feed_shape, fed_from_anywhere, feed_array, quiet_context
 from fuseflow.runtime.variables import VariableStore
 
@@ -36,6 +37,9 @@ class Step:
         self.fixed, self.initialised, self.assumptions = inputs.fixed, inputs.initialised, lowered.assumptions
         self.exclusive, self.guessed = lowered.exclusive, inputs.guessed
         self.executable = compile_step(lowered, devices)
+        if devices.config.log_device_placement:
+            device = f"{LOCAL_TASK}/device:{'GPU' if devices.gpu_for(lowered.module) else 'CPU'}:0"
+            sys.stderr.writelines(f"{op.name}: ({op.type}): {device}\n" for op in lowered.ops)
         position = {feed: i for i, feed in enumerate(feeds)}
         self.fed = [position[source] for source in inputs.params if isinstance(source, Tensor)]
         self.variables = [source for source in inputs.params if isinstance(source, Operation)]
@@ -76,9 +80,15 @@ def _same_bits(a: np.ndarray, b: np.ndarray) -> bool:
 
 class Call:
     def __init__(
-        self, fetches: Sequence[Tensor | Operation], feeds: Sequence[Tensor], store: VariableStore, devices: Devices
+        self,
+        fetches: Sequence[Tensor | Operation],
+        feeds: Sequence[Tensor],
+        store: VariableStore,
+        devices: Devices,
+        done: frozenset[Operation] = frozenset(),
     ) -> None:
         self.fetches, self.feeds, self.store, self.devices = fetches, feeds, store, devices
+        self.done = done
         self.steps: list[Step] = []
         self._dtypes = [feed.dtype.numpy for feed in feeds]
         self._orders: list[Literal["C"]] = ["C"] * len(feeds)
@@ -122,11 +132,15 @@ class Call:
             return [None if i is None else x if (x := results[i]).ndim else x[()] for i in self._positions]
         except Interrupted as stop:
             if not isinstance(stop.error, WrongRanks):
+                store.resources.abandon()
                 store.replace([(owner, stop.finished[i]) for i, owner in step.replaced if i in stop.finished])
                 raise stop.error from stop.error.__cause__
             surprise = stop.error
         except MemoryError as error:
             raise errors.ResourceExhaustedError(None, None, f"Out of memory: {error}") from None
+        except KeyboardInterrupt:
+            store.resources.abandon()
+            raise
         finally:
             if lock:
                 lock.release()
@@ -179,7 +193,8 @@ class Call:
                 actual = (feeds[source] if isinstance(source, Tensor) else variables[source]).shape
                 if len(actual) == len(shape):
                     self._varying_sizes.update((source, axis) for axis, dim in enumerate(shape) if dim != actual[axis])
-        inputs = StepInputs(feeds, variables, self._varying_sizes, self._varying_values, dict(self._ranks))
+        varying = self._varying_sizes, self._varying_values
+        inputs = StepInputs(feeds, variables, *varying, dict(self._ranks), self.store.resources, self.done)
         step = Step(lower_step(self.fetches, inputs), self.feeds, self._fetch_count, self.devices)
         self.steps.append(step)
         self._guarded = [i for i, feed in enumerate(self.feeds) if feed in step.fixed or i in self._guarded]

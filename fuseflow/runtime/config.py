@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 
 from fuseflow import errors
 
-__all__ = ["ConfigProto", "GPUOptions", "GraphOptions", "OptimizerOptions"]
+__all__ = ["ConfigProto", "GPUOptions", "GraphOptions", "OptimizerOptions", "RunMetadata", "RunOptions"]
 
 # For each type of field, the values that convert to it.
 _ACCEPTED: dict[type, Any] = {bool: numbers.Integral, int: numbers.Integral, float: numbers.Real, str: str}
@@ -144,6 +144,32 @@ class ConfigProto(Options):
     isolate_session_state = False  # sessions in one process never share state
 
 
+class RunOptions(Options):
+    """The settings of one run. The thread pool and the report on memory are hints."""
+
+    NO_TRACE, SOFTWARE_TRACE, HARDWARE_TRACE, FULL_TRACE = 0, 1, 2, 3
+    _enums = {"trace_level": ("NO_TRACE", "SOFTWARE_TRACE", "HARDWARE_TRACE", "FULL_TRACE")}
+
+    trace_level = NO_TRACE
+    timeout_in_ms = 0  # 0 leaves it to the session's `operation_timeout_in_ms`
+    inter_op_thread_pool = 0
+    output_partition_graphs = False
+    report_tensor_allocations_upon_oom = False
+
+
+class RunMetadata(Options):
+    """What a run reports of itself. That is nothing, since no supported option asks for a report."""
+
+
+def check_run_options(options: RunOptions | None, run_metadata: RunMetadata | None) -> None:
+    for name, value, kind in (("options", options, RunOptions), ("run_metadata", run_metadata, RunMetadata)):
+        if value is not None and not isinstance(value, kind):
+            raise TypeError(f"{name} must be a tf.{kind.__name__}, but got {type(value)}")
+    for name in ("trace_level", "output_partition_graphs"):
+        if setting := getattr(options, name, None):
+            raise errors.UnimplementedError(None, None, f"RunOptions.{name} = {setting!r} is not supported")
+
+
 def session_config(config: ConfigProto | None) -> ConfigProto:
     """A copy of `config` for a new session, which must be able to do what it asks."""
     if config is None:
@@ -153,11 +179,10 @@ def session_config(config: ConfigProto | None) -> ConfigProto:
     for kind, count in config.device_count.items():
         if not isinstance(kind, str) or not isinstance(count, numbers.Integral):
             raise TypeError(f"ConfigProto.device_count maps device types to integers, not {kind!r} to {count!r}")
+    visible = config.gpu_options.visible_device_list
     unsupported = {
         "device_filters": config.device_filters,
-        "gpu_options.visible_device_list": config.gpu_options.visible_device_list,
-        "log_device_placement": config.log_device_placement,
-        "operation_timeout_in_ms": config.operation_timeout_in_ms,
+        "gpu_options.visible_device_list": "" if visible == "0" else visible,
     }
     for name, value in unsupported.items():
         if value:

@@ -13,10 +13,15 @@ from fuseflow.ir.executable import Interrupted, Runner
 
 
 class Interpreted:
-    in_place: frozenset[int] = frozenset()
-
     def __init__(self, module: Module) -> None:
         self.module = module
+        # Other runs go on during a host call, so they must see the updates before it, and theirs must not be undone.
+        body = module.body
+        updates = module.updates if any(instr.op == "host" for instr in body.walk()) else {}
+        shaped_alike = {i: param for i, param in updates.items() if body.results[i].shape == body.params[param].shape}
+        self.in_place = frozenset(shaped_alike)
+        self.overwritten = {body.results[i]: param for i, param in shaped_alike.items()}
+        self.homes = shaped_alike
 
     def adopt(self, variable: Any) -> Any:
         return variable
@@ -29,11 +34,15 @@ class Interpreted:
         finished: dict[int, np.ndarray] = {}
 
         def note(value: Value, array: np.ndarray) -> None:
-            if value in positions:
+            if value in self.overwritten:
+                arguments[self.overwritten[value]][...] = array
+            elif value in positions:
                 finished[positions[value]] = array
 
+        copies = [x.copy() if i in self.homes.values() else x for i, x in enumerate(arguments)]
         try:
-            return [aligned_copy(result) for result in interpret(self.module, arguments, note)]
+            results = enumerate(interpret(self.module, copies, note, lock))
+            return [arguments[self.homes[i]] if i in self.homes else aligned_copy(result) for i, result in results]
         except MemoryError:
             raise
         except Exception as error:

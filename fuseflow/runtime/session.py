@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+import functools
+import itertools
+import weakref
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from typing import Any, Self
 
@@ -10,11 +13,15 @@ from fuseflow import errors
 from fuseflow.frontend.default_session import default_session
 from fuseflow.frontend.graph import Graph
 from fuseflow.frontend.scopes import get_default_graph
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.ir.deadlines import time_limit
 from fuseflow.runtime.calls import Call
-from fuseflow.runtime.config import ConfigProto, session_config
+from fuseflow.runtime.config import ConfigProto, check_run_options, session_config
 from fuseflow.runtime.devices import DeviceAttributes, Devices
 from fuseflow.runtime.feeds import flatten_feeds, is_compound, resolve_feed
 from fuseflow.runtime.fetches import leaves_of, rebuild, resolve_fetch
+from fuseflow.runtime.partial import PartialRun
+from fuseflow.runtime.staging import Runs, staged_call
 from fuseflow.runtime.variables import VariableStore
 
 __all__ = ["InteractiveSession", "Session"]
@@ -23,8 +30,29 @@ _NO_FEEDS: dict[Any, Any] = {}
 _END = object()  # in a key, ends a list of fetches. No fetch is equal to it
 
 
+class _Timed:
+    """A call under the session's `operation_timeout_in_ms`."""
+
+    def __init__(self, call: Runs, milliseconds: int) -> None:
+        self.call, self.milliseconds = call, milliseconds
+
+    def run(self, values: Iterable[Any]) -> list[Any]:
+        with time_limit(self.milliseconds):
+            return self.call.run(values)
+
+
+def _new_store(devices: Devices) -> VariableStore:
+    def make_step(fetches: Sequence[Tensor], feeds: Sequence[Tensor]) -> Callable[[Sequence[Any]], list[Any]]:
+        return Call(fetches, feeds, reference(), devices).run  # type: ignore[arg-type]
+
+    store = VariableStore()
+    store.resources.make_step = make_step
+    reference = weakref.ref(store)  # with no cycle, the variables are freed as soon as the session lets go of them
+    return store
+
+
 class Session:
-    """Runs parts of a graph, and holds the values of its variables."""
+    """Runs parts of a graph, and holds the values of its variables and the contents of its queues."""
 
     def __init__(self, target: str | None = "", graph: Graph | None = None, config: ConfigProto | None = None) -> None:
         if graph is not None and not isinstance(graph, Graph):
@@ -35,10 +63,14 @@ class Session:
             raise errors.UnimplementedError(None, None, f"A Session with a target ({target!r}) is not supported")
         self._devices = Devices(session_config(config))
         self._graph = get_default_graph() if graph is None else graph
-        self._store = VariableStore()
+        self._store = _new_store(self._devices)
+        self._close_resources = weakref.finalize(self, self._store.resources.close)
+        self._close_resources.atexit = False
+        self._partial_runs: dict[str, PartialRun] = {}
+        self._partial_numbers = itertools.count()
         self._closed = False
-        self._calls: dict[tuple[Any, ...], Call] = {}  # by resolved fetches and feeds
-        self._shortcuts: dict[tuple[Any, ...], Call] = {}  # by the arguments of `run`, where they are flat
+        self._calls: dict[tuple[Any, ...], Runs] = {}  # by resolved fetches and feeds
+        self._shortcuts: dict[tuple[Any, ...], Runs] = {}  # by the arguments of `run`, where they are flat
         self._defaults: list[ExitStack] = []
 
     @property
@@ -56,7 +88,10 @@ class Session:
     def run(self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None) -> Any:
         """Computes `fetches`: a tensor, an op, a name, or lists, tuples and dicts of them. An op gives None."""
         if options is not None or run_metadata is not None:
-            raise errors.UnimplementedError(None, None, "Session.run does not support options or run_metadata")
+            check_run_options(options, run_metadata)
+            if options is not None and options.timeout_in_ms > 0:
+                with time_limit(options.timeout_in_ms):
+                    return Session.run(self, fetches, feed_dict)
         feeds = _NO_FEEDS if feed_dict is None else feed_dict
         is_list = type(fetches) is list
         try:
@@ -82,16 +117,46 @@ class Session:
             self._shortcuts[(*leaves, _END, *feeds) if given is fetches else (fetches, *feeds)] = call
         return rebuild(fetches, iter(call.run(feeds.values())))
 
-    def _call(self, fetches: Sequence[Any], feeds: Sequence[Any]) -> Call:
+    def _resolved(self, fetches: Iterable[Any], feeds: Iterable[Any]) -> tuple[tuple[Any, ...], tuple[Tensor, ...]]:
         if self._closed:
             raise RuntimeError("Attempted to use a closed Session.")
         if self._graph.version == 0:
             raise RuntimeError("The Session graph is empty. Add operations to the graph before calling run().")
         fetched = tuple(resolve_fetch(self._graph, fetch) for fetch in fetches)
         fed = tuple(resolve_feed(self._graph, key) for key in feeds)
-        return self._calls.get((fetched, fed)) or self._calls.setdefault(
-            (fetched, fed), Call(fetched, fed, self._store, self._devices)
-        )
+        return fetched, fed
+
+    def _call(self, fetches: Sequence[Any], feeds: Sequence[Any]) -> Runs:
+        return self._resolved_call(*self._resolved(fetches, feeds))
+
+    def _resolved_call(
+        self, fetched: tuple[Any, ...], fed: tuple[Tensor, ...], done: frozenset[Operation] = frozenset()
+    ) -> Runs:
+        if (call := self._calls.get((fetched, fed, done))) is None:
+            make = functools.partial(Call, store=self._store, devices=self._devices, done=done)
+            call = make(fetched, fed) if done else staged_call(fetched, fed, make)
+            if (timeout := self._devices.config.operation_timeout_in_ms) > 0:
+                call = _Timed(call, timeout)
+            call = self._calls.setdefault((fetched, fed, done), call)
+        return call
+
+    def partial_run_setup(self, fetches: Any, feeds: Any = None) -> str:
+        """A handle for `partial_run`, whose calls will between them fetch and feed these, each at most once."""
+        keys = [] if feeds is None else leaves_of(feeds)
+        handle = f"partial_run:{next(self._partial_numbers)}"
+        self._partial_runs[handle] = PartialRun(*self._resolved(leaves_of(fetches), keys), self._resolved_call)
+        return handle
+
+    def partial_run(self, handle: str, fetches: Any, feed_dict: Any = None) -> Any:
+        """Goes on with a run: it feeds some more, and computes `fetches`. No op of the run is computed twice."""
+        feeds = flatten_feeds(feed_dict or {})
+        fetched, fed = self._resolved(leaves_of(fetches), feeds)
+        if (run := self._partial_runs.get(handle)) is None:
+            raise errors.InvalidArgumentError(None, None, "Must run 'setup' before performing partial runs!")
+        results = run.run(fetched, dict(zip(fed, feeds.values())))
+        if run.is_finished:
+            del self._partial_runs[handle]
+        return rebuild(fetches, iter(results))
 
     def make_callable(self, fetches: Any, feed_list: Any = None, accept_options: bool = False) -> Callable[..., Any]:
         """A function that runs `fetches`, with its arguments fed to the tensors of `feed_list`."""
@@ -117,9 +182,11 @@ class Session:
         return default_session(self)
 
     def close(self) -> None:
-        """Frees the variables and the compiled steps."""
+        """Frees the variables and the compiled steps. Runs that are blocked raise CancelledError."""
         self._closed = True
-        self._shortcuts, self._calls, self._store = {}, {}, VariableStore()
+        self._close_resources()
+        self._shortcuts, self._calls, self._partial_runs, self._store = {}, {}, {}, _new_store(self._devices)
+        self._store.resources.close()  # for a run that is starting on another thread
 
     def _become_default(self, with_graph: bool) -> None:
         stack = ExitStack()

@@ -1,4 +1,4 @@
-"""The values of one session's variables."""
+"""The values of one session's variables, and its other state."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import weakref
 from collections.abc import Iterable
 from typing import Any
 
+from fuseflow.frontend.resources import Resources
 from fuseflow.frontend.tensor import Operation
 
 _stores: weakref.WeakSet[VariableStore] = weakref.WeakSet()
@@ -15,6 +16,7 @@ _stores: weakref.WeakSet[VariableStore] = weakref.WeakSet()
 
 class VariableStore:
     def __init__(self) -> None:
+        self.resources = Resources()
         self.arrays: dict[Operation, Any] = {}
         self.layout = 0  # grows whenever a variable appears, or changes shape or device: steps rely on those
         self.turn = threading.RLock()  # held by runs that must not overlap

@@ -79,8 +79,6 @@ def test_misuse_is_named(misuse, error, name):
     [
         ("device_filters", ["/job:ps"]),
         ("gpu_options", {"visible_device_list": "1"}),
-        ("log_device_placement", True),
-        ("operation_timeout_in_ms", 10),
     ],
 )
 def test_what_is_not_a_hint_is_refused(name, value):

@@ -22,6 +22,7 @@ from fuseflow.frontend.exchange.signatures import signatures
 from fuseflow.frontend.exchange.unsupported import reached_ops
 from fuseflow.frontend.graph import Graph
 from fuseflow.frontend.graph_keys import GraphKeys
+from fuseflow.frontend.inputs.queue_runner import QueueRunner
 from fuseflow.frontend.saving.saver import Saver
 from fuseflow.frontend.scopes import get_default_graph
 from fuseflow.frontend.tensor import Operation, Tensor
@@ -33,6 +34,7 @@ _OF_VARIABLES = (
     GraphKeys.GLOBAL_VARIABLES, GraphKeys.LOCAL_VARIABLES, GraphKeys.METRIC_VARIABLES, GraphKeys.MODEL_VARIABLES,
     GraphKeys.TRAINABLE_VARIABLES, GraphKeys.MOVING_AVERAGE_VARIABLES, GraphKeys.GLOBAL_STEP,
 )  # fmt: skip
+_OF_PROTOS = {GraphKeys.SAVERS: Saver, GraphKeys.QUEUE_RUNNERS: QueueRunner}
 _OF_CONTEXTS = (GraphKeys.COND_CONTEXT, GraphKeys.WHILE_CONTEXT)  # they describe nodes that an import rebuilds
 _UNBOUND, _UNBOUND_KEY = "$unbound_inputs_", "unbound_inputs"  # inputs from outside an exported scope
 _WRITING_OPS = ("SaveV2", "MergeV2Checkpoints")
@@ -93,7 +95,7 @@ def _write_collection(meta: Any, key: str, items: list[Any], scope: str) -> None
         return all(isinstance(item, kind) for item in items)
 
     values: list[Any]
-    if (key in _OF_VARIABLES and all_are(Variable)) or (key == GraphKeys.SAVERS and all_are(Saver)):
+    if all_are(Variable if key in _OF_VARIABLES else _OF_PROTOS.get(key, ())):
         protos = [item.to_proto(scope or None) for item in items]
         field, values = "bytes_list", [proto.SerializeToString() for proto in protos if proto is not None]
     elif all_are(Tensor | Operation | Variable):
@@ -218,6 +220,9 @@ def _read_collection(key: str, collection: Any, importer: Importer, variables: d
         return list(map(importer.element, values))
     if field == "bytes_list" and key == GraphKeys.SAVERS:
         return [Saver(saver_def=_located(parse_binary(messages.SaverDef, x, "a saver"), importer)) for x in values]
+    if field == "bytes_list" and key == GraphKeys.QUEUE_RUNNERS:
+        protos = [_located(parse_binary(messages.QueueRunnerDef, x, "a queue runner"), importer) for x in values]
+        return list(map(QueueRunner.from_proto, protos))
     if field != "bytes_list" or key not in _OF_VARIABLES:
         return list(map(copy.copy, values))
     protos = [_located(parse_binary(messages.VariableDef, data, "a variable"), importer) for data in values]
@@ -229,10 +234,12 @@ def _read_collection(key: str, collection: Any, importer: Importer, variables: d
 
 
 def _located(proto: Any, importer: Importer) -> Any:
-    """A copy of a SaverDef or a VariableDef, with the names that its ops and tensors have been given."""
+    """A copy of a SaverDef or its like, with the names that its ops and tensors have been given."""
     located = copy.copy(proto)
     for field, name in proto.ListFields():
-        if field.name.endswith("_name"):
+        if field.name == "enqueue_op_name":
+            located.enqueue_op_name[:] = [importer.element(each).name for each in name]
+        elif field.name.endswith("_name"):
             setattr(located, field.name, importer.element(name).name)
     if hasattr(located, "save_slice_info_def") and located.HasField("save_slice_info_def"):
         located.save_slice_info_def.full_name = importer.prefix + located.save_slice_info_def.full_name

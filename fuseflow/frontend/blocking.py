@@ -1,0 +1,71 @@
+"""The order of a step's ops when some may block, such that those that no edge orders do not deadlock each other.
+
+Such an op makes its request as soon as its inputs are ready, and waits for the answer only when nothing else can run.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections import defaultdict
+
+from fuseflow.frontend.pruning import Needed
+from fuseflow.frontend.tensor import Operation, Tensor
+
+BLOCKING: set[str] = set()  # the op types that may wait for another op
+UNBLOCKING: set[str] = set()  # those that never wait, but may end a wait
+SOURCES: set[str] = set()  # those that take input from a queue or an iterator
+
+
+def handles_of(op: Operation) -> list[Tensor]:
+    """The resources on which an op, or one in its blocks, waits or ends a wait."""
+    if "regions" in op.attrs:
+        return [x for block in op.attrs["regions"].blocks for inner in block.ops for x in handles_of(inner)]
+    return op.inputs[:1] if op.type in BLOCKING or op.type in UNBLOCKING else []
+
+
+def blocking_order(needed: Needed) -> list[Operation]:
+    """The ops in the order to lower them. One that is there twice asks the first time and waits the second."""
+    handles = {op: set(found) for op in needed.ops if (found := handles_of(op))}
+    if len(handles) < 2:
+        return needed.ops
+    users: defaultdict[Operation, list[Operation]] = defaultdict(list)
+    missing: dict[Operation, int] = {}
+    for op in needed.ops:
+        sources = {x.op if isinstance(x, Tensor) else x for x in needed.before(op)} & needed.outputs.keys()
+        missing[op] = len(sources)
+        for source in sources:
+            users[source].append(op)
+
+    def urgency(op: Operation) -> tuple[bool, bool, int]:
+        """First come the waits that no op still to come could end, and of those the ones that such an op follows."""
+        later, pending = {op}, [op]
+        while pending:
+            fresh = set(users[pending.pop()]) - later
+            later |= fresh
+            pending += fresh
+        may_be_ended = any(handles[op] & handles[other] for other in unasked - later)
+        return may_be_ended, unasked.isdisjoint(later - {op}), op.index
+
+    ready = [(op.index, op) for op in needed.ops if not missing[op]]
+    order: list[Operation] = []
+    waiting: list[Operation] = []
+    unasked = set(handles)
+    while ready or waiting:
+        if ready:
+            _, op = heapq.heappop(ready)
+            if op in handles and op.type not in UNBLOCKING:
+                waiting.append(op)
+                if op.type in BLOCKING:  # a cond or a loop cannot be split, and runs whole when its turn comes
+                    order.append(op)
+                    unasked.discard(op)
+                continue
+        else:
+            waiting.remove(op := min(waiting, key=urgency))
+        unasked.discard(op)
+        if not order or order[-1] is not op:
+            order.append(op)
+        for user in users[op]:
+            missing[user] -= 1
+            if not missing[user]:
+                heapq.heappush(ready, (user.index, user))
+    return order

@@ -1,0 +1,104 @@
+"""How the ops that make a resource, and those that use one, are lowered."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from fuseflow import dtypes, errors
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.rank_guesses import HostCall
+from fuseflow.frontend.registry import Rule, not_differentiable, op
+from fuseflow.frontend.resources import Request
+from fuseflow.frontend.shape_rules import always, no_outputs, scalar
+from fuseflow.ir import Builder, Value
+
+Element = Sequence[np.ndarray]  # the components of one item of a queue or a dataset
+
+
+def stateful_op(op_type: str, shape: Rule = no_outputs, dtype: Rule = no_outputs) -> Callable[[Any], Any]:
+    """Defines an op type that uses a resource. By default it has no outputs."""
+    not_differentiable(op_type)
+    return op(op_type, shape=shape, dtype=dtype, stateful=True)
+
+
+def resource_op(op_type: str, shape: Rule = scalar) -> Callable[[Any], Any]:
+    """Defines an op type whose one output is a handle."""
+    return stateful_op(op_type, shape, always(dtypes.resource))
+
+
+def handle_of(b: Lowering, make: Callable[[], Any], signature: Any = None) -> Value:
+    """The current op's resource. Ops that have one `shared_name` share it, and must agree on its `signature`."""
+    shared = b.op.attrs.get("shared_name")
+    name = f"shared:{shared}".encode() if shared else b.op.name.encode()
+    own = (b.op.type, signature)
+    if (first := b.inputs.resources.ensure(b"signature:" + name, lambda: own)) != own:
+        raise b.error(errors.InvalidArgumentError, f"the shared name {shared!r} is taken by another kind: {first}")
+    b.inputs.resources.ensure(name, make)
+    return b.constant(np.array(name, object))
+
+
+def output_types(b: Lowering) -> list[tuple[np.dtype, Any]]:
+    """Those of the current op, for a host call that computes its outputs."""
+    return [(y.dtype.numpy, y.shape.sizes) for y in b.op.outputs]
+
+
+def call_on(b: Lowering, kind: type, method: Callable[..., Any], handle: Value, *operands: Value) -> Sequence[Value]:
+    """The current op's outputs, which `method(resource, *arrays)` gives."""
+    resources = b.inputs.resources
+
+    def call(name: np.ndarray, *arrays: np.ndarray) -> Element:
+        return method(resources.find(name.item(), kind), *arrays) or []
+
+    return b.host(call, [b.conform(handle, []), *operands], output_types(b))
+
+
+def request_of(
+    b: Lowering, kind: type, ask: Callable[..., Request], handle: Value, *operands: Value
+) -> Sequence[Value | None]:
+    """`call_on` for an op that may block, whose outputs answer the request `ask(resource, *arrays)`."""
+    resources, key = b.inputs.resources, b.op
+
+    def start(name: np.ndarray, *arrays: np.ndarray) -> Element:
+        resources.started.requests[key] = ask(resources.find(name.item(), kind), *arrays)
+        return []
+
+    def finish() -> Element:
+        return resources.wait(resources.started.requests.pop(key)) or []
+
+    if b.op in b.asked:
+        b.asked.remove(b.op)
+        return b.host(finish, [], output_types(b))
+    if b.waits_later:
+        b.asked.add(b.op)
+        # A journal keeps this call under the resource's op, apart from the one whose ranks may be guessed.
+        Builder.host(b, HostCall(b.op.inputs[0].op, start), [b.conform(handle, []), *operands], [])
+        return [None] * len(b.op.outputs)
+    return call_on(b, kind, lambda *arguments: resources.wait(ask(*arguments)), handle, *operands)
+
+
+def invalid(message: str) -> errors.InvalidArgumentError:
+    return errors.InvalidArgumentError(None, None, message)
+
+
+def blank(dtype: np.dtype) -> Any:
+    """What pads a tensor of this type by default."""
+    return b"" if dtype.kind == "O" else 0
+
+
+def padded_stack(parts: Sequence[np.ndarray], sizes: Sequence[int | None], padding: Any) -> np.ndarray:
+    """Arrays of one rank, stacked after padding each to `sizes`. A size None is that of the longest."""
+    shape = [max(part.shape[axis] for part in parts) if size is None else size for axis, size in enumerate(sizes)]
+    batch = np.empty((len(parts), *shape), parts[0].dtype)
+    batch[...] = np.array(padding, batch.dtype)
+    for i, part in enumerate(parts):
+        corner: Any = (i, *map(slice, part.shape), ...)
+        batch[corner] = part
+    return batch
+
+
+def rows_of(arrays: Element) -> list[Element]:
+    """The elements that are the slices of these arrays along their first axis."""
+    return [[array[i, ...] for array in arrays] for i in range(len(arrays[0]))]

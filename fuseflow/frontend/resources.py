@@ -1,0 +1,94 @@
+"""What a session holds for its host ops: queues, readers, tables and iterators, and the requests that wait on them.
+
+A tensor of type `resource` lowers to the name of one, as a string, so it passes through branches like any other value.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from fuseflow import errors
+from fuseflow.ir import deadlines
+
+if TYPE_CHECKING:
+    from fuseflow.frontend.tensor import Tensor
+
+# Given fetches and the tensors to feed, it makes a function from the values of those to the values of these.
+StepMaker = Callable[[Sequence["Tensor"], Sequence["Tensor"]], Callable[[Sequence[Any]], list[Any]]]
+
+
+class Request:
+    """Something asked of a resource, which may have to wait for another thread."""
+
+    def __init__(self, withdraw: Callable[[Any], None]) -> None:
+        self.withdraw = withdraw  # takes the request back, unless it has been answered
+        self.is_answered = False
+        self.result: Any = None
+        self.error: Exception | None = None
+        self.woken = threading.Event()
+
+    def answer(self, result: Any = None, error: Exception | None = None) -> None:
+        self.result, self.error, self.is_answered = result, error, True
+        self.woken.set()
+
+
+class _Started(threading.local):
+    def __init__(self) -> None:
+        self.requests: dict[Any, Request] = {}
+
+
+class Resources:
+    """Those of one session."""
+
+    make_step: StepMaker  # the session gives this, for the functions of datasets
+
+    def __init__(self) -> None:
+        self.is_closed = False
+        self.started = _Started()  # what this thread's run has asked for, and will wait for later
+        self._named: dict[bytes, Any] = {}
+        self._waiting: set[Request] = set()
+
+    def ensure(self, name: bytes, make: Callable[[], Any]) -> Any:
+        """The resource of this name, which is made on first use."""
+        return self._named[name] if name in self._named else self._named.setdefault(name, make())
+
+    def find(self, name: bytes, kind: type) -> Any:
+        self.check_open()
+        if not isinstance(found := self._named.get(name), kind):
+            raise errors.NotFoundError(None, None, f"this session has no such resource as {name!r}")
+        return found
+
+    def check_open(self) -> None:
+        if self.is_closed:
+            raise errors.CancelledError(None, None, "Session has been closed.")
+
+    def wait(self, request: Request) -> Any:
+        """The answer to a request. The wait ends early at the run's deadline, or when the session closes."""
+        if not request.is_answered:
+            self._waiting.add(request)
+            try:
+                if not self.is_closed:
+                    request.woken.wait(deadlines.seconds_left())
+            finally:
+                self._waiting.discard(request)
+                request.withdraw(request)
+        if not request.is_answered:
+            self.check_open()
+            raise deadlines.timed_out()
+        if request.error is not None:
+            raise request.error
+        return request.result
+
+    def abandon(self) -> None:
+        """Takes back what this thread's run has asked for, since it has failed."""
+        while self.started.requests:
+            _, request = self.started.requests.popitem()
+            request.withdraw(request)
+
+    def close(self) -> None:
+        self.is_closed = True
+        for request in self._waiting.copy():
+            request.woken.set()
+        self._named = {}
