@@ -144,7 +144,7 @@ class UniformUnitScaling(Initializer):
         return random.random_uniform(shape, -limit, limit, dtype, self.seed)
 
 
-def _fans(sizes: list[int]) -> dict[str, float]:
+def fans(sizes: list[int]) -> dict[str, float]:
     """How many inputs and outputs a unit has. The axes before the last two are a convolution's window."""
     if len(sizes) < 2:
         fan_in = fan_out = math.prod(sizes)
@@ -176,7 +176,7 @@ class VarianceScaling(Initializer):
         self.seed, self.dtype = seed, _float_dtype(dtype)
 
     def _make(self, shape: Any, dtype: DType, whole_shape: Any) -> Tensor:
-        variance = self.scale / max(1, _fans(_sizes(whole_shape))[self.mode])
+        variance = self.scale / max(1, fans(_sizes(whole_shape))[self.mode])
         if self.distribution == "uniform":
             limit = math.sqrt(3 * variance)
             return random.random_uniform(shape, -limit, limit, dtype, self.seed)
