@@ -16,6 +16,7 @@ from fuseflow import nn as nn
 from fuseflow import python_io as python_io
 from fuseflow import random as random
 from fuseflow import saved_model as saved_model
+from fuseflow import sparse as sparse
 from fuseflow import summary as summary
 from fuseflow import test as test
 from fuseflow import train as train
@@ -42,6 +43,7 @@ from fuseflow.frontend.ops.maths import *
 from fuseflow.frontend.ops.nn.patches import *
 from fuseflow.frontend.ops.parsing import *
 from fuseflow.frontend.ops.random import *
+from fuseflow.frontend.ops.sparse import *
 from fuseflow.frontend.registry import *
 from fuseflow.frontend.saving.tensor_protos import *
 from fuseflow.frontend.scopes import *

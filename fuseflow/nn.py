@@ -64,6 +64,7 @@ from fuseflow.frontend.ops.nn.statistics import (
     weighted_moments,
     zero_fraction,
 )
+from fuseflow.frontend.ops.sparse.embedding import embedding_lookup_sparse, safe_embedding_lookup_sparse
 
 avg_pool2d = avg_pool
 conv3d_backprop_filter_v2 = conv3d_backprop_filter
@@ -85,4 +86,5 @@ __all__ = [
     "softmax_cross_entropy_with_logits", "softmax_cross_entropy_with_logits_v2", "softplus", "softsign",
     "space_to_batch", "space_to_depth", "sparse_softmax_cross_entropy_with_logits", "sufficient_statistics", "swish",
     "tanh", "top_k", "weighted_cross_entropy_with_logits", "weighted_moments", "xw_plus_b", "zero_fraction",
+    "embedding_lookup_sparse", "safe_embedding_lookup_sparse",
 ]  # fmt: skip

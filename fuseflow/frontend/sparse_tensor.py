@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple
 
 from fuseflow import dtypes
+from fuseflow.frontend.basic_ops import placeholder
 from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.default_session import Session, run_in_session
 from fuseflow.frontend.graph import Graph
 from fuseflow.frontend.scopes import name_scope
 from fuseflow.frontend.static_values import constant_value_as_shape
-from fuseflow.frontend.tensor import Operation
+from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
 
-__all__ = ["SparseTensor", "SparseTensorValue"]
+__all__ = ["SparseTensor", "SparseTensorValue", "convert_to_tensor_or_sparse_tensor", "sparse_placeholder"]
 
 
 class SparseTensorValue(NamedTuple):
@@ -27,6 +29,10 @@ class SparseTensorValue(NamedTuple):
 class SparseTensor:
     """The tensor of shape `dense_shape` that has `values[i]` at `indices[i]`."""
 
+    # `ops/sparse/arithmetic.py` gives it these.
+    __mul__: ClassVar[Callable[..., SparseTensor]]
+    __truediv__: ClassVar[Callable[..., SparseTensor]]
+
     def __init__(self, indices: Any, values: Any, dense_shape: Any) -> None:
         with name_scope(None, "SparseTensor", [indices, values, dense_shape]):
             self.indices = convert_to_tensor(indices, dtypes.int64, "indices")
@@ -35,6 +41,12 @@ class SparseTensor:
         self.indices.shape.assert_is_compatible_with(
             self.values.shape.with_rank(1).concatenate(self.dense_shape.shape.with_rank(1))
         )
+
+    @classmethod
+    def from_value(cls, sparse_tensor_value: Any) -> SparseTensor:
+        if not isinstance(sparse_tensor_value, SparseTensor | SparseTensorValue):
+            raise TypeError(f"Neither a SparseTensor nor SparseTensorValue: {sparse_tensor_value!r}.")
+        return cls(sparse_tensor_value.indices, sparse_tensor_value.values, sparse_tensor_value.dense_shape)
 
     @property
     def dtype(self) -> dtypes.DType:
@@ -53,9 +65,43 @@ class SparseTensor:
 
     shape = property(get_shape)
 
+    def consumers(self) -> list[Operation]:
+        return list(dict.fromkeys(op for x in (self.indices, self.values, self.dense_shape) for op in x.consumers()))
+
     def eval(self, feed_dict: Any = None, session: Session | None = None) -> SparseTensorValue:
         """The value, from `session` or the default session."""
         return run_in_session(self, feed_dict, session)
 
     def __repr__(self) -> str:
         return f"SparseTensor(indices={self.indices}, values={self.values}, dense_shape={self.dense_shape})"
+
+
+def as_sparse(value: Any) -> SparseTensor:
+    if isinstance(value, SparseTensorValue):
+        return SparseTensor.from_value(value)
+    if not isinstance(value, SparseTensor):
+        raise TypeError(f"Input must be a SparseTensor, not {value!r}")
+    return value
+
+
+def convert_to_tensor_or_sparse_tensor(value: Any, dtype: Any = None, name: str | None = None) -> Any:
+    """`value` as a SparseTensor if it is sparse, or else as a Tensor."""
+    if not isinstance(value, SparseTensor | SparseTensorValue):
+        return convert_to_tensor(value, dtype, name)
+    sparse = as_sparse(value)
+    if dtype is not None and not dtypes.as_dtype(dtype).is_compatible_with(sparse.dtype):
+        raise RuntimeError(f"Sparse dtype: requested = {dtypes.as_dtype(dtype).name}, actual = {sparse.dtype.name}")
+    return sparse
+
+
+def sparse_placeholder(dtype: Any, shape: Any = None, name: str | None = None) -> SparseTensor:
+    """A SparseTensor that each run must feed, with `(indices, values, dense_shape)`."""
+    shape_name, values_name, indices_name = (name and f"{name}/{part}" for part in ("shape", "values", "indices"))
+    if isinstance(shape, Tensor) or TensorShape(shape).is_fully_defined():
+        sizes = shape if isinstance(shape, Tensor) else TensorShape(shape).as_list()
+        dense_shape = convert_to_tensor(sizes, dtypes.int64, shape_name)
+    else:
+        dense_shape = placeholder(dtypes.int64, [TensorShape(shape).rank], shape_name)
+    values = placeholder(dtype, [None], values_name)
+    indices = placeholder(dtypes.int64, [None, dense_shape.shape.with_rank(1)[0]], indices_name)
+    return SparseTensor(indices, values, dense_shape)

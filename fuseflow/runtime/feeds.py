@@ -13,6 +13,8 @@ from fuseflow import errors
 from fuseflow.frontend.constant_arrays import to_array
 from fuseflow.frontend.graph import Graph, made_at
 from fuseflow.frontend.indexed_slices import IndexedSlices
+from fuseflow.frontend.sparse_tensor import SparseTensor
+from fuseflow.frontend.static_values import constant_value
 from fuseflow.frontend.tensor import Operand, Tensor
 from fuseflow.ir.known import MAX_KNOWN_SIZE
 
@@ -26,7 +28,19 @@ with np.errstate(all="ignore"):
 
 
 def is_compound(key: Any) -> bool:
-    return isinstance(key, (tuple, IndexedSlices))
+    return isinstance(key, (tuple, IndexedSlices, SparseTensor))
+
+
+def _sparse_feeds(key: SparseTensor, value: Any) -> list[tuple[Tensor, Any]]:
+    if not isinstance(value, tuple | list) or len(value) != 3:
+        raise TypeError(f"A SparseTensor is fed (indices, values, dense_shape), not {value!r} {_where(key.values)}")
+    feeds = list(zip((key.indices, key.values, key.dense_shape), value))
+    if key.graph.is_feedable(key.dense_shape) or (fixed := constant_value(key.dense_shape)) is None:
+        return feeds
+    # Shape rules have built the constant into the graph, so a feed can only repeat it.
+    if not np.array_equal(fixed, value[2]):
+        raise ValueError(f"Cannot feed the dense shape {value[2]} where it is {fixed} {_where(key.dense_shape)}")
+    return feeds[:2]
 
 
 def flatten_feeds(feeds: Mapping[Any, Any]) -> dict[Any, Any]:
@@ -37,6 +51,8 @@ def flatten_feeds(feeds: Mapping[Any, Any]) -> dict[Any, Any]:
         key, value = pending.pop()
         if isinstance(key, IndexedSlices):
             pending += [pair for pair in zip((key.values, key.indices, key.dense_shape), value) if pair[0] is not None]
+        elif isinstance(key, SparseTensor):
+            pending += _sparse_feeds(key, value)
         elif isinstance(key, tuple):
             if not hasattr(value, "__len__") or len(value) != len(key):
                 raise ValueError(f"Could not flatten dictionary: the key {key} does not have its value's structure.")

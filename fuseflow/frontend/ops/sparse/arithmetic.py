@@ -1,0 +1,138 @@
+"""Sums, extremes, scaling and reductions of SparseTensors."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from fuseflow import dtypes
+from fuseflow.frontend.building import renamed_argument
+from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.sparse.densities import sparse_tensor_to_dense
+from fuseflow.frontend.ops.sparse.layout import checked, checked_axes, int64, sparse_reorder, sparse_retain
+from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.sparse_tensor import SparseTensor, SparseTensorValue, as_sparse
+from fuseflow.frontend.static_values import constant_value
+from fuseflow.frontend.tensor import Tensor
+
+__all__ = [
+    "sparse_add", "sparse_maximum", "sparse_minimum", "sparse_reduce_max", "sparse_reduce_max_sparse",
+    "sparse_reduce_sum", "sparse_reduce_sum_sparse", "sparse_softmax",
+]  # fmt: skip
+
+
+class _Groups:
+    """Entries grouped by position. `indices` has each position once, in order, and `ids` each entry's group."""
+
+    def __init__(self, indices: Tensor, sizes: Tensor) -> None:
+        numbers = arrays.range(arrays.shape(indices)[0])
+        ordered = sparse_reorder(SparseTensor(indices, numbers, sizes))
+        previous = arrays.gather(ordered.indices, maths.maximum(numbers - 1, 0))
+        is_first = maths.equal(numbers, 0) | maths.reduce_any(maths.not_equal(ordered.indices, previous), 1)
+        self.indices = arrays.boolean_mask(ordered.indices, is_first)
+        self.count = arrays.shape(self.indices)[0]
+        ids = maths.cumsum(maths.cast(is_first, dtypes.int32)) - 1
+        self.ids = arrays.gather(ids, arrays.invert_permutation(ordered.values))
+
+    def sum(self, values: Tensor) -> Tensor:
+        return arrays.unsorted_segment_sum(values, self.ids, self.count)
+
+    def max(self, values: Tensor) -> Tensor:
+        return arrays.unsorted_segment_max(values, self.ids, self.count)
+
+
+def _same_sizes(a: Tensor, b: Tensor) -> Tensor:
+    return checked(a, maths.equal(a, b), "Operands' shapes do not match:", a, "and", b)
+
+
+def _union(a: SparseTensor, b: SparseTensor) -> _Groups:
+    a.shape.assert_is_compatible_with(b.shape)
+    return _Groups(arrays.concat([a.indices, b.indices], 0), _same_sizes(a.dense_shape, b.dense_shape))
+
+
+def sparse_add(a: Any, b: Any, threshold: Any = None, thresh: Any = None) -> Any:
+    """The sum, which is sparse if both are. Then an entry that both have is dropped if it is under `threshold`."""
+    threshold = renamed_argument("threshold", threshold, "thresh", thresh)
+    a, b = (b, a) if isinstance(b, SparseTensor | SparseTensorValue) else (a, b)
+    a = as_sparse(a)
+    with name_scope(None, "SparseAdd", [a.values]):
+        if not isinstance(b, SparseTensor | SparseTensorValue):
+            dense = convert_to_tensor(b, a.dtype.base_dtype)
+            sizes = _same_sizes(arrays.shape(dense, out_type=dtypes.int64), a.dense_shape)
+            return dense + arrays.scatter_nd(a.indices, a.values, sizes)
+        b = as_sparse(b)
+        groups, values = _union(a, b), arrays.concat([a.values, b.values], 0)
+        total = SparseTensor(groups.indices, groups.sum(values), a.dense_shape)
+        if threshold is None:
+            return total
+        is_alone = groups.sum(arrays.ones_like(values, dtypes.int32)) < 2
+        return sparse_retain(total, is_alone | (maths.abs(total.values) >= threshold))
+
+
+def _pairwise(function: Callable[..., Tensor], label: str) -> Callable[..., SparseTensor]:
+    def combine(sp_a: Any, sp_b: Any, name: str | None = None) -> SparseTensor:
+        a, b = as_sparse(sp_a), as_sparse(sp_b)
+        with name_scope(name, f"SparseSparse{label}", [a.values, b.values]):
+            groups = _union(a, b)
+            left = groups.sum(arrays.concat([a.values, arrays.zeros_like(b.values)], 0))
+            right = groups.sum(arrays.concat([arrays.zeros_like(a.values), b.values], 0))
+            return SparseTensor(groups.indices, function(left, right), a.dense_shape)
+
+    combine.__doc__ = f"The elementwise {label.lower()}, in which an entry that one tensor lacks counts as zero."
+    return combine
+
+
+sparse_maximum, sparse_minimum = _pairwise(maths.maximum, "Maximum"), _pairwise(maths.minimum, "Minimum")
+
+
+def _scaling(function: Callable[..., Tensor], label: str) -> Callable[..., SparseTensor]:
+    def operator(x: SparseTensor, dense: Any) -> SparseTensor:
+        with name_scope(None, label, [x.values, dense]):
+            spread = arrays.broadcast_to(convert_to_tensor(dense, x.dtype.base_dtype, "y"), x.dense_shape)
+            return SparseTensor(x.indices, function(x.values, arrays.gather_nd(spread, x.indices)), x.dense_shape)
+
+    return operator
+
+
+SparseTensor.__mul__, SparseTensor.__truediv__ = _scaling(maths.multiply, "mul"), _scaling(maths.truediv, "truediv")
+
+
+def _reduced(combine: Callable[..., Tensor], x: SparseTensor, axis: Any, keepdims: bool) -> SparseTensor:
+    every = int64(arrays.range(arrays.size(x.dense_shape)))
+    given = every if axis is None else arrays.reshape(int64(axis), [-1])
+    is_reduced = maths.reduce_any(maths.equal(every, checked_axes(given, x)[:, None]), 0)
+    kept: Any = arrays.where(~is_reduced)[:, 0]
+    if (rank := x.shape.rank) is not None and (known := constant_value(given)) is not None:
+        kept = int64([i for i in range(rank) if i not in known % rank])  # so that the result's shape is known
+    groups = _Groups(x.indices * int64(~is_reduced), x.dense_shape)
+    values = combine(groups, x.values)
+    if keepdims:
+        return SparseTensor(groups.indices, values, arrays.where_v2(is_reduced, int64(1), x.dense_shape))
+    return SparseTensor(arrays.gather(groups.indices, kept, axis=1), values, arrays.gather(x.dense_shape, kept))
+
+
+def _reduction(combine: Callable[..., Tensor], label: str, is_dense: bool) -> Callable[..., Any]:
+    def reduce(
+        sp_input: Any, axis: Any = None, keepdims: Any = None, reduction_axes: Any = None, keep_dims: Any = None
+    ) -> Any:
+        x, axis = as_sparse(sp_input), renamed_argument("axis", axis, "reduction_axes", reduction_axes)
+        with name_scope(None, f"SparseReduce{label}", [x.values]):
+            result = _reduced(combine, x, axis, renamed_argument("keepdims", keepdims, "keep_dims", keep_dims))
+            return sparse_tensor_to_dense(result, validate_indices=False) if is_dense else result
+
+    reduce.__doc__ = f"The {label.lower()} of the entries along some axes, as a {'Sparse' * (not is_dense)}Tensor."
+    return reduce
+
+
+sparse_reduce_sum, sparse_reduce_sum_sparse = (_reduction(_Groups.sum, "Sum", dense) for dense in (True, False))
+sparse_reduce_max, sparse_reduce_max_sparse = (_reduction(_Groups.max, "Max", dense) for dense in (True, False))
+
+
+def sparse_softmax(sp_input: Any, name: str | None = None) -> SparseTensor:
+    """The softmax of the entries along the last axis. Those that are missing take no part."""
+    x = as_sparse(sp_input)
+    with name_scope(name, "SparseSoftmax", [x.values]):
+        rows = _Groups(x.indices[:, :-1], x.dense_shape[:-1])
+        weights = maths.exp(x.values - arrays.gather(rows.max(x.values), rows.ids))
+        return SparseTensor(x.indices, weights / arrays.gather(rows.sum(weights), rows.ids), x.dense_shape)

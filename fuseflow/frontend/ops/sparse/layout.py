@@ -1,0 +1,218 @@
+"""Ops that order, move, select and join the entries of SparseTensors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from fuseflow import dtypes
+from fuseflow.frontend.basic_ops import identity, with_dependencies
+from fuseflow.frontend.building import make_op, renamed_argument
+from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.indexed_slices import IndexedSlices
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.arrays.arguments import require, static_ints
+from fuseflow.frontend.ops.assertions import Assert
+from fuseflow.frontend.registry import gradient, op
+from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.sparse_tensor import SparseTensor, as_sparse
+from fuseflow.frontend.static_values import constant_value
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.ir import Value
+
+__all__ = [
+    "sparse_concat", "sparse_fill_empty_rows", "sparse_mask", "sparse_reorder", "sparse_reset_shape", "sparse_reshape",
+    "sparse_retain", "sparse_slice", "sparse_split", "sparse_transpose",
+]  # fmt: skip
+
+MAX_SHOWN = 8  # elements of each tensor in the message of a failed check
+
+
+def int64(x: Any) -> Tensor:
+    return maths.cast(convert_to_tensor(x, preferred_dtype=dtypes.int64), dtypes.int64)
+
+
+def checked(x: Any, condition: Any, *message: Any) -> Tensor:
+    """`x`, once `condition` has held throughout."""
+    return with_dependencies([Assert(maths.reduce_all(condition), message, MAX_SHOWN)], x)
+
+
+def checked_axes(axes: Any, x: SparseTensor) -> Tensor:
+    """Axes of `x`, counted from the front."""
+    axes, rank = int64(axes), arrays.size(x.dense_shape, out_type=dtypes.int64)
+    return checked(axes, (axes >= -rank) & (axes < rank), "Invalid axis", axes, "for the shape", x.dense_shape) % rank
+
+
+def _is_axis(axis: Any, x: SparseTensor) -> Tensor:
+    return maths.equal(int64(arrays.range(arrays.size(x.dense_shape))), checked_axes(axis, x))
+
+
+def sparse_reorder(sp_input: Any, name: str | None = None) -> SparseTensor:
+    """The same tensor, with its entries in row-major order."""
+    x = as_sparse(sp_input)
+    indices, values = make_op("SparseReorder", [x.indices, x.values, x.dense_shape], name)
+    return SparseTensor(indices, values, identity(x.dense_shape))
+
+
+@op(
+    "SparseReorder",
+    shape=lambda op: [op.inputs[0].shape.with_rank(2), op.inputs[1].shape.with_rank(1)],
+    dtype=lambda op: [dtypes.int64, op.inputs[1].dtype.base_dtype],
+)
+def lower_sparse_reorder(b: Lowering, indices: Value, values: Value, shape: Value) -> list[Value]:
+    require(b, values.rank == 1, "the values must be a vector, but have shape {}", values.shape)
+    indices = b.conform(indices, [values.size, shape.size], "the indices have shape {} where {} is needed")
+    [rank] = static_ints(b, b.sizes(shape.size), "the rank of a SparseTensor")
+    # One stable sort for each axis, since a flat position may not fit in 64 bits.
+    order = b.iota(values.shape)
+    for axis in reversed(range(rank)):
+        order = b.gather(order, b.argsort(b.gather(b.pick(indices, 1, axis), order)))
+    return [b.gather(indices, order), b.gather(values, order)]
+
+
+@gradient("SparseReorder", accepts_none=True)
+def sparse_reorder_gradient(op: Operation, _: None, grad: Tensor) -> list[Tensor | None]:
+    indices, values, shape = op.inputs
+    order = sparse_reorder(SparseTensor(indices, arrays.range(arrays.size(values)), shape)).values
+    return [None, arrays.gather(grad, arrays.invert_permutation(order)), None]
+
+
+def sparse_retain(sp_input: Any, to_retain: Any) -> SparseTensor:
+    """The entries of `sp_input` for which the vector `to_retain` is true."""
+    x, wanted = as_sparse(sp_input), convert_to_tensor(to_retain)
+    wanted.shape.with_rank(1).assert_is_compatible_with(x.values.shape)
+    kept = arrays.reshape(arrays.where(wanted), [-1])
+    return SparseTensor(arrays.gather(x.indices, kept), arrays.gather(x.values, kept), identity(x.dense_shape))
+
+
+def sparse_mask(a: Any, mask_indices: Any, name: str | None = None) -> IndexedSlices:
+    """The IndexedSlices `a`, without the rows at `mask_indices`."""
+    with name_scope(name, "sparse_mask", [a.values, mask_indices]) as scope:
+        indices, kept = arrays.setdiff1d(a.indices, mask_indices)
+        return IndexedSlices(arrays.gather(a.values, kept, name=scope), indices, a.dense_shape)
+
+
+def sparse_transpose(sp_input: Any, perm: Any = None, name: str | None = None) -> SparseTensor:
+    """`sp_input` with its axes in the order `perm`, or reversed."""
+    x = as_sparse(sp_input)
+    with name_scope(name, "SparseTranspose", [x.values]):
+        perm = arrays.range(arrays.size(x.dense_shape))[::-1] if perm is None else perm
+        indices, sizes = arrays.gather(x.indices, perm, axis=1), arrays.gather(x.dense_shape, perm)
+        return sparse_reorder(SparseTensor(indices, x.values, sizes))
+
+
+def _strides(sizes: Tensor) -> Tensor:
+    return maths.cumprod(maths.maximum(sizes, 1), exclusive=True, reverse=True)
+
+
+def sparse_reshape(sp_input: Any, shape: Any, name: str | None = None) -> SparseTensor:
+    """What reshaping the dense form would give. One size may be -1."""
+    x = as_sparse(sp_input)
+    with name_scope(name, "SparseReshape", [x.values, shape]):
+        sizes = int64(shape)
+        if x.shape.is_fully_defined() and (wanted := constant_value(sizes)) is not None:
+            dense = arrays.broadcast_to(False, int64(x.shape.as_list()))
+            sizes = int64(arrays.reshape(dense, wanted).shape.as_list())
+        else:
+            total, is_open = maths.reduce_prod(x.dense_shape), maths.equal(sizes, -1)
+            rest = total // maths.maximum(maths.reduce_prod(maths.abs(sizes)), 1)
+            filled = arrays.where_v2(is_open, rest, sizes)
+            fits = maths.equal(maths.reduce_prod(filled), total) & (maths.count_nonzero(is_open) < 2) & (sizes >= -1)
+            sizes = checked(filled, fits, "Cannot reshape a SparseTensor of shape", x.dense_shape, "to", sizes)
+        flat = maths.reduce_sum(x.indices * _strides(x.dense_shape), 1, keepdims=True)
+        return SparseTensor(flat // _strides(sizes) % maths.maximum(sizes, 1), identity(x.values), sizes)
+
+
+def sparse_expand_dims(sp_input: Any, axis: Any = None, name: str | None = None) -> SparseTensor:
+    """`sp_input` with a new axis of size 1, by default the last."""
+    x = as_sparse(sp_input)
+    with name_scope(name, "expand_dims", [x.values]):
+        longer = SparseTensor(arrays.pad(x.indices, [[0, 0], [0, 1]]), x.values, arrays.concat([x.dense_shape, [1]], 0))
+        axis = -1 if axis is None else axis
+        if isinstance(axis, int) and (rank := x.shape.rank) is not None and -rank - 1 <= axis <= rank:
+            order: Any = list(range(rank))
+            order.insert(axis % (rank + 1), rank)
+        else:
+            axes, at = int64(arrays.range(arrays.size(longer.dense_shape))), checked_axes(axis, longer)
+            order = arrays.where_v2(maths.equal(axes, at), axes[-1], axes - int64(axes > at))
+        indices, sizes = arrays.gather(longer.indices, order, axis=1), arrays.gather(longer.dense_shape, order)
+        return SparseTensor(indices, x.values, sizes)
+
+
+def sparse_reset_shape(sp_input: Any, new_shape: Any = None) -> SparseTensor:
+    """The same entries in a larger shape or, by default, in the smallest that holds them."""
+    x = as_sparse(sp_input)
+    if new_shape is None:
+        return SparseTensor(x.indices, x.values, maths.maximum(maths.reduce_max(x.indices, 0) + 1, 0))
+    sizes = int64(new_shape)
+    sizes.shape.with_rank(1).assert_is_compatible_with(x.dense_shape.shape)
+    if (new := constant_value(sizes)) is not None and x.shape.is_fully_defined() and any(new < x.shape.as_list()):
+        raise ValueError(f"Requested new_shape {new} should have sizes >= those of sp_input, {x.shape}")
+    return SparseTensor(x.indices, x.values, checked(sizes, x.dense_shape <= sizes, "new_shape is too small:", sizes))
+
+
+def sparse_slice(sp_input: Any, start: Any, size: Any, name: str | None = None) -> SparseTensor:
+    """The block of `size` at `start`, cut short where it passes the end."""
+    x = as_sparse(sp_input)
+    with name_scope(name, "SparseSlice", [x.values, start, size]):
+        start = int64(start)
+        sizes = maths.maximum(maths.minimum(int64(size), x.dense_shape - start), 0)
+        moved = x.indices - start
+        return sparse_retain(SparseTensor(moved, x.values, sizes), maths.reduce_all((moved >= 0) & (moved < sizes), 1))
+
+
+def sparse_split(
+    *, sp_input: Any, num_split: int, axis: Any = None, name: str | None = None, split_dim: Any = None
+) -> list[SparseTensor]:
+    """`num_split` parts along an axis. If they cannot be equal, the first ones are longer by 1."""
+    x, axis = as_sparse(sp_input), renamed_argument("axis", axis, "split_dim", split_dim)
+    if axis is None:
+        raise ValueError("axis is required")
+    with name_scope(name, "SparseSplit", [x.values, axis]):
+        is_cut = _is_axis(axis, x)
+        length = maths.reduce_sum(x.dense_shape * int64(is_cut))
+        length = checked(length, length >= num_split, "Cannot split a size of", length, "in", num_split)
+        edges = [length // num_split * i + maths.minimum(length % num_split, i) for i in range(num_split + 1)]
+        return [
+            sparse_slice(x, int64(is_cut) * first, arrays.where_v2(is_cut, last - first, x.dense_shape))
+            for first, last in zip(edges, edges[1:])
+        ]
+
+
+def sparse_concat(
+    axis: Any,
+    sp_inputs: Sequence[Any],
+    name: str | None = None,
+    expand_nonconcat_dim: bool = False,
+    concat_dim: Any = None,
+    expand_nonconcat_dims: bool | None = None,
+) -> SparseTensor:
+    """The tensors joined along an axis. With `expand_nonconcat_dim`, their other sizes may differ."""
+    axis, parts = renamed_argument("axis", axis, "concat_dim", concat_dim), list(map(as_sparse, sp_inputs))
+    if len(parts) == 1:
+        return parts[0]
+    with name_scope(name, "SparseConcat", [x.values for x in parts]):
+        is_joined, all_sizes = _is_axis(axis, parts[0]), arrays.stack([x.dense_shape for x in parts])
+        sizes = arrays.where(is_joined, maths.reduce_sum(all_sizes, 0), maths.reduce_max(all_sizes, 0))
+        if not (expand_nonconcat_dim or expand_nonconcat_dims):
+            sizes = checked(sizes, is_joined | maths.equal(all_sizes, sizes), "Input shapes must match:", all_sizes)
+        offsets = arrays.unstack(maths.cumsum(all_sizes, exclusive=True) * int64(is_joined))
+        indices = arrays.concat([x.indices + offset for x, offset in zip(parts, offsets)], 0)
+        return sparse_reorder(SparseTensor(indices, arrays.concat([x.values for x in parts], 0), sizes))
+
+
+def sparse_fill_empty_rows(sp_input: Any, default_value: Any, name: str | None = None) -> tuple[SparseTensor, Tensor]:
+    """`sp_input` with `default_value` at the start of each empty row, and which rows were empty."""
+    x = as_sparse(sp_input)
+    with name_scope(name, "SparseFillEmptyRows", [x.values, default_value]):
+        rows = x.indices[:, 0]
+        is_empty = maths.equal(arrays.unsorted_segment_sum(arrays.ones_like(rows), rows, x.dense_shape[0]), 0)
+        is_empty.set_shape(x.shape[:1])
+        added = arrays.pad(arrays.where(is_empty), [[0, 0], [0, arrays.size(x.dense_shape) - 1]])
+        fills = arrays.fill(arrays.shape(added)[:1], convert_to_tensor(default_value, x.dtype.base_dtype))
+        indices, values = arrays.concat([x.indices, added], 0), arrays.concat([x.values, fills], 0)
+        indices.set_shape(TensorShape([None]) + x.indices.shape[1:])
+        order = arrays.argsort(indices[:, 0], stable=True)
+        return SparseTensor(arrays.gather(indices, order), arrays.gather(values, order), x.dense_shape), is_empty
