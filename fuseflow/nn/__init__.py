@@ -65,6 +65,7 @@ from fuseflow.frontend.ops.nn.statistics import (
     zero_fraction,
 )
 from fuseflow.frontend.ops.sparse.embedding import embedding_lookup_sparse, safe_embedding_lookup_sparse
+from fuseflow.namespaces import late_names as _late_names
 
 avg_pool2d = avg_pool
 conv3d_backprop_filter_v2 = conv3d_backprop_filter
@@ -88,3 +89,8 @@ __all__ = [
     "tanh", "top_k", "weighted_cross_entropy_with_logits", "weighted_moments", "xw_plus_b", "zero_fraction",
     "embedding_lookup_sparse", "safe_embedding_lookup_sparse",
 ]  # fmt: skip
+
+__getattr__ = _late_names(__name__, {
+    "fuseflow.frontend.recurrent.bidirectional": "bidirectional_dynamic_rnn static_bidirectional_rnn",
+    "fuseflow.frontend.recurrent.sequences": "dynamic_rnn raw_rnn static_rnn",
+})  # fmt: skip
