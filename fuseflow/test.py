@@ -1,7 +1,8 @@
-"""`tf.test`: what devices there are."""
+"""`tf.test`: the base class of tests, a check of gradients, and what devices there are."""
 
 from __future__ import annotations
 
+from fuseflow.namespaces import late_names as _late_names
 from fuseflow.runtime.devices import has_cuda_extra as _has_cuda_extra
 from fuseflow.runtime.devices import process_gpu as _process_gpu
 
@@ -21,3 +22,11 @@ def gpu_device_name() -> str:
 def is_built_with_cuda() -> bool:
     """Whether the extra `fuseflow[cuda]` is installed."""
     return _has_cuda_extra()
+
+
+is_built_with_gpu_support = is_built_with_cuda
+
+__getattr__ = _late_names(__name__, {
+    "fuseflow.testing.case": "TestCase get_temp_dir main mock",
+    "fuseflow.testing.gradient_check": "compute_gradient compute_gradient_error",
+})  # fmt: skip

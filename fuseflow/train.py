@@ -76,4 +76,15 @@ __all__ = [
 __getattr__ = _late_names(__name__, {
     _MESSAGES: "BytesList Example Feature FeatureList FeatureLists Features FloatList Int64List SaverDef"
                " SequenceExample",
+    "fuseflow.runtime.monitoring.hook_protocol":
+        "SecondOrStepTimer SessionRunArgs SessionRunContext SessionRunHook SessionRunValues",
+    "fuseflow.runtime.monitoring.hooks":
+        "CheckpointSaverHook CheckpointSaverListener FeedFnHook FinalOpsHook GlobalStepWaiterHook LoggingTensorHook"
+        " NanLossDuringTrainingError NanTensorHook StepCounterHook StopAtStepHook SummarySaverHook",
+    "fuseflow.runtime.monitoring.monitored_session":
+        "ChiefSessionCreator MonitoredSession MonitoredTrainingSession SessionCreator SingularMonitoredSession"
+        " WorkerSessionCreator",
+    "fuseflow.runtime.monitoring.scaffold": "Scaffold",
+    "fuseflow.runtime.monitoring.session_manager": "SessionManager",
+    "fuseflow.runtime.monitoring.supervisor": "Supervisor",
 })  # fmt: skip
