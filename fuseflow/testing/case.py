@@ -152,7 +152,7 @@ class TestCase(absltest.TestCase):
                 self.assertAllClose(a[key], b[key], rtol, atol, f"{msg or ''}[{key!r}]")
         elif isinstance(a, list | tuple) and not all(map(np.isscalar, a)):
             b = self._array(b) if tf.is_tensor(b) else b
-            self.assertEqual(len(a), len(b) if np.iterable(b) else None, f"The lengths differ. {msg or ''}")
+            self.assertEqual(len(a), None if np.isscalar(b) else len(b), f"The lengths differ. {msg or ''}")
             for index, pair in enumerate(zip(a, b)):
                 self.assertAllClose(*pair, rtol, atol, f"{msg or ''}[{index}]")
         else:
@@ -237,7 +237,9 @@ class TestCase(absltest.TestCase):
         )
 
     @contextlib.contextmanager
-    def assertRaisesWithPredicateMatch(self, exception_type: Any, expected_err_re_or_predicate: Any) -> Iterator[None]:
+    def assertRaisesWithPredicateMatch(  # type: ignore[override]
+        self, exception_type: Any, expected_err_re_or_predicate: Any
+    ) -> Iterator[None]:
         """The body raises that type, with a message that the pattern finds, or so that the function gives true."""
         with self.assertRaises(exception_type) as caught:
             yield
