@@ -71,8 +71,8 @@ class GPT2:
 
         def extend(text, unread, cache):
             logits, cache = self.step(unread, cache)
-            chosen = tf.multinomial(logits / temperature, 1)[0] if temperature else tf.argmax(logits, 1)
-            chosen = tf.cast(chosen, tf.int32)
+            chosen = tf.multinomial(logits / temperature, 1) if temperature else tf.argmax(logits, 1)
+            chosen = tf.reshape(tf.cast(chosen, tf.int32), [1])
             return [tf.concat([text, chosen], 0), chosen, cache]
 
         empty = tf.zeros([self.heads, 0, self.head_width])
@@ -106,7 +106,7 @@ def main() -> None:
     args = parser.parse_args()
 
     model = GPT2(json.loads(Path(model_file(args.model, "config.json")).read_text()))
-    tokenizer = Tokenizer.from_file(model_file(args.model, "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(model_file(args.model, "tokenizer.json")).compile()
     tokens = tokenizer.encode(args.prompt).ids
     if not (tokens and 0 < args.length <= model.positions - len(tokens)) or args.temperature < 0:
         parser.error(f"give a prompt, a temperature of 0 or more, and a length that fits in {model.positions} tokens")

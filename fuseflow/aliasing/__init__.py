@@ -14,12 +14,12 @@ from fuseflow.aliasing.startup import sitecustomize
 def install_as_tensorflow() -> None:
     """Makes `import tensorflow` give fuseflow, in this process and in those that it starts from now on.
 
-    It also puts back the NumPy names that programs of that time use, such as `np.float`.
+    It also puts back what programs of that time expect of NumPy: names such as `np.float`, and ragged arrays.
     """
     if sys.modules.get("tensorflow", fuseflow) is not fuseflow:
         raise RuntimeError("Another `tensorflow` is imported already. Restart Python, and make this call first.")
     sitecustomize.install_finder()
-    sitecustomize.restore_numpy_names(numpy)
+    sitecustomize.restore_old_numpy(numpy)
     os.environ["PYTHONPATH"] = child_python_path()
 
 

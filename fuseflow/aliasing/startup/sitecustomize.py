@@ -6,6 +6,7 @@ it imports neither fuseflow nor NumPy: a program may have environment variables 
 
 from __future__ import annotations
 
+import functools
 import importlib.machinery
 import importlib.util
 import math
@@ -26,9 +27,12 @@ _RENAMED = {
 }  # fmt: skip
 
 
-def restore_numpy_names(numpy: Any) -> None:
-    """Adds the names that NumPy has dropped since TensorFlow 1.15. None that it still has is changed."""
+def restore_old_numpy(numpy: Any) -> None:
+    """Adds the names that NumPy has dropped since TensorFlow 1.15, and lets ragged lists become arrays again."""
     present = vars(numpy)
+    for name in ("array", "asarray"):
+        if not hasattr(present[name], "__wrapped__"):
+            present[name] = _accepting_ragged(present[name])
     renamed = {old: present[new] for old, new in _RENAMED.items() if new in present}
     others = {
         "NINF": -math.inf,
@@ -39,6 +43,27 @@ def restore_numpy_names(numpy: Any) -> None:
     }
     for name, value in {**_BUILTINS, **renamed, **others}.items():
         present.setdefault(name, value)
+
+
+def _accepting_ragged(make: Any) -> Any:
+    """Gives an array of objects where `make` refuses ragged lists. Libraries, which rely on the error, still get it."""
+
+    @functools.wraps(make)
+    def accepting(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return make(*args, **kwargs)
+        except ValueError as error:
+            has_dtype = len(args) > 1 or kwargs.get("dtype") is not None
+            if has_dtype or "inhomogeneous" not in str(error) or _is_library(sys._getframe(1).f_globals):
+                raise
+        return make(*args, **{**kwargs, "dtype": object})
+
+    return accepting
+
+
+def _is_library(names: dict[str, Any]) -> bool:
+    package, folders = names.get("__name__", "").partition(".")[0], (names.get("__file__") or "").split(os.sep)
+    return package == "fuseflow" or "site-packages" in folders or "dist-packages" in folders
 
 
 class FuseflowFinder:
@@ -75,7 +100,7 @@ class FuseflowFinder:
 class _NumpyLoader(importlib.machinery.SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
-        restore_numpy_names(module)
+        restore_old_numpy(module)
 
 
 def install_finder() -> None:
@@ -103,4 +128,4 @@ if __name__ == "sitecustomize":
     if sys.version_info[:2] > (3, 10) and importlib.util.find_spec("fuseflow") is not None:
         install_finder()
         if "numpy" in sys.modules:
-            restore_numpy_names(sys.modules["numpy"])
+            restore_old_numpy(sys.modules["numpy"])
