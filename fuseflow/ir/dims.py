@@ -102,6 +102,8 @@ class Expr:
     def __add__(self, other: Dim) -> Dim:
         if not isinstance(other, Expr) and not hasattr(other, "__index__"):
             return NotImplemented
+        if other == 0:
+            return self
         terms = dict(self.terms)
         for monomial, coefficient in terms_of(other).items():
             terms[monomial] = terms.get(monomial, 0) + coefficient
@@ -110,8 +112,11 @@ class Expr:
     def __mul__(self, other: Dim) -> Dim:
         if not isinstance(other, Expr) and not hasattr(other, "__index__"):
             return NotImplemented
+        if not isinstance(other, Expr):
+            scale = int(other)
+            return self if scale == 1 else Expr({m: c * scale for m, c in self.terms.items()}) if scale else 0
         terms: dict[Monomial, int] = {}
-        for (m, a), (n, b) in itertools.product(self.terms.items(), terms_of(other).items()):
+        for (m, a), (n, b) in itertools.product(self.terms.items(), other.terms.items()):
             monomial = tuple(sorted(m + n, key=_atom_key)) if m and n else m or n
             terms[monomial] = terms.get(monomial, 0) + a * b
         return from_terms(terms)
@@ -289,6 +294,8 @@ def _multiples(dim: Dim, divisor: Dim) -> tuple[Dim, Dim]:
 def _divide(dim: Dim, divisor: Dim) -> tuple[Dim, Dim]:
     if not isinstance(dim, Expr) and not isinstance(divisor, Expr):
         return divmod(dim, divisor)
+    if divisor == 1:
+        return dim, 0
     whole, rest = _multiples(dim, divisor)
     if rest == 0 or proves_within(rest, divisor):
         return whole, rest

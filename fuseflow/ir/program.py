@@ -38,19 +38,16 @@ def _operator(name: str, reflected: bool = False) -> Callable[[Value, Any], Valu
 class Value:
     """A tensor, defined once. Its rank is static and its sizes may be symbolic; `==` is identity."""
 
-    __slots__ = ("dtype", "shape")
+    __slots__ = ("dtype", "shape", "size")
     __array_ufunc__ = None
 
     def __init__(self, dtype: np.dtype, shape: Iterable[Dim]) -> None:
         self.dtype, self.shape = dtype, tuple(shape)
+        self.size = product(self.shape)
 
     @property
     def rank(self) -> int:
         return len(self.shape)
-
-    @property
-    def size(self) -> Dim:
-        return product(self.shape)
 
     def like(self) -> Value:
         """A new value of the same type."""

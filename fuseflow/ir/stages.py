@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from fuseflow.ir import dims
-from fuseflow.ir.dims import Dim, Symbol
+from fuseflow.ir.dims import Dim, Expr, Symbol
 from fuseflow.ir.primitives import PRIMITIVES
 
 Guard: TypeAlias = "tuple[tuple[Dim, Dim], ...]"  # pairs (index, size): it holds where every 0 <= index < size
@@ -27,6 +27,8 @@ def extent(axis: Symbol) -> Dim:
 
 def estimate(dim: Dim) -> int:
     """A size for heuristics. It does not depend on what was fed, so neither does the code."""
+    if not isinstance(dim, Expr):
+        return max(0, dim)
     return max(0, dims.evaluate(dim, {s: int(min(TYPICAL_SIZE, s.high)) for s in dims.symbols_of(dim)}))
 
 

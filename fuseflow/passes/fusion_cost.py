@@ -50,8 +50,10 @@ def shared_inputs(root: Instr, producers: Mapping[Value, Instr]) -> set[Value]:
     """The near values, as large as its loops, that `root` is computed from. Two roots gain by sharing any."""
     least = estimate(lead_of(root).size)
     found = [x for x in root.operands[root.kind is Kind.UPDATE :] if estimate(x.size) >= least]
+    seen = set(found)
     for value in found:
         producer = producers.get(value)
         if producer and producer.kind in (Kind.ELEMENTWISE, Kind.VIEW) and len(found) < MAX_SEARCHED_INPUTS:
-            found += [x for x in producer.operands if x not in found and estimate(x.size) >= least]
+            found += [x for x in producer.operands if x not in seen and estimate(x.size) >= least]
+            seen.update(producer.operands)
     return {x for x in found if x not in producers or producers[x].op not in ("constant", "broadcast")}

@@ -18,7 +18,7 @@ from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Symbol
 from fuseflow.ir.dims import as_atom
 from fuseflow.ir.executable import Interrupted, Runner
-from fuseflow.runtime.compiler import compile_step
+from fuseflow.runtime.compiler import collection_paused, compile_step
 from fuseflow.runtime.devices import LOCAL_TASK, Devices
 from fuseflow.runtime.feeds import check_feed_shape, fed_from_anywhere, feed_array, quiet_context
 from fuseflow.runtime.variables import VariableStore
@@ -195,7 +195,8 @@ class Call:
                     self._varying_sizes.update((source, axis) for axis, dim in enumerate(shape) if dim != actual[axis])
         varying = self._varying_sizes, self._varying_values
         inputs = StepInputs(feeds, variables, *varying, dict(self._ranks), self.store.resources, self.done)
-        step = Step(lower_step(self.fetches, inputs), self.feeds, self._fetch_count, self.devices)
+        with collection_paused():
+            step = Step(lower_step(self.fetches, inputs), self.feeds, self._fetch_count, self.devices)
         self.steps.append(step)
         self._guarded = [i for i, feed in enumerate(self.feeds) if feed in step.fixed or i in self._guarded]
         return step

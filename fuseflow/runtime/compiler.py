@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,18 @@ from fuseflow.runtime.devices import Devices, chosen_backend
 from fuseflow.runtime.interpreted import Interpreted
 
 MAX_INTERPRETED_WORK = 400_000  # elements for each instruction, on average: NumPy is done before LLVM would be
+
+
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """Compiling makes many objects and little garbage, and each collection would look at all of them again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _is_worth_compiling(step: LoweredStep, has_gpu: bool) -> bool:

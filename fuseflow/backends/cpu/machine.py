@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import functools
 import os
+from contextlib import suppress
+from pathlib import Path
 
 from fuseflow.backends import llvm
 from fuseflow.ir.target import Target
 
 CACHE_BYTES = 2**18  # half of a small second-level cache
+QUOTA_FILES = [["/sys/fs/cgroup/cpu.max"], [f"/sys/fs/cgroup/cpu/cpu.cfs_{part}_us" for part in ("quota", "period")]]
 
 
 @functools.cache
@@ -20,7 +23,13 @@ def machine() -> llvm.Machine:
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Those that the process may run on, or fewer if its container has a quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for files in QUOTA_FILES:
+        with suppress(OSError, ValueError):  # no quota is written as "max" or -1
+            quota, period = map(int, " ".join(Path(file).read_text() for file in files).split())
+            return min(cores, max(1, quota // period)) if quota > 0 else cores
+    return cores
 
 
 def target_of(machine: llvm.Machine, threads: int) -> Target:

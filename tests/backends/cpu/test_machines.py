@@ -9,7 +9,7 @@ from helpers import fed
 
 import fuseflow as tf
 from fuseflow.backends import llvm
-from fuseflow.backends.cpu.machine import machine, target_of
+from fuseflow.backends.cpu.machine import machine, target_of, usable_cores
 from fuseflow.backends.cpu.products import tiles_of
 from fuseflow.backends.cpu.routines import generate_stage
 from fuseflow.backends.cpu.tiles import generate_tile
@@ -67,3 +67,13 @@ def test_float16_converts_without_f16c(disabled):
     for got, want in zip(found, wanted):
         np.testing.assert_array_equal(got, want)
         np.testing.assert_array_equal(np.signbit(got), np.signbit(want))
+
+
+@pytest.mark.parametrize(
+    ("quota", "cores"), [("max 100000", 8), ("250000 100000", 2), ("50000 100000", 1), ("-1 9", 8)]
+)
+def test_a_containers_quota_limits_the_threads(quota, cores, tmp_path, monkeypatch):
+    (tmp_path / "cpu.max").write_text(f"{quota}\n")
+    monkeypatch.setattr("fuseflow.backends.cpu.machine.QUOTA_FILES", [[tmp_path / "cpu.max"]])
+    monkeypatch.setattr("os.sched_getaffinity", lambda process: range(8), raising=False)
+    assert usable_cores() == cores
