@@ -37,6 +37,7 @@ from fuseflow.frontend.layers.spatial import (
     SeparableConv1D,
     SeparableConv2D,
 )
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = [
     "AveragePooling1D", "AveragePooling2D", "AveragePooling3D", "BatchNormalization", "Conv1D", "Conv2D",
@@ -46,3 +47,5 @@ __all__ = [
     "dense", "dropout", "flatten", "max_pooling1d", "max_pooling2d", "max_pooling3d", "separable_conv1d",
     "separable_conv2d",
 ]  # fmt: skip
+
+__getattr__ = _late_names(__name__)

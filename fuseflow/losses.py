@@ -19,6 +19,7 @@ from fuseflow.frontend.ops.nn.losses import (
     softmax_cross_entropy,
     sparse_softmax_cross_entropy,
 )
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = [
     "Reduction", "absolute_difference", "add_loss", "compute_weighted_loss", "cosine_distance", "get_losses",
@@ -26,3 +27,5 @@ __all__ = [
     "mean_pairwise_squared_error", "mean_squared_error", "sigmoid_cross_entropy", "softmax_cross_entropy",
     "sparse_softmax_cross_entropy",
 ]  # fmt: skip
+
+__getattr__ = _late_names(__name__)

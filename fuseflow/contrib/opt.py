@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import fuseflow as tf
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = ["ExternalOptimizerInterface", "ScipyOptimizerInterface"]
 
@@ -140,3 +141,6 @@ class ScipyOptimizerInterface(ExternalOptimizerInterface):
 
 def _packed(arrays: Sequence[Any]) -> np.ndarray:
     return np.concatenate([np.ravel(array) for array in arrays])
+
+
+__getattr__ = _late_names(__name__)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import fuseflow as tf
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = [
     "HParams", "add_gradients_summaries", "clip_gradient_norms", "create_train_op", "multiply_gradients",
@@ -107,7 +108,7 @@ class HParams:
         return key in self._hparam_types
 
     def __str__(self) -> str:
-        return ",".join(f"{name}={value}" for name, value in sorted(self.values().items()))
+        return ",".join(f"{name}={value}" for name, value in self.values().items())
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({sorted(self.values().items())})"
@@ -208,3 +209,6 @@ def create_train_op(
             train_op = tf.identity(total_loss, "control_dependency")
     tf.add_to_collection(tf.GraphKeys.TRAIN_OP, train_op)
     return train_op
+
+
+__getattr__ = _late_names(__name__)

@@ -30,6 +30,7 @@ from fuseflow.contrib.framework.variables import (
 )
 from fuseflow.frontend import nest
 from fuseflow.frontend.layers.modes import smart_cond, smart_constant_value
+from fuseflow.namespaces import late_names as _late_names
 from fuseflow.train import (
     assert_global_step,
     create_global_step,
@@ -50,3 +51,5 @@ __all__ = [
     "has_arg_scope", "init_from_checkpoint", "is_tensor", "list_variables", "load_checkpoint", "load_variable",
     "local_variable", "model_variable", "nest", "smart_cond", "smart_constant_value", "sort", "variable",
 ]  # fmt: skip
+
+__getattr__ = _late_names(__name__)

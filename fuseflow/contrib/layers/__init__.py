@@ -51,6 +51,7 @@ from fuseflow.contrib.layers.weightless import (
     stack,
     unit_norm,
 )
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = [
     "OPTIMIZER_CLS_NAMES", "OPTIMIZER_SUMMARIES", "apply_regularization", "avg_pool2d", "avg_pool3d", "batch_norm",
@@ -62,3 +63,5 @@ __all__ = [
     "separable_convolution2d", "softmax", "stack", "sum_regularizer", "unit_norm", "utils",
     "variance_scaling_initializer", "xavier_initializer", "xavier_initializer_conv2d",
 ]  # fmt: skip
+
+__getattr__ = _late_names(__name__)

@@ -88,8 +88,10 @@ def batch_norm(
     # TensorFlow has three implementations. They differ in the order of their variables and in the variance they keep.
     can_fuse = fused is not False and batch_weights is None and rank in (2, 4) and inputs.dtype.base_dtype != tf.float64
     is_plain = batch_weights is None and updates_collections == tf.GraphKeys.UPDATE_OPS and not zero_debias_moving_mean
-    with layer_scope(scope, "BatchNorm", inputs, reuse) as own:
-        if is_plain and not (rank == 2 and fused is not False):
+    uses_layer = is_plain and not (rank == 2 and fused is not False)
+    plain_scope = tf.variable_scope(scope, "BatchNorm", [inputs], reuse=reuse)
+    with plain_scope if can_fuse and not uses_layer else layer_scope(scope, "BatchNorm", inputs, reuse) as own:
+        if uses_layer:
             outputs = _with_layer(inputs, axis, own, given)
         else:
             outputs = _with_own_updates(inputs, axis, can_fuse, given)

@@ -49,15 +49,16 @@ def optimize_loss(
     loss.shape.assert_has_rank(0)
     global_step = tf.train.get_global_step() if global_step is None else global_step
     with tf.variable_scope(name, "OptimizeLoss", [loss, global_step]):
-        with tf.control_dependencies(tf.get_collection(tf.GraphKeys.UPDATE_OPS) if update_ops is None else update_ops):
-            loss = tf.identity(loss)
+        if update_ops := list(tf.get_collection(tf.GraphKeys.UPDATE_OPS) if update_ops is None else update_ops):
+            with tf.control_dependencies(update_ops):
+                loss = tf.identity(loss, "control_dependency")
         rate = _rate(learning_rate)
         if rate is not None and learning_rate_decay_fn is not None:
             if global_step is None:
                 raise ValueError("global_step is required for learning_rate_decay_fn.")
             rate = learning_rate_decay_fn(rate, global_step)
-        if rate is not None and "learning_rate" in summaries:
-            tf.summary.scalar("learning_rate", rate)
+            if "learning_rate" in summaries:
+                tf.summary.scalar("learning_rate", rate)
         optimizer = _optimizer(optimizer, rate)
         pairs = optimizer.compute_gradients(loss, variables, colocate_gradients_with_ops=colocate_gradients_with_ops)
         if gradient_noise_scale is not None:

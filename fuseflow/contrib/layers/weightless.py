@@ -94,15 +94,15 @@ def unit_norm(inputs: Any, dim: int, epsilon: float = 1e-7, scope: Any = None) -
 
 @add_arg_scope
 def maxout(inputs: Any, num_units: int, axis: int = -1, scope: Any = None) -> tf.Tensor:
-    """The largest feature of each of `num_units` runs along `axis`."""
+    """Shrinks `axis` to `num_units`, by taking the largest of each run of elements in row-major order."""
     with tf.variable_scope(scope, "MaxOut", [inputs]):
         inputs = tf.convert_to_tensor(inputs)
-        size, axis = inputs.shape[axis].value, axis % len(inputs.shape)
+        size = inputs.shape[axis].value
         if size is None or size % num_units:
             raise ValueError(f"The number of features ({size}) is not a multiple of num_units ({num_units})")
         sizes = [tf.shape(inputs)[i] if known is None else known for i, known in enumerate(inputs.shape.as_list())]
-        sizes[axis : axis + 1] = num_units, size // num_units
-        return tf.reduce_max(tf.reshape(inputs, sizes), axis + 1)
+        sizes[axis] = num_units
+        return tf.reduce_max(tf.reshape(inputs, [*sizes, size // num_units]), -1)
 
 
 def _in_turn(default_scope: str, inputs: Any, layer: Any, arguments: Sequence[Any], options: dict[str, Any]) -> Any:

@@ -231,7 +231,7 @@ class Layer:
     def output(self) -> Any:
         return self._first_call()[1]
 
-    # Variables, losses and updates. Those of the layers that this one holds count as its own.
+    # Variables, losses and updates
 
     def add_weight(
         self,
@@ -292,7 +292,8 @@ class Layer:
         self._updates += [update.op if isinstance(update, Tensor) else update for update in made]
 
     def _with_inner(self, own: Iterable[Any], attribute: str) -> list[Any]:
-        inner = [x for value in vars(self).values() for x in _leaves(value) if isinstance(x, Layer)]
+        """As in TensorFlow 1.15, a stack of RNN cells counts its cells' items, but other holders of layers do not."""
+        inner = [cell for cell in getattr(self, "_cells", ()) if isinstance(cell, Layer)]
         items = [*own, *(item for layer in inner for item in getattr(layer, attribute))]
         return list({id(item): item for item in items}.values())
 

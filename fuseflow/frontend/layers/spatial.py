@@ -10,6 +10,7 @@ from fuseflow.frontend.layers.base import InputSpec, Layer
 from fuseflow.frontend.layers.core import ZEROS, Affine, checked_format
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.nn import convolution, pooling
+from fuseflow.frontend.ops.nn.bias import bias_add
 from fuseflow.frontend.tensor import Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
 
@@ -228,7 +229,10 @@ class SeparableConv1D(_SeparableConv):
         images = convolution.separable_conv2d(
             images, depthwise, pointwise, self.strides * 2, padding, rate, None, planar
         )
-        return self._finish(arrays.squeeze(images, [axis]), self._layout)
+        if self.bias is not None:
+            images = bias_add(images, self.bias, planar)
+        outputs = arrays.squeeze(images, [axis])
+        return outputs if self.activation is None else self.activation(outputs)
 
 
 class SeparableConv2D(_SeparableConv):

@@ -1,4 +1,4 @@
-"""Streaming metrics. Each gives the value so far, and an update that adds a batch and gives the value after it."""
+"""The metrics that are means, and the counters and weights that all metrics use."""
 
 from __future__ import annotations
 
@@ -17,8 +17,6 @@ from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.frontend.variables.variable import Variable
 from fuseflow.ir import Value
-
-__all__ = ["accuracy", "mean", "mean_absolute_error", "mean_squared_error", "root_mean_squared_error"]
 
 Metric = tuple[Tensor, Tensor]
 
@@ -63,15 +61,30 @@ def lower_broadcast_weights(b: Lowering, weights: Value, values: Value) -> Value
 not_differentiable("SqueezeToRankOf", "BroadcastMetricWeights")
 
 
-def _counter(name: str) -> Variable:
+def counter(name: str, shape: Any = (), dtype: Any = dtypes.float32) -> Variable:
     collections = [GraphKeys.LOCAL_VARIABLES, GraphKeys.METRIC_VARIABLES]
-    return Variable(lambda: arrays.zeros([]), trainable=False, collections=collections, name=name)
+    return Variable(lambda: arrays.zeros(shape, dtype), trainable=False, collections=collections, name=name)
 
 
-def _collected(metric: Metric, metrics_collections: Any, updates_collections: Any) -> Metric:
+def collected(metric: Metric, metrics_collections: Any, updates_collections: Any) -> Metric:
     for tensor, collections in zip(metric, (metrics_collections, updates_collections)):
         tensor.graph.add_to_collections(collections or (), tensor)
     return metric
+
+
+def broadcast_weights(weights: Any, values: Tensor) -> Tensor:
+    """A weight for each element of `values`."""
+    weights = maths.cast(convert_to_tensor(1.0 if weights is None else weights), dtypes.float32)
+    return make_op("BroadcastMetricWeights", [make_op("SqueezeToRankOf", [weights, values]), values])
+
+
+def aligned(labels: Any, predictions: Any) -> tuple[Tensor, Tensor]:
+    """The two, with one shape."""
+    with name_scope("remove_squeezable_dimensions", values=[labels, predictions]):
+        pair = convert_to_tensor(labels), convert_to_tensor(predictions)
+        labels, predictions = (make_op("SqueezeToRankOf", inputs) for inputs in (pair, pair[::-1]))
+    predictions.shape.assert_is_compatible_with(labels.shape)
+    return labels, predictions
 
 
 def mean(
@@ -84,17 +97,16 @@ def mean(
     """The weighted mean of all `values` so far, in float32; 0 before there are any."""
     with name_scope(name, "mean", [values, weights]):
         values = maths.cast(convert_to_tensor(values), dtypes.float32)
-        total, count = _counter("total"), _counter("count")
+        total, count = counter("total"), counter("count")
         if weights is None:
             amount = maths.cast(arrays.size(values), dtypes.float32)
         else:
-            weights = make_op("SqueezeToRankOf", [maths.cast(convert_to_tensor(weights), dtypes.float32), values])
-            weights = make_op("BroadcastMetricWeights", [weights, values])
+            weights = broadcast_weights(weights, values)
             values, amount = values * weights, maths.reduce_sum(weights)
         value = maths.div_no_nan(total, maths.maximum(count, 0), name="value")
         new_total, new_count = total.assign_add(maths.reduce_sum(values)), count.assign_add(amount)
         update = maths.div_no_nan(new_total, maths.maximum(new_count, 0), name="update_op")
-    return _collected((value, update), metrics_collections, updates_collections)
+    return collected((value, update), metrics_collections, updates_collections)
 
 
 def _mean_of(
@@ -111,12 +123,8 @@ def _mean_of(
         updates_collections: Any = None,
         name: str | None = None,
     ) -> Metric:
-        with name_scope("remove_squeezable_dimensions", values=[labels, predictions]):
-            pair = convert_to_tensor(labels), convert_to_tensor(predictions)
-            labels, predictions = (make_op("SqueezeToRankOf", inputs) for inputs in (pair, pair[::-1]))
-        predictions.shape.assert_is_compatible_with(labels.shape)
-        value, update = mean(score(labels, predictions), weights, name=name or default_name)
-        return _collected((finish(value), finish(update)), metrics_collections, updates_collections)
+        value, update = mean(score(*aligned(labels, predictions)), weights, name=name or default_name)
+        return collected((finish(value), finish(update)), metrics_collections, updates_collections)
 
     metric.__doc__ = doc
     return metric
@@ -136,3 +144,65 @@ mean_squared_error = _mean_of("mean_squared_error", maths.squared_difference, "T
 root_mean_squared_error = _mean_of(
     "root_mean_squared_error", maths.squared_difference, "The square root of the mean squared error.", maths.sqrt
 )
+
+
+def mean_relative_error(
+    labels: Any,
+    predictions: Any,
+    normalizer: Any,
+    weights: Any = None,
+    metrics_collections: Any = None,
+    updates_collections: Any = None,
+    name: str | None = None,
+) -> Metric:
+    """The mean of `|labels - predictions| / normalizer`, which counts as 0 where the normalizer is."""
+    labels, predictions = aligned(labels, predictions)
+    normalizer = aligned(convert_to_tensor(normalizer, predictions.dtype.base_dtype), predictions)[0]
+    ratios = maths.div_no_nan(abs(labels - predictions), normalizer)
+    return mean(ratios, weights, metrics_collections, updates_collections, name or "mean_relative_error")
+
+
+def mean_cosine_distance(
+    labels: Any,
+    predictions: Any,
+    dim: int,
+    weights: Any = None,
+    metrics_collections: Any = None,
+    updates_collections: Any = None,
+    name: str | None = None,
+) -> Metric:
+    """One less the mean dot product of unit vectors, which lie along the axis `dim`."""
+    cosines = maths.reduce_sum(maths.multiply(*aligned(labels, predictions)), dim, keepdims=True)
+    value, update = mean(cosines, weights, name=name or "mean_cosine_distance")
+    return collected((1.0 - value, 1.0 - update), metrics_collections, updates_collections)
+
+
+def percentage_below(
+    values: Any,
+    threshold: Any,
+    weights: Any = None,
+    metrics_collections: Any = None,
+    updates_collections: Any = None,
+    name: str | None = None,
+) -> Metric:
+    """The share of `values`, from 0 to 1, that is less than `threshold`."""
+    is_below = maths.less(values, threshold)
+    return mean(is_below, weights, metrics_collections, updates_collections, name or "percentage_below_threshold")
+
+
+def mean_tensor(
+    values: Any,
+    weights: Any = None,
+    metrics_collections: Any = None,
+    updates_collections: Any = None,
+    name: str | None = None,
+) -> Metric:
+    """The weighted mean of each element of `values`, over the updates."""
+    with name_scope(name, "mean", [values, weights]):
+        values = maths.cast(convert_to_tensor(values), dtypes.float32)
+        total, count = counter("total_tensor", values.shape), counter("count_tensor", values.shape)
+        weights = broadcast_weights(weights, values)
+        value = maths.div_no_nan(total, maths.maximum(count, 0), name="value")
+        new_total, new_count = total.assign_add(values * weights), count.assign_add(weights)
+        update = maths.div_no_nan(new_total, maths.maximum(new_count, 0), name="update_op")
+    return collected((value, update), metrics_collections, updates_collections)

@@ -1,0 +1,1 @@
+"""Probability distributions, built from ops. Seeded samples are TensorFlow's."""

@@ -1,0 +1,53 @@
+import numpy as np
+from case_tools import names, steps, text
+
+RNG = np.random.RandomState(0)
+SCORES, WEIGHTS = RNG.uniform(size=(2, 2, 6, 2)).astype(np.float32)
+TRUTH, CLASSES, GUESSES = SCORES + RNG.normal(0, 0.3, SCORES.shape) > 0.5, *RNG.randint(0, 3, (2, 2, 6, 2))
+OUTCOMES = ["precision", "recall", "true_positives", "true_negatives", "false_positives", "false_negatives"]
+
+
+def streamed(build, first, second, weights=WEIGHTS[..., :1]):
+    """The values at the start, the two updates, and the values after them."""
+
+    def case(tf):
+        arrays = first, second, weights
+        inputs = [tf.placeholder(x.dtype, [None, *x.shape[2:]]) for x in arrays]
+        values, updates = map(list, zip(*build(tf.metrics, *inputs)))
+        batches = [(updates, {x: array[i] for x, array in zip(inputs, arrays)}) for i in range(2)]
+        return [text(tf, names(tf.local_variables())), steps(tf, values, *batches, values)]
+
+    return case
+
+
+CASES = {
+    "outcomes": streamed(lambda m, *args: [getattr(m, name)(*args) for name in OUTCOMES], TRUTH, GUESSES),
+    "outcomes at thresholds": streamed(
+        lambda m, a, b, w: [getattr(m, name + "_at_thresholds")(a, b, [0.3, 0.6]) for name in OUTCOMES], TRUTH, SCORES
+    ),
+    "auc": streamed(
+        lambda m, a, b, w: [
+            m.auc(a, b),
+            m.auc(a, b, w, 5, curve="PR", summation_method="minoring", name="low"),
+            m.auc(a, b, w, curve="PR", summation_method="careful_interpolation", thresholds=[0.7, 0.2, 0.5]),
+        ],
+        TRUTH,
+        SCORES,
+    ),
+    "classes": streamed(
+        lambda m, a, b, w: [m.mean_iou(a, b, 4, w), m.mean_per_class_accuracy(a, b, 4), m.accuracy(a, b, w)],
+        CLASSES,
+        GUESSES,
+        WEIGHTS,
+    ),
+    "means": streamed(
+        lambda m, a, b, w: [
+            m.mean_relative_error(a, b, a, w),
+            m.mean_cosine_distance(a, b, 1, w),
+            m.percentage_below(a, 0.4),
+            m.mean_tensor(a[0], b[0]),
+        ],
+        SCORES,
+        WEIGHTS,
+    ),
+}
