@@ -39,7 +39,7 @@ class StepInputs:
             for axis, size in enumerate(array.shape):
                 # 0 and 1 change what broadcasting and reductions mean, so they get steps of their own.
                 if size > 1 and (source, axis) in self.varying_sizes:
-                    symbol = self.symbols.setdefault(size, Symbol("n", 2))
+                    symbol = self.symbols.setdefault(size, Symbol("n", 2, seen=size))
                     assumptions.examples[symbol] = size
                     shape[axis] = symbol.dim
             self.params[source] = Value(array.dtype, shape)

@@ -39,12 +39,15 @@ class Atom:
 
 
 class Symbol(Atom):
-    """An unknown integer with `low <= it < limit`. Two symbols are the same only if they are one object."""
+    """An unknown integer with `low <= it < limit`. Two symbols are the same only if they are one object.
 
-    __slots__ = ("name", "limit")
+    `seen` is a value that it has had, or 0. It guides heuristics, and promises nothing.
+    """
 
-    def __init__(self, name: str = "s", low: float = 0, limit: Dim | None = None) -> None:
-        self.name, self.low, self.limit = name, low, limit
+    __slots__ = ("name", "limit", "seen")
+
+    def __init__(self, name: str = "s", low: float = 0, limit: Dim | None = None, seen: int = 0) -> None:
+        self.name, self.low, self.limit, self.seen = name, low, limit, seen
         self.high = math.inf if limit is None else max(low, bounds(limit)[1] - 1)
         self.key = (0, next(_serials))
         self._hash = hash(self.key)

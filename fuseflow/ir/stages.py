@@ -17,7 +17,7 @@ from fuseflow.ir.dims import Dim, Expr, Symbol
 from fuseflow.ir.primitives import PRIMITIVES
 
 Guard: TypeAlias = "tuple[tuple[Dim, Dim], ...]"  # pairs (index, size): it holds where every 0 <= index < size
-TYPICAL_SIZE = 100  # what heuristics take an unknown size to be
+TYPICAL_SIZE = 100  # what heuristics take an unknown size to be, unless it has been seen to be larger
 
 
 def extent(axis: Symbol) -> Dim:
@@ -25,11 +25,14 @@ def extent(axis: Symbol) -> Dim:
     return axis.limit
 
 
+def _typical(symbol: Symbol) -> int:
+    """Rounded to a power of two, so that like sizes share their code."""
+    return int(min(symbol.high, max(TYPICAL_SIZE, 1 << symbol.seen.bit_length() >> 1)))
+
+
 def estimate(dim: Dim) -> int:
-    """A size for heuristics. It does not depend on what was fed, so neither does the code."""
-    if not isinstance(dim, Expr):
-        return max(0, dim)
-    return max(0, dims.evaluate(dim, {s: int(min(TYPICAL_SIZE, s.high)) for s in dims.symbols_of(dim)}))
+    """A size for heuristics."""
+    return max(0, dims.evaluate(dim, {s: _typical(s) for s in dims.symbols_of(dim)}) if isinstance(dim, Expr) else dim)
 
 
 class Node(NamedTuple):
@@ -245,5 +248,5 @@ def format_stage(stage: Stage) -> str:
     names = {s: f"n{i}" for i, s in enumerate(sizes)} | {s: f"i{i}" for i, s in enumerate(stage.own_symbols)}
     lines = list(stage.lines(lambda dim: dims.format_dim(dim, names.__getitem__)))
     if sizes:
-        lines[0] += " given " + ", ".join(f"{s.low} <= {names[s]} <= {s.high}" for s in sizes)
+        lines[0] += " given " + ", ".join(f"{s.low} <= {names[s]} <= {s.high} (about {_typical(s)})" for s in sizes)
     return "\n".join(lines)
