@@ -39,6 +39,7 @@ from fuseflow.frontend.inputs.queues import *
 from fuseflow.frontend.ops.arrays import *
 from fuseflow.frontend.ops.assertions import *
 from fuseflow.frontend.ops.host import *
+from fuseflow.frontend.ops.linalg import *
 from fuseflow.frontend.ops.maths import *
 from fuseflow.frontend.ops.nn.patches import *
 from fuseflow.frontend.ops.parsing import *

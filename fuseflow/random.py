@@ -5,8 +5,15 @@ from fuseflow.frontend.ops.random import random_gamma as gamma
 from fuseflow.frontend.ops.random import random_normal as normal
 from fuseflow.frontend.ops.random import random_shuffle as shuffle
 from fuseflow.frontend.ops.random import random_uniform as uniform
+from fuseflow.frontend.ops.random.candidates import (
+    all_candidate_sampler,
+    fixed_unigram_candidate_sampler,
+    log_uniform_candidate_sampler,
+    uniform_candidate_sampler,
+)
 
 __all__ = [
-    "categorical", "gamma", "get_seed", "multinomial", "normal", "set_random_seed", "shuffle", "truncated_normal",
-    "uniform",
+    "all_candidate_sampler", "categorical", "fixed_unigram_candidate_sampler", "gamma", "get_seed",
+    "log_uniform_candidate_sampler", "multinomial", "normal", "set_random_seed", "shuffle", "truncated_normal",
+    "uniform", "uniform_candidate_sampler",
 ]  # fmt: skip

@@ -9,6 +9,7 @@ from fuseflow.frontend.registry import _OPS
 STRUCTURAL = {"If", "LoopVariable", "Recall", "While"}
 NEWER_THAN_TENSORFLOW_1 = {
     "DisableCopyOnRead", "MatrixDiagPartV3", "MatrixDiagV3", "MatrixSetDiagV3", "ParseExampleV2", "StatelessCase",
+    "DecodeImage",
 }  # fmt: skip
 
 

@@ -20,25 +20,30 @@ from fuseflow.ir import Dim, Value, dims
 from fuseflow.ir.program import FLOAT32, INT32
 
 
-def _resize(op_type: str, images: Any, size: Any, align_corners: bool, half_pixel: bool, name: str | None) -> Tensor:
+def resize_op(op_type: str, images: Any, size: Any, name: str | None, **flags: bool) -> Tensor:
     with name_scope(name, op_type, [images, size]) as scope:
         images = check_dtype(op_type, "images", convert_to_tensor(images, name="images"), NUMBERS)
         inputs = [images, convert_to_tensor(size, dtypes.int32, "size")]
-        return make_op(op_type, inputs, scope, align_corners=bool(align_corners), half_pixel_centers=bool(half_pixel))
+        attrs: dict[str, Any] = {key: bool(flag) for key, flag in flags.items()}
+        return make_op(op_type, inputs, scope, **attrs)
 
 
 def resize_bilinear(
     images: Any, size: Any, align_corners: bool = False, name: str | None = None, half_pixel_centers: bool = False
 ) -> Tensor:
     """NHWC images at the height and width `size`, as float32, interpolated between the four nearest pixels."""
-    return _resize("ResizeBilinear", images, size, align_corners, half_pixel_centers, name)
+    return resize_op(
+        "ResizeBilinear", images, size, name, align_corners=align_corners, half_pixel_centers=half_pixel_centers
+    )
 
 
 def resize_nearest_neighbor(
     images: Any, size: Any, align_corners: bool = False, name: str | None = None, half_pixel_centers: bool = False
 ) -> Tensor:
     """NHWC images at the height and width `size`, in which each pixel is a copy of one of theirs."""
-    return _resize("ResizeNearestNeighbor", images, size, align_corners, half_pixel_centers, name)
+    return resize_op(
+        "ResizeNearestNeighbor", images, size, name, align_corners=align_corners, half_pixel_centers=half_pixel_centers
+    )
 
 
 def _static_size(size: Tensor) -> list[int | None]:
@@ -46,12 +51,12 @@ def _static_size(size: Tensor) -> list[int | None]:
     return known_list(size) or [None, None]
 
 
-def _resized_shape(op: Operation) -> TensorShape:
+def resized_shape(op: Operation) -> TensorShape:
     shape = op.inputs[0].shape.with_rank(4)
     return TensorShape([shape[0], *_static_size(op.inputs[1]), shape[3]])
 
 
-def _height_and_width(b: Lowering, images: Value, size: Value) -> list[Dim]:
+def height_and_width(b: Lowering, images: Value, size: Value) -> list[Dim]:
     require(b, images.rank == 4, "needs images of rank 4, not of shape {}", images.shape)
     sizes = b.as_shape(b.conform(size, [2], "the size has shape {} where {} is needed"))
     for extent in (*sizes, *images.shape[1:3]):
@@ -59,14 +64,18 @@ def _height_and_width(b: Lowering, images: Value, size: Value) -> list[Dim]:
     return sizes
 
 
-def _positions(b: Lowering, old: Dim, new: Dim) -> Value:
+def spacing(b: Lowering, old: Dim, new: Dim) -> Value:
+    """How many of the `old` pixels along an axis lie between two of the `new` ones."""
+    trimmed = dims.minimum(1, new - 1) if b.op.attrs["align_corners"] else 0
+    return b.sizes(old - trimmed, FLOAT32) / b.sizes(new - trimmed, FLOAT32)
+
+
+def pixel_positions(b: Lowering, old: Dim, new: Dim) -> Value:
     """Where each of `new` pixels along an axis lies, measured in the `old` ones from the image's edge."""
     align_corners, half_pixel = b.op.attrs["align_corners"], b.op.attrs["half_pixel_centers"]
     require(b, not (align_corners and half_pixel), "align_corners and half_pixel_centers cannot both be true")
-    trimmed = dims.minimum(1, new - 1) if align_corners else 0
-    scale = b.sizes(old - trimmed, FLOAT32) / b.sizes(new - trimmed, FLOAT32)
     index = b.iota([new], 0, FLOAT32)
-    return (index + 0.5 if half_pixel else index) * scale
+    return (index + 0.5 if half_pixel else index) * spacing(b, old, new)
 
 
 class _Between(NamedTuple):
@@ -94,14 +103,14 @@ def _interpolated(b: Lowering, images: Value, batch: Value, rows: _Between, colu
 
 def _bilinear_grid(b: Lowering, old: tuple[Dim, ...], new: list[Dim]) -> tuple[Value, _Between, _Between]:
     shift = 0.5 if b.op.attrs["half_pixel_centers"] else 0
-    ys, xs = (_positions(b, *pair) - shift for pair in zip(old[1:3], new))
+    ys, xs = (pixel_positions(b, *pair) - shift for pair in zip(old[1:3], new))
     batch = b.iota([old[0], 1, 1], 0, INT32)
     return batch, _Between.of(b, b.expand_dims(ys, 1), old[1]), _Between.of(b, xs, old[2])
 
 
-@op("ResizeBilinear", shape=_resized_shape, dtype=always(dtypes.float32))
+@op("ResizeBilinear", shape=resized_shape, dtype=always(dtypes.float32))
 def lower_resize_bilinear(b: Lowering, images: Value, size: Value) -> Value:
-    return _interpolated(b, images, *_bilinear_grid(b, images.shape, _height_and_width(b, images, size)))
+    return _interpolated(b, images, *_bilinear_grid(b, images.shape, height_and_width(b, images, size)))
 
 
 @gradient("ResizeBilinear")
@@ -123,15 +132,15 @@ def lower_resize_bilinear_grad(b: Lowering, grad: Value, images: Value) -> Value
 def _nearest_grid(b: Lowering, old: tuple[Dim, ...], new: list[Dim]) -> list[Value]:
     shift = 0.5 if b.op.attrs["align_corners"] else 0
     ys, xs = (
-        b.minimum(b.cast(_positions(b, extent, count) + shift, INT32), b.sizes(extent - 1, INT32))
+        b.minimum(b.cast(pixel_positions(b, extent, count) + shift, INT32), b.sizes(extent - 1, INT32))
         for extent, count in zip(old[1:3], new)
     )
     return [b.iota([old[0], 1, 1], 0, INT32), b.expand_dims(ys, 1), xs]
 
 
-@op("ResizeNearestNeighbor", shape=_resized_shape)
+@op("ResizeNearestNeighbor", shape=resized_shape)
 def lower_resize_nearest(b: Lowering, images: Value, size: Value) -> Value:
-    return b.gather(images, *_nearest_grid(b, images.shape, _height_and_width(b, images, size)))
+    return b.gather(images, *_nearest_grid(b, images.shape, height_and_width(b, images, size)))
 
 
 @gradient("ResizeNearestNeighbor")
@@ -139,9 +148,9 @@ def resize_nearest_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return [make_op("ResizeNearestNeighborGrad", [grad, arrays.shape(op.inputs[0])[1:3]], **op.attrs), None]
 
 
-@op("ResizeNearestNeighborGrad", shape=_resized_shape)
+@op("ResizeNearestNeighborGrad", shape=resized_shape)
 def lower_resize_nearest_grad(b: Lowering, grad: Value, size: Value) -> Value:
-    sizes = _height_and_width(b, grad, size)
+    sizes = height_and_width(b, grad, size)
     shape = (grad.shape[0], *sizes, grad.shape[3])
     return b.scatter("add", b.zeros(shape, grad.dtype), grad, *_nearest_grid(b, shape, list(grad.shape[1:3])))
 
@@ -181,7 +190,7 @@ def _crops_shape(op: Operation) -> TensorShape:
 def lower_crop_and_resize(
     b: Lowering, images: Value, boxes: Value, batch: Value, size: Value, *, method: str, extrapolation_value: float
 ) -> Value:
-    sizes, count = _height_and_width(b, images, size), batch.size
+    sizes, count = height_and_width(b, images, size), batch.size
     boxes = b.conform(boxes, [count, 4], "the boxes have shape {} where {} is needed")
     b.check_indices(batch, images.shape[0], "the box index {} is not in [0, {})")
 

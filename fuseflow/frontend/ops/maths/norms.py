@@ -39,6 +39,8 @@ def norm(
     is_matrix = _check_norm(ord, axis)
     with name_scope(name, "norm", [tensor]):
         x = convert_to_tensor(tensor)
+        if is_matrix and ord == 2:
+            return _spectral_norm(x, axis, keepdims)
         if ord in ("euclidean", "fro", 2):
             return sqrt(reduce_sum(square(x), axis, keepdims))
         x = unary.abs(x)
@@ -47,6 +49,17 @@ def norm(
         if ord in (1, math.inf):
             return (reduce_sum if ord == 1 else reduce_max)(x, axis, keepdims)
         return reduce_sum(x**ord, axis, keepdims) ** (1 / ord)
+
+
+def _spectral_norm(x: Tensor, axes: Any, keepdims: bool | None) -> Tensor:
+    from fuseflow.frontend.ops import arrays, linalg
+
+    if (rank := x.shape.rank) is None:
+        raise ValueError("The 2-norm of matrices needs a tensor of known rank")
+    pair = sorted(arrays.arguments.axis_in(axis, rank) for axis in axes)
+    matrices = arrays.transpose(x, [axis for axis in range(rank) if axis not in pair] + pair)
+    largest = reduce_max(linalg.svd(matrices, compute_uv=False), -1)
+    return arrays.expand_dims(arrays.expand_dims(largest, pair[0]), pair[1]) if keepdims else largest
 
 
 def _check_norm(ord: Any, axis: Any) -> bool:
@@ -59,9 +72,7 @@ def _check_norm(ord: Any, axis: Any) -> bool:
         return False
     if len(axis) != 2 or axis[0] == axis[1] or not all(isinstance(one, int | np.integer) for one in axis):
         raise ValueError("'axis' must be None, an integer, or a tuple of 2 unique integers")
-    if ord == 2:
-        raise NotImplementedError("fuseflow does not support the 2-norm of a matrix, which needs its singular values")
-    if ord not in ("euclidean", "fro", 1, math.inf):
+    if ord not in ("euclidean", "fro", 1, 2, math.inf):
         raise ValueError(f"'ord' must be a supported matrix norm, got {ord}")
     return True
 

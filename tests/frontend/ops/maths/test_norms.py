@@ -27,8 +27,8 @@ def test_normalize():
 def test_unsupported_norms_are_refused():
     with pytest.raises(ValueError, match="vector norm"):
         tf.norm([1.0], "fro")
-    with pytest.raises(NotImplementedError, match="2-norm of a matrix"):
-        tf.norm([[1.0]], 2, (0, 1))
+    with pytest.raises(ValueError, match="matrix norm"):
+        tf.norm([[1.0]], 3, (0, 1))
 
 
 def test_clip_by_value():

@@ -1,0 +1,180 @@
+"""The values of pixels: their types, colour spaces and adjustments."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from fuseflow import dtypes
+from fuseflow.frontend.basic_ops import identity
+from fuseflow.frontend.building import FLOATS, NUMBERS, check_dtype
+from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.maths.reductions import reduce_std
+from fuseflow.frontend.ops.random import random_uniform
+from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.tensor import Tensor
+
+GREY_WEIGHTS = [0.2989, 0.5870, 0.1140]
+# The rows give Y, U and V from red, green and blue.
+_YUV = np.array([[0.299, 0.587, 0.114], [-0.14714119, -0.28886916, 0.43601035], [0.61497538, -0.51496512, -0.10001026]])
+
+
+def convert_image_dtype(image: Any, dtype: Any, saturate: bool = False, name: str | None = None) -> Tensor:
+    """`image` in another type. Floats run from 0 to 1, and integers from 0 to their largest."""
+    with name_scope(name, "convert_image", [image]) as scope:
+        x = check_dtype("convert_image_dtype", "image", convert_to_tensor(image, name="image"), NUMBERS)
+        old, new = x.dtype.base_dtype, dtypes.as_dtype(dtype).base_dtype
+        cast: Any = maths.saturate_cast if saturate and new.is_integer else maths.cast
+        if old.is_integer and new.is_integer and old.max > new.max:
+            x = cast(x // ((int(old.max) + 1) // (int(new.max) + 1)), new)
+        elif old.is_integer:
+            x = cast(x, new) * ((int(new.max) + 1) // (int(old.max) + 1) if new.is_integer else 1 / old.max)
+        else:
+            x = cast(x * (new.max + 0.5) if new.is_integer else x, new)
+        return identity(x, scope)
+
+
+def _adjusted(name: str, image: Any, adjust: Callable[[Tensor], Tensor], saturate: bool = True) -> Tensor:
+    """`adjust` of the image as floats, in the image's own type."""
+    with name_scope(name, values=[image]):
+        x = convert_to_tensor(image, name="image")
+        floats = x if x.dtype.base_dtype is dtypes.float16 else convert_image_dtype(x, dtypes.float32)
+        return convert_image_dtype(adjust(floats), x.dtype, saturate)
+
+
+def per_image_standardization(image: Any) -> Tensor:
+    """Each image with mean 0 and variance 1. The result has the image's type, so cast integers first."""
+
+    def standardise(x: Tensor) -> Tensor:
+        x.shape.with_rank_at_least(3)
+        axes, floor = [-3, -2, -1], maths.rsqrt(maths.cast(maths.reduce_prod(arrays.shape(x)[-3:]), x.dtype))
+        return (x - maths.reduce_mean(x, axes, True)) / maths.maximum(reduce_std(x, axes, True), floor)
+
+    return _adjusted("per_image_standardization", image, standardise)
+
+
+def adjust_brightness(image: Any, delta: Any) -> Tensor:
+    """Adds `delta`, on the scale of floats."""
+    return _adjusted("adjust_brightness", image, lambda x: x + maths.cast(delta, x.dtype))
+
+
+def adjust_contrast(images: Any, contrast_factor: Any) -> Tensor:
+    """Scales each channel of each image about its mean."""
+
+    def stretch(x: Tensor) -> Tensor:
+        mean = maths.reduce_mean(x, [-3, -2], keepdims=True)
+        return (x - mean) * maths.cast(contrast_factor, x.dtype) + mean
+
+    return _adjusted("adjust_contrast", images, stretch)
+
+
+def adjust_gamma(image: Any, gamma: Any = 1, gain: Any = 1) -> Tensor:
+    """`gain * image ** gamma`, on the scale of floats."""
+    if isinstance(gamma, int | float) and gamma < 0:
+        raise ValueError("Gamma should be a non-negative real number.")
+    return _adjusted("adjust_gamma", image, lambda x: gain * x**gamma)
+
+
+def _channels(op_type: str, images: Any) -> list[Tensor]:
+    return arrays.unstack(check_dtype(op_type, "images", convert_to_tensor(images, name="images"), FLOATS), 3, -1)
+
+
+def rgb_to_hsv(images: Any, name: str | None = None) -> Tensor:
+    """The hue, saturation and value of each pixel, from 0 to 1."""
+    with name_scope(name, "RGBToHSV", [images]):
+        red, green, blue = _channels("RGBToHSV", images)
+        value = maths.maximum(maths.maximum(red, green), blue)
+        spread, zero = value - maths.minimum(maths.minimum(red, green), blue), arrays.zeros_like(red)
+        if_not_red = arrays.where(maths.equal(green, value), blue - red + 2 * spread, red - green + 4 * spread)
+        hue = maths.div_no_nan(arrays.where(maths.equal(red, value), green - blue, if_not_red), 6 * spread)
+        saturation = arrays.where(value > 0, maths.div_no_nan(spread, value), zero)
+        return arrays.stack([arrays.where(hue < 0, hue + 1, hue), saturation, value], -1)
+
+
+def hsv_to_rgb(images: Any, name: str | None = None) -> Tensor:
+    """The inverse of `rgb_to_hsv`."""
+    with name_scope(name, "HSVToRGB", [images]):
+        hue, saturation, value = _channels("HSVToRGB", images)
+        pure = [maths.abs(6 * hue - 3) - 1, 2 - maths.abs(6 * hue - 2), 2 - maths.abs(6 * hue - 4)]
+        return arrays.stack([(1 - saturation + saturation * maths.clip_by_value(x, 0, 1)) * value for x in pure], -1)
+
+
+def adjust_hue(image: Any, delta: Any, name: str | None = None) -> Tensor:
+    """Turns the hue of RGB images by this fraction of a circle."""
+
+    def turn(x: Tensor) -> Tensor:
+        hue, *rest = arrays.unstack(rgb_to_hsv(x), 3, -1)
+        return hsv_to_rgb(arrays.stack([(hue + maths.cast(delta, x.dtype)) % 1, *rest], -1))
+
+    return _adjusted(name or "adjust_hue", image, turn, saturate=False)
+
+
+def adjust_saturation(image: Any, saturation_factor: Any, name: str | None = None) -> Tensor:
+    """Scales the saturation of RGB images."""
+
+    def scale(x: Tensor) -> Tensor:
+        hue, saturation, value = arrays.unstack(rgb_to_hsv(x), 3, -1)
+        saturation = maths.clip_by_value(saturation * maths.cast(saturation_factor, x.dtype), 0, 1)
+        return hsv_to_rgb(arrays.stack([hue, saturation, value], -1))
+
+    return _adjusted(name or "adjust_saturation", image, scale, saturate=False)
+
+
+def _shift(max_delta: float, limit: float, seed: int | None) -> Tensor:
+    if not 0 <= max_delta <= limit:
+        raise ValueError(f"max_delta must be between 0 and {limit}, not {max_delta}")
+    return random_uniform([], -max_delta, max_delta, seed=seed)
+
+
+def _factor(lower: float, upper: float, seed: int | None) -> Tensor:
+    if not 0 <= lower < upper:
+        raise ValueError(f"Need 0 <= lower < upper, but they are {lower} and {upper}")
+    return random_uniform([], lower, upper, seed=seed)
+
+
+def random_brightness(image: Any, max_delta: float, seed: int | None = None) -> Tensor:
+    """`adjust_brightness` by one random amount."""
+    return adjust_brightness(image, _shift(max_delta, np.inf, seed))
+
+
+def random_hue(image: Any, max_delta: float, seed: int | None = None) -> Tensor:
+    """`adjust_hue` by one random amount."""
+    return adjust_hue(image, _shift(max_delta, 0.5, seed))
+
+
+def random_contrast(image: Any, lower: float, upper: float, seed: int | None = None) -> Tensor:
+    """`adjust_contrast` by one random factor."""
+    return adjust_contrast(image, _factor(lower, upper, seed))
+
+
+def random_saturation(image: Any, lower: float, upper: float, seed: int | None = None) -> Tensor:
+    """`adjust_saturation` by one random factor."""
+    return adjust_saturation(image, _factor(lower, upper, seed))
+
+
+def _mixed(images: Any, rows: Any) -> Tensor:
+    x = convert_to_tensor(images, name="images")
+    x.shape[-1].assert_is_compatible_with(3)
+    return maths.reduce_sum(x[..., None, :] * convert_to_tensor(np.asarray(rows).tolist(), x.dtype), -1)
+
+
+def rgb_to_grayscale(images: Any, name: str | None = None) -> Tensor:
+    """The brightness of RGB images, as one channel."""
+    return _adjusted(name or "rgb_to_grayscale", images, lambda x: _mixed(x, [GREY_WEIGHTS]), saturate=False)
+
+
+def grayscale_to_rgb(images: Any, name: str | None = None) -> Tensor:
+    """Three copies of the one channel."""
+    with name_scope(name, "grayscale_to_rgb", [images]):
+        return arrays.stack([arrays.squeeze(images, [-1])] * 3, -1)
+
+
+def rgb_to_yuv(images: Any) -> Tensor:
+    return _mixed(images, _YUV)
+
+
+def yuv_to_rgb(images: Any) -> Tensor:
+    return _mixed(images, np.linalg.inv(_YUV))

@@ -1,0 +1,85 @@
+"""Resizing that weighs more than two pixels along each axis: bicubic, and by area."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from fuseflow import dtypes
+from fuseflow.frontend.building import make_op
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.ops.arrays.arguments import leading, require
+from fuseflow.frontend.ops.images.resizing import height_and_width, pixel_positions, resize_op, resized_shape, spacing
+from fuseflow.frontend.registry import gradient, op
+from fuseflow.frontend.shape_rules import always
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.ir import Dim, Value
+from fuseflow.ir.program import FLOAT32, INT32
+
+CUBIC_STEPS = 1024  # TensorFlow rounds a position between two pixels to this many steps
+
+
+def resize_bicubic(
+    images: Any, size: Any, align_corners: bool = False, name: str | None = None, half_pixel_centers: bool = False
+) -> Tensor:
+    """NHWC images at the height and width `size`, as float32, interpolated between the sixteen nearest pixels."""
+    return resize_op(
+        "ResizeBicubic", images, size, name, align_corners=align_corners, half_pixel_centers=half_pixel_centers
+    )
+
+
+def _taps(b: Lowering, old: Dim, new: Dim) -> tuple[Value, Value]:
+    """For each new pixel, four old ones and their weights, by the cubic kernel of Keys (1981)."""
+    half_pixel = b.op.attrs["half_pixel_centers"]
+    positions = b.expand_dims(pixel_positions(b, old, new) - (0.5 if half_pixel else 0), 1)
+    below, offsets = b.floor(positions), b.iota([4], 0, FLOAT32) - 1
+    x, a = b.abs(b.rint((positions - below) * CUBIC_STEPS) / CUBIC_STEPS - offsets), -0.5 if half_pixel else -0.75
+    weights = b.select(x <= 1, ((a + 2) * x - (a + 3)) * x * x + 1, ((a * x - 5 * a) * x + 8 * a) * x - 4 * a)
+    wanted = b.cast(below + offsets, INT32)
+    pixels = b.minimum(b.maximum(wanted, 0), b.sizes(old - 1, INT32))
+    if half_pixel:  # pixels outside the image count for nothing, instead of repeating its edge
+        weights = b.select(b.equal(pixels, wanted), weights, 0)
+        weights /= b.reduce("add", weights, [1], keepdims=True)
+    return pixels, leading(b, weights, 5)
+
+
+@op("ResizeBicubic", shape=resized_shape, dtype=always(dtypes.float32))
+def lower_resize_bicubic(b: Lowering, images: Value, size: Value) -> Value:
+    x = b.cast(images, FLOAT32)
+    for axis, new in enumerate(height_and_width(b, images, size), 1):
+        pixels, weights = _taps(b, images.shape[axis], new)
+        x = b.move_axis(b.reduce("add", b.gather(b.move_axis(x, axis, 0), pixels) * weights, [1]), 0, axis)
+    return x
+
+
+@gradient("ResizeBicubic")
+def resize_bicubic_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
+    return [make_op("ResizeBicubicGrad", [grad, op.inputs[0]], **op.attrs), None]
+
+
+@op("ResizeBicubicGrad", shape=lambda op: op.inputs[1].shape, dtype=lambda op: op.inputs[1].dtype.base_dtype)
+def lower_resize_bicubic_grad(b: Lowering, grad: Value, images: Value) -> Value:
+    require(b, grad.rank == images.rank == 4, "needs images of rank 4, not of shape {}", images.shape)
+    for axis in (1, 2):
+        (pixels, weights), rows = _taps(b, images.shape[axis], grad.shape[axis]), b.move_axis(grad, axis, 0)
+        zeros = b.zeros([images.shape[axis], *rows.shape[1:]], FLOAT32)
+        grad = b.move_axis(b.scatter("add", zeros, b.expand_dims(rows, 1) * weights, pixels), 0, axis)
+    return b.cast(grad, images.dtype)
+
+
+def resize_area(images: Any, size: Any, align_corners: bool = False, name: str | None = None) -> Tensor:
+    """NHWC images at the height and width `size`, as float32, in which each pixel is the mean of what it covers."""
+    return resize_op("ResizeArea", images, size, name, align_corners=align_corners)
+
+
+@op("ResizeArea", shape=resized_shape, dtype=always(dtypes.float32))
+def lower_resize_area(b: Lowering, images: Value, size: Value) -> Value:
+    def coverage(old: Dim, new: Dim) -> Value:
+        """How much of each new pixel each old one makes up. The last old one reaches as far as is needed."""
+        scale, index, starts = spacing(b, old, new), b.iota([new, 1], 0, FLOAT32), b.iota([old], 0, FLOAT32)
+        ends = b.select(b.iota([old]) < old - 1, starts + 1, np.inf)
+        return b.maximum(b.minimum((index + 1) * scale, ends) - b.maximum(index * scale, starts), 0) / scale
+
+    rows, columns = map(coverage, images.shape[1:3], height_and_width(b, images, size))
+    return b.contract(columns, "xw", b.contract(rows, "yh", b.cast(images, FLOAT32), "nhwc", "nywc"), "nywc", "nyxc")

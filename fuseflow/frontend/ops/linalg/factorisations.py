@@ -1,0 +1,221 @@
+"""The Cholesky, LU, QR, eigenvalue and singular value factorisations."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuseflow import dtypes
+from fuseflow.frontend.building import make_uniform_op
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.arrays.arguments import smaller
+from fuseflow.frontend.ops.linalg.matrices import (
+    REALS,
+    identity_like,
+    of_matrices,
+    on_host,
+    square_shape,
+    transposed,
+    triangle,
+)
+from fuseflow.frontend.ops.linalg.solvers import matrix_triangular_solve
+from fuseflow.frontend.registry import gradient, op
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.ir import Value
+
+
+def _alike(count: int) -> Callable[[Operation], list[dtypes.DType]]:
+    return lambda op: [op.inputs[0].dtype.base_dtype] * count
+
+
+def _halved_lower(x: Tensor) -> Tensor:
+    """The lower triangle, with half of the diagonal."""
+    return triangle(arrays.matrix_set_diag(x, arrays.matrix_diag_part(x) / 2))
+
+
+def _of_finite(function: Callable[[np.ndarray], Any], x: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The results of a routine that would not converge on matrices that are not finite. Those give NaN."""
+    is_bad = ~np.isfinite(x).all((-2, -1))
+    results = tuple(function(np.where(is_bad[..., None, None], 0, x)))
+    for result in results:
+        result[is_bad] = np.nan
+    return results
+
+
+def cholesky(input: Any, name: str | None = None) -> Tensor:
+    """The lower triangular `L` with `L @ L.T = input`, of which only the lower triangle is read."""
+    return make_uniform_op("Cholesky", REALS, {"input": input}, name)
+
+
+@op("Cholesky", shape=square_shape)
+def lower_cholesky(b: Lowering, x: Value) -> tuple[Value, ...]:
+    failure = "Cholesky decomposition was not successful: the input is not positive definite"
+    return on_host(b, np.linalg.cholesky, [of_matrices(b, x)], [x.shape], failure)
+
+
+@gradient("Cholesky")
+def cholesky_gradient(op: Operation, grad: Tensor) -> Tensor:
+    [factor] = op.outputs
+    inverse = matrix_triangular_solve(factor, identity_like(factor))
+    result = transposed(inverse) @ _halved_lower(transposed(factor) @ grad) @ inverse
+    return (result + transposed(result)) / 2
+
+
+class Lu(NamedTuple):
+    lu: Tensor
+    p: Tensor
+
+
+def lu(input: Any, output_idx_type: Any = dtypes.int32, name: str | None = None) -> Lu:
+    """Both triangular factors in one matrix, without the ones of `L`, and the order of rows: `input[p] = L @ U`."""
+    return Lu(*make_uniform_op("Lu", REALS, {"input": input}, name, output_idx_type=dtypes.as_dtype(output_idx_type)))
+
+
+@op(
+    "Lu",
+    shape=lambda op: [square_shape(op), square_shape(op)[:-1]],
+    dtype=lambda op: [op.inputs[0].dtype.base_dtype, op.attrs["output_idx_type"]],
+)
+def lower_lu(b: Lowering, x: Value) -> tuple[Value, ...]:
+    import scipy.linalg
+
+    def factorise(a: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        places, lower, upper = scipy.linalg.lu(a, p_indices=True, check_finite=False)
+        if not np.diagonal(upper, 0, -2, -1).all():
+            raise np.linalg.LinAlgError
+        return np.tril(lower, -1) + upper, np.argsort(places).reshape(a.shape[:-1])
+
+    return on_host(b, factorise, [of_matrices(b, x)], [x.shape, x.shape[:-1]], "Input is not invertible.")
+
+
+def _static_sizes(op: Operation) -> tuple[TensorShape, Any, Any, Any]:
+    """The batch shape, and the numbers of rows, of columns and of the fewer."""
+    shape = op.inputs[0].shape.with_rank_at_least(2)
+    rows, columns = shape[-2].value, shape[-1].value
+    return shape[:-2], rows, columns, None if rows is None or columns is None else min(rows, columns)
+
+
+class Qr(NamedTuple):
+    q: Tensor
+    r: Tensor
+
+
+def qr(input: Any, full_matrices: bool = False, name: str | None = None) -> Qr:
+    """`q` with orthonormal columns, square if `full_matrices`, and upper triangular `r`, whose product is `input`."""
+    return Qr(*make_uniform_op("Qr", REALS, {"input": input}, name, full_matrices=bool(full_matrices)))
+
+
+def _qr_shapes(op: Operation) -> list[TensorShape]:
+    batch, rows, columns, fewer = _static_sizes(op)
+    inner = rows if op.attrs["full_matrices"] else fewer
+    return [batch + [rows, inner], batch + [inner, columns]]
+
+
+@op("Qr", shape=_qr_shapes, dtype=_alike(2))
+def lower_qr(b: Lowering, x: Value, *, full_matrices: bool) -> tuple[Value, ...]:
+    *batch, rows, columns = of_matrices(b, x, square=False).shape
+    inner = rows if full_matrices else smaller(b, rows, columns)
+    shapes = [[*batch, rows, inner], [*batch, inner, columns]]
+    return on_host(b, lambda a: np.linalg.qr(a, "complete" if full_matrices else "reduced"), [x], shapes)
+
+
+@gradient("Qr")
+def qr_gradient(op: Operation, by_q: Tensor, by_r: Tensor) -> Tensor:
+    q, r = op.outputs
+    if not r.shape[-1].is_compatible_with(r.shape[-2]):
+        raise NotImplementedError(f"The gradient of qr needs a square r, but that of {op.name} has shape {r.shape}")
+    half = _halved_lower(r @ transposed(by_r) - transposed(by_q) @ q)
+    return transposed(matrix_triangular_solve(r, transposed(by_q + q @ (half + transposed(half))), lower=False))
+
+
+def self_adjoint_eig(tensor: Any, name: str | None = None) -> tuple[Tensor, Tensor]:
+    """The rising eigenvalues of symmetric matrices, and their eigenvectors as columns. It reads the lower triangle."""
+    values, vectors = make_uniform_op("SelfAdjointEigV2", REALS, {"input": tensor}, name, compute_v=True)
+    return values, vectors
+
+
+def self_adjoint_eigvals(tensor: Any, name: str | None = None) -> Tensor:
+    """The rising eigenvalues of symmetric matrices."""
+    return make_uniform_op("SelfAdjointEigV2", REALS, {"input": tensor}, name, compute_v=False)[0]
+
+
+@op(
+    "SelfAdjointEigV2",
+    shape=lambda op: [square_shape(op)[:-1], square_shape(op) if op.attrs["compute_v"] else TensorShape([0])],
+    dtype=_alike(2),
+)
+def lower_eig(b: Lowering, x: Value, *, compute_v: bool) -> tuple[Value, ...]:
+    def factorise(a: np.ndarray) -> tuple[Any, ...]:
+        if compute_v:
+            return _of_finite(np.linalg.eigh, np.tril(a))
+        return *_of_finite(lambda a: [np.linalg.eigvalsh(a)], np.tril(a)), []
+
+    return on_host(b, factorise, [of_matrices(b, x)], [x.shape[:-1], x.shape if compute_v else [0]])
+
+
+def _inverse_gaps(values: Tensor) -> Tensor:
+    """`1 / (values[j] - values[i])` at `[i, j]`, and zero on the diagonal."""
+    gaps = arrays.matrix_set_diag(values[..., None, :] - values[..., None], arrays.ones_like(values))
+    return arrays.matrix_set_diag(1 / gaps, arrays.zeros_like(values))
+
+
+@gradient("SelfAdjointEigV2", accepts_none=True)
+def eig_gradient(op: Operation, by_values: Tensor | None, by_vectors: Tensor | None) -> Tensor:
+    values, vectors = op.outputs if op.attrs["compute_v"] else self_adjoint_eig(op.inputs[0])
+    middle = arrays.matrix_diag(arrays.zeros_like(values) if by_values is None else by_values)
+    if by_vectors is not None:
+        middle += _inverse_gaps(values) * (transposed(vectors) @ by_vectors)
+    result = vectors @ middle @ transposed(vectors)
+    return _halved_lower(result + transposed(result))
+
+
+def svd(tensor: Any, full_matrices: bool = False, compute_uv: bool = True, name: str | None = None) -> Any:
+    """The falling singular values `s` or, with `compute_uv`, `(s, u, v)` such that `tensor = u @ diag(s) @ v.T`."""
+    attrs: dict[str, Any] = {"compute_uv": bool(compute_uv), "full_matrices": bool(full_matrices)}
+    factors = make_uniform_op("Svd", REALS, {"input": tensor}, name, **attrs)
+    return tuple(factors) if compute_uv else factors[0]
+
+
+def _svd_shapes(op: Operation) -> list[TensorShape]:
+    batch, *sizes, fewer = _static_sizes(op)
+    bases = [batch + [size, size if op.attrs["full_matrices"] else fewer] for size in sizes]
+    return [batch + [fewer], *(bases if op.attrs["compute_uv"] else [TensorShape([0])] * 2)]
+
+
+@op("Svd", shape=_svd_shapes, dtype=_alike(3))
+def lower_svd(b: Lowering, x: Value, *, compute_uv: bool, full_matrices: bool) -> tuple[Value, ...]:
+    def factorise(a: np.ndarray) -> tuple[Any, ...]:
+        if not compute_uv:
+            return *_of_finite(lambda a: [np.linalg.svdvals(a)], a), [], []
+        u, s, vt = _of_finite(lambda a: np.linalg.svd(a, full_matrices), a)
+        return s, u, vt.mT
+
+    *batch, rows, columns = of_matrices(b, x, square=False).shape
+    fewer = smaller(b, rows, columns)
+    bases = [[*batch, size, size if full_matrices else fewer] if compute_uv else [0] for size in (rows, columns)]
+    return on_host(b, factorise, [x], [[*batch, fewer], *bases])
+
+
+@gradient("Svd", accepts_none=True)
+def svd_gradient(op: Operation, by_s: Tensor | None, by_u: Tensor | None, by_v: Tensor | None) -> Tensor:
+    _, rows, columns, fewer = _static_sizes(op)
+    is_thin = op.attrs["compute_uv"] and (not op.attrs["full_matrices"] or (fewer is not None and rows == columns))
+    if not is_thin and (by_u is not None or by_v is not None):
+        raise NotImplementedError(f"The singular vectors of {op.name} have no gradient: it has full_matrices=True")
+    s, u, v = op.outputs if is_thin else svd(op.inputs[0])
+
+    def through(basis: Tensor, grad: Tensor, other: Tensor, size: int | None) -> Tensor:
+        inside = transposed(basis) @ grad
+        moved = basis @ (_inverse_gaps(maths.square(s)) * (inside - transposed(inside))) * s[..., None, :]
+        if fewer is None or size != fewer:  # the basis spans only a part of its space
+            moved += (grad - basis @ inside) / s[..., None, :]
+        return moved @ transposed(other)
+
+    terms = [] if by_s is None else [(u * by_s[..., None, :]) @ transposed(v)]
+    terms += [] if by_u is None else [through(u, by_u, v, rows)]
+    terms += [] if by_v is None else [transposed(through(v, by_v, u, columns))]
+    return maths.add_n(terms)

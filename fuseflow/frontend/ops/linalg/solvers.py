@@ -1,0 +1,154 @@
+"""Inverses, solutions, determinants and square roots of square matrices."""
+
+from __future__ import annotations
+
+import warnings
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuseflow.frontend.building import make_uniform_op
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.ops.linalg.matrices import (
+    REALS,
+    of_matrices,
+    on_host,
+    one_by_one,
+    square_shape,
+    transposed,
+    triangle,
+)
+from fuseflow.frontend.registry import gradient, op
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.ir import Value
+
+_SINGULAR = "Input matrix is not invertible."
+
+
+def matrix_inverse(input: Any, adjoint: bool = False, name: str | None = None) -> Tensor:
+    """The inverse of each matrix, or with `adjoint` that of its transpose."""
+    return make_uniform_op("MatrixInverse", REALS, {"input": input}, name, adjoint=bool(adjoint))
+
+
+@op("MatrixInverse", shape=square_shape)
+def lower_inverse(b: Lowering, x: Value, *, adjoint: bool) -> tuple[Value, ...]:
+    return on_host(b, lambda a: np.linalg.inv(a.mT if adjoint else a), [of_matrices(b, x)], [x.shape], _SINGULAR)
+
+
+@gradient("MatrixInverse")
+def inverse_gradient(op: Operation, grad: Tensor) -> Tensor:
+    inverse = transposed(op.outputs[0])
+    result = -(inverse @ grad @ inverse)
+    return transposed(result) if op.attrs["adjoint"] else result
+
+
+def matrix_solve(matrix: Any, rhs: Any, adjoint: bool = False, name: str | None = None) -> Tensor:
+    """The `x` for which `matrix @ x = rhs`. With `adjoint`, the matrix is transposed first."""
+    return make_uniform_op("MatrixSolve", REALS, {"matrix": matrix, "rhs": rhs}, name, adjoint=bool(adjoint))
+
+
+def matrix_triangular_solve(
+    matrix: Any, rhs: Any, lower: bool = True, adjoint: bool = False, name: str | None = None
+) -> Tensor:
+    """`matrix_solve`, which reads only the lower or the upper triangle of `matrix`."""
+    inputs = {"matrix": matrix, "rhs": rhs}
+    return make_uniform_op("MatrixTriangularSolve", REALS, inputs, name, lower=bool(lower), adjoint=bool(adjoint))
+
+
+def _solution_shape(op: Operation) -> TensorShape:
+    right = op.inputs[1].shape.with_rank_at_least(2)
+    return square_shape(op)[:-1].merge_with(right[:-1]) + [right[-1]]
+
+
+def _system(b: Lowering, matrix: Value, right: Value) -> list[Value]:
+    wanted = (*of_matrices(b, matrix).shape[:-1], *right.shape[-1:])
+    return [matrix, b.conform(right, wanted, "the right-hand side has shape {} where {} is needed")]
+
+
+@op("MatrixSolve", shape=_solution_shape)
+def lower_solve(b: Lowering, matrix: Value, right: Value, *, adjoint: bool) -> tuple[Value, ...]:
+    system = _system(b, matrix, right)
+    return on_host(b, lambda a, y: np.linalg.solve(a.mT if adjoint else a, y), system, [right.shape], _SINGULAR)
+
+
+@op("MatrixTriangularSolve", shape=_solution_shape)
+def lower_triangular_solve(b: Lowering, matrix: Value, right: Value, *, lower: bool, adjoint: bool) -> Any:
+    from scipy.linalg import solve_triangular
+
+    def solve(a: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return solve_triangular(a, y, trans=int(adjoint), lower=lower, check_finite=False)
+
+    return on_host(b, lambda a, y: one_by_one(solve, a, y), _system(b, matrix, right), [right.shape], _SINGULAR)
+
+
+@gradient("MatrixSolve", "MatrixTriangularSolve")
+def solve_gradient(op: Operation, grad: Tensor) -> list[Tensor]:
+    matrix, solution, adjoint, lower = op.inputs[0], op.outputs[0], op.attrs["adjoint"], op.attrs.get("lower")
+    if lower is None:
+        by_right = matrix_solve(matrix, grad, not adjoint)
+    else:
+        by_right = matrix_triangular_solve(matrix, grad, lower, not adjoint)
+    by_matrix = -(solution @ transposed(by_right) if adjoint else by_right @ transposed(solution))
+    return [by_matrix if lower is None else triangle(by_matrix, lower), by_right]
+
+
+class LogMatrixDeterminant(NamedTuple):
+    sign: Tensor
+    log_abs_determinant: Tensor
+
+
+def matrix_determinant(input: Any, name: str | None = None) -> Tensor:
+    """The determinant of each matrix."""
+    return make_uniform_op("MatrixDeterminant", REALS, {"input": input}, name)
+
+
+def slogdet(input: Any, name: str | None = None) -> LogMatrixDeterminant:
+    """The sign of each determinant, and the logarithm of its size."""
+    return LogMatrixDeterminant(*make_uniform_op("LogMatrixDeterminant", REALS, {"input": input}, name))
+
+
+@op("MatrixDeterminant", shape=lambda op: square_shape(op)[:-2])
+def lower_determinant(b: Lowering, x: Value) -> tuple[Value, ...]:
+    return on_host(b, np.linalg.det, [of_matrices(b, x)], [x.shape[:-2]])
+
+
+@op(
+    "LogMatrixDeterminant", shape=lambda op: square_shape(op)[:-2], dtype=lambda op: [op.inputs[0].dtype.base_dtype] * 2
+)
+def lower_log_determinant(b: Lowering, x: Value) -> tuple[Value, ...]:
+    return on_host(b, np.linalg.slogdet, [of_matrices(b, x)], [x.shape[:-2]] * 2)
+
+
+@gradient("MatrixDeterminant", "LogMatrixDeterminant")
+def determinant_gradient(op: Operation, *grads: Tensor) -> Tensor:
+    by_logarithm = grads[0] * op.outputs[0] if op.type == "MatrixDeterminant" else grads[1]
+    return by_logarithm[..., None, None] * matrix_inverse(op.inputs[0], adjoint=True)
+
+
+def matrix_square_root(input: Any, name: str | None = None) -> Tensor:
+    """The principal square root of each matrix, or NaN if that is not real."""
+    return make_uniform_op("MatrixSquareRoot", REALS, {"input": input}, name)
+
+
+@op("MatrixSquareRoot", shape=square_shape)
+def lower_square_root(b: Lowering, x: Value) -> tuple[Value, ...]:
+    from scipy.linalg import sqrtm
+
+    def root(a: np.ndarray) -> Any:
+        if not np.isfinite(a).all():
+            return np.nan
+        with warnings.catch_warnings(action="ignore"):
+            y = sqrtm(a.astype(np.float64))
+        return y.real if np.abs(y.imag).max() <= np.finfo(a.dtype).eps * np.abs(y).max() else np.nan
+
+    return on_host(b, lambda a: one_by_one(root, a), [of_matrices(b, x)], [x.shape])
+
+
+@gradient("MatrixSquareRoot")
+def square_root_gradient(op: Operation, grad: Tensor) -> Tensor:
+    # A function of the block matrix [[A, E], [0, A]] has its derivative at A, in the direction E, at the top right.
+    a, size = transposed(op.inputs[0]), arrays.shape(grad)[-1]
+    block = arrays.concat([arrays.concat([a, grad], -1), arrays.concat([arrays.zeros_like(a), a], -1)], -2)
+    return matrix_square_root(block)[..., :size, size:]
