@@ -1,3 +1,5 @@
+import collections
+
 import numpy as np
 from case_tools import batch, data, described, digest, names, steps, text
 
@@ -152,6 +154,30 @@ def vocabulary(tf):
     return tf.constant(ascii(facts))
 
 
+def structures(tf):
+    nest, pair = tf.contrib.framework.nest, collections.namedtuple("Pair", "b a")
+    tree, shallow = {"y": [1, (2, 3)], "x": pair(4, [5])}, {"x": 0, "y": [0, 0]}
+    return text(
+        tf,
+        nest.flatten_up_to(shallow, tree),
+        nest.map_structure_up_to(shallow, lambda a, b: str([a, b]), tree, shallow),
+        nest.flatten_with_joined_string_paths(tree),
+        nest.map_structure_with_paths(lambda path, x: path * x, tree),
+    )
+
+
+def training_with_a_fed_mode(tf):
+    slim, x, flag = tf.contrib.slim, batch(tf, 4, 4, 4, 2), tf.placeholder(tf.bool)
+    settings = {"weights_initializer": slim.xavier_initializer_conv2d(False, 1), "normalizer_fn": slim.batch_norm}
+    with slim.arg_scope([slim.conv2d, slim.fully_connected], **settings):  # noqa: SIM117
+        with slim.arg_scope([slim.batch_norm, slim.dropout], is_training=flag):
+            y = slim.conv2d(x, 2, 2, normalizer_params={"updates_collections": None, "decay": 0.5})
+            y = slim.fully_connected(slim.dropout(slim.flatten(y), 0.8, seed=2), 2, normalizer_params={"decay": 0.5})
+    loss = tf.losses.mean_squared_error(data(4, 2), y)
+    step = slim.learning.create_train_op(loss, tf.train.MomentumOptimizer(0.1, 0.9))
+    return steps(tf, (step, {flag: True}), (step, {flag: True}), (loss, {flag: False}))
+
+
 IMAGES = (2, 5, 5, 4)
 
 CASES = {
@@ -202,6 +228,8 @@ CASES = {
             loss, tf.train.GradientDescentOptimizer(0.1), clip_gradient_norm=2.0, summarize_gradients=True
         )
     ),
+    "nest": structures,
+    "training with a fed mode": training_with_a_fed_mode,
     "L-BFGS-B": scipy_optimizer(method="L-BFGS-B", options={"maxiter": 50}),
     "L-BFGS-B with bounds": scipy_optimizer(var_to_bounds=lambda a, b: {a: ([2, -5], np.inf)}),
     "SLSQP": scipy_optimizer(method="SLSQP", equalities=lambda a, b: [b - 1], inequalities=lambda a, b: [-a[0, 1]]),

@@ -1,6 +1,7 @@
 """`tf.contrib.framework`: argument scopes, and the variables of a model."""
 
 from fuseflow import argsort, is_tensor, sort
+from fuseflow.contrib.framework import nest
 from fuseflow.contrib.framework.arg_scopes import (
     add_arg_scope,
     arg_scope,
@@ -28,7 +29,6 @@ from fuseflow.contrib.framework.variables import (
     model_variable,
     variable,
 )
-from fuseflow.frontend import nest
 from fuseflow.frontend.layers.modes import smart_cond, smart_constant_value
 from fuseflow.namespaces import late_names as _late_names
 from fuseflow.train import (

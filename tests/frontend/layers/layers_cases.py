@@ -110,7 +110,15 @@ def batch_norm(shape, mode="fed", dtype=np.float32, **kwargs):
     return case
 
 
-def batch_norm_in_cond(tf):
+def in_a_loop(tf):
+    def body(i, x):
+        return i + 1, tf.layers.dense(x, 3, tf.tanh)
+
+    y = tf.while_loop(lambda i, x: i < 3, body, [0, batch(tf, 2, 3)])[1]
+    return [y, tf.gradients(y, tf.trainable_variables())]
+
+
+def in_a_cond(tf):
     x, flag = batch(tf, 4, 3), tf.placeholder_with_default(True, [])
     y = tf.cond(
         flag, lambda: tf.layers.batch_normalization(tf.layers.dense(x, 2, kernel_initializer="ones")), lambda: x
@@ -150,5 +158,6 @@ CASES = {
     "batch norm along two axes": batch_norm((4, 2, 3), True, axis=[1, 2]),
     "batch norm, frozen": batch_norm((4, 3), True, trainable=False),
     **{case.__name__: case for case in (sharing, subclass, regularizers, initial_values, training, dropout)},
-    "layers in a cond": batch_norm_in_cond,
+    "layers in a loop": in_a_loop,
+    "layers in a cond": in_a_cond,
 }

@@ -40,6 +40,16 @@ CASES = {
         GUESSES,
         WEIGHTS,
     ),
+    "ranking": streamed(
+        lambda m, a, b, w: [
+            m.precision_at_k(a, b, 2, weights=w[:, 0]),
+            m.recall_at_k(a, b, 2),
+            m.recall_at_k(a[:, 0], b, 1, class_id=1),
+            m.precision_at_top_k(a, a[::-1]),
+        ],
+        CLASSES,
+        RNG.uniform(size=(2, 6, 4)).astype(np.float32),
+    ),
     "means": streamed(
         lambda m, a, b, w: [
             m.mean_relative_error(a, b, a, w),
