@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from fuseflow.ir import Dim, Expr, Instr, Module, Shape, Symbol, Value, dims
@@ -18,6 +18,7 @@ MAX_PLAIN_COLUMNS = 2  # a tile would leave most lanes idle
 MAX_PLAIN_PRODUCTS = 256  # in one matrix: less than setting up a tile
 MAX_PLAIN_GPU_PRODUCTS = 2**22  # in all: done in less time than a kernel of their own takes to start
 MIN_PACKED_ROWS = 12  # with fewer, the right operand is read once or twice, and packing it would not pay
+MIN_STREAMED_SIZE = 2**16  # elements of a right operand that is too large to transpose for a few rows
 MAX_UNPACKED_STRIDE = 512  # bytes; rows further apart than this evict each other from the first-level cache
 
 
@@ -69,6 +70,19 @@ def _as_reduction(b: Rewriter, instr: Instr) -> Value:
     return b.reduce("add", left * right, range(len(batch + rows), len(batch + rows + depth)))
 
 
+def _swapped(b: Rewriter, instr: Instr, emit: Callable[[Rewriter, Instr], Value]) -> Value:
+    """As the transpose of the product of the transposes, which reads a transposed right operand along its rows."""
+    batch, rows, depth, columns = axis_groups(instr)
+
+    def exchanged(x: Value, first: Shape) -> Value:
+        middle = len(batch + first)
+        return b.transpose(x, [*range(len(batch)), *range(middle, x.rank), *range(len(batch), middle)])
+
+    operands = exchanged(instr.operands[1], depth), exchanged(instr.operands[0], rows)
+    other = replace(instr, operands=operands, results=(Value(instr.result.dtype, batch + columns + rows),))
+    return exchanged(emit(b, other), columns)
+
+
 def _packed(b: Rewriter, instr: Instr, width: int) -> Value:
     """The right operand, as a view of a copy that holds one panel of columns after another."""
     batch, _, depth, columns = axis_groups(instr)
@@ -95,13 +109,14 @@ def _demote(target: Target, b: Rewriter, instr: Instr) -> Value | None:
     if target.is_gpu:
         is_plain = rows <= MAX_PLAIN_COLUMNS or batches * rows * depth * columns <= MAX_PLAIN_GPU_PRODUCTS
         return _as_reduction(b, instr) if is_plain else None
-    if rows <= MAX_PLAIN_COLUMNS and _depth_stride(product_of(instr, b.producers, target)[0]) is None:
-        return _as_reduction(b, instr)
-    return None
+    is_lopsided = rows <= MAX_PLAIN_COLUMNS or (rows < MIN_PACKED_ROWS and depth * columns >= MIN_STREAMED_SIZE)
+    if not is_lopsided or _depth_stride(product_of(instr, b.producers, target)[0]) is not None:
+        return None
+    return _swapped(b, instr, _as_reduction if rows <= MAX_PLAIN_COLUMNS else lambda b, other: b.append(other)[0])
 
 
 def demote_contractions(module: Module, target: Target) -> Module:
-    """Those that tiles would not suit become a multiplication and a sum."""
+    """Those that tiles would not suit become a multiplication and a sum, or swap their operands."""
     return rewrite(module, functools.partial(_demote, target))
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from compiling import calls_of, kernels_of, largest_temporary, planned, written_by
+from helpers import normal, run
 
 import fuseflow as tf
 from fuseflow.ir import plan as p
@@ -124,3 +125,12 @@ def test_slots_are_used_again():
     for _ in range(20):
         x = tf.matmul(x, x)
     assert planned(x).slot_count <= 4
+
+
+@pytest.mark.parametrize("rows", [1, 5])
+def test_a_few_rows_read_transposed_weights_where_they_are(rows):
+    x, w = normal(rows, 300), normal(1001, 300, seed=1)
+    inputs = [tf.placeholder(tf.float32, array.shape) for array in (x, w)]
+    y = tf.matmul(*inputs, transpose_b=True)
+    assert largest_temporary(planned(y).commands) < w.nbytes / 10
+    np.testing.assert_allclose(run(y, dict(zip(inputs, (x, w)))), x @ w.T, atol=1e-4)

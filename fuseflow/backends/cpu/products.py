@@ -8,10 +8,12 @@ from fuseflow.backends.cpu.tiles import Panel, Tile, tile_heights
 from fuseflow.backends.indexing import evaluate
 from fuseflow.ir import Dim, Expr, Symbol, dims
 from fuseflow.ir.program import INT64
-from fuseflow.ir.stages import Product, extent
+from fuseflow.ir.stages import Product, estimate, extent
 from fuseflow.ir.target import Target
 
 MAX_DEPTH = 256  # of one pass, so that a panel stays in cache and long sums are added in blocks
+STREAMED_DEPTH = 8  # where the right operand is not packed: so few of its rows are prefetched as streams
+MIN_STREAMED_STRIDE = 2048  # bytes between those rows
 MAX_ROWS = 240  # of one pass, so that their part of the left operand stays in cache; a multiple of the tiles' heights
 
 
@@ -42,7 +44,8 @@ def generate_product(stage: Product, target: Target) -> str:
     panel_start = dims.substitute(stage.right, {stage.column: panel.dim * stage.panel})
     stride = (dims.linear_in(panel_start, stage.depth) or (0,))[0]
     # Passes of equal depth leave no short last one.
-    step = dims.ceil_div(extent(stage.depth), dims.maximum(1, dims.ceil_div(extent(stage.depth), MAX_DEPTH)))
+    most = STREAMED_DEPTH if estimate(stride) * dtype.itemsize >= MIN_STREAMED_STRIDE else MAX_DEPTH
+    step = dims.ceil_div(extent(stage.depth), dims.maximum(1, dims.ceil_div(extent(stage.depth), most)))
     height, depth, width = (value(extent(axis)) for axis in (stage.row, stage.depth, stage.column))
     begin, end, panels = function.begin, function.end, (code.vec(0), value(extent(panel)))
     if stage.panels is not None:
