@@ -36,6 +36,8 @@ from fuseflow.frontend.graph_keys import *
 from fuseflow.frontend.indexed_slices import *
 from fuseflow.frontend.initializers import *
 from fuseflow.frontend.inputs.queues import *
+from fuseflow.frontend.inputs.readers import *
+from fuseflow.frontend.inputs.tables import *
 from fuseflow.frontend.ops.arrays import *
 from fuseflow.frontend.ops.assertions import *
 from fuseflow.frontend.ops.host import *
@@ -45,6 +47,7 @@ from fuseflow.frontend.ops.nn.patches import *
 from fuseflow.frontend.ops.parsing import *
 from fuseflow.frontend.ops.random import *
 from fuseflow.frontend.ops.sparse import *
+from fuseflow.frontend.ops.strings import *
 from fuseflow.frontend.registry import *
 from fuseflow.frontend.saving.tensor_protos import *
 from fuseflow.frontend.scopes import *

@@ -76,6 +76,12 @@ __all__ = [
 __getattr__ = _late_names(__name__, {
     _MESSAGES: "BytesList Example Feature FeatureList FeatureLists Features FloatList Int64List SaverDef"
                " SequenceExample",
+    "fuseflow.frontend.inputs.batching":
+        "batch batch_join maybe_batch maybe_batch_join maybe_shuffle_batch maybe_shuffle_batch_join shuffle_batch"
+        " shuffle_batch_join",
+    "fuseflow.frontend.inputs.producers":
+        "input_producer limit_epochs match_filenames_once range_input_producer slice_input_producer"
+        " string_input_producer",
     "fuseflow.runtime.monitoring.hook_protocol":
         "SecondOrStepTimer SessionRunArgs SessionRunContext SessionRunHook SessionRunValues",
     "fuseflow.runtime.monitoring.hooks":

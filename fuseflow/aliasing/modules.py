@@ -44,6 +44,7 @@ _INTERNAL = {
         "image_ops image_ops_impl": "image",
         "init_ops": "frontend.initializers",
         "linalg_ops": "linalg .",
+        "lookup_ops": "frontend.inputs.tables",
         "metrics": "metrics",
         "rnn": "nn contrib.rnn",
         "rnn_cell rnn_cell_impl": "nn.rnn_cell",

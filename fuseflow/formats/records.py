@@ -122,7 +122,7 @@ def _finish(file: BinaryIO, compressor: Any) -> None:
         file.write(compressor.flush() if compressor else b"")
 
 
-class _Inflated(io.RawIOBase):
+class Inflated(io.RawIOBase):
     """What `gzip.GzipFile` is for gzip, for a zlib stream."""
 
     def __init__(self, file: BinaryIO) -> None:
@@ -178,7 +178,7 @@ def _uncompressed(file: BinaryIO, start: bytes) -> Any:
     if start.startswith(b"\x1f\x8b"):
         return gzip.GzipFile(fileobj=file)
     is_zlib = start[0] % 16 == zlib.DEFLATED and int.from_bytes(start[:2]) % 31 == 0
-    return io.BufferedReader(_Inflated(file)) if is_zlib else file
+    return io.BufferedReader(Inflated(file)) if is_zlib else file
 
 
 def _record(stream: BinaryIO, header: bytes) -> bytes:

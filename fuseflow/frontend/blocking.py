@@ -8,10 +8,12 @@ from __future__ import annotations
 import heapq
 from collections import defaultdict
 
+from fuseflow import dtypes
 from fuseflow.frontend.pruning import Needed
 from fuseflow.frontend.tensor import Operation, Tensor
 
 BLOCKING: set[str] = set()  # the op types that may wait for another op
+UNSPLIT: set[str] = set()  # those that may too, but like conds and loops cannot ask first and wait later
 UNBLOCKING: set[str] = set()  # those that never wait, but may end a wait
 SOURCES: set[str] = set()  # those that take input from a queue or an iterator
 
@@ -20,7 +22,8 @@ def handles_of(op: Operation) -> list[Tensor]:
     """The resources on which an op, or one in its blocks, waits or ends a wait."""
     if "regions" in op.attrs:
         return [x for block in op.attrs["regions"].blocks for inner in block.ops for x in handles_of(inner)]
-    return op.inputs[:1] if op.type in BLOCKING or op.type in UNBLOCKING else []
+    takes_part = op.type in BLOCKING or op.type in UNSPLIT or op.type in UNBLOCKING
+    return [x for x in op.inputs if x.dtype is dtypes.resource] if takes_part else []
 
 
 def blocking_order(needed: Needed) -> list[Operation]:
@@ -55,7 +58,7 @@ def blocking_order(needed: Needed) -> list[Operation]:
             _, op = heapq.heappop(ready)
             if op in handles and op.type not in UNBLOCKING:
                 waiting.append(op)
-                if op.type in BLOCKING:  # a cond or a loop cannot be split, and runs whole when its turn comes
+                if op.type in BLOCKING:  # any other runs whole, when its turn comes
                     order.append(op)
                     unasked.discard(op)
                 continue

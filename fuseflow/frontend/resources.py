@@ -6,17 +6,18 @@ A tensor of type `resource` lowers to the name of one, as a string, so it passes
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from fuseflow import errors
 from fuseflow.ir import deadlines
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.tensor import Tensor
+    from fuseflow.frontend.tensor import Operation, Tensor
 
 # Given fetches and the tensors to feed, it makes a function from the values of those to the values of these.
-StepMaker = Callable[[Sequence["Tensor"], Sequence["Tensor"]], Callable[[Sequence[Any]], list[Any]]]
+StepMaker = Callable[[Sequence["Tensor | Operation"], Sequence["Tensor"]], Callable[[Sequence[Any]], list[Any]]]
 
 
 class Request:
@@ -34,6 +35,18 @@ class Request:
         self.woken.set()
 
 
+@contextmanager
+def holding(lock: Any) -> Iterator[None]:
+    """`with lock`, for one whose holder may be blocked. The wait ends at the run's deadline."""
+    left = deadlines.seconds_left()
+    if not lock.acquire(timeout=-1 if left is None else left):
+        raise deadlines.timed_out()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 class _Started(threading.local):
     def __init__(self) -> None:
         self.requests: dict[Any, Request] = {}
@@ -42,15 +55,17 @@ class _Started(threading.local):
 class Resources:
     """Those of one session."""
 
-    make_step: StepMaker  # the session gives this, for the functions of datasets
+    # The session gives these, for the functions of datasets.
+    make_step: StepMaker
+    assign: Callable[[list[tuple[Operation, Any]]], None]  # gives variables these values
 
     def __init__(self) -> None:
         self.is_closed = False
         self.started = _Started()  # what this thread's run has asked for, and will wait for later
-        self._named: dict[bytes, Any] = {}
+        self._named: dict[Any, Any] = {}
         self._waiting: set[Request] = set()
 
-    def ensure(self, name: bytes, make: Callable[[], Any]) -> Any:
+    def ensure(self, name: Any, make: Callable[[], Any]) -> Any:
         """The resource of this name, which is made on first use."""
         return self._named[name] if name in self._named else self._named.setdefault(name, make())
 
@@ -92,3 +107,7 @@ class Resources:
         for request in self._waiting.copy():
             request.woken.set()
         self._named = {}
+        self.make_step = self.assign = self._refuse  # they hold the session's variables
+
+    def _refuse(self, *arguments: Any) -> Any:
+        self.check_open()

@@ -25,4 +25,9 @@ __all__ = [
     "parse_example", "parse_single_example", "tf_record_iterator", "write_graph",
 ]  # fmt: skip
 
-__getattr__ = _late_names(__name__)
+__getattr__ = _late_names(__name__, {
+    "fuseflow.frontend.inputs.queues": "PaddingFIFOQueue QueueBase RandomShuffleQueue",
+    "fuseflow.frontend.inputs.producers": "match_filenames_once",
+    "fuseflow.frontend.ops.strings":
+        "decode_base64 decode_csv decode_raw encode_base64 matching_files read_file write_file",
+})  # fmt: skip

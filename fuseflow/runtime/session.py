@@ -42,12 +42,11 @@ class _Timed:
 
 
 def _new_store(devices: Devices) -> VariableStore:
-    def make_step(fetches: Sequence[Tensor], feeds: Sequence[Tensor]) -> Callable[[Sequence[Any]], list[Any]]:
-        return Call(fetches, feeds, reference(), devices).run  # type: ignore[arg-type]
+    def make_step(fetches: Sequence[Any], feeds: Sequence[Tensor]) -> Callable[[Sequence[Any]], list[Any]]:
+        return Call(fetches, feeds, store, devices).run
 
     store = VariableStore()
-    store.resources.make_step = make_step
-    reference = weakref.ref(store)  # with no cycle, the variables are freed as soon as the session lets go of them
+    store.resources.make_step, store.resources.assign = make_step, store.replace
     return store
 
 

@@ -253,6 +253,12 @@ def _uninitialized_names(op: Operation, *flags: Tensor) -> Tensor:
     return arrays.gather(names, arrays.where(~arrays.stack(flags))[:, 0]) if flags else names
 
 
+@expansion("Dataset")
+def _dataset(op: Operation, *needs: Tensor) -> Tensor:
+    """A dataset is made of Python objects, so only its place is kept."""
+    return _foreign("Placeholder", [], [dtypes.variant], dtype=dtypes.variant, shape=TensorShape([]))[0]
+
+
 @expansion("SqueezeToRankOf")
 def _squeeze_to_rank_of(op: Operation, x: Tensor, other: Tensor) -> Tensor:
     has_extra_one = maths.equal(arrays.rank(x), arrays.rank(other) + 1) & maths.equal(concat([[0], shape(x)], 0)[-1], 1)

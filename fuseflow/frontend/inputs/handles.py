@@ -45,14 +45,16 @@ def output_types(b: Lowering) -> list[tuple[np.dtype, Any]]:
     return [(y.dtype.numpy, y.shape.sizes) for y in b.op.outputs]
 
 
-def call_on(b: Lowering, kind: type, method: Callable[..., Any], handle: Value, *operands: Value) -> Sequence[Value]:
+def call_on(
+    b: Lowering, kind: type, method: Callable[..., Any], handle: Value, *operands: Value, types: Any = None
+) -> Sequence[Value]:
     """The current op's outputs, which `method(resource, *arrays)` gives."""
     resources = b.inputs.resources
 
     def call(name: np.ndarray, *arrays: np.ndarray) -> Element:
         return method(resources.find(name.item(), kind), *arrays) or []
 
-    return b.host(call, [b.conform(handle, []), *operands], output_types(b))
+    return b.host(call, [b.conform(handle, []), *operands], types or output_types(b))
 
 
 def request_of(

@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 import itertools
-import os
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from fuseflow.frontend.ops.random.philox import KEY_STEPS, LOW_WORD, MULTIPLIERS, ROUNDS
+from fuseflow.frontend.ops.random.philox import KEY_STEPS, LOW_WORD, MULTIPLIERS, ROUNDS, first_state
 
 BLOCKS_AT_ONCE = 256  # enough to make NumPy's overhead small
 
 
 def random_words(seed: int, seed2: int) -> Iterator[int]:
     """An endless stream of 32-bit numbers. Two zeros stand for no seed."""
-    if not (seed or seed2):
-        seed, seed2 = np.frombuffer(os.urandom(16), np.uint64).tolist()
-    seed, seed2 = seed % 2**64, seed2 % 2**64
+    seed, seed2, _ = first_state(seed, seed2).tolist()
     for first in itertools.count(0, BLOCKS_AT_ONCE):
         counter: Any = np.arange(first, first + BLOCKS_AT_ONCE, dtype=np.uint64)
         x0, x1 = counter & LOW_WORD, counter >> 32

@@ -33,6 +33,11 @@ _ERROR_CLASSES: dict[type[Exception], Callable[..., errors.OpError]] = {
 }
 
 
+def as_op_error(error: Exception) -> errors.OpError:
+    kind = next((to for of, to in _ERROR_CLASSES.items() if isinstance(error, of)), errors.UnknownError)
+    return kind(None, None, f"{type(error).__name__}: {error}")
+
+
 def as_list(op_type: str, parameter: str, values: Any) -> list[Any]:
     if not isinstance(values, list | tuple):
         raise TypeError(f"Expected list for '{parameter}' argument to '{op_type}' Op, not {values!r}.")
@@ -62,8 +67,7 @@ def lower_py_func(b: Lowering, *inputs: Value, func: Callable[..., Any], Tout: t
         try:
             returned = func(*(array if array.ndim else array[()] for array in arrays))
         except Exception as error:
-            kind = next((to for of, to in _ERROR_CLASSES.items() if isinstance(error, of)), errors.UnknownError)
-            raise kind(None, None, f"{type(error).__name__}: {error}") from error
+            raise as_op_error(error) from error
         return _checked_results(returned, Tout)
 
     return b.host(call, inputs, [(y.dtype.numpy, y.shape.sizes) for y in b.op.outputs])
@@ -76,7 +80,7 @@ def _checked_results(returned: Any, types: Sequence[DType]) -> list[np.ndarray]:
     values = [] if returned is None else returned if isinstance(returned, list | tuple) else [returned]
     if len(values) != len(types):
         raise errors.InvalidArgumentError(None, None, f"the function returned {len(values)} values, not {len(types)}")
-    arrays = list(map(_result_array, values))
+    arrays = list(map(result_array, values))
     for i, (array, dtype) in enumerate(zip(arrays, types)):
         if array.dtype != dtype.numpy:
             found = "string" if array.dtype == object else array.dtype.name
@@ -85,7 +89,7 @@ def _checked_results(returned: Any, types: Sequence[DType]) -> list[np.ndarray]:
     return arrays
 
 
-def _result_array(value: Any) -> np.ndarray:
+def result_array(value: Any) -> np.ndarray:
     try:
         array = np.asarray(value)
     except (TypeError, ValueError) as error:

@@ -37,7 +37,7 @@ _OF_VARIABLES = (
 _OF_PROTOS = {GraphKeys.SAVERS: Saver, GraphKeys.QUEUE_RUNNERS: QueueRunner}
 _OF_CONTEXTS = (GraphKeys.COND_CONTEXT, GraphKeys.WHILE_CONTEXT)  # they describe nodes that an import rebuilds
 _UNBOUND, _UNBOUND_KEY = "$unbound_inputs_", "unbound_inputs"  # inputs from outside an exported scope
-_WRITING_OPS = ("SaveV2", "MergeV2Checkpoints")
+_WRITING_OPS = ("SaveV2", "MergeV2Checkpoints", "WriteFile")
 
 # Export
 

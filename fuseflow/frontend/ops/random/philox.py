@@ -59,14 +59,15 @@ class Stream:
         return trimmed(self.b, self.b.stack(convert(self.words(blocks)), -1), shape)
 
 
+def first_state(seed: int, seed2: int) -> np.ndarray:
+    """The key and the counter at the start of a stream. Two zeros stand for no seed."""
+    seeds = [seed % 2**64, seed2 % 2**64] if seed or seed2 else np.frombuffer(os.urandom(16), np.uint64).tolist()
+    return np.array([*seeds, 0], np.uint64)
+
+
 def reserve(b: Lowering, seed: int, seed2: int, blocks: Dim) -> Stream:
     """The current op's stream, which moves on by `blocks` for its next run."""
-
-    def initial() -> np.ndarray:
-        seeds = [seed % 2**64, seed2 % 2**64] if seed or seed2 else np.frombuffer(os.urandom(16), np.uint64).tolist()
-        return np.array([*seeds, 0], np.uint64)
-
-    ref = b.hidden_variable(initial)
+    ref = b.hidden_variable(lambda: first_state(seed, seed2))
     state = b.latest(ref)
     stream = Stream(b, *(b.pick(state, 0, i) for i in range(3)))
     b.write(ref, state + b.sizes([0, 0, blocks], np.uint64), exclusive=True)

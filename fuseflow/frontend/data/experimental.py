@@ -1,0 +1,159 @@
+"""`tf.data.experimental` and `tf.contrib.data`. Most give a function for `Dataset.apply`.
+
+The arguments that only ask for parallelism, buffers or a looser order are hints.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from fuseflow import dtypes
+from fuseflow.frontend.basic_ops import constant
+from fuseflow.frontend.conversion import convert_to_tensor, first_tensor
+from fuseflow.frontend.data import streams
+from fuseflow.frontend.data.dataset import AUTOTUNE as AUTOTUNE
+from fuseflow.frontend.data.dataset import Dataset, positive, scalar
+from fuseflow.frontend.data.functions import Context, Function, Stream
+from fuseflow.frontend.data.iterators import first_element
+from fuseflow.frontend.data.structure import DatasetSpec, TensorSpec, leaves, packed
+from fuseflow.frontend.inputs.handles import invalid
+from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+
+Transformation = Callable[[Dataset], Dataset]
+
+
+def Counter(start: Any = 0, step: Any = 1, dtype: Any = dtypes.int64) -> Dataset:
+    """Numbers without end."""
+    first, stride = convert_to_tensor(start, dtype), convert_to_tensor(step, dtype)
+    return Dataset.range(dtypes.int64.max).map(lambda i: first + maths.cast(i, dtype) * stride)
+
+
+def map_and_batch(
+    map_func: Callable[..., Any],
+    batch_size: Any,
+    num_parallel_batches: Any = None,
+    drop_remainder: Any = False,
+    num_parallel_calls: Any = None,
+) -> Transformation:
+    if num_parallel_batches is not None and num_parallel_calls is not None:
+        raise ValueError("The `num_parallel_batches` and `num_parallel_calls` arguments are mutually exclusive.")
+    return lambda dataset: dataset.map(map_func).batch(batch_size, drop_remainder)
+
+
+def parallel_interleave(
+    map_func: Callable[..., Any],
+    cycle_length: Any,
+    block_length: Any = 1,
+    sloppy: Any = False,
+    buffer_output_elements: Any = None,
+    prefetch_input_elements: Any = None,
+) -> Transformation:
+    return lambda dataset: dataset.interleave(map_func, cycle_length, block_length)
+
+
+def shuffle_and_repeat(buffer_size: Any, count: Any = None, seed: Any = None) -> Transformation:
+    return lambda dataset: dataset.shuffle(buffer_size, seed).repeat(count)
+
+
+def batch_and_drop_remainder(batch_size: Any) -> Transformation:
+    return lambda dataset: dataset.batch(batch_size, True)
+
+
+def padded_batch_and_drop_remainder(batch_size: Any, padded_shapes: Any, padding_values: Any = None) -> Transformation:
+    return lambda dataset: dataset.padded_batch(batch_size, padded_shapes, padding_values, True)
+
+
+def unbatch() -> Transformation:
+    return Dataset.unbatch
+
+
+def enumerate_dataset(start: Any = 0) -> Transformation:
+    return lambda dataset: dataset.enumerate(start)
+
+
+def ignore_errors() -> Transformation:
+    """Leaves out the elements that raise an error."""
+    return lambda dataset: dataset._then(lambda context: streams.without_errors(dataset._open(context)))
+
+
+def get_single_element(dataset: Dataset) -> Any:
+    """The one element of a dataset, as tensors."""
+
+    def start(context: Context) -> Stream:
+        if len(found := list(streams.sliced(dataset._open(context), 0, 2))) != 1:
+            raise invalid("Dataset had more than one element." if found else "Dataset was empty.")
+        return iter(found)
+
+    return first_element(dataset._then(start))
+
+
+def group_by_window(
+    key_func: Callable[..., Any],
+    reduce_func: Callable[[Tensor, Dataset], Dataset],
+    window_size: Any = None,
+    window_size_func: Callable[[Tensor], Any] | None = None,
+) -> Transformation:
+    """Gathers elements that have one key, and gives those of `reduce_func(key, window)` as each window fills up."""
+    if (window_size is None) == (window_size_func is None):
+        raise ValueError("Must pass either window_size or window_size_func.")
+    key_spec = TensorSpec(TensorShape([]), dtypes.int64)
+
+    def transform(dataset: Dataset) -> Dataset:
+        keys = Function(lambda *x: scalar(key_func(*x), "key"), dataset.element_spec, "group_by_window")
+        size_func = window_size_func or (lambda key: window_size)
+        sizes = Function(lambda key: scalar(size_func(key), "window_size"), key_spec, "group_by_window")
+
+        def start(context: Context) -> Stream:
+            key_of, size_of = keys.bound(context), sizes.bound(context)
+            size = functools.cache(lambda key: positive(size_of([np.array(key, np.int64)])[0], "window_size"))
+            return streams.grouped(dataset._open(context), lambda element: int(key_of(element)[0]), size)
+
+        spec = key_spec, DatasetSpec(dataset.element_spec)
+        return dataset._then(start, spec=spec, needs=[*keys.captured, *sizes.captured]).flat_map(reduce_func)
+
+    return transform
+
+
+def bucket_by_sequence_length(
+    element_length_func: Callable[..., Any],
+    bucket_boundaries: Sequence[int],
+    bucket_batch_sizes: Sequence[int],
+    padded_shapes: Any = None,
+    padding_values: Any = None,
+    pad_to_bucket_boundary: bool = False,
+    no_padding: bool = False,
+    drop_remainder: Any = False,
+) -> Transformation:
+    """Padded batches of elements whose lengths lie between the same two boundaries."""
+    if len(bucket_batch_sizes) != len(bucket_boundaries) + 1:
+        raise ValueError("len(bucket_batch_sizes) must equal len(bucket_boundaries) + 1")
+
+    def bucket_of(*element: Any) -> Tensor:
+        length = maths.cast(element_length_func(*element), dtypes.int64)
+        return maths.reduce_sum(maths.cast(constant(bucket_boundaries, dtypes.int64) <= length, dtypes.int64))
+
+    def size_of(bucket: Tensor) -> Tensor:
+        return arrays.gather(constant(bucket_batch_sizes, dtypes.int64), bucket)
+
+    def batches(bucket: Tensor, window: Dataset) -> Dataset:
+        if no_padding:
+            return window.batch(size_of(bucket), drop_remainder)
+        shapes = window.output_shapes if padded_shapes is None else padded_shapes
+        if pad_to_bucket_boundary:
+            longest = arrays.gather(constant(bucket_boundaries, dtypes.int64), bucket, name="bucket_boundary") - 1
+            given = leaves(shapes, window.element_spec)
+            filled = [x if first_tensor(x) is not None else _filled(TensorShape(x), longest) for x in given]
+            shapes = packed(window.element_spec, filled)
+        return window.padded_batch(size_of(bucket), shapes, padding_values, drop_remainder)
+
+    return group_by_window(bucket_of, batches, window_size_func=size_of)
+
+
+def _filled(shape: TensorShape, longest: Tensor) -> list[Any]:
+    return [longest if size is None else size for size in shape.as_list()]

@@ -1,0 +1,215 @@
+"""`tf.data.Iterator`: a session's place in a stream, and the ops that start the stream and take from it."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from fuseflow import dtypes, errors
+from fuseflow.frontend.blocking import SOURCES, UNBLOCKING, UNSPLIT
+from fuseflow.frontend.building import make_op, make_operation
+from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.data.functions import Context, Element, Stream
+from fuseflow.frontend.data.structure import mapped, packed, paired, put_together, specs_from, split_up, tensor_specs
+from fuseflow.frontend.inputs.handles import call_on, handle_of, resource_op, stateful_op
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.pruning import prune
+from fuseflow.frontend.resources import holding
+from fuseflow.frontend.scopes import control_dependencies, init_scope, name_scope
+from fuseflow.frontend.shape_rules import always, scalar
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.ir import Value
+
+if TYPE_CHECKING:
+    from fuseflow.frontend.data.dataset import Dataset
+
+SOURCES.add("IteratorGetNext")
+UNSPLIT.add("IteratorGetNext")
+UNBLOCKING.add("MakeIterator")
+
+
+class Structured:
+    """What datasets and iterators tell of their elements."""
+
+    element_spec: Any
+
+    def _each(self, attribute: str) -> Any:
+        return mapped(lambda spec: getattr(spec, attribute, spec), self.element_spec)
+
+    @property
+    def output_types(self) -> Any:
+        return self._each("dtype")
+
+    @property
+    def output_shapes(self) -> Any:
+        return self._each("shape")
+
+    @property
+    def output_classes(self) -> Any:
+        return self._each("value_type")
+
+
+def get_output_types(dataset_or_iterator: Structured) -> Any:
+    return dataset_or_iterator.output_types
+
+
+def get_output_shapes(dataset_or_iterator: Structured) -> Any:
+    return dataset_or_iterator.output_shapes
+
+
+def get_output_classes(dataset_or_iterator: Structured) -> Any:
+    return dataset_or_iterator.output_classes
+
+
+def _attrs(element_spec: Any) -> dict[str, Any]:
+    parts = [part for spec in tensor_specs(element_spec, "An iterator") for part in spec.parts]
+    return {"output_types": [part.dtype for part in parts], "output_shapes": [part.shape for part in parts]}
+
+
+class Iterator(Structured):
+    """Gives the elements of a dataset, one each time that a run needs the result of `get_next`."""
+
+    def __init__(self, handle: Tensor, element_spec: Any) -> None:
+        self._handle, self.element_spec = handle, element_spec
+        self._initializer: Operation | None = None
+        self._string_handle = make_op("IteratorToStringHandle", [handle])
+
+    @staticmethod
+    def _new(element_spec: Any, shared_name: str | None = None, name: str | None = None) -> Iterator:
+        with init_scope():
+            handle = make_op(
+                "IteratorV2", [], name, shared_name=shared_name or "", container="", **_attrs(element_spec)
+            )
+            return Iterator(handle, element_spec)
+
+    @staticmethod
+    def from_structure(
+        output_types: Any, output_shapes: Any = None, shared_name: str | None = None, output_classes: Any = None
+    ) -> Iterator:
+        """An iterator that `make_initializer` can start on any dataset of this structure."""
+        return Iterator._new(specs_from(output_types, output_shapes, output_classes), shared_name)
+
+    @staticmethod
+    def from_string_handle(
+        string_handle: Any, output_types: Any, output_shapes: Any = None, output_classes: Any = None
+    ) -> Iterator:
+        """Stands for whichever iterator's `string_handle` is the value of this tensor."""
+        spec = specs_from(output_types, output_shapes, output_classes)
+        name = convert_to_tensor(string_handle, dtypes.string)
+        return Iterator(make_op("IteratorFromStringHandleV2", [name], **_attrs(spec)), spec)
+
+    @property
+    def initializer(self) -> Operation:
+        if self._initializer is None:
+            raise ValueError("Iterator does not have an initializer.")
+        return self._initializer
+
+    def make_initializer(self, dataset: Dataset, name: str | None = None) -> Operation:
+        """An op that starts this iterator at the beginning of `dataset`."""
+        for own, given in paired(self.element_spec, dataset.element_spec, "The iterator"):
+            if not own.shape.is_compatible_with(given.shape):
+                raise TypeError(f"Expected shapes compatible with {self.output_shapes}, not {dataset.output_shapes}")
+        with name_scope(name, "make_initializer", [self._handle, *dataset._needs]) as scope:
+            return make_operation(
+                "MakeIterator", [make_op("Dataset", dataset._needs, dataset=dataset), self._handle], scope
+            )
+
+    def get_next(self, name: str | None = None) -> Any:
+        """The next element. After the last, computing it raises OutOfRangeError."""
+        outputs = make_operation("IteratorGetNext", [self._handle], name, **_attrs(self.element_spec)).outputs
+        return packed(self.element_spec, put_together(tensor_specs(self.element_spec, "get_next"), outputs))
+
+    def string_handle(self, name: str | None = None) -> Tensor:
+        """A string that names this iterator within a session."""
+        return self._string_handle if name is None else make_op("IteratorToStringHandle", [self._handle], name)
+
+
+def make_initializable_iterator(dataset: Dataset, shared_name: str | None = None) -> Iterator:
+    """An iterator that starts, or starts again, when its `initializer` runs. That run may feed the dataset."""
+    iterator = Iterator._new(dataset.element_spec, shared_name)
+    iterator._initializer = iterator.make_initializer(dataset, "MakeIterator")
+    return iterator
+
+
+def make_one_shot_iterator(dataset: Dataset) -> Iterator:
+    """An iterator that starts by itself, and goes through the dataset once."""
+    for op in prune(dataset._needs).ops:
+        if op.type in ("Placeholder", "VariableV2"):
+            raise ValueError(
+                f"Failed to create a one-shot iterator for a dataset that depends on '{op.name}', which has no value "
+                "of its own. Use `Dataset.make_initializable_iterator()` instead."
+            )
+    iterator = Iterator._new(dataset.element_spec, name="OneShotIterator")
+    with init_scope():
+        iterator._handle.op.attrs["_initializer"] = iterator.make_initializer(dataset)
+    return iterator
+
+
+def first_element(dataset: Dataset) -> Any:
+    """That of a new pass over `dataset`, each time that it is computed."""
+    iterator = make_initializable_iterator(dataset)
+    with control_dependencies([iterator.initializer]):
+        return iterator.get_next()
+
+
+class Place:
+    """An iterator in one session."""
+
+    def __init__(self, initialise: Callable[[], Any] | None) -> None:
+        self.stream: Stream | None = None
+        self._initialise, self._lock = initialise, threading.Lock()
+
+    def get_next(self) -> Element:
+        with holding(self._lock):
+            if self.stream is None and self._initialise:
+                self._initialise()
+            if self.stream is None:
+                message = "the iterator has not been initialized. Run its initializer before getting the next element"
+                raise errors.FailedPreconditionError(None, None, message)
+            element = next(self.stream, None)
+        if element is None:
+            raise errors.OutOfRangeError(None, None, "End of sequence")
+        return split_up(element)
+
+
+@resource_op("IteratorV2")
+def lower_iterator(b: Lowering) -> Value:
+    resources, initializer = b.inputs.resources, b.op.attrs.get("_initializer")
+    return handle_of(b, lambda: Place(initializer and (lambda: resources.make_step([initializer], [])([]))))
+
+
+def _dataset_shape(op: Operation) -> TensorShape:
+    if "dataset" not in op.attrs:
+        raise NotImplementedError("a GraphDef does not hold a dataset")
+    return TensorShape([])
+
+
+@stateful_op("Dataset", _dataset_shape, always(dtypes.variant))
+def lower_dataset(b: Lowering, *needs: Value) -> Any:
+    return [(b.op.attrs["dataset"], needs)]
+
+
+@stateful_op("MakeIterator")
+def lower_make_iterator(b: Lowering, source: tuple[Dataset, tuple[Value, ...]], handle: Value) -> Any:
+    resources, (dataset, needs) = b.inputs.resources, source
+
+    def start(place: Place, *values: np.ndarray) -> None:
+        place.stream = None
+        place.stream = dataset._open(Context(resources, dict(zip(dataset._needs, values))))
+
+    return call_on(b, Place, start, handle, *needs)
+
+
+@stateful_op("IteratorGetNext", lambda op: list(op.attrs["output_shapes"]), lambda op: list(op.attrs["output_types"]))
+def lower_get_next(b: Lowering, handle: Value) -> Any:
+    return call_on(b, Place, Place.get_next, handle)
+
+
+@stateful_op("IteratorToStringHandle", scalar, always(dtypes.string))
+@resource_op("IteratorFromStringHandleV2")
+def lower_handle_conversion(b: Lowering, handle: Value) -> Value:
+    return handle

@@ -1,0 +1,248 @@
+"""The transformations of streams of elements.
+
+An error in one element does not end a stream: the next request gets the next element. So those that read another
+stream are not generators, which die of any exception, but functions that `iter` calls until they give None.
+"""
+
+from __future__ import annotations
+
+import itertools
+import threading
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from fuseflow import errors
+from fuseflow.frontend.data.functions import Element, Stream
+from fuseflow.frontend.inputs.buffers import Buffer
+from fuseflow.frontend.inputs.handles import invalid, padded_stack
+from fuseflow.frontend.inputs.sparse_batches import stack_sparse, unstack_sparse
+from fuseflow.frontend.resources import Resources
+from fuseflow.frontend.sparse_tensor import SparseTensorValue
+
+Opener = Callable[[], Stream]
+
+
+def stream_of(step: Callable[[], Element | None]) -> Stream:
+    return iter(step, None)
+
+
+def mapped(source: Stream, function: Callable[[Element], Element]) -> Stream:
+    def step() -> Element | None:
+        element = next(source)
+        try:
+            return function(element)
+        except errors.OutOfRangeError:
+            return None
+
+    return stream_of(step)
+
+
+def repeated(start: Opener, count: int) -> Stream:
+    """A negative count means for ever, unless a pass is empty."""
+    current, left, is_fresh = start(), count, True
+
+    def step() -> Element | None:
+        nonlocal current, left, is_fresh
+        while left:
+            if (element := next(current, None)) is not None:
+                is_fresh = False
+                return element
+            left = 0 if is_fresh and left < 0 else left - 1
+            if left:
+                current, is_fresh = start(), True
+        return None
+
+    return stream_of(step)
+
+
+def sliced(source: Stream, first: int, end: float, stride: int = 1) -> Stream:
+    position = 0
+
+    def step() -> Element | None:
+        nonlocal position
+        while position < end:
+            element, position = next(source), position + 1
+            if position > first and (position - 1 - first) % stride == 0:
+                return element
+        return None
+
+    return stream_of(step)
+
+
+def shuffled(source: Stream, size: int, words: Iterator[int]) -> Stream:
+    """Draws from a buffer of the next `size` elements, as TensorFlow does for the same random words."""
+    buffer: dict[int, Element] = {}
+    first = 0
+
+    def step() -> Element | None:
+        nonlocal first
+        while len(buffer) < size and (element := next(source, None)) is not None:
+            buffer[first + len(buffer)] = element
+        if not buffer:
+            return None
+        chosen = first + next(words) % len(buffer)
+        buffer[chosen], buffer[first] = buffer[first], buffer[chosen]
+        first += 1
+        return buffer.pop(first - 1)
+
+    return stream_of(step)
+
+
+def batched(source: Stream, size: int, drops: bool, joiners: Sequence[Callable[[Any], Any]]) -> Stream:
+    def step() -> Element | None:
+        group = list(itertools.islice(source, size))
+        if not group or (drops and len(group) < size):
+            return None
+        return [join(parts) for join, parts in zip(joiners, zip(*group))]
+
+    return stream_of(step)
+
+
+def stack(parts: Sequence[Any]) -> Any:
+    if isinstance(parts[0], SparseTensorValue):
+        return stack_sparse(parts)
+    if len(shapes := dict.fromkeys(part.shape for part in parts)) > 1:
+        raise invalid(f"Cannot batch tensors with different shapes: {' and '.join(str(list(x)) for x in shapes)}")
+    return np.stack(parts) if parts[0].dtype == object else np.array(parts)
+
+
+def stack_padded(parts: Sequence[np.ndarray], shape: np.ndarray, padding: np.ndarray) -> np.ndarray:
+    sizes = [None if size < 0 else size for size in shape.tolist()]
+    for part in parts:
+        if part.ndim != len(sizes):
+            raise invalid(f"an element of shape {list(part.shape)} cannot be padded to the shape {sizes}")
+        if any(size is not None and size < own for size, own in zip(sizes, part.shape)):
+            raise errors.DataLossError(None, None, f"Attempted to pad {list(part.shape)} to a smaller size, {sizes}")
+    return padded_stack(parts, sizes, padding)
+
+
+def rows(element: Element) -> Stream:
+    """The slices of an element along its first axis."""
+    columns = [unstack_sparse(x) if isinstance(x, SparseTensorValue) else x for x in element]
+    if len(sizes := {(len(x),) if isinstance(x, list) else x.shape[:1] for x in columns}) > 1 or () in sizes:
+        raise invalid(f"All components must have the same size in the 0th dimension, not {sorted(sizes)}")
+    return ([x[i] if isinstance(x, list) else x[i, ...] for x in columns] for i in range(len(columns[0])))
+
+
+def interleaved(openers: Iterator[Opener], cycle: int, block: int) -> Stream:
+    """Takes `block` elements from each of `cycle` streams in turn. One that ends makes way for the next."""
+    slots: list[Stream | None] = [None] * cycle
+    turn, taken, has_more = 0, 0, True
+
+    def step() -> Element | None:
+        nonlocal turn, taken, has_more
+        while has_more or any(slots):
+            if slots[turn] is None and has_more:
+                start = next(openers, None)
+                slots[turn], has_more = start() if start else None, start is not None
+            element = next(slots[turn] or iter(()), None)
+            taken += 1
+            if element is None:
+                slots[turn] = None
+            if element is None or taken == block:
+                turn, taken = (turn + 1) % cycle, 0
+            if element is not None:
+                return element
+        return None
+
+    return stream_of(step)
+
+
+def windows(source: Stream, size: int, shift: int, stride: int, drops: bool) -> Stream:
+    """Each component of a window is a nested dataset."""
+    buffer: deque[Element] = deque()
+    span, unwanted = (size - 1) * stride + 1, 0
+
+    def step() -> Element | None:
+        nonlocal unwanted
+        while unwanted:
+            _, unwanted = buffer.popleft() if buffer else next(source), unwanted - 1
+        buffer.extend(itertools.islice(source, span - len(buffer)))
+        if not buffer or (drops and len(buffer) < span):
+            return None
+        unwanted = shift
+        return [[[x] for x in column].__iter__ for column in zip(*list(buffer)[::stride])]
+
+    return stream_of(step)
+
+
+def grouped(source: Stream, key_of: Callable[[Element], int], size_of: Callable[[int], int]) -> Stream:
+    """Pairs of a key and a window of elements that have it, as each fills up; then the rest, in order of key."""
+    groups: dict[int, list[Element]] = {}
+
+    def step() -> Element | None:
+        for element in source:
+            groups.setdefault(key := key_of(element), []).append(element)
+            if len(groups[key]) >= size_of(key):
+                break
+        else:
+            if not groups:
+                return None
+            key = min(groups)
+        return [np.array(key, np.int64), groups.pop(key).__iter__]
+
+    return stream_of(step)
+
+
+def cached(start: Opener, cache: list[list[Element]]) -> Stream:
+    """Once a pass has reached the end, its elements are the one item of `cache`."""
+    if cache:
+        return iter(cache[0])
+    source, seen = start(), list[Element]()
+
+    def step() -> Element | None:
+        if (element := next(source, None)) is None:
+            cache[:] = [seen]
+        else:
+            seen.append(element)
+        return element
+
+    return stream_of(step)
+
+
+def without_errors(source: Stream) -> Stream:
+    def step() -> Element | None:
+        while True:
+            try:
+                return next(source)
+            except (errors.CancelledError, errors.DeadlineExceededError):
+                raise
+            except errors.OpError:
+                continue
+
+    return stream_of(step)
+
+
+def _read_ahead(source: Stream, buffer: Buffer, resources: Resources) -> None:
+    item: Any = ...
+    while item is not None:
+        try:
+            item = next(source, None)
+        except BaseException as error:  # the reader raises it when it gets there
+            item = error
+        try:
+            resources.check_open()
+            resources.wait(buffer.put([item]))
+        except errors.CancelledError:
+            return
+
+
+def prefetched(source: Stream, size: int, resources: Resources) -> Stream:
+    """A thread reads ahead from the first request until the stream ends or is dropped, or the session closes."""
+    buffer = Buffer("prefetch", size)
+    unstarted = [threading.Thread(target=_read_ahead, args=(source, buffer, resources), name="prefetch", daemon=True)]
+
+    def step() -> Element | None:
+        if unstarted:
+            unstarted.pop().start()
+        [item] = resources.wait(buffer.take(1, list))
+        if isinstance(item, BaseException):
+            raise item
+        return item
+
+    weakref.finalize(step, buffer.close, True).atexit = False
+    return stream_of(step)

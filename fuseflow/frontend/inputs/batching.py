@@ -1,0 +1,287 @@
+"""`tf.train.batch` and its kin: threads put examples in a queue, and a run takes a batch of them."""
+
+from __future__ import annotations
+
+import functools
+import pickle
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from fuseflow import dtypes
+from fuseflow.frontend.basic_ops import no_op
+from fuseflow.frontend.control import cond
+from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.inputs.queue_runner import QueueRunner, add_queue_runner
+from fuseflow.frontend.inputs.queues import FIFOQueue, PaddingFIFOQueue, QueueBase, RandomShuffleQueue
+from fuseflow.frontend.inputs.sparse_batches import stack_sparse, unstack_sparse
+from fuseflow.frontend.ops import arrays, maths, summaries
+from fuseflow.frontend.ops.host import py_func
+from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.sparse_tensor import SparseTensor, SparseTensorValue
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+
+
+def _components(example: Any) -> list[Any]:
+    return [example[key] for key in sorted(example, key=str)] if isinstance(example, dict) else list(example)
+
+
+def _enqueued(x: Any, is_many: bool) -> Tensor:
+    """A component as the queue holds it. A sparse one is packed into a string, which never leaves the process."""
+    if not isinstance(x, SparseTensor):
+        return convert_to_tensor(x)
+
+    def pack(*parts: np.ndarray) -> Any:
+        value = SparseTensorValue(*parts)
+        return np.array([*map(pickle.dumps, unstack_sparse(value))], object) if is_many else pickle.dumps(value)
+
+    packed = py_func(pack, [x.indices, x.values, x.dense_shape], dtypes.string)
+    packed.set_shape([None] * is_many)
+    return packed
+
+
+def _dequeued(batch: Tensor, like: Any, is_many: bool) -> Any:
+    if not isinstance(like, SparseTensor):
+        return batch
+    types = [dtypes.int64, like.dtype, dtypes.int64]
+    parts = py_func(lambda packed: stack_sparse([*map(pickle.loads, packed)]), [batch], types)
+    rank = None if like.shape.rank is None else like.shape.rank + (not is_many)
+    for part, shape in zip(parts, ([None, rank], [None], [rank])):
+        part.set_shape(shape)
+    return SparseTensor(*parts)
+
+
+def _enqueue_op(queue: QueueBase, components: list[Tensor], is_many: bool, keep_input: Any) -> Operation:
+    enqueue = queue.enqueue_many if is_many else queue.enqueue
+    if keep_input is True:
+        return enqueue(components)
+    keep = convert_to_tensor(keep_input, dtypes.bool, "keep_input")
+    if keep.shape.rank == 0:
+        return cond(keep, lambda: enqueue(components), no_op)
+    if keep.shape.rank != 1 or not is_many:
+        raise ValueError("`keep_input` must be a scalar, or with `enqueue_many` a vector, of a known rank")
+    return enqueue([arrays.boolean_mask(x, keep) for x in components])
+
+
+def _batched(
+    examples: Sequence[Any],
+    keep_input: Any,
+    batch_size: Any,
+    capacity: int,
+    is_many: bool,
+    shapes: Any,
+    allows_fewer: bool,
+    shared_name: str | None,
+    name: str,
+    *,
+    threads: int = 1,
+    pads: bool = False,
+    reserve: int | None = None,
+    seed: int | None = None,
+) -> Any:
+    """A batch from a queue that has so many threads for each of `examples`. With a `reserve`, it shuffles."""
+    given = [_components(example) for example in examples]
+    if not given or not given[0]:
+        raise ValueError("Expected at least one tensor to batch.")
+    keys = [sorted(example, key=str) if isinstance(example, dict) else None for example in examples]
+    if any(each != keys[0] for each in keys):
+        raise ValueError(f"All of tensors_list must be lists, or dictionaries with the same keys, not {keys}")
+    if reserve is not None and capacity <= reserve:
+        raise ValueError(f"capacity {capacity} must be bigger than min_after_dequeue {reserve}.")
+    with name_scope(name, values=given) as scope:
+        sources = [[_enqueued(x, is_many) for x in components] for components in given]
+        types = [[x.dtype.base_dtype for x in components] for components in sources]
+        if any(each != types[0] for each in types):
+            raise TypeError(f"Expected types to be consistent: {types}")
+        if shapes is None:
+            found = ([x.shape.with_rank_at_least(is_many)[int(is_many) :] for x in each] for each in zip(*sources))
+            shapes = [functools.reduce(TensorShape.merge_with, each) for each in found]
+        queue: QueueBase
+        if reserve is None:
+            queue = (PaddingFIFOQueue if pads else FIFOQueue)(capacity, types[0], shapes, shared_name=shared_name)
+            tag, fill = f"fraction_of_{capacity}_full", queue.size()
+        else:
+            queue = RandomShuffleQueue(capacity, reserve, types[0], shapes, seed=seed, shared_name=shared_name)
+            tag, fill = (
+                f"fraction_over_{reserve}_of_{capacity - reserve}_full",
+                maths.maximum(queue.size() - reserve, 0),
+            )
+        add_queue_runner(QueueRunner(queue, [_enqueue_op(queue, x, is_many, keep_input) for x in sources] * threads))
+        summaries.scalar(tag, maths.cast(fill, dtypes.float32) * (1 / (capacity - (reserve or 0))))
+        taken = (queue.dequeue_up_to if allows_fewer else queue.dequeue_many)(batch_size, scope)
+        batches = [_dequeued(x, like, is_many) for x, like in zip(taken if len(types[0]) > 1 else [taken], given[0])]
+    return dict(zip(keys[0], batches)) if keys[0] else batches if len(batches) > 1 else batches[0]
+
+
+def batch(
+    tensors: Any,
+    batch_size: Any,
+    num_threads: int = 1,
+    capacity: int = 32,
+    enqueue_many: bool = False,
+    shapes: Any = None,
+    dynamic_pad: bool = False,
+    allow_smaller_final_batch: bool = False,
+    shared_name: str | None = None,
+    name: str | None = None,
+) -> Any:
+    """A batch of the examples that `tensors`, a list or a dictionary, gives each time that it is run."""
+    common = batch_size, capacity, enqueue_many, shapes, allow_smaller_final_batch, shared_name, name or "batch"
+    return _batched([tensors], True, *common, threads=num_threads, pads=dynamic_pad)
+
+
+def batch_join(
+    tensors_list: Sequence[Any],
+    batch_size: Any,
+    capacity: int = 32,
+    enqueue_many: bool = False,
+    shapes: Any = None,
+    dynamic_pad: bool = False,
+    allow_smaller_final_batch: bool = False,
+    shared_name: str | None = None,
+    name: str | None = None,
+) -> Any:
+    """`batch`, with a thread for each of several sources of examples."""
+    common = batch_size, capacity, enqueue_many, shapes, allow_smaller_final_batch, shared_name, name or "batch_join"
+    return _batched(tensors_list, True, *common, pads=dynamic_pad)
+
+
+def shuffle_batch(
+    tensors: Any,
+    batch_size: Any,
+    capacity: int,
+    min_after_dequeue: int,
+    num_threads: int = 1,
+    seed: int | None = None,
+    enqueue_many: bool = False,
+    shapes: Any = None,
+    allow_smaller_final_batch: bool = False,
+    shared_name: str | None = None,
+    name: str | None = None,
+) -> Any:
+    """`batch`, with the examples drawn at random from a queue that holds at least `min_after_dequeue`."""
+    common = batch_size, capacity, enqueue_many, shapes, allow_smaller_final_batch, shared_name, name or "shuffle_batch"
+    return _batched([tensors], True, *common, threads=num_threads, reserve=min_after_dequeue, seed=seed)
+
+
+def shuffle_batch_join(
+    tensors_list: Sequence[Any],
+    batch_size: Any,
+    capacity: int,
+    min_after_dequeue: int,
+    seed: int | None = None,
+    enqueue_many: bool = False,
+    shapes: Any = None,
+    allow_smaller_final_batch: bool = False,
+    shared_name: str | None = None,
+    name: str | None = None,
+) -> Any:
+    """`shuffle_batch`, with a thread for each of several sources of examples."""
+    common = (
+        batch_size,
+        capacity,
+        enqueue_many,
+        shapes,
+        allow_smaller_final_batch,
+        shared_name,
+        name or "shuffle_batch_join",
+    )
+    return _batched(tensors_list, True, *common, reserve=min_after_dequeue, seed=seed)
+
+
+def maybe_batch(
+    tensors: Any,
+    keep_input: Any,
+    batch_size: Any,
+    num_threads: int = 1,
+    capacity: int = 32,
+    enqueue_many: bool = False,
+    shapes: Any = None,
+    dynamic_pad: bool = False,
+    allow_smaller_final_batch: bool = False,
+    shared_name: str | None = None,
+    name: str | None = None,
+) -> Any:
+    """`batch`, of only those examples for which `keep_input` is true."""
+    common = batch_size, capacity, enqueue_many, shapes, allow_smaller_final_batch, shared_name, name or "maybe_batch"
+    return _batched([tensors], keep_input, *common, threads=num_threads, pads=dynamic_pad)
+
+
+def maybe_batch_join(
+    tensors_list: Sequence[Any],
+    keep_input: Any,
+    batch_size: Any,
+    capacity: int = 32,
+    enqueue_many: bool = False,
+    shapes: Any = None,
+    dynamic_pad: bool = False,
+    allow_smaller_final_batch: bool = False,
+    shared_name: str | None = None,
+    name: str | None = None,
+) -> Any:
+    """`batch_join`, of only those examples for which `keep_input` is true."""
+    common = (
+        batch_size,
+        capacity,
+        enqueue_many,
+        shapes,
+        allow_smaller_final_batch,
+        shared_name,
+        name or "maybe_batch_join",
+    )
+    return _batched(tensors_list, keep_input, *common, pads=dynamic_pad)
+
+
+def maybe_shuffle_batch(
+    tensors: Any,
+    batch_size: Any,
+    capacity: int,
+    min_after_dequeue: int,
+    keep_input: Any,
+    num_threads: int = 1,
+    seed: int | None = None,
+    enqueue_many: bool = False,
+    shapes: Any = None,
+    allow_smaller_final_batch: bool = False,
+    shared_name: str | None = None,
+    name: str | None = None,
+) -> Any:
+    """`shuffle_batch`, of only those examples for which `keep_input` is true."""
+    common = (
+        batch_size,
+        capacity,
+        enqueue_many,
+        shapes,
+        allow_smaller_final_batch,
+        shared_name,
+        name or "maybe_shuffle_batch",
+    )
+    return _batched([tensors], keep_input, *common, threads=num_threads, reserve=min_after_dequeue, seed=seed)
+
+
+def maybe_shuffle_batch_join(
+    tensors_list: Sequence[Any],
+    batch_size: Any,
+    capacity: int,
+    min_after_dequeue: int,
+    keep_input: Any,
+    seed: int | None = None,
+    enqueue_many: bool = False,
+    shapes: Any = None,
+    allow_smaller_final_batch: bool = False,
+    shared_name: str | None = None,
+    name: str | None = None,
+) -> Any:
+    """`shuffle_batch_join`, of only those examples for which `keep_input` is true."""
+    common = (
+        batch_size,
+        capacity,
+        enqueue_many,
+        shapes,
+        allow_smaller_final_batch,
+        shared_name,
+        name or "maybe_shuffle_batch_join",
+    )
+    return _batched(tensors_list, keep_input, *common, reserve=min_after_dequeue, seed=seed)

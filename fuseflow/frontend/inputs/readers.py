@@ -1,0 +1,208 @@
+"""Readers, which take the names of files from a queue and give their records, each with a key."""
+
+from __future__ import annotations
+
+import itertools
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from fuseflow import dtypes, errors
+from fuseflow.formats import files
+from fuseflow.formats.plain_records import read_fixed, read_lines
+from fuseflow.formats.records import TFRecordOptions, frame, read_records
+from fuseflow.frontend.blocking import UNSPLIT
+from fuseflow.frontend.building import make_op
+from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, invalid, resource_op, stateful_op
+from fuseflow.frontend.inputs.queue_ops import Queue
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.resources import Resources, holding
+from fuseflow.frontend.shape_rules import always, scalar
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.ir import Value
+
+__all__ = [
+    "FixedLengthRecordReader", "IdentityReader", "ReaderBase", "TFRecordReader", "TextLineReader", "WholeFileReader",
+]  # fmt: skip
+
+Records = Iterator[tuple[bytes, bytes]]  # keys and values
+
+UNSPLIT.update(("ReaderReadV2", "ReaderReadUpToV2"))
+
+
+class ReaderBase:
+    supports_serialize = False
+
+    def __init__(self, reader_ref: Tensor) -> None:
+        self.reader_ref = reader_ref
+
+    def read(self, queue: Any, name: str | None = None) -> tuple[Tensor, Tensor]:
+        """The next record's key and value. At the end of a file, the name of another is taken from `queue`."""
+        key, value = make_op("ReaderReadV2", [self.reader_ref, getattr(queue, "queue_ref", queue)], name)
+        return key, value
+
+    def read_up_to(self, queue: Any, num_records: Any, name: str | None = None) -> tuple[Tensor, Tensor]:
+        """Vectors of so many keys and values, or fewer at the end of a file."""
+        count = convert_to_tensor(num_records, dtypes.int64, "num_records")
+        keys, values = make_op("ReaderReadUpToV2", [self.reader_ref, getattr(queue, "queue_ref", queue), count], name)
+        return keys, values
+
+    def num_records_produced(self, name: str | None = None) -> Tensor:
+        return make_op("ReaderNumRecordsProducedV2", [self.reader_ref], name)
+
+    def num_work_units_completed(self, name: str | None = None) -> Tensor:
+        return make_op("ReaderNumWorkUnitsCompletedV2", [self.reader_ref], name)
+
+    def reset(self, name: str | None = None) -> Operation:
+        """Drops the rest of the current file, and zeroes the counts."""
+        return make_op("ReaderResetV2", [self.reader_ref], name)
+
+
+class WholeFileReader(ReaderBase):
+    """A file is one record, whose key is its name."""
+
+    def __init__(self, name: str | None = None) -> None:
+        super().__init__(make_op("WholeFileReaderV2", [], name))
+
+
+class IdentityReader(ReaderBase):
+    """Each string in the queue is both a key and a value."""
+
+    def __init__(self, name: str | None = None) -> None:
+        super().__init__(make_op("IdentityReaderV2", [], name))
+
+
+class TextLineReader(ReaderBase):
+    """A record is a line, whose key is "file:number"."""
+
+    def __init__(self, skip_header_lines: int | None = None, name: str | None = None) -> None:
+        super().__init__(make_op("TextLineReaderV2", [], name, skip_header_lines=int(skip_header_lines or 0)))
+
+
+class TFRecordReader(ReaderBase):
+    """The key of a record is "file:offset"."""
+
+    def __init__(self, name: str | None = None, options: Any = None) -> None:
+        compression = TFRecordOptions.get_compression_type_string(options)
+        super().__init__(make_op("TFRecordReaderV2", [], name, compression_type=compression))
+
+
+class FixedLengthRecordReader(ReaderBase):
+    """A record is so many bytes, and its key is "file:number"."""
+
+    def __init__(
+        self,
+        record_bytes: int,
+        header_bytes: int | None = None,
+        footer_bytes: int | None = None,
+        hop_bytes: int | None = None,
+        name: str | None = None,
+        encoding: str | None = None,
+    ) -> None:
+        given = {"record": record_bytes, "header": header_bytes, "footer": footer_bytes, "hop": hop_bytes}
+        attrs: dict[str, Any] = {f"{part}_bytes": int(size or 0) for part, size in given.items()}
+        super().__init__(make_op("FixedLengthRecordReaderV2", [], name, encoding=encoding or "", **attrs))
+
+
+class Reader:
+    """A reader in one session."""
+
+    def __init__(self, records_of: Callable[[bytes], Records]) -> None:
+        self.records_of, self.lock = records_of, threading.Lock()
+        self.reset()
+
+    def reset(self) -> None:
+        self.records: Records | None = None
+        self.produced = self.completed = 0
+
+    def read(self, resources: Resources, queue: Queue, count: int) -> Element:
+        if list(queue.types) != [dtypes.string]:
+            raise invalid("a reader needs a queue of single strings")
+        found: list[tuple[bytes, bytes]] = []
+        with holding(self.lock):
+            while count > 0 and not found:
+                if self.records is None:
+                    [name] = resources.wait(queue.dequeue())
+                    if name.size != 1:
+                        raise invalid(f"Expected to dequeue a one-element string tensor, not shape {name.shape}")
+                    self.records = self.records_of(name.item())
+                found += itertools.islice(self.records, count)
+                if len(found) < count:
+                    self.records, self.completed = None, self.completed + 1
+            self.produced += len(found)
+        return list(np.array(found, object).reshape(-1, 2).T)
+
+
+def _reader(b: Lowering, records_of: Callable[[bytes], Records]) -> Value:
+    return handle_of(b, lambda: Reader(records_of))
+
+
+def _numbered(path: bytes, records: Iterator[bytes], first: int) -> Records:
+    return ((b"%s:%d" % (path, number), record) for number, record in enumerate(records, first))
+
+
+@resource_op("WholeFileReaderV2")
+def lower_whole_file_reader(b: Lowering) -> Value:
+    return _reader(b, lambda path: ((each, files.read_bytes(each)) for each in [path]))
+
+
+@resource_op("IdentityReaderV2")
+def lower_identity_reader(b: Lowering) -> Value:
+    return _reader(b, lambda text: iter([(text, text)]))
+
+
+@resource_op("TextLineReaderV2")
+def lower_line_reader(b: Lowering, *, skip_header_lines: int) -> Value:
+    if skip_header_lines < 0:
+        raise b.error(errors.InvalidArgumentError, f"skip_header_lines must be >= 0 not {skip_header_lines}")
+    return _reader(b, lambda path: itertools.islice(_numbered(path, read_lines(path), 1), skip_header_lines, None))
+
+
+@resource_op("TFRecordReaderV2")
+def lower_record_reader(b: Lowering) -> Value:
+    def records_of(path: bytes) -> Records:
+        offset, framing = 0, len(frame(b""))
+        for record in read_records(path):
+            yield b"%s:%d" % (path, offset), record
+            offset += framing + len(record)
+
+    return _reader(b, records_of)
+
+
+@resource_op("FixedLengthRecordReaderV2")
+def lower_fixed_reader(
+    b: Lowering, *, record_bytes: int, header_bytes: int, footer_bytes: int, hop_bytes: int, encoding: str
+) -> Value:
+    layout = record_bytes, header_bytes, footer_bytes, hop_bytes, encoding
+    return _reader(b, lambda path: _numbered(path, read_fixed(path, *layout), 0))
+
+
+@stateful_op("ReaderReadV2", scalar, always(dtypes.string, dtypes.string))
+@stateful_op("ReaderReadUpToV2", lambda op: TensorShape([None]), always(dtypes.string, dtypes.string))
+def lower_read(b: Lowering, handle: Value, *operands: Value) -> Any:
+    resources = b.inputs.resources
+
+    def read(reader: Reader, queue: np.ndarray, count: np.ndarray | None = None) -> Element:
+        columns = reader.read(resources, resources.find(queue.item(), Queue), 1 if count is None else int(count))
+        return [column.reshape(()) for column in columns] if count is None else columns
+
+    return call_on(b, Reader, read, handle, *(b.conform(x, []) for x in operands))
+
+
+@stateful_op("ReaderNumRecordsProducedV2", scalar, always(dtypes.int64))
+def lower_records_produced(b: Lowering, handle: Value) -> Any:
+    return call_on(b, Reader, lambda reader: [np.int64(reader.produced)], handle)
+
+
+@stateful_op("ReaderNumWorkUnitsCompletedV2", scalar, always(dtypes.int64))
+def lower_units_completed(b: Lowering, handle: Value) -> Any:
+    return call_on(b, Reader, lambda reader: [np.int64(reader.completed)], handle)
+
+
+@stateful_op("ReaderResetV2")
+def lower_reset(b: Lowering, handle: Value) -> Any:
+    return call_on(b, Reader, Reader.reset, handle)

@@ -1,0 +1,119 @@
+"""The op types of look-up tables."""
+
+from __future__ import annotations
+
+import itertools
+import os
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from fuseflow import dtypes, errors
+from fuseflow.dtypes import DType
+from fuseflow.formats.plain_records import read_lines
+from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, invalid, resource_op, stateful_op
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.ops.strings.decoding import parse_number
+from fuseflow.frontend.ops.strings.mapping import as_bytes
+from fuseflow.frontend.shape_rules import always, scalar
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.ir import Value
+
+WHOLE_LINE, LINE_NUMBER = -2, -1  # in place of the number of a column in a text file
+
+
+class Table:
+    """A table in one session. It is filled once."""
+
+    def __init__(self, key_dtype: DType, value_dtype: DType) -> None:
+        self.types = key_dtype.numpy, value_dtype.numpy
+        self.entries: dict[Any, Any] | None = None
+
+    def _check_types(self, keys: np.ndarray, values: np.ndarray) -> None:
+        if (keys.dtype, values.dtype) != self.types:
+            raise invalid(f"the table maps {self.types[0]} to {self.types[1]}, not {keys.dtype} to {values.dtype}")
+
+    def _fill(self, pairs: Iterable[tuple[Any, Any]]) -> None:
+        entries: dict[Any, Any] = {}
+        for key, value in pairs:
+            if (first := entries.setdefault(key, value)) is not value and first != value:
+                message = f"HashTable has different value for same key. Key {key!r} has {first!r} and {value!r}"
+                raise errors.FailedPreconditionError(None, None, message)
+        if self.entries not in (None, entries):
+            raise errors.FailedPreconditionError(None, None, "Table was already initialized with different data.")
+        self.entries = entries
+
+    def fill(self, keys: np.ndarray, values: np.ndarray) -> None:
+        self._check_types(keys, values)
+        if keys.shape != values.shape:
+            raise invalid(f"the keys have shape {list(keys.shape)}, but the values {list(values.shape)}")
+        self._fill(zip(keys.ravel().tolist(), values.ravel().tolist()))
+
+    def read(self, path: bytes, columns: tuple[int, int], size: int, delimiter: bytes) -> None:
+        lines, name = list(itertools.islice(read_lines(path), None if size < 0 else size)), os.fsdecode(path)
+        if len(lines) < size:
+            raise invalid(f"Invalid vocab_size in {name}: expected {size} but got {len(lines)}")
+
+        def entry(number: int, column: int, dtype: np.dtype) -> Any:
+            if not (line := lines[number]):
+                raise invalid(f"Invalid content in {name}: line {number + 1} is empty")
+            try:
+                if column == LINE_NUMBER:
+                    return number
+                text = line if column == WHOLE_LINE else line.split(delimiter)[column]
+                return text if dtype.kind == "O" else parse_number(text, dtype)
+            except (IndexError, ValueError):
+                raise invalid(f"Line {number + 1} of {name} has no valid column {column}: {line!r}") from None
+
+        self._fill(tuple(map(entry, (number, number), columns, self.types)) for number in range(len(lines)))
+
+    def _filled(self) -> dict[Any, Any]:
+        if self.entries is None:
+            raise errors.FailedPreconditionError(None, None, "Table not initialized. Run tf.tables_initializer().")
+        return self.entries
+
+    def find(self, keys: np.ndarray, default: np.ndarray) -> Element:
+        self._check_types(keys, default)
+        found = map(self._filled().get, keys.ravel().tolist(), itertools.repeat(default.item()))
+        return [np.array(list(found), default.dtype).reshape(keys.shape)]
+
+    def export(self) -> Element:
+        entries = self._filled()
+        return [np.array(list(entries), self.types[0]), np.array(list(entries.values()), self.types[1])]
+
+
+@resource_op("HashTableV2")
+def lower_table(b: Lowering, *, key_dtype: DType, value_dtype: DType) -> Value:
+    return handle_of(b, lambda: Table(key_dtype, value_dtype), (key_dtype.name, value_dtype.name))
+
+
+@stateful_op("InitializeTableV2")
+@stateful_op("LookupTableImportV2")
+def lower_fill(b: Lowering, handle: Value, keys: Value, values: Value) -> Any:
+    return call_on(b, Table, Table.fill, handle, keys, values)
+
+
+@stateful_op("InitializeTableFromTextFileV2")
+def lower_read(
+    b: Lowering, handle: Value, filename: Value, *, key_index: int, value_index: int, vocab_size: int, delimiter: str
+) -> Any:
+    def read(table: Table, path: np.ndarray) -> None:
+        table.read(path.item(), (key_index, value_index), vocab_size, as_bytes(delimiter))
+
+    return call_on(b, Table, read, handle, b.conform(filename, []))
+
+
+@stateful_op("LookupTableFindV2", lambda op: op.inputs[1].shape, lambda op: op.inputs[2].dtype.base_dtype)
+def lower_find(b: Lowering, handle: Value, keys: Value, default: Value) -> Any:
+    return call_on(b, Table, Table.find, handle, keys, b.conform(default, []), types=[(default.dtype, keys.shape)])
+
+
+@stateful_op("LookupTableSizeV2", scalar, always(dtypes.int64))
+def lower_size(b: Lowering, handle: Value) -> Any:
+    return call_on(b, Table, lambda table: [np.int64(len(table.entries or ()))], handle)
+
+
+@stateful_op("LookupTableExportV2", lambda op: TensorShape([None]), lambda op: [op.attrs["Tkeys"], op.attrs["Tvalues"]])
+def lower_export(b: Lowering, handle: Value) -> Any:
+    return call_on(b, Table, Table.export, handle)

@@ -1,0 +1,241 @@
+"""Joining, splitting, cutting, measuring and hashing strings."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from fuseflow import dtypes, errors
+from fuseflow.frontend.building import INDICES, convert_alike, convert_index, make_op, renamed_argument
+from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.strings.mapping import as_bytes, as_text, for_each, make_string_op, string_op
+from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.shape_rules import always, broadcast
+from fuseflow.frontend.sparse_tensor import SparseTensor
+from fuseflow.frontend.static_values import constant_value
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.ir import Value
+
+__all__ = ["reduce_join", "string_join", "string_split", "string_strip", "string_to_hash_bucket_fast", "substr"]
+
+_STRING = dtypes.string.numpy
+
+
+def string_join(inputs: Sequence[Any], separator: str = "", name: str | None = None) -> Tensor:
+    """The strings at each index, joined. The inputs have one shape, or are scalars."""
+    if not isinstance(inputs, list | tuple) or not inputs:
+        raise TypeError(f"Expected a list of tensors for 'inputs' of 'StringJoin', not {inputs!r}")
+    named = {f"inputs_{i}": x for i, x in enumerate(inputs)}
+    return make_string_op("StringJoin", named, name, N=len(inputs), separator=separator)
+
+
+def reduce_join(
+    inputs: Any,
+    axis: Any = None,
+    keep_dims: bool | None = None,
+    separator: str = "",
+    name: str | None = None,
+    reduction_indices: Any = None,
+    keepdims: bool | None = None,
+) -> Tensor:
+    """Joins the strings along these axes, in their order. By default it joins them all, row after row."""
+    axis = renamed_argument("axis", axis, "reduction_indices", reduction_indices)
+    keeps = bool(renamed_argument("keepdims", keepdims, "keep_dims", keep_dims))
+    with name_scope(name, "ReduceJoin", [inputs, axis]) as scope:
+        x = convert_to_tensor(inputs, dtypes.string, "inputs")
+        if axis is None:
+            rank = x.shape.rank
+            axis = arrays.range(arrays.rank(x) - 1, -1, -1) if rank is None else list(range(rank))[::-1]
+        axes = maths.cast(convert_index("ReduceJoin", "reduction_indices", axis), dtypes.int32)
+        return make_op("ReduceJoin", [x, axes], scope, keep_dims=keeps, separator=separator)
+
+
+def _joined(shape: Sequence[Any], axes: np.ndarray, keeps: bool) -> tuple[list[int], list[Any]]:
+    """The axes counted from the front, and the shape of the result."""
+    found = [axis % len(shape) for axis in axes.ravel().tolist() if -len(shape) <= axis < len(shape)]
+    if len(set(found)) != axes.size:
+        raise ValueError(f"Invalid reduction dimensions {axes.tolist()} for an input of rank {len(shape)}")
+    return found, [1 if i in found else size for i, size in enumerate(shape) if keeps or i not in found]
+
+
+def _joined_shape(op: Operation) -> TensorShape:
+    sizes, axes = op.inputs[0].shape.sizes, constant_value(op.inputs[1])
+    return TensorShape(None if sizes is None or axes is None else _joined(sizes, axes, op.attrs["keep_dims"])[1])
+
+
+@string_op("ReduceJoin", _joined_shape)
+def lower_reduce_join(b: Lowering, x: Value, axis: Value, *, keep_dims: bool, separator: str) -> Any:
+    given = b.static(axis, "the axis")
+    try:
+        axes, shape = _joined(x.shape, given, keep_dims)
+    except ValueError as error:
+        raise b.error(errors.InvalidArgumentError, str(error)) from None
+
+    def join(strings: np.ndarray) -> list[np.ndarray]:
+        moved = np.moveaxis(strings, axes[::-1], range(-len(axes), 0))
+        rows = [as_bytes(separator).join(moved[(*i, ...)].flat) for i in np.ndindex(moved.shape[: x.rank - len(axes)])]
+        return [np.array(rows, object).reshape(_joined(strings.shape, given, keep_dims)[1])]
+
+    return b.host(join, [x], [(_STRING, shape)])
+
+
+def _sparse_result(result_type: str, parts: Sequence[Tensor]) -> SparseTensor:
+    if result_type != "SparseTensor":
+        raise NotImplementedError(f"result_type={result_type!r} is not supported: only SparseTensor is")
+    return SparseTensor(*parts)
+
+
+def string_split(
+    source: Any,
+    sep: Any = None,
+    skip_empty: bool = True,
+    delimiter: Any = None,
+    result_type: str = "SparseTensor",
+    name: str | None = None,
+) -> SparseTensor:
+    """The pieces of a vector of strings, cut at each byte that `sep` has. An empty `sep` gives single bytes."""
+    sep = renamed_argument("sep", sep, "delimiter", delimiter)
+    inputs = {"input": source, "delimiter": " " if sep is None else sep}
+    return _sparse_result(result_type, make_string_op("StringSplit", inputs, name, skip_empty=bool(skip_empty)))
+
+
+def split(
+    input: Any = None,
+    sep: Any = None,
+    maxsplit: int = -1,
+    result_type: str = "SparseTensor",
+    source: Any = None,
+    name: str | None = None,
+) -> SparseTensor:
+    """The pieces of a string or a vector of them, as Python's `split` gives them."""
+    x = convert_to_tensor(renamed_argument("input", input, "source", source), dtypes.string)
+    inputs = {"input": arrays.expand_dims(x, 0) if x.shape.rank == 0 else x, "sep": "" if sep is None else sep}
+    return _sparse_result(result_type, make_string_op("StringSplitV2", inputs, name, maxsplit=int(maxsplit)))
+
+
+def _split_shapes(op: Operation) -> list[TensorShape]:
+    op.inputs[0].shape.assert_has_rank(1)
+    op.inputs[1].shape.assert_has_rank(0)
+    return [TensorShape([None, 2]), TensorShape([None]), TensorShape([2])]
+
+
+def _splitting_op(op_type: str) -> Any:
+    return string_op(op_type, _split_shapes, always(dtypes.int64, dtypes.string, dtypes.int64))
+
+
+def _lower_pieces(b: Lowering, x: Value, sep: Value, cut: Callable[[bytes, bytes], list[bytes]]) -> Any:
+    def pieces(strings: np.ndarray, sep: np.ndarray) -> list[np.ndarray]:
+        rows = [cut(item, sep.item()) for item in strings]
+        indices = np.array([(i, j) for i, row in enumerate(rows) for j in range(len(row))], np.int64).reshape(-1, 2)
+        shape = np.array([len(rows), max(map(len, rows), default=0)], np.int64)
+        return [indices, np.array([piece for row in rows for piece in row], object), shape]
+
+    if x.rank != 1:
+        raise b.error(errors.InvalidArgumentError, "input must be a vector, got shape: {}", x.shape)
+    types: Any = [(dtypes.int64.numpy, [None, 2]), (_STRING, [None]), (dtypes.int64.numpy, [2])]
+    return b.host(pieces, [x, b.conform(sep, [])], types)
+
+
+@_splitting_op("StringSplit")
+def lower_string_split(b: Lowering, x: Value, delimiter: Value, *, skip_empty: bool) -> Any:
+    def cut(item: bytes, marks: bytes) -> list[bytes]:
+        if not (marks and item):
+            return [item[i : i + 1] for i in range(len(item))]
+        return [piece for piece in re.split(b"[%s]" % re.escape(marks), item) if piece or not skip_empty]
+
+    return _lower_pieces(b, x, delimiter, cut)
+
+
+@_splitting_op("StringSplitV2")
+def lower_split(b: Lowering, x: Value, sep: Value, *, maxsplit: int) -> Any:
+    return _lower_pieces(b, x, sep, lambda item, mark: item.split(mark or None, maxsplit or -1))
+
+
+def _checked_unit(unit: str) -> str:
+    if unit not in ("BYTE", "UTF8_CHAR"):
+        raise ValueError(f'unit must be "BYTE" or "UTF8_CHAR", not {unit!r}')
+    return unit
+
+
+def substr(input: Any, pos: Any, len: Any, name: str | None = None, unit: str = "BYTE") -> Tensor:
+    """At most `len` units of each string, from `pos`, which counts from the end if it is negative."""
+    with name_scope(name, "Substr", [input, pos, len]) as scope:
+        start, count = convert_alike("Substr", INDICES, {"pos": pos, "len": len})
+        start.shape.assert_is_compatible_with(count.shape)
+        strings = convert_to_tensor(input, dtypes.string, "input")
+        return make_op("Substr", [strings, start, count], scope, unit=_checked_unit(unit))
+
+
+@string_op("Substr", broadcast)
+def lower_substr(b: Lowering, x: Value, pos: Value, length: Value, *, unit: str) -> Any:
+    def cut(item: bytes, start: int, count: int) -> bytes:
+        units = item if unit == "BYTE" else as_text(item)
+        if abs(start) > len(units):
+            raise errors.InvalidArgumentError(None, None, f"pos {start} out of range for string {item!r}")
+        return as_bytes(units[start:][: count if count >= 0 else None])
+
+    shape = b.broadcast_shape(x.shape, pos.shape, length.shape)
+    return for_each(b, cut, *(b.broadcast(each, shape) for each in (x, pos, length)))
+
+
+def length(input: Any, name: str | None = None, unit: str = "BYTE") -> Tensor:
+    """How many bytes, or UTF-8 characters, each string has."""
+    return make_string_op("StringLength", {"input": input}, name, unit=_checked_unit(unit))
+
+
+@string_op("StringLength", dtype=always(dtypes.int32))
+def lower_length(b: Lowering, x: Value, *, unit: str) -> Any:
+    return for_each(b, len if unit == "BYTE" else lambda item: sum(byte & 0xC0 != 0x80 for byte in item), x)
+
+
+def string_strip(input: Any, name: str | None = None) -> Tensor:
+    """Each string without the white space at its ends."""
+    return make_string_op("StringStrip", {"input": input}, name)
+
+
+@string_op("StringStrip")
+def lower_strip(b: Lowering, x: Value) -> Any:
+    return for_each(b, bytes.strip, x)
+
+
+def lower(input: Any, encoding: str = "", name: str | None = None) -> Tensor:
+    """Each string in lower case. Only ASCII letters change, unless `encoding` is "utf-8"."""
+    return make_string_op("StringLower", {"input": input}, name, encoding=encoding)
+
+
+def upper(input: Any, encoding: str = "", name: str | None = None) -> Tensor:
+    """Each string in upper case. Only ASCII letters change, unless `encoding` is "utf-8"."""
+    return make_string_op("StringUpper", {"input": input}, name, encoding=encoding)
+
+
+@string_op("StringLower")
+@string_op("StringUpper")
+def lower_case_change(b: Lowering, x: Value, *, encoding: str) -> Any:
+    if encoding not in ("", "utf-8"):
+        raise b.error(errors.InvalidArgumentError, f"only utf-8 or '' (no encoding) is supported, not {encoding!r}")
+    method = "lower" if b.op.type == "StringLower" else "upper"
+    return for_each(b, lambda item: as_bytes(getattr(as_text(item) if encoding else item, method)()), x)
+
+
+def string_to_hash_bucket_fast(input: Any, num_buckets: int, name: str | None = None) -> Tensor:
+    """FarmHash's fingerprint of each string, modulo `num_buckets`."""
+    if num_buckets < 1:
+        raise ValueError(f"num_buckets must be at least 1, not {num_buckets}")
+    return make_string_op("StringToHashBucketFast", {"input": input}, name, num_buckets=int(num_buckets))
+
+
+@string_op("StringToHashBucketFast", dtype=always(dtypes.int64))
+def lower_hash_bucket(b: Lowering, x: Value, *, num_buckets: int) -> Any:
+    if num_buckets == 1:
+        return b.zeros(x.shape, dtypes.int64.numpy)
+    try:
+        from farmhash import fingerprint64
+    except ImportError:
+        raise b.error(errors.UnimplementedError, "it needs FarmHash: pip install 'fuseflow[hashing]'") from None
+    return for_each(b, lambda item: fingerprint64(item) % num_buckets, x)
