@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.blocking import blocking_order
+from fuseflow.frontend.blocking import blocking_order, handles_of
 from fuseflow.frontend.graph import Block
 from fuseflow.frontend.pruning import Needed, prune
 from fuseflow.frontend.rank_guesses import HostCall, guessing_ops
@@ -66,6 +66,7 @@ class Lowering(Builder):
         self.waits_later = False  # whether the current op only makes its request now: see blocking.py
         self.asked: set[Operation] = set()  # the ops that have done so, and have yet to wait
         self._given: set[Tensor | Operation] = {*inputs.feeds, *inputs.done}
+        self._may_block = False
         self._ancestry: dict[Operation, int] = {}  # the bits of the writes that precede each op, its own included
         self._seen = 0  # those of the current op
         self._write_count = 0
@@ -79,6 +80,7 @@ class Lowering(Builder):
         inherited = self._seen
         try:
             needed = prune(targets, self._given, block)
+            self._may_block |= block is None and any(map(handles_of, needed.ops))
             order = blocking_order(needed)
             last = {op: i for i, op in enumerate(order)}
             for i, op in enumerate(order):
@@ -196,6 +198,16 @@ class Lowering(Builder):
         if self.op not in self.inputs.variables:
             self.inputs.variables[self.op] = initial()
         return VariableRef(self.op)
+
+    def advance(self, ref: VariableRef, step: Value) -> Value:
+        """Add to a counter, and give what it was. No two runs get the same value, however they overlap."""
+        if not self._may_block:
+            before = self.latest(ref)
+            self.write(ref, before + step, exclusive=True)
+            return before
+        # Other runs go on while this one is blocked, so the counter cannot wait for the end of the step.
+        resources = self.inputs.resources
+        return self.host(lambda amount: [resources.advance(ref.owner, amount)], [step], [(step.dtype, step.shape)])[0]
 
     @contextmanager
     def region_writes(self, carried: Mapping[VariableRef, Value] | None = None) -> Iterator[Writes]:

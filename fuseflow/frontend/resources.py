@@ -55,9 +55,10 @@ class _Started(threading.local):
 class Resources:
     """Those of one session."""
 
-    # The session gives these, for the functions of datasets.
-    make_step: StepMaker
+    # The session gives these.
+    make_step: StepMaker  # for the functions of datasets
     assign: Callable[[list[tuple[Operation, Any]]], None]  # gives variables these values
+    advance: Callable[[Operation, Any], Any]  # adds to a variable, and gives its value from before
 
     def __init__(self) -> None:
         self.is_closed = False
@@ -107,7 +108,7 @@ class Resources:
         for request in self._waiting.copy():
             request.woken.set()
         self._named = {}
-        self.make_step = self.assign = self._refuse  # they hold the session's variables
+        self.make_step = self.assign = self.advance = self._refuse  # they hold the session's variables
 
     def _refuse(self, *arguments: Any) -> Any:
         self.check_open()

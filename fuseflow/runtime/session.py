@@ -46,7 +46,7 @@ def _new_store(devices: Devices) -> VariableStore:
         return Call(fetches, feeds, store, devices).run
 
     store = VariableStore()
-    store.resources.make_step, store.resources.assign = make_step, store.replace
+    store.resources.make_step, store.resources.assign, store.resources.advance = make_step, store.replace, store.advance
     return store
 
 

@@ -30,6 +30,13 @@ class VariableStore:
             if old is None or old.shape != array.shape or type(old) is not type(array):
                 self.layout += 1
 
+    def advance(self, owner: Operation, amount: Any) -> Any:
+        with self.turn:
+            held = self.arrays[owner]
+            before = held.to_host() if hasattr(held, "to_host") else held
+            self.replace([(owner, before + amount)])
+            return before
+
 
 def _forget_other_threads() -> None:
     for store in _stores:

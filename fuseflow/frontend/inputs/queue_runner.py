@@ -144,8 +144,8 @@ def start_queue_runners(
     """The threads of all the queue runners in the session's graph."""
     if sess is None and (sess := get_default_session()) is None:
         raise ValueError("Cannot start queue runners: No default session is registered. Pass `sess=sess`.")
-    if type(sess).__name__ in ("MonitoredSession", "SingularMonitoredSession"):
-        return []  # it has started them itself
+    if hasattr(sess, "should_stop"):
+        return []  # a monitored session, which has started them itself
     if not hasattr(sess, "run"):
         raise TypeError(f"sess must be a `tf.Session` object. Given class: {type(sess)}")
     runners = sess.graph.get_collection(collection)

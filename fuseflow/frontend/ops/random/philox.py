@@ -67,11 +67,8 @@ def first_state(seed: int, seed2: int) -> np.ndarray:
 
 def reserve(b: Lowering, seed: int, seed2: int, blocks: Dim) -> Stream:
     """The current op's stream, which moves on by `blocks` for its next run."""
-    ref = b.hidden_variable(lambda: first_state(seed, seed2))
-    state = b.latest(ref)
-    stream = Stream(b, *(b.pick(state, 0, i) for i in range(3)))
-    b.write(ref, state + b.sizes([0, 0, blocks], np.uint64), exclusive=True)
-    return stream
+    state = b.advance(b.hidden_variable(lambda: first_state(seed, seed2)), b.sizes([0, 0, blocks], np.uint64))
+    return Stream(b, *(b.pick(state, 0, i) for i in range(3)))
 
 
 def numbers_per_block(dtype: np.dtype) -> int:
