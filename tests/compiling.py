@@ -6,7 +6,6 @@ import fuseflow as tf
 from fuseflow.frontend.lowering import lower_step
 from fuseflow.frontend.step_inputs import StepInputs
 from fuseflow.ir import plan as p
-from fuseflow.ir.stages import LoopNest
 from fuseflow.ir.target import Target
 from fuseflow.passes.pipeline import plan_of
 
@@ -35,12 +34,6 @@ def kernels_of(commands):
 
 def calls_of(commands):
     return [call for kernel in kernels_of(commands) for call in kernel.calls]
-
-
-def written_by(call):
-    """The buffers that a call writes."""
-    numbers = [store.buffer for store in call.stage.stores] if isinstance(call.stage, LoopNest) else [-1]
-    return {call.pointers[number].buffer for number in numbers}
 
 
 def largest_temporary(commands):

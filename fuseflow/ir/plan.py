@@ -11,7 +11,7 @@ import numpy as np
 
 from fuseflow.ir.dims import Dim, Symbol
 from fuseflow.ir.program import INT64, STRING, Instr, Origin, Value
-from fuseflow.ir.stages import Stage
+from fuseflow.ir.stages import LoopNest, Stage
 
 
 def held_as(dtype: np.dtype) -> np.dtype:
@@ -55,6 +55,11 @@ class Call:
     pointers: tuple[Pointer, ...]
     scale: Dim  # the stage's rows for each row of the kernel
     origin: Origin | None = None
+
+    @property
+    def written(self) -> set[Buffer]:
+        numbers = [store.buffer for store in self.stage.stores] if isinstance(self.stage, LoopNest) else [-1]
+        return {self.pointers[number].buffer for number in numbers}
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from compiling import calls_of, kernels_of, largest_temporary, planned, written_by
+from compiling import calls_of, kernels_of, largest_temporary, planned
 from helpers import normal, run
 
 import fuseflow as tf
@@ -56,7 +56,7 @@ def test_dense_layers_share_one_kernel():
 def test_an_adam_update_is_one_stage_in_place():
     plan = planned(tf.train.AdamOptimizer().apply_gradients([(floats(300, 200), zeros(300, 200))]))
     (call,) = [call for call in calls_of(plan.commands) if points(call) > 1]
-    assert [buffer.space for buffer in written_by(call)] == [p.Space.ARGUMENT] * 3
+    assert [buffer.space for buffer in call.written] == [p.Space.ARGUMENT] * 3
     assert updates_in_place(plan, 5)
 
 
@@ -74,7 +74,7 @@ def test_a_stencil_is_not_written_over_what_it_reads():
     u = zeros(1000)
     plan = planned(u.assign(u + u[::-1]).op)
     for call in calls_of(plan.commands):
-        assert p.Buffer(p.Space.ARGUMENT, 0) not in written_by(call)
+        assert p.Buffer(p.Space.ARGUMENT, 0) not in call.written
 
 
 def recurrence():
@@ -96,7 +96,7 @@ def test_a_loops_weights_are_packed_once_outside_it():
     (loop,) = loops_of(plan)
     (product,) = [call for call in calls_of(loop.body) if isinstance(call.stage, Product)]
     before = calls_of(plan.commands[: plan.commands.index(loop)])
-    assert any(product.pointers[1].buffer in written_by(call) for call in before)
+    assert any(product.pointers[1].buffer in call.written for call in before)
     assert max(map(points, calls_of(loop.body))) < 256 * 256
 
 

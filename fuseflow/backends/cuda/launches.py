@@ -18,7 +18,7 @@ from fuseflow.backends.indexing import evaluate, index_type
 from fuseflow.ir import Dim, dims
 from fuseflow.ir import plan as p
 from fuseflow.ir.program import BOOL, INT32, INT64
-from fuseflow.ir.stages import LoopNest, Product
+from fuseflow.ir.stages import Product
 from fuseflow.ir.target import Target
 
 MAX_STAGES = 48  # in one launch; the assembler's time grows faster than a kernel
@@ -43,19 +43,13 @@ class Launch:
     function: Any = None  # once loaded
 
 
-def written_by(call: p.Call) -> set[p.Buffer]:
-    stage = call.stage
-    numbers = [store.buffer for store in stage.stores] if isinstance(stage, LoopNest) else [-1]
-    return {call.pointers[number].buffer for number in numbers}
-
-
 def _touched_by(calls: Iterable[p.Call]) -> set[p.Buffer]:
     return {pointer.buffer for call in calls for pointer in call.pointers}
 
 
 def _conflict(first: Sequence[p.Call], second: Sequence[p.Call]) -> bool:
     pairs = ((first, _touched_by(second)), (second, _touched_by(first)))
-    return any(written_by(call) & others for calls, others in pairs for call in calls)
+    return any(call.written & others for calls, others in pairs for call in calls)
 
 
 def _fits(calls: Sequence[p.Call]) -> bool:
@@ -130,7 +124,7 @@ class Launcher:
 
     def _add(self, part: Part) -> None:
         conditions = {check.condition for check in self._checks}
-        if any(written_by(call) & conditions for call in part.calls):
+        if any(call.written & conditions for call in part.calls):
             self._flush()
         elif _conflict(self._calls, part.calls) or not _fits([*self._calls, *part.calls]):
             self._flush(checks=False)

@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from fuseflow.backends.cuda.launches import written_by
 from fuseflow.ir import Value, dims
 from fuseflow.ir import plan as p
 from fuseflow.ir.plan import Buffer, Space
@@ -43,7 +42,7 @@ def _is_streamed(call: p.Call, buffer: Buffer, value: Value) -> bool:
         return False
     axes = nest.axes + nest.inner_axes
     if dims.proves_le(p.bytes_of(value), MAX_SCATTERED_BYTES):
-        return buffer in written_by(call) or estimate(dims.product(map(extent, axes))) <= MAX_SCATTERED_BYTES
+        return buffer in call.written or estimate(dims.product(map(extent, axes))) <= MAX_SCATTERED_BYTES
     flat = dims.flatten_index([axis.dim for axis in axes], [extent(axis) for axis in axes])
     return all(offset == flat for number, offset, _ in nest.accesses() if call.pointers[number].buffer == buffer)
 

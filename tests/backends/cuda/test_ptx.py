@@ -1,5 +1,6 @@
 """The kernels of the benchmark assemble for an H100. That needs no GPU, only NVIDIA's assembler."""
 
+import contextlib
 import re
 import runpy
 import shutil
@@ -8,9 +9,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from generated.programs import generate
+from generated.running import seeds
 
 import fuseflow as tf
 from fuseflow.backends import llvm
+from fuseflow.backends.cuda import schedules
 from fuseflow.backends.cuda.emulator import emulator
 from fuseflow.backends.cuda.kernel import PtxKernel, ptx_machine
 from fuseflow.backends.cuda.launches import Launcher
@@ -20,7 +24,7 @@ from fuseflow.frontend.step_inputs import StepInputs
 from fuseflow.passes.pipeline import plan_of
 
 WORKLOADS = runpy.run_path(Path(__file__).parents[3] / "benchmarks" / "workloads.py")["WORKLOADS"]
-PTXAS = shutil.which("ptxas")
+needs_ptxas = pytest.mark.skipif(shutil.which("ptxas") is None, reason="ptxas is not on the PATH")
 
 
 def ptx_of(fetches, feeds):
@@ -28,19 +32,36 @@ def ptx_of(fetches, feeds):
     feeds = {x: np.asarray(value, x.dtype.as_numpy_dtype) for x, value in feeds.items()}
     step, target = lower_step(fetches, StepInputs(feeds, variables)), emulator().target
     plan, launcher = plan_of(step.module, target), Launcher(PtxKernel, target, lambda stage: False)
-    launcher.translate(transfers_of(plan, range(len(feeds)), [0], range(1, len(plan.results))).commands)
+    fed = range(sum(x in step.inputs.params for x in feeds))
+    launcher.translate(transfers_of(plan, fed, [0], range(1, len(plan.results))).commands)
     return [llvm.assembly(text, ptx_machine((9, 0))) for text in {launch.text for launch in launcher.launches}]
 
 
-@pytest.mark.skipif(PTXAS is None, reason="ptxas is not on the PATH")
+def assembled(ptx, folder):
+    """The assembler's report."""
+    (folder / "kernel.ptx").write_text(ptx)
+    command = ["ptxas", "-arch=sm_90", "-v", "kernel.ptx", "-o", "kernel.cubin"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stderr
+
+
+@needs_ptxas
 @pytest.mark.parametrize("name", WORKLOADS)
 def test_workload_assembles_without_spills(name, tmp_path):
     for ptx in ptx_of(*WORKLOADS[name](tf)):
-        (tmp_path / "kernel.ptx").write_text(ptx)
-        command = [PTXAS, "-arch=sm_90", "-v", "kernel.ptx", "-o", "kernel.cubin"]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        assert " 0 bytes spill stores, 0 bytes spill loads" in done.stderr
+        assert " 0 bytes spill stores, 0 bytes spill loads" in assembled(ptx, tmp_path)
+
+
+@needs_ptxas
+@pytest.mark.parametrize("seed", seeds(6))
+def test_generated_program_assembles(seed, tmp_path, monkeypatch):
+    monkeypatch.setattr(schedules, "MIN_VECTOR_POINTS", seed % 2 * schedules.MIN_VECTOR_POINTS)
+    program, kernels = generate(seed), []
+    with program.graph.as_default(), contextlib.suppress(tf.errors.InvalidArgumentError):  # some are meant to fail
+        kernels += ptx_of(tf.nest.flatten([program.exact, program.approximate, program.effects]), program.feeds[0])
+    for ptx in kernels:
+        assert "registers" in assembled(ptx, tmp_path)
 
 
 def test_a_product_and_a_sum_round_twice():
