@@ -1,1 +1,5 @@
 """`tensorflow.examples`."""
+
+from fuseflow.namespaces import late_names as _late_names
+
+__getattr__ = _late_names(__name__)

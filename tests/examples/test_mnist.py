@@ -5,6 +5,7 @@ import pytest
 from real_tensorflow import needs_tensorflow, run_in_tensorflow
 
 import fuseflow as tf
+from fuseflow.aliasing.modules import find_module
 from fuseflow.examples.tutorials.mnist import input_data
 
 IMAGES = np.arange(7 * 6, dtype=np.uint8).reshape(7, 2, 3) * 6
@@ -52,3 +53,7 @@ def test_seeded_batches_are_those_of_tensorflow(directory):
     """
     train = input_data.read_data_sets(directory, validation_size=1, seed=3).train
     assert [[x.tolist() for x in train.next_batch(4)] for _ in range(4)] == run_in_tensorflow(program, directory)
+
+
+def test_it_is_found_under_its_name_in_tensorflow():
+    assert find_module("tensorflow.examples.tutorials.mnist.input_data") is input_data

@@ -18,6 +18,7 @@ import numpy as np
 from fuseflow.frontend.basic_ops import placeholder
 from fuseflow.frontend.data.structure import DatasetSpec, as_component, leaves, mapped, spec_of, split_up
 from fuseflow.frontend.ops.random.philox import first_state
+from fuseflow.frontend.ops.random.seeds import own_numbering
 from fuseflow.frontend.pruning import prune
 from fuseflow.frontend.resources import Resources
 from fuseflow.frontend.scopes import device, get_default_graph, init_scope, name_scope
@@ -89,7 +90,9 @@ class Function:
         outside = _Outside(graph.version)
         with init_scope(), device(None), device("/cpu:0"), name_scope("Dataset_" + re.sub(r"\W", "_", user)):
             arguments = mapped(_argument, specs)
-            returned = function(*arguments) if type(arguments) is tuple else function(arguments)
+            self._parameters = split_up(leaves(arguments))  # now, since the function may change a dictionary
+            with own_numbering():
+                returned = function(*arguments) if type(arguments) is tuple else function(arguments)
             try:
                 results = mapped(as_component, tuple(returned) if isinstance(returned, list) else returned)
             except (TypeError, ValueError) as error:
@@ -97,7 +100,6 @@ class Function:
         own = [op for op in graph.get_operations()[outside.version :] if op not in _traced]
         _traced.update(own)
         self.specs, self._results = mapped(spec_of, results), leaves(results)
-        self._parameters = split_up(leaves(arguments))
         wanted = dict.fromkeys(needs_of(self._results))
         self._fetches = [x for x in wanted if x not in self._parameters and x not in outside]
         self._effects = [op for op in own if op.type in _EFFECTS and op.block is None]

@@ -16,6 +16,7 @@ from fuseflow.frontend.data.functions import Context, Element, Stream
 from fuseflow.frontend.data.structure import mapped, packed, paired, put_together, specs_from, split_up, tensor_specs
 from fuseflow.frontend.inputs.handles import call_on, handle_of, resource_op, stateful_op
 from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.ops.random.seeds import get_seed
 from fuseflow.frontend.pruning import prune
 from fuseflow.frontend.resources import holding
 from fuseflow.frontend.scopes import control_dependencies, init_scope, name_scope
@@ -143,6 +144,7 @@ def make_one_shot_iterator(dataset: Dataset) -> Iterator:
                 f"Failed to create a one-shot iterator for a dataset that depends on '{op.name}', which has no value "
                 "of its own. Use `Dataset.make_initializable_iterator()` instead."
             )
+    get_seed(None)  # in TensorFlow it takes a number as a random op does, which the seeds of later ops depend on
     iterator = Iterator._new(dataset.element_spec, name="OneShotIterator")
     with init_scope():
         iterator._handle.op.attrs["_initializer"] = iterator.make_initializer(dataset)

@@ -108,6 +108,15 @@ def functions_with_control_flow_and_python(tf):
     return _all(tf, dataset.map(lambda n: tf.py_func(lambda n: np.full([2] * (int(n) % 3), n), [n], tf.int64)))
 
 
+def a_function_may_change_its_dictionary(tf):
+    def narrow(example):
+        example["ids"] = tf.cast(example["ids"], tf.int32)
+        example["twice"] = example.pop("n") * 2
+        return example
+
+    return _all(tf, tf.data.Dataset.from_tensor_slices({"ids": np.array([[1], [2]]), "n": [3, 4]}).map(narrow))
+
+
 def an_error_spoils_one_element(tf):
     numbers = tf.data.Dataset.from_tensor_slices(["1", "x", "3"]).map(tf.string_to_number)
     return [_all(tf, x) for x in (numbers, numbers.prefetch(1), numbers.apply(tf.data.experimental.ignore_errors()))]

@@ -66,3 +66,14 @@ def test_an_error_in_a_function_names_its_line():
     dataset = tf.data.Dataset.from_tensors("x").map(lambda text: tf.string_to_number(text, name="parse"))
     with pytest.raises(tf.errors.InvalidArgumentError, match=r"(?s)Dataset_map/parse.*test_iterators.py"):
         tf.Session().run(dataset.make_one_shot_iterator().get_next())
+
+
+def test_random_ops_are_numbered_as_in_tensorflow_2():
+    def draw(*_):
+        return tf.random_uniform([], 0, 1000, tf.int32)
+
+    tf.set_random_seed(7)
+    before = draw()
+    dataset = tf.data.Dataset.range(3).map(draw).shuffle(1).map(lambda x: x * 1000 + draw()).batch(3)
+    first, batch, last = tf.Session().run([before, dataset.make_one_shot_iterator().get_next(), draw()])
+    assert (first, batch.tolist(), last) == (437, [437437, 823823, 266266], 793)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -20,6 +21,17 @@ _op_numbers: WeakKeyDictionary[Graph, Iterator[int]] = WeakKeyDictionary()
 def set_random_seed(seed: int | None) -> None:
     """Makes the random ops that the default graph gets from now on give the same numbers in every session."""
     get_default_graph().seed = seed
+
+
+@contextmanager
+def own_numbering() -> Iterator[None]:
+    """Numbers the random ops made in it from 0, apart from the graph's, as TensorFlow does those of a function."""
+    graph = get_default_graph()
+    outer, _op_numbers[graph] = _op_numbers.get(graph, itertools.count()), itertools.count()
+    try:
+        yield
+    finally:
+        _op_numbers[graph] = outer
 
 
 def _reduced(seed: int) -> int:
