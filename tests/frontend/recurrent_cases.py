@@ -34,7 +34,14 @@ def own_cell(tf, rnn):
         def call(self, inputs, state):
             return [inputs + state * tf.get_variable("rate", [2])] * 2
 
-    return rnn.MultiRNNCell([Decay(), rnn.ResidualWrapper(rnn.DeviceWrapper(Decay(), "/cpu:0"))])
+    class Old(Decay):
+        def __init__(self):
+            pass
+
+        def __call__(self, inputs, state, scope=None):
+            return self.call(inputs, state)
+
+    return rnn.MultiRNNCell([Old(), rnn.ResidualWrapper(rnn.DeviceWrapper(Decay(), "/cpu:0"))])
 
 
 def names(tf):

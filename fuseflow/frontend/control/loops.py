@@ -14,6 +14,7 @@ from fuseflow.frontend.control.structures import Leaf, as_condition, as_leaf, co
 from fuseflow.frontend.control.tensor_array import TensorArray
 from fuseflow.frontend.indexed_slices import IndexedSlices
 from fuseflow.frontend.scopes import get_default_graph, name_scope
+from fuseflow.frontend.sparse_tensor import SparseTensor
 from fuseflow.frontend.tensor import Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
 
@@ -85,12 +86,15 @@ def _limit(maximum_iterations: Any) -> Tensor:
 def _invariants(leaves: Sequence[Leaf], given: Any) -> list[TensorShape]:
     """The shape that each of the leaves' tensors keeps."""
     if given is None:
-        return [x.shape for x in components(leaves)]
+        return [shape for leaf in leaves for shape in _own_invariants(leaf)]
     shapes = nest.flatten(given)
     if len(shapes) != len(leaves) or not all(isinstance(shape, TensorShape) for shape in shapes):
         raise ValueError(f"shape_invariants must have a TensorShape for each of the {len(leaves)} loop variables")
     invariants: list[TensorShape] = []
     for leaf, shape in zip(leaves, shapes):
+        if isinstance(leaf, SparseTensor):  # its invariant is the shape of its dense_shape
+            invariants += [TensorShape([None]), [None] + shape.with_rank(1), shape]
+            continue
         first, *others = components([leaf])
         if isinstance(leaf, TensorArray):
             shape = first.shape
@@ -100,6 +104,12 @@ def _invariants(leaves: Sequence[Leaf], given: Any) -> list[TensorShape]:
             )
         invariants += [shape, TensorShape([None]), *(x.shape for x in others[1:])] if others else [shape]
     return invariants
+
+
+def _own_invariants(leaf: Leaf) -> list[TensorShape]:
+    if isinstance(leaf, SparseTensor):  # the number of its entries may change
+        return [TensorShape([None]), [None] + leaf.indices.shape[1:], leaf.dense_shape.shape]
+    return [x.shape for x in components([leaf])]
 
 
 def _keeps(shape: TensorShape, invariant: TensorShape) -> bool:

@@ -11,13 +11,14 @@ from fuseflow.frontend.control.blocks import visible
 from fuseflow.frontend.control.tensor_array import TensorArray
 from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.indexed_slices import IndexedSlices
+from fuseflow.frontend.sparse_tensor import SparseTensor
 from fuseflow.frontend.tensor import Tensor
 
-Leaf = Tensor | IndexedSlices | TensorArray
+Leaf = Tensor | IndexedSlices | SparseTensor | TensorArray
 
 
 def as_leaf(value: Any, preferred_dtype: Any = None) -> Leaf:
-    if isinstance(value, TensorArray):
+    if isinstance(value, SparseTensor | TensorArray):
         return value
     if isinstance(value, IndexedSlices):
         parts = value.values, value.indices, value.dense_shape
@@ -28,6 +29,8 @@ def as_leaf(value: Any, preferred_dtype: Any = None) -> Leaf:
 def _tensors(leaf: Leaf) -> list[Tensor]:
     if isinstance(leaf, IndexedSlices):
         return [x for x in (leaf.values, leaf.indices, leaf.dense_shape) if x is not None]
+    if isinstance(leaf, SparseTensor):
+        return [leaf.values, leaf.indices, leaf.dense_shape]
     return [leaf.flow if isinstance(leaf, TensorArray) else leaf]
 
 
@@ -44,6 +47,8 @@ def from_components(models: Sequence[Leaf], tensors: Iterable[Tensor], others: S
     for model, other in zip(models, others or models, strict=True):
         if isinstance(model, IndexedSlices):
             leaves.append(IndexedSlices(next(rest), next(rest), None if model.dense_shape is None else next(rest)))
+        elif isinstance(model, SparseTensor):
+            leaves.append(SparseTensor(values=next(rest), indices=next(rest), dense_shape=next(rest)))
         else:
             leaves.append(model._with_flow(next(rest), other) if isinstance(model, TensorArray) else next(rest))
     return leaves

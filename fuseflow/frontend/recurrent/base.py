@@ -35,6 +35,10 @@ class LSTMStateTuple(NamedTuple):
 class RNNCell(Layer):
     """One step of a recurrence: `output, state = cell(input, state)`. Its `call` may use `get_variable`."""
 
+    # Old cells define their own `__call__` and skip `Layer.__init__`. To a cell that holds one, it has no variables.
+    trainable = False
+    _trainable_weights = _non_trainable_weights = _losses = list[Any]()
+
     def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Any:
         outer = get_variable_scope() if scope is None else scope
         with variable_scope(outer, custom_getter=self._tracked) as entered:

@@ -57,7 +57,16 @@ def conversions(tf, x, y):
     ]  # fmt: skip
 
 
+def control_flow(tf, x, y):
+    def thin(i, sparse):
+        return i + 1, tf.sparse_retain(sparse, sparse.values < tf.reduce_max(sparse.values))
+
+    return [tf.cond(x.values[0] < 0, lambda: x, lambda: y), tf.while_loop(lambda i, _: i < 2, thin, [0, x])]
+
+
 CASES = {
+    "control_flow": on(control_flow, shape=[None, 4]),
+    "dense_ops": on(lambda tf, x, _: [tf.cast(tf.square(x), tf.int32), tf.shape(x), tf.size(x), tf.rank(x)]),
     "products": on(products),
     "product_of_nothing": on(lambda tf, x, _: tf.sparse_tensor_dense_matmul(x, DENSE.T), EMPTY),
     "retain": on(lambda tf, x, _: with_gradients(tf, tf.sparse_retain(x, x.values > 0) * DENSE, x.values)),

@@ -15,7 +15,7 @@ from fuseflow.frontend import nest
 from fuseflow.frontend.basic_ops import constant
 from fuseflow.frontend.building import INDICES, NUMBERS, make_op, make_uniform_op, renamed_argument
 from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import (
     array_op,
     axis_in,
@@ -34,6 +34,7 @@ from fuseflow.frontend.ops.maths.elementwise import sum_to_shape_of
 from fuseflow.frontend.registry import gradient, not_differentiable, op
 from fuseflow.frontend.scopes import name_scope
 from fuseflow.frontend.shape_rules import always, broadcast_shapes, dtype_attr, scalar
+from fuseflow.frontend.sparse_tensor import SparseTensor
 from fuseflow.frontend.static_values import constant_value, constant_value_as_shape
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
@@ -67,6 +68,8 @@ def _measure(op_type: str, input: Any, name: str | None, out_type: Any, known: A
 
 def shape(input: Any, name: str | None = None, out_type: Any = dtypes.int32) -> Tensor:
     """The sizes of `input`, as a vector."""
+    if isinstance(input, SparseTensor):
+        return maths.cast(input.dense_shape, out_type, name)
     return _measure("Shape", input, name, out_type, TensorShape.as_list)
 
 
@@ -77,11 +80,15 @@ def shape_n(input: Sequence[Any], out_type: Any = dtypes.int32, name: str | None
 
 def size(input: Any, name: str | None = None, out_type: Any = dtypes.int32) -> Tensor:
     """The number of elements of `input`."""
+    if isinstance(input, SparseTensor):
+        return maths.reduce_prod(shape(input, out_type=out_type), name=name)
     return _measure("Size", input, name, out_type, TensorShape.num_elements)
 
 
 def rank(input: Any, name: str | None = None) -> Tensor:
     """The number of axes of `input`."""
+    if isinstance(input, SparseTensor):
+        return size(input.dense_shape, name)
     with name_scope(name, "Rank", [input]) as scope:
         x = convert_to_tensor(input, name="input")
         return make_op("Rank", [x], scope) if x.shape.rank is None else constant(x.shape.rank, name=scope)

@@ -172,6 +172,14 @@ def central_crop(image: Any, central_fraction: float) -> Tensor:
         return crop_to_bounding_box(x, top, left, height - 2 * top, width - 2 * left)
 
 
+def _size_within(limits: Tensor, x: Tensor) -> Tensor:
+    """The largest size that has the proportions of `x`."""
+    extent, room = maths.cast(_extent(x), dtypes.float32), maths.cast(limits, dtypes.float32)
+    if (old := constant_value(extent)) is not None and (new := constant_value(room)) is not None:
+        return convert_to_tensor(((new / old).min() * old).round().astype("int32"))
+    return maths.cast(maths.round(maths.reduce_min(room / extent) * extent), dtypes.int32)
+
+
 def resize_images(
     images: Any,
     size: Any,
@@ -191,9 +199,7 @@ def resize_images(
         except (TypeError, ValueError):
             raise ValueError(f"'size' must be two int32 numbers, the new height and width, not {size!r}") from None
         if preserve_aspect_ratio:
-            extent = maths.cast(_extent(x), dtypes.float32)
-            scale = maths.reduce_min(maths.cast(size, dtypes.float32) / extent)
-            size = maths.cast(maths.round(scale * extent), dtypes.int32)
+            size = _size_within(size, x)
         wanted = constant_value_as_shape(size)
         if wanted.is_fully_defined() and wanted.sizes == x.shape[-3:-1].sizes:
             return x

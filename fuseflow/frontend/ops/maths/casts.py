@@ -17,6 +17,7 @@ from fuseflow.frontend.ops.maths.elementwise import on_integers
 from fuseflow.frontend.registry import gradient, op
 from fuseflow.frontend.scopes import name_scope
 from fuseflow.frontend.shape_rules import dtype_attr, same_as_input
+from fuseflow.frontend.sparse_tensor import SparseTensor
 from fuseflow.frontend.static_values import constant_value
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Value
@@ -33,6 +34,8 @@ def cast(x: Any, dtype: Any, name: str | None = None) -> Any:
     with name_scope(name, "Cast", [x]) as scope:
         if isinstance(x, IndexedSlices):
             return IndexedSlices(cast(x.values, dtype, scope), x.indices, x.dense_shape)
+        if isinstance(x, SparseTensor):
+            return SparseTensor(x.indices, cast(x.values, dtype, scope), x.dense_shape)
         x = convert_to_tensor(x, name="x")
         source = x.dtype.base_dtype
         return x if source is dtype else make_op("Cast", [x], scope, SrcT=source, DstT=dtype, Truncate=False)

@@ -15,6 +15,7 @@ from fuseflow.frontend.gradients import needs_gradient
 from fuseflow.frontend.lowering import Lowering
 from fuseflow.frontend.registry import Rule, first_input_dtype, gradient, not_differentiable, op
 from fuseflow.frontend.shape_rules import broadcast, same_as_input
+from fuseflow.frontend.sparse_tensor import SparseTensor
 from fuseflow.frontend.static_values import constant_value_as_shape, partial_value
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
@@ -31,6 +32,9 @@ class UnaryFunction(Protocol):
 
 class BinaryFunction(Protocol):
     def __call__(self, x: Any, y: Any, name: str | None = None) -> Tensor: ...
+
+
+_TAKE_SPARSE = frozenset({"Abs", "Erf", "Neg", "Sign", "Sqrt", "Square", "Tanh"})  # they leave zero as it is
 
 
 def unary_op(
@@ -50,7 +54,9 @@ def unary_op(
     else:
         gradient(op_type)(lambda op, grad: backward(grad, op.inputs[0], op.outputs[0]))
 
-    def function(x: Any, name: str | None = None) -> Tensor:
+    def function(x: Any, name: str | None = None) -> Any:
+        if op_type in _TAKE_SPARSE and isinstance(x, SparseTensor):
+            return SparseTensor(x.indices, function(x.values, name), x.dense_shape)
         return make_uniform_op(op_type, allowed, {"x": x}, name)
 
     function.__name__, function.__qualname__, function.__doc__ = op_type, op_type, doc
