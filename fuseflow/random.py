@@ -8,12 +8,13 @@ from fuseflow.frontend.ops.random import random_uniform as uniform
 from fuseflow.frontend.ops.random.candidates import (
     all_candidate_sampler,
     fixed_unigram_candidate_sampler,
+    learned_unigram_candidate_sampler,
     log_uniform_candidate_sampler,
     uniform_candidate_sampler,
 )
 
 __all__ = [
     "all_candidate_sampler", "categorical", "fixed_unigram_candidate_sampler", "gamma", "get_seed",
-    "log_uniform_candidate_sampler", "multinomial", "normal", "set_random_seed", "shuffle", "truncated_normal",
-    "uniform", "uniform_candidate_sampler",
+    "learned_unigram_candidate_sampler", "log_uniform_candidate_sampler", "multinomial", "normal", "set_random_seed",
+    "shuffle", "truncated_normal", "uniform", "uniform_candidate_sampler",
 ]  # fmt: skip

@@ -62,6 +62,9 @@ def _ranged(op_type: str, doc: str) -> Callable[..., Candidates]:
 
 uniform_candidate_sampler = _ranged("UniformCandidateSampler", "Classes below `range_max`, all equally likely.")
 log_uniform_candidate_sampler = _ranged("LogUniformCandidateSampler", "Classes below `range_max`, by Zipf's law.")
+learned_unigram_candidate_sampler = _ranged(
+    "LearnedUnigramCandidateSampler", "Classes weighted by 1 more than how often they were true in earlier runs."
+)
 
 
 def fixed_unigram_candidate_sampler(
@@ -130,6 +133,7 @@ def _candidates(
     convert: Callable[[list[Value]], list[Value]],
     chance: Callable[[Value], Value],
     possible: int,
+    stream: philox.Stream | None = None,
 ) -> list[Value]:
     """`convert` makes `per_block` classes of a block's words, and `chance` gives a class's probability."""
     attrs = b.op.attrs
@@ -139,7 +143,7 @@ def _candidates(
         classes.shape[1], attrs["num_true"], "true_classes of shape {} lacks num_true columns", classes.shape
     )
     require(b, not attrs["unique"] or wanted <= possible, "cannot draw {} different classes of {}", wanted, possible)
-    stream = philox.reserve(b, attrs["seed"], attrs["seed2"], wanted * BLOCKS_PER_SAMPLE)
+    stream = stream or philox.reserve(b, attrs["seed"], attrs["seed2"], wanted * BLOCKS_PER_SAMPLE)
     if attrs["unique"]:
         sampled, tries = _first_distinct(b, lambda count: stream.fill([count], per_block, convert), wanted)
     else:
@@ -168,6 +172,32 @@ def lower_log_uniform(b: Lowering, classes: Value, *, range_max: int) -> list[Va
         return [(b.cast(b.exp(unit * span), INT64) - 1) % range_max for unit in philox.uniforms(b, words, FLOAT64)]
 
     return _candidates(b, classes, 2, convert, lambda x: b.log1p(1 / (b.cast(x, FLOAT64) + 1)) / span, range_max)
+
+
+@_sampler("LearnedUnigramCandidateSampler")
+def lower_learned_unigram(b: Lowering, classes: Value, *, range_max: int, seed: int, seed2: int) -> list[Value]:
+    b.check_indices(classes, range_max)
+    # An op has one hidden variable, so the counts follow the fields of the stream.
+    ref = b.hidden_variable(lambda: np.append(philox.first_state(seed, seed2), np.ones(range_max, np.uint64)))
+    moved = b.sizes([0, 0, b.op.attrs["num_sampled"] * BLOCKS_PER_SAMPLE], np.uint64)
+    seen = b.scatter("add", b.zeros([range_max], np.uint64), b.constant(1, np.uint64), classes)
+    state = b.advance(ref, b.concat([moved, seen], 0))
+    weights = b.cast(b.narrow(state, 0, moved.size, range_max), INT64)
+    totals = b.cumulative("add", weights, 0)
+    total = b.pick(totals, 0, range_max - 1)
+
+    def search(word: Value) -> Value:
+        target, passed = b.cast(word, INT64) % total, b.zeros(word.shape, INT64)
+        for bit in reversed(range(range_max.bit_length())):
+            tried = passed + 2**bit
+            passed = b.select((tried <= range_max) & (b.gather(totals, tried - 1) <= target), tried, passed)
+        return passed
+
+    def chance(x: Value) -> Value:
+        return b.cast(b.gather(weights, x), FLOAT64) / b.cast(total, FLOAT64)
+
+    stream = philox.Stream(b, *(b.pick(state, 0, i) for i in range(3)))
+    return _candidates(b, classes, 4, lambda words: list(map(search, words)), chance, range_max, stream)
 
 
 def _fixed_weights(b: Lowering) -> np.ndarray:

@@ -14,17 +14,21 @@ def loss(name, **options):
     return case
 
 
-def second_draw(tf):
-    def draw(i, _):
-        return i + 1, tf.nn.log_uniform_candidate_sampler(CLASSES, 2, 6, False, 50000, seed=1)[0]
+def third_draw(name, *options):
+    def case(tf):
+        def draw(i, *_):
+            return [i + 1, *getattr(tf.nn, name)(CLASSES, 2, 6, *options, seed=1)[::2]]
 
-    return tf.while_loop(lambda i, _: i < 2, draw, [0, tf.zeros([6], tf.int64)], parallel_iterations=1)
+        return tf.while_loop(lambda i, *_: i < 3, draw, [0, tf.zeros([6], tf.int64), tf.zeros([6])], None, 1)
+
+    return case
 
 
 CASES = {
     "nce": loss("nce_loss"),
     "softmax": loss("sampled_softmax_loss", seed=5),
-    "second_draw": second_draw,
+    "third_draw": third_draw("log_uniform_candidate_sampler", False, 50000),
+    "learned": third_draw("learned_unigram_candidate_sampler", True, 9),
     "every_class": lambda tf: tf.nn.log_uniform_candidate_sampler(CLASSES, 2, 20, True, 20, seed=1),
     "uniform": lambda tf: tf.nn.uniform_candidate_sampler(CLASSES, 2, 5, True, 11, seed=1),
     "fixed": lambda tf: tf.nn.fixed_unigram_candidate_sampler(
