@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy.ndimage import correlate
+from scipy.special import softmax
 
 import fuseflow as tf
 
@@ -47,3 +48,41 @@ def test_shared_filter(output_of):
 
 def test_digits(output_of):
     assert float(re.search(r"held-out accuracy: (\S+)%", output_of("digits.py"))[1]) >= 95
+
+
+def gpt2_logits(weights, tokens, heads, depth):
+    """GPT-2 in NumPy, with no cache."""
+
+    def affine(x, name, product=np.matmul):
+        return product(x, weights[f"{name}.weight"]) + weights[f"{name}.bias"]
+
+    def normalize(x, name):
+        return affine((x - x.mean(1, keepdims=True)) / np.sqrt(x.var(1, keepdims=True) + 1e-5), name, np.multiply)
+
+    x = weights["wte.weight"][tokens] + weights["wpe.weight"][: len(tokens)]
+    for layer in (f"h.{i}" for i in range(depth)):
+        q, k, v = np.split(affine(normalize(x, f"{layer}.ln_1"), f"{layer}.attn.c_attn"), 3, 1)
+        mixed = [
+            softmax(np.where(np.tri(len(x)), a @ b.T / math.sqrt(a.shape[1]), -np.inf), 1) @ c
+            for a, b, c in zip(*(np.split(part, heads, 1) for part in (q, k, v)))
+        ]
+        x = x + affine(np.hstack(mixed), f"{layer}.attn.c_proj")
+        y = affine(normalize(x, f"{layer}.ln_2"), f"{layer}.mlp.c_fc")
+        x = x + affine(y / 2 * (1 + np.tanh(math.sqrt(2 / math.pi) * (y + 0.044715 * y**3))), f"{layer}.mlp.c_proj")
+    return normalize(x, "ln_f")[-1] @ weights["wte.weight"].T
+
+
+def test_gpt2_on_random_weights():
+    config = {"vocab_size": 50, "n_positions": 16, "n_embd": 12, "n_head": 3, "n_layer": 2}
+    prompt = tf.placeholder(tf.int32, [None])
+    text = runpy.run_path(str(EXAMPLES / "gpt2.py"))["GPT2"](config).generate(prompt, 10)
+    session, random, weights = tf.Session(), np.random.default_rng(0), {}
+    for variable in tf.trainable_variables():
+        value = weights[variable.op.name.replace("/", ".")] = random.normal(size=variable.shape.as_list())
+        value *= 0.1 if "bias" in variable.name else 1
+        variable.load(value, session)
+    expected = [7, 3, 41]
+    while len(expected) < 13:
+        expected.append(gpt2_logits(weights, expected, 3, 2).argmax())
+    assert len(set(expected[3:])) > 3
+    assert session.run(text, {prompt: expected[:3]}).tolist() == expected

@@ -79,7 +79,7 @@ def _uses_in(file: Path) -> list[tuple[str, Use]]:
         return [(f"{file}:{use.line}", use) for use in reader.read(file.read_bytes())]
     found: list[tuple[str, Use]] = []
     match json.loads(file.read_bytes()):
-        case {"cells": [*cells]}:
+        case {"cells": [*cells]} if all(isinstance(cell, dict) for cell in cells):
             for number, cell in enumerate(cells, 1):
                 if cell.get("cell_type") == "code":
                     found += [(f"{file}[{number}]:{use.line}", use) for use in reader.read(_python_of(cell))]
@@ -161,7 +161,7 @@ class _Reader(ast.NodeVisitor):
 def gaps(use: Use) -> list[str]:
     """What fuseflow lacks for this use: the first part of its name that is missing, or else some of its keywords."""
     found: Any = find_module("tensorflow")
-    parts = use.name.split(".")[1:]
+    parts = re.sub(r"^(\w+)\.compat\.v1\b", r"\1", use.name).split(".")[1:]
     for count, part in enumerate(parts, 1):
         if not isinstance(found, ModuleType | type):
             return []  # an object, such as FLAGS, has attributes that the program gives it

@@ -95,6 +95,11 @@ class Tensor(Operand):
         self._consumers: list[Operation] = []
 
     @property
+    def _op(self) -> Operation:
+        """TensorFlow's private name for `op`, which programs use."""
+        return self.op
+
+    @property
     def graph(self) -> Graph:
         return self.op.graph
 

@@ -28,11 +28,11 @@ _RENAMED = {
 
 
 def restore_old_numpy(numpy: Any) -> None:
-    """Adds the names that NumPy has dropped since TensorFlow 1.15, and lets ragged lists become arrays again."""
+    """Adds the names that NumPy has dropped since TensorFlow 1.15, and lets it make arrays as it did then."""
     present = vars(numpy)
     for name in ("array", "asarray"):
         if not hasattr(present[name], "__wrapped__"):
-            present[name] = _accepting_ragged(present[name])
+            present[name] = _made_lenient(present[name])
     renamed = {old: present[new] for old, new in _RENAMED.items() if new in present}
     others = {
         "NINF": -math.inf,
@@ -45,20 +45,28 @@ def restore_old_numpy(numpy: Any) -> None:
         present.setdefault(name, value)
 
 
-def _accepting_ragged(make: Any) -> Any:
-    """Gives an array of objects where `make` refuses ragged lists. Libraries, which rely on the error, still get it."""
+def _made_lenient(make: Any) -> Any:
+    """Lets `make` give an array of objects for ragged lists, and copy in spite of `copy=False`, as NumPy 1 did.
+
+    Installed libraries, which may rely on the errors, still get them.
+    """
 
     @functools.wraps(make)
-    def accepting(*args: Any, **kwargs: Any) -> Any:
+    def lenient(*args: Any, **kwargs: Any) -> Any:
         try:
             return make(*args, **kwargs)
         except ValueError as error:
-            has_dtype = len(args) > 1 or kwargs.get("dtype") is not None
-            if has_dtype or "inhomogeneous" not in str(error) or _is_library(sys._getframe(1).f_globals):
+            if _is_library(sys._getframe(1).f_globals):
                 raise
-        return make(*args, **{**kwargs, "dtype": object})
+            if "inhomogeneous" in str(error) and len(args) < 2 and kwargs.get("dtype") is None:
+                kwargs["dtype"] = object
+            elif kwargs.get("copy") is not False:
+                raise
+        if kwargs.get("copy") is False:
+            kwargs["copy"] = None
+        return make(*args, **kwargs)
 
-    return accepting
+    return lenient
 
 
 def _is_library(names: dict[str, Any]) -> bool:

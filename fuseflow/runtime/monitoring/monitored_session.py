@@ -12,6 +12,7 @@ from fuseflow.formats.files import Path
 from fuseflow.frontend.graph import Graph
 from fuseflow.frontend.inputs.coordinator import Coordinator
 from fuseflow.frontend.inputs.queue_runner import start_queue_runners
+from fuseflow.frontend.scopes import get_default_graph
 from fuseflow.runtime.monitoring.hook_protocol import (
     SessionRunArgs,
     SessionRunContext,
@@ -103,6 +104,7 @@ class MonitoredSession:
         self._creator, self._hooks = session_creator or ChiefSessionCreator(), list(hooks or ())
         self._grace_period = stop_grace_period_secs
         self._sess: Session | None = None  # programs unwrap a session by this name
+        self._default_graph, self._was_finalized = get_default_graph(), get_default_graph().finalized
         for hook in self._hooks:
             hook.begin()
         self._open()
@@ -122,6 +124,8 @@ class MonitoredSession:
     def _shut(self) -> None:
         session, self._sess = self._sess, None
         if session is not None:
+            if not self._was_finalized:
+                self._default_graph._unsafe_unfinalize()
             with contextlib.closing(session), contextlib.suppress(*self._recovers_from):
                 self._coordinator.request_stop()
                 self._coordinator.join(stop_grace_period_secs=self._grace_period, ignore_live_threads=True)
