@@ -3,6 +3,7 @@
 from fuseflow import audio as audio
 from fuseflow import bitwise as bitwise
 from fuseflow import debugging as debugging
+from fuseflow import dtypes as dtypes
 from fuseflow import errors as errors
 from fuseflow import graph_util as graph_util
 from fuseflow import image as image
@@ -74,3 +75,7 @@ __getattr__ = _late_names(__name__, {
     "fuseflow.aliasing": "install_as_tensorflow",
     "fuseflow.logging": "get_logger",
 })  # fmt: skip
+
+# Set from here, so that mypy still checks the names that our own code takes from these two.
+vars(dtypes)["__getattr__"] = _late_names(dtypes.__name__)
+vars(errors)["__getattr__"] = _late_names(errors.__name__)

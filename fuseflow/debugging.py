@@ -28,6 +28,7 @@ from fuseflow.frontend.ops.assertions import (
 )
 from fuseflow.frontend.ops.assertions import verify_tensor_all_finite as assert_all_finite
 from fuseflow.frontend.ops.maths import is_finite, is_inf, is_nan
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = [
     "Assert", "assert_all_finite", "assert_equal", "assert_greater", "assert_greater_equal", "assert_integer",
@@ -36,3 +37,5 @@ __all__ = [
     "assert_rank_in", "assert_same_float_dtype", "assert_scalar", "assert_type", "check_numerics", "is_finite",
     "is_inf", "is_nan", "is_non_decreasing", "is_numeric_tensor", "is_strictly_increasing",
 ]  # fmt: skip
+
+__getattr__ = _late_names(__name__)

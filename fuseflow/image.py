@@ -53,6 +53,7 @@ from fuseflow.frontend.ops.images.suppression import non_max_suppression
 from fuseflow.frontend.ops.nn.patches import extract_image_patches
 from fuseflow.frontend.ops.nn.patches import extract_image_patches as extract_patches
 from fuseflow.frontend.ops.random import random_crop
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = [
     "ResizeMethod", "adjust_brightness", "adjust_contrast", "adjust_gamma", "adjust_hue", "adjust_saturation",
@@ -66,3 +67,5 @@ __all__ = [
     "rgb_to_hsv", "rgb_to_yuv", "rot90", "sobel_edges", "ssim", "total_variation", "transpose", "transpose_image",
     "yuv_to_rgb",
 ]  # fmt: skip
+
+__getattr__ = _late_names(__name__)

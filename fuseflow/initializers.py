@@ -3,6 +3,7 @@
 from fuseflow.frontend import initializers as _classes
 from fuseflow.frontend.initializers import he_normal, he_uniform, lecun_normal, lecun_uniform
 from fuseflow.frontend.variables import groups as _groups
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = [
     "constant", "global_variables", "glorot_normal", "glorot_uniform", "he_normal", "he_uniform", "identity",
@@ -26,3 +27,5 @@ zeros = _classes.Zeros
 global_variables = _groups.global_variables_initializer
 local_variables = _groups.local_variables_initializer
 variables = _groups.variables_initializer
+
+__getattr__ = _late_names(__name__)

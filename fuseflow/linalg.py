@@ -31,6 +31,7 @@ from fuseflow.frontend.ops.maths import cross, einsum, global_norm, matmul, norm
 from fuseflow.frontend.ops.maths.einsums import matvec
 from fuseflow.frontend.ops.maths.norms import normalize
 from fuseflow.frontend.ops.nn.normalization import l2_normalize
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = [
     "LinearOperatorLowerTriangular", "adjoint", "band_part", "cholesky", "cholesky_solve", "cross", "det", "diag",
@@ -39,3 +40,5 @@ __all__ = [
     "slogdet", "solve", "sqrtm", "svd", "tensor_diag", "tensor_diag_part", "tensordot", "trace", "transpose",
     "triangular_solve",
 ]  # fmt: skip
+
+__getattr__ = _late_names(__name__)

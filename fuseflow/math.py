@@ -108,6 +108,7 @@ from fuseflow.frontend.ops.nn.activations import softplus, softsign
 from fuseflow.frontend.ops.nn.normalization import l2_normalize
 from fuseflow.frontend.ops.nn.softmax import in_top_k, log_softmax, softmax
 from fuseflow.frontend.ops.nn.statistics import zero_fraction
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = [
     "abs", "accumulate_n", "acos", "acosh", "add", "add_n", "argmax", "argmin", "asin", "asinh", "atan", "atan2",
@@ -124,3 +125,5 @@ __all__ = [
     "unsorted_segment_max", "unsorted_segment_mean", "unsorted_segment_min", "unsorted_segment_prod",
     "unsorted_segment_sqrt_n", "unsorted_segment_sum", "xdivy", "xlogy", "zero_fraction", "zeta",
 ]  # fmt: skip
+
+__getattr__ = _late_names(__name__)

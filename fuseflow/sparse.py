@@ -31,6 +31,7 @@ from fuseflow.frontend.ops.sparse.densities import sparse_eye as eye
 from fuseflow.frontend.ops.sparse.layout import sparse_expand_dims as expand_dims
 from fuseflow.frontend.sparse_tensor import SparseTensor
 from fuseflow.frontend.sparse_tensor import sparse_placeholder as placeholder
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = [
     "SparseTensor", "add", "concat", "expand_dims", "eye", "fill_empty_rows", "from_dense", "mask", "matmul", "maximum",
@@ -38,3 +39,5 @@ __all__ = [
     "reset_shape", "reshape", "retain", "segment_mean", "segment_sqrt_n", "segment_sum", "slice", "softmax",
     "sparse_dense_matmul", "split", "to_dense", "to_indicator", "transpose",
 ]  # fmt: skip
+
+__getattr__ = _late_names(__name__)

@@ -27,6 +27,7 @@ from fuseflow.frontend.recurrent.wrappers import (
     OutputProjectionWrapper,
     ResidualWrapper,
 )
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = [
     "AttentionCellWrapper", "BasicLSTMCell", "BasicRNNCell", "DeviceWrapper", "DropoutWrapper", "EmbeddingWrapper",
@@ -35,3 +36,5 @@ __all__ = [
     "RNNCell", "ResidualWrapper", "stack_bidirectional_dynamic_rnn", "stack_bidirectional_rnn",
     "static_bidirectional_rnn", "static_rnn", "transpose_batch_time",
 ]  # fmt: skip
+
+__getattr__ = _late_names(__name__)

@@ -3,6 +3,7 @@
 from fuseflow.frontend.saving.saved_model import SavedModelBuilder
 from fuseflow.frontend.saving.saved_model import contains_saved_model as contains_saved_model
 from fuseflow.frontend.saving.saved_model import simple_save as simple_save
+from fuseflow.namespaces import late_names as _late_names
 from fuseflow.saved_model import builder as builder
 from fuseflow.saved_model import constants as constants
 from fuseflow.saved_model import loader as loader
@@ -18,3 +19,5 @@ from fuseflow.saved_model.tag_constants import *
 from fuseflow.saved_model.utils import *
 
 Builder = SavedModelBuilder
+
+__getattr__ = _late_names(__name__)

@@ -9,6 +9,7 @@ from typing import Any
 import fuseflow as tf
 from fuseflow.frontend.layers.modes import smart_cond
 from fuseflow.frontend.layers.modes import smart_constant_value as constant_value
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = [
     "collect_named_outputs", "constant_value", "convert_collection_to_dict", "get_variable_collections", "smart_cond",
@@ -34,3 +35,6 @@ def convert_collection_to_dict(collection: Any, clear_collection: bool = False) 
 def get_variable_collections(variables_collections: Any, name: str) -> Any:
     """The collections for a layer's variable: there may be one list for all, or a dictionary of lists by name."""
     return variables_collections.get(name) if isinstance(variables_collections, Mapping) else variables_collections
+
+
+__getattr__ = _late_names(__name__)

@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from fuseflow.namespaces import late_names as _late_names
+
 __all__ = ["CategoricalVocabulary", "VocabularyProcessor", "tokenizer"]
 
 # A run of capitals, a capitalised word that another follows directly, or any other word.
@@ -119,3 +121,6 @@ class _Unpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         is_ours = module.startswith("tensorflow") and ".learn.preprocessing" in module and name in __all__
         return super().find_class(__name__ if is_ours else module, name)
+
+
+__getattr__ = _late_names(__name__)

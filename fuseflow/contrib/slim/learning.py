@@ -5,6 +5,7 @@ from typing import Any
 import fuseflow as tf
 from fuseflow.contrib import training
 from fuseflow.contrib.training import add_gradients_summaries, clip_gradient_norms, multiply_gradients
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = ["add_gradients_summaries", "clip_gradient_norms", "create_train_op", "multiply_gradients"]
 
@@ -33,3 +34,6 @@ def create_train_op(
         total_loss, optimizer, global_step, update_ops, variables_to_train, transform, summarize_gradients,
         gate_gradients, aggregation_method, colocate_gradients_with_ops, check_numerics,
     )  # fmt: skip
+
+
+__getattr__ = _late_names(__name__)

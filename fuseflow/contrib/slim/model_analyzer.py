@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from fuseflow.namespaces import late_names as _late_names
+
 __all__ = ["analyze_vars", "tensor_description"]
 
 
@@ -21,3 +23,6 @@ def analyze_vars(variables: Iterable[Any], print_info: bool = False) -> tuple[in
     if print_info:
         print(*lines, f"Total size of variables: {elements}", f"Total bytes of variables: {size}", sep="\n")
     return elements, size
+
+
+__getattr__ = _late_names(__name__)

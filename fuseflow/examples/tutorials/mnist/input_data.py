@@ -13,6 +13,7 @@ import numpy as np
 from fuseflow import dtypes, errors
 from fuseflow.frontend.ops.random.seeds import SEED_MODULUS
 from fuseflow.frontend.scopes import get_default_graph
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = ["DataSet", "Datasets", "dense_to_one_hot", "extract_images", "extract_labels", "read_data_sets"]
 
@@ -147,3 +148,6 @@ def read_data_sets(
         raise ValueError(f"Validation size should be between 0 and {len(images)}. Received: {validation_size}.")
     parts = (images[cut:], labels[cut:]), (images[:cut], labels[:cut]), test
     return Datasets(*(DataSet(*part, dtype=dtype, reshape=reshape, seed=seed) for part in parts))
+
+
+__getattr__ = _late_names(__name__)
