@@ -4,5 +4,6 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export FUSEFLOW_BACKEND=cuda
-python -m pytest -q -n auto --maxprocesses 12
-python benchmarks/race.py --on fuseflow,jax "$@"
+python -m pytest -q -n auto --maxprocesses 8
+# JAX rounds the inputs of its products to TF32 unless told not to, and its results then differ.
+JAX_DEFAULT_MATMUL_PRECISION=highest python benchmarks/race.py --on fuseflow,jax "$@"

@@ -194,3 +194,11 @@ def test_a_feed_that_overflows_prints_nothing():
         run(n, {n: np.float32([np.nan])})
         assert run(x, {x: 1e300, tf.placeholder(tf.string): "text"}) == np.inf
     assert np.geterr()["over"] == "warn"
+
+
+def test_a_timeout_stops_an_endless_loop_and_the_session_goes_on():
+    step = tf.placeholder(tf.float32, [])
+    reached, session = tf.while_loop(lambda x: x < 10, lambda x: x + step, [0.0]), tf.Session()
+    with pytest.raises(tf.errors.DeadlineExceededError):
+        session.run(reached, {step: 0}, options=tf.RunOptions(timeout_in_ms=50))
+    assert session.run(reached, {step: 4}) == 12

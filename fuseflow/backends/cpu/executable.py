@@ -18,6 +18,7 @@ from fuseflow.backends.exits import Run, results_in_place
 from fuseflow.backends.strings import Strings
 from fuseflow.ir import Symbol, dims
 from fuseflow.ir import plan as p
+from fuseflow.ir.deadlines import check_deadline
 from fuseflow.ir.executable import Runner
 from fuseflow.ir.program import INT64, STRING
 from fuseflow.ir.stages import Stage
@@ -70,6 +71,8 @@ class Frame(Run):
                 raise self.failure(command)
             case p.Host():
                 self.call_host(command, lock)
+            case None:
+                check_deadline()
 
 
 class CpuExecutable:

@@ -18,6 +18,7 @@ from fuseflow.backends.exits import Run
 from fuseflow.backends.strings import Strings
 from fuseflow.ir import Symbol
 from fuseflow.ir import plan as p
+from fuseflow.ir.deadlines import check_deadline
 from fuseflow.ir.program import BOOL, INT64
 
 MAX_BLOCKS = 2**31 - 1
@@ -185,6 +186,7 @@ class Frame(Run):
         count = math.inf if loop.count is None else self.evaluate(loop.count)
         self.values[loop.counter] = 0
         while self.values[loop.counter] < count:
+            check_deadline()
             self._walk(loop.test, lock)
             if loop.condition is not None and not self._holds(loop.condition):
                 break
