@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence
 from typing import Any
 
 __all__ = ["assert_same_structure", "flatten", "is_nested", "map_structure", "pack_sequence_as"]
@@ -11,18 +11,20 @@ __all__ = ["assert_same_structure", "flatten", "is_nested", "map_structure", "pa
 
 def is_nested(seq: Any) -> bool:
     """Whether `seq` is a structure rather than a leaf."""
-    return isinstance(seq, list | tuple | Mapping)
+    return isinstance(seq, list | tuple | Mapping | MappingView)
 
 
 is_sequence = is_nested
 
 
 def _children(structure: Any) -> Sequence[Any]:
-    return [structure[key] for key in sorted(structure)] if isinstance(structure, Mapping) else structure
+    if isinstance(structure, Mapping):
+        return [structure[key] for key in sorted(structure)]
+    return structure if isinstance(structure, list | tuple) else list(structure)
 
 
 def _rebuild(structure: Any, children: list[Any]) -> Any:
-    kind: Any = type(structure)
+    kind: Any = list if isinstance(structure, MappingView) else type(structure)
     if isinstance(structure, Mapping):
         by_key = dict(zip(sorted(structure), children))
         items = {key: by_key[key] for key in structure}

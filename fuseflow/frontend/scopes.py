@@ -10,7 +10,8 @@ from fuseflow.frontend.graph import Graph, default_graphs
 
 __all__ = [
     "add_to_collection", "add_to_collections", "colocate_with", "control_dependencies", "device",
-    "disable_eager_execution", "disable_v2_behavior", "executing_eagerly", "get_collection", "get_collection_ref",
+    "disable_control_flow_v2", "disable_eager_execution", "disable_resource_variables", "disable_tensor_equality",
+    "disable_v2_behavior", "disable_v2_tensorshape", "executing_eagerly", "get_collection", "get_collection_ref",
     "get_default_graph", "init_scope", "name_scope", "op_scope", "reset_default_graph",
 ]  # fmt: skip
 
@@ -117,4 +118,5 @@ def disable_eager_execution() -> None:
     """Asks for TensorFlow 1.x behaviour, which is the only one that fuseflow has."""
 
 
-disable_v2_behavior = disable_eager_execution
+disable_v2_behavior = disable_v2_tensorshape = disable_control_flow_v2 = disable_eager_execution
+disable_resource_variables = disable_tensor_equality = disable_eager_execution

@@ -26,3 +26,9 @@ def test_map_structure():
 def test_different_structures(a, b, error):
     with pytest.raises(error):
         nest.assert_same_structure(a, b)
+
+
+def test_the_values_of_a_dictionary_are_a_list():
+    values = {"b": 1, "a": [2, 3]}.values()
+    assert nest.flatten(values) == [1, 2, 3]
+    assert nest.map_structure(lambda x: -x, values) == [-1, [-2, -3]]
