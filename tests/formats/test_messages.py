@@ -25,7 +25,7 @@ def test_messages_have_nested_classes_and_enums_and_pickle():
     summary = tf.Summary(value=[tf.Summary.Value(tag="loss", simple_value=2)])
     assert pickle.loads(pickle.dumps(summary)) == summary
     assert (tf.train.SaverDef.V2, tf.SessionLog.START, messages.DataType.Value("DT_FLOAT_REF")) == (2, 1, 101)
-    with pytest.raises(AttributeError, match="'fuseflow' has no attribute 'BundleEntryProto'"):
+    with pytest.raises(AttributeError, match="fuseflow lacks.*BundleEntryProto"):
         _ = tf.BundleEntryProto
 
 
