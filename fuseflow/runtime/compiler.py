@@ -38,7 +38,9 @@ def _is_worth_compiling(step: LoweredStep, has_gpu: bool) -> bool:
     initialises = any(owner not in step.inputs.variables for owner in step.written)
     if all(instr.kind in (Kind.SOURCE, Kind.EFFECT) or instr.op in ("assign", "reshape") for instr in instrs):
         return has_gpu and bool(step.module.updates)
-    if not initialises or any(instr.regions for instr in instrs):
+    instrs = tuple(step.module.body.walk())
+    # The program's own loops may be long. Those within an op, such as a truncated normal's, end after a few turns.
+    if not initialises or any(i.op == "loop" and i.origin and i.origin.type == "While" for i in instrs):
         return True
     return sum(estimate(x.size) for instr in instrs for x in instr.results) > MAX_INTERPRETED_WORK * len(instrs)
 

@@ -53,3 +53,10 @@ def test_sizes_from_data_stay_small_however_many_ops_change_them():
         sliced = sliced[x[0] : x[63] - 2 * i]
     got = tf.Session().run([masked, sliced], {x: np.arange(1, 65)})
     np.testing.assert_equal(got, [25 * np.arange(1, 65), np.arange(13, 54)])
+
+
+def test_an_initializer_is_compiled_for_the_programs_loops_only(compiled):
+    run(tf.Variable(tf.truncated_normal([30, 30])))
+    assert not compiled
+    assert run(tf.Variable(tf.while_loop(lambda x: x < 1000, lambda x: x + 1, [0.0]))) == 1000
+    assert compiled
