@@ -12,7 +12,7 @@ from workloads import WORKLOADS
 
 import fuseflow as tf
 
-ROUNDS, SECONDS = 3, 0.15
+ROUNDS, SECONDS = 12, 0.04
 
 
 def step_of(name, symbolic):

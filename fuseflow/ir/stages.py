@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -96,9 +97,21 @@ class LoopNest:
         """Rough vector instructions for each point."""
         return len(self.stores) + sum(node.cost for node in self.nodes)
 
-    @property
+    @cached_property
     def work(self) -> Dim:
-        return dims.product(map(extent, self.axes + self.inner_axes)) * self.cost
+        """Rough operations on elements. A node is done once for each point of the loops that it must be inside."""
+        loops = self.axes + self.inner_axes
+        depths, costs = {axis: depth for depth, axis in enumerate(loops, 1)}, [0] * (len(loops) + 1)
+        levels: list[int] = []
+        for node in self.nodes:
+            used = (depths.get(symbol, 0) for dim in node.dims() for symbol in dims.symbols_of(dim))
+            level = max([0, *used, *(levels[arg] for arg in node.args)])
+            costs[len(loops) if node.op in ("reduce", "scan") else level] += node.cost
+            levels.append(len(self.axes) if node.op == "reduce" else level)
+            depths.update({node.data: level} if node.op == "lookup" else {})
+        for store in self.stores:
+            costs[len(loops) if store.inner else len(self.axes)] += 1
+        return sum(cost * dims.product(map(extent, loops[:depth])) for depth, cost in enumerate(costs) if cost)
 
     def accesses(self) -> Iterator[tuple[int, Dim, Guard]]:
         yield from ((node.data, node.offset, node.guard) for node in self.nodes if node.op == "load")
