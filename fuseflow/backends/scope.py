@@ -104,8 +104,7 @@ class Scope:
         return 0 if self.axis is None else stride_along(offset, self.axis, self.varying)
 
     def _addresses(self, base: Vec, offset: Dim, dtype: np.dtype) -> Vec:
-        terms = dims.terms_of(offset).items()
-        varying = dims.from_terms({m: c for m, c in terms if any(atom.symbols & self.varying for atom in m)})
+        varying = dims.terms_with(offset, self.varying)
         return base.at(self.scalar(offset - varying), dtype).at(self._index(varying, index_type(varying)), dtype)
 
     def alignment(self, buffer: Vec, offset: Dim, dtype: np.dtype) -> int:

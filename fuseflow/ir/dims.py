@@ -189,6 +189,12 @@ def symbols_of(dim: Dim) -> frozenset[Symbol]:
     return dim._symbols
 
 
+def terms_with(dim: Dim, symbols: Iterable[Symbol]) -> Dim:
+    """The sum of the terms that depend on any of `symbols`."""
+    wanted = frozenset(symbols)
+    return from_terms({m: c for m, c in terms_of(dim).items() if any(atom.symbols & wanted for atom in m)})
+
+
 def as_atom(dim: Dim) -> Atom | None:
     """The atom that `dim` is, if it is nothing more."""
     if isinstance(dim, Expr) and len(dim.terms) == 1:

@@ -81,7 +81,6 @@ def rebased(stage: Stage) -> tuple[Stage, dict[int, Dim]]:
     own = frozenset(stage.own_symbols)
     bases: dict[int, Dim] = {}
     for buffer, offset, _ in stage.accesses():
-        terms = dims.terms_of(offset).items()
-        fixed = {monomial: c for monomial, c in terms if all(own.isdisjoint(atom.symbols) for atom in monomial)}
-        bases.setdefault(buffer, dims.from_terms(fixed) if isinstance(stage, (LoopNest, Product)) else 0)
+        fixed = offset - dims.terms_with(offset, own)
+        bases.setdefault(buffer, fixed if isinstance(stage, (LoopNest, Product)) else 0)
     return stage.shifted(bases), bases

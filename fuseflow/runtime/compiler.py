@@ -7,8 +7,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
-
 from fuseflow.frontend.lowering import LoweredStep
 from fuseflow.frontend.tensor import Tensor
 from fuseflow.ir import Kind, Module, Symbol
@@ -16,6 +14,7 @@ from fuseflow.ir.executable import Executable, Runner
 from fuseflow.ir.stages import estimate
 from fuseflow.runtime.devices import Devices, chosen_backend
 from fuseflow.runtime.interpreted import Interpreted
+from fuseflow.runtime.variables import on_host
 
 MAX_INTERPRETED_WORK = 400_000  # elements for each instruction, on average: NumPy is done before LLVM would be
 
@@ -54,10 +53,6 @@ def _for_cpu(module: Module, threads: int) -> Executable:
     return CpuExecutable(plan_of(module, target_of(machine(), threads)), module.updates, threads)
 
 
-def _on_host(array: Any) -> np.ndarray:
-    return array if isinstance(array, np.ndarray) else array.to_host()
-
-
 class _BesideGpu:
     """A step that runs on the host, where its arguments may not be. What it writes stays on the host."""
 
@@ -71,7 +66,7 @@ class _BesideGpu:
 
     def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
         run = self.executable.runner(sizes)
-        return lambda arguments, lock: run(list(map(_on_host, arguments)), lock)
+        return lambda arguments, lock: run(list(map(on_host, arguments)), lock)
 
 
 def compile_step(step: LoweredStep, devices: Devices) -> Executable:

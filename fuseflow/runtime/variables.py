@@ -14,6 +14,11 @@ from fuseflow.frontend.tensor import Operation
 _stores: weakref.WeakSet[VariableStore] = weakref.WeakSet()
 
 
+def on_host(array: Any) -> Any:
+    """The array itself, or a copy if it is on a GPU."""
+    return array.to_host() if hasattr(array, "to_host") else array
+
+
 class VariableStore:
     def __init__(self) -> None:
         self.resources = Resources()
@@ -32,8 +37,7 @@ class VariableStore:
 
     def advance(self, owner: Operation, amount: Any) -> Any:
         with self.turn:
-            held = self.arrays[owner]
-            before = held.to_host() if hasattr(held, "to_host") else held
+            before = on_host(self.arrays[owner])
             self.replace([(owner, before + amount)])
             return before
 

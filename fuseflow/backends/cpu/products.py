@@ -38,8 +38,7 @@ def generate_product(stage: Product, target: Target) -> str:
         with code.loop(0, count) as i:
             code.store(table.at(i, INT64), evaluate(code, offset, atoms | {axis: first + i}))
 
-    terms = dims.terms_of(stage.left).items()
-    along_depth = dims.from_terms({m: c for m, c in terms if any(stage.depth in atom.symbols for atom in m)})
+    along_depth = dims.terms_with(stage.left, [stage.depth])
     panel = Symbol("p", 0, dims.ceil_div(extent(stage.column), stage.panel))
     panel_start = dims.substitute(stage.right, {stage.column: panel.dim * stage.panel})
     stride = (dims.linear_in(panel_start, stage.depth) or (0,))[0]

@@ -62,8 +62,7 @@ class _Operand:
         else:
             depth, place = thread >> (size.bit_length() - 1), thread & (size - 1)
             self.spots = [(depth + i * (THREADS // size), place) for i in range(count)]
-        terms = dims.terms_of(offset).items()
-        self.moving = dims.from_terms({m: c for m, c in terms if any(stage.depth in atom.symbols for atom in m)})
+        self.moving = dims.terms_with(offset, [stage.depth])
         self.dtype = index_type(
             offset, self.moving, offset - self.moving, extent(axis) + size, extent(stage.depth) + SLAB
         )
