@@ -1,0 +1,40 @@
+"""Where the tools of `runtime/tools/` come in while a session compiles. A run without them never gets here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from fuseflow.frontend.lowering import LoweredStep
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.ir import Module
+from fuseflow.ir.executable import Executable
+
+if TYPE_CHECKING:
+    from fuseflow.ir.plan import Plan
+    from fuseflow.ir.target import Target
+    from fuseflow.runtime.calls import Step
+
+
+class Probe:
+    """Changes nothing. A tool overrides what it needs."""
+
+    always_compiles = False  # even a step that the interpreter would finish sooner
+
+    def compile(self, step: LoweredStep, make: Callable[[LoweredStep], Executable]) -> Executable:
+        """The executable of a whole step."""
+        return make(step)
+
+    def build(self, module: Module, target: Target, make: Callable[[Plan], Executable]) -> Executable:
+        """The executable of what one device runs."""
+        from fuseflow.passes.pipeline import plan_of
+
+        return make(plan_of(module, target))
+
+    def compiled(self, fetches: Sequence[Tensor | Operation], steps: Sequence[Step]) -> None:
+        """The last of `steps` is new, since none of the others served the run."""
+
+
+def session_probe() -> Probe:
+    """That of a new session."""
+    return Probe()
