@@ -7,9 +7,11 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from fuseflow import errors
 from fuseflow.backends import llvm
 from fuseflow.ir.target import Target
 
+ARCHITECTURES = ("x86_64", "aarch64", "arm64")  # the walker sets their float modes, and takes addresses for 64 bits
 CACHE_BYTES = 2**18  # half of a small second-level cache
 QUOTA_FILES = [["/sys/fs/cgroup/cpu.max"], [f"/sys/fs/cgroup/cpu/cpu.cfs_{part}_us" for part in ("quota", "period")]]
 
@@ -18,6 +20,9 @@ QUOTA_FILES = [["/sys/fs/cgroup/cpu.max"], [f"/sys/fs/cgroup/cpu/cpu.cfs_{part}_
 def machine() -> llvm.Machine:
     """The host, less the features that FUSEFLOW_DISABLE_FEATURES begins to name, such as `avx512`."""
     host, prefixes = llvm.host(), tuple(filter(None, os.environ.get("FUSEFLOW_DISABLE_FEATURES", "").split(",")))
+    if host.triple.partition("-")[0] not in ARCHITECTURES:
+        message = f"fuseflow generates code for x86-64 and 64-bit Arm, not {host.triple}"
+        raise errors.UnimplementedError(None, None, f"{message}; set FUSEFLOW_BACKEND=interpreter")
     features = [f"-{name[1:]}" if name[1:].startswith(prefixes) else name for name in host.features.split(",")]
     return llvm.Machine(host.triple, host.cpu, ",".join(features))
 

@@ -77,3 +77,10 @@ def test_a_containers_quota_limits_the_threads(quota, cores, tmp_path, monkeypat
     monkeypatch.setattr("fuseflow.backends.cpu.machine.QUOTA_FILES", [[tmp_path / "cpu.max"]])
     monkeypatch.setattr("os.sched_getaffinity", lambda process: range(8), raising=False)
     assert usable_cores() == cores
+
+
+@pytest.mark.parametrize("triple", ["riscv64-unknown-linux-gnu", "i686-pc-windows-msvc"])
+def test_another_architecture_is_refused_by_name(triple, monkeypatch):
+    monkeypatch.setattr(llvm, "host", lambda: llvm.Machine(triple, "generic"))
+    with pytest.raises(tf.errors.UnimplementedError, match=f"{triple}; set FUSEFLOW_BACKEND=interpreter"):
+        machine.__wrapped__()
