@@ -88,13 +88,13 @@ def host_functions(module: Module) -> dict[str, Callable[..., Any]]:
 class _Printer:
     """Prints malformed modules too, for the verifier's messages."""
 
-    def __init__(self, module: Module, elide: bool, origins: bool) -> None:
-        self.elide, self.origins = elide, origins
+    def __init__(self, module: Module, elide: bool, origins: bool, earlier: _Printer | None = None) -> None:
+        self.elide, self.origins, self.keeps_names = elide, origins, earlier is not None
         self.lines: list[str] = []
         self.line_of: dict[Instr, str] = {}
-        self._values: dict[Value, str] = {}
-        self._value_count = 0
-        self._symbols: dict[Symbol, str] = {}
+        self._values: dict[Value, str] = earlier._values if earlier else {}
+        self._value_count: int = earlier._value_count if earlier else 0
+        self._symbols: dict[Symbol, str] = earlier._symbols if earlier else {}
         self._functions = {id(function): name for name, function in host_functions(module).items()}
         settings = self.declared("symbols", module.symbols)
         if module.updates:
@@ -102,7 +102,7 @@ class _Printer:
         self.region("module", module.body, "", ", ".join(settings))
 
     def value(self, value: Value, fresh: bool = False) -> str:
-        if fresh or value not in self._values:
+        if (fresh and not self.keeps_names) or value not in self._values:
             self._values[value] = f"%{self._value_count}"
             self._value_count += 1
         return self._values[value]
@@ -160,6 +160,15 @@ class _Printer:
 def format_module(module: Module, *, elide: bool = False, origins: bool = True) -> str:
     """The text of a module, ending in a newline. With `elide`, large constants are `...`, which does not parse."""
     return "\n".join(_Printer(module, elide, origins).lines) + "\n"
+
+
+def format_versions(modules: Iterable[Module]) -> list[str]:
+    """The texts of what one module became, for comparing: a value that stays keeps its name. They may not parse."""
+    printer, texts = _Printer(Module(Region((), (), ())), elide=True, origins=True), []
+    for module in modules:
+        printer = _Printer(module, elide=True, origins=True, earlier=printer)
+        texts.append("\n".join(printer.lines) + "\n")
+    return texts
 
 
 def format_line(module: Module, instr: Instr | None) -> str:

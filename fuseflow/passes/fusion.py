@@ -20,6 +20,7 @@ from fuseflow.passes.accesses import SCALAR, Access, Domain, lead_of, view_index
 
 _UNFUSED = (Kind.LIBRARY, Kind.BIND, Kind.EFFECT, Kind.CONTROL, Kind.FUSED)
 _BY_INDEX = (Kind.ELEMENTWISE, Kind.LOOKUP)  # functions of the index, as views and sources are, but not free
+_LATE_READ = "an input of it is written over before its user runs"
 
 
 @dataclass(eq=False)
@@ -37,8 +38,8 @@ Demands = dict[Group, dict[Access, None]]
 
 
 class _Fuser:
-    def __init__(self, region: Region) -> None:
-        self.region = region
+    def __init__(self, region: Region, reasons: dict[Value, str]) -> None:
+        self.region, self.reasons = region, reasons
         self.producers = {result: instr for instr in region.instrs for result in instr.results}
         self.cheap = costs.cheap_values(region.instrs)
         self.effects = list(itertools.accumulate(instr.has_effect for instr in region.instrs))
@@ -59,7 +60,7 @@ class _Fuser:
 
     def _keep(self, position: int, instr: Instr) -> None:
         if instr.kind is Kind.CONTROL:
-            instr = replace(instr, regions=tuple(_Fuser(region).fuse() for region in instr.regions))
+            instr = replace(instr, regions=tuple(type(self)(region, self.reasons).fuse() for region in instr.regions))
         for use in instr.uses:
             if isinstance(use, Value):
                 if instr.op == "check" and use in self.producers and self.producers[use].op == "dims":
@@ -71,7 +72,7 @@ class _Fuser:
     def _place(self, position: int, instr: Instr) -> None:
         value = instr.result
         demands = self.demands.pop(value, {})
-        hosts = [group for group, accesses in demands.items() if self._may_compute(group, instr, accesses)]
+        hosts = [group for group, accesses in demands.items() if not self._refusal(group, instr, accesses)]
         if instr.kind not in (Kind.VIEW, Kind.SOURCE):
             if value in self.buffered or len(hosts) < len(demands) or not self._worth_repeating(instr, demands):
                 hosts = []
@@ -84,15 +85,18 @@ class _Fuser:
                 self.steps.append(instr)
         elif instr.op in ("constant", "empty") or (instr.op == "reshape" and not demands):
             self._keep(position, instr)
-        elif user := self._first_user(position, instr, demands):
+        elif isinstance(user := self._first_user(position, instr, demands), Group):
             self._add(user, instr, demands.pop(user))
             if demands or value in self.buffered:
                 user.stored.append(value)
+                self.reasons[value] = "something later needs it too"
         elif (sibling := self._sibling(position, instr, demands)) and sibling.domain:
+            self.reasons[value] = user
             sibling.stored.append(value)
             sibling.inputs |= costs.shared_inputs(instr, self.producers)
             self._add(sibling, instr, {sibling.domain.alongside(instr): None})
         else:
+            self.reasons[value] = user
             group = Group(position, instr, None if instr.kind is Kind.CONTRACTION else Domain(instr), stored=[value])
             group.inputs = costs.shared_inputs(instr, self.producers)
             self.steps.append(group)
@@ -112,21 +116,23 @@ class _Fuser:
 
     # What is legal
 
-    def _may_compute(self, group: Group, instr: Instr, accesses: dict[Access, None]) -> bool:
-        """Whether `instr` can be a function of the index in `group`."""
+    def _refusal(self, group: Group, instr: Instr, accesses: dict[Access, None]) -> str | None:
+        """Why `instr` cannot be a function of the index in `group`, if it cannot."""
         if group.domain is None:
-            return instr.kind is Kind.VIEW
+            return None if instr.kind is Kind.VIEW else "a matrix product reads its operands from memory"
         if instr.op == "constant":
-            return instr.result.size == 1 and instr.result.dtype != STRING
+            return None if instr.result.size == 1 and instr.result.dtype != STRING else "it is a table of constants"
         if instr.kind in (Kind.VIEW, Kind.LOOKUP) and any(costs.is_intricate(access.index) for access in accesses):
-            return False
+            return "its user's index arithmetic would grow too long"
         if instr.kind in _BY_INDEX:
+            if instr.op == "copy":
+                return "it is laid out anew for a matrix product"
             cost = costs.cost_of(instr) * len(accesses)
-            if instr.op == "copy" or len(accesses) > costs.MAX_ACCESSES or group.cost + cost > costs.MAX_GROUP_COST:
-                return False
+            if len(accesses) > costs.MAX_ACCESSES or group.cost + cost > costs.MAX_GROUP_COST:
+                return "its user's loop body would grow too large"
         elif instr.kind not in (Kind.VIEW, Kind.SOURCE):
-            return False
-        return self._reads_in_time(group, instr, accesses)
+            return "it needs loops of its own"
+        return None if self._reads_in_time(group, instr, accesses) else _LATE_READ
 
     def _reads_in_time(self, group: Group, instr: Instr, accesses: dict[Access, None]) -> bool:
         """A read that moved past an update of its operand would force that update to copy the whole tensor."""
@@ -142,23 +148,30 @@ class _Fuser:
                 return False
         return True
 
-    def _first_user(self, position: int, instr: Instr, demands: Demands) -> Group | None:
-        """The earliest group that uses `instr`, if it can compute all of it on its way."""
+    def _first_user(self, position: int, instr: Instr, demands: Demands) -> Group | str:
+        """The earliest group that uses `instr`, if it can compute all of it on its way; or else why it cannot."""
         group = min(demands, key=lambda group: group.position, default=None)
-        if group is None or group.domain is None or group.root.op in ("scatter", "cumulative"):
-            return None
-        if len(demands[group]) > 1 or self.buffered.get(instr.result, len(self.effects)) <= group.position:
-            return None
-        if group.domain.covers(instr.result, *demands[group]) is None:
-            return None
+        if group is None or self.buffered.get(instr.result, len(self.effects)) <= group.position:
+            return "it is needed in memory"
+        accesses = demands[group]
+        if group.domain is None:
+            return "a matrix product reads its operands from memory"
+        if instr.kind is Kind.CONTRACTION:
+            return "a matrix product is a stage of its own"
+        if group.root.op in ("scatter", "cumulative"):
+            return "its first user is a scatter or a scan, which stores nothing else"
+        if len(accesses) > 1 or group.domain.covers(instr.result, *accesses) is None:
+            return "its first user does not read each element once and in order"
         if instr.op == "reduce":
-            # Only into the very next group: moved further, it would keep its large operand alive.
-            is_next = group is next(step for step in reversed(self.steps) if isinstance(step, Group))
-            fits = is_next and not group.domain.has_reduction and self._reads_in_time(group, instr, demands[group])
-            return group if fits else None
+            if group.domain.has_reduction:
+                return "its first user's loops already hold a reduction"
+            if group is not next(step for step in reversed(self.steps) if isinstance(step, Group)):
+                return "moving a reduction as far as its first user would keep its large operand alive"
+            return group if self._reads_in_time(group, instr, accesses) else _LATE_READ
         if instr.op == "assign" and self.effects[position] != self.effects[group.position]:
-            return None
-        return group if instr.kind in _BY_INDEX and self._may_compute(group, instr, demands[group]) else None
+            return "the variable must have its value before a check or a host call"
+        refusal = self._refusal(group, instr, accesses)
+        return refusal or (group if instr.kind in _BY_INDEX else "it is needed in memory")
 
     def _sibling(self, position: int, instr: Instr, demands: Demands) -> Group | None:
         """A near group with loops of the same size and inputs in common, which can store `instr` on the side."""
@@ -194,6 +207,19 @@ class _Fuser:
         return sum(map(estimate, visits)) <= costs.MAX_EXTRA_VISITS * estimate(instr.result.size)
 
 
+class _Isolator(_Fuser):
+    """Gives each instruction a group of its own, with just the views that it reads through."""
+
+    def _first_user(self, position: int, instr: Instr, demands: Demands) -> Group | str:
+        return "the pipeline has no `fuse`"
+
+    def _sibling(self, position: int, instr: Instr, demands: Demands) -> Group | None:
+        return None
+
+    def _worth_repeating(self, instr: Instr, demands: Demands) -> bool:
+        return False
+
+
 def _close(group: Group) -> Instr:
     """The group as one instruction, whose region has values of its own."""
     inner: dict[Value, Value] = {}
@@ -211,5 +237,11 @@ def _close(group: Group) -> Instr:
     return Instr("fused", tuple(params), tuple(group.stored), regions=(region,), origin=group.root.origin)
 
 
-def fuse(module: Module, target: Target) -> Module:
-    return module.with_body(_Fuser(module.body).fuse())
+def fuse(module: Module, target: Target, reasons: dict[Value, str] | None = None) -> Module:
+    """`reasons` is told, for each value that is stored, why it is not just computed where it is used."""
+    return module.with_body(_Fuser(module.body, {} if reasons is None else reasons).fuse())
+
+
+def isolate(module: Module, target: Target, reasons: dict[Value, str] | None = None) -> Module:
+    """Stands in for `fuse` in a pipeline without it."""
+    return module.with_body(_Isolator(module.body, {} if reasons is None else reasons).fuse())

@@ -37,6 +37,9 @@ PIPELINE: tuple[Callable[[Module, Target], Module], ...] = (
     fuse,
 )
 
+# What a user's pipeline may leave out or move. The back ends rely on the others, in their order.
+OPTIONAL = (simplify, merge_duplicates, remove_dead_code, split_sums, hoist_invariants, sink_views, delay_updates, fuse)
+
 
 def plan_of(module: Module, target: Target) -> Plan:
     for run_pass in PIPELINE:
