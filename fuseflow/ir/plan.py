@@ -55,6 +55,7 @@ class Call:
     pointers: tuple[Pointer, ...]
     scale: Dim  # the stage's rows for each row of the kernel
     origin: Origin | None = None
+    apart: str = ""  # why it is not in one kernel with what it reads from, for reports
 
     @property
     def written(self) -> set[Buffer]:

@@ -91,6 +91,16 @@ def _pays(tasks: list[Task], rows: int, target: Target) -> bool:
     return rows >= target.threads or all(estimate(task.stage.work) <= MAX_GPU_ROW_WORK * rows for task in tasks)
 
 
+def _why_apart(may_join: bool, rows: Dim, target: Target) -> str:
+    if not may_join:
+        return "it writes over a value that other kernels must read first"
+    if rows == 1:
+        return "the two cannot be cut into the same independent rows"
+    if target.is_gpu:
+        return "on a GPU, products run alone, and long rows are chained only if there are enough to fill the device"
+    return "they have too few rows in common to share among the threads"
+
+
 def _chained(tasks: list[Task], target: Target) -> list[Chain]:
     chains: dict[Task, Chain] = {}
     writers: dict[Value, Task] = {}
@@ -109,6 +119,7 @@ def _chained(tasks: list[Task], target: Target) -> list[Chain]:
             chain = Chain([*sorted(joined, key=order.__getitem__), task], rows, level)
         else:
             chain = Chain([task], rows_of(task.stage), max(floor, level + 1))
+            task.apart = _why_apart(bool(joined), rows, target) if inputs else ""
         chains.update(dict.fromkeys(chain.tasks, chain))
         writers.update(dict.fromkeys(task.writes, task))
         for value in task.reads:

@@ -23,6 +23,7 @@ class Task:
     writes: tuple[Value, ...]  # the others
     origin: Origin | None
     overwrites: dict[Value, Value] = field(default_factory=dict)  # for a written value, the one whose buffer it takes
+    apart: str = ""  # why it joined no chain of the tasks that it reads from, for reports
 
     @property
     def buffers(self) -> tuple[Value, ...]:
