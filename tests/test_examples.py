@@ -50,6 +50,10 @@ def test_digits(output_of):
     assert float(re.search(r"held-out accuracy: (\S+)%", output_of("digits.py"))[1]) >= 95
 
 
+def test_custom_op(output_of):
+    assert float(output_of("custom_op.py").split()[-1]) == pytest.approx(0.7, abs=0.005)
+
+
 def gpt2_logits(weights, tokens, heads, depth):
     """GPT-2 in NumPy, with no cache."""
 

@@ -17,7 +17,7 @@ from fuseflow.frontend.constant_arrays import to_array
 from fuseflow.frontend.conversion import is_tensor, make_constant
 from fuseflow.frontend.indexed_slices import IndexedSlices, convert_to_tensor_or_indexed_slices
 from fuseflow.frontend.registry import gradient, not_differentiable, op
-from fuseflow.frontend.scopes import control_dependencies, name_scope
+from fuseflow.frontend.scopes import colocate_with, control_dependencies, device, name_scope
 from fuseflow.frontend.shape_rules import dtype_attr, no_outputs, same_as_input
 from fuseflow.frontend.static_values import partial_value
 from fuseflow.frontend.tensor import Operation, Tensor
@@ -148,7 +148,9 @@ def group(*inputs: Any, name: str | None = None) -> Operation:
     for leaf in leaves:
         if not hasattr(leaf, "graph"):
             raise TypeError(f"tf.group expects tensors and ops, not {leaf!r}")
-    with name_scope(name, "group_deps", leaves) as scope, control_dependencies(leaves):
+    devices = {getattr(leaf, "device", "") for leaf in leaves}
+    shared = devices.pop() if len(devices) == 1 else ""
+    with name_scope(name, "group_deps", leaves) as scope, control_dependencies(leaves), device(shared):
         return no_op(scope)
 
 
@@ -158,6 +160,7 @@ def with_dependencies(dependencies: Iterable[Any], output_tensor: Any, name: str
     with (
         name_scope(name, "control_dependency", [*dependencies, output_tensor]) as scope,
         control_dependencies(dependencies),
+        colocate_with(output_tensor),
     ):
         if isinstance(output_tensor, IndexedSlices):
             values = identity(output_tensor.values, scope)

@@ -9,8 +9,12 @@ __all__ = ["DeviceSpec"]
 _FIELDS = ("job", "replica", "task", "device_type", "device_index")
 
 
-def _index(value: Any) -> int | None:
-    return None if value is None or value == "*" else int(value)
+def _canonical(field: str, value: Any) -> Any:
+    if value is None or (field, value) == ("device_index", "*"):
+        return None
+    if field == "device_type":
+        return value.upper() if value in ("cpu", "gpu") else value
+    return str(value) if field == "job" else int(value)
 
 
 class DeviceSpec:
@@ -24,11 +28,11 @@ class DeviceSpec:
         device_type: str | None = None,
         device_index: int | None = None,
     ) -> None:
-        self.job = None if job is None else str(job)
-        self.replica = _index(replica)
-        self.task = _index(task)
-        self.device_type = device_type.upper() if device_type in ("cpu", "gpu") else device_type
-        self.device_index = _index(device_index)
+        self.job, self.replica, self.task = job, replica, task
+        self.device_type, self.device_index = device_type, device_index
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        vars(self)[name] = _canonical(name, value) if name in _FIELDS else value
 
     @classmethod
     def from_string(cls, spec: str | None) -> DeviceSpec:
@@ -78,5 +82,7 @@ class DeviceSpec:
         return f"DeviceSpec.from_string({self.to_string()!r})"
 
 
-def device_name(device: str | DeviceSpec | None) -> str:
-    return device.to_string() if isinstance(device, DeviceSpec) else device or ""
+def device_name(device: str | DeviceSpec) -> str:
+    if not isinstance(device, str | DeviceSpec):
+        raise TypeError(f"A device is a string or a DeviceSpec, not {device!r}")
+    return device if isinstance(device, str) else device.to_string()

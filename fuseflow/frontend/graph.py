@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import linecache
 import re
 import threading
@@ -171,7 +172,8 @@ class Graph:
         scopes = self._scopes
         op.block = scopes.block
         op.gradient_type = scopes.gradient_types.get(op.type, op.type)
-        op.colocated_with = scopes.colocated_with
+        if scopes.colocated_with:
+            op.colocated_with = _leaders(scopes.colocated_with)
         if scopes.controls:
             producers = {x.op for x in op.inputs}
             waits = (c for scope in scopes.controls if scope.made.isdisjoint(producers) for c in scope.ops)
@@ -185,7 +187,14 @@ class Graph:
                 op._set_device(device(op))
             else:
                 op._set_device(device.make_merged_spec(DeviceSpec.from_string(op.device)))
-        op.device = next((other.device for other in op.colocated_with if other.device), op.device)
+        op.device = next((other.device for other in self._scopes.colocated_with if other.device), op.device)
+
+    def _colocate_latest(self, op: Operation, prefix: str, version: int) -> None:
+        """Ties to `op` the ops under a name scope that were made before it, and since the graph had that version."""
+        with self._lock:
+            for other in itertools.islice(reversed(self._ops.values()), self.version - version):
+                if other.name.startswith(prefix) and not other.colocated_with:
+                    other.colocated_with = _leaders([op])
 
     # Scopes, all per thread
 
@@ -282,8 +291,9 @@ class Graph:
             raise ValueError("colocate_with(None) needs ignore_existing=True")
         group = () if ignore_existing else self._scopes.colocated_with
         if op is not None:
-            op = self._as_operation(op)
-            group = tuple(dict.fromkeys(group + (op.colocated_with or (op,))))
+            from fuseflow.frontend.conversion import convert_to_tensor
+
+            group += (self._as_operation(op if hasattr(op, "graph") else convert_to_tensor(op)),)
         with self._scope(colocated_with=group, devices=()):
             yield
 
@@ -391,6 +401,11 @@ class Graph:
     def clear_collection(self, name: Any) -> None:
         self._check_not_finalized()
         self._collections.pop(name, None)
+
+
+def _leaders(ops: Iterable[Operation]) -> tuple[Operation, ...]:
+    """The ops after which the colocation groups of these are named."""
+    return tuple(dict.fromkeys(leader for op in ops for leader in op.colocated_with or (op,)))
 
 
 def _infer_outputs(op: Operation) -> None:

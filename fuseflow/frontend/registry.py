@@ -31,6 +31,7 @@ class OpDef:
     attr_names: tuple[str, ...]  # the attrs that `lower` takes
     is_foreign: bool = False  # an op of TensorFlow's that a graph only holds: see exchange/unsupported.py
     reason: str | None = None  # why a foreign op cannot run, if not for its type
+    is_users: bool = False  # its kernel is in the user's program: see user_ops.py
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,11 @@ def first_input_dtype(op: Operation) -> DType:
     return op.inputs[0].dtype.base_dtype
 
 
+def define(definition: OpDef) -> None:
+    if _OPS.setdefault(definition.type, definition) is not definition:
+        raise KeyError(f"The op type {definition.type!r} is already defined")
+
+
 def op(
     op_type: str,
     *,
@@ -62,10 +68,8 @@ def op(
     """Defines an op type by decorating its lowering, whose keyword-only parameters name the attrs it needs."""
 
     def register(lower: F) -> F:
-        if op_type in _OPS:
-            raise KeyError(f"The op type {op_type!r} is already defined")
         attr_names = tuple(p.name for p in inspect.signature(lower).parameters.values() if p.kind is p.KEYWORD_ONLY)
-        _OPS[op_type] = OpDef(op_type, lower, shape, dtype, stateful, refs, value, attr_names)
+        define(OpDef(op_type, lower, shape, dtype, stateful, refs, value, attr_names))
         return lower
 
     return register

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from types import FrameType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from fuseflow.dtypes import DType
 from fuseflow.frontend.default_session import Session, run_in_session
@@ -148,6 +148,12 @@ class Tensor(Operand):
         return f'Tensor("{self.name}"{shape}, dtype={self.dtype.name}{device})'
 
 
+class OpType(NamedTuple):
+    """The part of TensorFlow's OpDef that programs read."""
+
+    name: str
+
+
 class Operation:
     """A node of a Graph. `Graph.create_op` makes them."""
 
@@ -174,6 +180,10 @@ class Operation:
 
         return node_def_of(self)
 
+    @property
+    def op_def(self) -> OpType:
+        return OpType(self.type)
+
     def values(self) -> tuple[Tensor, ...]:
         return tuple(self.outputs)
 
@@ -184,6 +194,8 @@ class Operation:
             if isinstance(value, str):
                 return value.encode(errors="surrogateescape")
             return list(value) if isinstance(value, tuple) else value
+        if name == "_class" and self.colocated_with:
+            return self.colocation_groups()
         if name == "T" and self.inputs:
             return self.inputs[0].dtype.base_dtype
         raise ValueError(f"Operation '{self.name}' has no attr named '{name}'.")
@@ -191,7 +203,7 @@ class Operation:
     def colocation_groups(self) -> list[bytes]:
         return sorted(f"loc:@{op.name}".encode() for op in self.colocated_with or (self,))
 
-    def _set_device(self, device: str | DeviceSpec | None) -> None:
+    def _set_device(self, device: str | DeviceSpec) -> None:
         self.device = device_name(device)
 
     def run(self, feed_dict: Any = None, session: Session | None = None) -> None:

@@ -64,6 +64,40 @@ def both_ways(tf):
     return list(tf.nn.bidirectional_dynamic_rnn(*cells, tf.constant(X), [2, 0, 1], dtype=tf.float32, time_major=True))
 
 
+def both_ways_unrolled(tf):
+    rnn, both = tf.nn.rnn_cell, tf.nn.static_bidirectional_rnn
+    start = tf.constant([[0.5, -1.0], [0.25, 2.0]])
+    return [
+        both(rnn.LSTMCell(2), rnn.GRUCell(3), steps(tf), dtype=tf.float32, sequence_length=LENGTHS),
+        both(rnn.BasicRNNCell(2), rnn.BasicRNNCell(2), steps(tf), start, -start, scope="started"),
+    ]
+
+
+def decoder(tf):
+    decode, rnn, start = tf.contrib.legacy_seq2seq.rnn_decoder, tf.nn.rnn_cell, tf.constant(X[:, 0])
+    width = X.shape[-1]
+    return [
+        decode(steps(tf), start, rnn.GRUCell(width)),
+        decode(steps(tf), start, rnn.BasicRNNCell(width), lambda last, i: last * i, scope="fed_back"),
+    ]
+
+
+def losses_by_example(tf):
+    loss, logits = tf.contrib.legacy_seq2seq.sequence_loss_by_example, steps(tf)[:2]
+    targets, weights = [tf.constant([0, 1]), tf.constant([1, 1])], [tf.constant([1.0, 0.0]), tf.constant([0.5, 0.0])]
+
+    def squared(labels, logits):
+        return tf.square(logits[:, 0] - tf.cast(labels, tf.float32))
+
+    mean = loss(logits, targets, weights)
+    return [
+        mean,
+        loss(logits, targets, weights, False),
+        loss(logits, targets, weights, True, squared),
+        tf.gradients(mean, logits),
+    ]
+
+
 def stacks(tf):
     rnn = tf.contrib.rnn
     cells = [[rnn.BasicRNNCell(1) for _ in range(2)] for _ in range(4)]
@@ -123,6 +157,9 @@ CASES = {
     ),
     "names": names,
     "both_ways": both_ways,
+    "both_ways_unrolled": both_ways_unrolled,
+    "decoder": decoder,
+    "losses_by_example": losses_by_example,
     "stacks": stacks,
     "raw": raw,
     "plain_models": plain_models,

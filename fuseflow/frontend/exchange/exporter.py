@@ -6,6 +6,7 @@ A history becomes a TensorList, to which the branch or each iteration adds its t
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -30,6 +31,8 @@ from fuseflow.frontend.tensor_shape import TensorShape
 
 PRODUCER = 134  # the GraphDef version of TensorFlow 1.15
 
+_warned: dict[Any, Any] = {}  # so that each warning is shown once
+
 
 def export_graph(graph: Graph, from_version: int = 0, add_shapes: bool = False, into: Any = None) -> Any:
     """`into` is an empty GraphDef to fill, such as that of a MetaGraphDef, which saves copying the weights there."""
@@ -41,8 +44,19 @@ def export_graph(graph: Graph, from_version: int = 0, add_shapes: bool = False, 
             exporter.write(op, exporter.top)
             start = len(graph_def.node) if op.index <= from_version else start
     del graph_def.node[:start]
+    _warn_of_user_ops(graph)
     graph_def.library.function.extend(graph._functions.values())
     return graph_def
+
+
+def _warn_of_user_ops(graph: Graph) -> None:
+    """No error, since a Saver and a FileWriter export the graph on their way, and must still do their jobs."""
+    if ops := {op.type: op for op in graph.get_operations() if op.definition.is_users}:
+        message = (
+            f"The kernels of {', '.join(sorted(ops))} cannot be exported. TensorFlow cannot load this graph, and"
+            " fuseflow can run those ops only in a program that has registered them"
+        )
+        warnings.warn_explicit(message, UserWarning, *next(iter(ops.values())).source, registry=_warned)
 
 
 class _Wire(NamedTuple):
@@ -190,7 +204,8 @@ class _Exporter:
         node = self.graph_def.node[-1]
         node.device = (self.expanding or op).device
         if self.expanding is None and op.colocated_with:
-            self.note("_class", sorted(f"loc:@{other.name}" for other in op.colocated_with))
+            names = (self.nodes[other][0] if other in self.nodes else other.name for other in op.colocated_with)
+            self.note("_class", sorted(f"loc:@{name}" for name in names))
         is_declared = op.definition.is_foreign and any(x.shape for x in op.outputs)
         if (self.add_shapes or is_declared) and op.outputs and node.op != "IdentityN" and self.expanding is None:
             self.note("_output_shapes", [_shape_of(x) for x in op.outputs])

@@ -17,7 +17,7 @@ from fuseflow.frontend.graph import Graph
 from fuseflow.frontend.graph_keys import GraphKeys
 from fuseflow.frontend.indexed_slices import IndexedSlices
 from fuseflow.frontend.ops import arrays
-from fuseflow.frontend.scopes import colocate_with, get_default_graph, graph_of, init_scope, name_scope
+from fuseflow.frontend.scopes import colocate_with, device, get_default_graph, graph_of, init_scope, name_scope
 from fuseflow.frontend.tensor import Operand, Operation, Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.frontend.variables import updates
@@ -104,6 +104,7 @@ class Variable(Operand):
 
         graph = graph_of([initial_value])
         with graph.as_default(), init_scope(), name_scope(name, "Variable") as scope:
+            version = graph.version
             self.initial_value = initial = _initial_tensor(initial_value, dtype, scope)
             if shape is None:
                 shape = initial.shape if validate_shape or use_resource else None
@@ -111,6 +112,7 @@ class Variable(Operand):
                     raise ValueError(f"initial_value must have a shape specified: {initial}")
             attrs: dict[str, Any] = {"shape": TensorShape(shape), "dtype": initial.dtype.base_dtype}
             self._variable = make_op("VariableV2", [], scope, _is_resource=self._use_resource, **attrs)
+            graph._colocate_latest(self.op, f"{scope}Initializer/", version)
             self.shape.assert_is_compatible_with(initial.shape)
             value = without_uninitialised_reads(initial, self.op.name)
             validate_shape = validate_shape and self.shape.is_fully_defined()
@@ -287,7 +289,7 @@ class Variable(Operand):
 
 def _initial_tensor(initial_value: Any, dtype: Any, scope: str) -> Tensor:
     if callable(initial_value):
-        with name_scope("Initializer"):
+        with name_scope("Initializer"), device(None):
             tensor = convert_to_tensor(initial_value(), dtype, "initial_value")
     else:
         tensor = convert_to_tensor(initial_value, dtype, "initial_value")

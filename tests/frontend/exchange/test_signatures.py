@@ -16,6 +16,7 @@ NEWER_THAN_TENSORFLOW_1 = {
 def test_every_op_can_be_exported():
     """A new op needs a line in signatures.txt or, if TensorFlow lacks it, a function in expansions.py."""
     ours = {name for name, definition in _OPS.items() if definition.lower.__module__.startswith("fuseflow.")}
+    ours -= {name for name, definition in _OPS.items() if definition.is_users}
     assert ours - signatures().keys() - EXPANSIONS.keys() - STRUCTURAL == set()
 
 

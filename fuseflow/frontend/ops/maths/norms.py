@@ -20,7 +20,7 @@ from fuseflow.frontend.ops.maths.elementwise import select, shape_of
 from fuseflow.frontend.ops.maths.logic import is_finite
 from fuseflow.frontend.ops.maths.reductions import reduce_max, reduce_prod, reduce_sum
 from fuseflow.frontend.ops.maths.unary import rsqrt, sqrt, square
-from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.scopes import colocate_with, name_scope
 from fuseflow.frontend.tensor import Tensor
 
 __all__ = ["clip_by_average_norm", "clip_by_global_norm", "clip_by_norm", "clip_by_value", "global_norm", "norm"]
@@ -158,6 +158,9 @@ def clip_by_global_norm(
     with name_scope(name, "clip_by_global_norm", [*tensors, clip_norm, length]) as scope:
         length, limit = convert_alike("clip_by_global_norm", FLOATS, {"use_norm": length, "clip_norm": clip_norm})
         scale = select(is_finite(length), limit * minimum(1 / length, 1 / limit), math.nan)
-        return [
-            None if t is None else _like(t, identity(_values(t) * scale, f"{scope}_{i}")) for i, t in enumerate(tensors)
-        ], length
+
+        def scaled(i: int, t: Any) -> Any:
+            with colocate_with(values := convert_to_tensor(_values(t))):
+                return _like(t, identity(values * scale, f"{scope}_{i}"))
+
+        return [None if t is None else scaled(i, t) for i, t in enumerate(tensors)], length

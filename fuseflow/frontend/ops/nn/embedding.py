@@ -9,7 +9,7 @@ from fuseflow.frontend.basic_ops import identity
 from fuseflow.frontend.building import convert_index
 from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.scopes import colocate_with, name_scope
 from fuseflow.frontend.tensor import Tensor
 
 
@@ -31,12 +31,18 @@ def embedding_lookup(
     with name_scope(name, "embedding_lookup", [shards, ids]) as scope:
         ids = convert_index("embedding_lookup", "ids", ids)
         if len(shards) == 1:
-            rows = arrays.gather(shards[0], ids, name=scope)
+            rows = _gather_at_table(shards[0], ids, scope)
         else:
             rows = _from_shards([convert_to_tensor(shard, name="params") for shard in shards], ids, partition_strategy)
         if max_norm is not None:
             rows = maths.clip_by_norm(rows, max_norm, arrays.range(arrays.rank(ids), arrays.rank(rows)))
         return identity(rows)
+
+
+def _gather_at_table(table: Any, ids: Tensor, name: str | None = None) -> Tensor:
+    """On the table's device, so that only these rows travel."""
+    with colocate_with(table := convert_to_tensor(table, name="params")):
+        return arrays.gather(table, ids, name=name)
 
 
 def _locate(shards: list[Tensor], ids: Tensor, strategy: str) -> tuple[Tensor, Tensor]:
@@ -58,7 +64,7 @@ def _from_shards(shards: list[Tensor], ids: Tensor, strategy: str) -> Tensor:
     owners, rows = _locate(shards, flat, strategy)
     owners = maths.cast(owners, dtypes.int32)
     places = arrays.dynamic_partition(arrays.range(arrays.size(flat)), owners, len(shards))
-    parts = list(map(arrays.gather, shards, arrays.dynamic_partition(rows, owners, len(shards))))
+    parts = list(map(_gather_at_table, shards, arrays.dynamic_partition(rows, owners, len(shards))))
     found = arrays.dynamic_stitch(places, parts)
     found = arrays.reshape(found, arrays.concat([arrays.shape(ids), arrays.shape(shards[0])[1:]], 0))
     found.set_shape(ids.shape + shards[0].shape[1:])
