@@ -151,7 +151,7 @@ class _UserOp:
         import numba
 
         chosen = {name: value for name, value in self.options.items() if value is not None}
-        defaults = {"boundscheck": True, "error_model": "numpy"}
+        defaults: dict[str, Any] = {"boundscheck": True, "error_model": "numpy"}
         return numba.jit(**defaults | chosen | {"nopython": True, "nogil": True})(self.kernel)
 
     def _caller(self, op: Operation) -> Callable[..., list[np.ndarray]]:
