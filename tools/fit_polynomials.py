@@ -98,14 +98,15 @@ def of_square(name: str, whole: Function, head: Function, power: int, high: Any,
     return series(name, *parts, 0, high**2, degrees)
 
 
-def saturating(name: str, function: Function, high: float, above: int, below: int, first: Any = None) -> str:
-    """P, Q and the least float32 x at which `x * P(x * x) / Q(x * x)` comes out as 1, so that it never exceeds 1."""
+def saturating(name: str, function: Function, high: float, degree: int, slope: float, first: Any = None) -> str:
+    """P, Q, `slope` and the least float32 x at which `slope * (x + x * P(x * x) / Q(x * x))` comes out as 1."""
     print(name)
 
     def target(z: Any) -> Any:
         return function(mp.sqrt(z)) / mp.sqrt(z)
 
-    p, q = (rounded(part, 4) for part in remez(target, lambda z: 1 / target(z), 0, high**2, above, below, first))
+    whole, below = remez(target, lambda z: 1 / target(z), 0, high**2, degree, degree, first)
+    p, q = rounded([a / slope - b for a, b in zip(whole, below)], 4), rounded(below, 4)
     x = np.arange(*np.array([2, 16], np.float32).view(np.int32), dtype=np.int32).view(np.float32)
     square = (x * x).astype(np.float64)
 
@@ -115,10 +116,10 @@ def saturating(name: str, function: Function, high: float, above: int, below: in
             total = (total * square + coefficient).astype(np.float32)
         return total
 
-    values = x * with_fma(p) / with_fma(q)
+    values = slope * (x.astype(np.float64) * (with_fma(p) / with_fma(q)) + x).astype(np.float32)
     limit = np.argmax(values >= 1)
     assert values[limit] == 1
-    return f"{name} = {(p, q, float(x[limit]))}"
+    return f"{name} = {(p, q, slope, float(x[limit]))}"
 
 
 def scaled_erfc(q: Any) -> Any:
@@ -159,8 +160,8 @@ def main() -> None:
         of_square("ATAN", mp.atan, same, 3, mp.mpf(1), {4: 7, 8: 18}),
         of_square("ERF", mp.erf, same, 1, mp.mpf(1), {8: 11}),
         series("ERFC", scaled_erfc, one, lambda q: q + 0.5, mp.mpf(-0.5), {4: 0.272, 8: 0.402}, {4: 9, 8: 22}),
-        saturating("TANH_RATIONAL", mp.tanh, 8.2, 4, 4, first=1),
-        saturating("ERF_RATIONAL", mp.erf, 3.8, 5, 5),
+        saturating("TANH_RATIONAL", mp.tanh, 8.2, 4, 1 / 8, first=1),
+        saturating("ERF_RATIONAL", mp.erf, 3.8, 5, 1 / 4),
         f"TWO_OVER_PI_BITS = {TWO_OVER_PI_BITS}",
     ]
     with mp.workprec(2 * TWO_OVER_PI_BITS):

@@ -3,10 +3,12 @@
 import ctypes
 import itertools
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 import scipy.special
+from python_process import output_of
 
 from fuseflow.backends import llvm
 from fuseflow.backends.code import POINTER, Source
@@ -178,7 +180,7 @@ def worst_ulps(op, operands):
 def test_accuracy(op, dtype):
     if dtype == "float64" and np.finfo(np.longdouble).nmant < 63:
         pytest.skip("no float here is wider than float64")
-    assert worst_ulps(op, samples(op, np.dtype(dtype), 3000)) <= {"tanh": 5.5, "erf": 6, "erfc": 4}.get(op, 2)
+    assert worst_ulps(op, samples(op, np.dtype(dtype), 3000)) <= {"tanh": 3.2, "erf": 3, "erfc": 4}.get(op, 2)
 
 
 @pytest.mark.parametrize("dtype", [np.dtype("f4"), np.dtype("f8")])
@@ -235,3 +237,9 @@ def test_no_library_is_called(machine, lanes):
     text = llvm.assembly(source.text(), machine)
     callees = set(re.findall(r"^\s*(?:callq?|bl|call\.uni)\s+(?:\(\w+\),\s*)?(\w+)", text, re.MULTILINE))
     assert callees == {"huge_sine_float32", "huge_sine_float64"}
+
+
+def test_special_values_and_a_sweep_in_a_step():
+    """Unlike the kernels above, a step flushes denormals."""
+    pytest.importorskip("mpmath")
+    output_of(Path(__file__).parents[2], "tools/measure_accuracy.py --stride 100003 --samples 100")

@@ -72,4 +72,4 @@ def power(x: Vec, y: Vec) -> Vec:
     whole, even = (code.intrinsic("trunc", part).eq(part) for part in (y, y * 0.5))
     value = code.select(whole & ~even, copysign(value, x), value)
     value = code.select((x < 0) & (size < math.inf) & ~whole, math.nan, value)
-    return code.select(x.eq(1) | y.eq(0) | (size.eq(1) & even), 1, value)
+    return code.select(x.eq(1) | y.eq(0) | (size.eq(1) & whole & even), 1, value)

@@ -10,11 +10,15 @@ from fuseflow.backends.maths.floats import clamp, copysign, exact_product, horne
 _ERFC_LIMIT = {4: 10.0, 8: 27.0}  # past it, erfc is zero
 
 
-def _odd_rational(x: Vec, above: Sequence[float], below: Sequence[float], limit: float) -> Vec:
-    """`limit` is the first argument at which the quotient comes out as exactly 1."""
+def _odd_rational(x: Vec, above: Sequence[float], below: Sequence[float], slope: float, limit: float) -> Vec:
+    """`limit` is the first argument at which the result comes out as exactly 1.
+
+    `slope` is a power of two near 1 / `limit`. Toward there the exact `slope * x` is most of the result, and the
+    quotient's rounding errors count for little.
+    """
     x = clamp(x, limit)
     square = x * x
-    return x * horner(square, above) / horner(square, below)
+    return x.code.fma(x, horner(square, above) / horner(square, below), x) * slope
 
 
 def tanh(x: Vec) -> Vec:
