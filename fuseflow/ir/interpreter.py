@@ -35,12 +35,18 @@ def take_host_sizes(host: Instr, results: Sequence[np.ndarray], sizes: dict[Symb
             raise op_error(errors.InvalidArgumentError, message, host.origin)
 
 
-class _Interpreter:
-    def __init__(self, on_result: Callable[[Value, np.ndarray], None] | None, lock: Any) -> None:
+class Interpreter:
+    """Serves one run."""
+
+    def __init__(self, on_result: Callable[[Value, np.ndarray], None] | None = None, lock: Any = None) -> None:
         self.lock = lock
         self.values: dict[Value, np.ndarray] = {}
         self.sizes: dict[Symbol, int] = {}
         self.on_result = on_result
+
+    def run(self, module: Module, arguments: Sequence[np.ndarray]) -> list[np.ndarray]:
+        bind_sizes(module.symbols, module.body.params, [argument.shape for argument in arguments], self.sizes)
+        return self.region(module.body, arguments)
 
     def region(self, region: Region, arguments: Sequence[np.ndarray]) -> list[np.ndarray]:
         self.values.update(zip(region.params, arguments, strict=True))
@@ -119,6 +125,4 @@ def interpret(
 
     `lock` is held by the caller, and is let go of during host calls, which may block.
     """
-    interpreter = _Interpreter(on_result, lock)
-    bind_sizes(module.symbols, module.body.params, [argument.shape for argument in arguments], interpreter.sizes)
-    return interpreter.region(module.body, arguments)
+    return Interpreter(on_result, lock).run(module, arguments)

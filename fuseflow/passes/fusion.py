@@ -21,6 +21,7 @@ from fuseflow.passes.accesses import SCALAR, Access, Domain, lead_of, view_index
 _UNFUSED = (Kind.LIBRARY, Kind.BIND, Kind.EFFECT, Kind.CONTROL, Kind.FUSED)
 _BY_INDEX = (Kind.ELEMENTWISE, Kind.LOOKUP)  # functions of the index, as views and sources are, but not free
 _LATE_READ = "an input of it is written over before its user runs"
+IN_MEMORY = "it is needed in memory"
 
 
 @dataclass(eq=False)
@@ -152,7 +153,7 @@ class _Fuser:
         """The earliest group that uses `instr`, if it can compute all of it on its way; or else why it cannot."""
         group = min(demands, key=lambda group: group.position, default=None)
         if group is None or self.buffered.get(instr.result, len(self.effects)) <= group.position:
-            return "it is needed in memory"
+            return IN_MEMORY
         accesses = demands[group]
         if group.domain is None:
             return "a matrix product reads its operands from memory"
@@ -171,7 +172,7 @@ class _Fuser:
         if instr.op == "assign" and self.effects[position] != self.effects[group.position]:
             return "the variable must have its value before a check or a host call"
         refusal = self._refusal(group, instr, accesses)
-        return refusal or (group if instr.kind in _BY_INDEX else "it is needed in memory")
+        return refusal or (group if instr.kind in _BY_INDEX else IN_MEMORY)
 
     def _sibling(self, position: int, instr: Instr, demands: Demands) -> Group | None:
         """A near group with loops of the same size and inputs in common, which can store `instr` on the side."""
