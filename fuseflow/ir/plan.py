@@ -53,9 +53,10 @@ class Pointer(NamedTuple):
 class Call:
     stage: Stage
     pointers: tuple[Pointer, ...]
-    scale: Dim  # the stage's rows for each row of the kernel
+    scale: Dim  # the stage's rows for each `span` rows of the kernel
     origin: Origin | None = None
     apart: str = ""  # why it is not in one kernel with what it reads from, for reports
+    span: Dim = 1  # those rows of the stage run with the block in which their span ends. On a GPU it is always 1
 
     @property
     def written(self) -> set[Buffer]:

@@ -1,19 +1,21 @@
 """Chains tasks that can run one after another on a block of rows, so that what passes between them stays in cache.
 
 Each task gets the earliest level that its inputs allow. It shares the level of those that made them, and their chain,
-if each of its rows needs only what the same row of theirs wrote.
+if each of its rows needs only what the same row of theirs wrote. The parts of a sum over a symbolic number of rows join
+too, though each spans several rows and the last few are left over.
 """
 
 from __future__ import annotations
 
+import functools
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 
 from fuseflow.ir import Dim, Expr, Instr, Kind, Symbol, Value, dims
 from fuseflow.ir.plan import bytes_of
-from fuseflow.ir.stages import Guard, LoopNest, Product, estimate, extent, rows_of
+from fuseflow.ir.stages import Guard, LoopNest, Product, Stage, estimate, extent, rows_of
 from fuseflow.ir.target import Target
 from fuseflow.passes.ownership import Control, Step
 from fuseflow.passes.tasks import Task
@@ -33,6 +35,7 @@ class Chain:
     tasks: list[Task]
     rows: Dim
     level: int
+    spans: dict[Task, Dim] = field(default_factory=dict)  # for the tasks whose rows each take several of the chain's
 
 
 def _common_factor(a: Dim, b: Dim) -> Dim:
@@ -53,20 +56,44 @@ def _where_guarded(guard: Guard, axes: Iterable[Symbol]) -> dict[Symbol, Dim]:
     return values
 
 
-def _is_local(task: Task, value: Value, rows: Dim) -> bool:
-    """Whether, with the task and the value both cut into `rows` parts, each part of one touches only its own."""
+def _touches_only(task: Task, value: Value, part_size: Dim, part: Dim) -> bool:
+    """Whether the task keeps to one part of a value, whose number may depend on the task's row."""
     stage = task.stage
-    if value.size % rows != 0:
-        return False
-    flat = dims.flatten_index([axis.dim for axis in stage.row_axes], [extent(axis) for axis in stage.row_axes])
-    row = flat // (rows_of(stage) // rows)
     single: dict[Symbol, Dim] = {axis: 0 for axis in stage.row_axes if extent(axis) == 1}
     for buffer, offset, guard in stage.accesses():
         if task.buffers[buffer] is value:
             inside = _where_guarded(guard, stage.own_symbols) | single
-            if dims.substitute(offset, inside) // (value.size // rows) != dims.substitute(row, inside):
+            if dims.substitute(offset, inside) // part_size != dims.substitute(part, inside):
                 return False
     return True
+
+
+def _own_part(stage: Stage, parts: Dim) -> Dim:
+    """Which of so many equal parts the stage's row is in."""
+    flat = dims.flatten_index([axis.dim for axis in stage.row_axes], [extent(axis) for axis in stage.row_axes])
+    return flat // (rows_of(stage) // parts)
+
+
+def _is_local(task: Task, value: Value, rows: Dim) -> bool:
+    """Whether, with the task and the value both cut into `rows` parts, each part of one touches only its own."""
+    return value.size % rows == 0 and _touches_only(task, value, value.size // rows, _own_part(task.stage, rows))
+
+
+def _spanned_rows(task: Task, inputs: Mapping[Value, Task]) -> tuple[Dim, Dim] | None:
+    """(rows, span), if the task works on whole spans of the rows of its inputs, or on the rows that are left over."""
+    sizes = (extent(axis) for axis in task.stage.own_symbols if axis.limit is not None)
+    for cut in (atom for size in sizes for atom in dims.compounds_of(size) if atom.op in ("//", "%")):
+        rows, length = cut.left, cut.right
+        if task.overwrites or isinstance(length, Expr) or dims.bounds(rows)[0] < 1:
+            continue
+        if not all(rows_of(w.stage) % rows == 0 and _is_local(w, value, rows) for value, w in inputs.items()):
+            continue
+        if cut.op == "//" and rows_of(task.stage) % cut.dim != 0:
+            continue
+        part, span = (_own_part(task.stage, cut.dim), length) if cut.op == "//" else (rows // length, rows)
+        if all(_touches_only(task, value, value.size // rows * length, part) for value in inputs):
+            return rows, span
+    return None
 
 
 def _shared_rows(writer: Task, value: Value, user: Task, rows: Dim) -> Dim:
@@ -91,14 +118,30 @@ def _pays(tasks: list[Task], rows: int, target: Target) -> bool:
     return rows >= target.threads or all(estimate(task.stage.work) <= MAX_GPU_ROW_WORK * rows for task in tasks)
 
 
-def _why_apart(may_join: bool, rows: Dim, target: Target) -> str:
-    if not may_join:
-        return "it writes over a value that other kernels must read first"
+def _why_apart(rows: Dim, target: Target) -> str:
     if rows == 1:
         return "the two cannot be cut into the same independent rows"
     if target.is_gpu:
         return "on a GPU, products run alone, and long rows are chained only if there are enough to fill the device"
     return "they have too few rows in common to share among the threads"
+
+
+def _joined(task: Task, inputs: Mapping[Value, Task], chains: list[Chain], target: Target) -> Chain | str:
+    """One chain of the task and of those that wrote its inputs, in no order; or the reason why there is none."""
+    spans = {member: span for chain in chains for member, span in chain.spans.items()}
+    if not spans.keys().isdisjoint(inputs.values()):
+        return "it reads the parts of a sum, which are whole only after the last block of rows"
+    rows = functools.reduce(_common_factor, (chain.rows for chain in chains), rows_of(task.stage))
+    for value, writer in inputs.items():
+        rows = _shared_rows(writer, value, task, rows)
+    if rows == 1 and not target.is_gpu and (spanned := _spanned_rows(task, inputs)):
+        rows, spans[task] = spanned
+    members = [*(member for chain in chains for member in chain.tasks), task]
+    if not all(chain.rows == rows if chain.spans else chain.rows % rows == 0 for chain in chains):
+        return _why_apart(1, target)
+    if not _pays(members, estimate(rows), target):
+        return _why_apart(rows, target)
+    return Chain(members, rows, chains[0].level, spans)
 
 
 def _chained(tasks: list[Task], target: Target) -> list[Chain]:
@@ -107,19 +150,15 @@ def _chained(tasks: list[Task], target: Target) -> list[Chain]:
     readers: dict[Value, list[Task]] = defaultdict(list)
     order = {task: i for i, task in enumerate(tasks)}
     for task in tasks:
-        inputs = [value for value in (*task.reads, *task.overwrites.values()) if value in writers]
+        inputs = {value: writers[value] for value in (*task.reads, *task.overwrites.values()) if value in writers}
         floor = max((chains[r].level + 1 for old in task.overwrites.values() for r in readers[old]), default=0)
-        level = max((chains[writers[value]].level for value in inputs), default=-1)
-        latest = [value for value in inputs if chains[writers[value]].level == level >= floor]
-        rows = rows_of(task.stage)
-        for value in latest:
-            rows = _shared_rows(writers[value], value, task, _common_factor(rows, chains[writers[value]].rows))
-        joined = {member for chain in {chains[writers[value]] for value in latest} for member in chain.tasks}
-        if joined and _pays([*joined, task], estimate(rows), target):
-            chain = Chain([*sorted(joined, key=order.__getitem__), task], rows, level)
-        else:
-            chain = Chain([task], rows_of(task.stage), max(floor, level + 1))
-            task.apart = _why_apart(bool(joined), rows, target) if inputs else ""
+        level = max((chains[writer].level for writer in inputs.values()), default=-1)
+        chain: Chain | str = "it writes over a value that other kernels must read first" if inputs else ""
+        if latest := {value: writer for value, writer in inputs.items() if chains[writer].level == level >= floor}:
+            chain = _joined(task, latest, list(dict.fromkeys(map(chains.__getitem__, latest.values()))), target)
+        if isinstance(chain, str):
+            task.apart, chain = chain, Chain([task], rows_of(task.stage), max(floor, level + 1))
+        chain.tasks.sort(key=order.__getitem__)
         chains.update(dict.fromkeys(chain.tasks, chain))
         writers.update(dict.fromkeys(task.writes, task))
         for value in task.reads:
@@ -154,6 +193,9 @@ def block_size(chain: Chain, row_bytes: Dim, target: Target) -> Dim:
         if isinstance(task.stage, Product) and task.stage.panels is None:
             most = dims.maximum(most, dims.ceil_div(MIN_PRODUCT_ROWS, dims.maximum(rows_of(task.stage) // rows, 1)))
     blocks = dims.maximum(1, dims.ceil_div(rows, most * threads) * threads)
-    worthwhile = dims.maximum(1, rows * work // MIN_BLOCK_WORK)
+    # However little is computed, writing a byte takes as long as an operation.
+    worthwhile = dims.maximum(1, rows * dims.maximum(work, row_bytes) // MIN_BLOCK_WORK)
     block = dims.maximum(1, dims.ceil_div(rows, dims.minimum(blocks, worthwhile)))
-    return dims.ceil_div(block, ROW_GRAIN) * ROW_GRAIN if estimate(block) >= FINE_ROWS else block
+    lengths = [span for span in chain.spans.values() if not isinstance(span, Expr)]
+    grain = math.lcm(ROW_GRAIN if estimate(block) >= FINE_ROWS else 1, *lengths)
+    return dims.ceil_div(block, grain) * grain

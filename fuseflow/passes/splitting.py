@@ -29,8 +29,8 @@ ENOUGH_GPU_PRODUCTS = 2**20  # results of a matrix product
 Parts = Callable[[Dim, Dim, Dim], Value]
 
 
-def _in_parts(b: Rewriter, size: Dim, most: int, combine: str, parts: Parts) -> Value | None:
-    """Covers an axis with up to `most` equal parts, and one more for any rest."""
+def _in_parts(b: Rewriter, size: Dim, most: int, combine: str, parts: Parts, target: Target) -> Value | None:
+    """Covers an axis with about `most` equal parts, and one more for any rest."""
     most = min(most, estimate(size))
     if most < MIN_PARTS and (most < 2 or most != size):
         return None
@@ -38,10 +38,17 @@ def _in_parts(b: Rewriter, size: Dim, most: int, combine: str, parts: Parts) -> 
     if not isinstance(size, Expr):
         divisors = [n for n in range(most, 1, -1) if size % n == 0 and (n >= MIN_PARTS or n == size)]
         count = max((n for n in divisors if 4 * n > divisors[0]), key=lambda n: (n & -n, n), default=count)
-    length = size // count
+    length, rest = size // count, size % count
+    # Parts of a fixed length end where blocks of rows can, so they are summed while those rows are in cache.
+    if by_length := isinstance(size, Expr) and not target.is_gpu:
+        length = 1 << (estimate(length) - 1).bit_length()
+        count, rest = size // length, size % length
     result = parts(0, count, length)
-    rest = size % count
-    return result if rest == 0 else b.elementwise(combine, result, parts(count * length, 1, rest))
+    if rest == 0:
+        return result
+    last = parts(count * length, 1, rest)
+    # The copy keeps the last part from being fused with the total, which has to wait for all the blocks.
+    return b.elementwise(combine, result, b.emit("copy", [last], last.dtype, last.shape) if by_length else last)
 
 
 def _divided(b: Rewriter, x: Value, axis: int, start: Dim, count: Dim, length: Dim) -> Value:
@@ -67,7 +74,7 @@ def _split_reduction(target: Target, b: Rewriter, instr: Instr) -> Value | None:
         return b.reduce(combine, partial, [axis - axes.index(axis)])
 
     most = min(most, estimate(x.size) // MIN_PART_ELEMENTS, terms // MIN_PART_TERMS)
-    return _in_parts(b, x.shape[axis], most, combine, parts)
+    return _in_parts(b, x.shape[axis], most, combine, parts, target)
 
 
 def _split_contraction(target: Target, b: Rewriter, instr: Instr) -> Value | None:
@@ -91,7 +98,7 @@ def _split_contraction(target: Target, b: Rewriter, instr: Instr) -> Value | Non
             "add", b.emit("contract", operands, left.dtype, shape, batch=len(batch) + 1, depth=len(summed)), [0]
         )
 
-    return _in_parts(b, summed[axis], min(most, depth // MIN_PART_DEPTH), "add", parts)
+    return _in_parts(b, summed[axis], min(most, depth // MIN_PART_DEPTH), "add", parts, target)
 
 
 def _split(target: Target, b: Rewriter, instr: Instr) -> Value | None:

@@ -42,7 +42,7 @@ RESUME = 0  # the register that holds where to go on. The addresses of the argum
 class Bytecode:
     """A launch is described by its rows, block, scratch bytes and number of calls, then by each call.
 
-    A call is an address, its scale and its number of arguments, then (base, offset, row bytes) for each argument.
+    A call is an address, its scale, span and number of arguments, then (base, offset, row bytes) for each argument.
     """
 
     def __init__(self, plan: p.Plan, addresses_of: Callable[[Stage], Sequence[int]]) -> None:
@@ -201,7 +201,8 @@ class Bytecode:
             ]
             arguments += [(value(routine), zero, zero) for routine in routines]
             assert len(arguments) <= MAX_ARGUMENTS
-            words += [address, value(call.scale), len(arguments), *(word for triple in arguments for word in triple)]
+            words += [address, value(call.scale), value(call.span), len(arguments)]
+            words += [word for triple in arguments for word in triple]
         self._emit(Op.LAUNCH, len(self.launches))
         self.launches += words
         if self._loop_depth and isinstance(work := _work_of(kernel), Expr):  # the loop itself counts fixed work

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from fuseflow.backends.code import Vec
 from fuseflow.backends.cpu.signature import StageFunction
+from fuseflow.backends.cpu.transposing import Tile, Tiling, choose_tiling
 from fuseflow.backends.cpu.vectorising import choose_vector_axis, native_lanes
 from fuseflow.backends.reducing import Accumulator
 from fuseflow.backends.scope import Scope
@@ -22,6 +24,7 @@ class _Loops:
         self.code = self.function.code
         self.axis, self.lanes = choose_vector_axis(nest, target)
         self.native = native_lanes(nest, target)
+        self.tiling = choose_tiling(nest, self.axis, self.lanes)
 
     def generate(self) -> str:
         nest, code, function = self.nest, self.code, self.function
@@ -31,11 +34,16 @@ class _Loops:
                 with code.when(scope.scalar(extent(axis)) <= 0):
                     code.finish()
         scope.emit_ready()
+        tiled = (self.axis, tiling.across) if (tiling := self.tiling) else ()
 
         def row(scope: Scope) -> None:
-            self._loops(scope, nest.axes[nest.spread :], self._point)
+            axes = nest.axes[nest.spread :]
+            if tiling:
+                self._loops(scope, [axis for axis in axes if axis not in tiled], partial(self._tiles, tiling))
+            else:
+                self._loops(scope, axes, self._point)
 
-        if nest.spread == 0:
+        if nest.spread == 0 or nest.axes[0] in tiled:
             row(scope)
         elif nest.spread == 1:
             self._range(scope, nest.axes[0], function.begin, function.end, row)
@@ -72,6 +80,33 @@ class _Loops:
         if lanes > 1:
             with self.code.loop(end - ((end - begin) & (lanes - 1)), end, self.native) as index:
                 body(scope.entered({axis: index}, self.native, scope.tail_mask(end - index, self.native)))
+
+    def _bounds(self, scope: Scope, axis: Symbol) -> tuple[Vec, Vec]:
+        if axis in self.nest.row_axes:
+            return self.function.begin, self.function.end
+        return self.code.vec(0), scope.scalar(extent(axis))
+
+    def _tiles(self, tiling: Tiling, scope: Scope) -> None:
+        """The loops over the vectorised axis and the one across it."""
+        assert self.axis is not None
+        code, axis, (across, height, loads) = self.code, self.axis, tiling
+        tiles = {i: Tile(code, code.constant(0, self.nest.nodes[i].dtype, self.lanes), height) for i in loads}
+        (top, bottom), (begin, end) = self._bounds(scope, across), self._bounds(scope, axis)
+
+        def tile_from(first: Vec, vector: Scope) -> None:
+            start, mask = vector.atoms[axis], scope.tail_mask(bottom - first, height)
+            with code.loop(0, self.lanes if vector.mask is None else end - start) as lane:
+                line = scope.entered({axis: start + lane, across: first}, height, mask)
+                for i, tile in tiles.items():
+                    tile.set_line(lane, line.values[i])
+            for tile in tiles.values():
+                tile.transpose()
+            with code.loop(0, code.minimum(bottom - first, height)) as number:
+                vector.values.update((i, tile.vector(number)) for i, tile in tiles.items())
+                self._point(vector.entered({across: first + number}))
+
+        with code.loop(top, bottom, height) as first:
+            self._range(scope, axis, begin, end, partial(tile_from, first))
 
     def _point(self, scope: Scope) -> None:
         """All that is done for one point of the outer axes, or for one vector of them."""

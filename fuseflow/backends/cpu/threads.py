@@ -96,14 +96,18 @@ def _define_run_block(source: Source) -> None:
     arguments, position = code.array(MAX_ARGUMENTS, INT64), code.cell(4)
     with code.loop(0, word(code, launch, 3)):
         call = launch.at(position.get(), INT64)
-        count, scale = word(code, call, 2), register(call, 1)
+        count, scale, span = word(code, call, 3), register(call, 1), register(call, 2)
         with code.loop(0, count) as i:
-            base, offset, row_bytes = (register(call, 3 * i + 3 + part) for part in range(3))
+            base, offset, row_bytes = (register(call, 3 * i + 4 + part) for part in range(3))
             shift = code.select(row_bytes.eq(0), 0, scratch - begin * row_bytes)
             code.store(arguments.at(i, INT64), base + offset + shift)
-        with code.when(scale > 0):
-            code.call(word(code, call, 0).to(POINTER), [arguments, begin * scale, end * scale])
-        position.set(position.get() + 3 * count + 3)
+        first, last = code.cell(begin * scale), code.cell(end * scale)
+        with code.when(span > 1):
+            first.set(begin // span * scale)
+            last.set(end // span * scale)
+        with code.when(first.get() < last.get()):
+            code.call(word(code, call, 0).to(POINTER), [arguments, first.get(), last.get()])
+        position.set(position.get() + 3 * count + 4)
 
 
 def _define_take_blocks(source: Source) -> None:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
+from fuseflow.backends.cpu.transposing import choose_tiling
 from fuseflow.backends.scope import MAX_SHUFFLED_STRIDE, stride_along
 from fuseflow.ir import Symbol, dims
 from fuseflow.ir.stages import LoopNest, estimate, extent
 from fuseflow.ir.target import Target
 
 HORIZONTAL_COST = 12  # instructions that combine the lanes of a reduction
+TILED_COST = 6  # for each vector of a tile that is transposed
 MAX_DOUBLED_COST = 60  # a cheaper body takes two registers a value, to hide the latency of its chains
 MAX_QUADRUPLED_COST = 8  # and a cheaper reduction four
 MIN_QUADRUPLED_VECTORS = 16  # unless it is so short that combining them would cost more
@@ -46,8 +48,11 @@ def _cost(nest: LoopNest, axis: Symbol | None, lanes: int) -> float:
     if any(store.when in nodes or axis not in dims.symbols_of(store.offset) for store in scatters):
         return math.inf  # its lanes might collide
     apart, share = min(size, lanes), math.ceil(size / lanes) / size
+    tiled = tiling.loads if (tiling := choose_tiling(nest, axis, lanes)) else []
     for i, node in enumerate(nest.nodes):
-        if node.op == "load" and (stride := stride_along(node.offset, axis, symbols)) not in (0, 1):
+        if i in tiled:
+            costs[0] += TILED_COST
+        elif node.op == "load" and (stride := stride_along(node.offset, axis, symbols)) not in (0, 1):
             is_near = stride and abs(stride) <= MAX_SHUFFLED_STRIDE and not node.guard
             costs[i in inside] += 2 * (abs(stride) if stride and is_near else apart)
     for store in nest.stores:
