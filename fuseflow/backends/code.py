@@ -325,7 +325,7 @@ class Function:
 
     def array(self, count: int, dtype: np.dtype) -> Vec:
         """The address of `count` uninitialised elements that last as long as the call."""
-        return self.stack(f"[{count} x {type_text(stored_as(dtype))}], align 64")
+        return self.stack(f"[{count} x {type_text(dtype)}]")
 
     def table(self, name: str, values: Sequence[Any], dtype: np.dtype) -> Vec:
         """The address of constant data."""

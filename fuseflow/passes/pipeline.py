@@ -13,6 +13,7 @@ from fuseflow.passes.dead_code import remove_dead_code
 from fuseflow.passes.duplicates import merge_duplicates
 from fuseflow.passes.expansion import expand
 from fuseflow.passes.fusion import fuse
+from fuseflow.passes.loop_sums import sum_after_loops
 from fuseflow.passes.memory import plan_memory
 from fuseflow.passes.parallel_forms import use_parallel_forms
 from fuseflow.passes.simplify import simplify
@@ -22,6 +23,7 @@ PIPELINE: tuple[Callable[[Module, Target], Module], ...] = (
     simplify,
     merge_duplicates,
     remove_dead_code,
+    sum_after_loops,
     use_parallel_forms,
     demote_contractions,
     split_sums,
@@ -38,7 +40,17 @@ PIPELINE: tuple[Callable[[Module, Target], Module], ...] = (
 )
 
 # What a user's pipeline may leave out or move. The back ends rely on the others, in their order.
-OPTIONAL = (simplify, merge_duplicates, remove_dead_code, split_sums, hoist_invariants, sink_views, delay_updates, fuse)
+OPTIONAL = (
+    simplify,
+    merge_duplicates,
+    remove_dead_code,
+    sum_after_loops,
+    split_sums,
+    hoist_invariants,
+    sink_views,
+    delay_updates,
+    fuse,
+)
 
 
 def plan_of(module: Module, target: Target) -> Plan:

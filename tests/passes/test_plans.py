@@ -6,6 +6,8 @@ from compiling import calls_of, kernels_of, largest_temporary, planned
 from helpers import normal, run
 
 import fuseflow as tf
+from fuseflow.backends.cpu import executable
+from fuseflow.backends.cpu.bytecode import Bytecode
 from fuseflow.ir import plan as p
 from fuseflow.ir.stages import LoopNest, Product
 
@@ -134,3 +136,19 @@ def test_a_few_rows_read_transposed_weights_where_they_are(rows):
     y = tf.matmul(*inputs, transpose_b=True)
     assert largest_temporary(planned(y).commands) < w.nbytes / 10
     np.testing.assert_allclose(run(y, dict(zip(inputs, (x, w)))), x @ w.T, atol=1e-4)
+
+
+def test_sums_over_any_batch_run_with_the_rows_that_they_read(monkeypatch):
+    plans = []
+    monkeypatch.setenv("FUSEFLOW_BACKEND", "cpu")
+    monkeypatch.setattr(executable, "Bytecode", lambda plan, *rest: plans.append(plan) or Bytecode(plan, *rest))
+    x, w = tf.placeholder(tf.float32, [None, 12]), normal(12, 12)
+    y = tf.tanh(tf.matmul(x, w))
+    fetches = [tf.matmul(x, y, transpose_a=True), tf.reduce_sum(y, 0)]
+    with tf.Session() as session:
+        for rows in (4000, 4097, 4096, 2, 127, 128, 129, 20_011):
+            product, total = session.run(fetches, {x: (given := normal(rows, 12))})
+            hidden = np.tanh(given.astype(np.float64) @ w)
+            np.testing.assert_allclose(product, given.T @ hidden, atol=1e-5 * rows)
+            np.testing.assert_allclose(total, hidden.sum(0), atol=1e-5 * rows)
+    assert sum(call.span != 1 for call in calls_of(plans[-1].commands)) == 4  # the whole parts of each, and the rest

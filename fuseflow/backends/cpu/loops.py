@@ -93,20 +93,23 @@ class _Loops:
         tiles = {i: Tile(code, code.constant(0, self.nest.nodes[i].dtype, self.lanes), height) for i in loads}
         (top, bottom), (begin, end) = self._bounds(scope, across), self._bounds(scope, axis)
 
-        def tile_from(first: Vec, vector: Scope) -> None:
-            start, mask = vector.atoms[axis], scope.tail_mask(bottom - first, height)
-            with code.loop(0, self.lanes if vector.mask is None else end - start) as lane:
-                line = scope.entered({axis: start + lane, across: first}, height, mask)
-                for i, tile in tiles.items():
-                    tile.set_line(lane, line.values[i])
-            for tile in tiles.values():
-                tile.transpose()
+        def points(first: Vec, vector: Scope) -> None:
             with code.loop(0, code.minimum(bottom - first, height)) as number:
                 vector.values.update((i, tile.vector(number)) for i, tile in tiles.items())
                 self._point(vector.entered({across: first + number}))
 
-        with code.loop(top, bottom, height) as first:
-            self._range(scope, axis, begin, end, partial(tile_from, first))
+        with code.loop(top, bottom, height) as first, code.loop(begin, end, self.lanes) as start:
+            stop, mask = code.minimum(start + self.lanes, end), scope.tail_mask(bottom - first, height)
+            with code.loop(start, stop) as index:
+                line = scope.entered({axis: index, across: first}, height, mask)
+                for i, tile in tiles.items():
+                    tile.set_line(index - start, line.values[i])
+            for tile in tiles.values():
+                tile.transpose()
+            if axis not in self.nest.row_axes and extent(axis) % self.lanes == 0:
+                points(first, scope.entered({axis: start}, self.lanes))
+            else:
+                self._range(scope, axis, start, stop, partial(points, first))
 
     def _point(self, scope: Scope) -> None:
         """All that is done for one point of the outer axes, or for one vector of them."""

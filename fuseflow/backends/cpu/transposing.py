@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from fuseflow.backends.code import Function, Vec
+from fuseflow.backends.code import Function, Vec, stored_as, type_text
 from fuseflow.backends.scope import MAX_SHUFFLED_STRIDE, stride_along
 from fuseflow.ir import Symbol, dims
 from fuseflow.ir.stages import LoopNest, estimate, extent
@@ -41,8 +41,8 @@ class Tile:
 
     def __init__(self, code: Function, like: Vec, height: int) -> None:
         self.code, self.dtype, self.lanes, self.height = code, like.dtype, like.lanes, height
-        self.address = code.array(self.lanes * height, self.dtype)
-        for number in range(height):  # lanes beyond the end of an axis are never written, and must not be undefined
+        self.address = code.stack(f"[{height} x {type_text(stored_as(like.dtype), like.lanes)}]")
+        with code.loop(0, height) as number:  # lanes beyond the end of an axis must not be undefined
             code.store(self._at(number), like)
 
     def _at(self, number: Vec | int) -> Vec:
@@ -53,12 +53,14 @@ class Tile:
 
     def transpose(self) -> None:
         """Each round parts the even elements from the odd, which rotates the bits of every position by one."""
-        vectors = [self.vector(number) for number in range(self.height)]
-        for _ in range(self.height.bit_length() - 1):
-            pairs = list(zip(vectors[::2], vectors[1::2]))
-            vectors = [a.shuffle(range(first, 2 * self.lanes, 2), b) for first in (0, 1) for a, b in pairs]
-        for number, vector in enumerate(vectors):
-            self.code.store(self._at(number), vector)
+        cells = [self.code.cell(self.vector(number)) for number in range(self.height)]
+        with self.code.loop(0, self.height.bit_length() - 1):
+            pairs = [(a.get(), b.get()) for a, b in zip(cells[::2], cells[1::2])]
+            parted = (a.shuffle(range(first, 2 * self.lanes, 2), b) for first in (0, 1) for a, b in pairs)
+            for cell, vector in zip(cells, parted):
+                cell.set(vector)
+        for number, cell in enumerate(cells):
+            self.code.store(self._at(number), cell.get())
 
     def vector(self, number: Vec | int) -> Vec:
         return self.code.load(self._at(number), self.dtype, self.lanes)
