@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import operator
-import sys
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
@@ -19,7 +18,7 @@ from fuseflow.ir import Symbol
 from fuseflow.ir.dims import as_atom
 from fuseflow.ir.executable import Interrupted, Runner
 from fuseflow.runtime.compiler import collection_paused, compile_step
-from fuseflow.runtime.devices import LOCAL_TASK, Devices
+from fuseflow.runtime.devices import Devices
 from fuseflow.runtime.feeds import check_feed_shape, fed_from_anywhere, feed_array, quiet_context
 from fuseflow.runtime.variables import VariableStore
 
@@ -36,10 +35,7 @@ class Step:
         self.shapes = {source: value.shape for source, value in inputs.params.items()}
         self.fixed, self.initialised, self.assumptions = inputs.fixed, inputs.initialised, lowered.assumptions
         self.exclusive, self.guessed = lowered.exclusive, inputs.guessed
-        self.executable = compile_step(lowered, devices)
-        if devices.config.log_device_placement:
-            device = f"{LOCAL_TASK}/device:{'GPU' if devices.gpu_for(lowered.module) else 'CPU'}:0"
-            sys.stderr.writelines(f"{op.name}: ({op.type}): {device}\n" for op in lowered.ops)
+        self.executable = devices.probe.compile(lowered, lambda step: compile_step(step, devices))
         position = {feed: i for i, feed in enumerate(feeds)}
         self.fed = [position[source] for source in inputs.params if isinstance(source, Tensor)]
         self.variables = [source for source in inputs.params if isinstance(source, Operation)]
@@ -198,6 +194,7 @@ class Call:
         with collection_paused():
             step = Step(lower_step(self.fetches, inputs), self.feeds, self._fetch_count, self.devices)
         self.steps.append(step)
+        self.devices.probe.compiled(self.fetches, self.steps)
         self._guarded = [i for i, feed in enumerate(self.feeds) if feed in step.fixed or i in self._guarded]
         return step
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -12,7 +13,7 @@ from fuseflow.frontend.tensor import Tensor
 from fuseflow.ir import Kind, Module, Symbol
 from fuseflow.ir.executable import Executable, Runner
 from fuseflow.ir.stages import estimate
-from fuseflow.runtime.devices import Devices, chosen_backend
+from fuseflow.runtime.devices import LOCAL_TASK, Devices, chosen_backend
 from fuseflow.runtime.interpreted import Interpreted
 from fuseflow.runtime.variables import on_host
 
@@ -31,26 +32,26 @@ def collection_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _is_worth_compiling(step: LoweredStep, has_gpu: bool) -> bool:
+def _is_worth_compiling(module: Module, initialises: bool, has_gpu: bool) -> bool:
     """Not if it gives variables their first values with little work, or only moves data on the host."""
-    instrs = step.module.body.instrs
-    initialises = any(owner not in step.inputs.variables for owner in step.written)
+    instrs = module.body.instrs
     if all(instr.kind in (Kind.SOURCE, Kind.EFFECT) or instr.op in ("assign", "reshape") for instr in instrs):
-        return has_gpu and bool(step.module.updates)
-    instrs = tuple(step.module.body.walk())
+        return has_gpu and bool(module.updates)
+    instrs = tuple(module.body.walk())
     # The program's own loops may be long. Those within an op, such as a truncated normal's, end after a few turns.
     if not initialises or any(i.op == "loop" and i.origin and i.origin.type == "While" for i in instrs):
         return True
     return sum(estimate(x.size) for instr in instrs for x in instr.results) > MAX_INTERPRETED_WORK * len(instrs)
 
 
-def _for_cpu(module: Module, threads: int) -> Executable:
+def _for_cpu(module: Module, devices: Devices) -> Executable:
     from fuseflow.backends.cpu.executable import CpuExecutable
     from fuseflow.backends.cpu.machine import machine, target_of, usable_cores
-    from fuseflow.passes.pipeline import plan_of
 
+    threads = devices.config.intra_op_parallelism_threads
     threads = min(threads, usable_cores()) if threads > 0 else usable_cores()
-    return CpuExecutable(plan_of(module, target_of(machine(), threads)), module.updates, threads)
+    target = target_of(machine(), threads)
+    return devices.probe.build(module, target, lambda plan: CpuExecutable(plan, module.updates, threads))
 
 
 class _BesideGpu:
@@ -69,21 +70,35 @@ class _BesideGpu:
         return lambda arguments, lock: run(list(map(on_host, arguments)), lock)
 
 
+def _is_interpreted(module: Module, device: str, devices: Devices, initialises: bool) -> bool:
+    is_wanted = devices.probe.always_compiles or _is_worth_compiling(module, initialises, device.endswith("GPU:0"))
+    return chosen_backend() == "interpreter" or not is_wanted
+
+
+def compile_module(
+    module: Module, device: str, devices: Devices, feeds: int, fetches: int, initialises: bool
+) -> Executable:
+    """The first `feeds` parameters and the first `fetches` results are on the host. The others are variables."""
+    is_interpreted, gpu = _is_interpreted(module, device, devices, initialises), devices.gpu
+    if gpu and device.endswith("GPU:0") and not is_interpreted:
+        from fuseflow.backends.cuda.executable import CudaExecutable
+
+        updates = module.updates
+        return devices.probe.build(module, gpu.target, lambda plan: CudaExecutable(plan, updates, gpu, feeds, fetches))
+    if gpu:
+        # A write in place would go to a copy, and be lost if the step then failed.
+        module = Module(module.body, module.symbols)
+    executable = Interpreted(module) if is_interpreted else _for_cpu(module, devices)
+    return _BesideGpu(executable) if gpu else executable
+
+
 def compile_step(step: LoweredStep, devices: Devices) -> Executable:
     devices.require_present(step.ops)
-    module, gpu = step.module, devices.gpu_for(step.module)
-    executable: Executable
-    if chosen_backend() == "interpreter" or not _is_worth_compiling(step, gpu is not None):
-        executable = Interpreted(module)
-    elif gpu is None:
-        # A write in place would go to a copy, and be lost if the step then failed.
-        safe = Module(module.body, module.symbols) if devices.gpu else module
-        executable = _for_cpu(safe, devices.config.intra_op_parallelism_threads)
-    else:
-        from fuseflow.backends.cuda.executable import CudaExecutable
-        from fuseflow.passes.pipeline import plan_of
-
-        feeds = sum(isinstance(source, Tensor) for source in step.inputs.params)
-        fetches = len(module.body.results) - len(step.written)
-        return CudaExecutable(plan_of(module, gpu.target), module.updates, gpu, feeds, fetches)
-    return _BesideGpu(executable) if devices.gpu else executable
+    module = step.module
+    device = f"{LOCAL_TASK}/device:{'GPU' if devices.gpu_for(module) else 'CPU'}:0"
+    initialises = any(owner not in step.inputs.variables for owner in step.written)
+    if devices.config.log_device_placement:
+        shown = f"{LOCAL_TASK}/device:CPU:0" if _is_interpreted(module, device, devices, initialises) else device
+        sys.stderr.writelines(f"{op.name}: ({op.type}): {shown}\n" for op in step.ops)
+    feeds = sum(isinstance(source, Tensor) for source in step.inputs.params)
+    return compile_module(module, device, devices, feeds, len(module.body.results) - len(step.written), initialises)

@@ -15,6 +15,7 @@ from fuseflow.frontend.tensor import Operation
 from fuseflow.ir import Kind, Module, Origin
 from fuseflow.ir.faults import op_error
 from fuseflow.runtime.config import ConfigProto
+from fuseflow.runtime.probes import session_probe
 
 if TYPE_CHECKING:
     from fuseflow.backends.cuda.device import Device
@@ -74,7 +75,7 @@ class Devices:
     """Those that one session may use."""
 
     def __init__(self, config: ConfigProto) -> None:
-        self.config = config
+        self.config, self.probe = config, session_probe()
 
     @functools.cached_property
     def gpu(self) -> Device | None:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 import functools
+import importlib
 import itertools
 import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -21,6 +23,7 @@ from fuseflow.runtime.devices import DeviceAttributes, Devices
 from fuseflow.runtime.feeds import flatten_feeds, is_compound, resolve_feed
 from fuseflow.runtime.fetches import leaves_of, rebuild, resolve_fetch
 from fuseflow.runtime.partial import PartialRun
+from fuseflow.runtime.probes import Probe
 from fuseflow.runtime.staging import Runs, staged_call
 from fuseflow.runtime.variables import VariableStore
 
@@ -65,12 +68,31 @@ class Session:
         self._store = _new_store(self._devices)
         self._close_resources = weakref.finalize(self, self._store.resources.close)
         self._close_resources.atexit = False
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
         self._partial_runs: dict[str, PartialRun] = {}
         self._partial_numbers = itertools.count()
         self._closed = False
         self._calls: dict[tuple[Any, ...], Runs] = {}  # by resolved fetches and feeds
         self._shortcuts: dict[tuple[Any, ...], Runs] = {}  # by the arguments of `run`, where they are flat
         self._defaults: list[ExitStack] = []
+        self._views: weakref.WeakSet[Session] = weakref.WeakSet()
+
+    def _probed(self, probe: Probe) -> Session:
+        """A session on the same variables and resources, whose steps `probe` sees compiled. It closes with this one."""
+        self._check_open()
+        view = Session.__new__(Session)
+        view._graph, view._store, view._devices = self._graph, self._store, copy.copy(self._devices)
+        view._devices.probe = probe
+        view._close_resources = weakref.finalize(view, tuple)  # they are not its own to close
+        view._start_afresh()
+        self._views.add(view)
+        return view
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise RuntimeError("Attempted to use a closed Session.")
 
     @property
     def graph(self) -> Graph:
@@ -89,8 +111,13 @@ class Session:
         if options is not None or run_metadata is not None:
             check_run_options(options, run_metadata)
             if options is not None and options.timeout_in_ms > 0:
+                untimed = copy.copy(options)
+                untimed.timeout_in_ms = 0
                 with time_limit(options.timeout_in_ms):
-                    return Session.run(self, fetches, feed_dict)
+                    return Session.run(self, fetches, feed_dict, untimed, run_metadata)
+            if options is not None and options.trace_level and run_metadata is not None:
+                tracing = importlib.import_module("fuseflow.runtime.tools.tracing")
+                return tracing.traced_run(self, fetches, feed_dict, run_metadata)
         feeds = _NO_FEEDS if feed_dict is None else feed_dict
         is_list = type(fetches) is list
         try:
@@ -117,8 +144,7 @@ class Session:
         return rebuild(fetches, iter(call.run(feeds.values())))
 
     def _resolved(self, fetches: Iterable[Any], feeds: Iterable[Any]) -> tuple[tuple[Any, ...], tuple[Tensor, ...]]:
-        if self._closed:
-            raise RuntimeError("Attempted to use a closed Session.")
+        self._check_open()
         if self._graph.version == 0:
             raise RuntimeError("The Session graph is empty. Add operations to the graph before calling run().")
         fetched = tuple(resolve_fetch(self._graph, fetch) for fetch in fetches)
@@ -184,6 +210,8 @@ class Session:
         """Frees the variables and the compiled steps. Runs that are blocked raise CancelledError."""
         self._closed = True
         self._close_resources()
+        for view in list(self._views):
+            view.close()
         self._shortcuts, self._calls, self._partial_runs, self._store = {}, {}, {}, _new_store(self._devices)
         self._store.resources.close()  # for a run that is starting on another thread
 

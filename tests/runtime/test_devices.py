@@ -37,3 +37,31 @@ def test_nothing_of_cuda_is_imported_without_a_gpu(monkeypatch):
         assert not [name for name in sys.modules if "cuda" in name]
     """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.fixture
+def emulated_gpu(monkeypatch):
+    if sys.platform != "linux":
+        pytest.skip("the emulator needs Linux")
+    monkeypatch.setenv("FUSEFLOW_BACKEND", "cuda-emulator")
+
+
+def test_an_interpreted_step_that_fails_keeps_its_write_to_a_variable_on_the_gpu(emulated_gpu):
+    v, session = tf.Variable([1.0, 2.0]), tf.Session()
+    session.run(v.initializer)
+    session.run(v.assign_add([1.0, 1.0]))
+    with tf.device("/cpu:0"), tf.control_dependencies([v.assign([7.0, 8.0])]):
+        fails = tf.py_func(lambda: 1 / 0, [], [])
+    with tf.control_dependencies([tf.Variable(0).initializer, fails]):  # a first value, so that it is interpreted
+        step = tf.no_op()
+    with pytest.raises(tf.errors.UnknownError):
+        session.run(step)
+    assert session.run(v).tolist() == [7, 8]
+
+
+def test_an_interpreted_step_is_logged_as_on_the_cpu(emulated_gpu, capsys):
+    v, session = tf.Variable([1.0, 2.0]), tf.Session(config=tf.ConfigProto(log_device_placement=True))
+    session.run(v.initializer)
+    assert "Variable/Assign: (Assign): /job:localhost/replica:0/task:0/device:CPU:0" in capsys.readouterr().err
+    session.run(tf.square(v))
+    assert "Square: (Square): /job:localhost/replica:0/task:0/device:GPU:0" in capsys.readouterr().err
