@@ -73,6 +73,15 @@ def doubles_train(tf):
 
 
 @workload
+def towers_train(tf):
+    """Many independent networks, each too small to share among threads."""
+    feeds = {}
+    x, classes = fed(tf, feeds, normal(0, 5, 90)), fed(tf, feeds, labels(1, 11, 5))
+    losses = [cross_entropy(tf, dense_stack(tf, x, [90, 100 + i, 110, 11], tf.tanh), classes) for i in range(12)]
+    return trained(tf, tf.add_n(losses)), feeds
+
+
+@workload
 def oscillators(tf):
     """A simulation: many small steps in a loop."""
     feeds = {}

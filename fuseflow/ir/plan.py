@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from fuseflow.ir.dims import Dim, Symbol
+from fuseflow.ir.dims import Dim, Symbol, proves_le
 from fuseflow.ir.program import INT64, STRING, Instr, Origin, Value
 from fuseflow.ir.stages import LoopNest, Stage
 
@@ -59,6 +59,10 @@ class Call:
     span: Dim = 1  # those rows of the stage run with the block in which their span ends. On a GPU it is always 1
 
     @property
+    def touched(self) -> set[Buffer]:
+        return {pointer.buffer for pointer in self.pointers}
+
+    @property
     def written(self) -> set[Buffer]:
         numbers = [store.buffer for store in self.stage.stores] if isinstance(self.stage, LoopNest) else [-1]
         return {self.pointers[number].buffer for number in numbers}
@@ -72,6 +76,15 @@ class Kernel:
     rows: Dim
     block: Dim
     scratch_bytes: Dim = 0  # for each thread
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is known to be one block."""
+        return proves_le(self.rows, self.block)
+
+    @property
+    def work(self) -> Dim:
+        return sum(call.stage.work for call in self.calls)
 
 
 @dataclass(frozen=True)

@@ -127,7 +127,7 @@ class _Planner:
         for i, step in enumerate(steps):
             if isinstance(step, Chain):
                 made = [value for task in step.tasks for value in task.writes]
-                self._chain(step, {value for value in made if last_use.get(value, i) > i}, commands)
+                dead += self._chain(step, {value for value in made if last_use.get(value, i) > i}, commands)
                 taken = [old for task in step.tasks for old in task.overwrites.values()]
             elif isinstance(step, Control):
                 commands += self._cond(step) if step.instr.op == "cond" else self._loop(step)
@@ -141,16 +141,18 @@ class _Planner:
                 if value in live and last_use.get(value, i) <= i:
                     live.remove(value)
                     dead.append(self.buffers[value])
-            if not self._runs_beside(step, steps[i + 1 : i + 2]):
+            if not self._runs_beside(step, steps[i + 1 : i + 2], commands):
                 while dead:
                     self.slots.release(dead.pop(0))
             self.order += [position for value in made for position in self.positions.get(value, ())]
         return commands
 
-    def _runs_beside(self, step: object, following: Sequence[object]) -> bool:
-        """Whether a GPU can run the next step at the same time, provided that they share no slot."""
-        level = step.level if isinstance(step, Chain) and self.target.is_gpu else None
-        return any(isinstance(other, Chain) and other.level == level for other in following)
+    def _runs_beside(self, step: object, following: Sequence[object], commands: list[p.Command]) -> bool:
+        """Whether the next step can run at the same time, provided that they share no slot."""
+        if not isinstance(step, Chain) or not isinstance(kernel := commands[-1], p.Kernel):
+            return False
+        has_room = self.target.is_gpu or (self.target.threads > 1 and kernel.is_whole)
+        return has_room and any(isinstance(other, Chain) and other.level == step.level for other in following)
 
     def _instr(self, instr: Instr, commands: list[p.Command]) -> None:
         match instr.op:
@@ -172,7 +174,8 @@ class _Planner:
                 operands, results = tuple(map(self._placed, instr.operands)), tuple(map(self._buffer, instr.results))
                 commands.append(p.Host(instr, operands, results, len(self.order)))
 
-    def _chain(self, chain: Chain, kept: set[Value], commands: list[p.Command]) -> None:
+    def _chain(self, chain: Chain, kept: set[Value], commands: list[p.Command]) -> list[Buffer]:
+        """Adds the kernel. It gives the slot of its scratch, if it has any."""
         first: dict[Value, Value] = {}  # for each written value, the first in its buffer
         for task in chain.tasks:
             for value in task.writes:
@@ -210,8 +213,7 @@ class _Planner:
             stage = replace(stage, spread=0) if is_whole and isinstance(stage, LoopNest) else stage
             calls.append(p.Call(stage, tuple(pointers), scale, task.origin, task.apart, span))
         commands.append(p.Kernel(tuple(calls), chain.rows, block, starts[-1]))
-        if scratch:
-            self.slots.release(scratch)
+        return [scratch] if scratch else []
 
     def _cond(self, step: Control) -> list[p.Command]:
         instr, branches = step.instr, []

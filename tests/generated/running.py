@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import fuseflow as tf
-from fuseflow.backends.cpu import buffers, executable, machine
+from fuseflow.backends.cpu import branches, buffers, executable, machine
 from fuseflow.passes import row_blocking
 from generated.fences import Fences
 from generated.programs import generate
@@ -58,6 +58,7 @@ def fenced_outcomes(program, seed, threads):
         patch.setattr(buffers, "MIN_ALIGNED_BYTES", 1)
         if seed % 2:
             patch.setattr(row_blocking, "MIN_BLOCK_WORK", 50)
+            patch.setattr(branches, "MIN_BRANCH_WORK", 5)
             patch.setattr(machine, "CACHE_BYTES", 1024)
         found = outcomes(program, "cpu", threads, fences.copy)
     fences.check()

@@ -7,9 +7,11 @@ words: an `Op` and three operands, which are registers unless its comment says o
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import IntEnum
 
+from fuseflow.backends.cpu.branches import Branches, with_branches
 from fuseflow.ir import Dim, Expr, dims
 from fuseflow.ir import plan as p
 from fuseflow.ir.dims import Atom, Compound
@@ -19,6 +21,7 @@ HUGE = 2**62  # sizes stop growing here, where no allocation can succeed
 MAX_ARGUMENTS = 2048  # of one stage
 FUEL = 2**27  # operations on elements between returns to Python from a loop, so that Ctrl-C is seen
 ITERATION_WORK = 1000
+BRANCHES = -1  # in place of a number of calls
 
 
 class Op(IntEnum):
@@ -43,6 +46,8 @@ class Bytecode:
     """A launch is described by its rows, block, scratch bytes and number of calls, then by each call.
 
     A call is an address, its scale, span and number of arguments, then (base, offset, row bytes) for each argument.
+    Where each block is a run of whole kernels, `BRANCHES` is followed by the bounds of each run in a list, and by that
+    list: the distances to the kernels' own descriptions.
     """
 
     def __init__(self, plan: p.Plan, addresses_of: Callable[[Stage], Sequence[int]]) -> None:
@@ -55,6 +60,7 @@ class Bytecode:
         self.exits: list[p.Reserve | p.Check | p.Host | None] = [None]
         self._known: dict[Dim, int] = {}  # the expressions that the current command has worked out
         self._loop_depth = 0
+        self.has_blocks = False  # that threads could share
         for space, values in ((p.Space.ARGUMENT, plan.params), (p.Space.OUTPUT, plan.outputs)):
             for number in range(len(values)):
                 self.register(p.Buffer(space, number))
@@ -125,14 +131,16 @@ class Bytecode:
 
     def _commands(self, commands: Iterable[p.Command]) -> None:
         self._known = {}
-        for command in commands:
+        for command in with_branches(commands):
             self._command(command)
-            if not isinstance(command, (p.Kernel, p.Reserve, p.Swap, p.Check)):
+            if not isinstance(command, (p.Kernel, Branches, p.Reserve, p.Swap, p.Check)):
                 self._known = {}
         self._known = {}
 
-    def _command(self, command: p.Command) -> None:
+    def _command(self, command: p.Command | Branches) -> None:
         match command:
+            case Branches(runs):
+                self._launch_branches(runs)
             case p.Kernel():
                 self._launch(command)
             case p.Reserve(slot, size):
@@ -181,7 +189,7 @@ class Bytecode:
         self._loop_depth -= 1
         self._emit(Op.ADD, counter, counter, self._value(1))
         kernels = (command for command in p.walk(loop.test + loop.body) if isinstance(command, p.Kernel))
-        work = sum(work for kernel in kernels if not isinstance(work := _work_of(kernel), Expr))
+        work = sum(work for kernel in kernels if not isinstance(work := kernel.work, Expr))
         self._emit(Op.ADD, fuel, fuel, self._value(-work - ITERATION_WORK))
         self._emit(Op.JUMP, top, self._value(0), fuel)
         self._move(fuel, self._value(FUEL))
@@ -190,7 +198,8 @@ class Bytecode:
         for end in ends:
             self._land(end)
 
-    def _launch(self, kernel: p.Kernel) -> None:
+    def _describe(self, kernel: p.Kernel) -> int:
+        """Gives the position of the description in `launches`."""
         value, zero = self._value, self._value(0)
         words = [value(kernel.rows), value(kernel.block), value(kernel.scratch_bytes), len(kernel.calls)]
         for call in kernel.calls:
@@ -203,11 +212,20 @@ class Bytecode:
             assert len(arguments) <= MAX_ARGUMENTS
             words += [address, value(call.scale), value(call.span), len(arguments)]
             words += [word for triple in arguments for word in triple]
-        self._emit(Op.LAUNCH, len(self.launches))
         self.launches += words
-        if self._loop_depth and isinstance(work := _work_of(kernel), Expr):  # the loop itself counts fixed work
-            self._emit(Op.ADD, self.register("fuel"), self.register("fuel"), value(-work))
+        return len(self.launches) - len(words)
 
+    def _launch(self, kernel: p.Kernel) -> None:
+        self._emit(Op.LAUNCH, self._describe(kernel))
+        self.has_blocks |= not kernel.is_whole
+        if self._loop_depth and isinstance(kernel.work, Expr):  # the loop itself counts fixed work
+            self._emit(Op.ADD, self.register("fuel"), self.register("fuel"), self._value(-kernel.work))
 
-def _work_of(kernel: p.Kernel) -> Dim:
-    return sum(call.stage.work for call in kernel.calls)
+    def _launch_branches(self, runs: list[list[p.Kernel]]) -> None:
+        positions = [self._describe(kernel) for run in runs for kernel in run]
+        start, first = len(self.launches), 5 + len(runs)
+        self.launches += [self._value(len(runs)), self._value(1), self._value(0), BRANCHES]
+        self.launches += itertools.accumulate(map(len, runs), initial=first)
+        self.launches += [position - start for position in positions]
+        self._emit(Op.LAUNCH, start)
+        self.has_blocks = True

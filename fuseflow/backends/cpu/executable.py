@@ -90,8 +90,7 @@ class CpuExecutable:
         self.first_words = np.array(header + bytecode.registers, INT64)
         self.idle_frames: list[Frame] = []
         self.recyclers = [Recycler() for _ in plan.outputs]
-        kernels = [command for command in p.walk(plan.commands) if isinstance(command, p.Kernel)]
-        self.is_parallel = threads > 1 and not all(dims.proves_le(kernel.rows, kernel.block) for kernel in kernels)
+        self.is_parallel = threads > 1 and bytecode.has_blocks
         self.has_strings = plan.has_strings
         self.picks, self.copied = self._sources_of_results()
 

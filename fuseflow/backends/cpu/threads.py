@@ -11,7 +11,7 @@ from enum import IntEnum
 
 from fuseflow.backends import llvm
 from fuseflow.backends.code import POINTER, Function, Source, Vec
-from fuseflow.backends.cpu.bytecode import MAX_ARGUMENTS
+from fuseflow.backends.cpu.bytecode import BRANCHES, MAX_ARGUMENTS
 from fuseflow.ir.program import INT32, INT64
 
 LINE = 16  # words; what different threads write is this far apart
@@ -91,6 +91,10 @@ def _define_run_block(source: Source) -> None:
     def register(words: Vec, position: Vec | int) -> Vec:
         return word(code, registers, word(code, words, position))
 
+    with code.when(word(code, launch, 3).eq(BRANCHES)):
+        with code.loop(word(code, launch, number + 4), word(code, launch, number + 5)) as i:
+            code.call("run_block", [launch.at(word(code, launch, i), INT64), registers, 0, 0])
+        code.finish()
     begin = number * register(launch, 1)
     end, scratch = code.minimum(begin + register(launch, 1), register(launch, 0)), thread * register(launch, 2)
     arguments, position = code.array(MAX_ARGUMENTS, INT64), code.cell(4)

@@ -44,7 +44,7 @@ class Launch:
 
 
 def _touched_by(calls: Iterable[p.Call]) -> set[p.Buffer]:
-    return {pointer.buffer for call in calls for pointer in call.pointers}
+    return {buffer for call in calls for buffer in call.touched}
 
 
 def _conflict(first: Sequence[p.Call], second: Sequence[p.Call]) -> bool:
