@@ -70,9 +70,10 @@ from fuseflow.version import VERSION as _VERSION
 __version__ = VERSION = _VERSION
 
 __getattr__ = _late_names(__name__, {
-    _MESSAGES: "AttrValue Event GraphDef HistogramProto LogMessage MetaGraphDef NameAttrList NodeDef SessionLog Summary"
-               " SummaryMetadata TensorInfo TensorProto",
+    _MESSAGES: "AttrValue Event GraphDef HistogramProto LogMessage MetaGraphDef NameAttrList NodeDef RunMetadata"
+               " SessionLog Summary SummaryMetadata TensorInfo TensorProto",
     "fuseflow.aliasing": "install_as_tensorflow",
+    "fuseflow.compiler": "compile",
     "fuseflow.logging": "get_logger",
 })  # fmt: skip
 

@@ -22,7 +22,7 @@ _INTERNAL = {
     },
     "core.protobuf": {"config_pb2": "runtime.config .", "meta_graph_pb2 saved_model_pb2 saver_pb2": "formats.messages"},
     "core.util": {"event_pb2": "formats.messages"},
-    "python.client": {"device_lib": "aliasing.device_lib", "session": "."},
+    "python.client": {"device_lib": "aliasing.device_lib", "session": ".", "timeline": "runtime.tools.timeline"},
     "python.data.ops": {"dataset_ops iterator_ops readers": "data"},
     "python.framework": {
         "constant_op device importer ops random_seed sparse_tensor": ".",

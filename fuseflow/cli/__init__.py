@@ -12,9 +12,9 @@ import sys
 from collections.abc import Sequence
 
 from fuseflow import errors
-from fuseflow.cli import check, inspect, predict, run
+from fuseflow.cli import check, dump, inspect, opt, predict, profile, run
 
-COMMANDS = {"run": run, "check": check, "inspect": inspect, "predict": predict}
+COMMANDS = {module.__name__.rpartition(".")[2]: module for module in (run, check, inspect, predict, dump, opt, profile)}
 
 # What bad files and arguments raise. Anything else is a fault of ours, and keeps its traceback.
 _USER_ERRORS = (errors.OpError, OSError, ValueError, MemoryError)
@@ -31,6 +31,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if words[:1] == ["run"] and words[1:] not in ([], ["-h"], ["--help"]):
         args = argparse.Namespace(command="run", words=words[1:])  # they are Python's, even those that start with "-"
+    elif words[:1] in (["dump"], ["profile"]) and "--" in words:
+        args = parser.parse_args(words[: words.index("--")])
+        args.words = words[words.index("--") + 1 :]  # a script's own
     else:
         args = parser.parse_args(words)
     try:
@@ -41,7 +44,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except _USER_ERRORS as error:
         # An imported op has no line of the user's to point at.
-        message = re.sub(r"\n  made at .*", "", str(error)) or type(error).__name__
+        is_script = getattr(args, "source", "").endswith(".py")
+        message = (str(error) if is_script else re.sub(r"\n  made at .*", "", str(error))) or type(error).__name__
         print(f"fuseflow {args.command}: {message}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -9,159 +9,42 @@ one that the signature gives. Without --fetch, the outputs are those of the sign
 from __future__ import annotations
 
 import argparse
-import json
-import os
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from fuseflow import dtypes
-from fuseflow.cli import models
+from fuseflow.cli import requests
 from fuseflow.formats import files
-from fuseflow.frontend.saving import meta_graph, saved_model
-from fuseflow.frontend.saving.signature_defs import DEFAULT_SERVING_SIGNATURE_DEF_KEY
+from fuseflow.frontend.saving import meta_graph
 from fuseflow.frontend.tensor import Tensor
 from fuseflow.runtime.session import Session
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a file, a directory, or the prefix of a checkpoint")
-    parser.add_argument(
-        "--feed",
-        action="append",
-        default=[],
-        metavar="[NAME=]VALUE",
-        help="a .npy file; a .npz file of arrays by name; JSON, such as 0.5 or [1,2]; or, for a string, any file. "
-        "NAME may be left out if the model has one input",
-    )
-    parser.add_argument("--fetch", action="append", default=[], metavar="NAME", help="a tensor to compute")
+    requests.add_arguments(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="a .npz file, or .npy for one tensor; by default, print")
-    parser.add_argument(
-        "--signature", metavar="KEY", help=f"by default the only one, or {DEFAULT_SERVING_SIGNATURE_DEF_KEY}"
-    )
-    parser.add_argument(
-        "--tags", metavar="TAG,...", type=lambda text: text.split(","), help="those of a SavedModel's graph"
-    )
 
 
 def run(args: argparse.Namespace) -> None:
-    if (path := models.graph_file(args.model)) is None:
-        raise ValueError(f"{args.model} is a checkpoint without a .meta file, so it has variables but no graph")
-    model = models.import_model(models.read_graphs(path), path, args.tags)
-    inputs, outputs = _signature(model, args.signature, is_needed=not args.fetch)
-
-    def find(name: str, aliases: Mapping[str, Tensor]) -> Tensor:
-        return aliases[name] if name in aliases else models.tensor_named(model.graph, name)
-
-    fetches = {name: find(name, outputs) for name in args.fetch} or outputs
-    fetches = fetches or {x.name.removesuffix(":0"): x for x in models.find_outputs(model.graph)}
-    if not fetches:
-        raise ValueError("The model's outputs are not plain; name them with --fetch")
+    model, path = requests.open_model(args.model, args.tags)
+    request = requests.Request(model, args)
+    fetches = request.fetches
     _check_output(args.output, fetches)
-    feeds = {}
-    for name, value in (pair for text in args.feed for pair in _named_values(text)):
-        x = find(name, inputs) if name else _only_input(list(inputs.values()) or _placeholders(model, fetches))
-        feeds[x] = _array(value, x)
-    if missing := models.missing_inputs(fetches.values(), feeds):
+    if missing := request.missing:
         wanted = " ".join(f"--feed {x.op.name}=..." for x in missing)
         raise ValueError(f"To compute {', '.join(fetches)} the model needs {wanted}")
 
     with Session(graph=model.graph) as session:
-        _restore(session, model, path)
+        variables = [op.name for op in model.graph.get_operations() if op.type == "VariableV2"]
+        if not requests.restore(session, model, path) and variables:
+            problem = f"{path} has variables, such as {variables[0]}, but not their values"
+            raise ValueError(f"{problem}. Give a checkpoint or a frozen graph")
         for x in fetches.values():
             meta_graph.refuse_writing(x)
-        _write(session.run(fetches, feeds), args.output)
-
-
-def _signature(model: models.Model, key: str | None, is_needed: bool) -> list[dict[str, Tensor]]:
-    """The inputs and the outputs of the chosen signature, or none if there is none."""
-    choices = model.signatures
-    default = next(iter(choices)) if len(choices) == 1 else DEFAULT_SERVING_SIGNATURE_DEF_KEY
-    if (key or default) not in choices:
-        if key or (choices and is_needed):
-            raise ValueError(
-                f"Choose with --signature among the model's signatures: {', '.join(choices) or 'it has none'}"
-            )
-        return [{}, {}]
-    sides = choices[key or default].inputs, choices[key or default].outputs
-    return [{name: models.tensor_named(model.graph, side[name].name) for name in sorted(side)} for side in sides]
-
-
-def _placeholders(model: models.Model, fetches: Mapping[str, Tensor]) -> list[Tensor]:
-    return models.missing_inputs(fetches.values(), ()) or models.find_inputs(model.graph)
-
-
-def _only_input(inputs: list[Tensor]) -> Tensor:
-    if len(inputs) != 1:
-        raise ValueError(
-            f"Say which input to feed, as NAME=VALUE. There are: {', '.join(x.op.name for x in inputs) or 'none'}"
-        )
-    return inputs[0]
-
-
-def _restore(session: Session, model: models.Model, path: str) -> None:
-    if model.directory is not None:
-        saved_model.start(session, model.meta, model.saver, model.graph.as_graph_element, model.directory)
-    elif model.saver is not None:
-        model.saver.restore(session, path.removesuffix(".meta"))
-    elif variables := [op.name for op in model.graph.get_operations() if op.type == "VariableV2"]:
-        raise ValueError(
-            f"{path} has variables, such as {variables[0]}, but not their values. Give a checkpoint or a frozen graph"
-        )
-
-
-# Feeds
-
-
-def _load(path: str) -> Any:
-    with files.os_errors(path), open(path, "rb") as file:
-        start = file.read(256)
-    if not start.startswith((b"\x93NUMPY", b"PK")):
-        raise ValueError(f"{path} is {files.impostor(start) or 'not a .npy or .npz file'}")
-    try:
-        loaded = np.load(path)
-        return loaded if isinstance(loaded, np.ndarray) else dict(loaded)
-    except (EOFError, ValueError, zipfile.BadZipFile) as error:
-        raise ValueError(f"Cannot read {path}: {error}") from None
-
-
-def _named_values(text: str) -> Iterator[tuple[str, Any]]:
-    """The names and values of one --feed. A value is an array, or else the text that stands for it."""
-    name, value = ("", text) if "=" not in text or os.path.exists(text) else text.split("=", 1)
-    loaded = _load(value) if value.lower().endswith((".npy", ".npz")) else value
-    if not isinstance(loaded, dict):
-        yield name, loaded
-    elif not name:
-        yield from loaded.items()
-    elif name in loaded or len(loaded) == 1:
-        yield name, loaded[name] if name in loaded else next(iter(loaded.values()))
-    else:
-        raise ValueError(f"{value} has no array {name}, but {', '.join(loaded)}")
-
-
-def _array(value: Any, x: Tensor) -> np.ndarray:
-    dtype = x.dtype.base_dtype
-    if not dtype.is_numpy_compatible:
-        raise ValueError(f"{x.name} has a type that cannot be fed")
-    if isinstance(value, str) and dtype is dtypes.string and os.path.isfile(value):
-        data = files.read_bytes(value)
-        return np.array([data] if x.shape.rank == 1 else data, object)
-    if isinstance(value, str):
-        try:
-            value = np.array(json.loads(value))
-        except ValueError:
-            raise ValueError(f"The value {value!r} for {x.name} is neither a .npy file nor an array in JSON") from None
-    kinds = "SU" if dtype is dtypes.string else "b" if dtype.is_bool else "biuf" if dtype.is_floating else "biu"
-    if value.size and value.dtype.kind not in kinds:
-        raise ValueError(f"{x.name} has type {dtype.name}, but the value for it has type {value.dtype.name}")
-    if dtype.is_integer and not np.array_equal(value.astype(dtype.numpy), value):
-        raise ValueError(f"{x.name} has type {dtype.name}, which cannot hold the value for it")
-    return value
-
-
-# Results
+        _write(session.run(fetches, request.feeds), args.output)
 
 
 def _check_output(path: str | None, fetches: Mapping[str, Tensor]) -> None:

@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 from fuseflow import errors
+from fuseflow.formats import messages
 
-__all__ = ["ConfigProto", "GPUOptions", "GraphOptions", "OptimizerOptions", "RunMetadata", "RunOptions"]
+__all__ = ["ConfigProto", "GPUOptions", "GraphOptions", "OptimizerOptions", "RunOptions"]
 
 # For each type of field, the values that convert to it.
 _ACCEPTED: dict[type, Any] = {bool: numbers.Integral, int: numbers.Integral, float: numbers.Real, str: str}
@@ -157,17 +158,13 @@ class RunOptions(Options):
     report_tensor_allocations_upon_oom = False
 
 
-class RunMetadata(Options):
-    """What a run reports of itself. That is nothing, since no supported option asks for a report."""
-
-
-def check_run_options(options: RunOptions | None, run_metadata: RunMetadata | None) -> None:
-    for name, value, kind in (("options", options, RunOptions), ("run_metadata", run_metadata, RunMetadata)):
-        if value is not None and not isinstance(value, kind):
-            raise TypeError(f"{name} must be a tf.{kind.__name__}, but got {type(value)}")
-    for name in ("trace_level", "output_partition_graphs"):
-        if setting := getattr(options, name, None):
-            raise errors.UnimplementedError(None, None, f"RunOptions.{name} = {setting!r} is not supported")
+def check_run_options(options: RunOptions | None, run_metadata: Any) -> None:
+    if options is not None and not isinstance(options, RunOptions):
+        raise TypeError(f"options must be a tf.RunOptions, but got {type(options)}")
+    if run_metadata is not None and not isinstance(run_metadata, messages.RunMetadata):
+        raise TypeError(f"run_metadata must be a tf.RunMetadata, but got {type(run_metadata)}")
+    if options is not None and options.output_partition_graphs:
+        raise errors.UnimplementedError(None, None, "RunOptions.output_partition_graphs = True is not supported")
 
 
 def session_config(config: ConfigProto | None) -> ConfigProto:

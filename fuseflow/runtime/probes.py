@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from fuseflow.frontend.lowering import LoweredStep
@@ -35,6 +37,24 @@ class Probe:
         """The last of `steps` is new, since none of the others served the run."""
 
 
+_makers: list[Callable[[], Probe]] = []
+
+
+@contextmanager
+def for_new_sessions(make: Callable[[], Probe]) -> Iterator[None]:
+    _makers.append(make)
+    try:
+        yield
+    finally:
+        _makers.pop()
+
+
 def session_probe() -> Probe:
     """That of a new session."""
-    return Probe()
+    if _makers:
+        return _makers[-1]()
+    if not os.environ.get("FUSEFLOW_DEBUG"):
+        return Probe()
+    from fuseflow.runtime.tools.probe import ToolProbe, switches_in_force
+
+    return ToolProbe(switches=switches_in_force())

@@ -1,0 +1,64 @@
+"""What the compiler's commands read and write: IR text, and reports."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from fuseflow import errors
+from fuseflow.formats import files
+from fuseflow.ir import Module, ParseError, VerifyError, parse_module, verify
+
+_STARTS_AS_IR = re.compile(rb"(\s*#[^\n]*\n)*\s*module\s*[({]")
+_COLOURS = {"===": 1, "kernel ": 1, "+": 32, "-": 31, "@@": 36}  # by how a line starts
+
+
+class _AbsentFunctions(dict[str, Callable[..., Any]]):
+    """Text has just the names of its host functions. That is enough for the passes."""
+
+    def __contains__(self, name: object) -> bool:
+        return True
+
+    def __missing__(self, name: str) -> Callable[..., Any]:
+        def absent(*operands: Any) -> Any:
+            raise errors.UnimplementedError(None, None, "IR text does not hold the functions of its host calls")
+
+        absent.__name__ = name
+        return self.setdefault(name, absent)
+
+
+def holds_ir(path: str) -> bool:
+    if path == "-" or not os.path.isfile(path):
+        return path == "-"
+    with files.os_errors(path), open(path, "rb") as file:
+        return bool(_STARTS_AS_IR.match(file.read(2**16)))
+
+
+def read_ir(path: str) -> Module:
+    """From a file, or with "-" from standard input."""
+    name = "standard input" if path == "-" else path
+    try:
+        text = sys.stdin.read() if path == "-" else files.read_bytes(path).decode()
+        verify(module := parse_module(text, _AbsentFunctions()))
+    except UnicodeDecodeError:
+        raise ValueError(f"{name} is not IR text. `fuseflow dump --stage ir` prints that of a model") from None
+    except (ParseError, VerifyError) as error:
+        hint = "\n`fuseflow dump --constants` writes large constants out" * ("constant ..." in str(error))
+        raise ValueError(f"{name}: {error}{hint}") from None
+    return module
+
+
+def write(text: str, path: str | None, coloured: bool = False) -> None:
+    """To a file, or to standard output; there in colour, if it is a terminal."""
+    text = text if text.endswith("\n") or not text else f"{text}\n"
+    if path not in (None, "-"):
+        Path(path or "").write_text(text, "utf-8", "backslashreplace")
+        return
+    if coloured and sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
+        for start, code in _COLOURS.items():
+            text = re.sub(f"(?m)^{re.escape(start)}.*", f"\x1b[{code}m\\g<0>\x1b[0m", text)
+    sys.stdout.write(text)

@@ -1,0 +1,158 @@
+"""Every form that one step takes on its way to machine code. Each is worked out when it is first asked for."""
+
+from __future__ import annotations
+
+import difflib
+import functools
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fuseflow.backends.cpu.machine import machine, target_of, usable_cores
+from fuseflow.frontend.lowering import LoweredStep
+from fuseflow.frontend.tensor import Operation
+from fuseflow.ir import Module, format_module
+from fuseflow.ir.plan import Plan
+from fuseflow.ir.target import Target
+from fuseflow.ir.text import format_versions
+from fuseflow.runtime.tools import listings
+from fuseflow.runtime.tools.kernels import Kernel, explained_plan
+from fuseflow.runtime.tools.pass_lists import History, Pass, run_passes
+
+MULTIPROCESSORS = 132  # an H100's, for a machine that has no GPU
+
+
+def cpu_target(threads: int = 0) -> Target:
+    return target_of(machine(), min(threads, usable_cores()) if threads > 0 else usable_cores())
+
+
+def gpu_target() -> Target:
+    from fuseflow.backends.cuda.emulator import emulator
+
+    return replace(emulator().target, threads=MULTIPROCESSORS)
+
+
+def ops_of(step: LoweredStep) -> list[Operation]:
+    """Those that it computes or is fed, oldest first."""
+    origins = (instr.origin.operation for instr in step.module.body.walk() if instr.origin)
+    return sorted({*step.ops, *(x.op for x in step.inputs.feeds), *filter(None, origins)}, key=lambda op: op.index)
+
+
+class Text(str):
+    """A string that shows as its lines at a prompt, without quotes."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+class IrText(Text):
+    pass
+
+
+class PassTrace(Text):
+    """What each pass changed, as a unified diff."""
+
+    _rows: list[tuple[str, str, str, float]]  # for each pass: its name, the IR before and after it, and its seconds
+
+
+def trace_of(history: History) -> PassTrace:
+    texts = itertools.pairwise(format_versions(history.modules))
+    rows = [(name, *pair, seconds) for name, pair, seconds in zip(history.names, texts, history.seconds)]
+    lines = []
+    for number, (name, before, after, seconds) in enumerate(rows, 1):
+        old, new = before.splitlines(), after.splitlines()
+        change = "no change" if old == new else f"{len(old)} lines to {len(new)}"
+        lines += [f"=== pass {number}, {name}: {change}, {seconds * 1e3:.1f} ms"]
+        lines += itertools.islice(difflib.unified_diff(old, new, n=1, lineterm=""), 2, None)
+    trace = PassTrace("".join(f"{line}\n" for line in lines))
+    trace._rows = rows
+    return trace
+
+
+class Kernels(tuple[Kernel, ...]):
+    def __repr__(self) -> str:
+        return "\n".join(f"{kernel}\n" for kernel in self)
+
+
+class Stages:
+    """One step, for feeds of certain shapes. `Compiled.stages` makes it."""
+
+    def __init__(self, module: Module, ops: Sequence[Operation], passes: Sequence[Pass], target: Target) -> None:
+        self._module, self._ops, self._passes, self._target = module, ops, passes, target
+
+    @functools.cached_property
+    def _history(self) -> History:
+        return run_passes(self._passes, self._module, self._target)
+
+    @functools.cached_property
+    def _explained(self) -> tuple[Plan, dict[int, Kernel]]:
+        return explained_plan(self._history, self._target)
+
+    def _kernels_by_op(self) -> dict[str, list[int]]:
+        numbers: dict[str, list[int]] = {}
+        for number, kernel in enumerate(self.kernels):
+            for name in kernel.ops:
+                numbers.setdefault(name, []).append(number)
+        return numbers
+
+    def _on(self, gpu: bool) -> Stages:
+        if self._target.is_gpu == gpu:
+            return self
+        return Stages(self._module, self._ops, self._passes, gpu_target() if gpu else cpu_target())
+
+    def _module_after(self, which: str | int) -> Module:
+        names = [each.name for each in self._passes]
+        if isinstance(which, str) and which in names:
+            which = names.index(which) + 1
+        if not isinstance(which, int) or not 0 <= which <= len(names):
+            raise ValueError(
+                f"There is no pass {which!r}. Give a number from 1 to {len(names)}, or: {', '.join(names)}"
+            )
+        return self._history.modules[which] if which else self._module
+
+    @property
+    def graph(self) -> str:
+        """The ops that the step needs, one to a line."""
+        return Text(listings.graph_text(self._ops))
+
+    @property
+    def ir(self) -> str:
+        """The tensor IR before any pass. Large constants show as `...`."""
+        return IrText(format_module(self._module, elide=True))
+
+    def ir_after(self, which: str | int) -> str:
+        """The IR after the first pass of this name, or after this many passes."""
+        return IrText(format_module(self._module_after(which), elide=True))
+
+    @property
+    def diffs(self) -> str:
+        """What each pass changed."""
+        return trace_of(self._history)
+
+    @property
+    def kernels(self) -> Sequence[Kernel]:
+        """In the order of the plan."""
+        return Kernels(self._explained[1].values())
+
+    @property
+    def plan(self) -> str:
+        """The buffers and commands that a run walks, with the loops of each kernel."""
+        return Text(listings.plan_text(*self._explained))
+
+    @property
+    def llvm(self) -> str:
+        """The LLVM IR of the kernels."""
+        if self._target.is_gpu:
+            return Text(listings.gpu_code(*self._explained, self._target, assemble=False))
+        return Text(listings.cpu_code(*self._explained, assemble=False))
+
+    @property
+    def asm(self) -> str:
+        """The step's assembly for this machine's processor."""
+        return Text(listings.cpu_code(*self._on(gpu=False)._explained, assemble=True))
+
+    @property
+    def ptx(self) -> str:
+        """The step's assembly for an NVIDIA GPU. It needs none."""
+        stages = self._on(gpu=True)
+        return Text(listings.gpu_code(*stages._explained, stages._target, assemble=True))
