@@ -20,6 +20,9 @@ _COLOURS = {"===": 1, "kernel ": 1, "+": 32, "-": 31, "@@": 36}  # by how a line
 class _AbsentFunctions(dict[str, Callable[..., Any]]):
     """Text has just the names of its host functions. That is enough for the passes."""
 
+    def __bool__(self) -> bool:
+        return True
+
     def __contains__(self, name: object) -> bool:
         return True
 

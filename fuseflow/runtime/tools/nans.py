@@ -115,6 +115,7 @@ class _Tracker(Interpreter):
         self.inputs: dict[Origin | None, dict[Value, np.ndarray]] = defaultdict(
             dict
         )  # of each op, as far as it has got
+        self.started: dict[Origin | None, int] = {}  # when each unfinished op began
         self.last_instrs = {instr.origin: instr for instr in body.walk()}
         self.holders: list[Instr] = []  # the loops and conds that are running
         self.carried: dict[Instr, list[dict[str, _Cause]]] = {}
@@ -145,12 +146,13 @@ class _Tracker(Interpreter):
         self.time += 1
         self.compared = instr.operands[0] if instr.op == "equal" else self.compared
         inputs = self.inputs[instr.origin]
+        self.started.setdefault(instr.origin, self.time)
         inputs.update((x, self.values[x]) for x in instr.operands if self.makers.get(x) != instr.origin)
         results = super().instr(instr)
         for value, array in zip(instr.results, results):
             self.causes[value] = {what: self._cause(instr, array, what) for what in _kinds_in(array)}
         if self.last_instrs[instr.origin] is instr:
-            del self.inputs[instr.origin]
+            del self.inputs[instr.origin], self.started[instr.origin]
         return results
 
     def _passed_on(self, instr: Instr, places: np.ndarray, what: str) -> tuple[list[_Cause], bool]:
@@ -174,8 +176,9 @@ class _Tracker(Interpreter):
         causes, is_all = self._passed_on(instr, places, what)
         first = min(causes, key=lambda cause: cause.rank, default=None)
         op = instr.origin.operation if instr.origin else None
-        # A constant within an op, such as the least value that a maximum starts from, is blamed on that op.
-        if first and (is_all or not first.given) and (first.origin != instr.origin or first.given):
+        # Within one op the last instruction tells most: by then all of the op's inputs have been read.
+        is_own = first and not first.given and first.origin == instr.origin and first.time >= self.started[instr.origin]
+        if first and (is_all or not first.given) and not is_own:
             return first
         given = instr.op == "constant" and op is not None and _is_written_out(op)
         infinities = self._passed_on(instr, places, "an infinity")[0] if what == "a NaN" else []

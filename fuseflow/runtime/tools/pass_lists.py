@@ -16,8 +16,10 @@ from fuseflow.ir import PRIMITIVES, Instr, Kind, Module, Value, VerifyError, ver
 from fuseflow.ir.target import Target
 from fuseflow.passes import pipeline
 from fuseflow.passes.contractions import lay_out_contractions
+from fuseflow.passes.expansion import expand
 from fuseflow.passes.fusion import fuse, isolate
 from fuseflow.passes.rewriting import Rewriter
+from fuseflow.passes.simplify import simplify
 
 _COMBINERS = ("add", "mul", "maximum", "minimum", "and", "or")
 _NOT_OFFERED = (Kind.BIND, Kind.EFFECT, Kind.CONTROL, Kind.FUSED)
@@ -141,14 +143,16 @@ def pipeline_of(entries: Iterable[str | Rule] | None) -> list[Pass]:
     required = [run for run in default if run not in pipeline.OPTIONAL]
     if [run for run in runs if run in required] != required:
         raise ValueError(f"A pipeline needs these passes, in order: {', '.join(run.__name__ for run in required)}")
+    if simplify not in runs[runs.index(expand) : runs.index(lay_out_contractions)]:  # it removes empty work
+        raise ValueError("A pipeline needs simplify between expand and lay_out_contractions")
     last = default[default.index(lay_out_contractions) :]
     for position, (name, run) in enumerate(passes):
         if run not in default and position > runs.index(required[0]):
             raise ValueError(f"The pass {name} must come before {required[0].__name__}, as all of your own must")
         if run not in last and position > runs.index(lay_out_contractions):
             raise ValueError(f"The pass {name} must come before {lay_out_contractions.__name__}")
-        if run is fuse and position < len(passes) - 1:
-            raise ValueError("The pass fuse must be the last")
+    if fuse in runs[:-1]:
+        raise ValueError("The pass fuse must be the last")
     return passes if fuse in runs else [*passes, Pass(isolate.__name__, isolate)]
 
 

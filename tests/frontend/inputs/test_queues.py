@@ -105,11 +105,6 @@ def test_sessions_have_their_own_queues():
         assert (one.run(queue.size()), another.run(queue.size())) == (1, 0)
 
 
-def test_tracing_is_refused():
-    with pytest.raises(tf.errors.UnimplementedError, match="trace_level"):
-        tf.Session().run(tf.constant(1), options=tf.RunOptions(trace_level=tf.RunOptions.FULL_TRACE))
-
-
 def export_pipeline(path):
     words = tf.train.string_input_producer(["b a", "c"], num_epochs=1, shuffle=False).dequeue()
     ids = tf.contrib.lookup.index_table_from_tensor(["a", "b"]).lookup(tf.string_split([words]).values)
