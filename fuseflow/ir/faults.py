@@ -50,6 +50,8 @@ def call_host(host: Instr, operands: Sequence[np.ndarray]) -> list[np.ndarray]:
         if error.op is not None:
             raise
         raise op_error(type(error), error.message, host.origin) from error.__cause__
+    except (ArithmeticError, LookupError, TypeError, ValueError) as error:  # a GraphDef can hold any types and attrs
+        raise op_error(errors.InvalidArgumentError, f"cannot compute this: {error}", host.origin) from error
     if [(r.dtype, r.ndim) for r in results] != [(r.dtype, r.rank) for r in host.results]:
         got = ", ".join(f"{r.dtype.name}{list(r.shape)}" for r in results)
         raise op_error(errors.InvalidArgumentError, f"returned [{got}] in place of {list(host.results)}", host.origin)
