@@ -65,6 +65,12 @@ class Lowering(Builder):
         self.writes = Writes()
         self.waits_later = False  # whether the current op only makes its request now: see blocking.py
         self.asked: set[Operation] = set()  # the ops that have done so, and have yet to wait
+        self.starts: list[tuple[Operation, int]] = []  # the top-level ops, each with its first instruction's position
+        self.needed = Needed()  # at the top level
+        self.first_operands: dict[Operation, Value] = {}
+        # A wrong guess must not cancel the wait for an early request, nor come after an error that it caused.
+        self.hosts_in_order = False
+        self._has_called_host = False
         self._given: set[Tensor | Operation] = {*inputs.feeds, *inputs.done}
         self._may_block = False
         self._ancestry: dict[Operation, int] = {}  # the bits of the writes that precede each op, its own included
@@ -81,10 +87,14 @@ class Lowering(Builder):
         try:
             needed = prune(targets, self._given, block)
             self._may_block |= block is None and any(map(handles_of, needed.ops))
+            self.needed = needed if block is None else self.needed
             order = blocking_order(needed)
             last = {op: i for i, op in enumerate(order)}
             for i, op in enumerate(order):
                 self.waits_later = i < last[op]
+                self.hosts_in_order |= self.waits_later
+                if block is None:
+                    self.starts.append((op, len(self.instrs)))
                 self._lower_op(op, needed, inherited)
         finally:
             self.op, self.origin, self._seen = outer  # type: ignore[assignment]
@@ -106,10 +116,19 @@ class Lowering(Builder):
         else:
             operands = [self.lookup(x) for x in op.inputs]
             operands = [x if i in definition.refs else self.dereference(x) for i, x in enumerate(operands)]
+            if operands and isinstance(operands[0], Value):
+                self.first_operands[op] = operands[0]
+                if self.inputs.is_shared and self._reads_after_waiting(op):
+                    operands[0] = self.emit("copy", operands[:1], operands[0].dtype, operands[0].shape)
             results = definition.lower(self, *operands, **attrs)
         results = results if isinstance(results, (list, tuple)) else [] if results is None else [results]
         self.lowered.update(zip(op.outputs, map(self._with_short_sizes, results), strict=True))
         self._ancestry[op] = self._seen
+
+    def _reads_after_waiting(self, op: Operation) -> bool:
+        """Whether it reads a variable at a point that the program chose, by which other clients may have changed it."""
+        is_read = op.type == "Identity" and op.inputs[0].op.type == "VariableV2"
+        return is_read and self._has_called_host and bool(op.control_inputs)
 
     def lookup(self, tensor: Tensor) -> Any:
         """What a tensor has been lowered to."""
@@ -195,6 +214,7 @@ class Lowering(Builder):
 
     def hidden_variable(self, initial: Callable[[], np.ndarray]) -> VariableRef:
         """A variable of the current op, such as a random counter. Each session makes it on first use."""
+        self.inputs.hidden.add(self.op)
         if self.op not in self.inputs.variables:
             self.inputs.variables[self.op] = initial()
         return VariableRef(self.op)
@@ -228,6 +248,7 @@ class Lowering(Builder):
         types: Sequence[tuple[np.dtype, Sequence[Dim | None] | None]],
     ) -> tuple[Value, ...]:
         """As in the builder, but a shape may be None if even the rank is up to the call: see rank_guesses.py."""
+        self._has_called_host = True
         guess: tuple[int | None, ...] = ()
         if any(shape is None for _, shape in types):
             likely = operands[0].rank if operands else 0
@@ -331,6 +352,17 @@ class LoweredStep:
     assumptions: Assumptions
     exclusive: bool
     ops: tuple[Operation, ...]
+    # What partitioning needs: see Lowering.
+    starts: Sequence[tuple[Operation, int]]
+    needed: Needed
+    versions: Mapping[Operation, tuple[Value, ...]]  # the values that each variable is given, in order
+    first_operands: Mapping[Operation, Value]
+    hosts_in_order: bool
+    device: str = ""  # the one that runs all of it, once that is chosen
+
+    def before(self, op: Operation) -> list[Operation]:
+        """The ops that a top-level op directly depends on."""
+        return [x.op if isinstance(x, Tensor) else x for x in self.needed.before(op) if x not in self.inputs.feeds]
 
 
 def lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> LoweredStep:
@@ -377,6 +409,7 @@ def _fail_after_host_calls(b: Lowering, error: errors.OpError) -> None:
         raise error.with_traceback(None)
 
     b.host(fail, [], [])
+    b.hosts_in_order = True
     b.writes = Writes()
 
 
@@ -411,5 +444,9 @@ def _lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> Lo
     updates = {i: positions[ref.owner] for i, ref in enumerate(final, len(results)) if ref.owner in in_place}
     body = Region(tuple(inputs.params.values()), tuple(b.instrs), (*results, *final.values()))
     symbols: tuple[Symbol, ...] = tuple(inputs.symbols.values())
-    written, ops = tuple(ref.owner for ref in final), tuple(dict.fromkeys(tensor.op for tensor in b.lowered))
-    return LoweredStep(Module(body, symbols, updates), inputs, written, b.assumptions, b.exclusive, ops)
+    ops = tuple(dict.fromkeys([*(tensor.op for tensor in b.lowered), *(op for op, _ in b.starts)]))
+    versions = {ref.owner: tuple(value for _, value in b.writes.versions[ref]) for ref in final}
+    placing = b.starts, b.needed, versions, b.first_operands, b.hosts_in_order
+    return LoweredStep(
+        Module(body, symbols, updates), inputs, tuple(versions), b.assumptions, b.exclusive, ops, *placing
+    )

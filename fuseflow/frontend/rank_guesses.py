@@ -36,6 +36,7 @@ class Journal:
     def __init__(self) -> None:
         self.results: defaultdict[Operation, list[list[np.ndarray]]] = defaultdict(list)
         self.position: Counter[Operation] = Counter()
+        self.requests: dict[Any, Any] = {}  # those that a partitioned run has made of queues, and has yet to wait for
 
 
 class _Thread(threading.local):

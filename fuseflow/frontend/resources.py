@@ -86,7 +86,7 @@ class Resources:
             self._waiting.add(request)
             try:
                 if not self.is_closed:
-                    request.woken.wait(deadlines.seconds_left())
+                    deadlines.sleep_until(request.woken)
             finally:
                 self._waiting.discard(request)
                 request.withdraw(request)
@@ -102,6 +102,15 @@ class Resources:
         while self.started.requests:
             _, request = self.started.requests.popitem()
             request.withdraw(request)
+
+    @contextmanager
+    def serving(self, requests: dict[Any, Request]) -> Iterator[None]:
+        """Around a partition: the threads of one run keep their requests together."""
+        outer, self.started.requests = self.started.requests, requests
+        try:
+            yield
+        finally:
+            self.started.requests = outer
 
     def close(self) -> None:
         self.is_closed = True

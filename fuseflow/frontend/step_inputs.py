@@ -26,6 +26,8 @@ class StepInputs:
     ranks: Mapping[Operation, Ranks] = field(default_factory=dict)  # those that host calls are expected to return
     resources: Resources = field(default_factory=Resources)  # the session's queues, tables and iterators
     done: frozenset[Operation] = frozenset()  # ops that an earlier part of a partial run has run
+    is_shared: bool = False  # whether the variables are on tasks, where other clients change them
+    hidden: set[Operation] = field(default_factory=set)  # the ops that have a variable of their own
     guessed: dict[Operation, Ranks] = field(default_factory=dict)  # those that the step is lowered for
     fixed: dict[Tensor, np.ndarray] = field(default_factory=dict)  # feeds whose values are compiled in
     params: dict[Input, Value] = field(default_factory=dict)

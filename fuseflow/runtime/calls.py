@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -16,8 +18,8 @@ from fuseflow.frontend.step_inputs import Input, StepInputs
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Symbol
 from fuseflow.ir.dims import as_atom
-from fuseflow.ir.executable import Interrupted, Runner
-from fuseflow.runtime.compiler import collection_paused, compile_step
+from fuseflow.ir.executable import Executable, Interrupted, Runner
+from fuseflow.runtime.compiler import collection_paused, compile_step, running_device
 from fuseflow.runtime.devices import Devices
 from fuseflow.runtime.feeds import check_feed_shape, fed_from_anywhere, feed_array, quiet_context
 from fuseflow.runtime.variables import VariableStore
@@ -27,20 +29,47 @@ MAX_REMEMBERED_SHAPES = 4096  # per call; past this the look-up table starts aga
 Feeds = dict[Tensor, np.ndarray]
 
 
+def _executable(step: LoweredStep, store: VariableStore, devices: Devices) -> tuple[Executable, bool]:
+    """With whether the step is whole. If it is partitioned, the executable sees to the variables itself."""
+    default, working = devices.names[0], set[str]()
+    placement: Mapping[Operation, str] = {}
+    wishes = {(op.device, op.colocated_with): op for op in step.ops if op.device}.values()
+    if {devices.matching(op)[0] for op in wishes} - {default} or step.inputs.is_shared:
+        from fuseflow.runtime import constraints
+
+        placement = constraints.place(step, devices)
+        working = constraints.devices_at_work(step, placement)
+    step = replace(step, device=min(working, default=default))
+    is_whole = len(working) < 2 and not step.inputs.is_shared
+    if devices.config.log_device_placement:
+        shown = dict.fromkeys(step.ops, running_device(step, devices)) if is_whole else placement
+        sys.stderr.writelines(f"{op.name}: ({op.type}): {shown[op]}\n" for op in step.ops if op in shown)
+    if is_whole:
+        return devices.probe.compile(step, lambda step: compile_step(step, devices)), True
+
+    def spread(step: LoweredStep) -> Executable:
+        return store.spread(constraints.partition_step(step, placement, default), devices)
+
+    return devices.probe.compile(step, spread), False
+
+
 class Step:
     """A compiled module, and the conditions under which it is the right one."""
 
-    def __init__(self, lowered: LoweredStep, feeds: Sequence[Tensor], fetch_count: int, devices: Devices) -> None:
+    def __init__(
+        self, lowered: LoweredStep, feeds: Sequence[Tensor], fetch_count: int, store: VariableStore, devices: Devices
+    ) -> None:
         inputs = lowered.inputs
         self.shapes = {source: value.shape for source, value in inputs.params.items()}
         self.fixed, self.initialised, self.assumptions = inputs.fixed, inputs.initialised, lowered.assumptions
-        self.exclusive, self.guessed = lowered.exclusive, inputs.guessed
-        self.executable = devices.probe.compile(lowered, lambda step: compile_step(step, devices))
+        self.guessed = inputs.guessed
+        self.executable, is_whole = _executable(lowered, store, devices)
+        self.exclusive = is_whole and lowered.exclusive
         position = {feed: i for i, feed in enumerate(feeds)}
         self.fed = [position[source] for source in inputs.params if isinstance(source, Tensor)]
-        self.variables = [source for source in inputs.params if isinstance(source, Operation)]
+        self.variables = [source for source in inputs.params if is_whole and isinstance(source, Operation)]
         self.uses_all_feeds = self.fed == list(range(len(feeds)))
-        written = enumerate(lowered.written, fetch_count)
+        written = enumerate(lowered.written if is_whole else (), fetch_count)
         self.replaced = [(i, owner) for i, owner in written if i not in self.executable.in_place]
 
     def sizes_for(self, feeds: Feeds, variables: dict[Operation, Any]) -> dict[Symbol, int] | None:
@@ -191,8 +220,9 @@ class Call:
                     self._varying_sizes.update((source, axis) for axis, dim in enumerate(shape) if dim != actual[axis])
         varying = self._varying_sizes, self._varying_values
         inputs = StepInputs(feeds, variables, *varying, dict(self._ranks), self.store.resources, self.done)
+        inputs.is_shared = self.store.is_shared
         with collection_paused():
-            step = Step(lower_step(self.fetches, inputs), self.feeds, self._fetch_count, self.devices)
+            step = Step(lower_step(self.fetches, inputs), self.feeds, self._fetch_count, self.store, self.devices)
         self.steps.append(step)
         self.devices.probe.compiled(self.fetches, self.steps)
         self._guarded = [i for i, feed in enumerate(self.feeds) if feed in step.fixed or i in self._guarded]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -13,7 +12,7 @@ from fuseflow.frontend.tensor import Tensor
 from fuseflow.ir import Kind, Module, Symbol
 from fuseflow.ir.executable import Executable, Runner
 from fuseflow.ir.stages import estimate
-from fuseflow.runtime.devices import LOCAL_TASK, Devices, chosen_backend
+from fuseflow.runtime.devices import Devices, chosen_backend
 from fuseflow.runtime.interpreted import Interpreted
 from fuseflow.runtime.variables import on_host
 
@@ -92,13 +91,18 @@ def compile_module(
     return _BesideGpu(executable) if gpu else executable
 
 
+def _initialises(step: LoweredStep) -> bool:
+    return any(owner not in step.inputs.variables for owner in step.written)
+
+
+def running_device(step: LoweredStep, devices: Devices) -> str:
+    """`step.device`, or the host if the step is interpreted."""
+    is_interpreted = _is_interpreted(step.module, step.device, devices, _initialises(step))
+    return f"{devices.task}/device:CPU:0" if is_interpreted and "CPU" not in step.device else step.device
+
+
 def compile_step(step: LoweredStep, devices: Devices) -> Executable:
-    devices.require_present(step.ops)
-    module = step.module
-    device = f"{LOCAL_TASK}/device:{'GPU' if devices.gpu_for(module) else 'CPU'}:0"
-    initialises = any(owner not in step.inputs.variables for owner in step.written)
-    if devices.config.log_device_placement:
-        shown = f"{LOCAL_TASK}/device:CPU:0" if _is_interpreted(module, device, devices, initialises) else device
-        sys.stderr.writelines(f"{op.name}: ({op.type}): {shown}\n" for op in step.ops)
+    """For a step that is all on `step.device`."""
     feeds = sum(isinstance(source, Tensor) for source in step.inputs.params)
-    return compile_module(module, device, devices, feeds, len(module.body.results) - len(step.written), initialises)
+    fetches = len(step.module.body.results) - len(step.written)
+    return compile_module(step.module, step.device, devices, feeds, fetches, _initialises(step))

@@ -1,4 +1,4 @@
-"""The devices of this process, and which of them a step runs on."""
+"""The devices of this process, and which of them an op asks for."""
 
 from __future__ import annotations
 
@@ -6,13 +6,12 @@ import ctypes
 import functools
 import importlib.util
 import os
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from fuseflow import errors
 from fuseflow.frontend.device_spec import DeviceSpec
+from fuseflow.frontend.lowering import origin_of
 from fuseflow.frontend.tensor import Operation
-from fuseflow.ir import Kind, Module, Origin
 from fuseflow.ir.faults import op_error
 from fuseflow.runtime.config import ConfigProto
 from fuseflow.runtime.probes import session_probe
@@ -71,11 +70,22 @@ def process_gpu() -> Device | None:
     return None if gpu is None or gpu.is_inherited else gpu
 
 
+def task_of(device: str) -> str:
+    return device.rpartition("/")[0]
+
+
+@functools.lru_cache(1024)
+def _matches(name: str, wanted: str, is_loose: bool = False) -> bool:
+    spec = DeviceSpec.from_string(wanted)
+    spec = spec.replace(device_type=None, device_index=None) if is_loose else spec
+    return DeviceSpec.from_string(name).make_merged_spec(spec).to_string() == name
+
+
 class Devices:
     """Those that one session may use."""
 
-    def __init__(self, config: ConfigProto) -> None:
-        self.config, self.probe = config, session_probe()
+    def __init__(self, config: ConfigProto, task: str = LOCAL_TASK) -> None:
+        self.config, self.task, self.probe = config, task, session_probe()
 
     @functools.cached_property
     def gpu(self) -> Device | None:
@@ -83,28 +93,30 @@ class Devices:
 
     def describe(self) -> list[DeviceAttributes]:
         cpus = range(self.config.device_count.get("CPU") or 1)
-        found = [DeviceAttributes(f"{LOCAL_TASK}/device:CPU:{i}", "CPU", CPU_MEMORY_LIMIT) for i in cpus]
+        found = [DeviceAttributes(f"{self.task}/device:CPU:{i}", "CPU", CPU_MEMORY_LIMIT) for i in cpus]
         if gpu := self.gpu:
-            found.append(DeviceAttributes(f"{LOCAL_TASK}/device:GPU:0", "GPU", gpu.memory_bytes, gpu.description))
+            found.append(DeviceAttributes(f"{self.task}/device:GPU:0", "GPU", gpu.memory_bytes, gpu.description))
         return found
 
-    def require_present(self, ops: Iterable[Operation]) -> None:
-        if self.config.allow_soft_placement:
-            return
-        names = [device.name for device in self.describe()]
-        for device, op in {op.device: op for op in ops if op.device}.items():
-            if not any(
-                DeviceSpec.from_string(name).make_merged_spec(DeviceSpec.from_string(device)).to_string() == name
-                for name in names
-            ):
-                message = (
-                    f"Cannot assign a device for operation {op.name}: it was assigned to {device}, but the devices are"
-                    f" [{', '.join(names)}]. ConfigProto(allow_soft_placement=True) lets it run on another"
-                )
-                raise op_error(errors.InvalidArgumentError, message, Origin(op.type, op.name, *op.source, op))
+    @functools.cached_property
+    def names(self) -> list[str]:
+        """In order of preference: the session's own task first, and within a task its GPU."""
+        found = sorted(self.describe(), key=lambda x: (task_of(x.name) != self.task, x.device_type != "GPU"))
+        return [device.name for device in found]
 
-    def gpu_for(self, module: Module) -> Device | None:
-        """A step runs on one device: the GPU, unless all of its computing was assigned to the CPU."""
-        origins = (instr.origin for instr in module.body.walk() if instr.kind not in (Kind.SOURCE, Kind.EFFECT))
-        asked = {origin.operation.device for origin in origins if origin and origin.operation}
-        return None if asked and all(DeviceSpec.from_string(name).device_type == "CPU" for name in asked) else self.gpu
+    def matching(self, op: Operation) -> list[str]:
+        """The devices that `op` may have, in order of preference."""
+        wanted = next((other.device for other in op.colocated_with if other.device), op.device)
+        if found := [name for name in self.names if _matches(name, wanted)]:
+            return found
+        if self.config.allow_soft_placement:
+            return [name for name in self.names if _matches(name, wanted, is_loose=True)] or self.names
+        message = (
+            f"Cannot assign a device for operation {op.name}: it was assigned to {wanted}, but the devices are"
+            f" [{', '.join(sorted(self.names))}]. ConfigProto(allow_soft_placement=True) lets it run on another"
+        )
+        raise op_error(errors.InvalidArgumentError, message, origin_of(op))
+
+    def home_of(self, op: Operation) -> str:
+        """The task that holds the state of `op`. It is the same for every step."""
+        return task_of(self.matching(op)[0])

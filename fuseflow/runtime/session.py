@@ -159,7 +159,7 @@ class Session:
     ) -> Runs:
         if (call := self._calls.get((fetched, fed, done))) is None:
             make = functools.partial(Call, store=self._store, devices=self._devices, done=done)
-            call = make(fetched, fed) if done else staged_call(fetched, fed, make)
+            call = make(fetched, fed) if done else staged_call(fetched, fed, make, self._devices)
             if (timeout := self._devices.config.operation_timeout_in_ms) > 0:
                 call = _Timed(call, timeout)
             call = self._calls.setdefault((fetched, fed, done), call)

@@ -11,9 +11,11 @@ from typing import Any, Protocol
 from fuseflow.frontend.blocking import SOURCES, handles_of
 from fuseflow.frontend.pruning import Needed, Target, prune
 from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.runtime.devices import Devices
 
 # Ops that only say where the input comes from, and may run in both stages.
 _ADDRESSING = ("Const", "Identity", "IteratorFromStringHandleV2", "PlaceholderWithDefault")
+_OBSERVABLE = ("Assert", "CheckNumerics", "PyFunc")
 
 
 class Runs(Protocol):
@@ -48,12 +50,29 @@ def _leading_sources(fetches: Sequence[Target], fed: set[Tensor], needed: Needed
     return [] if any(handles_of(op) for op in needed.ops if op not in sources) else sources
 
 
-def staged_call(fetches: Sequence[Target], feeds: Sequence[Tensor], make: CallMaker) -> Runs:
+def _holds_up_others(sources: Sequence[Operation], fetches: Sequence[Target], needed: Needed, devices: Devices) -> bool:
+    """Whether the input is on another task, or another device has work that must not wait for it, since it may fail."""
+    if not any(op.device for op in needed.ops):
+        return False
+    if any(devices.home_of(x.op) != devices.task for op in sources for x in handles_of(op)):
+        return True
+    after = set(sources)
+    for op in needed.ops:
+        if any((x.op if isinstance(x, Tensor) else x) in after for x in needed.before(op)):
+            after.add(op)
+    ends = {x.op if isinstance(x, Tensor) else x for x in fetches}
+    apart = (op for op in needed.ops if op not in after and op.inputs and (op in ends or op.type in _OBSERVABLE))
+    return not {devices.matching(op)[0] for op in apart} <= {devices.matching(op)[0] for op in sources}
+
+
+def staged_call(fetches: Sequence[Target], feeds: Sequence[Tensor], make: CallMaker, devices: Devices) -> Runs:
     fed = set(feeds)
     needed = prune(fetches, fed)
-    taken = [op.outputs[i] for op in _leading_sources(fetches, fed, needed) for i in sorted(needed.outputs[op])]
-    if not taken or set(fetches) <= set(taken):
+    sources = _leading_sources(fetches, fed, needed)
+    taken = [op.outputs[i] for op in sources for i in sorted(needed.outputs[op])]
+    if not taken or set(fetches) <= set(taken) or _holds_up_others(sources, fetches, needed, devices):
         return make(fetches, feeds)
-    read = {x for op in prune(taken, fed).ops for x in op.inputs}
+    first = prune(taken, fed).ops
+    read = {x for op in first for x in (*op.inputs, *(y for other in op.control_inputs for y in other.outputs))}
     used = [i for i, feed in enumerate(feeds) if feed in read]
     return Staged(make(taken, [feeds[i] for i in used]), used, make(fetches, [*feeds, *taken]))

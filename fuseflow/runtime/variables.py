@@ -6,10 +6,15 @@ import os
 import threading
 import weakref
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fuseflow.frontend.resources import Resources
 from fuseflow.frontend.tensor import Operation
+from fuseflow.ir.executable import Executable
+
+if TYPE_CHECKING:
+    from fuseflow.runtime.constraints import PartitionedStep
+    from fuseflow.runtime.devices import Devices
 
 _stores: weakref.WeakSet[VariableStore] = weakref.WeakSet()
 
@@ -20,6 +25,8 @@ def on_host(array: Any) -> Any:
 
 
 class VariableStore:
+    is_shared = False  # whether the values are on the tasks of a cluster
+
     def __init__(self) -> None:
         self.resources = Resources()
         self.arrays: dict[Operation, Any] = {}
@@ -34,6 +41,12 @@ class VariableStore:
             self.arrays[owner] = array
             if old is None or old.shape != array.shape or type(old) is not type(array):
                 self.layout += 1
+
+    def spread(self, step: PartitionedStep, devices: Devices) -> Executable:
+        """What runs a partitioned step on these variables."""
+        from fuseflow.runtime.partitions import OnLocalDevices
+
+        return OnLocalDevices(step, self, devices)
 
     def advance(self, owner: Operation, amount: Any) -> Any:
         with self.turn:

@@ -1,0 +1,169 @@
+"""Which devices each op of a step may run on, by `tf.device`, colocation and where its state lives."""
+
+from __future__ import annotations
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from fuseflow import dtypes, errors
+from fuseflow.frontend.lowering import LoweredStep, origin_of
+from fuseflow.frontend.tensor import Operation
+from fuseflow.ir import Instr, Region, Symbol
+from fuseflow.ir.faults import op_error
+from fuseflow.passes.partitioning import Colocation, Partitioning, Unit, Variable, partition
+from fuseflow.runtime.devices import Devices, task_of
+
+_GATHERS = ("Gather", "GatherV2", "GatherNd")  # they stay with a variable, so that only rows travel
+
+Placement = Mapping[Operation, str]  # for the top-level ops of a step and for its variables
+
+
+def choose_devices(step: LoweredStep, colocations: Sequence[Colocation], devices: Devices) -> list[str]:
+    """One for each colocation."""
+    return [colocation.devices[0] for colocation in colocations]
+
+
+def _spans(step: LoweredStep) -> list[tuple[Operation, tuple[Instr, ...]]]:
+    ends = [start for _, start in step.starts[1:]] + [len(step.module.body.instrs)]
+    return [(op, step.module.body.instrs[start:end]) for (op, start), end in zip(step.starts, ends)]
+
+
+def _ops_behind(instrs: Iterable[Instr]) -> list[Operation]:
+    return list(dict.fromkeys(instr.origin.operation for instr in instrs if instr.origin))
+
+
+def _is_resource(op: Operation) -> bool:
+    return not op.inputs and [y.dtype for y in op.outputs] == [dtypes.resource]
+
+
+class _Groups:
+    """Disjoint sets of ops."""
+
+    def __init__(self) -> None:
+        self.parents: dict[Operation, Operation] = {}
+
+    def find(self, op: Operation) -> Operation:
+        parents = self.parents
+        while parents.setdefault(op, op) is not op:
+            parents[op] = op = parents[parents[op]]
+        return op
+
+    def join(self, op: Operation, others: Iterable[Operation]) -> None:
+        for other in (op, *others):
+            self.parents[self.find(other)] = self.find(op)
+
+    def members(self) -> list[list[Operation]]:
+        found = defaultdict(list)
+        for op in sorted(self.parents, key=lambda op: op.index):
+            found[self.find(op)].append(op)
+        return list(found.values())
+
+
+def _feasible(ops: Sequence[Operation], state: Sequence[Operation], devices: Devices) -> tuple[str, ...]:
+    """State cannot leave its task. Other wishes count in order, for as long as they can all be met."""
+    homes = {devices.home_of(op): op for op in state}
+    if len(homes) > 1:
+        user = next((op for op in ops if "regions" in op.attrs), None)
+        tied = " and ".join(f"'{op.name}' on {task}" for task, op in homes.items())
+        if user is None:
+            message = f"Cannot assign a device: it must be in one place with {tied}"
+            raise op_error(errors.InvalidArgumentError, message, origin_of(ops[-1]))
+        message = f"a cond or a loop that calls the host runs on one task, but this one uses {tied}"
+        raise op_error(errors.UnimplementedError, message, origin_of(user))
+    names = [name for name in devices.names if not homes or task_of(name) in homes]
+    for op in (*state, *ops):
+        wanted = devices.matching(op)
+        names = [name for name in names if name in wanted] or names
+    return tuple(name for name in names if task_of(name) == task_of(names[0]))
+
+
+def _colocations(step: LoweredStep, devices: Devices) -> tuple[list[list[Operation]], list[Colocation]]:
+    params = {source: value for source, value in step.inputs.params.items() if isinstance(source, Operation)}
+    owners = {value: owner for owner, values in step.versions.items() for value in values}
+    readable = owners | {value: owner for owner, value in params.items()}
+    groups, hidden = _Groups(), step.inputs.hidden
+    for op in (*params, *step.versions):
+        groups.join(op, op.colocated_with)
+    for op, instrs in (spans := _spans(step)):
+        groups.join(op, op.colocated_with)
+        within = list(Region((), instrs, ()).walk())
+        inner = _ops_behind(within)
+        for user in (op, *inner):
+            groups.join(op, (x.op for x in user.inputs if x.dtype is dtypes.resource and x not in step.inputs.feeds))
+        if "regions" not in op.attrs or any(instr.op == "host" for instr in within):
+            groups.join(op, (owners[x] for instr in instrs for x in instr.results if x in owners))
+            groups.join(op, (other for other in inner if other in hidden))
+        if op.type in _GATHERS or (op.type == "Identity" and instrs):
+            source = step.first_operands.get(op)
+            groups.join(op, [readable[source]] if source is not None and source in readable else [])
+    held: defaultdict[Operation, list[Instr]] = defaultdict(list)
+    for op, instrs in spans:
+        held[op] += instrs
+    members, colocations = groups.members(), []
+    for ops in members:
+        instrs = tuple(instr for op in ops for instr in held[op])
+        state = [op for op in ops if op in hidden or op.type == "VariableV2" or _is_resource(op)]
+        # A cond or a loop runs whole, where its first op that has a wish wants to be.
+        feasible = _feasible([*ops, *_ops_behind(Region((), instrs, ()).walk())], state, devices)
+        colocations.append(Colocation(instrs, tuple(params[op] for op in ops if op in params), feasible))
+    return members, colocations
+
+
+def place(step: LoweredStep, devices: Devices) -> Placement:
+    members, colocations = _colocations(step, devices)
+    return {op: name for ops, name in zip(members, choose_devices(step, colocations, devices)) for op in ops}
+
+
+def devices_at_work(step: LoweredStep, placement: Placement) -> set[str]:
+    """Those that hold a variable of the step, or do more than make constants."""
+    working = [op for op, instrs in _spans(step) if any(instr.operands or instr.has_effect for instr in instrs)]
+    variables = (source for source in (*step.inputs.params, *step.versions) if isinstance(source, Operation))
+    return {placement[op] for op in (*working, *variables)}
+
+
+@dataclass(frozen=True)
+class PartitionedStep:
+    parts: Partitioning
+    variables: tuple[Operation, ...]  # by the numbers that the segments use
+    symbols: tuple[Symbol, ...]
+
+
+def partition_step(step: LoweredStep, placement: Placement, default: str) -> PartitionedStep:
+    """A run whose guess at a rank proves wrong must have changed no variable, so writes wait for the guesses."""
+    module, guessed, params = step.module, step.inputs.guessed, step.inputs.params
+    versions = dict(step.versions)
+    written = {value for values in versions.values() for value in values}
+    units: list[Unit] = []
+    latest: dict[Operation, Unit] = {}
+    guesses: list[Unit] = []
+    hosts: list[Unit] = []
+    early: set[Instr] = set()
+    for op, instrs in _spans(step):
+        after = [latest[before] for before in (op, *step.before(op)) if before in latest]
+        calls = _ops_behind(instr for instr in Region((), instrs, ()).walk() if instr.op == "host")
+        if any(value in written for instr in instrs for value in instr.results):
+            after += guesses
+        if calls and guessed and step.hosts_in_order:
+            after += hosts[-1:]
+        latest[op] = unit = Unit(instrs, placement[op], tuple(after))
+        units.append(unit)
+        hosts += [unit] if calls else []
+        if not guessed.keys().isdisjoint(calls):
+            guesses.append(unit)
+    if guesses:
+        early.update(itertools.chain.from_iterable(unit.instrs for unit in units[: units.index(guesses[-1]) + 1]))
+    early_values = {value for instr in early for value in instr.results}
+    for owner, values in step.versions.items():
+        if not early_values.isdisjoint(values):
+            commit = Instr("assign", (values[-1],), (values[-1].like(),), origin=origin_of(owner))
+            units.append(Unit((commit,), placement[owner], tuple(guesses)))
+            versions[owner] = commit.results
+    owners = tuple(dict.fromkeys(source for source in (*params, *versions) if isinstance(source, Operation)))
+    variables = [Variable(placement[owner], params.get(owner), versions.get(owner, ())) for owner in owners]
+    fetches = module.body.results[: len(module.body.results) - len(step.written)]
+    body = replace(module.body, instrs=tuple(instr for unit in units for instr in unit.instrs))
+    return PartitionedStep(
+        partition(module.with_body(body), units, variables, fetches, default), owners, module.symbols
+    )
