@@ -33,7 +33,7 @@ def _executable(step: LoweredStep, store: VariableStore, devices: Devices) -> tu
     """With whether the step is whole. If it is partitioned, the executable sees to the variables itself."""
     default, working = devices.names[0], set[str]()
     placement: Mapping[Operation, str] = {}
-    wishes = {(op.device, op.colocated_with): op for op in step.ops if op.device}.values()
+    wishes = {(op.device, op.colocated_with): op for op in step.ops if op.device or op.colocated_with}.values()
     if {devices.matching(op)[0] for op in wishes} - {default} or step.inputs.is_shared:
         from fuseflow.runtime import constraints
 

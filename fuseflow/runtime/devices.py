@@ -76,7 +76,10 @@ def task_of(device: str) -> str:
 
 @functools.lru_cache(1024)
 def _matches(name: str, wanted: str, is_loose: bool = False) -> bool:
-    spec = DeviceSpec.from_string(wanted)
+    try:
+        spec = DeviceSpec.from_string(wanted)
+    except ValueError:  # from a device function
+        return False
     spec = spec.replace(device_type=None, device_index=None) if is_loose else spec
     return DeviceSpec.from_string(name).make_merged_spec(spec).to_string() == name
 
@@ -106,11 +109,12 @@ class Devices:
 
     def matching(self, op: Operation) -> list[str]:
         """The devices that `op` may have, in order of preference."""
-        wanted = next((other.device for other in op.colocated_with if other.device), op.device)
-        if found := [name for name in self.names if _matches(name, wanted)]:
+        wishes = list(dict.fromkeys(other.device for other in op.colocated_with if other.device)) or [op.device]
+        if found := [name for name in self.names if all(_matches(name, wanted) for wanted in wishes)]:
             return found
         if self.config.allow_soft_placement:
-            return [name for name in self.names if _matches(name, wanted, is_loose=True)] or self.names
+            return [name for name in self.names if _matches(name, wishes[0], is_loose=True)] or self.names
+        wanted = " and ".join(wishes)
         message = (
             f"Cannot assign a device for operation {op.name}: it was assigned to {wanted}, but the devices are"
             f" [{', '.join(sorted(self.names))}]. ConfigProto(allow_soft_placement=True) lets it run on another"

@@ -61,8 +61,10 @@ def _holds_up_others(sources: Sequence[Operation], fetches: Sequence[Target], ne
         if any((x.op if isinstance(x, Tensor) else x) in after for x in needed.before(op)):
             after.add(op)
     ends = {x.op if isinstance(x, Tensor) else x for x in fetches}
-    apart = (op for op in needed.ops if op not in after and op.inputs and (op in ends or op.type in _OBSERVABLE))
-    return not {devices.matching(op)[0] for op in apart} <= {devices.matching(op)[0] for op in sources}
+    apart = [op for op in needed.ops if op.type in _OBSERVABLE or (op in ends and op.inputs)]
+    return not {devices.matching(op)[0] for op in apart if op not in after} <= {
+        devices.matching(op)[0] for op in sources
+    }
 
 
 def staged_call(fetches: Sequence[Target], feeds: Sequence[Tensor], make: CallMaker, devices: Devices) -> Runs:
