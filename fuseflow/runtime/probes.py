@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from fuseflow.frontend.lowering import LoweredStep
 from fuseflow.frontend.tensor import Operation, Tensor
@@ -22,6 +22,9 @@ class Probe:
     """Changes nothing. A tool overrides what it needs."""
 
     always_compiles = False  # even a step that the interpreter would finish sooner
+
+    def placed(self, placement: Any) -> None:
+        """The step that is about to be compiled had a choice of devices."""
 
     def compile(self, step: LoweredStep, make: Callable[[LoweredStep], Executable]) -> Executable:
         """The executable of a whole step."""

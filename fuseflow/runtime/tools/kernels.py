@@ -14,6 +14,7 @@ from fuseflow.ir.target import Target
 from fuseflow.ir.text import DTYPE_NAMES
 from fuseflow.passes.fusion import IN_MEMORY
 from fuseflow.passes.memory import plan_memory
+from fuseflow.passes.tasks import updated_operands
 from fuseflow.runtime.tools.pass_lists import History
 from fuseflow.runtime.tools.sources import op_label, printable, source_lines
 
@@ -149,6 +150,8 @@ class _Explainer:
                 needs.update((self._source(x), f"a region of {user} gives it") for x in given)
                 used = (x for x in instr.uses if isinstance(x, Value))
                 needs.update((self._source(x), f"{user} needs it in memory") for x in used)
+        updated = (old for instr in instrs for old in updated_operands(instr).values())
+        needs.update((self._source(old), "a later stage writes into it") for old in updated)
         for position, value in enumerate(module.body.results):
             what = "a variable's next value" if position in module.updates else "a result of the step"
             needs[self._source(value)] = f"it is {what}"

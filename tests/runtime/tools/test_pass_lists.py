@@ -89,4 +89,4 @@ def test_every_pipeline_that_is_accepted_keeps_the_results(seed):
     print(passes)
     expected = outcomes(program, "interpreter")
     with probes.for_new_sessions(lambda: ToolProbe(pipeline_of(passes))):
-        assert_agree(outcomes(program, "cuda-emulator" if seed % 4 == 3 else "cpu"), expected)
+        assert_agree(outcomes(program, "cuda-emulator" if seed % 2 and "fuse" in passes else "cpu"), expected)
