@@ -17,7 +17,7 @@ from fuseflow.formats import files, messages, tables, varints
 from fuseflow.formats.checksums import masked_crc
 from fuseflow.formats.message_files import parse_binary
 from fuseflow.formats.slices import TensorSlice
-from fuseflow.formats.tensors import split_strings
+from fuseflow.formats.tensors import MAX_RANK, split_strings
 
 VERSION = 1  # of the format, which TensorFlow calls a tensor bundle
 _FILE_SUFFIX = re.compile(r"\.(index|meta|data-\d{5}-of-\d{5})$")
@@ -99,7 +99,11 @@ class BundleReader:
         """The BundleEntryProto of a tensor, with its `dtype` and `shape`."""
         if name not in self:
             raise errors.NotFoundError(None, None, f"Key {os.fsdecode(name)} not found in checkpoint {self.prefix}")
-        return parse_binary(messages.BundleEntryProto, self.table[_key(name)], f"an entry of {self._index_path}")
+        entry = parse_binary(messages.BundleEntryProto, self.table[_key(name)], f"an entry of {self._index_path}")
+        with _damage(self._index_path):
+            if entry.dtype not in messages.DataType.values() or len(entry.shape.dim) > MAX_RANK:
+                raise ValueError(f"{os.fsdecode(name)} has the type {entry.dtype} and {len(entry.shape.dim)} axes")
+        return entry
 
     def read(self, name: str | bytes, part: TensorSlice | None = None) -> np.ndarray:
         """A tensor, or a part of it, in a new array. How it was partitioned when it was saved does not matter."""

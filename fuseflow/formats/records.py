@@ -15,6 +15,7 @@ from fuseflow import errors
 from fuseflow.formats import files
 from fuseflow.formats.checksums import masked_crc
 
+MAX_RECORD_BYTES = 2**32  # twice the largest message; a few megabytes of a compressed file can hold this much
 _HEADER = struct.Struct("<QI")
 _CHUNK_SIZE = 1 << 20  # a record is read in pieces, so that memory follows the bytes there are and not a stated length
 _GZIP_WINDOW = 16  # what zlib adds to the window's bits to mean gzip's framing
@@ -75,6 +76,8 @@ def _compressor(options: Any) -> Any:
 
 def frame(record: bytes) -> bytes:
     """A record as it stands in a file."""
+    if len(record) > MAX_RECORD_BYTES:
+        raise ValueError(f"A record has {len(record)} bytes, but the limit is 4 GiB")
     length = len(record).to_bytes(8, "little")
     return _HEADER.pack(len(record), masked_crc(length)) + record + masked_crc(record).to_bytes(4, "little")
 
@@ -187,6 +190,8 @@ def _record(stream: BinaryIO, header: bytes) -> bytes:
     if not _is_header(header):
         raise ValueError("the checksum of a length does not match")
     missing, pieces = _HEADER.unpack(header)[0], []
+    if missing > MAX_RECORD_BYTES:
+        raise ValueError(f"it claims {missing} bytes, but the limit is 4 GiB")
     while missing and (piece := stream.read(min(missing, _CHUNK_SIZE))):
         pieces.append(piece)
         missing -= len(piece)

@@ -12,6 +12,8 @@ import numpy as np
 from fuseflow import dtypes
 from fuseflow.formats import messages, varints
 
+MAX_RANK = 64  # NumPy's
+
 # The field that lists a tensor's values where it has no `tensor_content`. Any other type uses `int_val`.
 _VALUE_FIELDS = {
     "float16": "half_val", "float32": "float_val", "float64": "double_val", "int64": "int64_val", "bool": "bool_val",
@@ -42,6 +44,8 @@ def tensor_from_proto(proto: Any) -> np.ndarray:
     shape = tuple(dim.size for dim in proto.tensor_shape.dim)
     if proto.tensor_shape.unknown_rank or any(size < 0 for size in shape):
         raise ValueError(f"The shape of a TensorProto must be known, but it is {shape_from_proto(proto.tensor_shape)}")
+    if len(shape) > MAX_RANK:
+        raise ValueError(f"A TensorProto has {len(shape)} axes, but the limit is {MAX_RANK}")
     count = math.prod(shape)
     if content := proto.tensor_content:
         values = _packed_strings(content, count) if dtype is dtypes.string else _packed_numbers(content, dtype, shape)
@@ -52,11 +56,22 @@ def tensor_from_proto(proto: Any) -> np.ndarray:
         if len(values) == 1 and count != 1:
             return np.broadcast_to(values.reshape(()), shape)
         if len(values) < count:  # the last value stands for the rest
-            if count * dtype.size > messages.MAX_BYTES:
+            if padding_bytes(proto) > messages.MAX_BYTES:
                 raise ValueError(f"A TensorProto of shape {list(shape)} is larger than the limit of 2 GiB")
             values = np.concatenate([values, np.broadcast_to(values[-1:], count - len(values))])
     values.flags.writeable = False
     return values.reshape(shape)
+
+
+def padding_bytes(proto: Any) -> int:
+    """How much `tensor_from_proto` would allocate to repeat the last of several values. 0 if the dtype is unknown."""
+    try:
+        dtype = dtypes.as_dtype(proto.dtype).base_dtype
+    except TypeError:
+        return 0
+    if (listed := len(getattr(proto, _VALUE_FIELDS.get(dtype.name, "int_val")))) < 2 or not dtype.is_numpy_compatible:
+        return 0
+    return max(0, math.prod(dim.size for dim in proto.tensor_shape.dim[:MAX_RANK]) - listed) * dtype.numpy.itemsize
 
 
 def _listed_values(proto: Any, dtype: dtypes.DType) -> np.ndarray:

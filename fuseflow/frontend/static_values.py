@@ -7,17 +7,20 @@ objects with None for each unknown element; for several outputs, a list of those
 
 from __future__ import annotations
 
+import math
 import threading
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from fuseflow.formats.tensors import MAX_RANK
 from fuseflow.frontend.tensor import Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
 
 __all__ = ["get_static_value"]
 
 MAX_NESTED_RULES = 32  # a deeper chain is evaluated in pieces, to stay within Python's recursion limit
+MAX_BROADCAST_SIZE = 2**16  # one value that stands for more elements takes no room, until a rule spells it out
 
 
 class _Known(NamedTuple):
@@ -62,7 +65,8 @@ def _evaluate(tensor: Tensor) -> _Known:
     complete = False
     if value is not None:
         value = np.asarray(value)
-        complete = value.dtype != object or all(item is not None for item in value.flat)
+        items = value.flat if any(value.strides) else value.flat[:1]
+        complete = value.dtype != object or all(item is not None for item in items)
         if complete:
             value = value.astype(tensor.dtype.numpy, copy=False)
     known = vars(tensor)["_known"] = _Known(value, complete, sources, version)
@@ -91,12 +95,22 @@ def _prevent_feeding(tensor: Tensor) -> None:
         sources.clear()
 
 
-def constant_value(tensor: Any, partial: bool = False) -> Any:
-    """The array that `tensor` is sure to equal, or None. A tensor that gives one can no longer be fed."""
+def _is_costly(value: np.ndarray) -> bool:
+    is_compact = not value.size or not any(value.strides)
+    return is_compact and math.prod(filter(None, value.shape)) > MAX_BROADCAST_SIZE
+
+
+def constant_value(tensor: Any, partial: bool = False, any_size: bool = False) -> Any:
+    """The array that `tensor` is sure to equal, or None. A tensor that gives one can no longer be fed.
+
+    A large array that repeats one value counts as unknown, unless `any_size` is set.
+    """
     if not isinstance(tensor, Tensor):
         return None if hasattr(tensor, "graph") else tensor
     known = _evaluate(tensor) if _running.sources else _evaluate_in_pieces(tensor)
     if known.value is None or not (known.complete or partial):
+        return None
+    if not any_size and _is_costly(known.value):
         return None
     if _running.sources:
         _running.sources[-1].append(tensor)
@@ -115,7 +129,7 @@ def constant_value_as_shape(tensor: Tensor) -> TensorShape:
     value = partial_value(tensor)
     if value is None:
         length = tensor.shape[0].value if tensor.shape.rank == 1 else None
-        return TensorShape(None if length is None else [None] * length)
+        return TensorShape(None if length is None or length > MAX_RANK else [None] * length)
     if value.ndim == 0 and value == -1:
         return TensorShape(None)
     if value.ndim > 1:
@@ -125,5 +139,5 @@ def constant_value_as_shape(tensor: Tensor) -> TensorShape:
 
 def get_static_value(tensor: Any, partial: bool = False) -> Any:
     """The value of `tensor` if it is known without a run, or else None."""
-    value = constant_value(tensor, partial)
+    value = constant_value(tensor, partial, any_size=True)
     return value.copy()[()] if isinstance(tensor, Tensor) and value is not None else value

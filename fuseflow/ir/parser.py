@@ -14,7 +14,7 @@ import operator
 import re
 import zlib
 from collections import ChainMap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -26,22 +26,23 @@ from fuseflow.ir.primitives import PRIMITIVES
 from fuseflow.ir.program import Instr, Module, Origin, Region, Value
 from fuseflow.ir.text import DTYPE_NAMES, REGION_LABELS
 
+MAX_NESTING = 200  # regions are read, verified and printed by recursion on this depth
+MAX_RANK = 64  # NumPy's
+MAX_TERMS = 1000  # in a size, or in the product of a shape; a product of sums grows exponentially
+MAX_BOUND = 2**256  # of a size or a product of sizes, which must stay far within the range of a float
+MAX_CHOICES = 12  # minima and maxima side by side in one sum, each of which can double the work of a comparison
+MAX_FILLED = 2**24  # elements that one literal stands for
+MAX_PACKED_BYTES = 2**31
+
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
-_VALUES = r"(?:%\w+(?:\s*,\s*%\w+)*)?"
+_VALUES = r"(?:%\w++(?:\s*+,\s*+%\w++)*+)?+"
 _TYPED = r"(%\w+)\s*:\s*(\w+)\[([^]]*)]"
-_TYPED_LIST = r"(?:%\w+\s*:\s*\w+\[[^]]*]\s*,?\s*)*"
+_TYPED_LIST = r"(?:%\w++\s*+:\s*+\w++\[[^]]*+]\s*+,?\s*+)*+"
 _COMMENTED = re.compile(rf"""((?:[^#"']++|{_STRING}|'(?:[^'\\]|\\.)*')*+)(?:#(.*))?""")
 _ORIGIN = re.compile(rf"(\w+|{_STRING}) ({_STRING})(?: at ({_STRING}):(\d+))?")
 _INSTR = re.compile(rf"(?:({_TYPED_LIST})=)?\s*(\w+)\s*({_VALUES})\s*,?(.*)")
 _DTYPES = {name: dtype for dtype, name in DTYPE_NAMES.items()}
 _ELEMENT_TYPES = {"b": (bool,), "i": (int,), "u": (int,), "f": (int, float), "O": (bytes,)}
-_ARITHMETIC: dict[type, Callable[[Dim, Dim], Dim]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: operator.mod,
-}
 
 
 class ParseError(ValueError):
@@ -85,14 +86,58 @@ def _constant(node: ast.expr, result: Value) -> np.ndarray:
         raise ValueError("a constant has no symbolic sizes")
     match node:
         case ast.Call(ast.Name("packed"), [ast.Constant(str(text))], []) if dtype.kind != "O":
-            data = zlib.decompress(base64.b64decode(text, validate=True))
+            if (size := math.prod(shape) * dtype.itemsize) > MAX_PACKED_BYTES:
+                raise ValueError(f"a constant cannot have over {MAX_PACKED_BYTES} bytes")
+            data = (stream := zlib.decompressobj()).decompress(base64.b64decode(text, validate=True), size + 1)
+            if not stream.eof:
+                raise ValueError("the packed data is cut short, or longer than the constant")
             return np.frombuffer(data, dtype.newbyteorder("<")).astype(dtype).reshape(shape)
     elements = _elements(node)
     for element in elements:
         if type(element) not in _ELEMENT_TYPES[dtype.kind]:
             raise ValueError(f"{element!r} is not of type {DTYPE_NAMES[dtype]}")
     with np.errstate(over="raise"):
-        return np.array(elements if isinstance(node, ast.List) else elements * math.prod(shape), dtype).reshape(shape)
+        array = np.array(elements, dtype)
+    if isinstance(node, ast.List):
+        return array.reshape(shape)
+    if math.prod(shape) > MAX_FILLED:
+        raise ValueError(f"one element cannot stand for over {MAX_FILLED}; use broadcast")
+    return np.broadcast_to(array.reshape(()), shape).copy()
+
+
+def _product(a: Dim, b: Dim) -> Dim:
+    if len(dims.terms_of(a)) * len(dims.terms_of(b)) > MAX_TERMS:
+        raise ValueError(f"a product of sizes has over {MAX_TERMS} terms")
+    return a * b
+
+
+def _within_limits(dim: Dim) -> Dim:
+    terms = dims.terms_of(dim)
+    if any(MAX_BOUND < abs(number) < math.inf for number in (*terms.values(), *dims.bounds(dim))):
+        raise ValueError("a number is too large")
+    atoms = {atom for term in terms for atom in term}
+    if sum(isinstance(atom, dims.Compound) and atom.op in ("min", "max") for atom in atoms) > MAX_CHOICES:
+        raise ValueError(f"a sum has over {MAX_CHOICES} minima and maxima")
+    return dim
+
+
+def _shape(sizes: Iterable[Dim]) -> list[Dim]:
+    shape = list(sizes)
+    if len(shape) > MAX_RANK:
+        raise ValueError(f"a value cannot have over {MAX_RANK} axes")
+    count: Dim = 1
+    for size in shape:
+        count = _within_limits(_product(count, size))
+    return shape
+
+
+_ARITHMETIC: dict[type, Callable[[Dim, Dim], Dim]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: _product,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+}
 
 
 def _origin(comment: str) -> Origin | None:
@@ -153,7 +198,7 @@ class _Parser:
             sizes, keywords = _arguments(shape)
             if dtype not in _DTYPES or keywords:
                 raise ValueError(f"{dtype}[{shape}] is not a type")
-            found.append((name, Value(_DTYPES[dtype], map(self.dim, sizes))))
+            found.append((name, Value(_DTYPES[dtype], _shape(map(self.dim, sizes)))))
         return found
 
     def symbol(self, node: ast.expr) -> tuple[str, Symbol]:
@@ -181,7 +226,7 @@ class _Parser:
     def dim(self, node: ast.expr) -> Dim:
         match node:
             case ast.Constant(int(number)) if not isinstance(number, bool):
-                return number
+                return _within_limits(number)
             case ast.Name(name):
                 return self.find(name).dim
             case ast.UnaryOp(ast.USub(), operand):
@@ -190,7 +235,7 @@ class _Parser:
                 a, b = self.dim(left), self.dim(right)
                 if isinstance(op, (ast.FloorDiv, ast.Mod)) and isinstance(b, int) and b <= 0:
                     raise ValueError("a divisor must be positive")
-                return _ARITHMETIC[type(op)](a, b)
+                return _within_limits(_ARITHMETIC[type(op)](a, b))
             case ast.Call(ast.Name("min" | "max" as name), [left, right], []):
                 return (dims.minimum if name == "min" else dims.maximum)(self.dim(left), self.dim(right))
         raise ValueError(f"{ast.unparse(node)} is not an integer expression")
@@ -241,6 +286,8 @@ class _Parser:
         return Instr(op, operands, tuple(value for _, value in results), attrs, tuple(regions), defines, origin)
 
     def region(self, declared: str) -> Region:
+        if len(self.names.maps) > MAX_NESTING:
+            raise ValueError(f"regions are nested more than {MAX_NESTING} deep")
         self.names = self.names.new_child()
         params = tuple(self.define(name, value) for name, value in self.typed(declared))
         instrs = []
@@ -257,7 +304,8 @@ class _Parser:
         positional, keywords = _arguments(settings)
         symbols = tuple(self.symbol(node)[1] for node in _items(keywords.pop("symbols", None)))
         updates = ast.literal_eval(keywords.pop("updates")) if "updates" in keywords else {}
-        if positional or keywords or not isinstance(updates, dict):
+        has_positions = isinstance(updates, dict) and all(type(x) is int for pair in updates.items() for x in pair)
+        if positional or keywords or not has_positions:
             raise ValueError("expected symbols=[...], updates={result: parameter}")
         body = self.region(params)
         if self.next_line()[0]:
@@ -270,6 +318,8 @@ def parse_module(text: str, functions: Mapping[str, Callable[..., Any]] | None =
     parser = _Parser(text, functions or {})
     try:
         return parser.module()
+    except (MemoryError, RecursionError):  # Python's parser raises either
+        reason = "an expression is too long or nested too deeply"
     except (ValueError, TypeError, SyntaxError, ArithmeticError, zlib.error) as error:
-        reason = error.msg if isinstance(error, SyntaxError) else error
-        raise ParseError(f"line {parser.number}: {reason}\n  {parser.lines[parser.number - 1].strip()[:200]}") from None
+        reason = error.msg if isinstance(error, SyntaxError) else str(error)
+    raise ParseError(f"line {parser.number}: {reason[:200]}\n  {parser.lines[parser.number - 1].strip()[:200]}")

@@ -300,6 +300,12 @@ def _check_form(instr: Instr) -> None:
         _require(x.dtype.kind in primitive.dtypes, "it does not take {}", x)
 
 
+def _check_sizes(values: Iterable[Value]) -> None:
+    for x in values:
+        valid = all(isinstance(size, Expr) or (_is_int(size) and 0 <= size < 2**63) for size in x.shape)
+        _require(valid, "{} has an impossible size", x)
+
+
 class _Walk:
     """Follows what is in scope."""
 
@@ -323,8 +329,7 @@ class _Walk:
                 self.use_dims([item.limit])
             else:
                 _require(isinstance(item.dtype, np.dtype) and item.dtype in DTYPE_NAMES, "{!r} is no dtype", item.dtype)
-                valid = all(isinstance(size, Expr) or (_is_int(size) and size >= 0) for size in item.shape)
-                _require(valid, "{} has an impossible size", item)
+                _check_sizes([item])
                 self.use_dims(item.shape)
             self._defined.add(item)
             self._visible[item] = None
@@ -365,6 +370,16 @@ def _check_interface(module: Module) -> None:
     for result, param in module.updates.items():
         _require(result in range(len(results)) and param in range(len(params)), "an update is out of range")
         _require(results[result].dtype == params[param].dtype, "{} cannot update {}", results[result], params[param])
+
+
+def verify_alone(instr: Instr) -> None:
+    """Raise VerifyError if the types and attributes of `instr` do not fit together. Its regions are not entered."""
+    try:
+        _check_form(instr)
+        _check_sizes(instr.results)
+        _RULES[instr.kind](instr)
+    except _Fault as fault:
+        raise VerifyError(f"in the primitive {instr.op}, {fault}") from None
 
 
 def verify(module: Module) -> None:

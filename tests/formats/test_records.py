@@ -7,6 +7,7 @@ import pytest
 from real_tensorflow import needs_tensorflow, run_in_tensorflow
 
 import fuseflow as tf
+from fuseflow.formats.checksums import masked_crc
 
 RECORDS = [b"first", b"", bytes(range(256)) * 5000]
 KINDS = ["", "GZIP", "ZLIB"]
@@ -76,3 +77,10 @@ def test_records_pass_to_tensorflow_and_back(tmp_path):
     run_in_tensorflow(program, tmp_path)
     for kind in KINDS:
         assert list(tf.io.tf_record_iterator(tmp_path / f"theirs{kind}", kind)) == RECORDS
+
+
+def test_a_length_past_the_limit_is_refused_before_it_is_read(tmp_path):
+    length = (2**32 + 1).to_bytes(8, "little")
+    (tmp_path / "data").write_bytes(length + masked_crc(length).to_bytes(4, "little"))
+    with pytest.raises(tf.errors.DataLossError, match="limit is 4 GiB"):
+        next(tf.io.tf_record_iterator(tmp_path / "data"))

@@ -1,5 +1,7 @@
 """Printing and parsing."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -8,47 +10,7 @@ from fuseflow.ir import format_module as show
 from fuseflow.ir import parse_module as parse
 from fuseflow.ir.text import DTYPE_NAMES, host_functions
 
-EVERY_FORM = """\
-module(%0: f32[n0,3], %1: f32[3], %2: i64[]) symbols=[2 <= n0], updates={0: 1} {
-  %3: f32[3] = loop %1, count=n0, defines=[i1 < n0]
-    body(%4: f32[3]) {
-      %5: f32[1,3] = slice %0, starts=[n0-i1-1, 0], steps=[1, 1]
-      %6: f32[3] = reshape %5
-      %7: f32[3] = add %4, %6  # Add "total/add" at "train.py":41
-      return %7
-    }
-  %8: i64[] = constant 0
-  %9: bool[] = less %8, %2  # Less "positive"
-  check %9, %2, error=OutOfRangeError, message="got \\"{}\\" # %2"
-  bind %2, defines=[-inf <= d2]
-  %10: i64[d3] = cond %9, defines=[d3]
-    then() {
-      %11: i64[max(0, min((n0//2)+1, d2))] = iota
-      return %11
-    }
-    else() {
-      %12: i64[2] = dims values=[(d2%3), -2*d2*n0]
-      return %12
-    }
-  %13: i64[d5] = loop %10, count=None, defines=[i4, d5]
-    body(%14: i64[d5]) {
-      %15: i64[2*d5] = concat %14, %14, axis=0
-      return %15
-    }
-    while(%16: i64[d5]) {
-      %17: i64[] = reduce %16, axes=[0], combine="add"
-      %18: bool[] = less %17, %2
-      return %18
-    }
-  %19: i64[d6] = host %13, function="doubled", defines=[d6]
-  %20: f32[3] = fused %3
-    body(%21: f32[3]) {
-      %22: f32[3] = neg %21
-      return %22
-    }
-  return %20, %19
-}
-"""
+EVERY_FORM = Path(__file__).with_name("every_form.txt").read_text()
 
 
 def doubled(x):
@@ -206,3 +168,24 @@ def test_text_with_a_piece_missing_parses_or_is_refused():
             except ParseError:
                 refused += 1
     assert refused > len(EVERY_FORM) // 5
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("%y: f32[10000000000] = constant 0", "use broadcast"),
+        ('%y: i8[1] = constant packed("eJxjYGAAAAADAAE=")', "longer than the constant"),
+        (f"%y: f32[{'1+' * 50_000}1] = empty", "too long"),
+        (f"%y: f32[{'-' * 50_000}1] = empty", "too long"),
+        (f"%y: f32[{'(a+b+c+1)*' * 40}1] = empty", "over 1000 terms"),
+        (f"%y: f32[{'+'.join(f'min(a,b+{i})' for i in range(50))}] = empty", "over 12 minima"),
+        (f"%y: f32[{'9' * 400}] = empty", "too large"),
+        (f"%y: f32[{'1,' * 65}] = empty", "over 64 axes"),
+        ("%y: f32[]  " * 50 + "!", "expected an instruction"),
+        ("fused\nbody {\n" * 3000, "nested more than 200 deep"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_limits(line, reason):
+    with pytest.raises(ParseError, match=reason):
+        parse(f"module symbols=[a, b, c] {{\n{line}\nreturn\n}}")

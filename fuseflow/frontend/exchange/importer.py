@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import functools
+import itertools
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
@@ -14,18 +15,18 @@ from fuseflow.dtypes import DType
 from fuseflow.formats import messages
 from fuseflow.frontend.basic_ops import constant
 from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.exchange import attr_values, functions, lists, rewrites
+from fuseflow.frontend.exchange import attr_values, functions, guarding, lists, rewrites
 from fuseflow.frontend.exchange.dataflow import Blocks
 from fuseflow.frontend.exchange.nesting import ENTER, EXIT, MAX_NESTING, MERGE, NEXT_ITERATION, SWITCH, Nesting
 from fuseflow.frontend.exchange.node_writer import python_function
 from fuseflow.frontend.exchange.nodes import NATIVE, RECALLS, Node, Port, function_nodes, graph_nodes
 from fuseflow.frontend.exchange.recalling import Recaller, checked_index
-from fuseflow.frontend.exchange.signatures import expected_dtypes, length_of
+from fuseflow.frontend.exchange.signatures import derived_attrs, expected_dtypes, length_of
 from fuseflow.frontend.exchange.translations import TRANSLATIONS, as_op
 from fuseflow.frontend.exchange.unsupported import unsupported_op
 from fuseflow.frontend.graph import Graph
 from fuseflow.frontend.ops.maths.elementwise import shape_of
-from fuseflow.frontend.registry import is_defined
+from fuseflow.frontend.registry import is_defined, op_def
 from fuseflow.frontend.scopes import get_default_graph, name_scope
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
@@ -34,8 +35,6 @@ __all__ = ["import_graph_def"]
 
 _PASSING = (*ENTER, *SWITCH, *NEXT_ITERATION, *MERGE, "LoopCond")
 _GROWS = "resize_if_index_out_of_bounds"
-# What an op's rules may raise for a node that TensorFlow accepted, or that is corrupt.
-_REFUSALS = (ArithmeticError, AttributeError, LookupError, NotImplementedError, TypeError, ValueError)
 
 
 def import_graph_def(
@@ -104,9 +103,15 @@ def import_nodes(
         graph._check_not_finalized()
         with name_scope("_inputs" if prefix else "inputs"):
             mapped = {key: x if key[0] == "^" else convert_to_tensor(x) for key, x in given.items()}
+        version = graph.version
         shared, unfeedable = Import(graph, graph_def.library, nodes.values(), bool(mapped)), set(graph._unfeedable)
         importer = Importer(shared, nodes, prefix, [Port.parse(key) for key in wanted])
-        importer.run(mapped)
+        try:
+            importer.run(mapped)
+        except RecursionError:
+            raise ValueError("The graph's conds, loops and calls are nested too deeply") from None
+    for op in itertools.islice(reversed(graph.get_operations()), graph.version - version):
+        op.definition = op.definition if op.definition.is_foreign else guarding.guarded(op.definition)
     # Shape rules have looked at constants, but as in TensorFlow any tensor of an imported graph may be fed.
     graph._unfeedable = unfeedable
     return importer
@@ -118,7 +123,9 @@ class Import:
     def __init__(self, graph: Graph, library: Any, nodes: Collection[Node], is_remapped: bool) -> None:
         self.graph, self.is_remapped = graph, is_remapped
         self.library = {function.signature.name: function for function in library.function}
+        guarding.check_inlining(nodes, self.library)
         self.recaller = Recaller(graph)
+        self.inlined_nodes = self.extra_outputs = 0
         self.variables: dict[tuple[str, str], Tensor] = {}  # by container and shared name
         inner = [node_def for function in self.library.values() for node_def in function.node_def]
         self.type_counts = Counter([node.type for node in nodes] + [node_def.op for node_def in inner])
@@ -140,6 +147,9 @@ class Import:
             raise NotImplementedError("recursive functions are not supported")
         function = self.library[call.name]
         nodes, results = function_nodes(function, call.attr, self.library)
+        self.inlined_nodes += len(function.node_def)
+        if self.inlined_nodes > guarding.MAX_INLINED_NODES:  # functions that are passed as attrs escape the first count
+            raise NotImplementedError(f"the graph's calls come to over {guarding.MAX_INLINED_NODES} nodes")
         self._calls.append(call.name)
         try:
             with name_scope("function") as prefix:
@@ -169,6 +179,7 @@ class Importer:
         lists.prepare_arrays(nodes)
         self.shared, self.nodes, self.prefix, self.nesting = shared, nodes, prefix, Nesting(nodes)
         self.used = {*wanted, *(port for node in nodes.values() for port in node.inputs + node.uses)}
+        shared.extra_outputs = guarding.count_outputs(nodes.values(), self.used, shared.extra_outputs)
         self.declared: dict[Port, int] = {}  # the DataTypes of a function's results
         self.names: dict[str, str] = {}
         self._outputs: dict[str, list[Tensor]] = {}
@@ -281,7 +292,7 @@ class Importer:
                 made = self._made_of(node, inputs)
                 if made is not None:
                     self._finish(node, made)
-        except _REFUSALS as error:
+        except (*guarding.REFUSALS, MemoryError) as error:
             if self.shared.is_remapped and type(error) is ValueError:
                 raise
             self.give_up(node, str(error).partition("\n")[0].partition(" for '")[0], node.inputs)
@@ -314,6 +325,8 @@ class Importer:
         if not is_defined(node.type) or node.type in ("LoopVariable", "Recall"):
             return None
         is_as_given = node.signature is None or NATIVE in node.private
+        if is_as_given and (missing := set(op_def(node.type).attr_names) - node.attrs.keys()):
+            raise LookupError(f"it lacks the attr '{min(missing)}'")
         return as_op(node.type, node, inputs, **(node.attrs if is_as_given else {}))
 
     def _finish(self, node: Node, made: Any) -> None:
@@ -340,7 +353,7 @@ class Importer:
         if node.type in EXIT:
             node.controls = []
         inputs = [self.tensor(port) for port in ports]
-        if self.shared.library and any(map(_names_function, node.attrs.values())):
+        if self.shared.library and node.function_names:
             self.shared.keep_library()
         with self._making(node, ports):
             name = f"{self.names[node.name]}/"
@@ -372,7 +385,7 @@ class Importer:
         return [dtype if isinstance(dtype, DType) else dtypes.variant for dtype in guesses]
 
     def _check_dtypes(self, node: Node, inputs: Sequence[Tensor]) -> None:
-        for i, (x, dtype) in enumerate(zip(inputs, _input_dtypes(node))):
+        for i, (x, dtype) in enumerate(zip(inputs, _input_dtypes(node, inputs))):
             is_plain = dtype is not None and dtype.is_numpy_compatible and x.dtype is not dtypes.variant
             if is_plain and x.dtype.base_dtype is not dtype:
                 raise ValueError(
@@ -399,9 +412,15 @@ class Importer:
 _LISTS_OF_OUTPUT_TYPES = ("output_types", "Tout", "component_types", "dtypes")
 
 
-def _input_dtypes(node: Node) -> list[DType | None]:
+def _input_dtypes(node: Node, inputs: Sequence[Tensor] = ()) -> list[DType | None]:
+    """What the node says of them. Where it lacks an attr such as T, the first of `inputs` with that type stands in."""
+    if node.signature is None:
+        return []
+    args, count = node.signature.inputs, len(node.inputs)
     try:
-        return expected_dtypes(node.signature.inputs, len(node.inputs), node.attrs) if node.signature else []
+        is_stated = not inputs or all(arg.type in node.attrs for arg in args if isinstance(arg.type, str))
+        derived = {} if is_stated else derived_attrs(args, [x.dtype for x in inputs[:count]], node.attrs)
+        return expected_dtypes(args, count, derived | node.attrs)
     except ValueError:
         return []
 
@@ -411,7 +430,3 @@ def _dtype_or_none(number: int | None) -> DType | None:
         return DType(number or 0)
     except TypeError:
         return None
-
-
-def _names_function(value: Any) -> bool:
-    return any(isinstance(item, messages.NameAttrList) for item in (value if isinstance(value, list) else [value]))

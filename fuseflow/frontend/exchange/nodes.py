@@ -10,6 +10,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
+from fuseflow.dtypes import as_dtype
+from fuseflow.formats import messages
+from fuseflow.formats.tensors import padding_bytes
 from fuseflow.frontend.exchange import attr_values
 from fuseflow.frontend.exchange.signatures import REQUIRED, Signature, length_of, signatures, spread
 
@@ -65,6 +68,11 @@ class Node:
         """The nodes that must be made first, and any whose edge closes a loop."""
         return [port.node for port in self.inputs + self.uses] + self.controls + self.anchors
 
+    @property
+    def function_names(self) -> list[str]:
+        items = (item for value in self.attrs.values() for item in (value if isinstance(value, list) else [value]))
+        return [item.name for item in items if isinstance(item, messages.NameAttrList)]
+
     def error(self, message: str) -> ValueError:
         return ValueError(f"Node '{self.name}' (op: '{self.type}') {message}")
 
@@ -103,6 +111,8 @@ def _complete(node: Node, signature: Signature) -> None:
         node.problem = f"the attr '{name}' is not supported"
     if not all(0 <= (length_of(arg, node.attrs) or 0) < MAX_OUTPUTS for arg in signature.outputs):
         raise node.error("has an impossible number of outputs")
+    if node.type == "Const" and (held := as_dtype(node.attrs["value"].dtype)) is not node.attrs.get("dtype"):
+        raise node.error(f"has a value of type {held.name}, which its attr 'dtype' does not name")
 
 
 def _node(node_def: Any, bindings: Mapping[str, Any]) -> Node:
@@ -128,7 +138,7 @@ def _check_edges(nodes: Mapping[str, Node]) -> None:
     for node in nodes.values():
         if missing := [name for name in node.sources if name not in nodes]:
             raise node.error(f"has the input '{missing[0]}', which is not a node of the graph")
-        if node.signature and not node.problem:
+        if node.signature:
             try:
                 list(spread(node.signature.inputs, len(node.inputs), node.attrs))
             except ValueError as error:
@@ -137,8 +147,13 @@ def _check_edges(nodes: Mapping[str, Node]) -> None:
 
 def graph_nodes(node_defs: Iterable[Any], mapped: Collection[str] = ()) -> dict[str, Node]:
     """The nodes of a GraphDef, by name, which keep no part of it alive. An input that is `mapped` may lack its node."""
+    padding = 0
 
     def parsed(node_def: Any) -> Node:
+        nonlocal padding
+        padding += padding_bytes(node_def.attr["value"].tensor) if "value" in node_def.attr else 0
+        if padding > messages.MAX_BYTES:
+            raise ValueError(f"Node '{node_def.name}' takes the graph's constants past the limit of 2 GiB")
         node = _node(node_def, {})
         node.inputs = [Port.parse(text) for text in node_def.input if not text.startswith("^")]
         return node

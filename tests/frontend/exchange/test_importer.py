@@ -1,28 +1,12 @@
 import numpy as np
 import pytest
 from google.protobuf import text_format
+from graph_defs import const, graph_def
 from helpers import run
 
 import fuseflow as tf
-from fuseflow.frontend.exchange import attr_values
 
 F = tf.float32
-
-
-def graph_def(*nodes, producer=27):
-    """From (name, type, inputs, attrs)."""
-    result = tf.GraphDef(versions={"producer": producer})
-    for name, op_type, inputs, attrs in nodes:
-        node = result.node.add(name=name, op=op_type, input=inputs.split())
-        for key, value in attrs.items():
-            attr_values.encode(value, node.attr[key])
-    return result
-
-
-def const(name, value, dtype=np.float32):
-    return name, "Const", "", {"value": np.array(value, dtype), "dtype": tf.as_dtype(dtype)}
-
-
 X = ("x", "Placeholder", "", {"dtype": F})
 DOUBLED = graph_def(("y", "Add", "x x", {"T": F}), X)
 
@@ -180,3 +164,13 @@ def test_depth_needs_no_recursion():
     chain = [(f"n{i + 1}", "Neg", f"n{i}", {}) for i in range(3000)]
     [y] = tf.import_graph_def(graph_def(*chain[::-1], const("n0", 1)), None, ["n3000:0"])
     assert len(tf.graph_util.extract_sub_graph(y.graph.as_graph_def(), [y.op.name]).node) == 3001
+
+
+def test_a_deep_graph_is_differentiated_exported_imported_and_run():
+    with tf.Graph().as_default() as source:
+        y = x = tf.placeholder(tf.float64, [], "x")
+        for _ in range(1500):
+            y = y * 1.001
+        names = [y.name, tf.gradients(y, x)[0].name]
+    fetches = tf.import_graph_def(tf.GraphDef.FromString(source.as_graph_def().SerializeToString()), None, names, "")
+    np.testing.assert_allclose(run(fetches, {"x:0": 1}), [1.001**1500] * 2, 1e-9)
