@@ -121,7 +121,7 @@ class _Planner:
         if self.target.is_gpu:  # a GPU runs ahead of a check, and must not write over what its message needs
             checks = (step for step in steps if isinstance(step, Instr) and step.op == "check")
             last_use.update((self.source_of(value), len(steps)) for check in checks for value in check.operands)
-        live = set(owned)  # the values whose slots this body must release
+        live = {x for x in owned if self._buffer(x).space is Space.SLOT}  # those whose slots this body must release
         dead: list[Buffer] = []
         commands: list[p.Command] = []
         for i, step in enumerate(steps):
@@ -217,7 +217,10 @@ class _Planner:
 
     def _cond(self, step: Control) -> list[p.Command]:
         instr, branches = step.instr, []
-        slots = [self.slots.take(bytes_of(result)) for result in instr.results]
+        slots = [
+            self._buffer(step.lent[i]) if i in step.lent else self.slots.take(bytes_of(result))
+            for i, result in enumerate(instr.results)
+        ]
         held = self.slots.held()
         for body in step.bodies:
             self.slots.keep_only(held)

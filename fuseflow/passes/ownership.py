@@ -2,13 +2,14 @@
 
 A region owns the buffers of what it computes, of a loop's carried values, and of what a branch is the last to use. An
 update, a loop or a region's result takes over an owned buffer at its last use, and is otherwise given a copy.
+A variable's buffer is never owned, but lent: to the next value on its line, through loops and branches too.
 """
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from fuseflow.ir import Instr, Kind, Module, Origin, Region, Value
@@ -30,18 +31,23 @@ class Control:
     instr: Instr
     bodies: list[Body]
     taken: list[Value]
+    lent: Mapping[int, Value]  # by the position of a result, the variable's value in whose buffer it stays
 
 
 Step: TypeAlias = Task | Control | Instr
+
+
+def _made_in(region: Region) -> set[Value]:
+    return {result for instr in region.instrs for result in instr.results}
 
 
 class Ownership:
     def __init__(self, module: Module, target: Target) -> None:
         self.target = target
         self.sources: dict[Value, Value] = {}
-        self._find_sources(module.body)
-        self.heirs = self._heirs(module)
-        self.body = _Sequencer(self, module.body, ()).run(hands_over=False)
+        self.bases: dict[Value, Value] = {}  # for a value that is another with some parts updated, that other
+        self._survey(module.body)
+        self.body = _Sequencer(self, module.body, (), self._heirs(module)).run(hands_over=False)
 
     def source_of(self, value: Value) -> Value:
         """The value whose buffer `value` shares, if it is only a reshape."""
@@ -59,48 +65,65 @@ class Ownership:
     def captures_of(self, instr: Instr) -> list[Value]:
         return [self.source_of(use) for region in instr.regions for use in region.captures if isinstance(use, Value)]
 
-    def _find_sources(self, region: Region) -> None:
+    def _survey(self, region: Region) -> None:
         for instr in region.instrs:
             if instr.op == "reshape":
                 self.sources[instr.result] = self.source_of(instr.operands[0])
             elif instr.kind is Kind.CONTROL:
                 for inner in instr.regions:
-                    self._find_sources(inner)
+                    self._survey(inner)
+                self.bases |= self._bases_of(instr)
+            self.bases |= {new: self.source_of(old) for new, old in updated_operands(instr).items()}
+
+    def line(self, value: Value, within: Container[Value]) -> tuple[dict[Value, Value], Value]:
+        """The updates that lead to a value, each with its base, and the value that they start from."""
+        value, line = self.source_of(value), {}
+        while value in self.bases and value in within:
+            line[value] = self.bases[value]
+            value = line[value]
+        return line, value
+
+    def _bases_of(self, control: Instr) -> dict[Value, Value]:
+        regions = control.regions[:1] if control.op == "loop" else control.regions
+        made, bases = [_made_in(region) for region in regions], {}
+        for i, result in enumerate(control.results):
+            starts = {self.line(region.results[i], own)[1] for region, own in zip(regions, made)}
+            if control.op == "loop" and starts == {regions[0].params[i]}:
+                bases[result] = self.source_of(control.operands[i])
+            elif control.op == "cond" and len(starts) == 1 and starts.isdisjoint(made[0]):
+                bases[result] = starts.pop()
+        return {result: base for result, base in bases.items() if result.size == base.size}
 
     def _heirs(self, module: Module) -> dict[Value, Value]:
         """For each value on the way to a variable's next one, the value before it, which it may be written over."""
         body = module.body
         heirs: dict[Value, Value] = {}
-        updates = {new: old for instr in body.instrs for new, old in updated_operands(instr).items()}
         counts = itertools.accumulate(instr.has_effect for instr in body.instrs)
         computed = ((instr, count) for instr, count in zip(body.instrs, counts) if instr.op == "fused")
         effects_before = {value: count for instr, count in computed for value in instr.results}  # never of a constant
         for position, param_position in module.updates.items():
-            value = last = self.source_of(body.results[position])
-            param, line = body.params[param_position], {}
+            last, param = self.source_of(body.results[position]), body.params[param_position]
             if body.results[position].shape != param.shape or param.dtype == STRING:
                 continue
-            while value in updates:
-                line[value] = self.source_of(updates[value])
-                value = line[value]
+            line, value = self.line(last, self.bases)
             if value is param:
                 heirs |= line
-            elif value in effects_before and effects_before[value] == effects_before[last]:
+            elif value in effects_before and effects_before[value] == effects_before.get(last):
                 # With an effect between the two, a failure would leave the variable holding a value it was never given.
                 heirs |= line | {value: param}
         return heirs
 
 
 class _Sequencer:
-    def __init__(self, whole: Ownership, region: Region, owned: Iterable[Value]) -> None:
-        self.whole, self.region, self.owned = whole, region, set(owned)
+    def __init__(self, whole: Ownership, region: Region, owned: Iterable[Value], heirs: Mapping[Value, Value]) -> None:
+        self.whole, self.region, self.owned, self.heirs = whole, region, set(owned), heirs
         self.steps: list[Step] = []
         self.blank: dict[Value, Instr] = {}  # `empty` values that no step has needed yet
         self.last_use = {value: i for i, instr in enumerate(region.instrs) for value in whole.inputs_of(instr)}
         self.last_use.update(dict.fromkeys(map(whole.source_of, region.results), len(region.instrs)))
         self.position = 0
 
-    def run(self, hands_over: bool) -> Body:
+    def run(self, hands_over: bool, homes: Mapping[int, Value] | None = None) -> Body:
         for position, instr in enumerate(self.region.instrs):
             self.position = position
             if instr.op == "empty":
@@ -109,13 +132,19 @@ class _Sequencer:
             elif instr.kind in (Kind.FUSED, Kind.LIBRARY):
                 self._add_task(instr)
             elif instr.kind is Kind.CONTROL:
-                self._add(self._control(instr))
-                self.owned.update(instr.results)
+                self._add(control := self._control(instr))
+                self.owned.update(result for i, result in enumerate(instr.results) if i not in control.lent)
             elif instr.op != "reshape":
                 self._add(instr)
                 self.owned.update(instr.results if instr.op == "host" else ())
         self.position = len(self.region.instrs)
-        results = [self._taken(result, None) if hands_over else result for result in self.region.results]
+        homes, given = homes or {}, enumerate(self.region.results)
+        away = {i for i in homes if self.whole.source_of(self.region.results[i]) in self.owned}
+        spared = {self.whole.source_of(self.region.results[i]) for i in away}
+        results = [self._taken(x, None, spared) if hands_over and i not in homes else x for i, x in given]
+        for i in sorted(away):  # an update could not be made in place, since the old value was still needed
+            source, results[i] = self.whole.source_of(results[i]), results[i].like()
+            self._add(replace(copy_task(source, results[i], None), overwrites={results[i]: homes[i]}))
         self._make_blanks(map(self.whole.source_of, results))
         return Body(self.steps, results)
 
@@ -144,7 +173,7 @@ class _Sequencer:
         return value
 
     def _add_task(self, instr: Instr) -> None:
-        task, heirs = task_of(instr, self.whole.source_of, self.whole.target), self.whole.heirs
+        task, heirs = task_of(instr, self.whole.source_of, self.whole.target), self.heirs
         bases, taken = updated_operands(instr), set()
         for value in task.writes:
             old = self.whole.source_of(bases[value]) if value in bases else heirs.get(value)
@@ -160,11 +189,26 @@ class _Sequencer:
             self.owned.add(value)
         self._add(task)
 
+    def _lent_to(self, instr: Instr, needed: Container[Value]) -> dict[int, Value]:
+        """The results that stay in a variable's buffer, each with the value that is there now."""
+        bases = {i: self.heirs[result] for i, result in enumerate(instr.results) if result in self.heirs}
+        return {i: x for i, x in bases.items() if x not in self.owned and x not in needed and self._ends_here(x)}
+
+    def _inner(self, region: Region, owned: Iterable[Value], homes: Mapping[int, Value]) -> Body:
+        """A region that leaves some results in the buffers of `homes`, and hands over the others."""
+        made = _made_in(region)
+        heirs = {new: old for i in homes for new, old in self.whole.line(region.results[i], made)[0].items()}
+        return _Sequencer(self.whole, region, owned, heirs).run(True, homes)
+
     def _control(self, instr: Instr) -> Control:
         whole, captures = self.whole, dict.fromkeys(self.whole.captures_of(instr))
         if instr.op == "cond":
             taken = [value for value in captures if value in self.owned and self._ends_here(value)]
-            return Control(instr, [_Sequencer(whole, region, taken).run(True) for region in instr.regions], taken)
-        body, *tests = instr.regions
-        bodies = [_Sequencer(whole, body, body.params).run(True), *(_Sequencer(whole, r, ()).run(False) for r in tests)]
-        return Control(instr, bodies, [self._taken(value, instr.origin, captures) for value in instr.operands])
+            lent = self._lent_to(instr, ())
+            return Control(instr, [self._inner(region, taken, lent) for region in instr.regions], taken, lent)
+        (body, *tests), lent = instr.regions, self._lent_to(instr, captures)
+        homes = {i: body.params[i] for i in lent}
+        bodies = [self._inner(body, set(body.params).difference(homes.values()), homes)]
+        bodies += [_Sequencer(whole, test, (), {}).run(False) for test in tests]
+        taken = [x if i in lent else self._taken(x, instr.origin, captures) for i, x in enumerate(instr.operands)]
+        return Control(instr, bodies, taken, lent)

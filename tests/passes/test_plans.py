@@ -152,3 +152,25 @@ def test_sums_over_any_batch_run_with_the_rows_that_they_read(monkeypatch):
             np.testing.assert_allclose(product, given.T @ hidden, atol=1e-5 * rows)
             np.testing.assert_allclose(total, hidden.sum(0), atol=1e-5 * rows)
     assert sum(call.span != 1 for call in calls_of(plans[-1].commands)) == 4  # the whole parts of each, and the rest
+
+
+@pytest.mark.parametrize("in_loop", [False, True])
+@pytest.mark.parametrize("in_branch", [False, True])
+def test_a_table_that_is_updated_in_a_region_is_not_copied(in_loop, in_branch):
+    table, rows = zeros(100_000, 16), tf.placeholder(tf.int32, [32])
+
+    def update():
+        with tf.control_dependencies([tf.scatter_add(table, rows, tf.gather(table, rows) + 1)]):
+            return tf.identity(rows[0])
+
+    def step():
+        return tf.cond(rows[1] > 0, update, lambda: rows[2]) if in_branch else update()
+
+    result = tf.while_loop(lambda i: i < 9, lambda i: i + 1 + step(), [0]) if in_loop else step()
+    plan = planned(result)
+    assert updates_in_place(plan, 1)
+    assert largest_temporary(plan.commands) < 100_000
+    with tf.Session() as session:
+        session.run(table.initializer)
+        session.run(result, {rows: np.arange(32)})
+        assert session.run(table)[30:34, 0].tolist() == [511 if in_loop else 1] * 2 + [0, 0]
