@@ -224,7 +224,7 @@ def bounds(dim: Dim) -> tuple[float, float]:
         for monomial, coefficient in dim.terms.items():
             ends: list[float] = [coefficient]
             for atom in monomial:
-                ends = [a * b if a and b else 0 for a in ends for b in (atom.low, atom.high)]
+                ends = [a * b if a and b else 0 for a in (min(ends), max(ends)) for b in (atom.low, atom.high)]
             low, high = low + min(ends), high + max(ends)
         dim._bounds = low, high
     return dim._bounds
