@@ -1,6 +1,6 @@
 """Random programs give the same results compiled as interpreted.
 
-For a longer run, set FUSEFLOW_TEST_SEEDS to a range such as 1000:3000. A stray access ends the process.
+`generated/soak.py` runs more of them, and FUSEFLOW_TEST_SEEDS=1000:1001 picks some. A stray access ends the process.
 """
 
 import os
@@ -10,12 +10,28 @@ import sys
 from pathlib import Path
 
 import pytest
+from generated.peer import differences
 from generated.running import check_seed, seeds
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 
 @pytest.mark.parametrize("seed", seeds(50))
 def test_compiled_results_are_the_interpreters(seed):
     check_seed(seed)
+
+
+@settings(max_examples=30, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+@given(st.integers(0, 47), st.randoms())
+def test_programs_that_hypothesis_chooses(seed, choices):
+    check_seed(seed, choices)
+
+
+@pytest.mark.skipif("PEER_PYTHON" not in os.environ, reason="PEER_PYTHON is not set")
+def test_results_are_tensorflows():
+    compared = differences(seeds(40))
+    assert len(compared) > 0
+    assert {seed: difference for seed, difference in compared.items() if difference} == {}
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the features are those of x86")

@@ -77,8 +77,8 @@ def kind_of(dtype):
 
 
 class Pool:
-    def __init__(self, seed):
-        self.random, self.numbers = random.Random(seed), np.random.default_rng(seed)
+    def __init__(self, seed, choices=None):
+        self.random, self.numbers = choices or random.Random(seed), np.random.default_rng(seed)
         self.choice, self.randint = self.random.choice, self.random.randint
         self.is_large, self.has_gradients = self.chance(0.35), self.chance(0.3)
         self.limit = 200_000 if self.is_large else 6000
@@ -190,7 +190,9 @@ class Pool:
         if dtype.is_floating and tensor.dtype.is_integer:
             return Item(tf.cast(tensor % SMALL, dtype), x.shape, SMALL)
         x = self.tamed(x._replace(tensor=tensor), 256)
-        return x._replace(tensor=tf.cast(x.tensor, dtype))
+        # What TensorFlow makes of a float that a narrow integer cannot hold depends on how it was built.
+        is_narrow = x.dtype.is_floating and dtype in (tf.int8, tf.uint8)
+        return x._replace(tensor=tf.cast(tf.cast(x.tensor, tf.int32) if is_narrow else x.tensor, dtype))
 
     # Picking
 

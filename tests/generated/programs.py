@@ -225,9 +225,10 @@ def _gradients(p):
     return []
 
 
-def generate(seed):
+def generate(seed, choices=None, fetch_all=False):
+    """`choices` stands in for `random.Random(seed)`, so that Hypothesis can steer and shrink the program."""
     with tf.Graph().as_default() as graph:
-        p = Pool(seed)
+        p = Pool(seed, choices)
         # Each program leaves out some ops, so that the others meet more often.
         share = p.choice([0.15, 0.3, 0.7])
         p.weights = {make: weight for make, weight in tensor_ops.WEIGHTS.items() if p.chance(share)}
@@ -239,7 +240,8 @@ def generate(seed):
         p.source(p.shape(p.choice([1, 2, 2, 3])), p.choice(p.dtypes))
         grow(p, p.randint(4, 36))
         used = {tensor for op in graph.get_operations() for tensor in op.inputs}
-        exact = [x.tensor for x in p.items if p.chance(0.1 if x.tensor in used else 0.9)] + [p.items[-1].tensor]
+        exact = [x.tensor for x in p.items if p.chance(0.1 if x.tensor in used else 0.9) or fetch_all]
+        exact.append(p.items[-1].tensor)
         approximate = p.approximate + (_gradients(p) if p.has_gradients else [])
         effects = [getattr(effect, "op", effect) for effect in p.effects]
         return Program(graph, exact, approximate, effects, [v.tensor for v in p.variables], p.feeds)

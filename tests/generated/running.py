@@ -10,8 +10,13 @@ import pytest
 import fuseflow as tf
 from fuseflow.backends.cpu import branches, buffers, executable, machine
 from fuseflow.passes import row_blocking
+from fuseflow.runtime import probes
+from fuseflow.runtime.tools.pass_lists import pipeline_of
+from fuseflow.runtime.tools.probe import ToolProbe
 from generated.fences import Fences
 from generated.programs import generate
+
+FEWEST_PASSES = ["use_parallel_forms", "demote_contractions", "expand", "simplify", "lay_out_contractions"]
 
 
 def seeds(count):
@@ -84,11 +89,14 @@ def assert_agree(found, expected):
             assert_close(a, b, f"step {step}, approximate result {i}")
 
 
-def check_seed(seed):
-    program = generate(seed)
+def check_seed(seed, choices=None):
+    program = generate(seed, choices)
     expected, found = outcomes(program, "interpreter"), fenced_outcomes(program, seed, threads=2)
     assert_agree(found, expected)
     if seed % 4 < 2:
         for step, (one, two) in enumerate(zip(fenced_outcomes(program, seed, threads=1), found)):
             pairs = zip(one.exact + one.approximate, two.exact + two.approximate, strict=True)
             assert all(same_bits(a, b) for a, b in pairs), f"step {step} depends on the number of threads"
+    if seed % 16 in (2, 3):
+        with probes.for_new_sessions(lambda: ToolProbe(pipeline_of(FEWEST_PASSES))):
+            assert_agree(fenced_outcomes(program, seed, threads=2), expected)
