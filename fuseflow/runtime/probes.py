@@ -30,7 +30,7 @@ class Probe:
         """The executable of a whole step."""
         return make(step)
 
-    def build(self, module: Module, target: Target, make: Callable[[Plan], Executable]) -> Executable:
+    def build(self, module: Module, target: Target, make: Callable[[Plan], Executable], device: str = "") -> Executable:
         """The executable of what one device runs."""
         from fuseflow.passes.pipeline import plan_of
 

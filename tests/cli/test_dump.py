@@ -32,6 +32,8 @@ def test_every_kind_of_model(files, command, model):
     ("words", "text"),
     [
         ("--stage graph", "y: float32[?,2] = Mul(x, w/read)"),
+        ("--format dot", "digraph"),
+        ("--format svg", "<svg"),
         ("--stage ir --feed x=[[1,2],[3,4]]", "module(%0: f32[2,2])"),
         ("--after fuse", "= fused"),
         ("--diff", "=== pass 1, simplify"),

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
+from fuseflow import errors
 from fuseflow.frontend.lowering import LoweredStep
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Module
@@ -54,6 +55,9 @@ class ToolProbe(Probe):
         finds_nans, bisects = "nan" in self.switches, "passes" in self.switches
         if not finds_nans and not bisects:
             return make(step)
+        if step.inputs.is_shared:
+            message = "FUSEFLOW_DEBUG=nan and FUSEFLOW_DEBUG=passes need a session without a target"
+            raise errors.UnimplementedError(None, None, message)
         step = replace(step, module=with_taped_hosts(with_nan_checks(step.module) if finds_nans else step.module))
         self._target = None
         executable = make(step)
@@ -64,13 +68,13 @@ class ToolProbe(Probe):
             examiners.append(find_nan)
         return Examined(step, executable, examiners)
 
-    def build(self, module: Module, target: Target, make: Callable[[Plan], Executable]) -> Executable:
+    def build(self, module: Module, target: Target, make: Callable[[Plan], Executable], device: str = "") -> Executable:
         self._target = target
         if "passes" in self.switches:
             run_passes(checked(self.passes), module, target)
         history = run_passes(self.passes, module, target)
         if self.timed:
-            return Timed(*explained_plan(history, target), module.updates, target, make)
+            return Timed(*explained_plan(history, target), module.updates, target, make, device)
         return make(plan_memory(history.modules[-1], target))
 
     def compiled(self, fetches: Sequence[Tensor | Operation], steps: Sequence[Step]) -> None:

@@ -150,10 +150,15 @@ class Examined:
         self.hosts = {i.origin.operation for i in step.module.body.walk() if i.op == "host" and i.origin}
 
     def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
-        inner, written = self.executable.runner(sizes), set(self.step.module.updates.values())
+        inner, step, variables = self.executable.runner(sizes), self.step, self.step.inputs.variables
+        sources: list[Any] = [*step.inputs.params]
+        fetch_count = len(step.module.body.results) - len(step.written)
+        written = set(step.written)
 
         def run(arguments: list[Any], lock: Any) -> Sequence[Any]:
-            before = [np.array(on_host(x)) if i in written else on_host(x) for i, x in enumerate(arguments)]
+            # A step on several devices reads and writes the variables itself.
+            given = map(on_host, [*arguments, *map(variables.__getitem__, sources[len(arguments) :])])
+            before = [np.array(x) if source in written else x for source, x in zip(sources, given)]
             with _using(_Tape()) as tape:
                 try:
                     results = inner(arguments, lock)
@@ -162,7 +167,8 @@ class Examined:
                     if isinstance(stop.error, errors.OpError) and stop.error.op not in self.hosts:
                         self._examine(Run(self.step, before, tape, [], stop.error), stop.finished)
                     raise
-            self._examine(Run(self.step, before, tape, [*map(on_host, results)], None), dict(enumerate(results)))
+            after = [*results, *map(variables.__getitem__, step.written[len(results) - fetch_count :])]
+            self._examine(Run(step, before, tape, [*map(on_host, after)], None), dict(enumerate(results)))
             return results
 
         return run

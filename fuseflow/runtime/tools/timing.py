@@ -117,7 +117,9 @@ class Timed:
         updates: Mapping[int, int],
         target: Target,
         make: Callable[[p.Plan], Executable],
+        device: str,
     ) -> None:
+        self.device = device
         self.target, self.is_native = target, not target.is_gpu and hasattr(time, "CLOCK_MONOTONIC")
         commands = [command for command in p.walk(plan.commands) if isinstance(command, p.Kernel | p.Host)]
         self.kernels = [host_report(c.instr) if isinstance(c, p.Host) else reports[id(c)] for c in commands]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 import weakref
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,19 +19,18 @@ _twins: weakref.WeakKeyDictionary[Session, Session] = weakref.WeakKeyDictionary(
 
 def step_stats_of(timings: Sequence[Timing]) -> Any:
     stats, devices = messages.StepStats(), {}
-    epoch, threads = time.time_ns() - time.monotonic_ns(), Counter[str]()
+    epoch = time.time_ns() - time.monotonic_ns()
     for timed, _, events in timings:
-        name = f"{LOCAL_TASK}/device:{'GPU' if timed.target.is_gpu else 'CPU'}:0"
+        name = timed.device or f"{LOCAL_TASK}/device:{'GPU' if timed.target.is_gpu else 'CPU'}:0"
         if name not in devices:
             devices[name] = stats.dev_stats.add(device=name)
         labels = ["\n".join([f"{kernel._name} = {kernel._types}()", *kernel.lines]) for kernel in timed.kernels]
         for position, start, end in events.tolist():
-            node = devices[name].node_stats.add(node_name=timed.kernels[position]._name, thread_id=threads[name])
+            node = devices[name].node_stats.add(node_name=timed.kernels[position]._name)
             node.timeline_label = labels[position]
             node.all_start_nanos, node.all_start_micros = epoch + start, (epoch + start) // 1000
             node.op_end_rel_nanos = node.all_end_rel_nanos = end - start
             node.op_end_rel_micros = node.all_end_rel_micros = round((end - start) / 1000)
-        threads[name] += 1
     return stats
 
 

@@ -77,3 +77,15 @@ def test_the_host_is_not_called_again():
 def test_other_errors_are_as_they_were():
     x = tf.placeholder(tf.int32, [])
     assert "index 5 is not in" in report(tf.gather([1.0, 2.0], x), x, 5).replace("indices", "index")
+
+
+def test_a_step_on_two_devices():
+    x, w = tf.placeholder(tf.float32, []), tf.Variable(2.0, name="w")
+    with tf.device("/cpu:1"):
+        root = tf.sqrt(tf.py_func(lambda x: x, [w - x], tf.float32), "root")
+    with tf.Session(config=tf.ConfigProto(device_count={"CPU": 2})) as session:
+        session.run(w.initializer)
+        f = tf.compile(w.assign(tf.reshape(root, []) * 3).op, x, session=session, debug="nan,passes")
+        f(1)
+        with pytest.raises(tf.errors.InvalidArgumentError, match=r'(?s)Sqrt "root" made a NaN.*from -1 to -1.*of "w"'):
+            f(4)
