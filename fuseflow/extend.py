@@ -1,5 +1,7 @@
 """Adding ops and devices of one's own. TensorFlow has no such module: see docs/extending.md."""
 
 from fuseflow.frontend.user_ops import register_op
+from fuseflow.runtime.array_device import Device
+from fuseflow.runtime.device_types import register_device
 
-__all__ = ["register_op"]
+__all__ = ["Device", "register_device", "register_op"]

@@ -34,7 +34,7 @@ def _executable(step: LoweredStep, store: VariableStore, devices: Devices) -> tu
     default, working = devices.names[0], set[str]()
     placement: Mapping[Operation, str] = {}
     wishes = {(op.device, op.colocated_with): op for op in step.ops if op.device or op.colocated_with}.values()
-    if {devices.matching(op)[0] for op in wishes} - {default} or step.inputs.is_shared:
+    if {devices.matching(op)[0] for op in wishes} - {default} or step.inputs.is_shared or devices.offers_choice:
         from fuseflow.runtime import constraints
 
         placement = constraints.place(step, devices)
@@ -62,7 +62,7 @@ class Step:
         inputs = lowered.inputs
         self.shapes = {source: value.shape for source, value in inputs.params.items()}
         self.fixed, self.initialised, self.assumptions = inputs.fixed, inputs.initialised, lowered.assumptions
-        self.guessed = inputs.guessed
+        self.guessed, self.revision = inputs.guessed, devices.revision
         self.executable, is_whole = _executable(lowered, store, devices)
         self.exclusive = is_whole and lowered.exclusive
         position = {feed: i for i, feed in enumerate(feeds)}
@@ -191,6 +191,7 @@ class Call:
             check_feed_shape(feed, array.shape)
         feeds, variables = dict(zip(self.feeds, arrays)), self.store.arrays
         with self.store.compiling:
+            self.steps = [step for step in self.steps if step.revision == self.devices.revision]
             # Older steps come first: they are the more exact.
             for step in self.steps:
                 ranks_hold = all(self._ranks.get(op, guess) == guess for op, guess in step.guessed.items())
@@ -202,7 +203,7 @@ class Call:
             assert sizes is not None
             for owner in step.variables:
                 if (moved := step.executable.adopt(value := variables[owner])) is not value:
-                    variables[owner] = moved
+                    self.store.replace([(owner, moved)])
             if len(self._found) >= MAX_REMEMBERED_SHAPES:
                 self._found.clear()
             found = step, step.runner(sizes)

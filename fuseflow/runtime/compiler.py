@@ -12,7 +12,9 @@ from fuseflow.frontend.tensor import Tensor
 from fuseflow.ir import Kind, Module, Symbol
 from fuseflow.ir.executable import Executable, Runner
 from fuseflow.ir.stages import estimate
+from fuseflow.runtime.array_device import Resident
 from fuseflow.runtime.devices import Devices, chosen_backend
+from fuseflow.runtime.drivers import CpuDriver, GpuDriver, UserDriver
 from fuseflow.runtime.interpreted import Interpreted
 from fuseflow.runtime.variables import on_host
 
@@ -43,16 +45,6 @@ def _is_worth_compiling(module: Module, initialises: bool, has_gpu: bool) -> boo
     return sum(estimate(x.size) for instr in instrs for x in instr.results) > MAX_INTERPRETED_WORK * len(instrs)
 
 
-def _for_cpu(module: Module, devices: Devices) -> Executable:
-    from fuseflow.backends.cpu.executable import CpuExecutable
-    from fuseflow.backends.cpu.machine import machine, target_of, usable_cores
-
-    threads = devices.config.intra_op_parallelism_threads
-    threads = min(threads, usable_cores()) if threads > 0 else usable_cores()
-    target = target_of(machine(), threads)
-    return devices.probe.build(module, target, lambda plan: CpuExecutable(plan, module.updates, threads))
-
-
 class _BesideGpu:
     """A step that runs on the host, where its arguments may not be. What it writes stays on the host."""
 
@@ -69,40 +61,60 @@ class _BesideGpu:
         return lambda arguments, lock: run(list(map(on_host, arguments)), lock)
 
 
+class _BesideUsersDevices:
+    """A step on the CPU or the GPU, whose variables another step may have left on a user's device."""
+
+    def __init__(self, executable: Executable) -> None:
+        self.executable, self.in_place = executable, executable.in_place
+
+    def adopt(self, variable: Any) -> Any:
+        return self.executable.adopt(variable.to_host() if isinstance(variable, Resident) else variable)
+
+    def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
+        run = self.executable.runner(sizes)
+        # Another thread may have moved a variable since it was adopted.
+        return lambda arguments, lock: run([self.adopt(x) if isinstance(x, Resident) else x for x in arguments], lock)
+
+
 def _is_interpreted(module: Module, device: str, devices: Devices, initialises: bool) -> bool:
-    is_wanted = devices.probe.always_compiles or _is_worth_compiling(module, initialises, device.endswith("GPU:0"))
-    return chosen_backend() == "interpreter" or not is_wanted
+    driver = devices.drivers.get(device)
+    is_wanted = devices.probe.always_compiles or _is_worth_compiling(module, initialises, isinstance(driver, GpuDriver))
+    return not isinstance(driver, UserDriver) and (chosen_backend() == "interpreter" or not is_wanted)
 
 
 def compile_module(
     module: Module, device: str, devices: Devices, feeds: int, fetches: int, initialises: bool
 ) -> Executable:
     """The first `feeds` parameters and the first `fetches` results are on the host. The others are variables."""
-    is_interpreted, gpu = _is_interpreted(module, device, devices, initialises), devices.gpu
-    if gpu and device.endswith("GPU:0") and not is_interpreted:
-        from fuseflow.backends.cuda.executable import CudaExecutable
-
-        updates = module.updates
-        return devices.probe.build(module, gpu.target, lambda plan: CudaExecutable(plan, updates, gpu, feeds, fetches))
-    if gpu:
+    driver, is_interpreted = devices.drivers[device], _is_interpreted(module, device, devices, initialises)
+    is_beside_gpu = devices.gpu is not None and (is_interpreted or isinstance(driver, CpuDriver))
+    if is_beside_gpu:
         # A write in place would go to a copy, and be lost if the step then failed.
         module = Module(module.body, module.symbols)
-    executable = Interpreted(module) if is_interpreted else _for_cpu(module, devices)
-    return _BesideGpu(executable) if gpu else executable
+    executable = Interpreted(module) if is_interpreted else driver.executable(module, devices, feeds, fetches)
+    if is_beside_gpu:
+        executable = _BesideGpu(executable)
+    elif devices.has_users_devices and not isinstance(driver, UserDriver):
+        executable = _BesideUsersDevices(executable)
+    return devices.placer.timed(executable, module, device, feeds, fetches) if devices.has_users_devices else executable
 
 
-def _initialises(step: LoweredStep) -> bool:
+def is_initialiser(step: LoweredStep) -> bool:
     return any(owner not in step.inputs.variables for owner in step.written)
+
+
+def host_counts(step: LoweredStep) -> tuple[int, int]:
+    """How many of its parameters are feeds, and how many of its results are fetches."""
+    feeds = sum(isinstance(source, Tensor) for source in step.inputs.params)
+    return feeds, len(step.module.body.results) - len(step.written)
 
 
 def running_device(step: LoweredStep, devices: Devices) -> str:
     """`step.device`, or the host if the step is interpreted."""
-    is_interpreted = _is_interpreted(step.module, step.device, devices, _initialises(step))
+    is_interpreted = _is_interpreted(step.module, step.device, devices, is_initialiser(step))
     return f"{devices.task}/device:CPU:0" if is_interpreted and "CPU" not in step.device else step.device
 
 
 def compile_step(step: LoweredStep, devices: Devices) -> Executable:
     """For a step that is all on `step.device`."""
-    feeds = sum(isinstance(source, Tensor) for source in step.inputs.params)
-    fetches = len(step.module.body.results) - len(step.written)
-    return compile_module(step.module, step.device, devices, feeds, fetches, _initialises(step))
+    return compile_module(step.module, step.device, devices, *host_counts(step), is_initialiser(step))

@@ -21,7 +21,9 @@ Placement = Mapping[Operation, str]  # for the top-level ops of a step and for i
 
 
 def choose_devices(step: LoweredStep, colocations: Sequence[Colocation], devices: Devices) -> list[str]:
-    """One for each colocation."""
+    """One for each colocation. The speeds of a cluster's devices are unknown, so there each gets its default."""
+    if not step.inputs.is_shared and (devices.offers_choice or devices.gpu is None):
+        return devices.placer.choose(step, colocations)
     return [colocation.devices[0] for colocation in colocations]
 
 

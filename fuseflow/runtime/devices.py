@@ -6,6 +6,7 @@ import ctypes
 import functools
 import importlib.util
 import os
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from fuseflow import errors
@@ -14,14 +15,16 @@ from fuseflow.frontend.lowering import origin_of
 from fuseflow.frontend.tensor import Operation
 from fuseflow.ir.faults import op_error
 from fuseflow.runtime.config import ConfigProto
+from fuseflow.runtime.device_types import find_drivers, register_device, registered_types
+from fuseflow.runtime.drivers import CpuDriver, Driver, GpuDriver, UserDriver
 from fuseflow.runtime.probes import session_probe
 
 if TYPE_CHECKING:
     from fuseflow.backends.cuda.device import Device
+    from fuseflow.runtime.placer import Placer
 
 BACKENDS = ("auto", "cpu", "cuda", "cuda-emulator", "interpreter")
 LOCAL_TASK = "/job:localhost/replica:0/task:0"
-CPU_MEMORY_LIMIT = 2**28  # what TensorFlow reports; it limits nothing
 
 
 class DeviceAttributes(NamedTuple):
@@ -70,6 +73,10 @@ def process_gpu() -> Device | None:
     return None if gpu is None or gpu.is_inherited else gpu
 
 
+register_device("CPU", lambda count: [CpuDriver()] * max(count or 1, 1))
+register_device("GPU", lambda count: [GpuDriver(gpu)] if count != 0 and (gpu := process_gpu()) else [])
+
+
 def task_of(device: str) -> str:
     return device.rpartition("/")[0]
 
@@ -89,17 +96,37 @@ class Devices:
 
     def __init__(self, config: ConfigProto, task: str = LOCAL_TASK) -> None:
         self.config, self.task, self.probe = config, task, session_probe()
+        self.revision = 0  # grows when timings show that the steps so far should be placed again
+        self.on_revision: Callable[[], None] = lambda: None
+        self._types = registered_types()
+
+    @functools.cached_property
+    def drivers(self) -> dict[str, Driver]:
+        """Those of this process, by their full names."""
+        return {f"{self.task}/device:{name}": x for name, x in find_drivers(self._types, self.config).items()}
 
     @functools.cached_property
     def gpu(self) -> Device | None:
-        return None if self.config.device_count.get("GPU") == 0 else process_gpu()
+        return next((driver.gpu for driver in self.drivers.values() if isinstance(driver, GpuDriver)), None)
+
+    @functools.cached_property
+    def has_users_devices(self) -> bool:
+        return any(isinstance(driver, UserDriver) for driver in self.drivers.values())
+
+    @property
+    def offers_choice(self) -> bool:
+        """Whether a step may be quicker away from the default device. FUSEFLOW_BACKEND=cuda asks for the GPU."""
+        return self.has_users_devices or (self.gpu is not None and chosen_backend() == "auto")
+
+    @functools.cached_property
+    def placer(self) -> Placer:
+        from fuseflow.runtime.placer import Placer
+
+        return Placer(self)
 
     def describe(self) -> list[DeviceAttributes]:
-        cpus = range(self.config.device_count.get("CPU") or 1)
-        found = [DeviceAttributes(f"{self.task}/device:CPU:{i}", "CPU", CPU_MEMORY_LIMIT) for i in cpus]
-        if gpu := self.gpu:
-            found.append(DeviceAttributes(f"{self.task}/device:GPU:0", "GPU", gpu.memory_bytes, gpu.description))
-        return found
+        drivers = self.drivers.items()
+        return [DeviceAttributes(name, name.split(":")[-2], x.memory_bytes, x.description) for name, x in drivers]
 
     @functools.cached_property
     def names(self) -> list[str]:

@@ -49,6 +49,7 @@ def _new_store(devices: Devices) -> VariableStore:
         return Call(fetches, feeds, store, devices).run
 
     store = VariableStore()
+    devices.on_revision = store.forget_steps
     store.resources.make_step, store.resources.assign, store.resources.advance = make_step, store.replace, store.advance
     return store
 

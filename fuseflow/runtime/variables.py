@@ -48,6 +48,10 @@ class VariableStore:
 
         return OnLocalDevices(step, self, devices)
 
+    def forget_steps(self) -> None:
+        """Makes each call look for its step again."""
+        self.layout += 1
+
     def advance(self, owner: Operation, amount: Any) -> Any:
         with self.turn:
             before = on_host(self.arrays[owner])
