@@ -3,6 +3,7 @@ import os
 import pytest
 
 import fuseflow as tf
+from fuseflow.runtime import device_types
 
 
 @pytest.fixture(autouse=True)
@@ -18,3 +19,9 @@ def private_cache(tmp_path_factory):
         if "FUSEFLOW_CACHE_DIR" not in os.environ:
             patch.setenv("FUSEFLOW_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture
+def own_device_types(monkeypatch):
+    """The device types that a test registers go away with it."""
+    monkeypatch.setattr(device_types, "_FINDERS", device_types.registered_types())

@@ -11,7 +11,6 @@ from scipy.ndimage import correlate
 from scipy.special import softmax
 
 import fuseflow as tf
-from fuseflow.runtime import device_types
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -55,8 +54,7 @@ def test_custom_op(output_of):
     assert float(output_of("custom_op.py").split()[-1]) == pytest.approx(0.7, abs=0.005)
 
 
-def test_custom_device(output_of, monkeypatch):
-    monkeypatch.setattr(device_types, "_FINDERS", device_types.registered_types())
+def test_custom_device(output_of, own_device_types):
     output = output_of("custom_device.py")
     assert float(re.search(r"total: (\S+)", output)[1]) == pytest.approx(8 * math.tanh(0.3), abs=1e-4)
     assert "1 upload and 2 kernels" in output

@@ -7,6 +7,7 @@ It replaces the default only for a clear gain. The number of simulations is boun
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 from collections import defaultdict
@@ -15,6 +16,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from fuseflow.ir import PRIMITIVES, Instr, Module, Symbol, Value
+from fuseflow.passes.disjoint_sets import DisjointSets
 from fuseflow.passes.fusion_cost import MAX_REPEATED_COST
 from fuseflow.passes.partitioning import Colocation, free_values
 from fuseflow.passes.placement_cost import FUSIBLE, HANDOFF_SECONDS, Speeds, seconds_for
@@ -59,21 +61,6 @@ class _Task(NamedTuple):
     seconds: dict[str, float]
 
 
-class _Sets:
-    """Union-find over small integers."""
-
-    def __init__(self, count: int) -> None:
-        self.parents = list(range(count))
-
-    def find(self, member: int) -> int:
-        while (parent := self.parents[member]) != member:
-            self.parents[member] = member = self.parents[parent]
-        return member
-
-    def join(self, a: int, b: int) -> None:
-        self.parents[self.find(a)] = self.find(b)
-
-
 class _Step:
     """The colocations of a module as a graph."""
 
@@ -113,7 +100,7 @@ class _Step:
 
     def grouped(self, belong_together: Callable[[int, int], bool]) -> list[int]:
         """The group of each colocation. Only one with a single consumer joins another."""
-        sets = _Sets(len(self.colocations))
+        sets = DisjointSets[int]()
         for producer, (consumer, *others) in self.consumers.items():
             alike = self.colocations[producer].devices == self.colocations[consumer].devices
             if not others and alike and belong_together(producer, consumer):
@@ -146,12 +133,16 @@ class _Model:
         seconds = {device: times[self.speeds[device]] for device in self.feasible[group]}
         return _Task(group, instrs, needs, [x for instr in instrs for x in instr.results + instr.defines], seconds)
 
+    def nearest(self, group: int, device: str | None) -> str:
+        """`device` if the group can have it, or else its default."""
+        return device if device in self.feasible[group] else self.feasible[group][0]
+
     def preferring(self, device: str | None) -> Assignment:
-        return {group: device if device in devices else devices[0] for group, devices in self.feasible.items()}
+        return {group: self.nearest(group, device) for group in self.feasible}
 
     def sending(self, item: Item, source: str | None, device: str) -> float:
         """The time until a value that `device` needs is on the host, and its thread knows."""
-        return 0.0 if source in (None, device) else self.speeds[source or device].copying(item) + HANDOFF_SECONDS
+        return 0.0 if source is None or source == device else self.speeds[source].copying(item) + HANDOFF_SECONDS
 
     def simulate(self, assignment: Assignment) -> float:
         """The step's time. A group that has no device is given the one where it would finish first."""
@@ -164,11 +155,8 @@ class _Model:
             speeds = self.speeds[device]
             time, uploads = clocks[speeds.processor], 0.0
             for item in task.needs:
-                source = None
-                if (group := self.sources.get(item)) is not None:  # a variable with no device yet goes with its reader
-                    source = assignment.get(group) or (
-                        device if device in self.feasible[group] else self.feasible[group][0]
-                    )
+                group = self.sources.get(item)  # a variable that has no device yet will go with its reader
+                source = None if group is None else assignment.get(group) or self.nearest(group, device)
                 if source != device and (item, device) not in copies:
                     time = max(time, ready.get(item, 0.0) + self.sending(item, source, device))
                     uploads += speeds.copying(item)
@@ -185,7 +173,7 @@ class _Model:
 
         for task in self.tasks:
             if task.group not in assignment:
-                assign(task.group, min(self.feasible[task.group], key=lambda device: finish(task, device)))  # noqa: B023
+                assign(task.group, min(self.feasible[task.group], key=functools.partial(finish, task)))
             device = assignment[task.group]
             processor = self.speeds[device].processor
             clocks[processor] = start(task, device) + task.seconds[device]
@@ -194,7 +182,7 @@ class _Model:
             for item in task.needs:
                 copies.add((item, device))
                 if (group := self.sources.get(item)) is not None and group not in assignment:
-                    assign(group, device if device in self.feasible[group] else self.feasible[group][0])
+                    assign(group, self.nearest(group, device))
         for group, devices in self.feasible.items():
             assignment.setdefault(group, devices[0])
         for group, values in self.fetched.items():
@@ -210,7 +198,7 @@ class _Model:
 
     def moves(self, assignment: Assignment) -> list[Assignment]:
         """For each island of connected groups on one device, that island on a neighbour's device. Lightest first."""
-        sets = _Sets(len(self.groups))
+        sets = DisjointSets[int]()
         links = [(a, b) for _, a, b in self.edges() if a is not None]
         for a, b in links:
             if assignment[a] == assignment[b] and self.feasible[a] == self.feasible[b]:

@@ -1,54 +1,16 @@
 """Users' devices, through sessions."""
 
-import time
-from collections import Counter
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from helpers import normal
+from toy_device import TOY, Toy
 
 import fuseflow as tf
 from fuseflow import extend
-from fuseflow.runtime import device_types
 
-TOY = "/device:TOY:0"
-
-
-@pytest.fixture(autouse=True)
-def only_built_in_types(monkeypatch):
-    monkeypatch.setattr(device_types, "_FINDERS", device_types.registered_types())
-
-
-class Toy:
-    """A device with NumPy's kernels, whose buffers NumPy cannot read. It counts their calls."""
-
-    def __init__(self, names=None, delay=lambda name, *arrays: 0, **options):
-        self.calls, self.delay = Counter(), delay
-        kernels = {name: self.kernel(name) for name in names or np.__all__}
-        device = extend.Device(
-            kernels=SimpleNamespace(**kernels), upload=self.upload, download=self.download, **options
-        )
-        extend.register_device("TOY", lambda count: [device])
-
-    def upload(self, array):
-        self.calls["upload"] += 1
-        return SimpleNamespace(array=array)
-
-    def download(self, buffer):
-        return buffer.array
-
-    def kernel(self, name):
-        def unwrapped(x):
-            return [*map(unwrapped, x)] if isinstance(x, list) else getattr(x, "array", x)
-
-        def call(*arguments, **options):
-            self.calls[name] += 1
-            arguments = unwrapped(list(arguments))
-            time.sleep(self.delay(name, *arguments))
-            return SimpleNamespace(array=getattr(np, name)(*arguments, **options))
-
-        return call
+pytestmark = pytest.mark.usefixtures("own_device_types")
 
 
 def trained(device):
@@ -134,50 +96,3 @@ def test_bad_registrations():
     extend.register_device("NPU", lambda count: [np])
     with pytest.raises(TypeError, match="'NPU' must return a list of extend.Device"):
         tf.Session().list_devices()
-
-
-# Automatic placement
-
-
-@pytest.fixture
-def slow_cpu(monkeypatch):
-    """The model's CPU is so slow that any device beats it, and learns nothing else."""
-    from fuseflow.passes.placement_cost import Speeds
-    from fuseflow.runtime.drivers import CpuDriver
-
-    monkeypatch.setattr(CpuDriver, "speeds", lambda self, config: Speeds("CPU", 1e7, 1e10, 1e10, 0))
-
-
-def product_step():
-    x, w = tf.placeholder(tf.float32, [200, 200]), tf.Variable(normal(200, 200) / 10)
-    y, session, data = tf.sin(x @ w), tf.Session(), normal(200, 200, seed=1)
-    session.run(w.initializer)
-    expected = np.sin(data @ normal(200, 200) / 10)
-    return lambda: np.testing.assert_allclose(session.run(y, {x: data}), expected, atol=1e-4)
-
-
-def test_unplaced_ops_go_to_a_quicker_device_that_has_their_kernels(slow_cpu):
-    toy, step = Toy(["matmul"]), product_step()
-    step()
-    toy.calls.clear()
-    step()
-    assert toy.calls == {"upload": 1, "matmul": 1}
-
-
-def test_a_device_that_proves_slow_loses_its_work(slow_cpu, monkeypatch):
-    from fuseflow.passes.placement_cost import Speeds
-    from fuseflow.runtime.drivers import CpuDriver
-
-    monkeypatch.setattr(CpuDriver, "speeds", lambda self, config: Speeds("CPU", 4e8, 1e10, 1e10, 0))  # 20 ms
-    toy, step = Toy(["matmul"], delay=lambda name, a, b: 0.06 * (len(a) == 200)), product_step()
-    step()
-    toy.calls.clear()
-    for _ in range(10):
-        step()
-    assert toy.calls["matmul"] == 3
-
-
-def test_a_light_step_stays_on_the_cpu():
-    toy, x = Toy(), tf.placeholder(tf.float32, [2, 2])
-    assert tf.Session().run(x @ x, {x: np.eye(2)}).trace() == 2
-    assert not toy.calls
