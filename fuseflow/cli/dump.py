@@ -70,7 +70,8 @@ def _graph(subject: Subject, args: argparse.Namespace) -> str:
         stages = subject.stages()
         ops, kernels = stages._ops, stages._kernels_by_op() if args.format in DRAWINGS else {}
     except (errors.OpError, ValueError) as error:
-        print(f"fuseflow dump: this is the whole graph, since the step cannot be compiled: {error}", file=sys.stderr)
+        reason = str(error).partition("\n")[0]
+        print(f"fuseflow dump: this is the whole graph, since the step cannot be compiled: {reason}", file=sys.stderr)
         ops, kernels = subject.graph.get_operations(), {}
     if args.format == "text":
         return graph_text(ops)

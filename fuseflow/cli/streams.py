@@ -46,6 +46,8 @@ def read_ir(path: str) -> Module:
     name = "standard input" if path == "-" else path
     try:
         text = sys.stdin.read() if path == "-" else files.read_bytes(path).decode()
+        if not text.strip():
+            raise ValueError(f"{name} is empty")
         verify(module := parse_module(text, _AbsentFunctions()))
     except UnicodeDecodeError:
         raise ValueError(f"{name} is not IR text. `fuseflow dump --stage ir` prints that of a model") from None
