@@ -5,6 +5,7 @@ step that computes something; setting variables does not count. The stages are:
 
     graph     the ops that the step needs; as text, or drawn
     ir        the tensor IR, before the passes or --after one
+    placement the device of each group of ops, and its costs on the others
     kernels   each kernel's ops and source lines, and why it is not fused with its neighbour
     plan      buffers, commands and loops
     llvm, asm, ptx      generated code; ptx needs no GPU
@@ -29,7 +30,7 @@ from fuseflow.ir import format_module
 if TYPE_CHECKING:
     from fuseflow.cli.subjects import Subject
 
-STAGES = ("graph", "ir", "kernels", "plan", "llvm", "asm", "ptx")
+STAGES = ("graph", "ir", "placement", "kernels", "plan", "llvm", "asm", "ptx")
 DRAWINGS = ("html", "svg", "dot")
 
 
@@ -64,23 +65,27 @@ def _settle_stage(args: argparse.Namespace) -> None:
 def _graph(subject: Subject, args: argparse.Namespace) -> str:
     from fuseflow.runtime.tools.listings import graph_text
 
-    if subject.graph is None:
-        raise ValueError("IR text holds no graph")
+    assert subject.graph is not None
     try:
         stages = subject.stages()
-        ops, kernels = stages._ops, stages._kernels_by_op() if args.format in DRAWINGS else {}
+        ops = stages._ops
+        kernels, devices = (stages._kernels_by_op(), stages._place().devices) if args.format in DRAWINGS else ({}, {})
     except (errors.OpError, ValueError) as error:
         reason = str(error).partition("\n")[0]
         print(f"fuseflow dump: this is the whole graph, since the step cannot be compiled: {reason}", file=sys.stderr)
-        ops, kernels = subject.graph.get_operations(), {}
+        ops, kernels, devices = subject.graph.get_operations(), {}, {}
     if args.format == "text":
         return graph_text(ops)
     from fuseflow.display.drawing import draw
 
-    return draw(ops, args.format, kernels=kernels, title=os.path.basename(os.path.normpath(args.source)))
+    return draw(
+        ops, args.format, kernels=kernels, devices=devices, title=os.path.basename(os.path.normpath(args.source))
+    )
 
 
 def _text(subject: Subject, args: argparse.Namespace) -> str:
+    if subject.graph is None and args.stage in ("graph", "placement"):
+        raise ValueError("IR text holds no graph")
     if args.stage == "graph":
         return _graph(subject, args)
     stages = subject.stages() if args.target is None else subject.stages()._on(gpu=args.target == "gpu")

@@ -17,12 +17,13 @@ from fuseflow.formats import files
 from fuseflow.frontend.lowering import LoweredStep
 from fuseflow.ir import Kind, Symbol
 from fuseflow.ir.executable import Executable, Interrupted, Runner
+from fuseflow.passes.placement import Placement
 from fuseflow.runtime import probes
 from fuseflow.runtime.tools.pass_lists import Pass
 from fuseflow.runtime.tools.probe import ToolProbe, switches_in_force
 
 T = TypeVar("T")
-AtStep = Callable[[LoweredStep, Callable[[], object]], T]  # is given the step, and a function that runs it once
+AtStep = Callable[[LoweredStep, Placement | None, Callable[[], object]], T]  # the function runs the step once
 
 
 class _Reached(BaseException):
@@ -78,10 +79,10 @@ class _Watcher:
         self.count += computes
         return computes and self.count >= self.wanted
 
-    def visit(self, step: LoweredStep, run: Callable[[], object]) -> None:
+    def visit(self, step: LoweredStep, placement: Placement | None, run: Callable[[], object]) -> None:
         self.has_arrived = True
         try:
-            self.results.append(self.at_step(step, run))
+            self.results.append(self.at_step(step, placement, run))
         except Exception as error:  # the script must not handle it
             self.error = error
         step.inputs.resources.close()  # so that threads which fill its queues end
@@ -89,17 +90,24 @@ class _Watcher:
 
 class _ScriptProbe(ToolProbe):
     def __init__(self, watcher: _Watcher) -> None:
-        super().__init__(watcher.passes, switches_in_force())
+        super().__init__(watcher.passes, switches_in_force(), always_compiles=True)
         self.watcher = watcher
+        self.placement: Placement | None = None
+
+    def placed(self, placement: Placement) -> None:
+        self.placement = placement
 
     def compile(self, step: LoweredStep, make: Callable[[LoweredStep], Executable]) -> Executable:
-        watcher = self.watcher
+        watcher, placement, self.placement = self.watcher, self.placement, None
         self.timed = self.always_compiles = watcher.is_wanted(step)
         if not self.timed:
-            return super().compile(step, make)
+            try:
+                return super().compile(step, make)
+            finally:
+                self.always_compiles = True  # so that the next step's placement is simulated
         if watcher.runs_it:
-            return _Intercepted(make(step), lambda run: watcher.visit(step, run))
-        watcher.visit(step, lambda: None)
+            return _Intercepted(make(step), lambda run: watcher.visit(step, placement, run))
+        watcher.visit(step, placement, lambda: None)
         raise _Reached
 
 

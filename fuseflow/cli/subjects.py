@@ -22,10 +22,12 @@ from fuseflow.frontend.tensor import Tensor
 from fuseflow.ir import Module, dims
 from fuseflow.ir.executable import Interrupted
 from fuseflow.ir.stages import estimate
+from fuseflow.passes.placement import Placement
 from fuseflow.runtime.devices import process_gpu
 from fuseflow.runtime.session import Session
 from fuseflow.runtime.tools.compiled import Compiled, initializers_for
 from fuseflow.runtime.tools.pass_lists import default_passes, pass_of, pipeline_of
+from fuseflow.runtime.tools.placements import by_cost, by_default
 from fuseflow.runtime.tools.probe import ToolProbe
 from fuseflow.runtime.tools.profiles import Profile, profile_of
 from fuseflow.runtime.tools.stages import Stages, cpu_target, ops_of
@@ -110,7 +112,7 @@ def _of_ir(module: Module, passes: list[str]) -> Subject:
         except Interrupted as stop:
             raise stop.error from None
 
-    return Subject(None, lambda: Stages(module, (), pipeline, target), profile)
+    return Subject(None, lambda: Stages(module, (), pipeline, target, lambda: by_default({})), profile)
 
 
 def _of_script(args: argparse.Namespace, passes: list[str], action: Callable[[Subject], T], runs_it: bool) -> T:
@@ -118,14 +120,15 @@ def _of_script(args: argparse.Namespace, passes: list[str], action: Callable[[Su
     if not args.fetch:
         _refuse(args, "a script's own step; name the step's results with --fetch", "feed", "shape")
 
-        def at_step(step: LoweredStep, run: Callable[[], object]) -> T:
-            target = gpu.target if (gpu := process_gpu()) else cpu_target()
-            stages = Stages(step.module, ops_of(step), pipeline, target)
-            return action(Subject(stages._ops[0].graph, lambda: stages, lambda runs: profile_of(run, runs)))
+        def at_step(step: LoweredStep, placement: Placement | None, run: Callable[[], object]) -> T:
+            ops, gpu = ops_of(step), process_gpu() if "GPU" in step.device else None
+            placed = by_cost(placement) if placement else by_default({op.name: op.device or step.device for op in ops})
+            stages = Stages(step.module, ops, pipeline, gpu.target if gpu else cpu_target(), lambda: placed)
+            return action(Subject(ops[0].graph, lambda: stages, lambda runs: profile_of(run, runs)))
 
         return scripts.run_until(args, pipeline, runs_it, at_step, None)
 
-    def with_state(step: LoweredStep | None, run: object = None) -> T:
+    def with_state(step: LoweredStep | None, *unused: object) -> T:
         ops = ops_of(step) if step else []
         graph = ops[0].graph if ops else get_default_graph()
         with Session(graph=graph) as session:

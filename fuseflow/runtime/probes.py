@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fuseflow.frontend.lowering import LoweredStep
 from fuseflow.frontend.tensor import Operation, Tensor
@@ -15,6 +15,7 @@ from fuseflow.ir.executable import Executable
 if TYPE_CHECKING:
     from fuseflow.ir.plan import Plan
     from fuseflow.ir.target import Target
+    from fuseflow.passes.placement import Placement
     from fuseflow.runtime.calls import Step
 
 
@@ -23,7 +24,7 @@ class Probe:
 
     always_compiles = False  # even a step that the interpreter would finish sooner
 
-    def placed(self, placement: Any) -> None:
+    def placed(self, placement: Placement) -> None:
         """The step that is about to be compiled had a choice of devices."""
 
     def compile(self, step: LoweredStep, make: Callable[[LoweredStep], Executable]) -> Executable:

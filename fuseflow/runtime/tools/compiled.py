@@ -19,6 +19,7 @@ from fuseflow.runtime.feeds import check_feed_shape, feed_array
 from fuseflow.runtime.fetches import leaves_of
 from fuseflow.runtime.session import Session
 from fuseflow.runtime.tools.pass_lists import Rule, pipeline_of
+from fuseflow.runtime.tools.placements import placement_of
 from fuseflow.runtime.tools.probe import ToolProbe, switches_in_force
 from fuseflow.runtime.tools.profiles import Profile, profile_of
 from fuseflow.runtime.tools.stages import Stages, cpu_target, ops_of
@@ -94,9 +95,9 @@ class Compiled:
         store, devices = self._owner._store, self._owner._devices
         step = lower_step(self._fetched, StepInputs(arrays, dict(store.arrays), resources=store.resources))
         threads = devices.config.intra_op_parallelism_threads
-        return Stages(
-            step.module, ops_of(step), self._passes, devices.gpu.target if devices.gpu else cpu_target(threads)
-        )
+        place = functools.cache(lambda: placement_of(step, devices))
+        gpu = devices.gpu if devices.gpu and any("GPU" in name for name in place().devices.values()) else None
+        return Stages(step.module, ops_of(step), self._passes, gpu.target if gpu else cpu_target(threads), place)
 
     def profile(self, *values: Any, runs: int | None = None) -> Profile:
         """Calls the function once, and then `runs` times with each kernel timed; by default, for half a second."""

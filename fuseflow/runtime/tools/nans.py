@@ -6,17 +6,19 @@ any pass, and follows each such number back to where it began. One that a `where
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from fuseflow import errors
+from fuseflow.frontend.lowering import LoweredStep
 from fuseflow.frontend.static_values import constant_value
 from fuseflow.frontend.tensor import Operation
-from fuseflow.ir import Builder, Instr, Kind, Module, Origin, Region, Value
+from fuseflow.ir import Builder, Instr, Kind, Origin, Region, Value
 from fuseflow.ir.interpreter import Interpreter
 from fuseflow.runtime.tools.replay import Run, expanded
 from fuseflow.runtime.tools.sources import forward_origin, op_label, printable, source_line
@@ -32,7 +34,8 @@ def _hides_nans(op: Operation) -> bool:
     return op.type == "CheckNumerics" or not op.outputs or not all(y.dtype.is_floating for y in op.outputs)
 
 
-def with_nan_checks(module: Module) -> Module:
+def with_nan_checks(step: LoweredStep) -> LoweredStep:
+    module = step.module
     makers = {value: instr.origin for instr in module.body.walk() for value in instr.results}
 
     def guarded(instr: Instr) -> list[Instr]:
@@ -46,7 +49,9 @@ def with_nan_checks(module: Module) -> Module:
                     b.check(b.equal(x, x), _READS_NAN)
         return [*b.instrs, instr]
 
-    return expanded(module, guarded)
+    positions = [0, *itertools.accumulate(len(guarded(instr)) for instr in module.body.instrs)]
+    starts = [(op, positions[start]) for op, start in step.starts]
+    return replace(step, module=expanded(module, guarded), starts=starts)
 
 
 def _summary(array: np.ndarray) -> str:

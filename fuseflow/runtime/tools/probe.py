@@ -58,7 +58,8 @@ class ToolProbe(Probe):
         if step.inputs.is_shared:
             message = "FUSEFLOW_DEBUG=nan and FUSEFLOW_DEBUG=passes need a session without a target"
             raise errors.UnimplementedError(None, None, message)
-        step = replace(step, module=with_taped_hosts(with_nan_checks(step.module) if finds_nans else step.module))
+        step = with_nan_checks(step) if finds_nans else step
+        step = replace(step, module=with_taped_hosts(step.module))
         self._target = None
         executable = make(step)
         examiners: list[Callable[[Run], Exception | None]] = []

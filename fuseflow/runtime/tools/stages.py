@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import functools
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from fuseflow.backends.cpu.machine import machine, target_of, usable_cores
@@ -18,6 +18,7 @@ from fuseflow.ir.text import format_versions
 from fuseflow.runtime.tools import listings
 from fuseflow.runtime.tools.kernels import Kernel, explained_plan
 from fuseflow.runtime.tools.pass_lists import History, Pass, run_passes
+from fuseflow.runtime.tools.placements import Placed
 
 MULTIPROCESSORS = 132  # an H100's, for a machine that has no GPU
 
@@ -77,7 +78,15 @@ class Kernels(tuple[Kernel, ...]):
 class Stages:
     """One step, for feeds of certain shapes. `Compiled.stages` makes it."""
 
-    def __init__(self, module: Module, ops: Sequence[Operation], passes: Sequence[Pass], target: Target) -> None:
+    def __init__(
+        self,
+        module: Module,
+        ops: Sequence[Operation],
+        passes: Sequence[Pass],
+        target: Target,
+        place: Callable[[], Placed],
+    ) -> None:
+        self._place = place
         self._module, self._ops, self._passes, self._target = module, ops, passes, target
 
     @functools.cached_property
@@ -98,7 +107,7 @@ class Stages:
     def _on(self, gpu: bool) -> Stages:
         if self._target.is_gpu == gpu:
             return self
-        return Stages(self._module, self._ops, self._passes, gpu_target() if gpu else cpu_target())
+        return Stages(self._module, self._ops, self._passes, gpu_target() if gpu else cpu_target(), self._place)
 
     def _module_after(self, which: str | int) -> Module:
         names = [each.name for each in self._passes]
@@ -123,6 +132,11 @@ class Stages:
     def ir_after(self, which: str | int) -> str:
         """The IR after the first pass of this name, or after this many passes."""
         return IrText(format_module(self._module_after(which), elide=True))
+
+    @property
+    def placement(self) -> str:
+        """The device of each group of ops, and what the group would cost on each that it could have had."""
+        return Text(self._place().text)
 
     @property
     def diffs(self) -> str:

@@ -162,7 +162,8 @@ class Timed:
         inner = self._executable.runner(sizes)
 
         def run(arguments: list[Any], lock: Any) -> Sequence[Any]:
-            log = np.zeros(self._events + _EVENT * self._room, INT64)
+            log = np.empty(self._events + _EVENT * self._room, INT64)
+            log[: self._events] = 0
             log[_ROOM] = self._room
             token = _log.set(log)
             try:

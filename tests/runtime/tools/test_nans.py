@@ -82,7 +82,8 @@ def test_other_errors_are_as_they_were():
 def test_a_step_on_two_devices():
     x, w = tf.placeholder(tf.float32, []), tf.Variable(2.0, name="w")
     with tf.device("/cpu:1"):
-        root = tf.sqrt(tf.py_func(lambda x: x, [w - x], tf.float32), "root")
+        x_again = tf.where(tf.stack([x > 0, x > 1, x > 2])[0], x, 0.0)
+        root = tf.sqrt(tf.py_func(lambda x: x, [w - x_again], tf.float32), "root")
     with tf.Session(config=tf.ConfigProto(device_count={"CPU": 2})) as session:
         session.run(w.initializer)
         f = tf.compile(w.assign(tf.reshape(root, []) * 3).op, x, session=session, debug="nan,passes")

@@ -91,3 +91,12 @@ def test_names_stay_text():
     for text in (stages.graph, stages.ir, stages.diffs, str(stages.kernels), stages.plan):
         assert "\x1b" not in text and '"\n\\x1b' not in text
     assert "2J" not in stages.llvm + stages.asm + stages.ptx
+
+
+def test_placement_shows_each_group_with_its_device():
+    x = tf.placeholder(tf.float32, [64])
+    with tf.device("/cpu:1"):
+        y = tf.exp(x, "far")
+    with tf.Session(config=tf.ConfigProto(device_count={"CPU": 2, "GPU": 0})) as session:
+        text = tf.compile(tf.tanh(y, "near"), x, session=session).stages().placement
+    assert re.search("^/device:CPU:1: .*far", text, re.M) and "compute" in text
