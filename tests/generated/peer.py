@@ -53,6 +53,11 @@ def _tensorflows_results(seeds):
     return {seed: steps for seed, steps in found.items() if steps}
 
 
+def _unwrapped(x):
+    """TensorFlow gives a fetched feed back as it came, so a scalar may be an array."""
+    return x[()] if hasattr(x, "ndim") else x
+
+
 def differences(seeds):
     """For each seed that TensorFlow can run, how the results differ, or None."""
     from generated.programs import generate
@@ -62,7 +67,8 @@ def differences(seeds):
     for seed, steps in _tensorflows_results(seeds).items():
         try:
             found[seed] = assert_agree(
-                outcomes(generate(seed, fetch_all=True), "cpu"), [Outcome(None, *step) for step in steps]
+                outcomes(generate(seed, fetch_all=True), "cpu"),
+                [Outcome(None, [*map(_unwrapped, a)], b) for a, b in steps],
             )
         except (AssertionError, ValueError) as error:
             found[seed] = str(error)
