@@ -6,6 +6,7 @@ import functools
 import itertools
 import os
 import threading
+import weakref
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock._at_fork_reinit)  # type: ignore[attr-defined]
 _libraries = itertools.count()
 
+LIBRARIES_OF_A_LINKER = 256
 VERSION = ".".join(map(str, binding.llvm_version_info))
 
 
@@ -66,10 +68,15 @@ def assembly(text: str, machine: Machine) -> str:
         return str(_target_machine(machine).emit_assembly(module))
 
 
-@functools.cache
-def _linker() -> Any:
+@functools.lru_cache(maxsize=1)
+def _linker(generation: int) -> Any:
+    """A linker never frees its records of a library, so each serves only so many, and goes with the last of them."""
     _target_machine(host())
     return binding.create_lljit_compiler()
+
+
+def _unlink(linked: Any, linker: Any) -> None:
+    linked.close()  # while its linker is still there
 
 
 class Library:
@@ -80,5 +87,8 @@ class Library:
         for name in names:
             builder.export_symbol(name)
         with _lock:
-            self._linked = builder.link(_linker(), f"library{next(_libraries)}")
+            number = next(_libraries)
+            self._linker = _linker(number // LIBRARIES_OF_A_LINKER)
+            self._linked = builder.link(self._linker, f"library{number}")
+        weakref.finalize(self, _unlink, self._linked, self._linker).atexit = False
         self.addresses: list[int] = [self._linked[name] for name in names]

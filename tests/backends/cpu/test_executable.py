@@ -1,5 +1,6 @@
 """Compiled steps under threads, forks, signals and a lack of memory."""
 
+import gc
 import multiprocessing
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -7,8 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from helpers import normal, run
+from python_process import output_of
 
 import fuseflow as tf
+from fuseflow.backends import llvm
 from fuseflow.backends.cpu.bytecode import FUEL
 from fuseflow.backends.cpu.executable import Frame
 
@@ -34,6 +37,33 @@ def test_eight_threads_share_a_session():
     check = centred_squares()
     with tf.Session() as session, ThreadPoolExecutor(8) as threads:
         list(threads.map(lambda seed: check(session, seed), range(80)))
+
+
+def test_eight_threads_open_and_close_sessions_while_linkers_come_and_go(monkeypatch):
+    def live_once(number):
+        with tf.Session(graph=tf.Graph()) as session:
+            centred_squares()(session, number)
+            x = tf.placeholder(tf.float32, [9])
+            assert session.run(tf.reduce_sum(x * number), {x: np.ones(9)}) == 9 * number
+        gc.collect(0)
+
+    monkeypatch.setattr(llvm, "LIBRARIES_OF_A_LINKER", 3)
+    with ThreadPoolExecutor(8) as threads:
+        list(threads.map(live_once, range(32)))
+
+
+def test_a_spawned_child_runs_after_its_parent_has(tmp_path):
+    script = """
+        import multiprocessing, numpy as np, fuseflow as tf
+
+        def total(number):
+            x = tf.placeholder(tf.int32, [None])
+            return tf.Session().run(tf.reduce_sum(x * number), {x: np.ones(10**6, np.int32)})
+
+        if __name__ == "__main__":
+            print(total(1), *multiprocessing.get_context("spawn").Pool(1).map(total, [2, 3]))
+    """
+    assert output_of(tmp_path, "main.py", main=script) == ["1000000 2000000 3000000"]
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
