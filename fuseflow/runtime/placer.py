@@ -56,6 +56,7 @@ class Placer:
         self.homes: dict[Operation, str] = {}  # of variables: where the first heavy step that used each has put it
         self._watched: deque[_Placed] = deque(maxlen=MAX_WATCHED_STEPS)
         self._timings: defaultdict[str, list[tuple[float, float]]] = defaultdict(list)  # measured and expected
+        self._awaited: set[Module] = set()  # those of the latest step that have yet to report their times
         self._lock = threading.Lock()
 
     def _first_speeds(self, device: str) -> Speeds:
@@ -103,6 +104,7 @@ class Placer:
 
     def choose(self, step: LoweredStep, colocations: Sequence[Colocation]) -> list[str]:
         """A device for each colocation. All are of this process."""
+        self._awaited = set()
         owners = {value: source for source, value in step.inputs.params.items() if isinstance(source, Operation)}
         narrowed = [self._at_home(each, owners) for each in colocations]
         if not narrowed or self._is_settled(step, narrowed):
@@ -133,19 +135,24 @@ class Placer:
         if (expected := seconds_for(instrs, speeds)) < MIN_SAVED_SECONDS:
             return executable
 
+        awaited = self._awaited
+        awaited.add(module)
+
         def report(seconds: float) -> None:
-            self._learn(speeds.processor, max(seconds - copies, seconds * MIN_COMPUTE_SHARE), expected)
+            with self._lock:
+                self._timings[speeds.processor].append((max(seconds - copies, seconds * MIN_COMPUTE_SHARE), expected))
+                awaited.discard(module)
+                if not awaited:  # on a busy machine, the first device to report would seem the only slow one
+                    self._reconsider()
 
         return _Timed(executable, report)
 
-    def _learn(self, processor: str, measured: float, expected: float) -> None:
-        with self._lock:
-            self._timings[processor].append((measured, expected))
-            if self.devices.revision < MAX_REVISIONS and any(map(self._is_misplaced, self._watched)):
-                self.homes.clear()
-                self._watched.clear()
-                self.devices.revision += 1
-                self.devices.on_revision()
+    def _reconsider(self) -> None:
+        if self.devices.revision < MAX_REVISIONS and any(map(self._is_misplaced, self._watched)):
+            self.homes.clear()
+            self._watched.clear()
+            self.devices.revision += 1
+            self.devices.on_revision()
 
     def _is_misplaced(self, step: _Placed) -> bool:
         placement = place(step.module, step.colocations, self._speeds_for(step.colocations), step.fetches)
