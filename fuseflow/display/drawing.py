@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from fuseflow.frontend.tensor import Operation
 
 _WRITERS = {"html": as_page, "svg": as_svg, "dot": as_dot}
-FORMATS = tuple(_WRITERS)
+FRAME_HEIGHT = 600
 
 
 def draw(
@@ -32,7 +33,15 @@ def draw(
     `depth` levels of name scopes are unfolded: by default, as many as stay readable.
     """
     if format not in _WRITERS:
-        raise ValueError(f"A graph is drawn as {' or '.join(FORMATS)}, not as {format!r}")
+        raise ValueError(f"A graph is drawn as {' or '.join(_WRITERS)}, not as {format!r}")
     if depth is not None and depth < 0:
         raise ValueError(f"The depth to unfold must be 0 or more, not {depth}")
     return _WRITERS[format](Outline(ops, kernels or {}, devices or {}, title), depth)
+
+
+def framed(ops: Iterable[Operation], kernels: Mapping[str, Iterable[int]] | None = None) -> str:
+    """The page as an element for a notebook, where it can reach nothing outside its frame."""
+    return (
+        f'<iframe title="Graph" sandbox="allow-scripts" style="width:100%;height:{FRAME_HEIGHT}px;'
+        f'box-sizing:border-box;border:1px solid #8886" srcdoc="{html.escape(draw(ops, kernels=kernels))}"></iframe>'
+    )

@@ -16,7 +16,7 @@ from typing import NamedTuple
 Edge = tuple[int, int]
 
 BOX_GAP, ROW_GAP = 16, 26
-MAX_ROW = 8  # boxes side by side: more than a screen is wide, so the rest go further down
+MAX_ROW = 6  # boxes side by side, about as wide as a screen
 MAX_SLOPE = 12  # pixels across for each pixel down, beyond which the gap between two rows grows
 MAX_ROW_GAP = 70
 SWEEPS = 3
@@ -112,11 +112,12 @@ def _rows(order: Sequence[int], edges: Sequence[Edge]) -> list[int]:
     for box in reversed(order):
         if after[box] and inputs[box] <= len(after[box]):
             lowest = min(rows[other] for other in after[box]) - 1
-            if not inputs[box] or filled[lowest] < MAX_ROW:
-                filled[rows[box]] -= bool(inputs[box])
-                rows[box] = lowest
-                filled[lowest] += 1
-    return rows
+            filled[rows[box]] -= bool(inputs[box])
+            highest = rows[box] if inputs[box] else -len(order)
+            rows[box] = next((row for row in range(lowest, highest, -1) if filled[row] < MAX_ROW), highest)
+            filled[rows[box]] += 1
+    first = min(rows, default=0)
+    return [row - first for row in rows]
 
 
 def _chains(boxes: Sequence[_Cell], edges: Sequence[Edge]) -> list[list[_Cell]]:

@@ -49,6 +49,10 @@ class Box:
         own = (child.op for child in self.children if child.op and child.name == self.name)
         return next((op for op in own if op.type in ("VariableV2", "VarHandleOp", "Const")), None)
 
+    @property
+    def only_holds_parameters(self) -> bool:
+        return bool(self.parameter or self.children and all(child.only_holds_parameters for child in self.children))
+
 
 class Outline:
     def __init__(
@@ -88,7 +92,7 @@ class Outline:
         for _ in range(len(self.boxes) if depth is None else depth):
             level = [box for scope in level for box in scope.children if box.children]
             if depth is None:
-                level = [scope for scope in level if not scope.parameter]
+                level = [scope for scope in level if not scope.only_holds_parameters]
                 shown += sum(len(scope.children) for scope in level)
             if not level or (depth is None and shown > most_boxes):
                 break
@@ -170,4 +174,4 @@ def _link(source: Sequence[Box], user: Sequence[Box], is_data: bool) -> None:
     edges, edge = user[fork - 1].edges, (source[fork], user[fork])
     edges[edge] = is_data or edges.get(edge, False)
     for box in user[fork + 1 :] if is_data else ():
-        box.imports[source[-1]] = source[-1].name.removeprefix(f"{user[fork - 1].name}/")
+        box.imports[source[-1]] = source[-1].name.removeprefix(f"{user[fork - 1].name}/").removesuffix("/read")

@@ -305,5 +305,6 @@ const firstSize = new ResizeObserver(() => {
   firstSize.disconnect();
   zoomTo(Math.max(MIN_FIRST_ZOOM, fittingZoom()));
   view.scrollTo((view.scrollWidth - view.clientWidth) / 2, 0);
+  inReadingOrder(root).slice(0, 1).forEach(scrollToBox);
 });
 firstSize.observe(view);
