@@ -72,7 +72,7 @@ def trace_html(text: str) -> str:
     return _styled(markup)
 
 
-def profile_html(summary: Sequence[str], headings: Sequence[str], rows: Iterable[TimeRow], footer: str) -> str:
+def profile_html(headings: Sequence[str], summary: Sequence[str], rows: Iterable[TimeRow], footer: str) -> str:
     """A row's last cell names its kernel, and gets a bar in the colour that the kernel has in a picture."""
     markup = "".join(f"<th>{escaped(heading)}</th>" for heading in headings)
     for row in rows:

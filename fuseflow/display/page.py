@@ -17,15 +17,14 @@ if TYPE_CHECKING:
     from fuseflow.frontend.tensor import Operation, Tensor
 
 MAX_SHOWN = 45  # boxes at first: about what a screen holds
-_LAUNCHERS = ("fuseflow", "<frozen runpy>")  # the "user's line" of an op that the command line read from a file
 
 
 def _source(op: Operation) -> list[str] | None:
     """Where it was made, and that line. Pages get passed on, so the file's folder is left out."""
     path, line = op.source
-    if (name := os.path.basename(path)) in _LAUNCHERS:
+    if not path:
         return None
-    return [printable(f"{name}:{line}"), shortened(linecache.getline(path, line).strip(), 400)]
+    return [printable(f"{os.path.basename(path)}:{line}"), shortened(linecache.getline(path, line).strip(), 400)]
 
 
 def _input(outline: Outline, tensor: Tensor) -> list[Any]:

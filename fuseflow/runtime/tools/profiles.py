@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fuseflow.display.notebook import TimeRow, profile_html
 from fuseflow.runtime.tools.kernels import Kernel
 from fuseflow.runtime.tools.limits import Limits, limits_of
 from fuseflow.runtime.tools.timeline import Timeline
@@ -18,6 +19,7 @@ from fuseflow.runtime.tools.timing import Timing, recording
 from fuseflow.runtime.tools.tracing import step_stats_of
 
 ENOUGH_SECONDS, MAX_RUNS = 0.5, 100  # unless a number of runs is asked for
+HEADINGS = "kernel", "time", "share", "calls", "GF/s", "GB/s", "ops"
 SHOWN_KERNELS = 20
 SHOWN_LINES = 4  # of one kernel
 
@@ -65,25 +67,35 @@ class Profile:
         rate = amount / max(seconds, 1e-9)
         return f"{rate / 1e9:.1f}" + (f" {rate / limit:4.0%}" if limit else "") if amount else "-"
 
-    def _table(self, count: int | None) -> str:
+    def _contents(self, count: int | None) -> tuple[list[str], list[TimeRow], str]:
+        """The lines above the table, its rows, and the line below it."""
         total, limits = sum(row.seconds for row in self.times), self._limits
-        lines = [f"{_duration(self.seconds)} a run, {_duration(total)} of it in kernels (median of {self._runs} runs)"]
+        above = [f"{_duration(self.seconds)} a run, {_duration(total)} of it in kernels (median of {self._runs} runs)"]
         if limits:
-            lines.append(
+            above.append(
                 f"This machine reaches {limits.flops / 1e9:.0f} GF/s, and {limits.bytes / 1e9:.0f} GB/s from memory."
             )
-        layout = "{:>6} {:>10} {:>6} {:>6} {:>12} {:>12}  {}"
-        lines += ["", layout.format("kernel", "time", "share", "calls", "GF/s", "GB/s", "ops")]
+        rows, rest = [], self.times[len(self.times) if count is None else count :]
         for row in self.times[:count]:
             rates = (self._rate(n, row.seconds, top) for n, top in zip((row.flops, row.bytes), limits or (None, None)))
-            kernel, share = row.kernel, f"{row.seconds / max(total, 1e-9):.1%}"
-            number = "host" if kernel.number is None else kernel.number
-            lines.append(layout.format(number, _duration(row.seconds), share, row.calls, *rates, kernel._title))
+            kernel, share = row.kernel, row.seconds / max(total, 1e-9)
+            number = "host" if kernel.number is None else str(kernel.number)
+            cells = number, _duration(row.seconds), f"{share:.1%}", str(row.calls), *rates, kernel._title
             more = [f"and {len(kernel.lines) - SHOWN_LINES} more lines"] * (len(kernel.lines) > SHOWN_LINES)
-            lines += [f"{'':9}{line}" for line in (*kernel.lines[:SHOWN_LINES], *more)]
-        if count is not None and (rest := self.times[count:]):
-            lines.append(f"and {len(rest)} more, which take {_duration(sum(row.seconds for row in rest))}")
-        return "\n".join(lines)
+            rows.append(TimeRow(kernel.number, share, cells, (*kernel.lines[:SHOWN_LINES], *more)))
+        below = f"and {len(rest)} more, which take {_duration(sum(row.seconds for row in rest))}" if rest else ""
+        return above, rows, below
+
+    def _table(self, count: int | None) -> str:
+        above, rows, below = self._contents(count)
+        layout = "{:>6} {:>10} {:>6} {:>6} {:>12} {:>12}  {}"
+        lines = [*above, "", layout.format(*HEADINGS)]
+        for row in rows:
+            lines += [layout.format(*row.cells), *(f"{'':9}{line}" for line in row.lines)]
+        return "\n".join([*lines, below]).rstrip("\n")
+
+    def _repr_html_(self) -> str:
+        return profile_html(HEADINGS, *self._contents(SHOWN_KERNELS))
 
     def __repr__(self) -> str:
         return self._table(SHOWN_KERNELS)

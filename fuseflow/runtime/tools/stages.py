@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from fuseflow.backends.cpu.machine import machine, target_of, usable_cores
+from fuseflow.display import drawing, notebook
 from fuseflow.frontend.lowering import LoweredStep
 from fuseflow.frontend.tensor import Operation
 from fuseflow.ir import Module, format_module
@@ -46,14 +47,23 @@ class Text(str):
         return str(self)
 
 
+class GraphText(Text):
+    _stages: Stages
+
+    def _repr_html_(self) -> str:
+        return self._stages._repr_html_()
+
+
 class IrText(Text):
-    pass
+    def _repr_html_(self) -> str:
+        return notebook.ir_html(self)
 
 
 class PassTrace(Text):
     """What each pass changed, as a unified diff."""
 
-    _rows: list[tuple[str, str, str, float]]  # for each pass: its name, the IR before and after it, and its seconds
+    def _repr_html_(self) -> str:
+        return notebook.trace_html(self)
 
 
 def trace_of(history: History) -> PassTrace:
@@ -65,9 +75,7 @@ def trace_of(history: History) -> PassTrace:
         change = "no change" if old == new else f"{len(old)} lines to {len(new)}"
         lines += [f"=== pass {number}, {name}: {change}, {seconds * 1e3:.1f} ms"]
         lines += itertools.islice(difflib.unified_diff(old, new, n=1, lineterm=""), 2, None)
-    trace = PassTrace("".join(f"{line}\n" for line in lines))
-    trace._rows = rows
-    return trace
+    return PassTrace("".join(f"{line}\n" for line in lines))
 
 
 class Kernels(tuple[Kernel, ...]):
@@ -104,6 +112,9 @@ class Stages:
                 numbers.setdefault(name, []).append(number)
         return numbers
 
+    def _repr_html_(self) -> str:
+        return drawing.framed(self._ops, self._kernels_by_op())
+
     def _on(self, gpu: bool) -> Stages:
         if self._target.is_gpu == gpu:
             return self
@@ -122,7 +133,9 @@ class Stages:
     @property
     def graph(self) -> str:
         """The ops that the step needs, one to a line."""
-        return Text(listings.graph_text(self._ops))
+        text = GraphText(listings.graph_text(self._ops))
+        text._stages = self
+        return text
 
     @property
     def ir(self) -> str:
