@@ -118,6 +118,12 @@ class Graph:
 
         return export_graph(self, from_version or 0, add_shapes)
 
+    def _repr_html_(self) -> str:
+        """What Jupyter shows."""
+        from fuseflow.display.drawing import framed
+
+        return framed(self.get_operations())
+
     # Making ops
 
     def create_op(

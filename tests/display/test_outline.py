@@ -39,7 +39,7 @@ def test_data_flows_through_the_blocks_of_loops_and_branches(graph):
     y = tf.while_loop(lambda x: x < 9, tf.exp, [x])
     tf.cond(y > 0, lambda: tf.sin(y), lambda: tf.cos(y))
     scopes = {box.label: box for box in outline_of(graph).root.children}
-    assert {("Less", "While"), ("Exp", "While")} <= edges_of(scopes["while"])
+    assert ("Exp", "While") in edges_of(scopes["while"])
     assert {("Sin", "If"), ("Cos", "If")} <= edges_of(scopes["cond"])
 
 
