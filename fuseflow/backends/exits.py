@@ -56,12 +56,12 @@ class Run(ABC):
     def result(self, position: int) -> Any:
         return self.read(self.plan.results[position])
 
-    def interrupted(self, error: BaseException, finished: int) -> Interrupted:
-        apart = (i for i in self.plan.order[:finished] if i not in self.in_place)
-        return Interrupted(error, {position: self.result(position) for position in apart})
+    def interrupted(self, error: BaseException, effect: p.Check | p.Host) -> Interrupted:
+        finished = {i: self.result(i) for i in self.plan.order[: effect.finished] if i not in self.in_place}
+        return Interrupted(error, finished | {i: self.read(placed) for i, placed in effect.kept})
 
     def failure(self, check: p.Check) -> Interrupted:
-        return self.interrupted(failure_of(check.instr, [*map(self.read, check.details)]), check.finished)
+        return self.interrupted(failure_of(check.instr, [*map(self.read, check.details)]), check)
 
     def call_host(self, host: p.Host, lock: Any) -> None:
         instr, operands = host.instr, [*map(self.read, host.operands)]
@@ -72,7 +72,7 @@ class Run(ABC):
             results = call_host(instr, operands)
             take_host_sizes(instr, results, sizes)
         except Exception as error:
-            raise self.interrupted(error, host.finished) from None
+            raise self.interrupted(error, host) from None
         finally:
             if lock:
                 lock.acquire()

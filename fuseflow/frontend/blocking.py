@@ -26,6 +26,13 @@ def handles_of(op: Operation) -> list[Tensor]:
     return [x for x in op.inputs if x.dtype is dtypes.resource] if takes_part else []
 
 
+def lets_others_run(op: Operation) -> bool:
+    """Whether other runs may begin and end during it: it waits, or calls the user's Python."""
+    if "regions" in op.attrs:
+        return any(lets_others_run(inner) for block in op.attrs["regions"].blocks for inner in block.ops)
+    return op.type in ("PyFunc", "PyFuncStateless") or bool(handles_of(op))
+
+
 def blocking_order(needed: Needed) -> list[Operation]:
     """The ops in the order to lower them. One that is there twice asks the first time and waits the second."""
     handles = {op: set(found) for op in needed.ops if (found := handles_of(op))}

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.blocking import blocking_order, handles_of
+from fuseflow.frontend.blocking import blocking_order, lets_others_run
 from fuseflow.frontend.graph import Block
 from fuseflow.frontend.pruning import Needed, prune
 from fuseflow.frontend.rank_guesses import HostCall, guessing_ops
@@ -63,6 +63,7 @@ class Lowering(Builder):
         self.exclusive = False  # whether concurrent runs must take turns
         self.lowered: dict[Tensor, Any] = {}  # a Value, a VariableRef, or a family's own record of Values
         self.writes = Writes()
+        self.holders: dict[Value, set[Operation]] = {}  # the variables that have had each value, in regions too
         self.waits_later = False  # whether the current op only makes its request now: see blocking.py
         self.asked: set[Operation] = set()  # the ops that have done so, and have yet to wait
         self.starts: list[tuple[Operation, int]] = []  # the top-level ops, each with its first instruction's position
@@ -86,7 +87,7 @@ class Lowering(Builder):
         inherited = self._seen
         try:
             needed = prune(targets, self._given, block)
-            self._may_block |= block is None and any(map(handles_of, needed.ops))
+            self._may_block |= block is None and any(map(lets_others_run, needed.ops))
             self.needed = needed if block is None else self.needed
             order = blocking_order(needed)
             last = {op: i for i, op in enumerate(order)}
@@ -211,6 +212,7 @@ class Lowering(Builder):
         self._seen |= bit
         self.exclusive |= exclusive
         self.writes.versions.setdefault(ref, []).append((bit, value))
+        self.holders.setdefault(value, set()).add(ref.owner)
 
     def hidden_variable(self, initial: Callable[[], np.ndarray]) -> VariableRef:
         """A variable of the current op, such as a random counter. Each session makes it on first use."""
@@ -233,6 +235,8 @@ class Lowering(Builder):
     def region_writes(self, carried: Mapping[VariableRef, Value] | None = None) -> Iterator[Writes]:
         """Keep the writes of a region apart. In it, the `carried` variables start with these values."""
         versions = {ref: [(0, value)] for ref, value in (carried or {}).items()}
+        for ref, value in (carried or {}).items():
+            self.holders.setdefault(value, set()).add(ref.owner)
         outer, seen, self.writes = self.writes, self._seen, Writes(self.writes, versions)
         try:
             yield self.writes
@@ -352,6 +356,7 @@ class LoweredStep:
     assumptions: Assumptions
     exclusive: bool
     ops: tuple[Operation, ...]
+    holders: Mapping[Value, set[Operation]]
     # What partitioning needs: see Lowering.
     starts: Sequence[tuple[Operation, int]]
     needed: Needed
@@ -447,6 +452,5 @@ def _lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> Lo
     ops = tuple(dict.fromkeys([*(tensor.op for tensor in b.lowered), *(op for op, _ in b.starts)]))
     versions = {ref.owner: tuple(value for _, value in b.writes.versions[ref]) for ref in final}
     placing = b.starts, b.needed, versions, b.first_operands, b.hosts_in_order
-    return LoweredStep(
-        Module(body, symbols, updates), inputs, tuple(versions), b.assumptions, b.exclusive, ops, *placing
-    )
+    module = Module(body, symbols, updates)
+    return LoweredStep(module, inputs, tuple(versions), b.assumptions, b.exclusive, ops, b.holders, *placing)

@@ -43,6 +43,7 @@ class Interpreter:
         self.values: dict[Value, np.ndarray] = {}
         self.sizes: dict[Symbol, int] = {}
         self.on_result = on_result
+        self.kept: dict[int, np.ndarray] = {}  # see Instr.kept
 
     def run(self, module: Module, arguments: Sequence[np.ndarray]) -> list[np.ndarray]:
         bind_sizes(module.symbols, module.body.params, [argument.shape for argument in arguments], self.sizes)
@@ -53,7 +54,12 @@ class Interpreter:
         own = {result for instr in region.instrs for result in instr.results}.difference(region.results)
         last_user = {use: instr for instr in region.instrs for use in instr.uses}
         for instr in region.instrs:
-            for value, array in zip(instr.results, self.instr(instr), strict=True):
+            try:
+                arrays = self.instr(instr)
+            except Exception:
+                self.kept |= {position: self.values[value] for position, value in instr.kept.items()}
+                raise
+            for value, array in zip(instr.results, arrays, strict=True):
                 self.values[value] = array
                 if self.on_result:
                     self.on_result(value, array)
@@ -68,7 +74,7 @@ class Interpreter:
         return evaluate(attr, self.sizes) if isinstance(attr, Expr) else attr
 
     def instr(self, instr: Instr) -> list[np.ndarray]:
-        operands = [self.values[operand] for operand in instr.operands]
+        operands = [self.values[operand] for operand in instr.arguments]
         match instr.op:
             case "bind":
                 self.sizes[instr.defines[0]] = int(operands[0])

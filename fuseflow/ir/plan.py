@@ -124,6 +124,7 @@ class Check:
     condition: Buffer
     details: tuple[Placed | Instr, ...]  # an Instr is a `dims`, evaluated only if the check fails
     finished: int  # how many of `Plan.order` have been computed by now
+    kept: tuple[tuple[int, Placed], ...] = ()  # see Instr.kept
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,7 @@ class Host:
     operands: tuple[Placed, ...]
     results: tuple[Buffer, ...]
     finished: int
+    kept: tuple[tuple[int, Placed], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 All but `check` and `host` are total: an index out of range reads zero or writes nothing, and an integer divided by
 zero is zero. Whatever must raise does so in a `check` placed before. Only the sizes and `starts` of movement are
-trusted, so the builder checks those.
+trusted, so the builder checks those. A `check` or `host` may also have the attribute `keeps`: see `Instr.kept`.
 """
 
 from dataclasses import dataclass

@@ -110,6 +110,16 @@ class Instr:
     def result(self) -> Value:
         return self.results[0]
 
+    @property
+    def arguments(self) -> tuple[Value, ...]:
+        """The operands, but for those that an effect keeps."""
+        return self.operands[: len(self.operands) - len(self.attrs.get("keeps", ()))]
+
+    @property
+    def kept(self) -> dict[int, Value]:
+        """If this effect fails, the values that variables are left with, by their positions in the module's results."""
+        return dict(zip(self.attrs.get("keeps", ()), self.operands[len(self.arguments) :]))
+
     @cached_property
     def has_effect(self) -> bool:
         """Whether it must run even if unused, and stay in order with others that must."""

@@ -52,7 +52,7 @@ def _tuple_of(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
 
 _ATTRS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     **dict.fromkeys(["axis", "batch", "depth"], ("an integer, not negative", lambda x: _is_int(x) and x >= 0)),
-    **dict.fromkeys(["perm", "axes", "steps", "dilations"], ("a tuple of integers", _tuple_of(_is_int))),
+    **dict.fromkeys(["perm", "axes", "steps", "dilations", "keeps"], ("a tuple of integers", _tuple_of(_is_int))),
     **dict.fromkeys(["starts", "values"], ("a tuple of integer expressions", _tuple_of(_is_dim))),
     **dict.fromkeys(["combine", "message"], ("a string", lambda x: isinstance(x, str))),
     "count": ("an integer expression or None", lambda x: x is None or _is_dim(x)),
@@ -230,6 +230,7 @@ def _bind(instr: Instr) -> None:
 
 
 def _effect(instr: Instr) -> None:
+    _require(len(instr.attrs.get("keeps", ())) <= len(instr.operands) - (instr.op == "check"), "it keeps too much")
     if instr.op == "check":
         _expect(instr.operands[0], BOOL, (), "the condition")
     _expect_sizes_of(instr.defines, instr.results, "result")
@@ -292,7 +293,8 @@ def _check_form(instr: Instr) -> None:
         _require(len(instr.results) == (op not in ("bind", "check")), "wrong number of results")
     _require(len(instr.regions) in _REGION_COUNTS.get(op, (0,)), "wrong number of regions")
     _require(not instr.defines or op in ("bind", "host", "cond", "loop"), "it cannot define symbols")
-    _require(instr.attrs.keys() == set(primitive.attrs), "its attributes must be {}", list(primitive.attrs))
+    optional = {"keeps"} if primitive.kind is Kind.EFFECT else set()
+    _require(instr.attrs.keys() - optional == set(primitive.attrs), "its attributes must be {}", list(primitive.attrs))
     for name, attr in instr.attrs.items():
         description, test = _ATTRS[name]
         _require(test(attr), "{} must be {}", name, description)

@@ -155,6 +155,7 @@ class _Planner:
         return has_room and any(isinstance(other, Chain) and other.level == step.level for other in following)
 
     def _instr(self, instr: Instr, commands: list[p.Command]) -> None:
+        kept = tuple((position, self._placed(value)) for position, value in instr.kept.items())
         match instr.op:
             case "constant":
                 array = instr.attrs["value"]
@@ -167,12 +168,12 @@ class _Planner:
             case "bind":
                 commands.append(p.Bind(instr.defines[0], self._buffer(instr.operands[0])))
             case "check":
-                details = tuple(self.described.get(x) or self._placed(x) for x in instr.operands[1:])
-                commands.append(p.Check(instr, self._buffer(instr.operands[0]), details, len(self.order)))
+                details = tuple(self.described.get(x) or self._placed(x) for x in instr.arguments[1:])
+                commands.append(p.Check(instr, self._buffer(instr.operands[0]), details, len(self.order), kept))
             case "host":
                 self.buffers.update((result, self.slots.take(bytes_of(result))) for result in instr.results)
-                operands, results = tuple(map(self._placed, instr.operands)), tuple(map(self._buffer, instr.results))
-                commands.append(p.Host(instr, operands, results, len(self.order)))
+                operands, results = tuple(map(self._placed, instr.arguments)), tuple(map(self._buffer, instr.results))
+                commands.append(p.Host(instr, operands, results, len(self.order), kept))
 
     def _chain(self, chain: Chain, kept: set[Value], commands: list[p.Command]) -> list[Buffer]:
         """Adds the kernel. It gives the slot of its scratch, if it has any."""

@@ -158,7 +158,7 @@ class _Run(Interpreter):
         return self.uploaded[value][1].buffer
 
     def instr(self, instr: Instr) -> list[Any]:
-        operands = [self.values[x] for x in instr.operands]
+        operands = [self.values[x] for x in instr.arguments]
         if instr.op in ("assign", "copy"):
             return operands
         name = self.step.kernel_names[instr]
@@ -234,7 +234,7 @@ class ArrayExecutable:
                 results = run.region(body, arguments)
             return [_owned(x) if i < self.fetches else self._kept(x) for i, x in enumerate(results)]
         except Exception as error:
-            raise Interrupted(error, {i: self._kept(x) for i, x in finished.items()}) from None
+            raise Interrupted(error, {i: self._kept(x) for i, x in (finished | run.kept).items()}) from None
 
     def _kept(self, array: Any) -> Any:
         return self.adopt(array) if _holds(self.device, array.dtype) else _owned(array)

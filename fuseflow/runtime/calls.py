@@ -12,6 +12,7 @@ from typing import Any, Literal
 import numpy as np
 
 from fuseflow import errors
+from fuseflow.frontend.kept_writes import with_kept_writes
 from fuseflow.frontend.lowering import LoweredStep, lower_step
 from fuseflow.frontend.rank_guesses import Journal, Ranks, WrongRanks, current_journal, keeping
 from fuseflow.frontend.step_inputs import Input, StepInputs
@@ -45,7 +46,7 @@ def _executable(step: LoweredStep, store: VariableStore, devices: Devices) -> tu
         shown = dict.fromkeys(step.ops, running_device(step, devices)) if is_whole else placement
         sys.stderr.writelines(f"{op.name}: ({op.type}): {shown[op]}\n" for op in step.ops if op in shown)
     if is_whole:
-        return devices.probe.compile(step, lambda step: compile_step(step, devices)), True
+        return devices.probe.compile(with_kept_writes(step), lambda step: compile_step(step, devices)), True
 
     def spread(step: LoweredStep) -> Executable:
         return store.spread(constraints.partition_step(step, placement, default), devices)
@@ -69,8 +70,8 @@ class Step:
         self.fed = [position[source] for source in inputs.params if isinstance(source, Tensor)]
         self.variables = [source for source in inputs.params if is_whole and isinstance(source, Operation)]
         self.uses_all_feeds = self.fed == list(range(len(feeds)))
-        written = enumerate(lowered.written if is_whole else (), fetch_count)
-        self.replaced = [(i, owner) for i, owner in written if i not in self.executable.in_place]
+        self.written = list(enumerate(lowered.written if is_whole else (), fetch_count))
+        self.replaced = [(i, owner) for i, owner in self.written if i not in self.executable.in_place]
 
     def sizes_for(self, feeds: Feeds, variables: dict[Operation, Any]) -> dict[Symbol, int] | None:
         """The values of the step's symbols, or None if it does not serve these inputs."""
@@ -158,7 +159,7 @@ class Call:
         except Interrupted as stop:
             if not isinstance(stop.error, WrongRanks):
                 store.resources.abandon()
-                store.replace([(owner, stop.finished[i]) for i, owner in step.replaced if i in stop.finished])
+                store.replace([(owner, stop.finished[i]) for i, owner in step.written if i in stop.finished])
                 raise stop.error from stop.error.__cause__
             surprise = stop.error
         except MemoryError as error:

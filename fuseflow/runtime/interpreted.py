@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from fuseflow.backends.cpu.buffers import aligned_copy
-from fuseflow.ir import Module, Symbol, Value, interpret
+from fuseflow.ir import Module, Symbol, Value
 from fuseflow.ir.executable import Interrupted, Runner
+from fuseflow.ir.interpreter import Interpreter
 
 
 class Interpreted:
@@ -40,10 +41,12 @@ class Interpreted:
                 finished[positions[value]] = array
 
         copies = [x.copy() if i in self.homes.values() else x for i, x in enumerate(arguments)]
+        interpreter = Interpreter(note, lock)
         try:
-            results = enumerate(interpret(self.module, copies, note, lock))
+            results = enumerate(interpreter.run(self.module, copies))
             return [arguments[self.homes[i]] if i in self.homes else aligned_copy(result) for i, result in results]
         except MemoryError:
             raise
         except Exception as error:
-            raise Interrupted(error, {i: np.array(array, order="C") for i, array in finished.items()}) from None
+            reached = finished | interpreter.kept
+            raise Interrupted(error, {i: np.array(array, order="C") for i, array in reached.items()}) from None

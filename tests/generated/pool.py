@@ -93,7 +93,7 @@ class Pool:
         self.items, self.inputs = [], []
         self.feeds = [{} for _ in range(STEPS)]
         self.approximate = []  # results that depend on the order of sums, and that nothing else uses
-        self.variables, self.written, self.sealed, self.effects = [], set(), set(), []
+        self.variables, self.effects, self.has_effects = [], [], False
         self.depth = 0
 
     def chance(self, probability):

@@ -29,6 +29,7 @@ def grow(p, count):
 
 
 def after_some_effects(p):
+    p.has_effects = True
     return tf.control_dependencies([effect for effect in p.effects if p.chance(0.6)])
 
 
@@ -52,19 +53,11 @@ def read(p):
     _read(p, _variable(p))
 
 
-def _will_write(p, v):
-    # A run that fails between two writes of one variable may keep the first or not.
-    need(v.tensor.op not in p.sealed)
-    p.written.add(v.tensor.op)
-
-
 def write(p):
     v = _variable(p)
-    _will_write(p, v)
     if p.chance(0.6):
         _read(p, v)
         grow(p, p.randint(0, 2))
-        _will_write(p, v)
     is_number, how = kind_of(v.dtype) in "fiu", p.choice(["whole", "whole", "rows", "slice"] if v.rank else ["whole"])
     if how == "whole":
         op = p.choice([tf.assign] + [tf.assign, tf.assign_add, tf.assign_sub] * is_number)
@@ -87,7 +80,6 @@ def keep(p):
     x = p.tamed(p.pick(), VARIABLE_BOUND)
     need(None not in static(x.shape))
     p.variables.append(v := Item(p.variable(x.shape, x.dtype), x.shape, VARIABLE_BOUND))
-    _will_write(p, v)
     with after_some_effects(p):
         p.effects.append(tf.assign(v.tensor, x.tensor))
 
@@ -95,20 +87,16 @@ def keep(p):
 def swap(p):
     a = _variable(p)
     b = p.choice([v for v in p.variables if (v.shape, v.dtype) == (a.shape, a.dtype)])
-    _will_write(p, a)
-    _will_write(p, b)
     first, second = _read(p, a).tensor, _read(p, b).tensor
     with tf.control_dependencies([first, second]):
         p.effects += [tf.assign(a.tensor, second), tf.assign(b.tensor, first)]
 
 
 def check(p):
-    need(p.depth == 0 or not p.written)
     failing, x = p.randint(0, STEPS), p.pick()
     holds = p.fed(tf.bool, [], [step != failing for step in range(STEPS)])
     with after_some_effects(p):
         p.effects.append(tf.Assert(holds, [x.tensor if x.dtype.is_integer else tf.shape(x.tensor)]))
-    p.sealed |= p.written
     with tf.control_dependencies(p.effects[-1:]):
         p.made(tf.identity(x.tensor), x.shape, x.bound)
 
@@ -150,7 +138,7 @@ def _carried(p):
 
 
 def _add_results(p, tensors, shapes):
-    if p.written or p.sealed:
+    if p.has_effects:
         p.effects.append(tensors[0])
     for tensor, shape in zip(tensors, shapes):
         p.made(tensor, shape)

@@ -13,6 +13,7 @@ from fuseflow.backends.cpu.copying import copy_into
 from fuseflow.backends.cuda.device import Device, DeviceArray
 from fuseflow.backends.cuda.frames import Frame
 from fuseflow.backends.cuda.launches import Launcher
+from fuseflow.backends.cuda.matrices import Gemm
 from fuseflow.backends.cuda.transfers import transfers_of
 from fuseflow.backends.exits import results_in_place
 from fuseflow.backends.strings import Strings
@@ -49,6 +50,9 @@ class _Program:
         boxed = {*self.transfers.outboxes, *self.transfers.kept, *step.in_place}
         self.unsized = [i for i in range(len(plan.results)) if i not in boxed]
         self.is_static = not self.unsized and not any(map(_needs_answers, p.walk(plan.commands)))
+        # Our kernels do nothing after a failed check, but a library's would write over the values that it keeps.
+        if any(isinstance(command, Gemm) for command in p.walk(self.commands)):
+            self.is_static &= not any(isinstance(check, p.Check) and check.kept for check in p.walk(self.commands))
         self.idle_frames: list[Frame] = []
 
     def new_frame(self) -> Frame:

@@ -1,0 +1,40 @@
+"""Lets a run that fails keep every write that it has made, within a loop or before another write of the same variable.
+
+Those values are not results of the step. So each effect that follows one takes it as a further operand, and `keeps`
+lists the results that such operands stand in for. They are read only if the effect fails.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from fuseflow.frontend.lowering import LoweredStep
+from fuseflow.ir import Kind, Region, Value
+
+
+def with_kept_writes(step: LoweredStep) -> LoweredStep:
+    body = step.module.body
+    positions = {owner: i for i, owner in enumerate(step.written, len(body.results) - len(step.written))}
+
+    def note(values: Iterable[Value], current: dict[int, Value]) -> None:
+        for value in values:
+            for position in (positions[owner] for owner in step.holders.get(value, ()) if owner in positions):
+                current[position] = value
+                if value is body.results[position]:
+                    del current[position]
+
+    def keeping(region: Region, outer: dict[int, Value]) -> Region:
+        current, instrs = dict(outer), []
+        note(region.params if region is not body else (), current)
+        for instr in region.instrs:
+            if instr.kind is Kind.EFFECT and current:
+                operands = (*instr.operands, *current.values())
+                instr = replace(instr, operands=operands, attrs={**instr.attrs, "keeps": tuple(current)})
+            elif instr.has_effect and instr.regions:
+                instr = replace(instr, regions=tuple(keeping(inner, current) for inner in instr.regions))
+            instrs.append(instr)
+            note(instr.results, current)
+        return replace(region, instrs=tuple(instrs))
+
+    return replace(step, module=step.module.with_body(keeping(body, {}))) if positions else step
