@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import operator
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -229,6 +229,16 @@ class Call:
         self.devices.probe.compiled(self.fetches, self.steps)
         self._guarded = [i for i, feed in enumerate(self.feeds) if feed in step.fixed or i in self._guarded]
         return step
+
+
+def connect_resources(store: VariableStore, devices: Devices) -> None:
+    """Lets the store's host ops run steps of their own, as a dataset does for its functions."""
+
+    def make_step(fetches: Sequence[Any], feeds: Sequence[Tensor]) -> Callable[[Sequence[Any]], list[Any]]:
+        return Call(fetches, feeds, store, devices).run
+
+    devices.on_revision = store.forget_steps
+    store.resources.make_step, store.resources.assign, store.resources.advance = make_step, store.replace, store.advance
 
 
 _shape_of = operator.attrgetter("shape")
