@@ -83,6 +83,8 @@ __getattr__ = _late_names(__name__, {
         "input_producer limit_epochs match_filenames_once range_input_producer slice_input_producer"
         " string_input_producer",
     "fuseflow.frontend.train.clusters": "ClusterSpec replica_device_setter",
+    "fuseflow.runtime.cluster.on_dask": "run_on_dask",
+    "fuseflow.runtime.cluster.server": "Server",
     "fuseflow.runtime.monitoring.hook_protocol":
         "SecondOrStepTimer SessionRunArgs SessionRunContext SessionRunHook SessionRunValues",
     "fuseflow.runtime.monitoring.hooks":

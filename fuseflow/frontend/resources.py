@@ -11,13 +11,16 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from fuseflow import errors
-from fuseflow.ir import deadlines
+from fuseflow.ir import Origin, deadlines
+from fuseflow.ir.faults import op_error
 
 if TYPE_CHECKING:
     from fuseflow.frontend.tensor import Operation, Tensor
 
 # Given fetches and the tensors to feed, it makes a function from the values of those to the values of these.
 StepMaker = Callable[[Sequence["Tensor | Operation"], Sequence["Tensor"]], Callable[[Sequence[Any]], list[Any]]]
+
+SHARED = b"shared:"  # begins the names of the resources that have a `shared_name`
 
 
 class Request:
@@ -66,13 +69,28 @@ class Resources:
         self._named: dict[Any, Any] = {}
         self._waiting: set[Request] = set()
 
+    def _holder(self, name: Any) -> dict[Any, Any]:
+        return self._named
+
+    def at_hand(self) -> Resources:
+        """Those of the running host call, for it to keep. In a cluster they are not those that it was lowered with."""
+        return self
+
     def ensure(self, name: Any, make: Callable[[], Any]) -> Any:
         """The resource of this name, which is made on first use."""
-        return self._named[name] if name in self._named else self._named.setdefault(name, make())
+        named = self._holder(name)
+        return named[name] if name in named else named.setdefault(name, make())
+
+    def declare(self, op: Operation, origin: Origin, name: bytes, signature: Any, make: Callable[[], Any]) -> None:
+        """Ensures the resource of `op`. All ops that give one name must give one signature."""
+        if (first := self.ensure(name + b":signature", lambda: signature)) != signature:
+            message = f"the shared name {op.attrs['shared_name']!r} is taken by another kind: {first}"
+            raise op_error(errors.InvalidArgumentError, message, origin)
+        self.ensure(name, make)
 
     def find(self, name: bytes, kind: type) -> Any:
         self.check_open()
-        if not isinstance(found := self._named.get(name), kind):
+        if not isinstance(found := self._holder(name).get(name), kind):
             raise errors.NotFoundError(None, None, f"this session has no such resource as {name!r}")
         return found
 

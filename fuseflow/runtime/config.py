@@ -142,7 +142,7 @@ class ConfigProto(Options):
     log_device_placement = False
     graph_options = GraphOptions()
     operation_timeout_in_ms = 0
-    isolate_session_state = False  # sessions in one process never share state
+    isolate_session_state = False  # whether a session with a target has variables and queues of its own
 
 
 class RunOptions(Options):
@@ -167,7 +167,7 @@ def check_run_options(options: RunOptions | None, run_metadata: Any) -> None:
         raise errors.UnimplementedError(None, None, "RunOptions.output_partition_graphs = True is not supported")
 
 
-def session_config(config: ConfigProto | None) -> ConfigProto:
+def session_config(config: ConfigProto | None, is_for_cluster: bool = False) -> ConfigProto:
     """A copy of `config` for a new session, which must be able to do what it asks."""
     if config is None:
         return ConfigProto()
@@ -178,7 +178,7 @@ def session_config(config: ConfigProto | None) -> ConfigProto:
             raise TypeError(f"ConfigProto.device_count maps device types to integers, not {kind!r} to {count!r}")
     visible = config.gpu_options.visible_device_list
     unsupported = {
-        "device_filters": config.device_filters,
+        "device_filters": [] if is_for_cluster else config.device_filters,
         "gpu_options.visible_device_list": "" if visible == "0" else visible,
     }
     for name, value in unsupported.items():

@@ -13,7 +13,7 @@ from fuseflow.frontend.tensor import Operation
 from fuseflow.ir import Instr, Region, Symbol
 from fuseflow.ir.faults import op_error
 from fuseflow.passes.partitioning import Colocation, Partitioning, Unit, Variable, partition
-from fuseflow.runtime.devices import Devices, task_of
+from fuseflow.runtime.devices import Devices
 
 _GATHERS = ("Gather", "GatherV2", "GatherNd")  # they stay with a variable, so that only rows travel
 
@@ -74,11 +74,11 @@ def _feasible(ops: Sequence[Operation], state: Sequence[Operation], devices: Dev
             raise op_error(errors.InvalidArgumentError, message, origin_of(ops[-1]))
         message = f"a cond or a loop that calls the host runs on one task, but this one uses {tied}"
         raise op_error(errors.UnimplementedError, message, origin_of(user))
-    names = [name for name in devices.names if not homes or task_of(name) in homes]
+    names = devices.names_on(task := next(iter(homes)) if homes else devices.task_for(ops))
     for op in (*state, *ops):
-        wanted = devices.matching(op)
+        wanted = devices.matching(op, task)
         names = [name for name in names if name in wanted] or names
-    return tuple(name for name in names if task_of(name) == task_of(names[0]))
+    return tuple(names)
 
 
 def _colocations(step: LoweredStep, devices: Devices) -> tuple[list[list[Operation]], list[Colocation]]:
@@ -130,6 +130,7 @@ class PartitionedStep:
     parts: Partitioning
     variables: tuple[Operation, ...]  # by the numbers that the segments use
     symbols: tuple[Symbol, ...]
+    lowered: LoweredStep
 
 
 def partition_step(step: LoweredStep, placement: Placement, default: str) -> PartitionedStep:
@@ -166,6 +167,5 @@ def partition_step(step: LoweredStep, placement: Placement, default: str) -> Par
     variables = [Variable(placement[owner], params.get(owner), versions.get(owner, ())) for owner in owners]
     fetches = module.body.results[: len(module.body.results) - len(step.written)]
     body = replace(module.body, instrs=tuple(instr for unit in units for instr in unit.instrs))
-    return PartitionedStep(
-        partition(module.with_body(body), units, variables, fetches, default), owners, module.symbols
-    )
+    parts = partition(module.with_body(body), units, variables, fetches, default)
+    return PartitionedStep(parts, owners, module.symbols, step)

@@ -6,7 +6,7 @@ import ctypes
 import functools
 import importlib.util
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from fuseflow import errors
@@ -91,14 +91,28 @@ def _matches(name: str, wanted: str, is_loose: bool = False) -> bool:
     return DeviceSpec.from_string(name).make_merged_spec(spec).to_string() == name
 
 
+def may_hold(task: str, wanted: str) -> bool:
+    """Whether a device that is asked for in this way could be one of the task's."""
+    return _matches(task, wanted, is_loose=True)
+
+
+def _wishes_of(op: Operation) -> list[str]:
+    return list(dict.fromkeys(other.device for other in op.colocated_with if other.device)) or [op.device]
+
+
 class Devices:
     """Those that one session may use."""
 
     def __init__(self, config: ConfigProto, task: str = LOCAL_TASK) -> None:
-        self.config, self.task, self.probe = config, task, session_probe()
+        self.config, self._task, self.probe = config, task, session_probe()
         self.revision = 0  # grows when timings show that the steps so far should be placed again
         self.on_revision: Callable[[], None] = lambda: None
         self._types = registered_types()
+
+    @property
+    def task(self) -> str:
+        """The one that ops go to unless they ask for another."""
+        return self._task
 
     @functools.cached_property
     def drivers(self) -> dict[str, Driver]:
@@ -130,21 +144,38 @@ class Devices:
 
     @functools.cached_property
     def names(self) -> list[str]:
-        """In order of preference: the session's own task first, and within a task its GPU."""
-        found = sorted(self.describe(), key=lambda x: (task_of(x.name) != self.task, x.device_type != "GPU"))
+        """Those of the session's own task, in order of preference: its GPU comes first."""
+        found = sorted(self.describe(), key=lambda x: x.device_type != "GPU")
         return [device.name for device in found]
 
-    def matching(self, op: Operation) -> list[str]:
-        """The devices that `op` may have, in order of preference."""
-        wishes = list(dict.fromkeys(other.device for other in op.colocated_with if other.device)) or [op.device]
-        if found := [name for name in self.names if all(_matches(name, wanted) for wanted in wishes)]:
-            return found
+    def names_on(self, task: str) -> list[str]:
+        return self.names
+
+    def tasks_for(self, op: Operation) -> list[str]:
+        """All tasks, in the order that `op` prefers them."""
+        return [self.task]
+
+    def task_for(self, ops: Sequence[Operation]) -> str:
+        """The one for ops that must be together. Their wishes count in order, for as long as they can all be met."""
+        tasks = self.tasks_for(ops[0])
+        for wanted in (wanted for op in ops if len(tasks) > 1 for wanted in _wishes_of(op)):
+            tasks = [task for task in tasks if may_hold(task, wanted)] or tasks
+        return tasks[0]
+
+    def matching(self, op: Operation, preferred: str = "") -> list[str]:
+        """The devices that `op` may have, in order of preference. They are on the first task that has any."""
+        wishes, tasks = _wishes_of(op), self.tasks_for(op)
+        tasks = sorted(tasks, key=preferred.__ne__)
+        for task in (task for task in tasks if all(may_hold(task, wanted) for wanted in wishes)):
+            if found := [name for name in self.names_on(task) if all(_matches(name, wanted) for wanted in wishes)]:
+                return found
+        nearest = next((task for task in tasks if may_hold(task, wishes[0])), tasks[0])
         if self.config.allow_soft_placement:
-            return [name for name in self.names if _matches(name, wishes[0], is_loose=True)] or self.names
-        wanted = " and ".join(wishes)
+            return self.names_on(nearest)
+        known = [*sorted(self.names_on(nearest)), *(f"those of {task}" for task in tasks if task != nearest)]
         message = (
-            f"Cannot assign a device for operation {op.name}: it was assigned to {wanted}, but the devices are"
-            f" [{', '.join(sorted(self.names))}]. ConfigProto(allow_soft_placement=True) lets it run on another"
+            f"Cannot assign a device for operation {op.name}: it was assigned to {' and '.join(wishes)}, but the"
+            f" devices are [{', '.join(known)}]. ConfigProto(allow_soft_placement=True) lets it run on another"
         )
         raise op_error(errors.InvalidArgumentError, message, origin_of(op))
 

@@ -26,6 +26,7 @@ from fuseflow.runtime.variables import VariableStore, on_host
 MAX_RUNNERS = 256  # of one segment: one for each combination of shapes
 
 Values = dict[int, np.ndarray]  # by slot
+Variables = Sequence[Any] | Mapping[int, Any]  # their ops, by the numbers that the segments use
 
 
 class VariableChanged(Exception):
@@ -70,7 +71,7 @@ class Run(deadlines.Cancellation):
 
 
 class CompiledSegment:
-    def __init__(self, segment: Segment, variables: Sequence[Any], store: VariableStore, devices: Devices) -> None:
+    def __init__(self, segment: Segment, variables: Variables, store: VariableStore, devices: Devices) -> None:
         self.segment, self.store, module = segment, store, segment.module
         self.read = [variables[number] for number in segment.read]
         written = [variables[number] for number in segment.written]
@@ -128,7 +129,7 @@ class Partitions:
     """Those of one step on one task. `send(task, segment, values)` takes values to the others."""
 
     def __init__(
-        self, segments: Iterable[Segment], variables: Sequence[Any], store: VariableStore, devices: Devices
+        self, segments: Iterable[Segment], variables: Variables, store: VariableStore, devices: Devices
     ) -> None:
         self.store = store
         self.by_device: defaultdict[str, list[CompiledSegment]] = defaultdict(list)

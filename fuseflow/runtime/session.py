@@ -6,9 +6,10 @@ import copy
 import functools
 import importlib
 import itertools
+import os
 import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, closing
 from typing import Any, Self
 
 from fuseflow import errors
@@ -17,7 +18,7 @@ from fuseflow.frontend.graph import Graph
 from fuseflow.frontend.scopes import get_default_graph
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir.deadlines import time_limit
-from fuseflow.runtime.calls import Call
+from fuseflow.runtime.calls import Call, connect_resources
 from fuseflow.runtime.config import ConfigProto, check_run_options, session_config
 from fuseflow.runtime.devices import DeviceAttributes, Devices
 from fuseflow.runtime.feeds import flatten_feeds, is_compound, resolve_feed
@@ -45,28 +46,37 @@ class _Timed:
 
 
 def _new_store(devices: Devices) -> VariableStore:
-    def make_step(fetches: Sequence[Any], feeds: Sequence[Tensor]) -> Callable[[Sequence[Any]], list[Any]]:
-        return Call(fetches, feeds, store, devices).run
-
     store = VariableStore()
-    devices.on_revision = store.forget_steps
-    store.resources.make_step, store.resources.assign, store.resources.advance = make_step, store.replace, store.advance
+    connect_resources(store, devices)
     return store
 
 
 class Session:
-    """Runs parts of a graph, and holds the values of its variables and the contents of its queues."""
+    """Runs parts of a graph, and holds the values of its variables and the contents of its queues.
+
+    With a `target`, the tasks of that server's cluster do, and other sessions share them by name.
+    """
+
+    _devices: Devices
+    _store: VariableStore
+    _make_call: type[Call] = Call
+    _target = ""
 
     def __init__(self, target: str | None = "", graph: Graph | None = None, config: ConfigProto | None = None) -> None:
         if graph is not None and not isinstance(graph, Graph):
             raise TypeError(f"graph must be a tf.Graph, but got {type(graph)}")
         if not isinstance(target, str | bytes | None):
             raise TypeError(f"target must be a string, but got {type(target)}. Did you mean `graph=` or `config=`?")
-        if target:
-            raise errors.UnimplementedError(None, None, f"A Session with a target ({target!r}) is not supported")
-        self._devices = Devices(session_config(config))
         self._graph = get_default_graph() if graph is None else graph
-        self._store = _new_store(self._devices)
+        self._target = os.fsdecode(target or "")
+        if self._target:
+            from fuseflow.runtime.cluster import client
+
+            devices = client.ClusterDevices(client.Connections(self._target, config))
+            self._devices, self._store, self._make_call = devices, client.ClusterStore(devices), client.ClusterCall
+        else:
+            self._devices = Devices(session_config(config))
+            self._store = _new_store(self._devices)
         self._close_resources = weakref.finalize(self, self._store.resources.close)
         self._close_resources.atexit = False
         self._start_afresh()
@@ -83,6 +93,8 @@ class Session:
     def _probed(self, probe: Probe) -> Session:
         """A session on the same variables and resources, whose steps `probe` sees compiled. It closes with this one."""
         self._check_open()
+        if self._target:
+            raise errors.UnimplementedError(None, None, "Tracing and fuseflow.compile need a session without a target")
         view = Session.__new__(Session)
         view._graph, view._store, view._devices = self._graph, self._store, copy.copy(self._devices)
         view._devices.probe = probe
@@ -105,7 +117,7 @@ class Session:
 
     @property
     def sess_str(self) -> str:
-        return ""
+        return self._target
 
     def run(self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None) -> Any:
         """Computes `fetches`: a tensor, an op, a name, or lists, tuples and dicts of them. An op gives None."""
@@ -159,7 +171,7 @@ class Session:
         self, fetched: tuple[Any, ...], fed: tuple[Tensor, ...], done: frozenset[Operation] = frozenset()
     ) -> Runs:
         if (call := self._calls.get((fetched, fed, done))) is None:
-            make = functools.partial(Call, store=self._store, devices=self._devices, done=done)
+            make = functools.partial(self._make_call, store=self._store, devices=self._devices, done=done)
             call = make(fetched, fed) if done else staged_call(fetched, fed, make, self._devices)
             if (timeout := self._devices.config.operation_timeout_in_ms) > 0:
                 call = _Timed(call, timeout)
@@ -200,7 +212,19 @@ class Session:
 
         return run
 
+    @staticmethod
+    def reset(target: str, containers: Any = None, config: ConfigProto | None = None) -> None:
+        """Frees the variables and queues of the tasks that `config` sees. Their sessions then raise AbortedError."""
+        if any(containers or ()):
+            raise errors.UnimplementedError(None, None, f"Named containers ({containers!r}) are not supported")
+        if target:
+            from fuseflow.runtime.cluster.connections import Connections
+
+            with closing(Connections(os.fsdecode(target), config)) as connections:
+                connections.reset()
+
     def list_devices(self) -> list[DeviceAttributes]:
+        self._check_open()
         return self._devices.describe()
 
     def as_default(self) -> AbstractContextManager[Any]:

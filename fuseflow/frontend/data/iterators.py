@@ -201,7 +201,7 @@ def lower_make_iterator(b: Lowering, source: tuple[Dataset, tuple[Value, ...]], 
 
     def start(place: Place, *values: np.ndarray) -> None:
         place.stream = None
-        place.stream = dataset._open(Context(resources, dict(zip(dataset._needs, values))))
+        place.stream = dataset._open(Context(resources.at_hand(), dict(zip(dataset._needs, values))))
 
     return call_on(b, Place, start, handle, *needs)
 

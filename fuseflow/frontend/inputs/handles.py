@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.lowering import Lowering, origin_of
 from fuseflow.frontend.rank_guesses import HostCall
 from fuseflow.frontend.registry import Rule, not_differentiable, op
-from fuseflow.frontend.resources import Request
+from fuseflow.frontend.resources import SHARED, Request
 from fuseflow.frontend.shape_rules import always, no_outputs, scalar
 from fuseflow.ir import Builder, Value
 
@@ -32,11 +32,8 @@ def resource_op(op_type: str, shape: Rule = scalar) -> Callable[[Any], Any]:
 def handle_of(b: Lowering, make: Callable[[], Any], signature: Any = None) -> Value:
     """The current op's resource. Ops that have one `shared_name` share it, and must agree on its `signature`."""
     shared = b.op.attrs.get("shared_name")
-    name = f"shared:{shared}".encode() if shared else b.op.name.encode()
-    own = (b.op.type, signature)
-    if (first := b.inputs.resources.ensure(b"signature:" + name, lambda: own)) != own:
-        raise b.error(errors.InvalidArgumentError, f"the shared name {shared!r} is taken by another kind: {first}")
-    b.inputs.resources.ensure(name, make)
+    name = SHARED + f"{shared}".encode() if shared else b.op.name.encode()
+    b.inputs.resources.declare(b.op, origin_of(b.op), name, (b.op.type, signature), make)
     return b.constant(np.array(name, object))
 
 

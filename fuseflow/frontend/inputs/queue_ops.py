@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -92,23 +92,30 @@ class Queue:
 @resource_op("FIFOQueueV2")
 @resource_op("PaddingFIFOQueueV2")
 def lower_queue(b: Lowering, *, component_types: Any, shapes: Any, capacity: int) -> Value:
-    return _queue_handle(b, Buffer(b.op.name, capacity), component_types, shapes)
+    return _queue_handle(b, lambda name: Buffer(name, capacity), component_types, shapes)
 
 
 @resource_op("RandomShuffleQueueV2")
 def lower_shuffle_queue(
     b: Lowering, *, component_types: Any, shapes: Any, capacity: int, min_after_dequeue: int, seed: int, seed2: int
 ) -> Value:
-    buffer = ShufflingBuffer(b.op.name, capacity, min_after_dequeue, random_words(seed, seed2))
-    if not 0 <= min_after_dequeue < buffer.capacity:
+    if min_after_dequeue < 0 or 0 <= capacity <= min_after_dequeue:
         message = f"min_after_dequeue must be at least 0 and below the capacity {capacity}, not {min_after_dequeue}"
         raise b.error(errors.InvalidArgumentError, message)
-    return _queue_handle(b, buffer, component_types, shapes)
+
+    def make(name: str) -> Buffer:
+        return ShufflingBuffer(name, capacity, min_after_dequeue, random_words(seed, seed2))
+
+    return _queue_handle(b, make, component_types, shapes)
 
 
-def _queue_handle(b: Lowering, buffer: Buffer, types: Sequence[DType], shapes: Sequence[TensorShape]) -> Value:
+def _queue_handle(
+    b: Lowering, make: Callable[[str], Buffer], types: Sequence[DType], shapes: Sequence[TensorShape]
+) -> Value:
+    """A buffer cannot be sent to a task, so `make` is."""
+    buffer = make(name := b.op.name)
     signature = (buffer.capacity, buffer.reserve, [dtype.name for dtype in types], [shape.sizes for shape in shapes])
-    return handle_of(b, lambda: Queue(buffer, types, shapes), signature)
+    return handle_of(b, lambda: Queue(make(name), types, shapes), signature)
 
 
 @stateful_op("QueueEnqueueV2")

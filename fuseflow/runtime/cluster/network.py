@@ -1,0 +1,247 @@
+"""Channels between processes, over Dask's comms: who may open one, and how a lost peer is noticed."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+import hashlib
+import ipaddress
+import itertools
+import logging
+import math
+import os
+import sys
+import threading
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from fuseflow import errors
+
+try:
+    import dask
+    from distributed.comm.core import FatalCommClosedError, connect
+    from distributed.protocol.serialize import ToPickle
+    from distributed.security import Security
+except ImportError as error:
+    raise ImportError("A cluster needs Dask: pip install 'fuseflow[cluster]'") from error
+
+T = TypeVar("T")
+
+HANDLER = "fuseflow"  # the name under which a Dask worker accepts channels
+DEFAULT_TIMEOUT_SECONDS = 60.0
+DIAL_SECONDS = 1.0  # for one round of attempts to connect. Within it, Dask's pauses grow ever longer
+BEATS = 10  # a peer is lost when this many pings in a row, spread over the timeout, go unanswered
+
+_log = logging.getLogger("fuseflow")
+_starting = threading.Lock()
+
+
+@functools.cache
+def build() -> str:
+    """Steps travel as pickled code, so both ends of a channel must have the same fuseflow and Python."""
+    digest = hashlib.sha256()
+    for path in sorted(Path(errors.__file__).parent.rglob("*.py"), key=Path.as_posix):
+        digest.update(path.read_text("utf-8").encode())
+    return f"fuseflow {digest.hexdigest()[:12]} on Python {sys.version_info[0]}.{sys.version_info[1]}"
+
+
+@functools.cache
+def _started_loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="fuseflow network", daemon=True).start()
+    return loop
+
+
+def on_loop(coroutine: Coroutine[Any, Any, T]) -> Future[T]:
+    """Runs it on this process's event loop."""
+    with _starting:
+        return asyncio.run_coroutine_threadsafe(coroutine, _started_loop())
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_started_loop.cache_clear)
+
+
+def host_and_port(address: str) -> tuple[str, int]:
+    host, _, port = address.rpartition("://")[2].rpartition(":")
+    if not host or not port.isdecimal() or int(port) > 65535:
+        raise errors.InvalidArgumentError(None, None, f"The address of a task is host:port, not {address!r}")
+    return "127.0.0.1" if host == "localhost" else host, int(port)
+
+
+def is_loopback(host: str) -> bool:
+    """No name is looked up: it may mean another address by the time that it is used."""
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return False
+
+
+def _timeout() -> float:
+    text = os.environ.get("FUSEFLOW_TASK_TIMEOUT") or DEFAULT_TIMEOUT_SECONDS
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise ValueError(f"FUSEFLOW_TASK_TIMEOUT is {text!r}, but it must be a positive number of seconds")
+
+
+@dataclass(frozen=True)
+class Network:
+    security: Any  # Dask's. It requires encryption if TLS is in use
+    is_trusted: bool  # whether the user has opted out of TLS
+    timeout: float
+
+    @classmethod
+    def configured(cls) -> Network:
+        """By Dask's configuration and the environment."""
+        security = Security(require_encryption=bool(dask.config.get("distributed.comm.tls.ca-file", None)))
+        if dask.config.get("distributed.comm.require-encryption", None):
+            security.require_encryption = True
+        return cls(security, os.environ.get("FUSEFLOW_INSECURE_CLUSTER") == "1", _timeout())
+
+    def uri(self, address: str) -> str:
+        """Dask's name for a task's address, if it is safe to use."""
+        host, port = host_and_port(address)
+        if not (self.security.require_encryption or self.is_trusted or is_loopback(host)):
+            message = (
+                f"{address} is not a loopback address, and whoever reaches a task can run code on it. Configure Dask's"
+                " TLS (distributed.comm.tls), or set FUSEFLOW_INSECURE_CLUSTER=1 if you trust the whole network"
+            )
+            raise errors.PermissionDeniedError(None, None, message)
+        return f"{'tls' if self.security.require_encryption else 'tcp'}://{host}:{port}"
+
+    def credentials(self, role: str) -> dict[str, Any]:
+        """Dask's arguments for a connection."""
+        arguments = self.security.get_connection_args(role)
+        if self.security.require_encryption and arguments["ssl_context"] is None:
+            message = f"TLS needs Dask's settings distributed.comm.tls.ca-file and distributed.comm.tls.{role}.cert"
+            raise errors.UnauthenticatedError(None, None, message)
+        return arguments
+
+    def open(self, address: str, label: str, greeting: dict[str, Any], role: str, waits: bool = True) -> Channel:
+        """A channel to a task, which `label` names in errors. If it `waits`, the task may start within the timeout."""
+        uri, arguments, own = self.uri(address), self.credentials(role), build()
+        reasons: list[BaseException] = []
+
+        async def dial() -> Any:
+            while True:
+                try:
+                    return await connect(uri, timeout=DIAL_SECONDS * (1 + len(reasons) // BEATS), **arguments)
+                except OSError as error:
+                    reasons.append(error.__cause__ or error)
+                    if not waits or error.__cause__ is None or isinstance(error, FatalCommClosedError):
+                        raise
+
+        async def greet() -> Channel:
+            comm = await dial()
+            try:
+                await comm.write({"op": HANDLER, "reply": False, "client_build": own, **greeting})
+                if (other := await comm.read()) != own:
+                    raise errors.FailedPreconditionError(None, None, f"{label} runs {other}, but this is {own}")
+            except BaseException:
+                comm.abort()
+                raise
+            channel = Channel(comm, label)
+            channel.start(self.timeout)
+            return channel
+
+        try:
+            return on_loop(asyncio.wait_for(greet(), self.timeout)).result()
+        except OSError as error:
+            late = f" within {self.timeout:g} s" if isinstance(error, TimeoutError) else ""
+            reason = str(reasons[-1] if reasons else error) or "it does not answer"
+            raise errors.UnavailableError(None, None, f"{label} cannot be reached{late}: {reason}") from None
+
+
+class Channel:
+    """Carries requests one way and their answers the other. Any thread may use it."""
+
+    def __init__(self, comm: Any, label: str) -> None:
+        comm.allow_offload = False  # which keeps messages in order
+        self.error: errors.OpError | None = None  # why it has ended
+        self._comm, self._label, self._loop = comm, label, asyncio.get_running_loop()
+        self._pending: dict[int, Future[Any]] = {}
+        self._numbers = itertools.count()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._silence = 0  # pings since the peer was last heard
+
+    def _launch(self, coroutine: Coroutine[Any, Any, None]) -> None:
+        task = self._loop.create_task(coroutine)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _write(self, message: tuple[Any, ...]) -> None:
+        try:
+            await self._comm.write(ToPickle(message))
+        except Exception as error:
+            self._lose(str(error))
+
+    def post(self, *message: Any) -> None:
+        self._loop.call_soon_threadsafe(lambda: self._launch(self._write(message)))
+
+    async def listen(self, receive: Callable[..., None]) -> None:
+        """Gives `receive` each message, until the channel ends."""
+        try:
+            while True:
+                receive(*await self._comm.read())
+        except OSError:
+            pass
+        except Exception:
+            _log.exception("The channel to %s failed", self._label)
+        finally:
+            self._lose("the connection was closed")
+
+    def _lose(self, reason: str) -> None:
+        self._end(errors.UnavailableError(None, None, f"{self._label} is lost: {reason}"))
+
+    def _end(self, error: errors.OpError) -> None:
+        self.error = self.error or error
+        self._comm.abort()
+        self._fail_pending()
+
+    def _fail_pending(self) -> None:
+        for number in list(self._pending):
+            if self.error and (future := self._pending.pop(number, None)):
+                future.set_exception(type(self.error)(None, None, self.error.message, self.error.error_code))
+
+    def close(self, error: errors.OpError) -> None:
+        """Requests that have no answer yet fail with `error`."""
+        if not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._end, error)
+
+    # The end that opened it
+
+    def start(self, timeout: float) -> None:
+        self._launch(self.listen(self._answered))
+        self._launch(self._watch(timeout))
+
+    def tell(self, method: str, *arguments: Any) -> None:
+        self.post(None, method, arguments)
+
+    def ask(self, method: str, *arguments: Any) -> Future[Any]:
+        number = next(self._numbers)
+        future = self._pending[number] = Future()
+        self.post(number, method, arguments)
+        if self.error:
+            self._fail_pending()
+        return future
+
+    def _answered(self, number: int, error: BaseException | None, result: Any) -> None:
+        self._silence = 0
+        if future := self._pending.pop(number, None):
+            future.set_exception(error) if error else future.set_result(result)
+
+    async def _watch(self, timeout: float) -> None:
+        """It counts pings, not seconds, so a pause of this process is not blamed on the peer."""
+        while not self.error:
+            await asyncio.sleep(timeout / BEATS)
+            if self._pending:
+                self._silence += 1
+                if self._silence >= BEATS:
+                    self._lose(f"it has not answered for {timeout:g} s")
+                self.ask("ping")

@@ -1,0 +1,72 @@
+"""`tf.train.run_on_dask`: the workers of a running Dask cluster become the tasks of a fuseflow cluster."""
+
+from __future__ import annotations
+
+import time
+import uuid
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from fuseflow import errors
+from fuseflow.frontend.graph import Graph
+from fuseflow.frontend.train.clusters import ClusterSpec
+from fuseflow.runtime.cluster.protocol import addresses_of
+from fuseflow.runtime.config import ConfigProto, session_config
+
+T = TypeVar("T")
+
+POLL_SECONDS = 0.1  # between looks at the functions and the workers
+
+
+def _train(function: Callable[..., T], cluster: ClusterSpec, index: int) -> T:
+    with Graph().as_default():
+        return function(cluster, index, f"grpc://{cluster.task_address('worker', index)}")
+
+
+def _results(client: Any, futures: list[Any], workers: list[str]) -> list[Any]:
+    while True:
+        if lost := sorted(workers - client.nthreads().keys()):
+            raise errors.UnavailableError(None, None, f"The Dask worker {lost[0]} has left the cluster")
+        for future in futures:
+            if future.done() and future.status != "finished":
+                future.result()
+        if all(future.status == "finished" for future in futures):
+            return client.gather(futures)
+        time.sleep(POLL_SECONDS)
+
+
+def run_on_dask(
+    client: Any, function: Callable[[ClusterSpec, int, str], T], ps_tasks: int = 1, config: ConfigProto | None = None
+) -> list[T]:
+    """Makes `ps_tasks` of a `distributed.Client`'s workers the job "ps", and the others the job "worker".
+
+    Each of those calls `function(cluster, task_index, target)` in a new graph, and this returns what they return.
+    `config` is that of the tasks. Their variables last until then.
+    """
+    from fuseflow.runtime.cluster import nodes
+    from fuseflow.runtime.cluster.network import Network
+
+    workers = sorted(client.nthreads())
+    if not 0 <= ps_tasks < len(workers):
+        raise ValueError(f"{ps_tasks} parameter servers and a worker do not fit on {len(workers)} Dask workers")
+    network = Network.configured()
+    for worker in workers:
+        if not worker.startswith(("tcp://", "tls://")):
+            raise ValueError(f"The Dask worker {worker} must listen on TCP or TLS. Use processes, not threads")
+        if worker.startswith("tcp://"):
+            network.uri(worker)
+    if any(client.run(nodes.is_attached, workers=workers).values()):
+        raise errors.AlreadyExistsError(None, None, "This Dask cluster is already running another run_on_dask")
+    places = [worker.partition("://")[2] for worker in workers]
+    jobs = {"ps": places[:ps_tasks], "worker": places[ps_tasks:]}
+    cluster, futures = ClusterSpec({job: tasks for job, tasks in jobs.items() if tasks}), []
+    try:
+        settings = session_config(config, is_for_cluster=True), network.is_trusted, network.timeout
+        client.run(nodes.attach, addresses_of(cluster), *settings, workers=workers)
+        for index, worker in enumerate(workers[ps_tasks:]):
+            key = f"fuseflow-worker-{index}-{uuid.uuid4().hex}"
+            futures.append(client.submit(_train, function, cluster, index, key=key, workers=[worker]))
+        return _results(client, futures, workers)
+    finally:
+        client.cancel(futures)
+        client.run(nodes.detach, workers=sorted(client.nthreads().keys() & workers), on_error="ignore")

@@ -1,0 +1,97 @@
+"""Pickles a step's segments for a task in another process.
+
+Their host calls are closures, which refer to the ops that made them. Those ops go as records with no edges, so that the
+graph stays behind. Only a dataset takes along all that it depends on, since the task compiles its functions.
+"""
+
+from __future__ import annotations
+
+import importlib
+import io
+import pickle
+from collections.abc import Iterable
+from typing import Any
+
+import cloudpickle
+
+from fuseflow.frontend.graph import Graph
+from fuseflow.frontend.registry import OpDef, is_defined, op_def
+from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.ir import Expr, Origin, Symbol, dims
+
+_EDGES = ("inputs", "control_inputs", "colocated_with", "block", "definition")
+
+
+def _polynomial(terms: list[tuple[tuple[dims.Atom, ...], int]]) -> Expr:
+    return Expr({tuple(sorted(atoms, key=lambda atom: atom.key)): factor for atoms, factor in terms})
+
+
+def _definition(module: str, op_type: str) -> OpDef:
+    importlib.import_module(module)
+    return op_def(op_type)
+
+
+class _Packer(cloudpickle.Pickler):
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file, protocol=pickle.HIGHEST_PROTOCOL)
+        self.seen: set[Operation] = set()
+        self.unsent: list[Operation] = []
+
+    def persistent_id(self, x: Any) -> Any:
+        """An op is only named here, and follows later: a long chain of them would overflow the stack."""
+        if isinstance(x, Operation | Tensor):
+            op = x if isinstance(x, Operation) else x.op
+            if op not in self.seen:
+                self.seen.add(op)
+                self.unsent.append(op)
+            return x.name
+        return "" if isinstance(x, Graph) else None
+
+    def reducer_override(self, x: Any) -> Any:
+        match x:
+            case Origin():
+                return Origin, (x.type, x.name, x.file, x.line, x.name)  # an error finds its op again by that name
+            case Symbol():  # it gets a serial number of the task's
+                return Symbol, (x.name, x.low, x.limit, x.seen)
+            case dims.Compound():
+                return dims.Compound, (x.op, x.left, x.right)
+            case Expr():
+                return _polynomial, (list(x.terms.items()),)
+            case OpDef() if x.lower.__module__.startswith("fuseflow.frontend.") and is_defined(x.type):
+                return _definition, (x.lower.__module__, x.type)
+        return super().reducer_override(x)
+
+
+def pack(content: Any, symbols: Iterable[Symbol], with_edges: bool) -> bytes:
+    """`symbols` are those of the content. They go first, since normal forms depend on their order."""
+    file = io.BytesIO()
+    packer = _Packer(file)
+    packer.dump((sorted(symbols, key=lambda symbol: symbol.key), content))
+    while packer.unsent:
+        ops, packer.unsent = packer.unsent, []
+        records = [(op, {k: v for k, v in vars(op).items() if with_edges or k not in _EDGES}) for op in ops]
+        packer.dump(records + [(y, vars(y) | {"_consumers": []}) for op in ops for y in op.outputs])
+    packer.dump([])
+    return file.getvalue()
+
+
+class Unpacker:
+    """For one session. An op that comes twice is one object."""
+
+    def __init__(self) -> None:
+        self._named: dict[str, Any] = {"": Graph()}
+
+    def _element(self, name: str) -> Any:
+        return self._named.setdefault(name, object.__new__(Tensor if ":" in name else Operation))
+
+    def unpack(self, data: bytes) -> Any:
+        class Reader(pickle.Unpickler):
+            persistent_load = staticmethod(self._element)
+
+        reader = Reader(io.BytesIO(data))
+        _, content = reader.load()
+        while records := reader.load():
+            for element, fields in records:
+                if "inputs" not in vars(element):
+                    vars(element).update(fields)
+        return content
