@@ -135,11 +135,14 @@ def find_outputs(graph: Graph) -> list[Tensor]:
     ends = [
         op for op in ops if op not in used and op.inputs and op.type != "Placeholder" and (op in varying or not varying)
     ]
-    return [x for op in ends for x in op.outputs if x.dtype.is_numpy_compatible and not _only_reads(op)]
+    return [x for op in ends for x in op.outputs if x.dtype.is_numpy_compatible and not _is_leftover(op)]
 
 
-def _only_reads(op: Operation) -> bool:
-    return op.type == "Identity" and op.inputs[0].op.type in ("Const", "VariableV2")
+def _is_leftover(op: Operation) -> bool:
+    """Whether it only reads a parameter, or is a cond's copy of its predicate, which the imported `If` may not use."""
+    if op.type != "Identity":
+        return False
+    return op.inputs[0].op.type in ("Const", "VariableV2") or op.name.endswith("/pred_id")
 
 
 def find_inputs(graph: Graph) -> list[Tensor]:

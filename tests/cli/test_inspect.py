@@ -30,6 +30,15 @@ def test_unsupported_ops_are_listed(files, command):
     assert command("inspect frozen.pbtxt")[1].endswith("Unsupported ops Mystery needed by the outputs Riddle")
 
 
+def test_the_predicate_of_a_cond_is_no_output(files, command):
+    with tf.Graph().as_default() as graph:
+        x = tf.placeholder(tf.float32, [], "x")
+        tf.identity(tf.cond(x > 0, lambda: x + 1, lambda: -x), "y")
+        tf.identity(graph.get_tensor_by_name("Greater:0"), "unused/pred_id")
+    tf.train.write_graph(graph, ".", "cond.pbtxt")
+    assert "Outputs y:0 float32 [] Variables" in command("inspect cond.pbtxt")[1]
+
+
 def test_events_and_records(files, command, graph):
     with tf.summary.FileWriter("logs", graph) as writer:
         writer.add_summary(tf.Summary(value=[{"tag": "loss", "simple_value": 1}]), 7)
