@@ -29,6 +29,7 @@ from fuseflow.ir import format_module
 
 if TYPE_CHECKING:
     from fuseflow.cli.subjects import Subject
+    from fuseflow.runtime.tools.stages import Stages
 
 STAGES = ("graph", "ir", "placement", "kernels", "plan", "llvm", "asm", "ptx")
 DRAWINGS = ("html", "svg", "dot")
@@ -62,25 +63,24 @@ def _settle_stage(args: argparse.Namespace) -> None:
         raise ValueError(f"--stage {args.stage} is not for --target {args.target}")
 
 
+def _stages(subject: Subject, args: argparse.Namespace) -> Stages:
+    return subject.stages() if args.target is None else subject.stages()._on(gpu=args.target == "gpu")
+
+
 def _graph(subject: Subject, args: argparse.Namespace) -> str:
+    from fuseflow.display.drawing import draw
     from fuseflow.runtime.tools.listings import graph_text
 
     assert subject.graph is not None
+    title = os.path.basename(os.path.normpath(args.source))
     try:
-        stages = subject.stages()
-        ops = stages._ops
-        kernels, devices = (stages._kernels_by_op(), stages._place().devices) if args.format in DRAWINGS else ({}, {})
+        stages = _stages(subject, args)
+        return stages.graph if args.format == "text" else stages._drawn(args.format, title)
     except (errors.OpError, ValueError) as error:
         reason = str(error).partition("\n")[0]
         print(f"fuseflow dump: this is the whole graph, since the step cannot be compiled: {reason}", file=sys.stderr)
-        ops, kernels, devices = subject.graph.get_operations(), {}, {}
-    if args.format == "text":
-        return graph_text(ops)
-    from fuseflow.display.drawing import draw
-
-    return draw(
-        ops, args.format, kernels=kernels, devices=devices, title=os.path.basename(os.path.normpath(args.source))
-    )
+    ops = subject.graph.get_operations()
+    return graph_text(ops) if args.format == "text" else draw(ops, args.format, title=title)
 
 
 def _text(subject: Subject, args: argparse.Namespace) -> str:
@@ -88,7 +88,7 @@ def _text(subject: Subject, args: argparse.Namespace) -> str:
         raise ValueError("IR text holds no graph")
     if args.stage == "graph":
         return _graph(subject, args)
-    stages = subject.stages() if args.target is None else subject.stages()._on(gpu=args.target == "gpu")
+    stages = _stages(subject, args)
     if args.diff:
         return stages.diffs
     if args.stage == "ir":

@@ -60,8 +60,9 @@ def read_ir(path: str) -> Module:
 def write(text: str, path: str | None, coloured: bool = False) -> None:
     """To a file, or to standard output; there in colour, if it is a terminal."""
     text = text if text.endswith("\n") or not text else f"{text}\n"
-    if path not in (None, "-"):
-        Path(path or "").write_text(text, "utf-8", "backslashreplace")
+    if path is not None and path != "-":
+        with files.os_errors(path):
+            Path(path).write_text(text, "utf-8", "backslashreplace")
         return
     if coloured and sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
         for start, code in _COLOURS.items():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from fuseflow.display.dot import as_dot
@@ -24,24 +24,26 @@ def draw(
     *,
     kernels: Mapping[str, Iterable[int]] | None = None,
     devices: Mapping[str, str] | None = None,
+    reasons: Sequence[Sequence[str]] = (),
     title: str = "Graph",
     depth: int | None = None,
 ) -> str:
     """The text of a picture of these ops and the edges between them.
 
     `kernels` and `devices` are keyed by ops' names; an op that `devices` lacks has the device that it asked for.
+    `reasons` says of each kernel why it holds no more, and only the page has room for that.
     `depth` levels of name scopes are unfolded: by default, as many as stay readable.
     """
     if format not in _WRITERS:
         raise ValueError(f"A graph is drawn as {' or '.join(_WRITERS)}, not as {format!r}")
     if depth is not None and depth < 0:
         raise ValueError(f"The depth to unfold must be 0 or more, not {depth}")
-    return _WRITERS[format](Outline(ops, kernels or {}, devices or {}, title), depth)
+    return _WRITERS[format](Outline(ops, kernels or {}, devices or {}, title, reasons), depth)
 
 
-def framed(ops: Iterable[Operation], kernels: Mapping[str, Iterable[int]] | None = None) -> str:
-    """The page as an element for a notebook, where it can reach nothing outside its frame."""
+def framed(page: str) -> str:
+    """A page as an element for a notebook, where it can reach nothing outside its frame."""
     return (
         f'<iframe title="Graph" sandbox="allow-scripts" style="width:100%;height:{FRAME_HEIGHT}px;'
-        f'box-sizing:border-box;border:1px solid #8886" srcdoc="{html.escape(draw(ops, kernels=kernels))}"></iframe>'
+        f'box-sizing:border-box;border:1px solid #8886" srcdoc="{html.escape(page)}"></iframe>'
     )

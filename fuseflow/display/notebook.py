@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from fuseflow.display.svg import STRIP_LIGHTNESS, asset, colour
-from fuseflow.display.wording import counted, escaped
+from fuseflow.display.wording import cell_name, counted, escaped
 
 MAX_LINES = 2000  # of one listing: a notebook's file holds all that it shows
 
@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     rf"(?P<text>{_STRING})|(?P<note>#.*)|(?P<value>%\d+)|(?P<type>\b(?:[fiu]\d+|bool|str)\[[^\]]*\])"
     r"|(?P<op>(?<=\] = )\w+|^\s*[a-z]\w*)"
 )
+_FILE = re.compile(r'(?<= at )"([^"]*)"(?=:\d+$)')
 _DIFF_CLASSES = {"+": "added", "-": "removed"}
 
 
@@ -34,6 +35,7 @@ def _styled(markup: str) -> str:
 
 
 def _highlighted(line: str) -> str:
+    line = _FILE.sub(lambda file: cell_name(file[1]) or file[0], line)
     markup, end = "", 0
     for token in _TOKEN.finditer(line):
         markup += f'{escaped(line[end : token.start()])}<span class="{token.lastgroup}">{escaped(token[0])}</span>'

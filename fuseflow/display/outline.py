@@ -56,8 +56,14 @@ class Box:
 
 class Outline:
     def __init__(
-        self, ops: Iterable[Operation], kernels: Mapping[str, Iterable[int]], devices: Mapping[str, str], title: str
+        self,
+        ops: Iterable[Operation],
+        kernels: Mapping[str, Iterable[int]],
+        devices: Mapping[str, str],
+        title: str,
+        reasons: Sequence[Sequence[str]] = (),
     ) -> None:
+        self.reasons = reasons
         ops = sorted(ops, key=lambda op: op.index)
         self.sources = _sources(ops)
         inline = _inline_constants(self.sources)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from fuseflow.display.outline import Box, Outline
 from fuseflow.display.svg import ARROWHEADS, BEND, BOX_HEIGHT, DOT_LIGHTNESS, PADDING, Painter, asset, colour
-from fuseflow.display.wording import counted, escaped, printable, shortened, type_text, value_text
+from fuseflow.display.wording import cell_name, counted, escaped, printable, shortened, type_text, value_text
 
 if TYPE_CHECKING:
     from fuseflow.frontend.tensor import Operation, Tensor
@@ -24,7 +24,8 @@ def _source(op: Operation) -> list[str] | None:
     path, line = op.source
     if not path:
         return None
-    return [printable(f"{os.path.basename(path)}:{line}"), shortened(linecache.getline(path, line).strip(), 400)]
+    place = f"{cell_name(path) or os.path.basename(path)}:{line}"
+    return [printable(place), shortened(linecache.getline(path, line).strip(), 400)]
 
 
 def _input(outline: Outline, tensor: Tensor) -> list[Any]:
@@ -62,6 +63,7 @@ def as_page(outline: Outline, depth: int | None) -> str:
     data = {
         "boxes": [_details(painter, box) for box in outline.boxes],
         "unfolded": sorted(scope.number for scope in outline.unfolded(depth, MAX_SHOWN)),
+        "reasons": [[*map(printable, reasons)] for reasons in outline.reasons],
         "boxHeight": BOX_HEIGHT,
         "padding": PADDING,
         "bend": BEND,

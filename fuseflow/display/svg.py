@@ -46,7 +46,7 @@ def colour(number: int, lightness: float = FILL_LIGHTNESS) -> str:
 
 
 class Painter:
-    """A box is filled with its kernel's colour and has a dot of its device's. With no kernels, devices fill it."""
+    """A box is filled with its kernel's colour, or with no kernels its device's. Dots tell several devices apart."""
 
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
@@ -97,7 +97,8 @@ class Painter:
     def _box(self, box: Box, inside: Drawn | None) -> Drawn:
         """Its origin is the middle of its top."""
         label, caption = shortened(box.label, MAX_LABEL), self.caption(box)
-        margin = 44 if box.children or box.devices else 20
+        dots = sorted(box.devices)[:MAX_DOTS] if len(self.devices) > 1 else []
+        margin = 44 if box.children or dots else 20
         width = folded = 2 * round((max(len(label) * LABEL_ADVANCE, len(caption) * CAPTION_ADVANCE) + margin) / 2)
         height, fill = BOX_HEIGHT, None if inside else self.fill(box)
         if inside:
@@ -113,7 +114,7 @@ class Painter:
             markup += f'<path class="fold" d="M{x - 4} 12h8"/><path class="fold stem" d="M{x} 8v8"/>'
         if not fill:
             markup += _strip(self.shades(box), folded - 16)
-        for i, device in enumerate(sorted(box.devices)[:MAX_DOTS]):
+        for i, device in enumerate(dots):
             markup += _dot(folded // 2 - 12, 12 + 8 * i, self.devices[device])
         if inside:
             markup += f'<g transform="translate({-inside.width // 2} {BOX_HEIGHT + PADDING})">{inside.markup}</g>'

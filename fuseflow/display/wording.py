@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import re
+import sys
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +16,7 @@ MAX_VALUE_LENGTH = 200
 
 
 def printable(text: str) -> str:
-    """`text` with escapes for control characters, which XML forbids, and for lone surrogates, which UTF-8 does."""
+    """A graph's text may hold anything. This escapes control characters, and lone surrogates, which UTF-8 forbids."""
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
@@ -28,6 +29,14 @@ def shortened(text: str, length: int) -> str:
     """Cuts out the middle, since names differ at either end."""
     text, half = printable(text), (length - 1) // 2
     return text if len(text) <= length else f"{text[:half]}…{text[-half:]}"
+
+
+def cell_name(path: str) -> str | None:
+    """Such as `In[3]`, if `path` is the temporary name that IPython gave to a cell."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    describe = getattr(shell and shell.compile, "format_code_name", None)  # old versions lack it
+    label = describe(path) if describe else None
+    return label[1] if label else None
 
 
 def counted(count: int, noun: str) -> str:

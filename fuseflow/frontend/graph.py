@@ -120,9 +120,9 @@ class Graph:
 
     def _repr_html_(self) -> str:
         """What Jupyter shows."""
-        from fuseflow.display.drawing import framed
+        from fuseflow.display.drawing import draw, framed
 
-        return framed(self.get_operations())
+        return framed(draw(self.get_operations()))
 
     # Making ops
 

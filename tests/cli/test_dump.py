@@ -68,6 +68,7 @@ def test_colour_is_for_a_terminal(files, command, monkeypatch):
         ("frozen.pb --after fusion", "no pass 'fusion'"),
         ("frozen.pb --without expand", "needs these passes"),
         ("frozen.pb --stage plan --diff", "--diff goes with --stage ir"),
+        ("frozen.pb -o absent/graph.html", "absent/graph.html; No such file"),
         ("frozen.pb --step 2", "--step cannot go with a model"),
     ],
 )

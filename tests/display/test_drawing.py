@@ -27,6 +27,13 @@ def test_without_kernels_devices_give_the_colours(model_ops):
     assert {"/device:GPU:0", "/device:CPU:0"} <= set(ElementTree.fromstring(svg).itertext())
 
 
+def test_boxes_have_dots_only_if_there_are_several_devices(model_ops):
+    def dots(devices):
+        return len(ElementTree.fromstring(draw(model_ops, "svg", devices=devices)).findall(f".//*[@id]/{SVG}circle"))
+
+    assert dots({}) > 0 == dots({op.name: "/device:CPU:0" for op in model_ops})
+
+
 def test_strings_stay_text_in_svg(marked_up_ops, markup):
     picture = ElementTree.fromstring(draw(marked_up_ops, "svg", title=markup).encode())
     tags = {element.tag.removeprefix(SVG) for element in picture.iter()}

@@ -2,7 +2,6 @@
 
 import itertools
 import shutil
-import time
 
 import pytest
 
@@ -75,6 +74,16 @@ def test_a_click_folds_a_scope_or_shows_an_ops_details(show, model_ops):
     assert box(page, "hidden/Relu").count() == 0
 
 
+def test_an_op_says_why_its_kernel_ends(show):
+    x = tf.placeholder(tf.float32, [64, 64])
+    stages = tf.compile(tf.exp(x, "result"), x).stages()
+    frame = show(f'<meta charset="utf-8">{stages._repr_html_()}').frame_locator("iframe")
+    click(frame, "result")
+    details = frame.locator("#details").inner_text()
+    assert "kernel 0" in details and "stores f32[64,64]: it is a result of the step" in details
+    assert "localhost" not in details
+
+
 def test_the_keyboard_walks_folds_searches_and_zooms(show, model_ops):
     page = show(draw(model_ops, depth=0, kernels={"logits/MatMul": [3]}))
     press(page, "ArrowDown")
@@ -109,13 +118,13 @@ def test_unfolded_scopes_hold_their_children_apart(show, model_ops, depth):
 
 
 def test_strings_stay_text(show, marked_up_ops, markup):
-    page = show(draw(marked_up_ops, title=markup))
+    page = show(draw(marked_up_ops, title=markup, kernels={"scope/joined": [0]}, reasons=[[markup]]))
     assert page.title() == page.text_content("h1") == markup
     page.fill("#search", "<b>&")
     press(page, "Enter")
     assert selected(page) == 'scope/<b>&"' and markup in page.text_content("#details")
     click(page, "scope/joined")
-    assert page.text_content("#details code") == markup
+    assert page.text_content("#details code") == page.text_content("#details li p") == markup
     assert page.locator("img, b, main i, aside i").count() == 0
 
 
@@ -129,16 +138,11 @@ def test_an_empty_graph_opens(show):
     press(show(draw([])), "ArrowDown", "ArrowRight", "ArrowLeft", "0", "/", "a", "Enter")
 
 
-def test_a_flat_graph_of_10_000_ops_opens_within_three_seconds(show, graph):
+def test_of_a_flat_graph_of_10_000_ops_only_what_is_unfolded_is_laid_out(show, graph):
     values = [tf.placeholder(tf.float32, [4])] * 5
     for _ in range(10_000):
         values.append(tf.add(values[-1], values[-5]))
-    text, times = draw(graph.get_operations()), []
-    while len(times) < 3 and min(times, default=3) >= 3:  # other tests may be using the processors
-        start = time.perf_counter()
-        page = show(text)
-        page.get_by_role("treeitem").first.wait_for()
-        times.append(time.perf_counter() - start)
-    assert min(times) < 3
+    page = show(draw(graph.get_operations()))
+    assert 0 < page.get_by_role("treeitem").count() < 100
     press(page, "/", *"Add_7777", "Enter")
     playwright.expect(box(page, "Add_7777")).to_be_in_viewport()

@@ -9,9 +9,14 @@ from nbclient import NotebookClient
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted((ROOT / "examples" / "notebooks").glob("*.ipynb"))
 EXPECTED = {
-    "following_a_model": ["<iframe", '<span class="op">fused</span>', "<details>", "kernel 0"],
+    "following_a_model": ["<iframe", '<span class="op">fused</span>', "<details>", "kernel 0", r"at In\[\d\]:"],
     "writing_a_pass": ["<summary>pass 1, merge_exponentials", "Pass 1, cancel_root_of_square, changes the result"],
-    "slow_kernel_and_nan": ['<div class="bar"', 'SqrtGrad "gradients/', r"falls from 0\.\d+ to 0\.\d+"],
+    "slow_kernel_and_nan": [
+        '<div class="bar"',
+        r"made at In\[\d\]:",
+        'SqrtGrad "gradients/',
+        r"falls from 0\.\d+ to 0\.\d+",
+    ],
 }
 
 

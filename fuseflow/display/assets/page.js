@@ -8,7 +8,7 @@ const ZOOM_STEP = 1.25;
 
 const byId = (id) => document.getElementById(id);
 const [view, graph, world, search] = ["view", "graph", "world", "search"].map(byId);
-const { boxes, unfolded, boxHeight, padding, bend } = JSON.parse(byId("data").textContent);
+const { boxes, unfolded, reasons, boxHeight, padding, bend } = JSON.parse(byId("data").textContent);
 const root = boxes[0];
 let selected = null, found = [], zoom = 1, size = null;
 
@@ -175,16 +175,23 @@ function list(title, items, toRow) {
 // A link in the details goes away with them, so the keyboard's focus must move on.
 const follow = (box) => box && (() => (select(box), view.focus()));
 
+// A scope may have hundreds of kernels, so only an op's are explained.
+function kernelRow(box, kernel) {
+  const item = row(`kernel ${kernel}`, "", () => find(`k${kernel}`));
+  if (!box.contents) item.append(...(reasons[kernel] ?? []).map((reason) => make("p", reason)));
+  return item;
+}
+
 function describe(box) {
   return [
     make("h2", box.name),
     make("p", box.type),
     ...(box.source ? [make("h3", "Made at"), box.source[0], box.source[1] && make("code", box.source[1])] : []),
-    ...list("Kernels", box.kernels, (kernel) => row(`kernel ${kernel}`, "", () => find(`k${kernel}`))),
     ...list("Device", box.devices, (device) => row(device)),
     ...list("Inputs", box.inputs, ([name, note, source]) => row(name, note, follow(boxes[source]))),
     ...list("Outputs", box.outputs, (type, i) => row(`:${i}`, type)),
     ...list("Used by", [...box.users], (user) => row(user.name, user.type, follow(user))),
+    ...list("Kernels", box.kernels, (kernel) => kernelRow(box, kernel)),
     ...list("Attributes", box.attrs, ([key, value]) => row(key, value)),
   ];
 }

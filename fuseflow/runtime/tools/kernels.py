@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import functools
-import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from fuseflow.display.wording import printable
 from fuseflow.ir import Instr, Kind, Module, Origin, Region, Value
 from fuseflow.ir import plan as p
 from fuseflow.ir.stages import LoopNest, Product, Sort, estimate
@@ -16,10 +16,9 @@ from fuseflow.passes.fusion import IN_MEMORY
 from fuseflow.passes.memory import plan_memory
 from fuseflow.passes.tasks import updated_operands
 from fuseflow.runtime.tools.pass_lists import History
-from fuseflow.runtime.tools.sources import op_label, printable, source_lines
+from fuseflow.runtime.tools.sources import WRAPPER, op_label, source_lines
 
 MAX_TITLE_TYPES = 4
-_WRAPPER = textwrap.TextWrapper(118, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
 _KINDS = {LoopNest: "loops", Product: "product", Sort: "sort"}
 _BARRIERS = {"check": "a check", "host": "a host call", "bind": "a size that depends on data"}
 
@@ -94,7 +93,7 @@ class Kernel:
         ]
         for stage in self._stages:
             ops = ", ".join(op_label(origin).replace(" ", "\0") for origin in stage.origins)
-            wrapped = _WRAPPER.wrap(f"{stage.kind}: {ops}")
+            wrapped = WRAPPER.wrap(f"{stage.kind}: {ops}")
             lines += ["  " + line.replace("\0", " ") for line in wrapped]
             lines += [f"    {reason}" for reason in stage.stored]
         return "\n".join([*lines, *(f"  {line}" for line in self.lines)])

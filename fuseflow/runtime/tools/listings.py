@@ -10,6 +10,7 @@ from fuseflow.backends.cpu.machine import machine, target_of
 from fuseflow.backends.cpu.products import tiles_of
 from fuseflow.backends.cpu.routines import generate_stage
 from fuseflow.backends.cpu.tiles import generate_tile
+from fuseflow.display.wording import printable
 from fuseflow.frontend.lowering import origin_of
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Dim, Symbol, dims
@@ -17,7 +18,7 @@ from fuseflow.ir import plan as p
 from fuseflow.ir.stages import Product, format_stage
 from fuseflow.ir.target import Target
 from fuseflow.runtime.tools.kernels import Kernel
-from fuseflow.runtime.tools.sources import op_label, printable, source_line
+from fuseflow.runtime.tools.sources import op_label, source_line
 
 PTX_CAPABILITY = (9, 0)  # an H100's, for a machine that has no GPU
 

@@ -15,13 +15,14 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
+from fuseflow.display.wording import printable
 from fuseflow.frontend.lowering import LoweredStep
 from fuseflow.frontend.static_values import constant_value
 from fuseflow.frontend.tensor import Operation
 from fuseflow.ir import Builder, Instr, Kind, Origin, Region, Value
 from fuseflow.ir.interpreter import Interpreter
 from fuseflow.runtime.tools.replay import Run, expanded
-from fuseflow.runtime.tools.sources import forward_origin, op_label, printable, source_line
+from fuseflow.runtime.tools.sources import forward_origin, op_label, source_line
 
 _TESTS = ("IsNan", "IsInf", "IsFinite", "Equal", "NotEqual")  # programs give these a NaN on purpose
 _READS_NAN = "it reads a NaN"

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from fuseflow.display.wording import printable
 from fuseflow.frontend.lowering import LoweredStep
 from fuseflow.ir import Region
 from fuseflow.passes.placement import Placement, format_placement
@@ -14,7 +15,7 @@ from fuseflow.runtime import constraints
 from fuseflow.runtime.devices import LOCAL_TASK, Devices
 from fuseflow.runtime.placer import Placer
 from fuseflow.runtime.probes import Probe
-from fuseflow.runtime.tools.sources import printable
+from fuseflow.runtime.tools.sources import WRAPPER
 
 
 class Placed(NamedTuple):
@@ -35,7 +36,7 @@ def by_cost(placement: Placement) -> Placed:
         if instr.origin
     }
     lines = format_placement(placement).replace(LOCAL_TASK, "").split("\n")
-    return Placed(devices, "\n".join(map(printable, lines)))
+    return Placed(devices, "\n".join(WRAPPER.fill(printable(line)) for line in lines))
 
 
 class _Listener(Probe):

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from fuseflow.display.wording import printable
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Shape, dims
 from fuseflow.runtime.calls import Step
-from fuseflow.runtime.tools.sources import printable
 
 MAX_NAMED_FETCHES = 3
 

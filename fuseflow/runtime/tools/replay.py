@@ -12,12 +12,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuseflow import errors
+from fuseflow.display.wording import printable
 from fuseflow.frontend.lowering import LoweredStep
 from fuseflow.frontend.tensor import Tensor
 from fuseflow.ir import Instr, Module, Origin, Region, Symbol
 from fuseflow.ir.executable import Executable, Interrupted, Runner
 from fuseflow.ir.interpreter import Interpreter
-from fuseflow.runtime.tools.sources import op_label, printable
+from fuseflow.runtime.tools.sources import op_label
 from fuseflow.runtime.variables import on_host
 
 

@@ -5,18 +5,16 @@ from __future__ import annotations
 import linecache
 import os
 import re
+import textwrap
 from collections.abc import Iterable
 from contextlib import suppress
 
+from fuseflow.display.wording import cell_name, printable
 from fuseflow.frontend.lowering import origin_of
 from fuseflow.ir import Origin
 
+WRAPPER = textwrap.TextWrapper(118, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
 _GRADIENT_SCOPE = re.compile(r"_grad(_\d+)?/")
-
-
-def printable(text: str) -> str:
-    """A graph's names and strings may hold anything, such as line breaks and a terminal's control codes."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def op_label(origin: Origin | None) -> str:
@@ -40,7 +38,7 @@ def source_line(origin: Origin) -> str:
     """Such as `train.py:41   logits = tf.matmul(x, w)`. Empty for an op that came from a file."""
     if not origin.file:
         return ""
-    file = origin.file.removeprefix(os.getcwd() + os.sep)
+    file = cell_name(origin.file) or origin.file.removeprefix(os.getcwd() + os.sep)
     return printable(f"{file}:{origin.line}   {linecache.getline(origin.file, origin.line).strip()}".rstrip())
 
 

@@ -16,6 +16,7 @@ from fuseflow.ir import Module, format_module
 from fuseflow.ir.plan import Plan
 from fuseflow.ir.target import Target
 from fuseflow.ir.text import format_versions
+from fuseflow.runtime.devices import LOCAL_TASK
 from fuseflow.runtime.tools import listings
 from fuseflow.runtime.tools.kernels import Kernel, explained_plan
 from fuseflow.runtime.tools.pass_lists import History, Pass, run_passes
@@ -105,15 +106,17 @@ class Stages:
     def _explained(self) -> tuple[Plan, dict[int, Kernel]]:
         return explained_plan(self._history, self._target)
 
-    def _kernels_by_op(self) -> dict[str, list[int]]:
+    def _drawn(self, format: str, title: str) -> str:
         numbers: dict[str, list[int]] = {}
         for number, kernel in enumerate(self.kernels):
             for name in kernel.ops:
                 numbers.setdefault(name, []).append(number)
-        return numbers
+        devices = {name: device.removeprefix(LOCAL_TASK) for name, device in self._place().devices.items()}
+        reasons = [kernel.reasons for kernel in self.kernels]
+        return drawing.draw(self._ops, format, kernels=numbers, devices=devices, reasons=reasons, title=title)
 
     def _repr_html_(self) -> str:
-        return drawing.framed(self._ops, self._kernels_by_op())
+        return drawing.framed(self._drawn("html", "Graph"))
 
     def _on(self, gpu: bool) -> Stages:
         if self._target.is_gpu == gpu:
