@@ -397,11 +397,12 @@ def flatten_index(index: Sequence[Dim], shape: Sequence[Dim]) -> Dim:
 
 
 def unflatten_index(offset: Dim, shape: Sequence[Dim]) -> Shape:
+    first = next((axis for axis, size in enumerate(shape) if size != 1), len(shape))  # which needs no remainder
     index: list[Dim] = []
-    for size in reversed(shape[1:]):
+    for size in reversed(shape[first + 1 :]):
         offset, position = (0, 0) if size == 0 else _divide(offset, size)
         index.append(position)
-    return (0 if shape[0] == 1 else offset, *reversed(index)) if shape else ()
+    return (*[0] * first, *[offset] * (first < len(shape)), *reversed(index))
 
 
 def format_dim(dim: Dim, name: Callable[[Symbol], str] = repr) -> str:

@@ -155,7 +155,7 @@ class LoopNest:
 class Product:
     """b2[batch, row, column] = the sum over depth of b0[left] * b1[right].
 
-    No term of `left` has both the row and the depth, and the rows of `right` are evenly spaced.
+    On the CPU it must be separable, and have a depth stride.
     """
 
     dtype: np.dtype
@@ -183,6 +183,20 @@ class Product:
     @property
     def output(self) -> Dim:
         return (self.batch.dim * extent(self.row) + self.row.dim) * extent(self.column) + self.column.dim
+
+    @property
+    def is_separable(self) -> bool:
+        """Whether no term of `left` has both the row and the depth."""
+        terms = (Expr({term: 1}) for term in dims.terms_of(self.left) if term)
+        return not any({self.row, self.depth} <= dims.symbols_of(term) for term in terms)
+
+    @property
+    def depth_stride(self) -> Dim | None:
+        """The distance between the rows of `right`, if they are evenly spaced and contiguous within each panel."""
+        panel, lane = Symbol("p", 0, dims.ceil_div(extent(self.column), self.panel)), Symbol("j", 0, self.panel)
+        offset = dims.substitute(self.right, {self.column: panel.dim * self.panel + lane.dim})
+        along, down = dims.linear_in(offset, lane), dims.linear_in(offset, self.depth)
+        return down[0] if along and along[0] == 1 and down and not dims.symbols_of(down[0]) & {panel, lane} else None
 
     def accesses(self) -> Iterator[tuple[int, Dim, Guard]]:
         yield from ((0, self.left, ()), (1, self.right, ()), (2, self.output, ()))

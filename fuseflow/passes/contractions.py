@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from fuseflow.ir import Dim, Expr, Instr, Module, Shape, Symbol, Value, dims
+from fuseflow.ir import Instr, Module, Shape, Symbol, Value, dims
 from fuseflow.ir.stages import Product, estimate, extent
 from fuseflow.ir.target import Target
 from fuseflow.passes.accesses import offset_through_views
@@ -46,20 +46,6 @@ def product_of(instr: Instr, producers: Mapping[Value, Instr], target: Target) -
         left,
         right,
     )
-
-
-def _is_separable(stage: Product) -> bool:
-    return not any(
-        {stage.row, stage.depth} <= dims.symbols_of(Expr({term: 1})) for term in dims.terms_of(stage.left) if term
-    )
-
-
-def _depth_stride(stage: Product) -> Dim | None:
-    """The distance between the right operand's rows, if tiles can read it where it is."""
-    panel, lane = Symbol("p", 0, dims.ceil_div(extent(stage.column), stage.panel)), Symbol("j", 0, stage.panel)
-    offset = dims.substitute(stage.right, {stage.column: panel.dim * stage.panel + lane.dim})
-    along, down = dims.linear_in(offset, lane), dims.linear_in(offset, stage.depth)
-    return down[0] if along and along[0] == 1 and down and not dims.symbols_of(down[0]) & {panel, lane} else None
 
 
 def _as_reduction(b: Rewriter, instr: Instr) -> Value:
@@ -110,7 +96,7 @@ def _demote(target: Target, b: Rewriter, instr: Instr) -> Value | None:
         is_plain = rows <= MAX_PLAIN_COLUMNS or batches * rows * depth * columns <= MAX_PLAIN_GPU_PRODUCTS
         return _as_reduction(b, instr) if is_plain else None
     is_lopsided = rows <= MAX_PLAIN_COLUMNS or (rows < MIN_PACKED_ROWS and depth * columns >= MIN_STREAMED_SIZE)
-    if not is_lopsided or _depth_stride(product_of(instr, b.producers, target)[0]) is not None:
+    if not is_lopsided or product_of(instr, b.producers, target)[0].depth_stride is not None:
         return None
     return _swapped(b, instr, _as_reduction if rows <= MAX_PLAIN_COLUMNS else lambda b, other: b.append(other)[0])
 
@@ -120,17 +106,29 @@ def demote_contractions(module: Module, target: Target) -> Module:
     return rewrite(module, functools.partial(_demote, target))
 
 
-def _lay_out(target: Target, b: Rewriter, instr: Instr) -> Value | None:
-    if instr.op != "contract":
-        return None
+def _laid_out(target: Target, b: Rewriter, instr: Instr) -> Instr:
     stage = product_of(instr, b.producers, target)[0]
     left, right = instr.operands
-    stride, is_reread = _depth_stride(stage), estimate(extent(stage.row)) >= MIN_PACKED_ROWS
-    if not _is_separable(stage):
+    stride, is_reread = stage.depth_stride, estimate(extent(stage.row)) >= MIN_PACKED_ROWS
+    if not stage.is_separable:
         left = b.emit("copy", [left], left.dtype, left.shape)
     if stride is None or (is_reread and estimate(stride) * stage.dtype.itemsize > MAX_UNPACKED_STRIDE):
         right = _packed(b, instr, stage.panel)
-    return b.append(replace(instr, operands=(left, right), results=(instr.result.like(),)))[0]
+    return replace(instr, operands=(left, right), results=(instr.result.like(),))
+
+
+def _lay_out(target: Target, b: Rewriter, instr: Instr) -> Value | None:
+    if instr.op != "contract":
+        return None
+    laid_out = _laid_out(target, b, instr)
+    if laid_out.operands == instr.operands or product_of(laid_out, b.producers, target)[0].depth_stride is not None:
+        return b.append(laid_out)[0]
+    # The indices of several symbolic axes may not simplify to those of the copy. Those of plain matrices do.
+    batch, rows, depth, columns = map(dims.product, axis_groups(instr))
+    operands = b.reshape(instr.operands[0], (batch, rows, depth)), b.reshape(instr.operands[1], (batch, depth, columns))
+    result = Value(instr.result.dtype, (batch, rows, columns))
+    plain = replace(instr, operands=operands, results=(result,), attrs={"batch": 1, "depth": 1})
+    return b.reshape(b.append(_laid_out(target, b, plain))[0], instr.result.shape)
 
 
 def lay_out_contractions(module: Module, target: Target) -> Module:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fuseflow import errors
 from fuseflow.backends.code import Vec
 from fuseflow.backends.cpu.signature import StageFunction
 from fuseflow.backends.cpu.tiles import Panel, Tile, tile_heights
@@ -27,6 +28,8 @@ def tiles_of(stage: Product, target: Target) -> list[Tile]:
 
 
 def generate_product(stage: Product, target: Target) -> str:
+    if (stride := stage.depth_stride) is None or not stage.is_separable:
+        raise errors.InternalError(None, None, f"The operands of a product are not laid out for its tiles: {stage}")
     function = StageFunction(stage, routines=len(tiles_of(stage, target)))
     code, atoms, dtype = function.code, function.sizes, stage.dtype
     left, right, result, *routines = function.pointers
@@ -41,7 +44,6 @@ def generate_product(stage: Product, target: Target) -> str:
     along_depth = dims.terms_with(stage.left, [stage.depth])
     panel = Symbol("p", 0, dims.ceil_div(extent(stage.column), stage.panel))
     panel_start = dims.substitute(stage.right, {stage.column: panel.dim * stage.panel})
-    stride = (dims.linear_in(panel_start, stage.depth) or (0,))[0]
     # Passes of equal depth leave no short last one.
     most = STREAMED_DEPTH if estimate(stride) * dtype.itemsize >= MIN_STREAMED_STRIDE else MAX_DEPTH
     step = dims.ceil_div(extent(stage.depth), dims.maximum(1, dims.ceil_div(extent(stage.depth), most)))
