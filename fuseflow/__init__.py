@@ -13,6 +13,7 @@ from fuseflow import linalg as linalg
 from fuseflow import losses as losses
 from fuseflow import math as math
 from fuseflow import metrics as metrics
+from fuseflow import nest as nest
 from fuseflow import nn as nn
 from fuseflow import python_io as python_io
 from fuseflow import random as random
@@ -23,7 +24,6 @@ from fuseflow import test as test
 from fuseflow import train as train
 from fuseflow.dtypes import *
 from fuseflow.errors import OpError as OpError
-from fuseflow.frontend import nest as nest
 from fuseflow.frontend.basic_ops import *
 from fuseflow.frontend.control import *
 from fuseflow.frontend.conversion import *
@@ -75,7 +75,7 @@ __getattr__ = _late_names(__name__, {
     "fuseflow.aliasing": "install_as_tensorflow",
     "fuseflow.compiler": "compile",
     "fuseflow.logging": "get_logger",
-})  # fmt: skip
+}, internal="aliasing backends cli display formats frontend ir namespaces passes runtime testing")  # fmt: skip
 
 # Set from here, so that mypy still checks the names that our own code takes from these two.
 vars(dtypes)["__getattr__"] = _late_names(dtypes.__name__)

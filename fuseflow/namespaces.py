@@ -1,4 +1,4 @@
-"""Gives a public module names that are imported at their first use, and a plain error for those that it lacks."""
+"""What a public module offers: names that are imported at their first use, and a plain error for those it lacks."""
 
 from __future__ import annotations
 
@@ -16,23 +16,28 @@ def lacking(module: str, name: str) -> AttributeError:
     return AttributeError(f"fuseflow lacks {'.'.join(['tf', *module.split('.')[1:], name])}")
 
 
-def late_names(module: str, homes: Mapping[str, str] | None = None) -> Callable[[str], Any]:
-    """The `__getattr__` of a public module, which also offers the modules of a package.
+def late_names(module: str, homes: Mapping[str, str] | None = None, internal: str = "") -> Callable[[str], Any]:
+    """The `__getattr__` of a public module. Call it last: it also settles what `dir` and `import *` give.
 
-    `homes` gives, for a module to import, the names to take from it, with spaces between them.
+    Those are the module's `__all__` or else its own names, the late names, and a package's modules but the `internal`.
+    `homes` gives, for a module to import, the late names to take from it. Lists of names have spaces between them.
     """
     names = vars(sys.modules[module])
     home_of = {name: home for home, listed in (homes or {}).items() for name in listed.split()}
-
-    def submodules() -> list[str]:
-        return [found.name for found in pkgutil.iter_modules(names.get("__path__", ())) if found.name[0] != "_"]
+    submodules = {found.name for found in pkgutil.iter_modules(names.get("__path__", ())) if found.name[0] != "_"}
 
     def get(name: str) -> Any:
         if name in home_of:
             return names.setdefault(name, getattr(importlib.import_module(home_of[name]), name))
-        if name[:1] != "_" and name in submodules():
+        if name in submodules:
             return importlib.import_module(f"{module}.{name}")
         raise lacking(module, name)
 
-    names["__dir__"] = lambda: sorted({*names, *home_of, *submodules()})
+    own = names.get("__all__") or [name for name, value in names.items() if _is_offered(name, value)]
+    names["__all__"] = sorted({*own, *home_of, *submodules}.difference(internal.split()))
+    names["__dir__"] = lambda: [*names["__all__"], *(name for name in names if name.startswith("__"))]
     return get
+
+
+def _is_offered(name: str, value: Any) -> bool:
+    return name[0] != "_" and getattr(value, "__module__", None) not in ("__future__", "typing")

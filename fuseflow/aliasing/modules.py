@@ -70,7 +70,7 @@ _INTERNAL = {
         "slot_creator": "frontend.train.slots",
     },
     # Programs import `deprecation` to switch its warnings off, and fuseflow gives none.
-    "python.util": {"compat": "compat", "deprecation": "", "nest": "frontend.nest"},
+    "python.util": {"compat": "compat", "deprecation": "", "nest": "contrib.framework.nest"},
 }  # fmt: skip
 
 SOURCES = {

@@ -1,12 +1,10 @@
-"""`tf.nest`: structures of lists, tuples, named tuples and dictionaries, whose values go in order of their keys."""
+"""Structures of lists, tuples, named tuples and dictionaries, whose values go in order of their keys."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence
 from typing import Any
-
-__all__ = ["assert_same_structure", "flatten", "is_nested", "map_structure", "pack_sequence_as"]
 
 
 def is_nested(seq: Any) -> bool:

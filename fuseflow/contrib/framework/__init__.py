@@ -52,4 +52,4 @@ __all__ = [
     "local_variable", "model_variable", "nest", "smart_cond", "smart_constant_value", "sort", "variable",
 ]  # fmt: skip
 
-__getattr__ = _late_names(__name__)
+__getattr__ = _late_names(__name__, internal="arg_scopes variables")

@@ -64,4 +64,4 @@ __all__ = [
     "variance_scaling_initializer", "xavier_initializer", "xavier_initializer_conv2d",
 ]  # fmt: skip
 
-__getattr__ = _late_names(__name__)
+__getattr__ = _late_names(__name__, internal="normalization optimizers scoping weighted weightless")

@@ -7,6 +7,7 @@ from typing import Any
 
 import fuseflow as tf
 from fuseflow.frontend.initializers import Initializer, fans
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = ["variance_scaling_initializer", "xavier_initializer", "xavier_initializer_conv2d"]
 
@@ -44,3 +45,6 @@ def xavier_initializer(uniform: bool = True, seed: int | None = None, dtype: Any
 
 
 xavier_initializer_conv2d = xavier_initializer
+
+
+__getattr__ = _late_names(__name__)

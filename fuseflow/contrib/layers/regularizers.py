@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import fuseflow as tf
+from fuseflow.namespaces import late_names as _late_names
 
 __all__ = ["apply_regularization", "l1_l2_regularizer", "l1_regularizer", "l2_regularizer", "sum_regularizer"]
 
@@ -70,3 +71,6 @@ def apply_regularization(regularizer: Regularizer, weights_list: Sequence[Any] |
         total = tf.add_n(penalties, name)
         tf.add_to_collection(tf.GraphKeys.REGULARIZATION_LOSSES, total)
         return total
+
+
+__getattr__ = _late_names(__name__)

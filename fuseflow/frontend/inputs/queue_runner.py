@@ -15,7 +15,14 @@ from fuseflow.frontend.graph_keys import GraphKeys
 from fuseflow.frontend.inputs.coordinator import Coordinator
 from fuseflow.frontend.scopes import add_to_collection, get_default_graph
 
+__all__ = ["QueueRunner", "add_queue_runner", "start_queue_runners"]
+
 _log = logging.getLogger("fuseflow")
+
+
+def __dir__() -> list[str]:
+    """This module is also `tf.train.queue_runner`."""
+    return __all__
 
 
 class QueueRunner:
