@@ -96,4 +96,5 @@ __getattr__ = _late_names(__name__, {
     "fuseflow.runtime.monitoring.scaffold": "Scaffold",
     "fuseflow.runtime.monitoring.session_manager": "SessionManager",
     "fuseflow.runtime.monitoring.supervisor": "Supervisor",
+    "fuseflow.runtime.monitoring.sync_replicas": "SyncReplicasOptimizer",
 })  # fmt: skip

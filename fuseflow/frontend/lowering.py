@@ -363,6 +363,7 @@ class LoweredStep:
     versions: Mapping[Operation, tuple[Value, ...]]  # the values that each variable is given, in order
     first_operands: Mapping[Operation, Value]
     hosts_in_order: bool
+    fetched: Sequence[Tensor]
     device: str = ""  # the one that runs all of it, once that is chosen
 
     def before(self, op: Operation) -> list[Operation]:
@@ -451,6 +452,6 @@ def _lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> Lo
     symbols: tuple[Symbol, ...] = tuple(inputs.symbols.values())
     ops = tuple(dict.fromkeys([*(tensor.op for tensor in b.lowered), *(op for op, _ in b.starts)]))
     versions = {ref.owner: tuple(value for _, value in b.writes.versions[ref]) for ref in final}
-    placing = b.starts, b.needed, versions, b.first_operands, b.hosts_in_order
+    placing = b.starts, b.needed, versions, b.first_operands, b.hosts_in_order, tensors
     module = Module(body, symbols, updates)
     return LoweredStep(module, inputs, tuple(versions), b.assumptions, b.exclusive, ops, b.holders, *placing)

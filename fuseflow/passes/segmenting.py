@@ -30,6 +30,10 @@ class Node:
     is_alone: bool = False  # in its segment
 
     @property
+    def reads_anew(self) -> bool:
+        return any(instr.op == "copy" for instr in self.instrs)
+
+    @property
     def calls_host(self) -> bool:
         return any(instr.op == "host" for instr in Region((), self.instrs, ()).walk())
 
@@ -59,7 +63,8 @@ class _Open:
     def admits(self, node: Node, cost: int, waits: bool) -> bool:
         if node.is_alone or self.nodes[0].is_alone or (self.held is not None and self.held + cost > HOP):
             return False
-        return not (waits or node.writes) if self.work > HOP else not (waits and self.is_awaited)
+        # A segment takes its variables when it starts, so one that is read after a wait needs a new segment.
+        return not (waits or node.writes or node.reads_anew) if self.work > HOP else not (waits and self.is_awaited)
 
 
 def cut_into_segments(nodes: Sequence[Node]) -> list[list[Node]]:

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from fuseflow import dtypes, errors
-from fuseflow.frontend.lowering import LoweredStep, origin_of
+from fuseflow.frontend.lowering import LoweredStep, is_variable_snapshot, origin_of
 from fuseflow.frontend.tensor import Operation
-from fuseflow.ir import Instr, Region, Symbol
+from fuseflow.ir import Instr, Region, Symbol, Value
 from fuseflow.ir.faults import op_error
 from fuseflow.passes.partitioning import Colocation, Partitioning, Unit, Variable, partition
-from fuseflow.runtime.devices import Devices
+from fuseflow.runtime.devices import Devices, task_of
 
 _GATHERS = ("Gather", "GatherV2", "GatherNd")  # they stay with a variable, so that only rows travel
 
@@ -133,6 +133,20 @@ class PartitionedStep:
     lowered: LoweredStep
 
 
+def _fetches(step: LoweredStep, units: list[Unit], placement: Placement) -> list[Value]:
+    """A fetched variable is as the step leaves it, so it is read last if other clients may change it during a wait."""
+    fetches = list(step.module.body.results[: len(step.fetched)])
+    for i, tensor in enumerate(step.fetched if step.inputs.is_shared else ()):
+        owner = tensor.op.inputs[0].op if is_variable_snapshot(tensor.op) else tensor.op
+        if step.inputs.params.get(owner) is fetches[i]:
+            beside = tuple(unit for unit in units if task_of(unit.device) == task_of(placement[owner]))
+            if any(instr.op == "host" for unit in beside for instr in Region((), unit.instrs, ()).walk()):
+                read = Instr("copy", (fetches[i],), (fetches[i].like(),), origin=origin_of(owner))
+                units.append(Unit((read,), placement[owner], beside))
+                fetches[i] = read.result
+    return fetches
+
+
 def partition_step(step: LoweredStep, placement: Placement, default: str) -> PartitionedStep:
     """A run whose guess at a rank proves wrong must have changed no variable, so writes wait for the guesses."""
     module, guessed, params = step.module, step.inputs.guessed, step.inputs.params
@@ -165,7 +179,7 @@ def partition_step(step: LoweredStep, placement: Placement, default: str) -> Par
             versions[owner] = commit.results
     owners = tuple(dict.fromkeys(source for source in (*params, *versions) if isinstance(source, Operation)))
     variables = [Variable(placement[owner], params.get(owner), versions.get(owner, ())) for owner in owners]
-    fetches = module.body.results[: len(module.body.results) - len(step.written)]
+    fetches = _fetches(step, units, placement)
     body = replace(module.body, instrs=tuple(instr for unit in units for instr in unit.instrs))
     parts = partition(module.with_body(body), units, variables, fetches, default)
     return PartitionedStep(parts, owners, module.symbols, step)

@@ -170,12 +170,14 @@ class Devices:
             if found := [name for name in self.names_on(task) if all(_matches(name, wanted) for wanted in wishes)]:
                 return found
         nearest = next((task for task in tasks if may_hold(task, wishes[0])), tasks[0])
-        if self.config.allow_soft_placement:
+        if self.config.allow_soft_placement and (self.task == LOCAL_TASK or may_hold(nearest, wishes[0])):
             return self.names_on(nearest)
         known = [*sorted(self.names_on(nearest)), *(f"those of {task}" for task in tasks if task != nearest)]
         message = (
             f"Cannot assign a device for operation {op.name}: it was assigned to {' and '.join(wishes)}, but the"
             f" devices are [{', '.join(known)}]. ConfigProto(allow_soft_placement=True) lets it run on another"
+            + " device of its task"
+            * (self.task != LOCAL_TASK)
         )
         raise op_error(errors.InvalidArgumentError, message, origin_of(op))
 

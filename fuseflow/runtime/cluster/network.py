@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from fuseflow import errors
+from fuseflow.runtime.cluster.protocol import portable
 
 try:
     import dask
@@ -166,6 +167,7 @@ class Channel:
         self.error: errors.OpError | None = None  # why it has ended
         self._comm, self._label, self._loop = comm, label, asyncio.get_running_loop()
         self._pending: dict[int, Future[Any]] = {}
+        self.watchers: set[Callable[[errors.OpError], None]] = set()  # they are told when it ends
         self._numbers = itertools.count()
         self._tasks: set[asyncio.Task[None]] = set()
         self._silence = 0  # pings since the peer was last heard
@@ -203,11 +205,13 @@ class Channel:
         self.error = self.error or error
         self._comm.abort()
         self._fail_pending()
+        for watcher in self.watchers.copy():
+            watcher(portable(self.error))
 
     def _fail_pending(self) -> None:
         for number in list(self._pending):
             if self.error and (future := self._pending.pop(number, None)):
-                future.set_exception(type(self.error)(None, None, self.error.message, self.error.error_code))
+                future.set_exception(portable(self.error))
 
     def close(self, error: errors.OpError) -> None:
         """Requests that have no answer yet fail with `error`."""
@@ -240,7 +244,7 @@ class Channel:
         """It counts pings, not seconds, so a pause of this process is not blamed on the peer."""
         while not self.error:
             await asyncio.sleep(timeout / BEATS)
-            if self._pending:
+            if self._pending or self.watchers:
                 self._silence += 1
                 if self._silence >= BEATS:
                     self._lose(f"it has not answered for {timeout:g} s")

@@ -80,9 +80,16 @@ class _Attempt:
             )
         )
 
+    def lose(self, error: errors.OpError) -> None:
+        """A task that has done its part may yet be the reason that another waits, as for a queue that it fills."""
+        self.note(None, Outcome(-1, error=error))
+
     def run(self, requests: Mapping[str, Request]) -> None:
         """This thread does the part of one task of this process, if there is one."""
         own = next((task for task, link in self.links.items() if isinstance(link, DirectLink)), None)
+        channels = [link for link in self.links.values() if not isinstance(link, DirectLink)]
+        for channel in channels:
+            channel.watchers.add(self.lose)
         for task, link in self.links.items():
             if task != own:
                 self.follow(task, link.ask("run", requests[task]))
@@ -97,6 +104,8 @@ class _Attempt:
             self.note(None, Outcome(-1, error=error))
             raise
         finally:
+            for channel in channels:
+                channel.watchers.discard(self.lose)
             for task in list(self.outcomes) if self.failure else ():
                 self.links[task].tell("forget", self.number)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import abc
 import contextlib
+import time
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn, Self
 
@@ -21,10 +22,11 @@ from fuseflow.runtime.monitoring.hook_protocol import (
 )
 from fuseflow.runtime.monitoring.hooks import CheckpointSaverHook, StepCounterHook, SummarySaverHook
 from fuseflow.runtime.monitoring.scaffold import Scaffold
-from fuseflow.runtime.monitoring.session_manager import SessionManager
+from fuseflow.runtime.monitoring.session_manager import LOST_TASK, SessionManager
 from fuseflow.runtime.session import Session
 
-_LOST_TASK = (errors.AbortedError, errors.UnavailableError)  # after which a new session may succeed
+RETRY_SECONDS = 0.5  # between attempts to make a session
+
 _END_OF_INPUT = (errors.OutOfRangeError, StopIteration)
 _DEFAULT: Any = object()
 
@@ -84,7 +86,7 @@ class MonitoredSession:
     As a context, it takes the end of the input for a normal end.
     """
 
-    _recovers_from: tuple[type[Exception], ...] = _LOST_TASK
+    _recovers_from: tuple[type[Exception], ...] = LOST_TASK
 
     class StepContext:
         """What the function of `run_step_fn` is given. Its `session` runs no hooks."""
@@ -110,6 +112,15 @@ class MonitoredSession:
         self._open()
 
     def _open(self) -> None:
+        """Tries until the tasks that it needs are there."""
+        while True:
+            try:
+                return self._open_once()
+            except self._recovers_from as error:
+                logging.warning("Could not make a session, and will try again: %s", error)
+                time.sleep(RETRY_SECONDS)
+
+    def _open_once(self) -> None:
         self._sess = session = self._creator.create_session()
         self._stop_requested = False
         self._coordinator = Coordinator(clean_stop_exception_types=())
@@ -179,7 +190,11 @@ class MonitoredSession:
                     raise RuntimeError(f"Same tensor is fed twice, once by {type(hook).__name__}: {twice}")
                 feeds.update(request.feed_dict or {})
                 options = options if request.options is None else request.options
-        results = session.run(wanted, feeds, options, run_metadata)
+        try:
+            results = session.run(wanted, feeds, options, run_metadata)
+        except errors.CancelledError:
+            self._coordinator.raise_requested_exception()  # the failure of a thread, which has cancelled the run
+            raise
         for index, hook in enumerate(self._hooks):
             hook.after_run(context, SessionRunValues(results.get(index), options, run_metadata))
         self._stop_requested = context.stop_requested

@@ -16,6 +16,9 @@ from fuseflow.frontend.saving.checkpoint_state import get_checkpoint_state
 from fuseflow.frontend.scopes import get_default_graph
 from fuseflow.runtime.session import Session
 
+LOST_TASK = (errors.AbortedError, errors.UnavailableError)  # after which a new session may succeed
+FIRST_PAUSE_SECONDS = 0.1  # while waiting for the chief. Later pauses are a tenth of the wait so far
+
 
 class SessionManager:
     """Each of the two ready ops gives the names of the variables that have no value yet."""
@@ -80,19 +83,25 @@ class SessionManager:
         return session, not self._finish(session) and restored
 
     def wait_for_session(self, master: str, config: Any = None, max_wait_secs: float | None = math.inf) -> Session:
-        """Waits until another task has given the variables their values."""
-        deadline = time.monotonic() + (math.inf if max_wait_secs is None else max_wait_secs)
-        while problem := self._finish(session := Session(master, self._graph, config)):
-            session.close()
-            if not master:
-                message = f"A session that is not the chief's, with no master, would wait for ever. {problem}"
-                raise errors.DeadlineExceededError(None, None, message)
-            if time.monotonic() + self._recovery_wait_secs > deadline:
-                message = f"Session was not ready after waiting {max_wait_secs} secs. {problem}"
-                raise errors.DeadlineExceededError(None, None, message)
+        """Waits until another task has given the variables their values, and for the tasks that hold them."""
+        start, session = time.monotonic(), Session(master, self._graph, config)
+        while True:
+            try:
+                if not (problem := self._finish(session)):
+                    return session
+            except LOST_TASK as error:
+                session.close()
+                problem, session = str(error), Session(master, self._graph, config)
+            waited = time.monotonic() - start
+            pause = min(max(FIRST_PAUSE_SECONDS, waited / 10), self._recovery_wait_secs)
+            if not master or (max_wait_secs is not None and waited + pause > max_wait_secs):
+                session.close()
+                message = f"Session was not ready after waiting {max_wait_secs} secs"
+                if not master:
+                    message = "A session that is not the chief's, with no master, would wait for ever"
+                raise errors.DeadlineExceededError(None, None, f"{message}. {problem}")
             logging.info("Waiting for the model to be ready. %s", problem)
-            time.sleep(self._recovery_wait_secs)
-        return session
+            time.sleep(pause)
 
     def _restore(self, session: Session, saver: Any, directory: Path | None, prefix: Path | None, wait: float) -> bool:
         if directory and prefix:
