@@ -93,7 +93,7 @@ class SyncReplicasOptimizer(Optimizer):
 
     def _mean(self, meeting: Tensor, var: Any, parts: list[Tensor]) -> Any:
         shapes = [TensorShape([None]).concatenate(var.shape[1:]), TensorShape([None])] if parts[1:] else [var.shape]
-        attrs = {"shapes": shapes, "dtypes": [part.dtype.base_dtype for part in parts]}
+        attrs: dict[str, Any] = {"shapes": shapes, "dtypes": [part.dtype.base_dtype for part in parts]}
         with control_dependencies(None), colocate_with(var):
             taken = make_operation("ReplicaTakeMean", [meeting], count=self._replicas_to_aggregate, **attrs).outputs
         return IndexedSlices(*taken) if parts[1:] else taken[0]
