@@ -40,6 +40,7 @@ _INTERNAL = {
         " gradients gradients_impl io_ops logging_ops map_fn parsing_ops random_ops script_ops sparse_ops standard_ops"
         " state_ops string_ops template tensor_array_ops variables": ".",
         "embedding_ops nn nn_impl nn_ops": "nn",
+        "gen_audio_ops": "frontend.ops.audio",
         "gen_math_ops math_ops special_math_ops": "math .",
         "image_ops image_ops_impl": "image",
         "init_ops": "frontend.initializers",

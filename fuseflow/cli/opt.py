@@ -23,9 +23,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from fuseflow.runtime.drivers import cpu_target
     from fuseflow.runtime.tools.bisection import checked
     from fuseflow.runtime.tools.pass_lists import default_passes, pass_of, run_passes
-    from fuseflow.runtime.tools.stages import cpu_target, gpu_target, trace_of
+    from fuseflow.runtime.tools.stages import gpu_target, trace_of
 
     words = args.passes.replace(",", " ").split()
     passes = [pass_of(name) for word in words for name in (default_passes() if word == "default" else [word])]

@@ -24,13 +24,14 @@ from fuseflow.ir.executable import Interrupted
 from fuseflow.ir.stages import estimate
 from fuseflow.passes.placement import Placement
 from fuseflow.runtime.devices import process_gpu
+from fuseflow.runtime.drivers import cpu_target
 from fuseflow.runtime.session import Session
 from fuseflow.runtime.tools.compiled import Compiled, initializers_for
 from fuseflow.runtime.tools.pass_lists import default_passes, pass_of, pipeline_of
 from fuseflow.runtime.tools.placements import by_cost, by_default
 from fuseflow.runtime.tools.probe import ToolProbe
 from fuseflow.runtime.tools.profiles import Profile, profile_of
-from fuseflow.runtime.tools.stages import Stages, cpu_target, ops_of
+from fuseflow.runtime.tools.stages import Stages, ops_of
 
 T = TypeVar("T")
 

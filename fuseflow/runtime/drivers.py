@@ -37,10 +37,10 @@ class Driver(ABC):
         return True
 
 
-def _cpu_target(config: ConfigProto) -> Target:
+def cpu_target(threads: int = 0) -> Target:
+    """This machine, with at most this many threads. 0 is one for each core."""
     from fuseflow.backends.cpu.machine import machine, target_of, usable_cores
 
-    threads = config.intra_op_parallelism_threads
     return target_of(machine(), min(threads, usable_cores()) if threads > 0 else usable_cores())
 
 
@@ -52,11 +52,11 @@ class CpuDriver(Driver):
     def executable(self, module: Module, devices: Devices, feeds: int, fetches: int) -> Executable:
         from fuseflow.backends.cpu.executable import CpuExecutable
 
-        target = _cpu_target(devices.config)
+        target = cpu_target(devices.config.intra_op_parallelism_threads)
         return devices.probe.build(module, target, lambda plan: CpuExecutable(plan, module.updates, target.threads))
 
     def speeds(self, config: ConfigProto) -> Speeds:
-        target = _cpu_target(config)
+        target = cpu_target(config.intra_op_parallelism_threads)
         cores = target.threads**0.75  # few kernels gain in full from each further core
         lanes = cores * target.vector_bytes / 4
         return Speeds("CPU", products=3e9 * lanes, operations=2e9 * lanes, memory=1e10 * min(cores, 4), launch=1e-7)

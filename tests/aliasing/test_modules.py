@@ -16,6 +16,8 @@ def test_internal_names_are_the_public_ones():
     assert find_module("tensorflow.core.util.event_pb2").Event is tf.Event
     assert find_module("tensorflow.core.framework.types_pb2").DT_INT32 == 3
     assert find_module("tensorflow.python.framework.tensor_util").constant_value(tf.constant(2) + 1) == 3
+    assert find_module("tensorflow.python.ops.gen_audio_ops").decode_wav is tf.audio.decode_wav
+    assert find_module("tensorflow.python.util.nest").flatten_up_to([0], [[1, 2]]) == [[1, 2]]
     assert find_module("tensorflow.compat.v1.train") is tf.train
 
 

@@ -13,15 +13,32 @@ from fuseflow.formats.checksums import masked_crc
 from fuseflow.formats.slices import TensorSlice
 
 
-def test_a_table_with_compressed_blocks_and_shared_prefixes():
-    def block(entries):
-        data = bytes(cramjam.snappy.compress_raw(entries + struct.pack("<2I", 0, 1))) + b"\1"
-        return data + struct.pack("<I", masked_crc(data))
+def compressed(entries):
+    return bytes(cramjam.snappy.compress_raw(entries + struct.pack("<2I", 0, 1)))
 
-    first = block(b"\0\2\1ab1" + b"\1\1\1c2")
-    index = block(b"\0\1\2b\0" + varints.encode(len(first) - 5))
-    footer = bytes([0, 0, len(first), len(index) - 5]).ljust(40, b"\0") + tables.MAGIC
-    assert tables.parse_table(first + index + footer) == {b"ab": b"1", b"ac": b"2"}
+
+def table_of(block):
+    """A table with one compressed block."""
+
+    def sealed(data):
+        return data + b"\1" + struct.pack("<I", masked_crc(data + b"\1"))
+
+    handle = b"\0" + varints.encode(len(block))
+    index = compressed(bytes([0, 1, len(handle)]) + b"b" + handle)
+    footer = b"\0\0" + varints.encode(len(sealed(block))) + varints.encode(len(index))
+    return sealed(block) + sealed(index) + footer.ljust(40, b"\0") + tables.MAGIC
+
+
+def test_a_table_with_compressed_blocks_and_shared_prefixes():
+    assert tables.parse_table(table_of(compressed(b"\0\2\1ab1" + b"\1\1\1c2"))) == {b"ab": b"1", b"ac": b"2"}
+
+
+def test_a_small_block_cannot_spell_out_much():
+    length = varints.encode(20_000)
+    long_keys = b"\0" + length + b"\0" + bytes(20_000) + (length + b"\0\0") * 5000
+    for block, reason in (compressed(long_keys), "an entry"), (varints.encode(2**31) + bytes(9), "a compressed block"):
+        with pytest.raises(ValueError, match=f"{reason} is malformed"):
+            tables.parse_table(table_of(block))
 
 
 def test_the_key_of_a_slice():

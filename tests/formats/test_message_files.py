@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import fuseflow as tf
@@ -48,3 +49,8 @@ def test_nesting_is_limited():
     for parse, nested in ((parse_binary, data), (parse_text, b"list { func { attr { value {" * 1000)):
         with pytest.raises(tf.errors.DataLossError, match="nested too deeply"):
             parse(tf.AttrValue, nested, "graph")
+
+
+def test_a_message_of_2_gib_is_refused_unread():
+    with pytest.raises(tf.errors.DataLossError, match="limit of 2 GiB"):
+        parse_binary(tf.GraphDef, memoryview(np.broadcast_to(np.uint8(0), 2**31)), "graph")

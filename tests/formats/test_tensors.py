@@ -39,3 +39,8 @@ def test_content_of_the_wrong_size_is_refused():
 def test_a_few_values_cannot_claim_all_memory():
     with pytest.raises(ValueError, match="limit of 2 GiB"):
         tf.make_ndarray(tf.TensorProto(dtype=1, tensor_shape={"dim": [{"size": 2**40}]}, float_val=[1, 2]))
+
+
+def test_the_rank_is_limited():
+    with pytest.raises(ValueError, match="65 axes, but the limit is 64"):
+        tf.make_ndarray(tf.TensorProto(dtype=1, tensor_shape={"dim": [{"size": 1}] * 65}, float_val=[1]))

@@ -175,6 +175,7 @@ def test_text_with_a_piece_missing_parses_or_is_refused():
     [
         ("%y: f32[10000000000] = constant 0", "use broadcast"),
         ('%y: i8[1] = constant packed("eJxjYGAAAAADAAE=")', "longer than the constant"),
+        ('%y: i8[3000000000] = constant packed("eJxjYGAAAAADAAE=")', "cannot have over 2147483648 bytes"),
         (f"%y: f32[{'1+' * 50_000}1] = empty", "too long"),
         (f"%y: f32[{'-' * 50_000}1] = empty", "too long"),
         (f"%y: f32[{'(a+b+c+1)*' * 40}1] = empty", "over 1000 terms"),

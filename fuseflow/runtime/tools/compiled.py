@@ -15,6 +15,7 @@ from fuseflow.frontend.pruning import Target, needed_ops
 from fuseflow.frontend.scopes import get_default_graph
 from fuseflow.frontend.step_inputs import StepInputs
 from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.runtime.drivers import cpu_target
 from fuseflow.runtime.feeds import check_feed_shape, feed_array
 from fuseflow.runtime.fetches import leaves_of
 from fuseflow.runtime.session import Session
@@ -22,7 +23,7 @@ from fuseflow.runtime.tools.pass_lists import Rule, pipeline_of
 from fuseflow.runtime.tools.placements import placement_of
 from fuseflow.runtime.tools.probe import ToolProbe, switches_in_force
 from fuseflow.runtime.tools.profiles import Profile, profile_of
-from fuseflow.runtime.tools.stages import Stages, cpu_target, ops_of
+from fuseflow.runtime.tools.stages import Stages, ops_of
 
 
 def _holds_resource(op: Operation) -> bool:

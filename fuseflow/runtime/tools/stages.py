@@ -8,7 +8,6 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from fuseflow.backends.cpu.machine import machine, target_of, usable_cores
 from fuseflow.display import drawing, notebook
 from fuseflow.frontend.lowering import LoweredStep
 from fuseflow.frontend.tensor import Operation
@@ -17,16 +16,13 @@ from fuseflow.ir.plan import Plan
 from fuseflow.ir.target import Target
 from fuseflow.ir.text import format_versions
 from fuseflow.runtime.devices import LOCAL_TASK
+from fuseflow.runtime.drivers import cpu_target
 from fuseflow.runtime.tools import listings
 from fuseflow.runtime.tools.kernels import Kernel, explained_plan
 from fuseflow.runtime.tools.pass_lists import History, Pass, run_passes
 from fuseflow.runtime.tools.placements import Placed
 
 MULTIPROCESSORS = 132  # an H100's, for a machine that has no GPU
-
-
-def cpu_target(threads: int = 0) -> Target:
-    return target_of(machine(), min(threads, usable_cores()) if threads > 0 else usable_cores())
 
 
 def gpu_target() -> Target:

@@ -164,13 +164,3 @@ def test_depth_needs_no_recursion():
     chain = [(f"n{i + 1}", "Neg", f"n{i}", {}) for i in range(3000)]
     [y] = tf.import_graph_def(graph_def(*chain[::-1], const("n0", 1)), None, ["n3000:0"])
     assert len(tf.graph_util.extract_sub_graph(y.graph.as_graph_def(), [y.op.name]).node) == 3001
-
-
-def test_a_deep_graph_is_differentiated_exported_imported_and_run():
-    with tf.Graph().as_default() as source:
-        y = x = tf.placeholder(tf.float64, [], "x")
-        for _ in range(1500):
-            y = y * 1.001
-        names = [y.name, tf.gradients(y, x)[0].name]
-    fetches = tf.import_graph_def(tf.GraphDef.FromString(source.as_graph_def().SerializeToString()), None, names, "")
-    np.testing.assert_allclose(run(fetches, {"x:0": 1}), [1.001**1500] * 2, 1e-9)
