@@ -22,6 +22,9 @@ CHUNK = 2**18
 Operands = list[np.ndarray]
 mp.mp.prec = 100
 
+COMPOSED = ("tan", "asin", "acos", "atan", "sinh", "cosh", "asinh", "acosh", "atanh")
+EXPONENTS = (2, 3, 4, -1, -2, -3, -4, 0.5, -0.5, 1.5, -1.5)  # the constant ones that need no logarithm
+
 # Each function in float64, and in any precision.
 FUNCTIONS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
     **{name: (getattr(np, name), getattr(mp, name)) for name in ("exp", "expm1", "log", "log1p", "sin", "cos", "tanh")},
@@ -32,7 +35,14 @@ FUNCTIONS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
     "sigmoid": (scipy.special.expit, mp.sigmoid),
     "pow": (np.power, mp.power),
     "atan2": (np.arctan2, mp.atan2),
+    **{name: (getattr(np, name), getattr(mp, name)) for name in COMPOSED},
+    "softplus": (lambda x: np.logaddexp(0, x), lambda x: mp.log1p(mp.exp(x)) if x < 100 else x),
+    **{f"x**{n}": (lambda x, n=n: np.power(x, np.full_like(x, n)), lambda x, n=n: x**n) for n in EXPONENTS},
 }
+
+
+def op_of(name: str) -> Callable[..., tf.Tensor]:
+    return (lambda x: x ** float(name[3:])) if name.startswith("x**") else getattr(tf.math, name)
 
 
 def flushed(x: np.ndarray) -> np.ndarray:
@@ -97,7 +107,7 @@ def worst(name: str, dtype: type, inputs: Iterable[np.ndarray]) -> tuple[float, 
     rng, specials = np.random.default_rng(0), special_values(name, dtype)
     with tf.Graph().as_default(), tf.Session() as session:
         placeholders = [tf.placeholder(dtype, [None]) for _ in specials]
-        result = getattr(tf, name)(*placeholders)
+        result = op_of(name)(*placeholders)
 
         def measure(operands: Operands) -> tuple[float, list[float]]:
             errors = errors_of(name, operands, session.run(result, dict(zip(placeholders, operands))))

@@ -242,4 +242,4 @@ def test_no_library_is_called(machine, lanes):
 def test_special_values_and_a_sweep_in_a_step():
     """Unlike the kernels above, a step flushes denormals."""
     pytest.importorskip("mpmath")
-    output_of(Path(__file__).parents[2], "tools/measure_accuracy.py --stride 100003 --samples 100")
+    output_of(Path(__file__).parents[2], "tools/measure_accuracy.py --stride 30011 --samples 100")

@@ -35,7 +35,8 @@ def _sinh(b: Lowering, x: Value) -> Value:
     past_overflow = 100 if x.dtype.itemsize == 4 else 800
     less_one = b.expm1(0.5 * b.minimum(b.abs(x), past_overflow))
     half = less_one + 1
-    return _with_sign(b, (less_one + less_one / half) * (0.5 * half + 0.5 / half), x)
+    magnitude = (less_one + less_one / half) * (0.5 * half + 0.5 / half)
+    return _with_sign(b, b.maximum(magnitude, b.abs(x)), x)  # half of the least normal numbers flushes to zero
 
 
 def _cosh(b: Lowering, x: Value) -> Value:

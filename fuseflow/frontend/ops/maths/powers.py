@@ -48,6 +48,8 @@ def _by_squaring(b: Lowering, x: Value, exponent: int) -> Value:
 
 
 def _power_without_logarithm(b: Lowering, x: Value, exponent: float) -> Value | None:
+    if exponent == -4:  # squaring twice would quadruple the error of 1 / x
+        return _by_squaring(b, 1 / (x * x), 2)
     if abs(exponent) <= MAX_MULTIPLIED_EXPONENT and exponent == int(exponent):
         return _by_squaring(b, 1 / x if exponent < 0 else x, abs(int(exponent)))
     if abs(exponent) not in (0.5, 1.5):
