@@ -1,6 +1,5 @@
 """The public names. To accept a change to them, run this file as a script, and commit public_names.txt."""
 
-import textwrap
 from pathlib import Path
 from types import ModuleType
 
@@ -33,14 +32,12 @@ def listing():
     from absl import flags
 
     listed = {path: names_of(module) for path, module in public_modules().items()}
-    listed["tf.flags"] = [name for name in listed["tf.flags"] if name not in flags.__all__]
-    return listed
+    listed["tf.flags"] = [name for name in listed["tf.flags"] if name == "FLAGS" or name not in flags.__all__]
+    return [f"{path}.{name}" for path, names in listed.items() for name in names]
 
 
 def test_the_public_names_are_those_that_are_pinned():
-    blocks = (block.split() for block in PINNED.read_text().split("\n\n"))
-    pinned = {f"{path}.{name}" for path, *names in blocks for name in names}
-    found = {f"{path}.{name}" for path, names in listing().items() for name in names}
+    pinned, found = set(PINNED.read_text().split()), set(listing())
     changes = {"gone": sorted(pinned - found), "new": sorted(found - pinned)}
     assert changes == {"gone": [], "new": []}, "if that is meant, run `python tests/test_namespaces.py`"
 
@@ -67,6 +64,4 @@ def test_importing_fuseflow_loads_no_large_library(tmp_path):
 
 
 if __name__ == "__main__":
-    indent = {"initial_indent": "    ", "subsequent_indent": "    "}
-    blocks = (f"{path}\n{textwrap.fill(' '.join(names), 120, **indent)}\n" for path, names in listing().items())
-    PINNED.write_text("\n".join(blocks))
+    PINNED.write_text("".join(f"{name}\n" for name in listing()))
