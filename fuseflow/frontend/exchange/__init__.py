@@ -5,6 +5,7 @@ Most ops are the same on both sides, and `signatures.txt` says what the NodeDef 
     import   nodes.py parses, nesting.py finds the branch or loop of each node, and importer.py makes the ops, with
              dataflow.py for Switch and Merge, functions.py for calls, lists.py for TensorArrays, and translations.py
              for older op types and resource variables. What is left over becomes an op of unsupported.py.
+             rewrites.py prepares the nodes, recalling.py joins gradients to their loops, and guarding.py sets limits.
     export   exporter.py writes the nodes, with If and While as Switch and Merge, and expansions.py spells the ops
              that only fuseflow has in those of TensorFlow.
 """
