@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from python_process import python
 from scipy.ndimage import correlate
 from scipy.special import softmax
 
@@ -48,6 +49,14 @@ def test_shared_filter(output_of):
 
 def test_digits(output_of):
     assert float(re.search(r"held-out accuracy: (\S+)%", output_of("digits.py"))[1]) >= 95
+
+
+@pytest.mark.parametrize("options", ["", "--dask"])
+def test_digits_cluster(options):
+    done = python(EXAMPLES, f"digits_cluster.py {options}")
+    accuracies = re.findall(r"worker \d: held-out accuracy: (\S+)%", done.stdout)
+    assert done.returncode == 0 and len(accuracies) == 2, done.stderr
+    assert min(map(float, accuracies)) >= 95
 
 
 def test_custom_op(output_of):

@@ -170,7 +170,7 @@ class _Partitioner:
             before = list(effects[unit].values())
             for node in (node for node in nodes if node.instrs):
                 node.follows.update(before, (self.owners[x] for x in uses[node] if x in self.owners))
-                if node.writes or any(instr.has_effect for instr in node.instrs):
+                if node.has_effect:
                     node.follows.update([last_effect[node.device]] if node.device in last_effect else [])
                     effects[unit][node.device] = last_effect[node.device] = node
                 if node.calls_host:  # it may block until something that came before it has been done

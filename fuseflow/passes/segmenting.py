@@ -30,6 +30,10 @@ class Node:
     is_alone: bool = False  # in its segment
 
     @property
+    def has_effect(self) -> bool:
+        return self.writes or any(instr.has_effect for instr in self.instrs)
+
+    @property
     def reads_anew(self) -> bool:
         return any(instr.op == "copy" for instr in self.instrs)
 
@@ -58,9 +62,12 @@ class _Open:
     nodes: list[Node] = field(default_factory=list)
     work: int = 0
     is_awaited: bool = False  # by another device
+    has_effect: bool = False
     held: int | None = None  # the work done since it first had something to send, or took the variables' lock
 
-    def admits(self, node: Node, cost: int, waits: bool) -> bool:
+    def admits(self, node: Node, cost: int, waits: bool, may_block: bool) -> bool:
+        if waits and may_block and self.has_effect:  # a segment waits before it does anything
+            return False
         if node.is_alone or self.nodes[0].is_alone or (self.held is not None and self.held + cost > HOP):
             return False
         # A segment takes its variables when it starts, so one that is read after a wait needs a new segment.
@@ -71,7 +78,10 @@ def cut_into_segments(nodes: Sequence[Node]) -> list[list[Node]]:
     """Groups of nodes of one device. A group follows only those that were complete before it began to need them."""
     costs = {node: sum(map(_cost, Region((), node.instrs, ()).walk())) for node in nodes}
     starts: dict[Node, int] = {}
+    blocking: set[Node] = set()  # those that call the host, or follow one that does
     for node in nodes:
+        if node.calls_host or not blocking.isdisjoint(node.follows):
+            blocking.add(node)
         ends = (starts[x] + costs[x] + HOP * (x.device != node.device) for x in node.follows if x is not node)
         starts[node] = max(ends, default=0)
     awaited = {before for node in nodes for before in node.follows if before.device != node.device}
@@ -83,13 +93,15 @@ def cut_into_segments(nodes: Sequence[Node]) -> list[list[Node]]:
         device, cost = node.device, costs[node]
         sources = {segments[x]: x.device for x in sorted(node.follows, key=lambda x: x.index) if x.device != device}
         complete += [growing.pop(other) for source, other in sources.items() if growing.get(other) is source]
-        if device in growing and not growing[device].admits(node, cost, not received[device].issuperset(sources)):
+        waits = not received[device].issuperset(sources)
+        if device in growing and not growing[device].admits(node, cost, waits, node in blocking):
             complete.append(growing.pop(device))
         segment = segments[node] = growing.setdefault(device, _Open())
         received[device].update(sources)
         segment.nodes.append(node)
         segment.work += cost
         segment.is_awaited |= node in awaited
+        segment.has_effect |= node.has_effect
         if segment.held is not None:
             segment.held += cost
         elif segment.is_awaited or node.writes:

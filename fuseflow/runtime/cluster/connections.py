@@ -14,7 +14,7 @@ from fuseflow import errors
 from fuseflow.ir import deadlines
 from fuseflow.runtime.cluster.network import Channel, Network, host_and_port
 from fuseflow.runtime.cluster.protocol import Description, portable
-from fuseflow.runtime.cluster.task import DirectLink, task_in_process
+from fuseflow.runtime.cluster.task import DirectLink, Shortcut, task_in_process
 from fuseflow.runtime.config import ConfigProto, session_config
 from fuseflow.runtime.devices import may_hold
 from fuseflow.runtime.threads import spawn
@@ -48,14 +48,22 @@ class Connections:
         self.is_closed = False
         self._links: dict[tuple[str, int], Future[Link]] = {}
         self._descriptions: dict[str, Description] = {}
+        self._shortcuts: dict[str, Shortcut] = {}  # for the target, if it is in this process
         self._lock = threading.Lock()
 
     def _connect(self, address: str, label: str, key: str, waits: bool = True) -> Link:
         is_isolated = self.config.isolate_session_state
         if task := task_in_process(address):
-            return DirectLink(task.open(key, is_isolated))
-        greeting = {"key": key, "is_isolated": is_isolated}
-        return self.network.open(address, label, greeting, "worker" if self._own else "client", waits)
+            session = task.open(key, is_isolated)
+            if task is self._own:
+                session.shortcuts = self._shortcuts
+            return DirectLink(session)
+        if (own := self._own) is None:
+            return self.network.open(address, label, {"key": key, "is_isolated": is_isolated}, "client", waits)
+        greeting = {"key": key, "is_isolated": is_isolated, "beside": own.name}
+        channel = self.network.open(address, label, greeting, "worker", waits)
+        channel.on_news = functools.partial(own.deliver, key)
+        return channel
 
     def _loss(self, link: Link, address: str, label: str) -> errors.OpError:
         """Whatever the task kept for this session is gone, even if the task is back."""
@@ -82,7 +90,10 @@ class Connections:
         return link
 
     def link(self, task: str) -> Link:
-        return self._link_to(address := self.addresses[task], f"{task} at {address}")
+        link = self._link_to(address := self.addresses[task], f"{task} at {address}")
+        if task not in self._shortcuts and isinstance(link, Channel):
+            self._shortcuts[task] = functools.partial(link.tell, "deliver", self.key)
+        return link
 
     @functools.cached_property
     def _master(self) -> tuple[str, dict[str, str]]:

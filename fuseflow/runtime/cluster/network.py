@@ -10,8 +10,10 @@ import itertools
 import logging
 import math
 import os
+import pickle
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from dataclasses import dataclass
@@ -23,7 +25,7 @@ from fuseflow.runtime.cluster.protocol import portable
 
 try:
     import dask
-    from distributed.comm.core import FatalCommClosedError, connect
+    from distributed.comm.core import CommClosedError, connect
     from distributed.protocol.serialize import ToPickle
     from distributed.security import Security
 except ImportError as error:
@@ -34,6 +36,7 @@ T = TypeVar("T")
 HANDLER = "fuseflow"  # the name under which a Dask worker accepts channels
 DEFAULT_TIMEOUT_SECONDS = 60.0
 DIAL_SECONDS = 1.0  # for one round of attempts to connect. Within it, Dask's pauses grow ever longer
+MAX_INLINE_BYTES = 1 << 14
 BEATS = 10  # a peer is lost when this many pings in a row, spread over the timeout, go unanswered
 
 _log = logging.getLogger("fuseflow")
@@ -135,7 +138,7 @@ class Network:
                     return await connect(uri, timeout=DIAL_SECONDS * (1 + len(reasons) // BEATS), **arguments)
                 except OSError as error:
                     reasons.append(error.__cause__ or error)
-                    if not waits or error.__cause__ is None or isinstance(error, FatalCommClosedError):
+                    if not waits or isinstance(error, CommClosedError):  # the task is there, and has refused
                         raise
 
         async def greet() -> Channel:
@@ -159,6 +162,18 @@ class Network:
             raise errors.UnavailableError(None, None, f"{label} cannot be reached{late}: {reason}") from None
 
 
+def _encoded(message: Any) -> tuple[bytes, Any]:
+    """Dask gives each array a frame and a read of its own, which costs more than to copy a small one."""
+    buffers = [pickle.PickleBuffer(bytearray(1))]  # Dask may read the first into the header's memory, unaligned
+
+    def is_inline(buffer: pickle.PickleBuffer) -> bool:
+        if is_large := buffer.raw().nbytes > MAX_INLINE_BYTES:
+            buffers.append(buffer)
+        return not is_large
+
+    return pickle.dumps(message, 5, buffer_callback=is_inline), ToPickle(buffers) if buffers[1:] else ()
+
+
 class Channel:
     """Carries requests one way and their answers the other. Any thread may use it."""
 
@@ -168,6 +183,9 @@ class Channel:
         self._comm, self._label, self._loop = comm, label, asyncio.get_running_loop()
         self._pending: dict[int, Future[Any]] = {}
         self.watchers: set[Callable[[errors.OpError], None]] = set()  # they are told when it ends
+        self.on_news: Callable[..., None] | None = None  # takes what the peer sends unasked
+        self._outbox: deque[tuple[bytes, Any]] = deque()
+        self._will_flush = False
         self._numbers = itertools.count()
         self._tasks: set[asyncio.Task[None]] = set()
         self._silence = 0  # pings since the peer was last heard
@@ -177,20 +195,29 @@ class Channel:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    async def _write(self, message: tuple[Any, ...]) -> None:
+    async def _flush(self) -> None:
+        """Messages that were posted in quick succession go as one."""
+        self._will_flush = False
+        batch = [self._outbox.popleft() for _ in range(len(self._outbox))]
         try:
-            await self._comm.write(ToPickle(message))
+            if batch:
+                await self._comm.write(batch)
         except Exception as error:
             self._lose(str(error))
 
     def post(self, *message: Any) -> None:
-        self._loop.call_soon_threadsafe(lambda: self._launch(self._write(message)))
+        """Its large arrays are sent from where they are, so they must not change."""
+        self._outbox.append(_encoded(message))
+        if not self._will_flush:
+            self._will_flush = True
+            self._loop.call_soon_threadsafe(lambda: self._launch(self._flush()))
 
     async def listen(self, receive: Callable[..., None]) -> None:
         """Gives `receive` each message, until the channel ends."""
         try:
             while True:
-                receive(*await self._comm.read())
+                for data, buffers in await self._comm.read():
+                    receive(*pickle.loads(data, buffers=buffers[1:]))
         except OSError:
             pass
         except Exception:
@@ -235,9 +262,12 @@ class Channel:
             self._fail_pending()
         return future
 
-    def _answered(self, number: int, error: BaseException | None, result: Any) -> None:
+    def _answered(self, number: int | None, error: BaseException | None, result: Any) -> None:
         self._silence = 0
-        if future := self._pending.pop(number, None):
+        if number is None:
+            assert self.on_news
+            self.on_news(*result)
+        elif future := self._pending.pop(number, None):
             future.set_exception(error) if error else future.set_result(result)
 
     async def _watch(self, timeout: float) -> None:

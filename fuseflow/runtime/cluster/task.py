@@ -36,6 +36,9 @@ from fuseflow.runtime.variables import VariableStore
 
 MAX_FAILED_RUNS = 1024  # that a session remembers, to drop the values that still come for them
 
+# Takes a segment's values, with the numbers of their run and of that segment, over a channel that the session watches.
+Shortcut = Callable[[int, int, Values], None]
+
 _tasks: dict[tuple[str, int], Task] = {}
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_tasks.clear)
@@ -103,6 +106,7 @@ class TaskSession:
         self.devices = Devices(task.config, task.name)
         connect_resources(self.store, self.devices)
         self.error: errors.OpError | None = None  # why it has ended
+        self.shortcuts: dict[str, Shortcut] = {}  # by task. There is one if the client is beside either end
         self._steps: dict[int, tuple[Program, Partitions]] = {}
         self._runs: dict[int, Run] = {}
         self._failed: deque[int] = deque(maxlen=MAX_FAILED_RUNS)
@@ -158,7 +162,9 @@ class TaskSession:
                     run.fail(error)
 
             def send(task: str, segment: int, values: Values) -> None:
-                if receipt := self.task.send(task, self.key, request.run, segment, values):
+                if shortcut := self.shortcuts.get(task):
+                    shortcut(request.run, segment, values)
+                elif receipt := self.task.send(task, self.key, request.run, segment, values):
                     receipt.add_done_callback(confirm)
                     receipts.append(receipt)
 
@@ -267,13 +273,17 @@ class Task:
 
     # The handler that the Dask worker calls
 
-    async def accept(self, comm: Any, client_build: str, key: str = "", is_isolated: bool = False) -> None:
-        """Serves another task, or a session, for as long as its channel lasts."""
+    async def accept(
+        self, comm: Any, client_build: str, key: str = "", is_isolated: bool = False, beside: str = ""
+    ) -> None:
+        """Serves another task, or a session, for as long as its channel lasts. A session may be `beside` a task."""
         await comm.write(build())
         if client_build != build():
             return
         channel = Channel(comm, "a client" if key else "a task")
         session = self.open(key, is_isolated) if key else None
+        if session and beside:
+            session.shortcuts[beside] = lambda *news: channel.post(None, None, news)
 
         def answer(number: int | None, call: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
             try:

@@ -1,0 +1,8 @@
+import pytest
+from cluster_tasks import Tasks
+
+
+@pytest.fixture
+def tasks():
+    with Tasks() as started:
+        yield started

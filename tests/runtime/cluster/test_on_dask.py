@@ -1,0 +1,69 @@
+import os
+
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+from replicated_model import losses_in_one_process
+
+import fuseflow as tf
+
+
+@pytest.fixture(scope="module")
+def client():
+    scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    options = {"n_workers": 3, "threads_per_worker": 1, "host": "127.0.0.1", "scheduler_kwargs": scheduler}
+    with LocalCluster(**options) as cluster, Client(cluster, set_as_default=False, timeout=120) as connected:
+        yield connected
+
+
+def test_synchronous_training_gives_the_losses_of_one_process(client):
+    def train(*arguments):
+        from replicated_model import train_in_step
+
+        return train_in_step(*arguments, 12)
+
+    taken = tf.train.run_on_dask(client, train)
+    np.testing.assert_allclose(np.mean(taken, 0)[:, 1], losses_in_one_process(12), rtol=1e-4)
+
+
+def test_the_tasks_are_the_workers_and_keep_nothing_from_the_call_before(client):
+    def look(cluster, index, target):
+        v, session = tf.Variable(1), tf.Session(target)
+        was_set = session.run(tf.is_variable_initialized(v))
+        session.run(v.initializer)
+        return os.getpid(), was_set, cluster.num_tasks("ps")
+
+    last = max(pids := client.run(os.getpid))
+    for _ in range(2):
+        assert tf.train.run_on_dask(client, look, ps_tasks=2) == [(pids[last], False, 2)]
+
+
+def test_a_failure_ends_the_other_functions(client):
+    def fail_or_wait(cluster, index, target):
+        tf.Variable(1)
+        if index == 0:
+            raise KeyError("the chief's")
+        tf.train.MonitoredTrainingSession(target, is_chief=False)
+
+    with pytest.raises(KeyError, match="the chief's"):
+        tf.train.run_on_dask(client, fail_or_wait)
+    assert tf.train.run_on_dask(client, lambda cluster, index, target: index) == [0, 1]
+
+
+def test_there_must_be_a_worker_left(client):
+    with pytest.raises(ValueError, match="do not fit"):
+        tf.train.run_on_dask(client, print, ps_tasks=3)
+
+
+def test_plain_tcp_beyond_loopback_is_refused():
+    class Distant:
+        def nthreads(self):
+            return {"tcp://192.0.2.1:1": 1, "tcp://192.0.2.2:1": 1}
+
+    with pytest.raises(tf.errors.PermissionDeniedError):
+        tf.train.run_on_dask(Distant(), print)
+
+
+def test_the_loss_of_a_dask_worker_is_an_error(client):
+    with pytest.raises(tf.errors.UnavailableError, match="has left"):
+        tf.train.run_on_dask(client, lambda cluster, index, target: index and os._exit(1))
