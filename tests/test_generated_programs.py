@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from generated.peer import differences
-from generated.running import check_seed, seeds
+from generated.running import check_partitioned, check_seed, seeds
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -19,6 +19,11 @@ from hypothesis import strategies as st
 @pytest.mark.parametrize("seed", seeds(50))
 def test_compiled_results_are_the_interpreters(seed):
     check_seed(seed)
+
+
+@pytest.mark.parametrize("seed", seeds(24))
+def test_partitioned_results_are_those_of_one_device(seed):
+    check_partitioned(seed, "interpreter" if seed % 4 else "cpu")
 
 
 @settings(max_examples=30, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))

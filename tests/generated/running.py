@@ -1,6 +1,7 @@
 """Runs a generated program on a back end, and compares the outcomes."""
 
 import os
+import random
 import sys
 from typing import NamedTuple
 
@@ -30,10 +31,10 @@ class Outcome(NamedTuple):
     approximate: list
 
 
-def outcomes(program, backend, threads=1, copy=np.copy):
+def outcomes(program, backend, threads=1, copy=np.copy, cpus=1):
     """One for each step. Also checks that no run changes what was fed, or what was fetched before."""
     found, held = [], []
-    config = tf.ConfigProto(intra_op_parallelism_threads=threads)
+    config = tf.ConfigProto(intra_op_parallelism_threads=threads, device_count={"CPU": cpus})
     with pytest.MonkeyPatch.context() as patch, tf.Session(graph=program.graph, config=config) as session:
         patch.setenv("FUSEFLOW_BACKEND", backend)
         session.run([variable.initializer for variable in tf.global_variables()])
@@ -100,3 +101,16 @@ def check_seed(seed, choices=None):
     if seed % 16 in (2, 3):
         with probes.for_new_sessions(lambda: ToolProbe(pipeline_of(FEWEST_PASSES))):
             assert_agree(fenced_outcomes(program, seed, threads=2), expected)
+
+
+def check_partitioned(seed, backend):
+    """With its ops scattered over three devices. Which writes a failed step has made then depends on their timing."""
+    program, choices = generate(seed), random.Random(seed)
+    expected = outcomes(program, "interpreter")
+    for op in program.graph.get_operations():
+        op._set_device(f"/cpu:{choices.randrange(3)}")
+    for got, want in zip(outcomes(program, backend, cpus=3), expected, strict=True):
+        if want.error:
+            assert got.error
+            break
+        assert_agree([got], [want])
