@@ -17,8 +17,8 @@ from fuseflow.frontend.rank_guesses import Journal
 from fuseflow.frontend.tensor import Operation
 from fuseflow.ir.executable import Executable
 from fuseflow.runtime.calls import Call, Feeds, Step
-from fuseflow.runtime.cluster.connections import Connections, wait_for
-from fuseflow.runtime.cluster.protocol import Declaration, ResourcesAtHand, VariableTypes, shared_name
+from fuseflow.runtime.cluster.connections import Connections
+from fuseflow.runtime.cluster.protocol import Declaration, ResourcesAtHand, VariableTypes, shared_name, wait_for
 from fuseflow.runtime.cluster.steps import OnTasks, Stale
 from fuseflow.runtime.constraints import PartitionedStep
 from fuseflow.runtime.devices import DeviceAttributes, Devices

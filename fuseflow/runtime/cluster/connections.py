@@ -5,32 +5,21 @@ from __future__ import annotations
 import contextlib
 import copy
 import functools
+import os
 import threading
 import uuid
 from concurrent.futures import Future
-from typing import Any
 
 from fuseflow import errors
 from fuseflow.ir import deadlines
 from fuseflow.runtime.cluster.network import Channel, Network, host_and_port
-from fuseflow.runtime.cluster.protocol import Description, portable
-from fuseflow.runtime.cluster.task import DirectLink, Shortcut, task_in_process
+from fuseflow.runtime.cluster.protocol import Description, portable, wait_for
+from fuseflow.runtime.cluster.task import DirectLink, Shortcut, close_when_open, task_in_process
 from fuseflow.runtime.config import ConfigProto, session_config
 from fuseflow.runtime.devices import may_hold
 from fuseflow.runtime.threads import spawn
 
 Link = Channel | DirectLink
-
-
-def wait_for(future: Future[Any]) -> Any:
-    """Its result, unless the run's deadline comes first."""
-    if not future.done():
-        done = threading.Event()
-        future.add_done_callback(lambda _: done.set())
-        deadlines.sleep_until(done)
-        if not future.done():
-            raise deadlines.timed_out()
-    return future.result()
 
 
 class Connections:
@@ -45,7 +34,7 @@ class Connections:
         self._own = task_in_process(self.address)
         self.network = self._own.network if self._own else Network.configured()
         self.network.uri(self.address)
-        self.is_closed = False
+        self.is_closed, self._process = False, os.getpid()
         self._links: dict[tuple[str, int], Future[Link]] = {}
         self._descriptions: dict[str, Description] = {}
         self._shortcuts: dict[str, Shortcut] = {}  # for the target, if it is in this process
@@ -77,6 +66,8 @@ class Connections:
         return portable(link.error)
 
     def _link_to(self, address: str, label: str) -> Link:
+        if self._process != os.getpid():
+            raise errors.FailedPreconditionError(None, None, "A forked process must make its own session with a target")
         if self._own and self._own.is_stopped:
             raise errors.CancelledError(None, None, f"{self._own.name}, the target of this session, has been stopped")
         with self._lock:
@@ -134,5 +125,4 @@ class Connections:
     def close(self) -> None:
         self.is_closed = True  # with no lock, since the collector may call this anywhere
         closed = errors.CancelledError(None, None, "Session has been closed.")
-        for future in self._links.copy().values():
-            future.add_done_callback(lambda done: done.exception() or done.result().close(closed))
+        close_when_open(self._links.copy().values(), closed)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import copy
 import functools
 import hashlib
 import ipaddress
@@ -16,7 +17,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -107,6 +108,12 @@ class Network:
         if dask.config.get("distributed.comm.require-encryption", None):
             security.require_encryption = True
         return cls(security, os.environ.get("FUSEFLOW_INSECURE_CLUSTER") == "1", _timeout())
+
+    def through(self, worker: str) -> Network:
+        """That of a Dask worker at this address, which has chosen TLS or plain TCP already."""
+        security = copy.copy(self.security)
+        security.require_encryption = worker.startswith("tls://")
+        return replace(self, security=security)
 
     def uri(self, address: str) -> str:
         """Dask's name for a task's address, if it is safe to use."""

@@ -15,7 +15,7 @@ from fuseflow.runtime.config import ConfigProto
 # isort: split
 # `network` has said what to install if these are missing.
 import dask
-from distributed import Scheduler, Security, Worker
+from distributed import Scheduler, Worker
 from distributed.comm import inproc
 from distributed.gc import disable_gc_diagnosis
 
@@ -95,9 +95,9 @@ def serve(task: Task) -> tuple[Any, Any]:
 def attach(
     addresses: dict[str, str], config: ConfigProto, is_trusted: bool, timeout: float, dask_worker: Any = None
 ) -> None:
-    scheme, _, address = dask_worker.address.partition("://")
+    address = dask_worker.address.partition("://")[2]
     name = next(task for task, other in addresses.items() if other == address)
-    network = Network(dask_worker.security if scheme == "tls" else Security(False), is_trusted, timeout)
+    network = Network(dask_worker.security, is_trusted, timeout).through(dask_worker.address)
     task = Task(name, addresses, config, network)
     dask_worker.handlers[HANDLER] = task.accept
     task.announce()

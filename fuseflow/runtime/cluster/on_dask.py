@@ -53,8 +53,7 @@ def run_on_dask(
     for worker in workers:
         if not worker.startswith(("tcp://", "tls://")):
             raise ValueError(f"The Dask worker {worker} must listen on TCP or TLS. Use processes, not threads")
-        if worker.startswith("tcp://"):
-            network.uri(worker)
+        network.through(worker).uri(worker)
     if any(client.run(nodes.is_attached, workers=workers).values()):
         raise errors.AlreadyExistsError(None, None, "This Dask cluster is already running another run_on_dask")
     places = [worker.partition("://")[2] for worker in workers]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from fuseflow.frontend.rank_guesses import Ranks
 from fuseflow.frontend.resources import SHARED, Resources
 from fuseflow.frontend.tensor import Operation
 from fuseflow.frontend.train.clusters import ClusterSpec
-from fuseflow.ir import Origin, Symbol
+from fuseflow.ir import Origin, Symbol, deadlines
 from fuseflow.passes.partitioning import Segment
 from fuseflow.runtime.config import ConfigProto
 from fuseflow.runtime.devices import DeviceAttributes
@@ -99,6 +100,17 @@ def portable(error: BaseException) -> errors.OpError:
     if isinstance(error, MemoryError):
         return errors.ResourceExhaustedError(None, None, f"Out of memory: {error}")
     return errors.InternalError(None, None, "".join(traceback.format_exception(error)))
+
+
+def wait_for(future: Future[Any]) -> Any:
+    """Its result, unless the run's deadline comes first."""
+    if not future.done():
+        done = threading.Event()
+        future.add_done_callback(lambda _: done.set())
+        deadlines.sleep_until(done)
+        if not future.done():
+            raise deadlines.timed_out()
+    return future.result()
 
 
 class _Thread(threading.local):

@@ -16,8 +16,8 @@ from fuseflow.frontend.rank_guesses import WrongRanks, current_journal
 from fuseflow.ir import Symbol, deadlines
 from fuseflow.ir.executable import Interrupted, Runner
 from fuseflow.passes.partitioning import Segment
-from fuseflow.runtime.cluster.connections import Link, wait_for
-from fuseflow.runtime.cluster.protocol import Outcome, Program, Request
+from fuseflow.runtime.cluster.connections import Link
+from fuseflow.runtime.cluster.protocol import Outcome, Program, Request, wait_for
 from fuseflow.runtime.cluster.shipping import pack
 from fuseflow.runtime.cluster.task import DirectLink, aligned
 from fuseflow.runtime.constraints import PartitionedStep

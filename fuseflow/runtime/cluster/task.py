@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
@@ -26,6 +26,7 @@ from fuseflow.runtime.cluster.protocol import (
     VariableTypes,
     portable,
     shared_name,
+    wait_for,
 )
 from fuseflow.runtime.cluster.shipping import Unpacker
 from fuseflow.runtime.config import ConfigProto
@@ -226,8 +227,8 @@ class Task:
         self.sessions: dict[str, TaskSession] = {}
         self.is_stopped = False
         self.nodes: tuple[Any, ...] = ()  # Dask's, if the task has its own
-        self._links: dict[str, Channel] = {}  # to the other tasks
-        self._linking = {peer: threading.Lock() for peer in addresses}
+        self._links: dict[str, Future[Channel]] = {}  # to the other tasks
+        self._linking = threading.Lock()
         self._channels: set[Channel] = set()
 
     def announce(self) -> None:
@@ -250,8 +251,9 @@ class Task:
         self.is_stopped = True
         error = errors.UnavailableError(None, None, f"{self.name} has been stopped")
         self._end_sessions(error)
-        for channel in (*self._links.values(), *self._channels):
+        for channel in self._channels.copy():
             channel.close(error)
+        close_when_open(self._links.copy().values(), error)
 
     # Between tasks
 
@@ -262,10 +264,11 @@ class Task:
         if task := task_in_process(address):
             task.deliver(key, run, segment, values)
             return None
-        with self._linking[peer]:
-            if peer not in self._links or self._links[peer].error:
-                self._links[peer] = self.network.open(address, f"{peer} at {address}", {}, "worker")
-        return self._links[peer].ask("deliver", key, run, segment, values)
+        with self._linking:
+            link = self._links.get(peer)
+            if link is None or (link.done() and (link.exception() or link.result().error)):
+                link = self._links[peer] = spawn(self.network.open, address, f"{peer} at {address}", {}, "worker")
+        return wait_for(link).ask("deliver", key, run, segment, values)
 
     def deliver(self, key: str, run: int, segment: int, values: Values) -> None:
         if session := self.sessions.get(key):
@@ -309,6 +312,11 @@ class Task:
             self._channels.discard(channel)
             if session:
                 session.end(errors.CancelledError(None, None, "The client has gone"))
+
+
+def close_when_open(links: Iterable[Future[Any]], error: errors.OpError) -> None:
+    for link in links:
+        link.add_done_callback(lambda done: done.exception() or done.result().close(error))
 
 
 def aligned(values: Values) -> Values:

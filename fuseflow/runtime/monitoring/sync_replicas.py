@@ -70,8 +70,9 @@ class SyncReplicasOptimizer(Optimizer):
             self._local_step = local_step = Variable(
                 0, False, [GraphKeys.LOCAL_VARIABLES], name="sync_rep_local_step", dtype=global_step.dtype.base_dtype
             )
-        self.local_step_init_op = assign(local_step, global_step)
-        self.ready_for_local_init_op = groups.report_uninitialized_variables(groups.global_variables())
+        with control_dependencies(None):
+            self.local_step_init_op = assign(local_step, global_step)
+            self.ready_for_local_init_op = groups.report_uninitialized_variables(groups.global_variables())
         with name_scope(name, self._name):
             gradients = {var: _parts_of(grad) for grad, var in given if grad is not None}
             if len(gradients) < sum(grad is not None for grad, _ in given):

@@ -44,7 +44,10 @@ def test_a_killed_task_is_unavailable_and_aborts_old_sessions_once_it_is_back(ta
         session.run(v)
     tasks.start(cluster, "ps").expect("serving")
     with pytest.raises(tf.errors.AbortedError, match="restarted"):
-        session.run(v.initializer)
+        for _ in range(20):  # a busy machine can make the task seem absent still
+            with contextlib.suppress(tf.errors.UnavailableError):
+                session.run(v.initializer)
+                break
     with pytest.raises(tf.errors.FailedPreconditionError):
         tf.Session(worker.target).run(v)
 
@@ -62,6 +65,24 @@ def test_a_silent_task_is_unavailable(tasks, monkeypatch):
     os.waitpid(ps.pid, os.WUNTRACED)
     error = in_thread(session.run, x).exception(PATIENCE)
     assert isinstance(error, tf.errors.UnavailableError) and f"{seconds} s" in error.message
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks")
+def test_a_forked_process_needs_a_session_of_its_own(tasks):
+    source = """
+        session, x = tf.Session(server.target), tf.constant(3)
+        session.run(x)
+        if os.fork() == 0:
+            try:
+                session.run(x)
+            except tf.errors.FailedPreconditionError:
+                say("refused, and then", tf.Session(server.target).run(x))
+            finally:
+                os._exit(0)
+        os.wait()
+        say("refused, and then the child ended")
+    """
+    assert tasks.start(new_cluster(ps=1), "ps", 0, source).expect("refused, and then") == "3"
 
 
 def test_training_survives_the_loss_of_a_worker_and_then_of_the_parameter_server(tasks, tmp_path):

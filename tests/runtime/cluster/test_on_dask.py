@@ -10,9 +10,13 @@ import fuseflow as tf
 
 @pytest.fixture(scope="module")
 def client():
+    """Of a cluster that uses TLS. The example has one that does not."""
     scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     options = {"n_workers": 3, "threads_per_worker": 1, "host": "127.0.0.1", "scheduler_kwargs": scheduler}
-    with LocalCluster(**options) as cluster, Client(cluster, set_as_default=False, timeout=120) as connected:
+    with (
+        LocalCluster(security=True, **options) as cluster,
+        Client(cluster, set_as_default=False, timeout=120) as connected,
+    ):
         yield connected
 
 

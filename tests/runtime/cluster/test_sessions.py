@@ -130,6 +130,15 @@ def test_only_a_queue_with_a_shared_name_is_shared(cluster, session):
         session.run(on(PS, tf.FIFOQueue, 4, tf.int32, shared_name="q").size())
 
 
+def test_no_task_keeps_an_array_that_the_client_has(session):
+    x = tf.placeholder(tf.float32, [9000])
+    for task in (PS, NEAR):
+        v, queue, fed = on(task, tf.Variable, x), on(task, tf.FIFOQueue, 1, tf.float32), np.ones(9000, "f")
+        session.run([v.initializer, queue.enqueue(x)], {x: fed})
+        fed[:] = session.run(v)[:] = 0
+        assert np.all(np.array(session.run([v, queue.dequeue()])) == 1)
+
+
 def test_a_dequeue_that_times_out_takes_nothing(session):
     queue = on(PS, tf.FIFOQueue, 4, tf.int32, [[]])
     session.run(queue.enqueue(1))

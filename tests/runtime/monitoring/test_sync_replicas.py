@@ -78,6 +78,15 @@ def test_a_supervisor_with_moving_averages():
     assert averages.average(v).op.name == "Variable/ExponentialMovingAverage"
 
 
+def test_a_step_may_wait_for_ops_that_need_feeds():
+    x, seen, v = tf.placeholder(tf.float32, []), tf.Variable(0.0), tf.Variable(0.0)
+    optimizer = tf.train.SyncReplicasOptimizer(tf.train.MomentumOptimizer(1, 0), 1)
+    with tf.control_dependencies([seen.assign_add(x)]):
+        train = optimizer.minimize(v * x, tf.train.get_or_create_global_step())
+    with tf.train.MonitoredTrainingSession(hooks=[optimizer.make_session_run_hook(True, 0)]) as session:
+        assert session.run([train, v, seen], {x: 2}) == [1, -2, 2]
+
+
 def test_a_failed_update_is_raised_by_the_chiefs_step():
     v = tf.Variable(1.0, constraint=lambda x: tf.check_numerics(x / 0, "the update"))
     optimizer = tf.train.SyncReplicasOptimizer(tf.train.GradientDescentOptimizer(0.5), 1)
