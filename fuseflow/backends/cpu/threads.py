@@ -30,6 +30,7 @@ class Shared(IntEnum):
     EPOCH = 2 * LINE  # counts the kernels that have been offered
     LAUNCH = 2 * LINE + 1
     REGISTERS = 2 * LINE + 2
+    RESTING = 2 * LINE + 3  # no kernel will come soon, so spinning is of no use
     UNFINISHED = 3 * LINE
     RECORDS = 4 * LINE
 
@@ -146,6 +147,7 @@ def _define_launch(source: Source, machine: llvm.Machine) -> None:
     code.jump(alone, ~code.compare_exchange(pool.at(Shared.BUSY, INT64), code.vec(0), 1))
     for field, value in ((Shared.LAUNCH, launch), (Shared.REGISTERS, registers), (Shared.UNFINISHED, blocks)):
         code.store(pool.at(field, INT64), value)
+    code.store(pool.at(Shared.RESTING, INT64), code.vec(0))
     with code.loop(0, threads) as thread:
         first, end = ((blocks * i + threads - 1) // threads for i in (thread, thread + 1))
         code.atomic("xchg", _record(pool, thread), (end << 32) | first)
@@ -178,9 +180,12 @@ def _define_work(source: Source, machine: llvm.Machine) -> None:
     with code.forever():
         seen, offered = code.atomic_load(epoch), code.fresh("offered")
         code.call("take_blocks", [pool, word(code, record, Own.NUMBER)])
+        tired = code.fresh("tired")
         with code.loop(0, SPINS):
             code.jump(offered, code.atomic_load(epoch).ne(seen))
+            code.jump(tired, code.atomic_load(pool.at(Shared.RESTING, INT64)).ne(0))
             _pause(code, machine)
+        code.place(tired)
         code.atomic("xchg", asleep, 1)
         with code.when(code.atomic_load(epoch).ne(seen)):
             code.jump(offered, code.atomic("xchg", asleep, 0).ne(0))  # else the lock is being released, so take it

@@ -138,6 +138,12 @@ def pool_of(threads: int) -> Pool:
     return _pools.get(threads) or _pools.setdefault(threads, Pool(threads))
 
 
+def rest_workers() -> None:
+    """Has them sleep until the next kernel, and leave their cores to the network and to other processes."""
+    for pool in list(_pools.values()):
+        pool.words[Shared.RESTING] = 1
+
+
 def _forget_workers() -> None:
     for pool in _pools.values():
         pool.reset()

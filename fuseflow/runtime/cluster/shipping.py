@@ -19,7 +19,7 @@ from fuseflow.frontend.registry import OpDef, is_defined, op_def
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Expr, Origin, Symbol, dims
 
-_EDGES = ("inputs", "control_inputs", "colocated_with", "block", "definition")
+_EDGES = ("inputs", "control_inputs", "block", "definition")
 
 
 def _polynomial(terms: list[tuple[tuple[dims.Atom, ...], int]]) -> Expr:

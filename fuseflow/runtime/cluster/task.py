@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
+from fuseflow.backends.cpu.walker import rest_workers
 from fuseflow.frontend.rank_guesses import Journal, WrongRanks
 from fuseflow.frontend.tensor import Operation
 from fuseflow.runtime.calls import connect_resources
@@ -30,7 +31,7 @@ from fuseflow.runtime.cluster.protocol import (
 )
 from fuseflow.runtime.cluster.shipping import Unpacker
 from fuseflow.runtime.config import ConfigProto
-from fuseflow.runtime.devices import Devices
+from fuseflow.runtime.devices import Devices, may_hold
 from fuseflow.runtime.partitions import Partitions, Run, Values, VariableChanged
 from fuseflow.runtime.threads import spawn
 from fuseflow.runtime.variables import VariableStore
@@ -61,14 +62,21 @@ class _State:
 
 
 class _ByName(MutableMapping[Operation, Any]):
-    def __init__(self, shared: dict[str, Any]) -> None:
-        self.shared, self.own = shared, dict[str, Any]()
+    """The variables of a task, and the hidden ones of one session there."""
+
+    def __init__(self, shared: dict[str, Any], task: str) -> None:
+        self.shared, self.own, self.task = shared, dict[str, Any](), task
 
     def _holder(self, op: Operation) -> dict[str, Any]:
         return self.shared if op.type == "VariableV2" else self.own
 
     def __getitem__(self, op: Operation) -> Any:
-        return self._holder(op)[shared_name(op)]
+        if (array := self._holder(op).get(shared_name(op))) is not None:
+            return array
+        if op.type == "VariableV2" and not op.colocated_with and not may_hold(self.task, op.device):
+            message = f"A dataset's function on {self.task} cannot use the variable {op.name}, which is on {op.device}"
+            raise errors.UnimplementedError(None, None, message)
+        raise KeyError(op)
 
     def __setitem__(self, op: Operation, array: Any) -> None:
         self._holder(op)[shared_name(op)] = array
@@ -84,11 +92,11 @@ class _ByName(MutableMapping[Operation, Any]):
 
 
 class _TaskStore(VariableStore):
-    def __init__(self, state: _State) -> None:
+    def __init__(self, state: _State, task: str) -> None:
         self.state = _State()
         super().__init__()
         self.state, self.turn, self.resources = state, state.turn, TaskResources(state.resources)
-        self.arrays = _ByName(state.variables)  # type: ignore[assignment]
+        self.arrays = _ByName(state.variables, task)  # type: ignore[assignment]
 
     @property
     def layout(self) -> int:
@@ -103,7 +111,7 @@ class TaskSession:
     """Its public methods are the requests that a client can make."""
 
     def __init__(self, task: Task, key: str, is_isolated: bool) -> None:
-        self.task, self.key, self.store = task, key, _TaskStore(_State() if is_isolated else task.state)
+        self.task, self.key, self.store = task, key, _TaskStore(_State() if is_isolated else task.state, task.name)
         self.devices = Devices(task.config, task.name)
         connect_resources(self.store, self.devices)
         self.error: errors.OpError | None = None  # why it has ended
@@ -163,6 +171,7 @@ class TaskSession:
                     run.fail(error)
 
             def send(task: str, segment: int, values: Values) -> None:
+                rest_workers()
                 if shortcut := self.shortcuts.get(task):
                     shortcut(request.run, segment, values)
                 elif receipt := self.task.send(task, self.key, request.run, segment, values):
@@ -174,6 +183,7 @@ class TaskSession:
             for receipt in receipts if run.error is None else ():  # only this task would know that a value was lost
                 receipt.result()
         finally:
+            rest_workers()
             with self._lock:
                 self._runs.pop(request.run, None)
                 self._failed.extend([request.run] if run.error else [])

@@ -189,6 +189,14 @@ def test_a_dataset_runs_on_its_task(session):
         session.run(total)
 
 
+def test_a_datasets_function_cannot_read_a_variable_of_another_task(session):
+    v = on(PS, tf.Variable, np.int64(1), use_resource=True)
+    iterator = tf.data.make_initializable_iterator(tf.data.Dataset.range(3).map(lambda x: x + v))
+    session.run([v.initializer, iterator.initializer])
+    with pytest.raises(tf.errors.UnimplementedError, match="which is on /job:ps"):
+        session.run(iterator.get_next())
+
+
 def test_a_python_function_of_unknown_rank_runs_once(session):
     count = on(PS, tf.Variable, 0)
     x = on(FAR, tf.py_func, lambda n: np.full([2, 3], n), [count.assign_add(1)], tf.int32)
