@@ -81,16 +81,17 @@ def case(
     strict: bool = False,
     name: str | None = "case",
 ) -> Any:
-    """The result of the first function whose predicate is true, or else of `default`, or else of the last function.
+    """The result of the first function whose predicate is true, or else of `default`.
 
-    With `exclusive`, it is an error if several predicates are true. A plain dict goes in order of the tensors' names.
+    It is an error if none is true and there is no default, or with `exclusive` if several are true. A plain dict goes
+    in order of the tensors' names.
     """
     pairs = _case_pairs(pred_fn_pairs)
     if default is not None and not callable(default):
         raise TypeError("default must be callable.")
     predicates = [predicate for predicate, _ in pairs]
     with name_scope(name, "case", predicates):
-        chosen = pairs.pop()[1] if default is None else default
+        chosen = partial(_last_case, predicates, pairs.pop()[1]) if default is None else default
         for predicate, action in reversed(pairs):
             chosen = partial(cond, predicate, action, chosen, strict)
         if not exclusive:
@@ -100,6 +101,13 @@ def case(
         at_most_one = maths.reduce_sum(maths.cast(stacked, dtypes.int32)) <= 1
         with control_dependencies([assertions.Assert(at_most_one, [message, stacked], len(predicates))]):
             return chosen()
+
+
+def _last_case(predicates: list[Tensor], action: Action) -> Any:
+    """What stands in for a missing default: the last function, after a check of its predicate."""
+    message = "tf.case has no default, and none of its predicates is true:"
+    with control_dependencies([assertions.Assert(predicates[-1], [message, predicates], len(predicates))]):
+        return action()
 
 
 def _case_pairs(given: Any) -> list[tuple[Tensor, Action]]:

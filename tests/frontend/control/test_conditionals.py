@@ -84,11 +84,20 @@ def test_a_gather_in_one_branch_gives_a_sparse_gradient(flag):
 def test_case():
     n = tf.placeholder(tf.int32, [])
     pairs = [(n > 5, lambda: 1), (n > 0, lambda: 2)]
-    assert for_each([tf.case(pairs, lambda: 3), tf.case(pairs)], n, [7, 2, -1]) == [[1, 1], [2, 2], [3, 2]]
+    assert for_each(tf.case(pairs, lambda: 3), n, [7, 2, -1]) == [1, 2, 3]
     exclusive = tf.case(dict(pairs), lambda: 3, exclusive=True)
     assert for_each(exclusive, n, [2, -1]) == [2, 3]
     with pytest.raises(tf.errors.InvalidArgumentError, match="at most one"):
         run(exclusive, {n: 7})
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_case_without_a_default_needs_a_true_predicate(count):
+    n = tf.placeholder(tf.int32, [])
+    chosen = tf.case([(n > 5, lambda: n + 1), (n > 0, lambda: n * 2)][-count:])
+    assert for_each(chosen, n, [7, 2]) == [14 if count == 1 else 8, 4]
+    with pytest.raises(tf.errors.InvalidArgumentError, match="none of its predicates"):
+        run(chosen, {n: -1})
 
 
 def test_switch_case():
