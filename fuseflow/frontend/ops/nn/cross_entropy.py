@@ -6,12 +6,13 @@ import math
 from typing import Any
 
 from fuseflow import errors
-from fuseflow.frontend.basic_ops import stop_gradient
+from fuseflow.frontend.basic_ops import stop_gradient, with_dependencies
 from fuseflow.frontend.building import FLOATS, check_dtype, convert_index, make_op, renamed_argument
 from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.gradients import needs_gradient
 from fuseflow.frontend.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.assertions import assert_equal
 from fuseflow.frontend.ops.maths.elementwise import sum_to_shape_of
 from fuseflow.frontend.ops.nn.activations import relu
 from fuseflow.frontend.ops.nn.softmax import (
@@ -117,6 +118,11 @@ def sparse_softmax_cross_entropy_with_logits(
             )
         if logits.shape.rank == 2:
             return make_op(SPARSE, [logits, labels], name)[0]
+        if not (labels.shape.is_fully_defined() and logits.shape[:-1].is_fully_defined()):
+            # Once both are flat, labels in another shape of the same size would go with the wrong rows.
+            message = "the labels must have the shape of the logits without its last axis"
+            fits = assert_equal(arrays.shape(labels), arrays.shape(logits)[:-1], message=message)
+            labels = with_dependencies([fits], labels)
         losses, _ = make_op(SPARSE, [_as_rows(logits), arrays.reshape(labels, [-1])], name)
         losses = arrays.reshape(losses, arrays.shape(labels))
         losses.set_shape(labels.shape)

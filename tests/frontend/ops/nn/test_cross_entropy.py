@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import assert_gradients_match_differences, fed, normal
+from helpers import assert_gradients_match_differences, fed, normal, run
 from scipy import special
 
 import fuseflow as tf
@@ -103,3 +103,13 @@ def test_the_logits_gradient_depends_on_the_labels():
 
 def test_labels_were_once_called_targets():
     assert fed(lambda x: tf.nn.sigmoid_cross_entropy_with_logits(logits=x, targets=x), 0.0) == pytest.approx(np.log(2))
+
+
+@pytest.mark.parametrize("shape", [(2, 3), (3, 2, 1), (6,)])
+def test_sparse_labels_in_another_shape_of_the_same_size_are_refused(shape):
+    labels, logits = tf.placeholder(tf.int32), tf.placeholder(tf.float32, [None, None, 4])
+    losses = tf.nn.sparse_softmax_cross_entropy_with_logits(labels=labels, logits=logits)
+    zeros = np.zeros([3, 2, 4])
+    np.testing.assert_allclose(run(losses, {labels: np.ones([3, 2]), logits: zeros}), np.full([3, 2], np.log(4)), 1e-6)
+    with pytest.raises(tf.errors.InvalidArgumentError):
+        run(losses, {labels: np.ones(shape), logits: zeros})
