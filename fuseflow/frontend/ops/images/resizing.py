@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from fuseflow import dtypes
 from fuseflow.frontend.building import NUMBERS, check_dtype, make_op, renamed_argument
 from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.gradients import needs_gradient
 from fuseflow.frontend.lowering import Lowering
-from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import known_list, require
 from fuseflow.frontend.ops.nn.activations import float_attr
 from fuseflow.frontend.registry import gradient, op
@@ -210,3 +211,55 @@ def lower_crop_and_resize(
         rows, columns = _Between.of(b, ys, images.shape[1]), _Between.of(b, xs, images.shape[2])
         crops = _interpolated(b, images, batch, rows, columns)
     return b.select(b.expand_dims(has_row & has_column, -1), crops, extrapolation_value)
+
+
+class _Samples:
+    """The points that crops take along one axis, as tensors that broadcast to [box, row, column, channel]."""
+
+    def __init__(self, crop: Operation, axis: int) -> None:
+        images, boxes, _, size = crop.inputs
+        first, last = (arrays.reshape(boxes[:, corner + axis], [-1, 1, 1, 1]) for corner in (0, 2))
+        reach, steps = maths.to_float(arrays.shape(images)[axis + 1] - 1), maths.to_float(size[axis] - 1)
+        index = arrays.reshape(maths.to_float(arrays.range(size[axis])), [-1, *[1] * (2 - axis)])
+        spread = first * reach + index * maths.div_no_nan((last - first) * reach, steps)
+        positions = arrays.where_v2(steps > 0, spread, (first + last) * 0.5 * reach)
+        self.is_inside = (positions >= 0) & (positions <= reach)
+        positions = arrays.where_v2(self.is_inside, positions, 0.0)
+        self.nearest = maths.to_int32(positions + 0.5)
+        self.before, self.after = maths.to_int32(maths.floor(positions)), maths.to_int32(maths.ceil(positions))
+        fraction = positions - maths.floor(positions)
+        self.shares = [(self.before, 1 - fraction), (self.after, fraction)]
+        by_last = arrays.where_v2(steps > 0, maths.div_no_nan(index, steps), 0.5) * reach
+        self.slopes = reach - by_last, by_last  # how far each point moves with the two edges of its box
+
+
+@gradient("CropAndResize")
+def crop_and_resize_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
+    """As in TensorFlow, the boxes get the gradient of the bilinear method, whichever made the crops."""
+    images, boxes, batch, _ = op.inputs
+    rows, columns, sizes = _Samples(op, 0), _Samples(op, 1), arrays.shape(images)
+    grad = arrays.where_v2(rows.is_inside & columns.is_inside, grad, 0.0)
+    count = sizes[0] * sizes[1] * sizes[2]
+
+    def flat_index(row: Tensor, column: Tensor) -> Tensor:
+        return ((arrays.reshape(batch, [-1, 1, 1, 1]) * sizes[1] + row) * sizes[2] + column)[..., 0]
+
+    def by_images() -> Tensor:
+        terms = [(grad, flat_index(rows.nearest, columns.nearest))]
+        if op.attrs["method"] == "bilinear":
+            terms = [(grad * u * v, flat_index(y, x)) for y, u in rows.shares for x, v in columns.shares]
+        total = arrays.unsorted_segment_sum(*(arrays.concat(parts, 0) for parts in zip(*terms)), count)
+        return maths.cast(arrays.reshape(total, sizes), images.dtype)
+
+    def by_boxes() -> Tensor:
+        pixels = arrays.reshape(images, [count, sizes[3]])
+
+        def at(row: Tensor, column: Tensor) -> Tensor:
+            return maths.to_float(arrays.gather(pixels, flat_index(row, column)))
+
+        down = maths.add_n([share * (at(rows.after, x) - at(rows.before, x)) for x, share in columns.shares])
+        across = maths.add_n([share * (at(y, columns.after) - at(y, columns.before)) for y, share in rows.shares])
+        edges = [change * axis.slopes[edge] for edge in (0, 1) for change, axis in ((down, rows), (across, columns))]
+        return arrays.stack([maths.reduce_sum(grad * edge, [1, 2, 3]) for edge in edges], 1)
+
+    return [by_images() if needs_gradient(images) else None, by_boxes() if needs_gradient(boxes) else None, None, None]

@@ -23,6 +23,13 @@ def smooth(tf, image, x):
     return results + areas + tf.gradients([tf.square(y) for y in results], x)
 
 
+def crop_gradients(tf, image, x):
+    boxes = tf.constant([[0.1, 0.2, 0.8, 0.7], [-0.2, 0.9, 0.9, 0.1], [0, 0, 1, 1.4]])
+    options = [([3, 2], "bilinear"), ([1, 4], "bilinear"), ([2, 3], "nearest")]
+    crops = [image.crop_and_resize(x / 100, boxes, [1, 0, 1], size, method) for size, method in options]
+    return [tf.gradients(tf.sin(y), [x, boxes]) for y in crops]
+
+
 def decoded(tf):
     files = {name: tf.constant(base64.b85decode(data)) for name, data in FILES.items()}
     return [
@@ -35,6 +42,7 @@ def decoded(tf):
 
 
 CASES = {
+    "crop_gradients": of(crop_gradients, BYTES[..., :2].astype(np.float32)),
     "flips": of(
         lambda tf, image, x: [
             image.flip_left_right(x), image.random_flip_up_down(x, 3), image.random_flip_left_right(x[0], 1),
