@@ -22,12 +22,10 @@ from fuseflow.frontend.ops.assertions import (
     assert_scalar,
     assert_type,
     check_numerics,
-    is_non_decreasing,
     is_numeric_tensor,
-    is_strictly_increasing,
 )
 from fuseflow.frontend.ops.assertions import verify_tensor_all_finite as assert_all_finite
-from fuseflow.frontend.ops.maths import is_finite, is_inf, is_nan
+from fuseflow.frontend.ops.maths import is_finite, is_inf, is_nan, is_non_decreasing, is_strictly_increasing
 from fuseflow.namespaces import late_names as _late_names
 
 __all__ = [

@@ -28,8 +28,8 @@ __all__ = [
     "Assert", "assert_equal", "assert_greater", "assert_greater_equal", "assert_integer", "assert_less",
     "assert_less_equal", "assert_near", "assert_negative", "assert_non_negative", "assert_non_positive",
     "assert_none_equal", "assert_positive", "assert_proper_iterable", "assert_rank", "assert_rank_at_least",
-    "assert_rank_in", "assert_same_float_dtype", "assert_scalar", "assert_type", "check_numerics", "is_non_decreasing",
-    "is_numeric_tensor", "is_strictly_increasing", "verify_tensor_all_finite",
+    "assert_rank_in", "assert_same_float_dtype", "assert_scalar", "assert_type", "check_numerics", "is_numeric_tensor",
+    "verify_tensor_all_finite",
 ]  # fmt: skip
 
 
@@ -160,24 +160,6 @@ def assert_near(
         holds = abs(x - y) < atol + rtol * abs(y)
         operands = {"x": x, "y": y, "rtol": rtol, "atol": atol}
         return _assert_all(holds, "|x - y| < atol + rtol * |y|", operands, data, summarize, message)
-
-
-def _neighbours(x: Any) -> tuple[Tensor, Tensor]:
-    if not is_numeric_tensor(flat := arrays.reshape(x, [-1])):
-        raise TypeError(f"Expected x to be numeric, instead found: {x}")
-    return flat[:-1], flat[1:]
-
-
-def is_non_decreasing(x: Any, name: str | None = None) -> Tensor:
-    """Whether no element of `x`, in row-major order, is less than the one before."""
-    with name_scope(name, "is_non_decreasing", [x]):
-        return maths.reduce_all(maths.less_equal(*_neighbours(x)))
-
-
-def is_strictly_increasing(x: Any, name: str | None = None) -> Tensor:
-    """Whether each element of `x`, in row-major order, is greater than the one before."""
-    with name_scope(name, "is_strictly_increasing", [x]):
-        return maths.reduce_all(maths.less(*_neighbours(x)))
 
 
 # Ranks
