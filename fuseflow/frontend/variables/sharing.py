@@ -52,10 +52,6 @@ _DEFAULTS = (
 )  # fmt: skip
 
 
-def _setter(setting: str) -> Callable[[VariableScope, Any], None]:
-    return lambda self, value: setattr(self, setting, value)
-
-
 class VariableScope:
     """A prefix for the names of variables, whether they are reused, and the defaults for new ones."""
 
@@ -78,9 +74,26 @@ class VariableScope:
         self.caching_device, self.partitioner, self.custom_getter = caching_device, partitioner, custom_getter
         self.dtype, self.use_resource = dtype, use_resource
 
-    set_initializer, set_regularizer = _setter("initializer"), _setter("regularizer")
-    set_caching_device, set_partitioner = _setter("caching_device"), _setter("partitioner")
-    set_custom_getter, set_dtype, set_use_resource = _setter("custom_getter"), _setter("dtype"), _setter("use_resource")
+    def set_initializer(self, initializer: Any) -> None:
+        self.initializer = initializer
+
+    def set_regularizer(self, regularizer: Any) -> None:
+        self.regularizer = regularizer
+
+    def set_caching_device(self, caching_device: Any) -> None:
+        self.caching_device = caching_device
+
+    def set_partitioner(self, partitioner: Any) -> None:
+        self.partitioner = partitioner
+
+    def set_custom_getter(self, custom_getter: Any) -> None:
+        self.custom_getter = custom_getter
+
+    def set_dtype(self, dtype: Any) -> None:
+        self.dtype = dtype
+
+    def set_use_resource(self, use_resource: Any) -> None:
+        self.use_resource = use_resource
 
     def reuse_variables(self) -> None:
         """From now on, `get_variable` in this scope finds variables instead of making them."""
@@ -330,8 +343,10 @@ def _find_or_make(
         )
     if not is_value:
         initializer = _bound(initializer, name, shape, dtype)
+    # A value, or a function that is told neither a shape nor a dtype, decides the dtype itself.
+    imposed = dtype if shape.is_fully_defined() else None
     variable = shared[name] = Variable(
-        initializer, trainable, collections, validate_shape, name=name, dtype=None if is_value else dtype, **options
+        initializer, trainable, collections, validate_shape, name=name, dtype=imposed, **options
     )
     if regularizer:
         with init_scope(), get_default_graph().colocate_with(variable), name_scope(f"{name}/Regularizer/"):

@@ -64,8 +64,15 @@ class Template:
         return self._collection(GraphKeys.LOCAL_VARIABLES)
 
     @property
+    def non_trainable_variables(self) -> list[Variable]:
+        trainable = set(self.trainable_variables)
+        return [variable for variable in self.global_variables if variable not in trainable]
+
+    @property
     def variables(self) -> list[Variable]:
         return self.global_variables + self.local_variables
+
+    weights, trainable_weights, non_trainable_weights = variables, trainable_variables, non_trainable_variables
 
 
 def make_template(

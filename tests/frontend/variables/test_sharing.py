@@ -118,3 +118,20 @@ def test_a_template_refuses_to_make_trainable_variables_again():
     template()
     with pytest.raises(ValueError, match="after the first"):
         template()
+
+
+def test_a_template_lists_its_variables_by_kind():
+    template = tf.make_template("t", lambda: [tf.get_variable("w", []), tf.get_variable("n", [], trainable=False)])
+    w, n = template()
+    assert (template.weights, template.trainable_weights, template.non_trainable_weights) == ([w, n], [w], [n])
+
+
+def test_an_initializer_without_arguments_decides_the_dtype():
+    counts = tf.get_variable("counts", initializer=lambda: tf.ones([2], tf.int32))
+    assert (counts.dtype.base_dtype, counts.shape) == (tf.int32, [2])
+
+
+def test_a_scope_s_setters_take_keywords():
+    with tf.variable_scope("s") as scope:
+        scope.set_dtype(dtype=tf.float64)
+        assert tf.get_variable("w", []).dtype.base_dtype is tf.float64
