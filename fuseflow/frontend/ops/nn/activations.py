@@ -6,6 +6,8 @@ import numbers
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from fuseflow import dtypes
 from fuseflow.frontend.building import FLOATS, NUMBERS, make_op, make_uniform_op
 from fuseflow.frontend.conversion import convert_to_tensor
@@ -54,8 +56,9 @@ def lower_relu6_grad(b: Lowering, grad: Value, x: Value) -> Value:
     return b.conform(grad, x.shape) * b.cast((x > 0) & (x < 6), grad.dtype)
 
 
-def leaky_relu(features: Any, alpha: float = 0.2, name: str | None = None) -> Tensor:
+def leaky_relu(features: Any, alpha: Any = 0.2, name: str | None = None) -> Tensor:
     """`features` where it is positive, and `alpha * features` elsewhere. Integers become float32."""
+    alpha = alpha.item() if isinstance(alpha, np.ndarray) and alpha.size == 1 else alpha
     if not isinstance(alpha, numbers.Real):
         raise TypeError(f"Expected float for argument 'alpha' of 'LeakyRelu', not {alpha!r}")
     with name_scope(name, "LeakyRelu", [features]) as scope:

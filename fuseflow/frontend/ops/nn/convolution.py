@@ -335,7 +335,27 @@ def depthwise_conv2d(
 ) -> Tensor:
     """Correlates each channel with its own filters, of shape [height, width, channel, multiplier]."""
     dilations = renamed_argument("dilations", dilations, "rate", rate)
-    return depthwise_conv2d_native(input, filter, strides, padding, data_format, dilations, name or "depthwise")
+    attrs = _attrs(2, strides, padding, data_format, dilations)
+    if max(attrs["strides"]) > 1 < max(attrs["dilations"]):
+        with name_scope(name, "depthwise", [input, filter]):
+            input, filter = convert_alike(DEPTHWISE.forward, None, {"input": input, "filter": filter})
+            return _strided_by_phase(input, filter, attrs)
+    return _make(DEPTHWISE.forward, name or "depthwise", attrs, input=input, filter=filter)
+
+
+def _strided_by_phase(x: Tensor, filter: Tensor, attrs: dict[str, Any]) -> Tensor:
+    """Given both a rate and strides, TensorFlow makes an image of each phase of the rate, and strides within those."""
+    order = [attrs["data_format"].index(label) for label in "NHWC"]
+    x = arrays.transpose(x, order)
+    strides, rates = [attrs["strides"][axis] for axis in order], [attrs["dilations"][axis] for axis in order[1:3]]
+    paddings, crops = [], []
+    for axis, rate in enumerate(rates):
+        margin = (arrays.shape(filter)[axis] - 1) * (rate if attrs["padding"] == "SAME" else 0)
+        extra = -(arrays.shape(x)[axis + 1] + margin) % rate
+        paddings.append([margin // 2, margin - margin // 2 + extra])
+        crops.append([0, extra])
+    phases = depthwise_conv2d_native(arrays.space_to_batch_nd(x, rates, paddings), filter, strides, "VALID")
+    return arrays.transpose(arrays.batch_to_space_nd(phases, rates, crops), [order.index(axis) for axis in range(4)])
 
 
 def separable_conv2d(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from typing import Any
 
 from fuseflow import dtypes, errors
@@ -13,7 +12,7 @@ from fuseflow.frontend.gradients import backpropagate, zero_gradient
 from fuseflow.frontend.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.nn.activations import float_attr
-from fuseflow.frontend.ops.nn.windows import layout
+from fuseflow.frontend.ops.nn.windows import int_attr, layout
 from fuseflow.frontend.registry import gradient, op
 from fuseflow.frontend.scopes import name_scope
 from fuseflow.frontend.shape_rules import same_as_all_inputs
@@ -228,7 +227,7 @@ def local_response_normalization(
     input: Any, depth_radius: int = 5, bias: float = 1, alpha: float = 1, beta: float = 0.5, name: str | None = None
 ) -> Tensor:
     """`input / (bias + alpha * s) ** beta`, where `s` sums the squares of the channels within `depth_radius`."""
-    if (depth_radius := operator.index(depth_radius)) < 0:
+    if (depth_radius := int_attr(depth_radius)) < 0:
         raise ValueError(f"The depth_radius of LRN must not be negative, but it is {depth_radius}")
     attrs: dict[str, Any] = {"bias": float_attr(bias), "alpha": float_attr(alpha), "beta": float_attr(beta)}
     return make_uniform_op("LRN", FLOATS, {"input": input}, name, depth_radius=depth_radius, **attrs)

@@ -13,6 +13,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from fuseflow import errors
 from fuseflow.frontend.lowering import Lowering
 from fuseflow.frontend.tensor import Operation
@@ -42,7 +44,7 @@ def per_axis(what: str, value: Any, data_format: str) -> list[int]:
     """A number for each axis of the layout, from that, or from one for each spatial axis, or from one for them all."""
     rank = len(data_format) - 2
     try:
-        items = [1] if value is None else list(map(operator.index, value if _is_sequence(value) else [value]))
+        items = [1] if value is None else list(map(int_attr, value if _is_sequence(value) else [value]))
     except TypeError:
         raise TypeError(f"{what} must be an integer or a list of integers, not {value!r}") from None
     if len(items) not in (1, rank, rank + 2):
@@ -53,6 +55,11 @@ def per_axis(what: str, value: Any, data_format: str) -> list[int]:
         return items
     items *= rank // len(items)
     return [1, 1, *items] if data_format.startswith("NC") else [1, *items, 1]
+
+
+def int_attr(value: Any) -> int:
+    """A number as an attr holds it. A float is truncated, since programs for Python 2 write `size / 2`."""
+    return int(value) if isinstance(value, float | np.floating) else operator.index(value)
 
 
 def _is_sequence(value: Any) -> bool:

@@ -103,12 +103,15 @@ def _reduced(combine: Callable[..., Tensor], x: SparseTensor, axis: Any, keepdim
     given = every if axis is None else arrays.reshape(int64(axis), [-1])
     is_reduced = maths.reduce_any(maths.equal(every, checked_axes(given, x)[:, None]), 0)
     kept: Any = arrays.where(~is_reduced)[:, 0]
+    kept_sizes = arrays.where_v2(is_reduced, int64(1), x.dense_shape)
     if (rank := x.shape.rank) is not None and (known := constant_value(given)) is not None:
-        kept = int64([i for i in range(rank) if i not in known % rank])  # so that the result's shape is known
+        # So that the result's shape is known.
+        kept = int64([i for i in range(rank) if i not in known % rank])
+        kept_sizes = int64([1 if i in known % rank else x.dense_shape[i] for i in range(rank)])
     groups = _Groups(x.indices * int64(~is_reduced), x.dense_shape)
     values = combine(groups, x.values)
     if keepdims:
-        return SparseTensor(groups.indices, values, arrays.where_v2(is_reduced, int64(1), x.dense_shape))
+        return SparseTensor(groups.indices, values, kept_sizes)
     return SparseTensor(arrays.gather(groups.indices, kept, axis=1), values, arrays.gather(x.dense_shape, kept))
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from fuseflow import dtypes
 from fuseflow.frontend.basic_ops import identity, with_dependencies
 from fuseflow.frontend.building import make_op, renamed_argument
@@ -198,9 +200,20 @@ def sparse_concat(
         sizes = arrays.where(is_joined, maths.reduce_sum(all_sizes, 0), maths.reduce_max(all_sizes, 0))
         if not (expand_nonconcat_dim or expand_nonconcat_dims):
             sizes = checked(sizes, is_joined | maths.equal(all_sizes, sizes), "Input shapes must match:", all_sizes)
+        if (known := constant_value(all_sizes)) is not None and (along := constant_value(int64(axis))) is not None:
+            sizes = _known_joined_sizes(known, int(along), bool(expand_nonconcat_dim or expand_nonconcat_dims), sizes)
         offsets = arrays.unstack(maths.cumsum(all_sizes, exclusive=True) * int64(is_joined))
         indices = arrays.concat([x.indices + offset for x, offset in zip(parts, offsets)], 0)
         return sparse_reorder(SparseTensor(indices, arrays.concat([x.values for x in parts], 0), sizes))
+
+
+def _known_joined_sizes(all_sizes: np.ndarray, axis: int, may_differ: bool, computed: Tensor) -> Tensor:
+    """The sizes of a concatenation as a constant, so that its shape is known. If they do not fit, the run says so."""
+    if not -all_sizes.shape[1] <= axis < all_sizes.shape[1]:
+        return computed
+    sizes = all_sizes.max(0)
+    sizes[axis] = all_sizes[:, axis].sum()
+    return int64(sizes) if may_differ or np.delete(all_sizes == sizes, axis, 1).all() else computed
 
 
 def sparse_fill_empty_rows(sp_input: Any, default_value: Any, name: str | None = None) -> tuple[SparseTensor, Tensor]:

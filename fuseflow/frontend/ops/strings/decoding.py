@@ -62,7 +62,7 @@ def lower_as_string(
     if x.dtype.kind == "b":
         return for_each(b, lambda flag: b"true" if flag else b"false", x)
     letter = "d" if not is_float else "g" if shortest else "e" if scientific else "f"
-    form = f"%{f'{fill}{width}' * (width >= 0)}{f'.{precision}' * (precision >= 0)}{letter}".encode()
+    form = f"%{fill}{str(width) * (width >= 0)}{f'.{precision}' * (precision >= 0)}{letter}".encode()
     return for_each(b, form.__mod__, x)
 
 
