@@ -111,7 +111,8 @@ class Dataset(iterators.Structured):
         """What `generator(*args)` yields. It is called anew for each pass, with the values of `args` as arrays."""
         if not callable(generator):
             raise TypeError("`generator` must be callable.")
-        specs, tensors = specs_from(output_types, output_shapes), [convert_to_tensor(x) for x in args or ()]
+        specs = specs_from(output_types, output_shapes)
+        tensors = [] if args is None else [convert_to_tensor(x) for x in args]
 
         def start(context: Context) -> Stream:
             values = [context.values[x].copy() for x in tensors]
