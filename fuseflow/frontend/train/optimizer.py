@@ -142,12 +142,26 @@ class Optimizer:
             if isinstance(grad, IndexedSlices):
                 if var.constraint is not None:
                     raise RuntimeError(f"Cannot use a constraint function on {var.name}, whose gradient is sparse.")
+                if self._prefers_resource_hook(var, "_apply_sparse_duplicate_indices", "_apply_sparse"):
+                    return self._resource_apply_sparse_duplicate_indices(grad.values, var, grad.indices)
                 return self._apply_sparse_duplicate_indices(grad, var)
-            update = self._apply_dense(grad, var)
+            apply = (
+                self._resource_apply_dense if self._prefers_resource_hook(var, "_apply_dense") else self._apply_dense
+            )
+            update = apply(grad, var)
             if var.constraint is None:
                 return update
             with control_dependencies([update]):
                 return var.assign(var.constraint(var))
+
+    def _prefers_resource_hook(self, var: Variable, *hooks: str) -> bool:
+        """The plain hooks serve resource variables too, unless a later subclass has defined only the resource forms."""
+        for kind in type(self).__mro__ if var._use_resource else ():
+            if any(hook in vars(kind) for hook in hooks):
+                return False
+            if any(f"_resource{hook}" in vars(kind) for hook in hooks):
+                return True
+        return False
 
     def get_slot(self, var: Any, name: str) -> Any:
         """The variable in which this optimizer keeps `name` for `var`, or None."""
@@ -181,9 +195,17 @@ class Optimizer:
 
     def _apply_sparse_duplicate_indices(self, grad: IndexedSlices, var: Variable) -> Any:
         """Updates `var`, given a gradient whose indices may repeat."""
-        indices, places = arrays.unique(grad.indices)
-        sums = arrays.unsorted_segment_sum(grad.values, places, arrays.shape(indices)[0])
-        return self._apply_sparse(IndexedSlices(sums, indices, grad.dense_shape), var)
+        return self._apply_sparse(IndexedSlices(*_summed_rows(grad.values, grad.indices), grad.dense_shape), var)
+
+    def _resource_apply_dense(self, grad: Tensor, handle: Variable) -> Any:
+        return self._apply_dense(grad, handle)
+
+    def _resource_apply_sparse(self, grad: Tensor, handle: Variable, indices: Tensor) -> Any:
+        return self._apply_sparse(IndexedSlices(grad, indices, arrays.shape(handle)), handle)
+
+    def _resource_apply_sparse_duplicate_indices(self, grad: Tensor, handle: Variable, indices: Tensor) -> Any:
+        sums, indices = _summed_rows(grad, indices)
+        return self._resource_apply_sparse(sums, handle, indices)
 
     def _finish(self, update_ops: list[Any], name_scope: str) -> Any:
         """The op, with this name, that completes the step."""
@@ -238,6 +260,12 @@ class Optimizer:
 
     def _non_slot_variables(self) -> Iterable[Variable]:
         return self._non_slot_dict.values()
+
+
+def _summed_rows(rows: Tensor, indices: Tensor) -> tuple[Tensor, Tensor]:
+    """The sum of the rows that have each distinct index, and those indices."""
+    distinct, places = arrays.unique(indices)
+    return arrays.unsorted_segment_sum(rows, places, arrays.shape(distinct)[0]), distinct
 
 
 def _names(pairs: Iterable[tuple[Any, Any]]) -> list[str]:

@@ -5,6 +5,7 @@ Programs read and subclass these through underscored attributes such as `_lr`, s
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,7 +19,7 @@ from fuseflow.frontend.scopes import colocate_with, control_dependencies, get_de
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.frontend.train.optimizer import Optimizer
 from fuseflow.frontend.train.update_rules import UPDATE_OPS
-from fuseflow.frontend.variables.updates import scatter_sub
+from fuseflow.frontend.variables.updates import scatter_add, scatter_sub
 from fuseflow.frontend.variables.variable import Variable
 
 
@@ -144,16 +145,23 @@ class AdamOptimizer(_RuleOptimizer):
         self._epsilon_t = self._setting(self._epsilon, "epsilon")
 
     def _apply_rule(self, grad: Any, var: Variable) -> Operation:
-        if isinstance(grad, IndexedSlices):
-            rows = arrays.expand_dims(grad.indices, -1)
-            grad = arrays.scatter_nd(rows, grad.values, arrays.shape(var, out_type=rows.dtype))
         powers = dict(zip(("beta1_power", "beta2_power"), self._get_beta_accumulators()))
         scalars = {"lr": self._lr_t, "beta1": self._beta1_t, "beta2": self._beta2_t, "epsilon": self._epsilon_t}
         return self._make_update("Adam", grad, var, ["m", "v"], **powers, **scalars)
 
+    def _apply_sparse(self, grad: IndexedSlices, var: Variable) -> Any:
+        add = functools.partial(scatter_add, use_locking=self._use_locking)
+        return self._apply_sparse_shared(grad.values, var, grad.indices, add)
+
+    def _apply_sparse_shared(self, grad: Tensor, var: Variable, indices: Tensor, scatter_add: Any) -> Any:
+        """The hook in which variants of Adam put their sparse rule. `scatter_add` is for their use."""
+        rows = arrays.expand_dims(indices, -1)
+        return self._apply_rule(arrays.scatter_nd(rows, grad, arrays.shape(var, out_type=rows.dtype)), var)
+
     def _apply_sparse_duplicate_indices(self, grad: IndexedSlices, var: Variable) -> Any:
         # Making the gradient dense sums repeated rows. A subclass's own sparse rule still needs that done first.
-        if type(self)._apply_sparse is _RuleOptimizer._apply_sparse:
+        hooks = "_apply_sparse", "_apply_sparse_shared"
+        if all(getattr(type(self), hook) is getattr(AdamOptimizer, hook) for hook in hooks):
             return self._apply_sparse(grad, var)
         return super()._apply_sparse_duplicate_indices(grad, var)
 

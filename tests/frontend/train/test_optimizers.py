@@ -179,3 +179,22 @@ def test_a_row_out_of_range_is_an_error_and_changes_nothing(make, row):
 def test_bad_arguments_are_refused(make, error, message):
     with pytest.raises(error, match=message):
         run(make(tf.Variable([1.0, 2.0])))
+
+
+@pytest.mark.parametrize(
+    ("hook", "is_resource", "expected"),
+    [
+        ("_resource_apply_dense", True, [-1, 2]),
+        ("_resource_apply_dense", False, [0.9, 2]),
+        ("_resource_apply_sparse", True, [-1, 0]),
+        ("_resource_apply_sparse", False, [0.9, 2]),
+        ("_apply_sparse_shared", True, [-1, 0]),
+        ("_apply_sparse_shared", False, [-1, 0]),
+    ],
+)
+def test_a_hook_that_a_subclass_of_adam_overrides_is_used(hook, is_resource, expected):
+    optimizer = type("Own", (train.AdamOptimizer,), {hook: lambda self, grad, var, *rest: var.assign(var - grad)})(0.1)
+    v = tf.Variable([1.0, 2.0], use_resource=is_resource)
+    step = optimizer.minimize(tf.reduce_sum(v * [2, 0] if "dense" in hook else tf.gather(v, [0, 0])))
+    with tf.control_dependencies([step]):
+        np.testing.assert_allclose(run(v.read_value()), expected, 1e-5)
