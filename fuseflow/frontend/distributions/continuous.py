@@ -177,7 +177,8 @@ class Uniform(Distribution):
         return arrays.where_v2(maths.is_nan(x), x, density)
 
     def _cdf(self, x: Tensor) -> Tensor:
-        return maths.clip_by_value((x - self.low) / self.range(), 0.0, 1.0)
+        share = maths.maximum((x - self.low) / self.range(), 0.0)
+        return arrays.where_v2(x >= self.high, arrays.ones_like(share), share)
 
     def _entropy(self) -> Tensor:
         return maths.log(self.range())
@@ -247,7 +248,7 @@ class Exponential(Gamma):
         return -maths.log(u) / self.rate
 
     def _cdf(self, x: Tensor) -> Tensor:
-        return -maths.expm1(-self.rate * x)
+        return arrays.where_v2(x < 0, self.dtype.numpy.type(np.nan), -maths.expm1(-self.rate * x))
 
     def _log_survival_function(self, x: Tensor) -> Tensor:
         return -self.rate * x

@@ -22,8 +22,8 @@ OUTCOMES = {
     "true_negatives": (False, False),
     "false_positives": (False, True),
 }
-THRESHOLD_EPSILON = 1e-7  # puts the outer thresholds beyond 0 and 1, and keeps a rate's denominator above 0
-CURVE_EPSILON = 1e-6
+THRESHOLD_EPSILON = 1e-7  # puts the outer thresholds beyond 0 and 1, and keeps a share's denominator above 0
+CURVE_EPSILON = 1e-6  # keeps a rate's denominator above 0
 
 
 def _count(kinds: Sequence[str], labels: Any, predictions: Any, weights: Any, thresholds: Any = None) -> list[Metric]:
@@ -95,7 +95,8 @@ def _outcome(kind: str) -> tuple[Callable[..., Metric], Callable[..., Metric]]:
 
 
 def _share(right: Tensor, wrong: Tensor) -> Tensor:
-    return maths.div_no_nan(right, right + wrong)
+    is_by_threshold = right.shape.rank == 1
+    return right / (THRESHOLD_EPSILON + right + wrong) if is_by_threshold else maths.div_no_nan(right, right + wrong)
 
 
 true_positives, true_positives_at_thresholds = _outcome("true_positives")

@@ -35,3 +35,10 @@ def test_what_is_missing_is_named():
         tf.distributions.Beta(1.0, 2.0).cdf(0.5)
     with pytest.raises(ValueError, match="probs or logits"):
         tf.distributions.Categorical()
+
+
+def test_cdf_at_the_edges_of_the_support():
+    made = tf.distributions
+    point, outside = run([made.Uniform(1.0, 1.0).cdf([0.0, 1.0, 2.0]), made.Exponential(2.0).cdf([-1.0, 0.0])])
+    np.testing.assert_array_equal(point, [0, 1, 1])
+    np.testing.assert_array_equal(outside, [np.nan, 0])

@@ -41,3 +41,8 @@ def test_names_and_collections():
     value, update = tf.metrics.mean([1], metrics_collections=["values"], updates_collections=["updates"])
     assert (tf.get_collection("values"), tf.get_collection("updates")) == ([value], [update])
     assert [v.name for v in tf.get_collection(tf.GraphKeys.METRIC_VARIABLES)] == ["mean/total:0", "mean/count:0"]
+
+
+def test_a_share_at_thresholds_has_the_epsilon_of_tensorflow():
+    _, update = tf.metrics.precision_at_thresholds([1, 0], [0.9, 0.8], [0.5], weights=[1e-7, 1e-7])
+    assert run(update) == pytest.approx([1 / 3])
