@@ -63,7 +63,8 @@ class HParams:
             self.set_hparam(name, value)
         return self
 
-    set_from_map = override_from_dict
+    def set_from_map(self, values_map: Mapping[str, Any]) -> HParams:
+        return self.override_from_dict(values_map)
 
     def parse(self, values: str) -> HParams:
         """Overrides values from text such as "rate=0.1,sizes=[8,4],name=abc"."""

@@ -172,8 +172,11 @@ class TestCase(absltest.TestCase):
         float_atol: float = 1e-6,
         half_rtol: float = 1e-3,
         half_atol: float = 1e-3,
+        bfloat16_rtol: float = 1e-2,
+        bfloat16_atol: float = 1e-2,
         msg: str | None = None,
     ) -> None:
+        """The tolerances are those of the least precise type. No array here has the type bfloat16."""
         a, b = self._array(a), self._array(b)
         for dtype, relative, absolute in ((np.float32, float_rtol, float_atol), (np.float16, half_rtol, half_atol)):
             if dtype in (a.dtype, b.dtype):

@@ -74,3 +74,29 @@ def test_hyperparameters_can_be_pickled():
 def test_errors(build, error, message):
     with pytest.raises(error, match=message):
         build()
+
+
+def test_a_vocabulary_that_cannot_be_saved_leaves_the_old_file(tmp_path):
+    VocabularyProcessor(2).fit(["a b"]).save(tmp_path / "words")
+    with pytest.raises((AttributeError, pickle.PicklingError)):
+        VocabularyProcessor(2, tokenizer_fn=lambda documents: documents).save(tmp_path / "words")
+    assert len(VocabularyProcessor.restore(tmp_path / "words").vocabulary_) == 3
+
+
+def test_checkpoints_are_read_with_the_keywords_of_contrib(tmp_path):
+    saved, copy, folder = tf.get_variable("saved", [2]), tf.get_variable("copy", [2]), str(tmp_path)
+    with tf.Session() as session:
+        session.run(*slim.assign_from_values({"saved": [1.0, 2.0]}))
+        tf.train.Saver([saved]).save(session, f"{folder}/model")
+        slim.init_from_checkpoint(checkpoint_dir=folder, assignment_map={"saved": "copy"})
+        session.run(copy.initializer)
+        assert session.run(copy).tolist() == [1, 2]
+    assert slim.list_variables(checkpoint_dir=folder) == [("saved", [2])]
+    assert slim.load_variable(checkpoint_dir=folder, name="saved").tolist() == [1, 2]
+    assert slim.load_checkpoint(filepattern=folder).has_tensor("saved")
+
+
+def test_a_convolution_checks_conv_dims():
+    assert slim.convolution(tf.ones([1, 4, 2]), 3, 2, conv_dims=1).shape == [1, 4, 3]
+    with pytest.raises(ValueError, match="conv_dims=2"):
+        slim.convolution(tf.ones([1, 4, 2]), 3, 2, conv_dims=2)

@@ -9,6 +9,7 @@ from fuseflow.contrib.framework.arg_scopes import (
     current_arg_scope,
     has_arg_scope,
 )
+from fuseflow.contrib.framework.checkpoints import init_from_checkpoint, list_variables, load_checkpoint, load_variable
 from fuseflow.contrib.framework.variables import (
     add_model_variable,
     assign_from_checkpoint,
@@ -36,10 +37,6 @@ from fuseflow.train import (
     create_global_step,
     get_global_step,
     get_or_create_global_step,
-    init_from_checkpoint,
-    list_variables,
-    load_checkpoint,
-    load_variable,
 )
 
 __all__ = [
@@ -52,4 +49,4 @@ __all__ = [
     "local_variable", "model_variable", "nest", "smart_cond", "smart_constant_value", "sort", "variable",
 ]  # fmt: skip
 
-__getattr__ = _late_names(__name__, internal="arg_scopes variables")
+__getattr__ = _late_names(__name__, internal="arg_scopes checkpoints variables")

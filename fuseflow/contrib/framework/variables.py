@@ -8,6 +8,8 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 import fuseflow as tf
 from fuseflow.contrib.framework.arg_scopes import add_arg_scope
 
@@ -153,7 +155,7 @@ def _assignments(pairs: Iterable[tuple[Any, Any]]) -> tuple[tf.Operation, dict[A
 def assign_from_values(var_names_to_values: Mapping[str, Any]) -> tuple[tf.Operation, dict[Any, Any]]:
     """An op that gives the named variables these arrays, and the feeds that it needs."""
     pairs = ((get_unique_variable(name.removesuffix(":0")), value) for name, value in var_names_to_values.items())
-    return _assignments((var, value.reshape(var.shape.as_list())) for var, value in pairs)
+    return _assignments((var, np.reshape(value, var.shape.as_list())) for var, value in pairs)
 
 
 def assign_from_values_fn(var_names_to_values: Mapping[str, Any]) -> Callable[[Any], Any]:

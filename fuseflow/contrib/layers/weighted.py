@@ -107,12 +107,15 @@ def _convolution(name: str, ranks: list[int]) -> Callable[..., tf.Tensor]:
         outputs_collections: Any = None,
         trainable: bool = True,
         scope: Any = None,
+        conv_dims: int | None = None,
     ) -> tf.Tensor:
-        """A convolution along the spatial axes of `inputs`."""
+        """A convolution along the spatial axes of `inputs`, of which there must be `conv_dims` if that is given."""
         given = locals()
         rank = tf.convert_to_tensor(inputs).shape.rank
         if rank not in ranks:
             raise ValueError(f"{name} expects an input of rank {' or '.join(map(str, ranks))}, not {rank}")
+        if conv_dims not in (None, rank - 2):
+            raise ValueError(f"{name} with conv_dims={conv_dims} cannot take an input of rank {rank}")
         return _apply((layers.Conv1D, layers.Conv2D, layers.Conv3D)[rank - 3], "Conv", given, *_window(given), rate)
 
     convolution.__name__ = convolution.__qualname__ = name

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from fuseflow.formats import files
 from fuseflow.namespaces import late_names as _late_names
 
 __all__ = ["CategoricalVocabulary", "VocabularyProcessor", "tokenizer"]
@@ -107,7 +108,7 @@ class VocabularyProcessor:
         return (" ".join(map(self.vocabulary_.reverse, document)) for document in documents)
 
     def save(self, filename: str | os.PathLike[str]) -> None:
-        with open(filename, "wb") as file:
+        with files.replacing(filename) as file:
             pickle.dump(self, file)
 
     @classmethod
