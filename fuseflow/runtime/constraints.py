@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from fuseflow import dtypes, errors
 from fuseflow.frontend.lowering import LoweredStep, is_variable_snapshot, origin_of
+from fuseflow.frontend.rank_guesses import guessing_ops
 from fuseflow.frontend.tensor import Operation
 from fuseflow.ir import Instr, Region, Symbol, Value
 from fuseflow.ir.faults import op_error
@@ -133,6 +134,28 @@ class PartitionedStep:
     lowered: LoweredStep
 
 
+def _with_writes_last(step: LoweredStep) -> list[tuple[Operation, tuple[Instr, ...]]]:
+    """The spans, with the writes after the last guess unless a host call needs one of them.
+
+    A write before a guess is computed at once and made later, so it would undo those that other runs made meanwhile.
+    """
+    spans = _spans(step)
+    end = max((i + 1 for i, (_, instrs) in enumerate(spans) if any(map(guessing_ops, instrs))), default=0)
+    written = {x for owner, values in step.versions.items() if owner not in step.inputs.hidden for x in values}
+    late: set[object] = set()  # the ops that are moved, and all that they define
+    kept, moved = [], []
+    for op, instrs in spans[:end]:
+        made = [x for instr in instrs for x in (*instr.results, *instr.defines)]
+        if written.isdisjoint(made) and late.isdisjoint([op, *step.before(op), *Region((), instrs, ()).captures]):
+            kept.append((op, instrs))
+        elif any(instr.op == "host" for instr in Region((), instrs, ()).walk()):
+            return spans
+        else:
+            moved.append((op, instrs))
+            late.update([op], made)
+    return kept + moved + spans[end:]
+
+
 def _fetches(step: LoweredStep, units: list[Unit], placement: Placement) -> list[Value]:
     """A fetched variable is as the step leaves it, so it is read last if other clients may change it during a wait."""
     fetches = list(step.module.body.results[: len(step.fetched)])
@@ -157,7 +180,7 @@ def partition_step(step: LoweredStep, placement: Placement, default: str) -> Par
     guesses: list[Unit] = []
     hosts: list[Unit] = []
     early: set[Instr] = set()
-    for op, instrs in _spans(step):
+    for op, instrs in _with_writes_last(step) if guessed else _spans(step):
         after = [latest[before] for before in (op, *step.before(op)) if before in latest]
         calls = _ops_behind(instr for instr in Region((), instrs, ()).walk() if instr.op == "host")
         if any(value in written for instr in instrs for value in instr.results):

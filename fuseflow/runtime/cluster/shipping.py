@@ -6,6 +6,7 @@ graph stays behind. Only a dataset takes along all that it depends on, since the
 
 from __future__ import annotations
 
+import functools
 import importlib
 import io
 import pickle
@@ -29,6 +30,10 @@ def _polynomial(terms: list[tuple[tuple[dims.Atom, ...], int]]) -> Expr:
 def _definition(module: str, op_type: str) -> OpDef:
     importlib.import_module(module)
     return op_def(op_type)
+
+
+def _cached(function: Any, size: int | None) -> Any:
+    return functools.lru_cache(size)(function)
 
 
 class _Packer(cloudpickle.Pickler):
@@ -57,9 +62,17 @@ class _Packer(cloudpickle.Pickler):
                 return dims.Compound, (x.op, x.left, x.right)
             case Expr():
                 return _polynomial, (list(x.terms.items()),)
-            case OpDef() if x.lower.__module__.startswith("fuseflow.frontend.") and is_defined(x.type):
+            case OpDef() if not x.is_users and x.lower.__module__.startswith("fuseflow.") and is_defined(x.type):
                 return _definition, (x.lower.__module__, x.type)
+            case functools._lru_cache_wrapper() if "<locals>" in x.__wrapped__.__qualname__:
+                return _cached, (x.__wrapped__, x.cache_info().maxsize)
         return super().reducer_override(x)
+
+
+def _without_edges(op: Operation) -> dict[str, Any]:
+    """The rules of a user's op are applied when it runs, and look at its inputs."""
+    fields = {name: value for name, value in vars(op).items() if name not in _EDGES}
+    return fields | {"inputs": op.inputs} if op.definition.is_users else fields
 
 
 def pack(content: Any, symbols: Iterable[Symbol], with_edges: bool) -> bytes:
@@ -69,7 +82,7 @@ def pack(content: Any, symbols: Iterable[Symbol], with_edges: bool) -> bytes:
     packer.dump((sorted(symbols, key=lambda symbol: symbol.key), content))
     while packer.unsent:
         ops, packer.unsent = packer.unsent, []
-        records = [(op, {k: v for k, v in vars(op).items() if with_edges or k not in _EDGES}) for op in ops]
+        records: list[tuple[Any, Any]] = [(op, vars(op) if with_edges else _without_edges(op)) for op in ops]
         packer.dump(records + [(y, vars(y) | {"_consumers": []}) for op in ops for y in op.outputs])
     packer.dump([])
     return file.getvalue()
@@ -92,6 +105,6 @@ class Unpacker:
         _, content = reader.load()
         while records := reader.load():
             for element, fields in records:
-                if "inputs" not in vars(element):
+                if "definition" not in vars(element):  # which comes with the edges
                     vars(element).update(fields)
         return content

@@ -45,7 +45,7 @@ def _packed(program: Program, task: str) -> bytes:
     types = [*callers.values(), *(declaration.op.type for declaration in program.resources)]
     try:
         return pack(program, symbols, with_edges="MakeIterator" in types or "IteratorV2" in types)
-    except (pickle.PicklingError, TypeError, RuntimeError) as error:
+    except (pickle.PicklingError, AttributeError, RuntimeError, TypeError, ValueError) as error:
         message = f"The Python code of {', '.join(callers)} is to run on {task}, but it cannot be sent there: {error}"
         raise errors.InvalidArgumentError(None, None, message) from error
 

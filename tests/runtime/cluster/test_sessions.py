@@ -2,6 +2,7 @@
 
 import os
 import threading
+import uuid
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,6 +12,7 @@ from cluster_tasks import PATIENCE, Tasks, in_thread, new_cluster
 from distributed.comm import tcp
 
 import fuseflow as tf
+from fuseflow import extend
 from fuseflow.runtime.cluster import network
 
 PS, NEAR, FAR = "/job:ps/task:0", "/job:worker/task:0", "/job:worker/task:1"
@@ -203,6 +205,28 @@ def test_a_python_function_of_unknown_rank_runs_once(session):
     session.run(count.initializer)
     assert session.run(on(NEAR, tf.reduce_sum, x, 0)).tolist() == [2, 2, 2]
     assert session.run(count) == 1
+
+
+def test_an_update_beside_a_slow_op_of_unknown_rank_undoes_no_other(session):
+    count, begun, queue = on(PS, tf.Variable, 0), tf.FIFOQueue(1, tf.int32, [[]]), tf.FIFOQueue(1, tf.int32)
+    add = count.assign_add(1)
+    with tf.control_dependencies([begun.enqueue(count)]):
+        slow = queue.dequeue()
+    session.run(count.initializer)
+    blocked = in_thread(session.run, [add, slow])
+    session.run(begun.dequeue())
+    session.run(add)
+    session.run(queue.enqueue(7))
+    assert blocked.result(PATIENCE) == [2, 7]
+
+
+def test_an_op_of_the_users_goes_to_its_task(session):
+    @extend.register_op(f"RunningSum{uuid.uuid4().hex}", shape=lambda x: x)
+    def running_sum(x, y):
+        for i in range(len(x)):
+            y[i] = x[i] + (y[i - 1] if i else 0)
+
+    assert session.run(on(PS, running_sum, tf.range(4))).tolist() == [0, 1, 3, 6]
 
 
 def test_a_function_that_cannot_be_pickled_runs_only_in_this_process(session):
