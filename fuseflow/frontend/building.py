@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from fuseflow import dtypes
 from fuseflow.dtypes import DType
 from fuseflow.frontend.conversion import convert_to_tensor, first_tensor
@@ -98,7 +100,8 @@ def check_dtype(op_type: str, parameter: str, tensor: Tensor, allowed: Collectio
 def convert_index(op_type: str, parameter: str, value: Any) -> Tensor:
     """Axes, sizes or indices as an int32 or int64 tensor. An empty list becomes int32."""
     is_empty = isinstance(value, list | tuple | range) and not value
-    tensor = convert_to_tensor(value, dtypes.int32 if is_empty else None, parameter)
+    is_empty |= isinstance(value, np.ndarray) and value.shape == (0,) and value.dtype.kind == "f"  # as np.array([]) is
+    tensor = convert_to_tensor([], dtypes.int32, parameter) if is_empty else convert_to_tensor(value, None, parameter)
     return check_dtype(op_type, parameter, tensor, INDICES)
 
 

@@ -53,7 +53,7 @@ class _Convolution(Affine, _Windowed):
         self.filters = int(arguments["filters"])
         self.kernel_size = self._per_axis("kernel_size", arguments["kernel_size"])
         self.dilation_rate = self._per_axis("dilation_rate", arguments.get("dilation_rate", 1))
-        if max(self.strides) > 1 < max(self.dilation_rate):
+        if max(self.strides) > 1 < max(self.dilation_rate) and not isinstance(self, _SeparableConv):
             raise ValueError("strides > 1 not supported in conjunction with dilation_rate > 1")
 
     def _fix_channels(self, input_shape: Any) -> int:

@@ -24,6 +24,12 @@ def test_a_copy_of_an_unbuilt_layer_gets_its_own_variables():
     assert [v.op.name for v in layer.variables] == ["dense_1/kernel", "dense_1/bias"]
 
 
+def test_a_separable_layer_takes_strides_with_dilation():
+    x, layer = normal(1, 9, 9, 2), tf.layers.SeparableConv2D(3, 2, strides=2, dilation_rate=2, use_bias=False)
+    got = layer(tf.constant(x))
+    np.testing.assert_allclose(*run([got, tf.nn.separable_conv2d(x, *layer.variables, [1, 2, 2, 1], "VALID", [2, 2])]))
+
+
 def test_output_shapes_are_computed_without_touching_the_graph(graph):
     assert tf.layers.Conv2D(4, 3, 2).compute_output_shape([None, 9, 9, 2]).as_list() == [None, 4, 4, 4]
     assert tf.layers.Flatten().compute_output_shape([5, 3, 2]).as_list() == [5, 6]

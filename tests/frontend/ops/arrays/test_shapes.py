@@ -98,3 +98,7 @@ def test_a_reshape_that_no_batch_size_allows_fails_at_once():
     assert [tf.reshape(x, sizes).shape.rank for sizes in ([6], [0], [-1, 2])] == [1, 1, 2]
     with pytest.raises(ValueError, match="divisible by 3"):
         tf.reshape(x, [4])
+
+
+def test_an_empty_array_of_floats_is_the_shape_of_a_scalar():
+    assert tf.reshape([3], np.array([])).shape == []
