@@ -6,16 +6,22 @@ lists the results that such operands stand in for. They are read only if the eff
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from fuseflow.frontend.lowering import LoweredStep
-from fuseflow.ir import Kind, Region, Value
+from fuseflow.frontend.tensor import Operation
+from fuseflow.ir import Kind, Module, Region, Value
 
 
 def with_kept_writes(step: LoweredStep) -> LoweredStep:
-    body = step.module.body
-    positions = {owner: i for i, owner in enumerate(step.written, len(body.results) - len(step.written))}
+    return replace(step, module=keeping_writes(step.module, step.written, step))
+
+
+def keeping_writes(module: Module, written: Sequence[Operation], step: LoweredStep) -> Module:
+    """`module` is all of `step` or a part of it. Its last results are the values of `written`."""
+    body = module.body
+    positions = {owner: i for i, owner in enumerate(written, len(body.results) - len(written))}
 
     def note(values: Iterable[Value], current: dict[int, Value]) -> None:
         for value in values:
@@ -37,4 +43,4 @@ def with_kept_writes(step: LoweredStep) -> LoweredStep:
             note(instr.results, current)
         return replace(region, instrs=tuple(instrs))
 
-    return replace(step, module=step.module.with_body(keeping(body, {}))) if positions else step
+    return module.with_body(keeping(body, {})) if positions else module

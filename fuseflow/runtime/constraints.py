@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from fuseflow import dtypes, errors
+from fuseflow.frontend.kept_writes import keeping_writes
 from fuseflow.frontend.lowering import LoweredStep, is_variable_snapshot, origin_of
 from fuseflow.frontend.rank_guesses import guessing_ops
 from fuseflow.frontend.tensor import Operation
@@ -205,4 +206,7 @@ def partition_step(step: LoweredStep, placement: Placement, default: str) -> Par
     fetches = _fetches(step, units, placement)
     body = replace(module.body, instrs=tuple(instr for unit in units for instr in unit.instrs))
     parts = partition(module.with_body(body), units, variables, fetches, default)
-    return PartitionedStep(parts, owners, module.symbols, step)
+    segments = (
+        replace(x, module=keeping_writes(x.module, [owners[n] for n in x.written], step)) for x in parts.segments
+    )
+    return PartitionedStep(replace(parts, segments=tuple(segments)), owners, module.symbols, step)

@@ -78,7 +78,8 @@ class CompiledSegment:
         initialises = any(owner not in store.arrays for owner in written)
         counts = len(segment.inputs), len(segment.outputs)
         self.executable = compile_module(module, segment.device, devices, *counts, initialises)
-        self.replaced = [(i, x) for i, x in enumerate(written, counts[1]) if i not in self.executable.in_place]
+        self.written = list(enumerate(written, counts[1]))
+        self.replaced = [(i, x) for i, x in self.written if i not in self.executable.in_place]
         self.acts = bool(written) or any(instr.op == "host" for instr in module.body.walk())
         self._runners: dict[tuple[Any, ...], Runner] = {}
 
@@ -119,7 +120,7 @@ class CompiledSegment:
             try:
                 results = self._runner(arrays)(arrays, lock)
             except Interrupted as stop:
-                store.replace([(owner, stop.finished[i]) for i, owner in self.replaced if i in stop.finished])
+                store.replace([(owner, stop.finished[i]) for i, owner in self.written if i in stop.finished])
                 raise stop.error from stop.error.__cause__
             store.replace([(owner, results[i]) for i, owner in self.replaced])
         return dict(zip(segment.outputs, results))

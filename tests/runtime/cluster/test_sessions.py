@@ -250,6 +250,16 @@ def test_a_loop_updates_a_variable_of_another_task(session):
     assert [session.run(loop), session.run(v)] == [5, 11]
 
 
+def test_a_run_that_fails_keeps_its_earlier_writes(session):
+    with tf.device(PS):
+        v, data = tf.Variable(0), tf.data.make_one_shot_iterator(tf.data.Dataset.from_tensor_slices([1, 2, 3]))
+        loop = tf.while_loop(lambda total: total < 100, lambda _: v.assign_add(data.get_next()) + 0, [0])
+    session.run(v.initializer)
+    with pytest.raises(tf.errors.OutOfRangeError):
+        session.run(loop)
+    assert session.run(v) == 6
+
+
 def test_a_saver_restores_the_variables_of_every_task(session, tmp_path):
     variables = [on(task, tf.Variable, np.full(9000, i)) for i, task in enumerate((PS, NEAR, FAR))]
     session.run(tf.global_variables_initializer())
