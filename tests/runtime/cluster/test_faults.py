@@ -85,6 +85,33 @@ def test_a_forked_process_needs_a_session_of_its_own(tasks):
     assert tasks.start(new_cluster(ps=1), "ps", 0, source).expect("refused, and then") == "3"
 
 
+def test_asynchronous_training_survives_kills_at_any_moment(tasks, tmp_path):
+    source = f"""
+        with tf.device(tf.train.replica_device_setter(1, worker_device=f"/job:worker/task:{{index}}")):
+            v, step = tf.Variable(0.0), tf.train.get_or_create_global_step()
+            train = tf.train.GradientDescentOptimizer(0.01).minimize((v - 3) ** 2, step)
+        ended, count = threading.Thread(target=pause), 0
+        ended.start()
+        options = {{"checkpoint_dir": {str(tmp_path)!r}, "save_checkpoint_steps": 100}}
+        with tf.train.MonitoredTrainingSession(server.target, index == 0, **options) as session:
+            while ended.is_alive() or session.run(step) < 500:
+                session.run(train)
+                if (count := count + 1) == 20:
+                    say("training")
+            say("learned", session.run(v))
+    """
+    cluster = new_cluster(ps=1, worker=2)
+    ps, chief, worker = tasks.start(cluster, "ps"), *(tasks.start(cluster, "worker", i, source) for i in (0, 1))
+    chief.expect("training"), worker.expect("training")
+    worker.end()
+    (worker := tasks.start(cluster, "worker", 1, source)).expect("training")
+    ps.end()
+    tasks.start(cluster, "ps")
+    for process in (worker, chief):
+        process.resume()
+        assert float(process.expect("learned")) == pytest.approx(3, abs=0.01)
+
+
 def test_training_survives_the_loss_of_a_worker_and_then_of_the_parameter_server(tasks, tmp_path):
     def second_worker(pause_at):
         source = f"""
