@@ -10,6 +10,7 @@ from fuseflow.backends.cache import cached
 from fuseflow.backends.cpu.halves import with_conversions
 from fuseflow.backends.cpu.loops import generate_loops
 from fuseflow.backends.cpu.machine import machine, target_of
+from fuseflow.backends.cpu.masking import with_loads_apart
 from fuseflow.backends.cpu.products import generate_product, tiles_of
 from fuseflow.backends.cpu.signature import ENTRY, StageFunction
 from fuseflow.backends.cpu.tiles import generate_tile
@@ -22,10 +23,15 @@ from fuseflow.ir.target import Target
 _linked: weakref.WeakValueDictionary[str, llvm.Library] = weakref.WeakValueDictionary()
 
 
+def adapted(text: str) -> str:
+    """A module's text, with what LLVM needs on this processor."""
+    return with_loads_apart(with_conversions(text, machine()), machine())
+
+
 def library(description: str, generate: Callable[[], str], *names: str) -> llvm.Library:
     description = f"{machine()}\n{description}"
     if (found := _linked.get(description)) is None:
-        code = cached(description, lambda: llvm.object_code(with_conversions(generate(), machine()), machine()))
+        code = cached(description, lambda: llvm.object_code(adapted(generate()), machine()))
         found = _linked[description] = llvm.Library(code, *names)
     return found
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from fuseflow.backends import llvm
 from fuseflow.backends.cpu.machine import machine, target_of
 from fuseflow.backends.cpu.products import tiles_of
-from fuseflow.backends.cpu.routines import generate_stage
+from fuseflow.backends.cpu.routines import adapted, generate_stage
 from fuseflow.backends.cpu.tiles import generate_tile
 from fuseflow.display.wording import printable
 from fuseflow.frontend.lowering import origin_of
@@ -119,7 +119,8 @@ def cpu_code(plan: p.Plan, kernels: Mapping[int, Kernel], assemble: bool) -> str
         for position, call in enumerate(kernel.calls):
             if (key := format_stage(stage := call.stage)) not in codes:
                 tiles = tiles_of(stage, target) if isinstance(stage, Product) else ()
-                codes[key] = [generate_stage(stage, target), *(generate_tile(tile, target) for tile in tiles)]
+                texts = generate_stage(stage, target), *(generate_tile(tile, target) for tile in tiles)
+                codes[key] = [*map(adapted, texts)]
             for i, text in enumerate(codes[key]):
                 name = f"{'tiles of ' * (i > 0)}kernel {kernels[id(kernel)].number}, stage {position}"
                 users.setdefault(text, []).append(name)
