@@ -93,13 +93,13 @@ def serve(task: Task) -> tuple[Any, Any]:
 
 
 def attach(
-    addresses: dict[str, str], config: ConfigProto, is_trusted: bool, timeout: float, dask_worker: Any = None
+    call: str, addresses: dict[str, str], config: ConfigProto, is_trusted: bool, timeout: float, dask_worker: Any = None
 ) -> None:
     address = dask_worker.address.partition("://")[2]
     name = next(task for task, other in addresses.items() if other == address)
     network = Network(dask_worker.security, is_trusted, timeout).through(dask_worker.address)
     task = Task(name, addresses, config, network)
-    dask_worker.handlers[HANDLER] = task.accept
+    task.call, dask_worker.handlers[HANDLER] = call, task.accept
     task.announce()
 
 
@@ -110,3 +110,7 @@ def detach(dask_worker: Any = None) -> None:
 
 def is_attached(dask_worker: Any = None) -> bool:
     return HANDLER in dask_worker.handlers
+
+
+def runs_function(dask_worker: Any = None) -> bool:
+    return (task := task_in_process(dask_worker.address)) is not None and task.call in task.running_calls

@@ -18,9 +18,34 @@ T = TypeVar("T")
 POLL_SECONDS = 0.1  # between looks at the functions and the workers
 
 
-def _train(function: Callable[..., T], cluster: ClusterSpec, index: int) -> T:
-    with Graph().as_default():
-        return function(cluster, index, f"grpc://{cluster.task_address('worker', index)}")
+def _train(call: str, function: Callable[..., T], cluster: ClusterSpec, index: int) -> T:
+    from fuseflow.runtime.cluster.task import task_in_process
+
+    task = task_in_process(address := cluster.task_address("worker", index))
+    if task is None:
+        raise errors.UnavailableError(None, None, f"The Dask worker at {address} has restarted")
+    task.running_calls.add(call)
+    try:
+        if task.call != call or task.is_stopped:
+            raise errors.CancelledError(None, None, "run_on_dask has already ended")
+        with Graph().as_default():
+            return function(cluster, index, f"grpc://{address}")
+    finally:
+        task.running_calls.discard(call)
+
+
+def _await_earlier_call(client: Any, workers: list[str], seconds: float) -> None:
+    """A function that outlives its call must not find the next one's tasks at the addresses that it knows."""
+    from fuseflow.runtime.cluster import nodes
+
+    if any(client.run(nodes.is_attached, workers=workers).values()):
+        raise errors.AlreadyExistsError(None, None, "This Dask cluster is already running another run_on_dask")
+    deadline = time.monotonic() + seconds
+    while busy := [worker for worker, runs in client.run(nodes.runs_function, workers=workers).items() if runs]:
+        if time.monotonic() > deadline:
+            message = f"The function of an earlier run_on_dask is still running on {busy[0]}"
+            raise errors.AlreadyExistsError(None, None, message)
+        time.sleep(POLL_SECONDS)
 
 
 def _results(client: Any, futures: list[Any], workers: list[str]) -> list[Any]:
@@ -54,17 +79,17 @@ def run_on_dask(
         if not worker.startswith(("tcp://", "tls://")):
             raise ValueError(f"The Dask worker {worker} must listen on TCP or TLS. Use processes, not threads")
         network.through(worker).uri(worker)
-    if any(client.run(nodes.is_attached, workers=workers).values()):
-        raise errors.AlreadyExistsError(None, None, "This Dask cluster is already running another run_on_dask")
+    _await_earlier_call(client, workers, network.timeout)
+    call = uuid.uuid4().hex
     places = [worker.partition("://")[2] for worker in workers]
     jobs = {"ps": places[:ps_tasks], "worker": places[ps_tasks:]}
     cluster, futures = ClusterSpec({job: tasks for job, tasks in jobs.items() if tasks}), []
     try:
         settings = session_config(config, is_for_cluster=True), network.is_trusted, network.timeout
-        client.run(nodes.attach, addresses_of(cluster), *settings, workers=workers)
+        client.run(nodes.attach, call, addresses_of(cluster), *settings, workers=workers)
         for index, worker in enumerate(workers[ps_tasks:]):
-            key = f"fuseflow-worker-{index}-{uuid.uuid4().hex}"
-            futures.append(client.submit(_train, function, cluster, index, key=key, workers=[worker]))
+            key = f"fuseflow-worker-{index}-{call}"
+            futures.append(client.submit(_train, call, function, cluster, index, key=key, workers=[worker]))
         return _results(client, futures, workers)
     finally:
         client.cancel(futures)

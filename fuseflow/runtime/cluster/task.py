@@ -237,6 +237,8 @@ class Task:
         self.sessions: dict[str, TaskSession] = {}
         self.is_stopped = False
         self.nodes: tuple[Any, ...] = ()  # Dask's, if the task has its own
+        self.call = ""  # which call of `run_on_dask` it serves, if any
+        self.running_calls: set[str] = set()  # those whose functions have come to it, and not yet returned
         self._links: dict[str, Future[Channel]] = {}  # to the other tasks
         self._linking = threading.Lock()
         self._channels: set[Channel] = set()

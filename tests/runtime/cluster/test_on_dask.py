@@ -1,4 +1,5 @@
 import os
+import time
 
 import numpy as np
 import pytest
@@ -52,6 +53,24 @@ def test_a_failure_ends_the_other_functions(client):
     with pytest.raises(KeyError, match="the chief's"):
         tf.train.run_on_dask(client, fail_or_wait)
     assert tf.train.run_on_dask(client, lambda cluster, index, target: index) == [0, 1]
+
+
+def test_a_function_that_outlives_its_call_does_not_join_the_next(client, tmp_path):
+    def fail_or_dawdle(cluster, index, target):
+        while index == 0 and not (tmp_path / "begun").exists():
+            time.sleep(0.05)
+        if index == 0:
+            raise KeyError("the chief's")
+        (tmp_path / "begun").touch()
+        time.sleep(2)
+        tf.Session(target).run(tf.Variable(7, name="v").initializer)
+
+    def look(cluster, index, target):
+        return tf.Session(target).run(tf.is_variable_initialized(tf.Variable(1, name="v")))
+
+    with pytest.raises(KeyError):
+        tf.train.run_on_dask(client, fail_or_dawdle)
+    assert tf.train.run_on_dask(client, look) == [False, False]
 
 
 def test_there_must_be_a_worker_left(client):
