@@ -9,7 +9,7 @@ import heapq
 from collections import defaultdict
 
 from fuseflow import dtypes
-from fuseflow.frontend.pruning import Needed
+from fuseflow.frontend.pruning import Needed, with_inner
 from fuseflow.frontend.tensor import Operation, Tensor
 
 BLOCKING: set[str] = set()  # the op types that may wait for another op
@@ -18,19 +18,18 @@ UNBLOCKING: set[str] = set()  # those that never wait, but may end a wait
 SOURCES: set[str] = set()  # those that take input from a queue or an iterator
 
 
+def _takes_part(op: Operation) -> bool:
+    return op.type in BLOCKING or op.type in UNSPLIT or op.type in UNBLOCKING
+
+
 def handles_of(op: Operation) -> list[Tensor]:
     """The resources on which an op, or one in its blocks, waits or ends a wait."""
-    if "regions" in op.attrs:
-        return [x for block in op.attrs["regions"].blocks for inner in block.ops for x in handles_of(inner)]
-    takes_part = op.type in BLOCKING or op.type in UNSPLIT or op.type in UNBLOCKING
-    return [x for x in op.inputs if x.dtype is dtypes.resource] if takes_part else []
+    return [x for part in filter(_takes_part, with_inner(op)) for x in part.inputs if x.dtype is dtypes.resource]
 
 
 def lets_others_run(op: Operation) -> bool:
     """Whether other runs may begin and end during it: it waits, or calls the user's Python."""
-    if "regions" in op.attrs:
-        return any(lets_others_run(inner) for block in op.attrs["regions"].blocks for inner in block.ops)
-    return op.type in ("PyFunc", "PyFuncStateless") or bool(handles_of(op))
+    return any(part.type in ("PyFunc", "PyFuncStateless") for part in with_inner(op)) or bool(handles_of(op))
 
 
 def blocking_order(needed: Needed) -> list[Operation]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -22,6 +22,14 @@ class Regions(ABC):
     @abstractmethod
     def needs(self, wanted: frozenset[int]) -> Sequence[Target]:
         """What must come before the op, from outside its blocks, for it to give these outputs."""
+
+
+def with_inner(op: Operation) -> Iterator[Operation]:
+    """An op and, if it is a cond or a loop, all those inside it at any depth, needed or not."""
+    yield op
+    for block in op.attrs["regions"].blocks if "regions" in op.attrs else ():
+        for inner in block.ops:
+            yield from with_inner(inner)
 
 
 @dataclass

@@ -36,7 +36,7 @@ def take_host_sizes(host: Instr, results: Sequence[np.ndarray], sizes: dict[Symb
 
 
 class Interpreter:
-    """Serves one run."""
+    """Serves one run. `lock` is held by the caller, and is let go of during host calls, which may block."""
 
     def __init__(self, on_result: Callable[[Value, np.ndarray], None] | None = None, lock: Any = None) -> None:
         self.lock = lock
@@ -121,14 +121,6 @@ class Interpreter:
         return carried
 
 
-def interpret(
-    module: Module,
-    arguments: Sequence[np.ndarray],
-    on_result: Callable[[Value, np.ndarray], None] | None = None,
-    lock: Any = None,
-) -> list[np.ndarray]:
-    """The module's results, which may be views of its arguments and constants. No argument is changed.
-
-    `lock` is held by the caller, and is let go of during host calls, which may block.
-    """
-    return Interpreter(on_result, lock).run(module, arguments)
+def interpret(module: Module, arguments: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """The module's results, which may be views of its arguments and constants. No argument is changed."""
+    return Interpreter().run(module, arguments)

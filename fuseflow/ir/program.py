@@ -126,6 +126,11 @@ class Instr:
         return self.kind is Kind.EFFECT or any(i.has_effect for region in self.regions for i in region.instrs)
 
     @cached_property
+    def calls_host(self) -> bool:
+        """Whether it, or one in its regions, runs Python. That may block, and other runs go on meanwhile."""
+        return self.op == "host" or any(region.calls_host for region in self.regions)
+
+    @cached_property
     def uses(self) -> tuple[Value | Symbol, ...]:
         """Every value and symbol that must be defined before it, those that its regions capture included."""
         dims = [size for result in self.results for size in result.shape]
@@ -162,6 +167,10 @@ class Region:
         used = [use for instr in self.instrs for use in instr.uses] + [*self.results]
         used += [symbol for result in self.results for size in result.shape for symbol in symbols_of(size)]
         return tuple(use for use in dict.fromkeys(used) if use not in defined)
+
+    @property
+    def calls_host(self) -> bool:
+        return any(instr.calls_host for instr in self.instrs)
 
     def with_operands(self, renamed: Mapping[Value, Value]) -> Region:
         instrs = tuple(instr.with_operands(renamed) for instr in self.instrs)

@@ -39,7 +39,7 @@ class Node:
 
     @property
     def calls_host(self) -> bool:
-        return any(instr.op == "host" for instr in Region((), self.instrs, ()).walk())
+        return any(instr.calls_host for instr in self.instrs)
 
 
 def _cost(instr: Instr) -> int:

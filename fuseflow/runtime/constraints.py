@@ -12,7 +12,7 @@ from fuseflow.frontend.kept_writes import keeping_writes
 from fuseflow.frontend.lowering import LoweredStep, is_variable_snapshot, origin_of
 from fuseflow.frontend.rank_guesses import guessing_ops
 from fuseflow.frontend.tensor import Operation
-from fuseflow.ir import Instr, Region, Symbol, Value
+from fuseflow.ir import Instr, Region, Value
 from fuseflow.ir.faults import op_error
 from fuseflow.passes.partitioning import Colocation, Partitioning, Unit, Variable, partition
 from fuseflow.runtime.devices import Devices, task_of
@@ -92,11 +92,10 @@ def _colocations(step: LoweredStep, devices: Devices) -> tuple[list[list[Operati
         groups.join(op, op.colocated_with)
     for op, instrs in (spans := _spans(step)):
         groups.join(op, op.colocated_with)
-        within = list(Region((), instrs, ()).walk())
-        inner = _ops_behind(within)
+        inner = _ops_behind(Region((), instrs, ()).walk())
         for user in (op, *inner):
             groups.join(op, (x.op for x in user.inputs if x.dtype is dtypes.resource and x not in step.inputs.feeds))
-        if "regions" not in op.attrs or any(instr.op == "host" for instr in within):
+        if "regions" not in op.attrs or any(instr.calls_host for instr in instrs):
             groups.join(op, (owners[x] for instr in instrs for x in instr.results if x in owners))
             groups.join(op, (other for other in inner if other in hidden))
         if op.type in _GATHERS or (op.type == "Identity" and instrs):
@@ -131,7 +130,6 @@ def devices_at_work(step: LoweredStep, placement: Placement) -> set[str]:
 class PartitionedStep:
     parts: Partitioning
     variables: tuple[Operation, ...]  # by the numbers that the segments use
-    symbols: tuple[Symbol, ...]
     lowered: LoweredStep
 
 
@@ -149,7 +147,7 @@ def _with_writes_last(step: LoweredStep) -> list[tuple[Operation, tuple[Instr, .
         made = [x for instr in instrs for x in (*instr.results, *instr.defines)]
         if written.isdisjoint(made) and late.isdisjoint([op, *step.before(op), *Region((), instrs, ()).captures]):
             kept.append((op, instrs))
-        elif any(instr.op == "host" for instr in Region((), instrs, ()).walk()):
+        elif any(instr.calls_host for instr in instrs):
             return spans
         else:
             moved.append((op, instrs))
@@ -164,7 +162,7 @@ def _fetches(step: LoweredStep, units: list[Unit], placement: Placement) -> list
         owner = tensor.op.inputs[0].op if is_variable_snapshot(tensor.op) else tensor.op
         if step.inputs.params.get(owner) is fetches[i]:
             beside = tuple(unit for unit in units if task_of(unit.device) == task_of(placement[owner]))
-            if any(instr.op == "host" for unit in beside for instr in Region((), unit.instrs, ()).walk()):
+            if any(instr.calls_host for unit in beside for instr in unit.instrs):
                 read = Instr("copy", (fetches[i],), (fetches[i].like(),), origin=origin_of(owner))
                 units.append(Unit((read,), placement[owner], beside))
                 fetches[i] = read.result
@@ -209,4 +207,4 @@ def partition_step(step: LoweredStep, placement: Placement, default: str) -> Par
     segments = (
         replace(x, module=keeping_writes(x.module, [owners[n] for n in x.written], step)) for x in parts.segments
     )
-    return PartitionedStep(replace(parts, segments=tuple(segments)), owners, module.symbols, step)
+    return PartitionedStep(replace(parts, segments=tuple(segments)), owners, step)

@@ -18,7 +18,7 @@ class Interpreted:
         self.module = module
         # Other runs go on during a host call, so they must see the updates before it, and theirs must not be undone.
         body = module.body
-        updates = module.updates if any(instr.op == "host" for instr in body.walk()) else {}
+        updates = module.updates if body.calls_host else {}
         shaped_alike = {i: param for i, param in updates.items() if body.results[i].shape == body.params[param].shape}
         self.in_place = frozenset(shaped_alike)
         self.overwritten = {body.results[i]: param for i, param in shaped_alike.items()}

@@ -8,7 +8,7 @@ from typing import Any
 from fuseflow import errors
 from fuseflow.frontend.graph import made_at
 from fuseflow.frontend.lowering import is_variable_snapshot
-from fuseflow.frontend.pruning import Target, prune
+from fuseflow.frontend.pruning import Target, prune, with_inner
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.runtime.feeds import check_feed_shape, feed_array
 from fuseflow.runtime.staging import Runs
@@ -19,8 +19,7 @@ def _invalid(message: str) -> errors.InvalidArgumentError:
 
 
 def _has_state(op: Operation) -> bool:
-    blocks = op.attrs["regions"].blocks if "regions" in op.attrs else ()
-    return op.definition.stateful or any(_has_state(inner) for block in blocks for inner in block.ops)
+    return any(part.definition.stateful for part in with_inner(op))
 
 
 def _is_source(op: Operation) -> bool:

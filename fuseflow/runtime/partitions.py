@@ -80,7 +80,7 @@ class CompiledSegment:
         self.executable = compile_module(module, segment.device, devices, *counts, initialises)
         self.written = list(enumerate(written, counts[1]))
         self.replaced = [(i, x) for i, x in self.written if i not in self.executable.in_place]
-        self.acts = bool(written) or any(instr.op == "host" for instr in module.body.walk())
+        self.acts = bool(written) or module.body.calls_host
         self._runners: dict[tuple[Any, ...], Runner] = {}
 
     def _variables(self, sizes: Mapping[Symbol, int]) -> list[Any]:
@@ -207,7 +207,7 @@ class OnLocalDevices:
     def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
         def run_all(feeds: list[Any], lock: Any) -> list[np.ndarray]:
             run = Run()
-            run.values = first_values(feeds, sizes, self.step.symbols)
+            run.values = first_values(feeds, sizes, self.step.lowered.module.symbols)
             self.partitions.run(run, sizes, current_journal())
             if (error := run.error) is None:
                 return fetched(run.values, self.step.parts.fetches)

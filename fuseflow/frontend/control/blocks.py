@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
-from fuseflow.frontend.basic_ops import no_op
+from fuseflow.frontend.basic_ops import identity, no_op
 from fuseflow.frontend.control import gradient_lists
 from fuseflow.frontend.control.histories import History
 from fuseflow.frontend.graph import Block, encloses
@@ -21,6 +21,8 @@ from fuseflow.frontend.tensor_shape import TensorShape
 if TYPE_CHECKING:
     from fuseflow.frontend.lowering import Lowering
     from fuseflow.ir import Value
+
+Chooser: TypeAlias = Callable[[Sequence[Operation]], Sequence[Operation]]
 
 
 class Body(Block):
@@ -67,7 +69,7 @@ class GradientBody(Body):
 
 
 class Holder(Regions):
-    """The blocks of one op. They never change, but the op gains an output for each history that a gradient wants."""
+    """The blocks of one op. The op gains an output for each history that a gradient wants."""
 
     op: Operation
 
@@ -105,6 +107,18 @@ class Holder(Regions):
 
     def find_needs(self, wanted: frozenset[int]) -> Sequence[Target]:
         raise NotImplementedError
+
+    def wait_for(self, choose: Chooser) -> None:
+        """From now on, running the whole op also runs what `choose` picks from each branch, condition and body."""
+        raise NotImplementedError
+
+    def _after(self, ops: Sequence[Operation], x: Tensor, block: Block) -> Tensor:
+        """`x`, as a tensor of `block` that waits for some ops there."""
+        if not ops:
+            return x
+        self._needs.clear()
+        with x.graph.building(block), x.graph.control_dependencies(ops):
+            return identity(x)
 
 
 def holder_op(op_type: str) -> Callable[[Callable[..., Mapping[int, Any]]], Any]:

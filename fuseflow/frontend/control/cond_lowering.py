@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from fuseflow import errors
-from fuseflow.frontend.control.blocks import Holder, captures, holder_op, visible
+from fuseflow.frontend.control.blocks import Chooser, Holder, captures, holder_op, visible
 from fuseflow.frontend.control.histories import History, Tape, as_part
 from fuseflow.frontend.control.records import (
     Element,
@@ -56,6 +56,10 @@ class Conditional(Holder):
         for branch in self.branches:
             needs += prune(self.targets(branch, wanted).values(), (), branch.block).outside
         return needs
+
+    def wait_for(self, choose: Chooser) -> None:
+        for block, results in self.branches:
+            results[0] = self._after(choose(list(block.ops)), results[0], block)
 
 
 @holder_op("If")

@@ -9,7 +9,7 @@ from typing import Any
 from fuseflow import dtypes, errors
 from fuseflow.frontend.building import make_op
 from fuseflow.frontend.control import buffers
-from fuseflow.frontend.control.blocks import Holder, captures, holder_op, visible
+from fuseflow.frontend.control.blocks import Chooser, Holder, captures, holder_op, visible
 from fuseflow.frontend.control.carries import Carried, Invariant, Stepping, revise_sizes
 from fuseflow.frontend.control.histories import History, Tape, as_part
 from fuseflow.frontend.control.records import Element, Item, as_value, bound, defined_by, is_local, settled, widened
@@ -50,14 +50,21 @@ class Loop(Holder):
     """A While op. One block holds the condition and the body.
 
     Its inputs are the initial values and what the block captures; its outputs, the final values and the trip count.
+    If the condition's ops come first in the block, `condition_size` is how many they are.
     """
 
     def __init__(
-        self, block: Block, initial: list[Tensor], variables: list[Tensor], predicate: Tensor, results: list[Tensor]
+        self,
+        block: Block,
+        initial: list[Tensor],
+        variables: list[Tensor],
+        predicate: Tensor,
+        results: list[Tensor],
+        condition_size: int | None = None,
     ) -> None:
         super().__init__()
         self.block, self.variables, self.predicate, self.results = block, variables, predicate, results
-        self.blocks = (block,)
+        self.blocks, self.condition_size = (block,), condition_size
         self.initial = [visible(x) for x in initial]
         self.captured = captures(block, [predicate, *results])
         types = [(x.dtype, x.shape) for x in variables] + [(dtypes.int32, TensorShape([]))]
@@ -81,6 +88,12 @@ class Loop(Holder):
     def find_needs(self, wanted: frozenset[int]) -> Sequence[Target]:
         live, needed = self.live(wanted)
         return [*(self.initial[i] for i in live), *needed.outside]
+
+    def wait_for(self, choose: Chooser) -> None:
+        if (size := self.condition_size) is not None:
+            condition, body = self.block.ops[:size], self.block.ops[size:]
+            self.predicate = self._after(choose(condition), self.predicate, self.block)
+            self.results[0] = self._after(choose(body), self.results[0], self.block)
 
 
 @holder_op("While")

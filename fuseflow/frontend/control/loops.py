@@ -61,13 +61,14 @@ def while_loop(
             predicate = as_condition(cond(*arguments(variables)), "the condition of a while loop")
             for counter in counters:
                 predicate = (counter < limit) & predicate
+            condition_size = len(block.ops)
             structure = _as_sequence(body(*arguments(variables)), loop_vars, limit is not None)
             ends = _next_leaves(leaves, nest.flatten(structure))
             results = components(ends)
             for first, shape, result in zip(initial, invariants, results):
                 _check_invariant(first, shape, result)
             results += [counter + 1 for counter in counters]
-        loop = Loop(block, initial + start, variables + counters, predicate, results)
+        loop = Loop(block, initial + start, variables + counters, predicate, results, condition_size)
 
         # Each result has an op of its own, so that waiting for one does not run the others.
         outputs = [(identity if back_prop else stop_gradient)(x, "Exit") for x in loop.final[: len(initial)]]

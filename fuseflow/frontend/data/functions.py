@@ -16,8 +16,8 @@ from weakref import WeakSet
 import numpy as np
 
 from fuseflow.frontend.basic_ops import placeholder
+from fuseflow.frontend.data.effects import ordered_effects
 from fuseflow.frontend.data.structure import DatasetSpec, as_component, leaves, mapped, spec_of, split_up
-from fuseflow.frontend.graph_keys import GraphKeys
 from fuseflow.frontend.lowering import is_variable_snapshot
 from fuseflow.frontend.ops.random.philox import first_state
 from fuseflow.frontend.ops.random.seeds import own_numbering
@@ -29,8 +29,6 @@ from fuseflow.frontend.tensor import Operation, Tensor
 
 Element = Sequence[Any]
 Stream = Iterator[Element]
-
-_EFFECTS = ("Assert", "CheckNumerics", "Print", "PyFunc", "QueueEnqueueManyV2", "QueueEnqueueV2", "WriteFile")
 
 _traced: WeakSet[Operation] = WeakSet()  # the ops that belong to some function
 
@@ -73,34 +71,6 @@ class _Outside:
         return is_value and x.op.index <= self.version and x.op.type != "Const" and not is_variable_snapshot(x.op)
 
 
-def _with_inner(op: Operation) -> list[Operation]:
-    """An op and, if it is a cond or a loop, all those inside it."""
-    blocks = op.attrs["regions"].blocks if "regions" in op.attrs else ()
-    return [op, *(each for block in blocks for inner in block.ops for each in _with_inner(inner))]
-
-
-def _is_write(op: Operation) -> bool:
-    """Whether it changes a variable, other than by initialising it."""
-    if not (op.definition.refs and op.outputs and op.outputs[0].dtype._is_ref_dtype):
-        return False
-    keys = GraphKeys.GLOBAL_VARIABLES, GraphKeys.LOCAL_VARIABLES
-    return not any(op is variable.initializer for key in keys for variable in op.graph.get_collection(key))
-
-
-def _ordered_effects(ops: Sequence[Operation]) -> list[Operation]:
-    """The ops that run even if no result depends on them. Each use of a variable comes to follow its last write."""
-    effects, last_write = [], dict[Tensor, Operation]()
-    for op in (op for op in ops if op.block is None):
-        parts = _with_inner(op)
-        writes = list(filter(_is_write, parts))
-        earlier = dict.fromkeys(last_write[x] for part in parts for x in part.inputs if x in last_write)
-        op.control_inputs.extend([write for write in earlier if write not in op.control_inputs])
-        last_write |= {write.inputs[i]: op for write in writes for i in write.definition.refs}
-        if writes or any(part.type in _EFFECTS for part in parts):
-            effects.append(op)
-    return effects
-
-
 def _argument(spec: Any) -> Any:
     if not isinstance(spec, DatasetSpec):
         return spec.from_parts([placeholder(part.dtype, part.shape, "arg") for part in spec.parts])
@@ -127,12 +97,12 @@ class Function:
                 results = mapped(as_component, tuple(returned) if isinstance(returned, list) else returned)
             except (TypeError, ValueError) as error:
                 raise TypeError(f"Unsupported return value from function passed to {user}: {error}") from None
-        own = [op for op in graph.get_operations()[outside.version :] if op not in _traced]
+            own = [op for op in graph.get_operations()[outside.version :] if op not in _traced]
+            self._effects = ordered_effects([op for op in own if op.block is None])
         _traced.update(own)
         self.specs, self._results = mapped(spec_of, results), leaves(results)
         wanted = dict.fromkeys(needs_of(self._results))
         self._fetches = [x for x in wanted if x not in self._parameters and x not in outside]
-        self._effects = _ordered_effects(own)
         needed = prune([*self._fetches, *self._effects], outside)
         used = dict.fromkeys(x for op in needed.ops for x in needed.before(op))
         self.captured: list[Any] = [x for x in used | wanted if x in outside]

@@ -8,7 +8,7 @@ from typing import Any
 from fuseflow import errors
 from fuseflow.dtypes import DType
 from fuseflow.frontend.lowering import Lowering
-from fuseflow.frontend.pruning import Target, needed_ops
+from fuseflow.frontend.pruning import Target, needed_ops, with_inner
 from fuseflow.frontend.registry import OpDef
 from fuseflow.frontend.scopes import get_default_graph
 from fuseflow.frontend.shape_rules import unknown
@@ -30,11 +30,7 @@ def unsupported_op(
 
 def reached_ops(targets: Iterable[Target], fed: Container[Tensor]) -> list[Operation]:
     """The ops that a run needs, with all those inside the conds and loops that it needs."""
-    ops = needed_ops(targets, fed)
-    for op in ops:  # it grows as it goes
-        for block in op.attrs["regions"].blocks if "regions" in op.attrs else ():
-            ops += block.ops
-    return ops
+    return [part for op in needed_ops(targets, fed) for part in with_inner(op)]
 
 
 def describe(ops: Iterable[Operation]) -> list[str]:

@@ -47,13 +47,15 @@ class _Windowed(Layer):
 
 
 class _Convolution(Affine, _Windowed):
+    _strides_with_dilation: ClassVar[bool] = False  # whether the constructor accepts both
+
     def __init__(self, arguments: dict[str, Any]) -> None:
         super().__init__(arguments)
         self._set_window(arguments["strides"], arguments["padding"], arguments["data_format"])
         self.filters = int(arguments["filters"])
         self.kernel_size = self._per_axis("kernel_size", arguments["kernel_size"])
         self.dilation_rate = self._per_axis("dilation_rate", arguments.get("dilation_rate", 1))
-        if max(self.strides) > 1 < max(self.dilation_rate) and not isinstance(self, _SeparableConv):
+        if max(self.strides) > 1 < max(self.dilation_rate) and not self._strides_with_dilation:
             raise ValueError("strides > 1 not supported in conjunction with dilation_rate > 1")
 
     def _fix_channels(self, input_shape: Any) -> int:
@@ -180,6 +182,8 @@ class Conv3DTranspose(_ConvTranspose):
 
 
 class _SeparableConv(_Convolution):
+    _strides_with_dilation = True
+
     def __init__(
         self,
         filters: int,

@@ -117,7 +117,7 @@ class OnTasks:
 
     def __init__(self, step: PartitionedStep, store: ClusterStore) -> None:
         self.store, self.number = store, next(store.numbers)
-        self.symbols, self.fetches = step.symbols, step.parts.fetches
+        self.symbols, self.fetches = step.lowered.module.symbols, step.parts.fetches
         self.ops = {op.name: op for op in step.lowered.ops}
         by_task: defaultdict[str, list[Segment]] = defaultdict(list)
         for segment in step.parts.segments:

@@ -56,6 +56,47 @@ def test_a_check_runs_though_no_result_needs_it(session):
         three_elements(session, lambda x: (tf.check_numerics(1 / tf.to_float(x), "bad ratio"), x)[1])
 
 
+def test_effects_in_a_branch_run_in_order_though_its_result_needs_none(session):
+    count = tf.Variable(np.int64(0), use_resource=True)
+
+    def function(x):
+        def branch():
+            count.assign_add(x)
+            count.assign(count * 2)
+            return count + 0
+
+        return tf.cond(x > 0, branch, lambda: x)
+
+    assert three_elements(session, function) == [0, 2, 8]
+    assert session.run(count) == 8
+
+
+@pytest.mark.parametrize("place, expected", [("condition", [0, 0, 1, 0, 1, 2]), ("body", [0, 0, 1])])
+def test_effects_in_a_loop_run_each_time_though_no_result_needs_them(session, place, expected):
+    seen = []
+
+    def function(x):
+        def noted(here, i, result):
+            if here == place:
+                tf.py_func(lambda i: seen.append(int(i)), [i], [])
+            return result
+
+        tf.while_loop(lambda i: noted("condition", i, i < x), lambda i: noted("body", i, i + 1), [np.int64(0)])
+        return x
+
+    assert three_elements(session, function) == [0, 1, 2]
+    assert seen == expected
+
+
+def test_a_check_in_a_branch_in_a_loop_runs_though_no_result_needs_it(session):
+    def body(i):
+        tf.cond(i > 0, lambda: (tf.Assert(i < 1, ["too far"]), i)[1], lambda: i)
+        return i + 1
+
+    with pytest.raises(tf.errors.InvalidArgumentError, match="too far"):
+        three_elements(session, lambda x: (tf.while_loop(lambda i: i < x, body, [np.int64(0)]), x)[1])
+
+
 def test_a_variable_made_in_a_function_is_not_initialised_again(session):
     assert three_elements(session, lambda x: tf.Variable(np.int64(0)).assign_add(1)) == [1, 2, 3]
 
