@@ -61,3 +61,10 @@ def test_a_chain_of_control_edges():
     with tf.Session() as session:
         session.run(count.initializer)
         assert session.run(chain(count_after, tf.no_op())) == DEPTH
+
+
+def test_a_ring_of_loop_variables():
+    start, turns = tf.placeholder(tf.float32, []), tf.placeholder(tf.int32, [])
+    ring = [start + position for position in range(DEPTH)]
+    _, first, *_ = tf.while_loop(lambda i, *_: i < turns, lambda i, head, *rest: [i + 1, *rest, head * 2], [0, *ring])
+    assert run(first, {start: 1, turns: DEPTH + 7}) == 2 * (1 + 7)

@@ -40,6 +40,18 @@ def _needed(values: Sequence[Value], defines: Sequence[Symbol], live: Live, need
     return needed
 
 
+def _with_sources(body: Region, needed: set[int]) -> set[int]:
+    """`needed`, with the carried values that flow into those. Pruning finds them too, but one iteration at a time."""
+    sources = {result: instr.operands for instr in body.instrs if not instr.regions for result in instr.results}
+    sources.update((param, (result,)) for param, result in zip(body.params, body.results))
+    pending, reached = [body.params[i] for i in needed], set()
+    while pending:
+        if (value := pending.pop()) not in reached:
+            reached.add(value)
+            pending += sources.get(value, ())
+    return {i for i, param in enumerate(body.params) if param in reached}
+
+
 def _narrowed(instr: Instr, live: Live) -> Instr:
     needed = _needed(instr.results, instr.defines, live, set())
     if instr.op == "cond":
@@ -47,6 +59,7 @@ def _narrowed(instr: Instr, live: Live) -> Instr:
         operands = instr.operands
     else:
         while True:
+            needed = _with_sources(instr.regions[0], needed)
             wanted = [_pick(instr.regions[0].results, needed), *(test.results for test in instr.regions[1:])]
             pruned = list(map(_prune, instr.regions, wanted))
             before = needed

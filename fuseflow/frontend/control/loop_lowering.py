@@ -65,6 +65,7 @@ class Loop(Holder):
         super().__init__()
         self.block, self.variables, self.predicate, self.results = block, variables, predicate, results
         self.blocks, self.condition_size = (block,), condition_size
+        self._positions = {x.op: i for i, x in enumerate(variables)}
         self.initial = [visible(x) for x in initial]
         self.captured = captures(block, [predicate, *results])
         types = [(x.dtype, x.shape) for x in variables] + [(dtypes.int32, TensorShape([]))]
@@ -73,21 +74,25 @@ class Loop(Holder):
 
     def used(self, needed: Needed) -> set[int]:
         """The loop variables among some needed ops."""
-        return {i for i, x in enumerate(self.variables) if x.op in needed.outputs}
+        return {self._positions[op] for op in needed.ops if op in self._positions}
 
-    def live(self, wanted: frozenset[int]) -> tuple[list[int], Needed]:
-        """The loop variables that these outputs depend on, and all that the block then needs."""
+    def live(self, wanted: frozenset[int]) -> tuple[list[int], list[Target]]:
+        """The loop variables that these outputs depend on, and what the block then needs from outside."""
         live = {i for i in wanted if i < len(self.variables)}
-        roots = [self.predicate, *self.histories(wanted, self.block).values()]
-        while True:
-            needed = prune(roots + [self.results[i] for i in sorted(live)], (), self.block)
-            if self.used(needed) <= live:
-                return sorted(live), needed
+        roots = [self.predicate, *self.histories(wanted, self.block).values(), *(self.results[i] for i in sorted(live))]
+        walked: set[Tensor] = set()  # so that variables that feed each other in a long ring take linear time
+        outside: dict[Target, None] = {}
+        while roots:
+            needed = prune(roots, walked, self.block)
+            walked.update(op.outputs[i] for op, used in needed.outputs.items() for i in used)
+            outside |= needed.outside
+            roots = [self.results[i] for i in sorted(self.used(needed) - live)]
             live |= self.used(needed)
+        return sorted(live), list(outside)
 
     def find_needs(self, wanted: frozenset[int]) -> Sequence[Target]:
-        live, needed = self.live(wanted)
-        return [*(self.initial[i] for i in live), *needed.outside]
+        live, outside = self.live(wanted)
+        return [*(self.initial[i] for i in live), *outside]
 
     def wait_for(self, choose: Chooser) -> None:
         if (size := self.condition_size) is not None:
