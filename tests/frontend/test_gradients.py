@@ -64,6 +64,13 @@ def test_ops_are_named_and_placed_after_what_they_differentiate(x):
     assert grad.name.startswith("gradients/y_grad/") and grad.device == "/device:GPU:0"
 
 
+def test_the_gradient_of_a_broadcast_operand_is_two_ops_from_that_of_the_result():
+    bias = tf.Variable([1.0, 2.0, 3.0])
+    total = tf.placeholder(tf.float32, [4, 3]) + bias
+    of_bias, of_total = tf.gradients(tf.tanh(total), [bias, total])
+    assert of_bias.op.inputs[0].op.inputs[0] is of_total
+
+
 def test_an_override_applies_to_the_ops_made_under_it(graph, x):
     needed = []
 

@@ -160,9 +160,9 @@ def concat(values: Any = None, axis: Any = None, name: str | None = "concat", co
         keys = sorted(named, key=lambda key: isinstance(named[key], list | tuple) and not named[key])
         converted = dict(zip(keys, convert_alike("ConcatV2", None, {key: named[key] for key in keys})))
         parts, axis = [converted[key] for key in named], convert_index("ConcatV2", "axis", axis)
-        return (
-            identity(parts[0], scope) if len(parts) == 1 else make_op("ConcatV2", [*parts, axis], scope, N=len(parts))
-        )
+        if len(parts) == 1:
+            return identity(parts[0], name)  # TensorFlow names it "concat/concat"
+        return make_op("ConcatV2", [*parts, axis], scope, N=len(parts))
 
 
 concat_v2 = concat

@@ -162,7 +162,8 @@ def sum_to_shape_of(grad: Tensor, x: Tensor) -> Tensor:
         return grad
     result = make_op("SumToShape", [grad, shape_of(x)])
     result.set_shape(x.shape)
-    return result
+    # TensorFlow makes a Sum and a Reshape, and optimisers such as K-FAC go back two ops from here to find `grad`.
+    return make_op("Identity", [result])
 
 
 @op("SumToShape", shape=lambda op: constant_value_as_shape(op.inputs[1]))
