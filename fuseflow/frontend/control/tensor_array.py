@@ -98,7 +98,7 @@ class TensorArray:
 
     def size(self, name: str | None = None) -> Tensor:
         """The number of elements, written or not."""
-        return make_op("TensorArraySize", [self.flow], name)
+        return make_op("TensorArraySize", [self.flow], name or "TensorArraySizeV3")
 
     def close(self, name: str | None = None) -> Operation:
         """An op that does nothing: an array's memory is freed after its last use."""
@@ -116,21 +116,22 @@ class TensorArray:
 
     def read(self, index: Any, name: str | None = None) -> Tensor:
         """One element."""
-        with name_scope(name, "TensorArrayRead", [self.flow, index]) as scope:
+        with name_scope(name, "TensorArrayReadV3", [self.flow, index]) as scope:
             return self._reading("TensorArrayRead", scope, _index("TensorArrayRead", "index", index, 0))
 
     def stack(self, name: str | None = None) -> Tensor:
         """All elements, along a new first axis."""
-        return self._reading("TensorArrayStack", name)
+        with name_scope(name, "TensorArrayStack", [self.flow]):
+            return self._reading("TensorArrayStack", name or "TensorArrayGatherV3")
 
     def gather(self, indices: Any, name: str | None = None) -> Tensor:
         """These elements, along a new first axis."""
-        with name_scope(name, "TensorArrayGather", [self.flow, indices]) as scope:
+        with name_scope(name, "TensorArrayGatherV3", [self.flow, indices]) as scope:
             return self._reading("TensorArrayGather", scope, _index("TensorArrayGather", "indices", indices, 1))
 
     def concat(self, name: str | None = None) -> Tensor:
         """All elements, joined along their first axis."""
-        return self._reading("TensorArrayConcat", name)
+        return self._reading("TensorArrayConcat", name or "TensorArrayConcatV3")
 
     # Writing
 

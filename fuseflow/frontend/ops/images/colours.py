@@ -39,10 +39,10 @@ def convert_image_dtype(image: Any, dtype: Any, saturate: bool = False, name: st
 
 def _adjusted(name: str, image: Any, adjust: Callable[[Tensor], Tensor], saturate: bool = True) -> Tensor:
     """`adjust` of the image as floats, in the image's own type."""
-    with name_scope(name, values=[image]):
+    with name_scope(name, values=[image]) as scope:
         x = convert_to_tensor(image, name="image")
         floats = x if x.dtype.base_dtype is dtypes.float16 else convert_image_dtype(x, dtypes.float32)
-        return convert_image_dtype(adjust(floats), x.dtype, saturate)
+        return convert_image_dtype(adjust(floats), x.dtype, saturate, scope)
 
 
 def per_image_standardization(image: Any) -> Tensor:
@@ -84,22 +84,23 @@ def _channels(op_type: str, images: Any) -> list[Tensor]:
 
 def rgb_to_hsv(images: Any, name: str | None = None) -> Tensor:
     """The hue, saturation and value of each pixel, from 0 to 1."""
-    with name_scope(name, "RGBToHSV", [images]):
+    with name_scope(name, "RGBToHSV", [images]) as scope:
         red, green, blue = _channels("RGBToHSV", images)
         value = maths.maximum(maths.maximum(red, green), blue)
         spread, zero = value - maths.minimum(maths.minimum(red, green), blue), arrays.zeros_like(red)
         if_not_red = arrays.where(maths.equal(green, value), blue - red + 2 * spread, red - green + 4 * spread)
         hue = maths.div_no_nan(arrays.where(maths.equal(red, value), green - blue, if_not_red), 6 * spread)
         saturation = arrays.where(value > 0, maths.div_no_nan(spread, value), zero)
-        return arrays.stack([arrays.where(hue < 0, hue + 1, hue), saturation, value], -1)
+        return arrays.stack([arrays.where(hue < 0, hue + 1, hue), saturation, value], -1, scope)
 
 
 def hsv_to_rgb(images: Any, name: str | None = None) -> Tensor:
     """The inverse of `rgb_to_hsv`."""
-    with name_scope(name, "HSVToRGB", [images]):
+    with name_scope(name, "HSVToRGB", [images]) as scope:
         hue, saturation, value = _channels("HSVToRGB", images)
         pure = [maths.abs(6 * hue - 3) - 1, 2 - maths.abs(6 * hue - 2), 2 - maths.abs(6 * hue - 4)]
-        return arrays.stack([(1 - saturation + saturation * maths.clip_by_value(x, 0, 1)) * value for x in pure], -1)
+        channels = [(1 - saturation + saturation * maths.clip_by_value(x, 0, 1)) * value for x in pure]
+        return arrays.stack(channels, -1, scope)
 
 
 def adjust_hue(image: Any, delta: Any, name: str | None = None) -> Tensor:
@@ -168,8 +169,8 @@ def rgb_to_grayscale(images: Any, name: str | None = None) -> Tensor:
 
 def grayscale_to_rgb(images: Any, name: str | None = None) -> Tensor:
     """Three copies of the one channel."""
-    with name_scope(name, "grayscale_to_rgb", [images]):
-        return arrays.stack([arrays.squeeze(images, [-1])] * 3, -1)
+    with name_scope(name, "grayscale_to_rgb", [images]) as scope:
+        return arrays.stack([arrays.squeeze(images, [-1])] * 3, -1, scope)
 
 
 def rgb_to_yuv(images: Any) -> Tensor:

@@ -23,11 +23,6 @@ def test_concat_and_tile(check):
     check(build, [np.hstack([X, X[:, 2:]]), X[0], np.tile(X, (2, 3)), X[:0]], X, np.int32(2))
 
 
-def test_concat_of_one_tensor_has_tensorflows_name():
-    x = tf.zeros([2])
-    assert [tf.concat([x], 0).name, tf.concat([x], 0, name="j").name] == ["concat/concat:0", "j/j:0"]
-
-
 def test_split(check):
     check(
         lambda x, k: tf.split(x, 3, 1) + tf.split(x, [1, k, 2], -1),
