@@ -10,7 +10,7 @@ from fuseflow.backends.cache import cached
 from fuseflow.backends.cpu.halves import with_conversions
 from fuseflow.backends.cpu.loops import generate_loops
 from fuseflow.backends.cpu.machine import machine, target_of
-from fuseflow.backends.cpu.masking import with_loads_apart
+from fuseflow.backends.cpu.masking import with_safe_loads
 from fuseflow.backends.cpu.products import generate_product, tiles_of
 from fuseflow.backends.cpu.signature import ENTRY, StageFunction
 from fuseflow.backends.cpu.tiles import generate_tile
@@ -25,7 +25,7 @@ _linked: weakref.WeakValueDictionary[str, llvm.Library] = weakref.WeakValueDicti
 
 def adapted(text: str) -> str:
     """A module's text, with what LLVM needs on this processor."""
-    return with_loads_apart(with_conversions(text, machine()), machine())
+    return with_safe_loads(with_conversions(text, machine()), machine())
 
 
 def library(description: str, generate: Callable[[], str], *names: str) -> llvm.Library:

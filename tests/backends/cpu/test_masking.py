@@ -1,6 +1,7 @@
 from pathlib import Path
 
-from python_process import output_of
+import pytest
+from python_process import output_of, python
 
 _PAD_AFTER_CAST = """
 import numpy as np
@@ -21,3 +22,12 @@ for wide, narrow in [(np.int64, np.int32), (np.int32, np.int16), (np.int16, np.i
 def test_a_pad_of_a_narrowing_cast_reads_nothing_beside_its_operand(tmp_path):
     """A stray read ends the process."""
     assert output_of(tmp_path, "pads.py", [Path(__file__).parents[2]], pads=_PAD_AFTER_CAST) == ["True"] * 32
+
+
+@pytest.mark.parametrize("disabled", ["", "avx512", "avx512,avx2"])
+def test_masked_accesses_touch_only_their_lanes(monkeypatch, disabled):
+    monkeypatch.setenv("FUSEFLOW_DISABLE_FEATURES", disabled)
+    here = Path(__file__).parent
+    done = python(here, "masked_accesses.py 0 400", [here.parents[1]])
+    tried = done.stdout.splitlines()
+    assert (done.returncode, len(tried)) == (0, 400), (tried[-1:], done.stderr)
