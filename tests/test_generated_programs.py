@@ -9,16 +9,29 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from generated.peer import differences
-from generated.running import check_partitioned, check_seed, seeds
+from generated.programs import Program
+from generated.running import assert_agree, check_partitioned, check_seed, outcomes, seeds
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+
+import fuseflow as tf
 
 
 @pytest.mark.parametrize("seed", seeds(50))
 def test_compiled_results_are_the_interpreters(seed):
     check_seed(seed)
+
+
+@pytest.mark.parametrize(("terms", "accepted", "refused"), [([5000.5, -5000.5], 1e-3, 2e-3), ([5e3, -5e3], 5e-5, 2e-4)])
+def test_only_a_sum_of_fractions_that_cancel_may_be_off_by_a_rounding_of_its_terms(terms, accepted, refused):
+    x = tf.placeholder(tf.float32, [2])
+    expected = outcomes(Program(x.graph, [], [tf.reduce_sum(x)], [], [], [{x: np.float32(terms)}]), "interpreter")
+    assert_agree([expected[0]._replace(approximate=[np.float32(accepted)])], expected)
+    with pytest.raises(AssertionError, match="approximate result 0"):
+        assert_agree([expected[0]._replace(approximate=[np.float32(refused)])], expected)
 
 
 @pytest.mark.parametrize("seed", seeds(24))

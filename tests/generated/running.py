@@ -10,6 +10,7 @@ import pytest
 
 import fuseflow as tf
 from fuseflow.backends.cpu import branches, buffers, executable, machine
+from fuseflow.ir import interpreter, meaning
 from fuseflow.passes import row_blocking
 from fuseflow.runtime import probes
 from fuseflow.runtime.tools.pass_lists import pipeline_of
@@ -18,6 +19,7 @@ from generated.fences import Fences
 from generated.programs import generate
 
 FEWEST_PASSES = ["use_parallel_forms", "demote_contractions", "expand", "simplify", "lay_out_contractions"]
+TOLERANCE = 1e-4  # of an approximate result's largest element, or of 1
 
 
 def seeds(count):
@@ -29,23 +31,47 @@ class Outcome(NamedTuple):
     error: str | None
     exact: list  # the variables, then the results
     approximate: list
+    slack: float = 0  # what the step's sums may be off by, if their terms cancel
+
+
+def _tolerance(values):
+    return TOLERANCE * np.max(np.abs(values), initial=1)
+
+
+class _Cancellation:
+    """Watches the interpreter for sums that are too small beside their terms for any order to meet the tolerance.
+
+    Such a sum may be off by one rounding of the total of its terms' magnitudes. Whole numbers add up exactly.
+    """
+
+    slack = 0
+
+    def compute(self, op, operands, dtype, shape, attrs):
+        result = meaning.compute(op, operands, dtype, shape, attrs)
+        adds = op == "contract" or (op == "reduce" and attrs["combine"] == "add")
+        if adds and dtype.kind == "f" and any(np.any(x != np.rint(x)) for x in operands):
+            total = np.max(meaning.compute(op, list(map(np.abs, operands)), dtype, shape, attrs), initial=0)
+            if _tolerance(result) < (rounding := np.finfo(np.promote_types(dtype, "f4")).eps * total) < np.inf:
+                self.slack = max(self.slack, rounding)
+        return result
 
 
 def outcomes(program, backend, threads=1, copy=np.copy, cpus=1):
     """One for each step. Also checks that no run changes what was fed, or what was fetched before."""
-    found, held = [], []
+    found, held, sums = [], [], _Cancellation()
     config = tf.ConfigProto(intra_op_parallelism_threads=threads, device_count={"CPU": cpus})
     with pytest.MonkeyPatch.context() as patch, tf.Session(graph=program.graph, config=config) as session:
         patch.setenv("FUSEFLOW_BACKEND", backend)
+        patch.setattr(interpreter, "compute", sums.compute)
         session.run([variable.initializer for variable in tf.global_variables()])
         for given in program.feeds:
-            feeds, error = {tensor: copy(array) for tensor, array in given.items()}, None
+            feeds, error, sums.slack = {tensor: copy(array) for tensor, array in given.items()}, None, 0
             try:
                 exact, approximate, _ = session.run([program.exact, program.approximate, program.effects], feeds)
             except tf.errors.InvalidArgumentError as failure:
                 exact, approximate, error = [], [], failure.message
             exact = session.run(program.variables) + exact
-            found.append(Outcome(error, exact, approximate))
+            found.append(Outcome(error, exact, approximate, sums.slack))
             held += zip(feeds.values(), given.values())
             held += [(array, array.copy()) for array in exact + approximate if isinstance(array, np.ndarray)]
     for array, original in held:
@@ -76,18 +102,14 @@ def same_bits(a, b):
     return a.shape == b.shape and (a.tolist() == b.tolist() if a.dtype == object else a.tobytes() == b.tobytes())
 
 
-def assert_close(got, want, where=""):
-    scale = np.max(np.abs(want), initial=1)
-    np.testing.assert_allclose(got, want, rtol=0, atol=1e-4 * scale, err_msg=where, strict=True)
-
-
 def assert_agree(found, expected):
     for step, (got, want) in enumerate(zip(found, expected, strict=True)):
         assert got.error == want.error, f"step {step}"
         for i, (a, b) in enumerate(zip(got.exact, want.exact, strict=True)):
             np.testing.assert_array_equal(a, b, f"step {step}, exact result {i}", strict=True)
         for i, (a, b) in enumerate(zip(got.approximate, want.approximate, strict=True)):
-            assert_close(a, b, f"step {step}, approximate result {i}")
+            where, allowed = f"step {step}, approximate result {i}", _tolerance(b) + want.slack
+            np.testing.assert_allclose(a, b, rtol=0, atol=allowed, err_msg=where, strict=True)
 
 
 def check_seed(seed, choices=None):
