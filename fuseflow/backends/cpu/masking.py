@@ -45,14 +45,16 @@ def _as_avx(load: re.Match[str], declarations: dict[str, None]) -> str:
         return load[0]
     (element, suffix), width = _AVX_TYPES[size], (32 if lanes * size > 16 else 16) // size
     callee = f"<{width} x {element}> @llvm.x86.avx.maskload.{suffix}{'.256' if width * size == 32 else ''}"
-    all_signs, signs = f"<{lanes} x i{8 * size}>", f"<{width} x i{8 * size}>"
+    signs = f"<{width} x i{8 * size}>"
     declarations[f"declare {callee}(ptr, {signs})"] = None
 
-    lines, parts = [f"{name}.signs = sext {load['mask']} to {all_signs}"], []
+    # The mask is split before it is widened, as LLVM does for its other users, so that they share the work.
+    lines, parts = [], []
     for start in range(0, lanes, width):
         part, picks = f"{name}.{start}", _picks([min(start + lane, lanes) for lane in range(width)])
         lines += [
-            f"{part}.signs = shufflevector {all_signs} {name}.signs, {all_signs} zeroinitializer, {picks}",
+            f"{part}.mask = shufflevector {load['mask']}, <{lanes} x i1> zeroinitializer, {picks}",
+            f"{part}.signs = sext <{width} x i1> {part}.mask to {signs}",
             f"{part}.at = getelementptr {element}, {load['address']}, i64 {start}",
             f"{part} = call {callee}(ptr {part}.at, {signs} {part}.signs)",
         ]
