@@ -10,6 +10,7 @@ from fuseflow.frontend.data.experimental import (
     ignore_errors,
     map_and_batch,
     parallel_interleave,
+    scan,
     shuffle_and_repeat,
     unbatch,
 )
@@ -17,7 +18,7 @@ from fuseflow.namespaces import late_names as _late_names
 
 __all__ = [
     "AUTOTUNE", "Counter", "bucket_by_sequence_length", "enumerate_dataset", "get_single_element", "group_by_window",
-    "ignore_errors", "map_and_batch", "parallel_interleave", "shuffle_and_repeat", "unbatch",
+    "ignore_errors", "map_and_batch", "parallel_interleave", "scan", "shuffle_and_repeat", "unbatch",
 ]  # fmt: skip
 
 __getattr__ = _late_names(__name__)

@@ -8,7 +8,7 @@ import itertools
 import math
 import operator
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,19 +18,22 @@ from fuseflow import dtypes
 from fuseflow.frontend.basic_ops import with_dependencies
 from fuseflow.frontend.conversion import convert_to_tensor, first_tensor
 from fuseflow.frontend.data import iterators, streams
-from fuseflow.frontend.data.functions import Context, Element, Function, Stream, needs_of
+from fuseflow.frontend.data.functions import Context, Element, Function, Recipe, Stream, inner_ops, needs_of
 from fuseflow.frontend.data.generators import generated
 from fuseflow.frontend.data.structure import (
     DatasetSpec,
+    TensorArraySpec,
     TensorSpec,
     as_component,
+    components_of,
+    is_dataset,
     leaves,
     mapped,
     packed,
-    paired,
     spec_of,
     specs_from,
     tensor_specs,
+    widest,
 )
 from fuseflow.frontend.inputs.handles import blank, invalid
 from fuseflow.frontend.inputs.random_words import random_words
@@ -70,9 +73,10 @@ def _checked(dataset: Any, user: str) -> Dataset:
 class Dataset(iterators.Structured):
     """A sequence of elements of one structure. Start from one of the static methods, or from files."""
 
-    def __init__(self, element_spec: Any, needs: Iterable[Tensor], start: Callable[[Context], Stream]) -> None:
-        self.element_spec, self._needs, self._open = element_spec, list(dict.fromkeys(needs)), start
-        self._repeats_as: Dataset = self
+    def __init__(self, element_spec: Any, recipe: Recipe, start: Callable[[Context], Stream]) -> None:
+        self.element_spec, self._recipe, self._open = element_spec, recipe, start
+        self._needs = list(dict.fromkeys(needs_of(recipe.inputs)))
+        self._repeats_as: Dataset | None = None
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.element_spec}>"
@@ -80,31 +84,35 @@ class Dataset(iterators.Structured):
     def __iter__(self) -> Any:
         raise RuntimeError("A Dataset cannot be iterated in Python; use make_one_shot_iterator().get_next()")
 
-    def _then(self, transform: Callable[..., Stream], *scalars: Tensor, spec: Any = None, needs: Any = ()) -> Dataset:
-        """The dataset whose stream is `transform(context, *values)`, for the values of `scalars`."""
+    def _then(
+        self, op_type: str, transform: Callable[..., Stream], *inputs: Any, spec: Any = None, **attrs: Any
+    ) -> Dataset:
+        """The dataset whose stream is `transform(context, *values)`, for the values of the tensors among `inputs`."""
 
         def start(context: Context) -> Stream:
-            return transform(context, *(context.values[x].item() for x in scalars))
+            return transform(context, *(context.values[x].item() for x in inputs if isinstance(x, Tensor)))
 
-        return Dataset(self.element_spec if spec is None else spec, [*self._needs, *scalars, *needs], start)
+        return Dataset(self.element_spec if spec is None else spec, Recipe(op_type, (self, *inputs), attrs), start)
 
     # Sources
 
     @staticmethod
     def from_tensors(tensors: Any) -> Dataset:
         """One element."""
-        element = mapped(as_component, tensors)
-        flat = leaves(element)
-        return Dataset(mapped(spec_of, element), needs_of(flat), lambda c: iter([[*map(c.component, flat)]]))
+        element = mapped(_component, tensors)
+        flat = components_of(element)
+        return Dataset(mapped(spec_of, element), Recipe("TensorDataset", [flat]), lambda c: iter([c.component(flat)]))
 
     @staticmethod
     def from_tensor_slices(tensors: Any) -> Dataset:
-        """An element for each index along the first axis."""
-        whole = Dataset.from_tensors(tensors)
-        specs = tensor_specs(whole.element_spec, "from_tensor_slices")
-        sliced = mapped(TensorSpec.unbatched, whole.element_spec)
-        functools.reduce(TensorShape.merge_with, [spec.shape[:1] for spec in specs])
-        return whole._then(lambda context: streams.rows(next(whole._open(context))), spec=sliced)
+        """An element for each index along the first axis, or along a list of datasets."""
+        whole = mapped(lambda x: list(x) if isinstance(x, list) and x and is_dataset(x[0]) else _component(x), tensors)
+        flat, specs = leaves(whole), mapped(_row_spec, whole)
+        functools.reduce(
+            TensorShape.merge_with, [TensorShape([len(x)]) if type(x) is list else x.shape[:1] for x in flat]
+        )
+        recipe = Recipe("TensorSliceDataset", [flat])
+        return Dataset(specs, recipe, lambda c: streams.watched(streams.rows(c.component(flat))))
 
     @staticmethod
     def from_generator(generator: Any, output_types: Any, output_shapes: Any = None, args: Any = None) -> Dataset:
@@ -116,35 +124,32 @@ class Dataset(iterators.Structured):
 
         def start(context: Context) -> Stream:
             values = [context.values[x].copy() for x in tensors]
-            return generated(lambda: generator(*(x if x.ndim else x[()] for x in values)), specs)
+            elements = generated(lambda: generator(*(x if x.ndim else x[()] for x in values)), specs)
+            return streams.watched(elements, 1)
 
-        return Dataset(specs, tensors, start)
+        return Dataset(specs, Recipe("GeneratorDataset", [tensors]), start)
 
     @staticmethod
     def range(*args: Any) -> Dataset:
         """The int64 numbers of Python's `range`."""
         if not 1 <= len(args) <= 3:
             raise ValueError(f"Invalid arguments to Dataset.range: {args}")
-        bounds = [scalar(x, "bound") for x in args]
+        bounds = [scalar(x, "bound") for x in [*((0, *args) if len(args) == 1 else args), 1][:3]]
 
         def start(context: Context) -> Stream:
             values = [int(context.values[x]) for x in bounds]
-            if values[2:] == [0]:
+            if values[2] == 0:
                 raise invalid("step must be a non-zero integer.")
-            return ([np.array(i, np.int64)] for i in builtins.range(*values))
+            return streams.watched([np.array(i, np.int64)] for i in builtins.range(*values))
 
-        return Dataset(TensorSpec(TensorShape([]), dtypes.int64), bounds, start)
+        return Dataset(TensorSpec(TensorShape([]), dtypes.int64), Recipe("RangeDataset", bounds), start)
 
     @staticmethod
     def zip(datasets: Any) -> Dataset:
         """An element from each of a tuple or dictionary of datasets, until one ends."""
         flat = [_checked(dataset, "Dataset.zip") for dataset in leaves(datasets)]
-
-        def start(context: Context) -> Stream:
-            parts = [dataset._open(context) for dataset in flat]
-            return streams.stream_of(lambda: [x for part in parts for x in next(part)])
-
-        return Dataset(mapped(lambda dataset: dataset.element_spec, datasets), needs_of(flat), start)
+        spec = mapped(lambda dataset: dataset.element_spec, datasets)
+        return Dataset(spec, Recipe("ZipDataset", [flat]), lambda c: streams.zipped([x._open(c) for x in flat]))
 
     @staticmethod
     def list_files(file_pattern: Any, shuffle: bool | None = None, seed: Any = None) -> Dataset:
@@ -158,27 +163,31 @@ class Dataset(iterators.Structured):
     # Order and number
 
     def concatenate(self, dataset: Dataset) -> Dataset:
-        pairs = paired(self.element_spec, _checked(dataset, "concatenate").element_spec, "concatenate")
-        specs = (replace(a, shape=a.shape.most_specific_compatible_shape(b.shape)) for a, b in pairs)
-        spec = packed(self.element_spec, specs)
-        return self._then(lambda c: itertools.chain(self._open(c), dataset._open(c)), spec=spec, needs=dataset._needs)
+        spec = widest(self.element_spec, _checked(dataset, "concatenate").element_spec, "concatenate")
+        return self._then(
+            "ConcatenateDataset", lambda c: itertools.chain(self._open(c), dataset._open(c)), dataset, spec=spec
+        )
 
     def repeat(self, count: Any = None) -> Dataset:
         """So many passes. None or -1 means for ever."""
-        source, passes = self._repeats_as, scalar(-1 if count is None else count, "count")
-        return source._then(lambda c, n: streams.repeated(lambda: source._open(c), n), passes)
+        source, passes = self._repeats_as or self, scalar(-1 if count is None else count, "count")
+
+        def start(context: Context) -> Stream:
+            return streams.repeated(lambda: source._open(context), int(context.values[passes]))
+
+        if source is self:
+            return Dataset(self.element_spec, Recipe("RepeatDataset", [self, passes]), start)
+        return Dataset(self.element_spec, Recipe("ShuffleAndRepeatDataset", [*source._recipe.inputs, passes]), start)
 
     def take(self, count: Any) -> Dataset:
         """The first elements; with -1, all."""
-        return self._then(
-            lambda c, n: streams.sliced(self._open(c), 0, math.inf if n < 0 else n), scalar(count, "count")
-        )
+        count = scalar(count, "count")
+        return self._then("TakeDataset", lambda c, n: streams.sliced(self._open(c), 0, math.inf if n < 0 else n), count)
 
     def skip(self, count: Any) -> Dataset:
         """All but the first elements; with -1, none."""
-        return self._then(
-            lambda c, n: streams.sliced(self._open(c), n, 0 if n < 0 else math.inf), scalar(count, "count")
-        )
+        count = scalar(count, "count")
+        return self._then("SkipDataset", lambda c, n: streams.sliced(self._open(c), n, 0 if n < 0 else math.inf), count)
 
     def shard(self, num_shards: Any, index: Any) -> Dataset:
         """The elements whose positions are `index` modulo `num_shards`."""
@@ -188,7 +197,7 @@ class Dataset(iterators.Structured):
                 raise invalid(f"Index must be between 0 and {count - 1}, not {first}")
             return streams.sliced(self._open(context), first, math.inf, count)
 
-        return self._then(start, scalar(num_shards, "num_shards"), scalar(index, "index"))
+        return self._then("ShardDataset", start, scalar(num_shards, "num_shards"), scalar(index, "index"))
 
     def enumerate(self, start: Any = 0) -> Dataset:
         return Dataset.zip((Dataset.range(start, dtypes.int64.max), self))
@@ -199,6 +208,10 @@ class Dataset(iterators.Structured):
             seeds: Sequence[Any] = [each or 0 for each in get_seed(seed)]
         else:
             seeds = [get_seed(1)[0], maths.cast(seed, dtypes.int64) % dtypes.int32.max]
+        reshuffles = reshuffle_each_iteration is None or bool(reshuffle_each_iteration)
+        return self._shuffled(buffer_size, *seeds, reshuffle_each_iteration=reshuffles)
+
+    def _shuffled(self, buffer_size: Any, *seeds: Any, reshuffle_each_iteration: bool = True) -> Dataset:
         scalars = [scalar(buffer_size, "buffer_size"), *(scalar(each, "seed") for each in seeds)]
 
         def variant(words_for: Callable[[Any, int, int], Any]) -> Dataset:
@@ -207,9 +220,9 @@ class Dataset(iterators.Structured):
                 words = words_for(context.kept(start, lambda: random_words(*pair)), *pair)
                 return streams.shuffled(self._open(context), positive(size, "buffer_size"), words)
 
-            return self._then(start, *scalars)
+            return self._then("ShuffleDataset", start, *scalars, reshuffle_each_iteration=reshuffle_each_iteration)
 
-        if reshuffle_each_iteration is not None and not reshuffle_each_iteration:
+        if not reshuffle_each_iteration:
             return variant(lambda words, *seeds: random_words(*seeds))
         # Each pass has its own seeds, but in TensorFlow those of a `repeat` that follows at once share one stream.
         shuffled = variant(lambda words, *seeds: random_words(next(words), next(words)))
@@ -219,7 +232,7 @@ class Dataset(iterators.Structured):
     # Batches
 
     def _batches(
-        self, size: Any, drop_remainder: Any, specs: Sequence[TensorSpec], joiners: Any, needs: Any
+        self, op_type: str, size: Any, drop_remainder: Any, specs: Sequence[TensorSpec], joiners: Any, *padding: Any
     ) -> Dataset:
         count, drops = scalar(size, "batch_size"), scalar(drop_remainder, "drop_remainder", dtypes.bool)
         known = constant_value(count) if constant_value(drops) else None
@@ -228,12 +241,14 @@ class Dataset(iterators.Structured):
         def start(context: Context, count: int, drops: bool) -> Stream:
             return streams.batched(self._open(context), positive(count, "batch_size"), drops, joiners(context))
 
-        return self._then(start, count, drops, spec=spec, needs=needs)
+        return self._then(op_type, start, count, *padding, drops, spec=spec)
 
     def batch(self, batch_size: Any, drop_remainder: Any = False) -> Dataset:
         """Stacks consecutive elements. The last batch may be smaller, unless it is dropped."""
         specs = tensor_specs(self.element_spec, "batch")
-        return self._batches(batch_size, drop_remainder, specs, lambda _: [streams.stack] * len(specs), ())
+        return self._batches(
+            "BatchDatasetV2", batch_size, drop_remainder, specs, lambda _: [streams.stack] * len(specs)
+        )
 
     def padded_batch(
         self, batch_size: Any, padded_shapes: Any, padding_values: Any = None, drop_remainder: Any = False
@@ -252,31 +267,40 @@ class Dataset(iterators.Structured):
             return [functools.partial(streams.stack_padded, shape=shape, padding=fill) for shape, fill in pairs]
 
         padded = [replace(spec, shape=_static_shape(shape)) for spec, shape in builtins.zip(specs, shapes)]
-        return self._batches(batch_size, drop_remainder, padded, joiners, [*shapes, *fills])
+        return self._batches("PaddedBatchDatasetV2", batch_size, drop_remainder, padded, joiners, shapes, fills)
 
     def unbatch(self) -> Dataset:
         """Splits each element along its first axis."""
         spec = packed(self.element_spec, [each.unbatched() for each in tensor_specs(self.element_spec, "unbatch")])
-        openers = functools.partial(builtins.map, lambda element: functools.partial(streams.rows, element))
-        return self._then(lambda context: streams.interleaved(openers(self._open(context)), 1, 1), spec=spec)
+
+        def opener(element: Element) -> streams.Opener:
+            return lambda: streams.rows(element)
+
+        def start(context: Context) -> Stream:
+            openers = builtins.map(opener, self._open(context))
+            return streams.watched(streams.interleaved(openers, 1, 1))
+
+        return self._then("UnbatchDataset", start, spec=spec)
 
     def window(self, size: Any, shift: Any = None, stride: Any = 1, drop_remainder: Any = False) -> Dataset:
         """Runs of `size` elements, `stride` apart, that start every `shift`. Each component becomes a dataset."""
+        if any(isinstance(spec, TensorArraySpec) for spec in leaves(self.element_spec)):
+            raise NotImplementedError("Dataset.window does not support elements that are TensorArrays")
         given = {"size": size, "shift": size if shift is None else shift, "stride": stride}
 
-        def start(context: Context, drops: bool, *values: int) -> Stream:
+        def start(context: Context, *values: Any) -> Stream:
             size, shift, stride = builtins.map(positive, values, given)
-            return streams.windows(self._open(context), size, shift, stride, drops)
+            return streams.windows(self._open(context), size, shift, stride, values[-1])
 
-        scalars = [scalar(drop_remainder, "drop_remainder", dtypes.bool), *builtins.map(scalar, given.values(), given)]
-        return self._then(start, *scalars, spec=mapped(DatasetSpec, self.element_spec))
+        scalars = [*builtins.map(scalar, given.values(), given), scalar(drop_remainder, "drop_remainder", dtypes.bool)]
+        return self._then("WindowDataset", start, *scalars, spec=mapped(DatasetSpec, self.element_spec))
 
     # Functions
 
     def map(self, map_func: Callable[..., Any], num_parallel_calls: Any = None) -> Dataset:
         """`map_func` of each element. `num_parallel_calls` is a hint."""
         f = Function(map_func, self.element_spec, "map")
-        return self._then(lambda c: streams.mapped(self._open(c), f.bound(c)), spec=f.specs, needs=f.captured)
+        return self._then("MapDataset", lambda c: streams.mapped(self._open(c), f.bound(c)), f, spec=f.specs)
 
     def filter(self, predicate: Callable[..., Any]) -> Dataset:
         f = Function(predicate, self.element_spec, "filter")
@@ -286,14 +310,15 @@ class Dataset(iterators.Structured):
         def start(context: Context) -> Stream:
             call = f.bound(context)
 
-            def holds(element: Element) -> bool:
+            def kept(element: Element) -> list[Element]:
                 if (verdict := call(element)[0]).size != 1:
                     raise invalid(f"Filter predicate must return a scalar bool, not shape {list(verdict.shape)}")
-                return bool(verdict)
+                return [element] if verdict else []
 
-            return builtins.filter(holds, self._open(context))
+            found = builtins.filter(None, streams.applied(self._open(context), kept))
+            return builtins.map(operator.itemgetter(0), found)
 
-        return self._then(start, needs=f.captured)
+        return self._then("FilterDataset", start, f)
 
     def flat_map(self, map_func: Callable[..., Any]) -> Dataset:
         """The elements of the dataset that `map_func` gives for each element, one dataset after another."""
@@ -303,32 +328,37 @@ class Dataset(iterators.Structured):
         self, map_func: Any, cycle_length: Any = AUTOTUNE, block_length: Any = 1, num_parallel_calls: Any = None
     ) -> Dataset:
         """`flat_map`, taking `block_length` elements from each of `cycle_length` datasets in turn."""
-        nested = self.map(map_func)
-        if not isinstance(nested.element_spec, DatasetSpec):
-            raise TypeError(f"`map_func` must return a `Dataset` object, not {nested.element_spec}")
+        f = Function(map_func, self.element_spec, "map")
 
         def start(context: Context, cycle: int, block: int) -> Stream:
             cycle = (os.cpu_count() or 1) if cycle == AUTOTUNE else positive(cycle, "cycle_length")
-            openers = builtins.map(operator.itemgetter(0), nested._open(context))
-            return streams.interleaved(openers, cycle, positive(block, "block_length"))
+            return flat_mapped(self._open(context), f, context, cycle, positive(block, "block_length"))
 
         lengths = scalar(cycle_length, "cycle_length"), scalar(block_length, "block_length")
-        return nested._then(start, *lengths, spec=nested.element_spec.element_spec)
+        return self._then("InterleaveDataset", start, f, *lengths, spec=inner_spec(f))
 
     def reduce(self, initial_state: Any, reduce_func: Callable[[Any, Any], Any]) -> Any:
         """The last of the states that `reduce_func(state, element)` gives."""
-        initial = Dataset.from_tensors(initial_state)
-        spec, wider = None, initial.element_spec
-        while spec != wider:  # until the state's shapes are general enough to hold what the function makes of it
-            f = Function(reduce_func, (spec := wider, self.element_spec), "reduce")
-            pairs = paired(spec, f.specs, "reduce")
-            wider = packed(spec, [_widened(a, b) for a, b in pairs])
+        initial, spec, f = self._with_state(initial_state, reduce_func, "reduce", lambda specs: specs)
 
         def start(context: Context) -> Stream:
-            call, [state] = f.bound(context), initial._open(context)
-            return iter([functools.reduce(lambda state, x: call([*state, *x]), self._open(context), state)])
+            call, state = f.bound(context), context.component(initial)
+            for element in streams.watched(self._open(context), 1):
+                state = call([*state, *element])
+            return iter([state])
 
-        return iterators.first_element(self._then(start, spec=spec, needs=[*initial._needs, *f.captured]))
+        return iterators.first_element(self._then("ReduceDataset", start, initial, f, spec=spec))
+
+    def _with_state(
+        self, initial_state: Any, function: Callable[[Any, Any], Any], user: str, state_in: Callable[[Any], Any]
+    ) -> tuple[list[Any], Any, Function]:
+        """The components of the first state, the specs of any, and `function(state, element)`."""
+        initial = mapped(_component, initial_state)
+        spec, wider = None, mapped(spec_of, initial)
+        while spec != wider:  # until the state's shapes are general enough to hold what the function makes of it
+            f = Function(function, (spec := wider, self.element_spec), user)
+            wider = widest(spec, state_in(f.specs), user)
+        return components_of(initial), spec, f
 
     def apply(self, transformation_func: Callable[[Dataset], Dataset]) -> Dataset:
         return _checked(transformation_func(self), "The result of `transformation_func`")
@@ -339,8 +369,11 @@ class Dataset(iterators.Structured):
         """Keeps the elements in memory, once a pass has reached the end."""
         if filename not in ("", b""):
             raise NotImplementedError("Dataset.cache does not support a filename; without one it caches in memory")
-        key = object()
-        return self._then(lambda context: streams.cached(lambda: self._open(context), context.kept(key, list)))
+
+        def start(context: Context) -> Stream:
+            return streams.cached(lambda: self._open(context), context.kept(start, list))
+
+        return self._then("CacheDataset", start, np.str_(""))
 
     def prefetch(self, buffer_size: Any) -> Dataset:
         """Has a thread prepare so many elements ahead."""
@@ -351,15 +384,38 @@ class Dataset(iterators.Structured):
             size = AUTOTUNED_BUFFER if size == AUTOTUNE else positive(size, "buffer_size")
             return streams.prefetched(self._open(context), size, context.resources)
 
-        return self._then(start, scalar(AUTOTUNE if buffer_size is None else buffer_size, "buffer_size"))
+        return self._then(
+            "PrefetchDataset", start, scalar(AUTOTUNE if buffer_size is None else buffer_size, "buffer_size")
+        )
 
     make_one_shot_iterator = iterators.make_one_shot_iterator
     make_initializable_iterator = iterators.make_initializable_iterator
 
 
-def _widened(spec: TensorSpec, other: TensorSpec) -> TensorSpec:
-    shape = spec.shape.most_specific_compatible_shape(other.shape)
-    return spec if shape.sizes == spec.shape.sizes else replace(spec, shape=shape)
+def inner_spec(f: Function) -> Any:
+    """That of the elements of the datasets that a function gives."""
+    if not isinstance(f.specs, DatasetSpec):
+        raise TypeError(f"`map_func` must return a `Dataset` object, not {f.specs}")
+    return f.specs.element_spec
+
+
+def flat_mapped(source: Stream, f: Function, context: Context, cycle: int = 1, block: int = 1) -> Stream:
+    openers = map(operator.itemgetter(0), streams.mapped(source, f.bound(context)))
+    return streams.interleaved(openers, cycle, block)
+
+
+def _component(given: Any) -> Any:
+    x = as_component(given)
+    if isinstance(x, Tensor) and x.op.type == "Const" and first_tensor(given) is None:
+        inner_ops.add(x.op)  # a file then holds the data only where the dataset needs it
+    return x
+
+
+def _row_spec(x: Any) -> Any:
+    if not isinstance(x, list):
+        return tensor_specs(spec_of(x), "from_tensor_slices")[0].unbatched()
+    specs = [_checked(dataset, "from_tensor_slices").element_spec for dataset in x]
+    return DatasetSpec(functools.reduce(lambda a, b: widest(a, b, "from_tensor_slices"), specs))
 
 
 def _padded_shape(given: Any, spec: TensorSpec) -> Tensor:

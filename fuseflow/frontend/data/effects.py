@@ -11,6 +11,11 @@ from fuseflow.frontend.tensor import Operation, Tensor
 _EFFECTS = ("Assert", "CheckNumerics", "Print", "PyFunc", "QueueEnqueueManyV2", "QueueEnqueueV2", "WriteFile")
 
 
+def always_run(op: Operation) -> None:
+    """Makes an op of a function count as an effect, as those do that a FunctionDef names."""
+    op.attrs["_is_effect"] = True
+
+
 def _is_write(op: Operation) -> bool:
     """Whether it changes a variable, other than by initialising it."""
     if not (op.definition.refs and op.outputs and op.outputs[0].dtype._is_ref_dtype):
@@ -31,7 +36,7 @@ def ordered_effects(ops: Sequence[Operation]) -> list[Operation]:
         earlier = dict.fromkeys(last_write[x] for part in parts for x in part.inputs if x in last_write)
         op.control_inputs.extend([write for write in earlier if write not in op.control_inputs])
         last_write |= {write.inputs[i]: op for write in writes for i in write.definition.refs}
-        if writes or any(part.type in _EFFECTS for part in parts):
+        if writes or "_is_effect" in op.attrs or any(part.type in _EFFECTS for part in parts):
             effects.append(op)
             if "regions" in op.attrs:
                 op.attrs["regions"].wait_for(ordered_effects)

@@ -16,8 +16,8 @@ from fuseflow.frontend.basic_ops import constant
 from fuseflow.frontend.conversion import convert_to_tensor, first_tensor
 from fuseflow.frontend.data import streams
 from fuseflow.frontend.data.dataset import AUTOTUNE as AUTOTUNE
-from fuseflow.frontend.data.dataset import Dataset, positive, scalar
-from fuseflow.frontend.data.functions import Context, Function, Stream
+from fuseflow.frontend.data.dataset import Dataset, flat_mapped, inner_spec, positive, scalar
+from fuseflow.frontend.data.functions import Context, Element, Function, Stream
 from fuseflow.frontend.data.iterators import first_element
 from fuseflow.frontend.data.structure import DatasetSpec, TensorSpec, leaves, packed
 from fuseflow.frontend.inputs.handles import invalid
@@ -79,7 +79,35 @@ def enumerate_dataset(start: Any = 0) -> Transformation:
 
 def ignore_errors() -> Transformation:
     """Leaves out the elements that raise an error."""
-    return lambda dataset: dataset._then(lambda context: streams.without_errors(dataset._open(context)))
+    return lambda source: source._then(
+        "IgnoreErrorsDataset", lambda context: streams.without_errors(source._open(context))
+    )
+
+
+def scan(initial_state: Any, scan_func: Callable[[Any, Any], Any]) -> Transformation:
+    """`map` with a state: `scan_func(state, element)` gives the next state and an element."""
+
+    def state_in(specs: Any) -> Any:
+        if not isinstance(specs, tuple) or len(specs) != 2:
+            raise TypeError("The scan function must return a pair comprising the new state and the output value.")
+        return specs[0]
+
+    def transform(dataset: Dataset) -> Dataset:
+        initial, _, f = dataset._with_state(initial_state, scan_func, "scan", state_in)
+
+        def start(context: Context) -> Stream:
+            call, state = f.bound(context), context.component(initial)
+
+            def advance(element: Element) -> Element:
+                results = call([*state, *element])
+                state[:] = results[: len(state)]
+                return results[len(state) :]
+
+            return streams.mapped(dataset._open(context), advance)
+
+        return dataset._then("ScanDataset", start, initial, f, spec=f.specs[1])
+
+    return transform
 
 
 def get_single_element(dataset: Dataset) -> Any:
@@ -90,7 +118,7 @@ def get_single_element(dataset: Dataset) -> Any:
             raise invalid("Dataset had more than one element." if found else "Dataset was empty.")
         return iter(found)
 
-    return first_element(dataset._then(start))
+    return first_element(dataset._then("DatasetToSingleElement", start))
 
 
 def group_by_window(
@@ -108,14 +136,15 @@ def group_by_window(
         keys = Function(lambda *x: scalar(key_func(*x), "key"), dataset.element_spec, "group_by_window")
         size_func = window_size_func or (lambda key: window_size)
         sizes = Function(lambda key: scalar(size_func(key), "window_size"), key_spec, "group_by_window")
+        reduced = Function(reduce_func, (key_spec, DatasetSpec(dataset.element_spec)), "group_by_window")
 
         def start(context: Context) -> Stream:
             key_of, size_of = keys.bound(context), sizes.bound(context)
             size = functools.cache(lambda key: positive(size_of([np.array(key, np.int64)])[0], "window_size"))
-            return streams.grouped(dataset._open(context), lambda element: int(key_of(element)[0]), size)
+            keyed = streams.applied(dataset._open(context), lambda x: (int(key_of(x)[0]), x))
+            return flat_mapped(streams.grouped(keyed, size), reduced, context)
 
-        spec = key_spec, DatasetSpec(dataset.element_spec)
-        return dataset._then(start, spec=spec, needs=[*keys.captured, *sizes.captured]).flat_map(reduce_func)
+        return dataset._then("GroupByWindowDataset", start, keys, reduced, sizes, spec=inner_spec(reduced))
 
     return transform
 

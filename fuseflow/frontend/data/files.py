@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -13,41 +12,58 @@ from fuseflow.formats.plain_records import read_fixed, read_lines
 from fuseflow.formats.records import read_records
 from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.data import streams
-from fuseflow.frontend.data.dataset import AUTOTUNE, Dataset, positive, scalar
-from fuseflow.frontend.data.functions import Context, Element, Stream
+from fuseflow.frontend.data.dataset import Dataset, scalar
+from fuseflow.frontend.data.functions import Context, Recipe, Stream
 from fuseflow.frontend.data.structure import TensorSpec
 from fuseflow.frontend.inputs.handles import invalid
 from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.tensor import Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
+
+BUFFER_BYTES = np.int64(2**18)  # what TensorFlow is asked to use, when it runs an exported graph
 
 
 class _FileDataset(Dataset):
     """`read(path, compression, *sizes)` gives the records of a file. Files read in parallel take turns."""
 
     def __init__(
-        self, filenames: Any, compression: Any, parallel: Any, read: Callable[..., Iterator[bytes]], **sizes: Any
+        self,
+        op_type: str,
+        names: Any,
+        compression: Any,
+        parallel: Any,
+        read: Callable[..., Iterator[bytes]],
+        **given: Any,
     ) -> None:
-        names = filenames
-        if not isinstance(names, Dataset):
-            names = Dataset.from_tensor_slices(arrays.reshape(convert_to_tensor(names, dtypes.string), [-1]))
         spec = TensorSpec(TensorShape([]), dtypes.string)
-        if names.output_types is not dtypes.string or not names.output_shapes.is_compatible_with([]):
-            raise TypeError("`filenames` must be a `tf.data.Dataset` of scalar `tf.string` elements.")
         kind = scalar("" if compression is None else compression, "compression_type", dtypes.string)
-        cycle = scalar(1 if parallel is None else parallel, "num_parallel_reads")
+        sizes = [scalar(0 if size is None else size, name) for name, size in given.items()]
 
-        def start(context: Context, compression: bytes, cycle: int, *sizes: int) -> Stream:
-            if compression not in (b"", b"GZIP", b"ZLIB"):
-                raise invalid(f"Unsupported compression_type {compression!r}")
+        def in_turn(paths: Tensor) -> Dataset:
+            def start(context: Context) -> Stream:
+                if (compression := context.values[kind].item()) not in (b"", b"GZIP", b"ZLIB"):
+                    raise invalid(f"Unsupported compression_type {compression!r}")
+                options = compression.decode(), *(int(context.values[size]) for size in sizes)
 
-            def opener(name: Element) -> streams.Opener:
-                return lambda: ([np.array(x, object)] for x in read(name[0].item(), compression.decode(), *sizes))
+                def opener(path: bytes) -> streams.Opener:
+                    return lambda: ([np.array(record, object)] for record in read(path, *options))
 
-            cycle = (os.cpu_count() or 1) if cycle == AUTOTUNE else positive(cycle, "num_parallel_reads")
-            return streams.interleaved(map(opener, names._open(context)), cycle, 1)
+                records = streams.interleaved(map(opener, context.values[paths].ravel().tolist()), 1, 1)
+                return streams.watched(records, 1)
 
-        records = names._then(start, kind, cycle, *map(scalar, sizes.values(), sizes))
-        super().__init__(spec, records._needs, records._open)
+            inputs = [paths, *sizes, BUFFER_BYTES, kind] if sizes else [paths, kind, BUFFER_BYTES]
+            return Dataset(spec, Recipe(op_type, inputs), start)
+
+        if not isinstance(names, Dataset):
+            names = arrays.reshape(convert_to_tensor(names, dtypes.string), [-1])
+            names = names if parallel is None else Dataset.from_tensor_slices(names)
+        if not isinstance(names, Dataset):
+            records = in_turn(names)
+        elif names.output_types is dtypes.string and names.output_shapes.is_compatible_with([]):
+            records = names.interleave(in_turn, scalar(1 if parallel is None else parallel, "num_parallel_reads"))
+        else:
+            raise TypeError("`filenames` must be a `tf.data.Dataset` of scalar `tf.string` elements.")
+        super().__init__(spec, records._recipe, records._open)
 
 
 class TextLineDataset(_FileDataset):
@@ -56,7 +72,7 @@ class TextLineDataset(_FileDataset):
     def __init__(
         self, filenames: Any, compression_type: Any = None, buffer_size: Any = None, num_parallel_reads: Any = None
     ) -> None:
-        super().__init__(filenames, compression_type, num_parallel_reads, read_lines)
+        super().__init__("TextLineDataset", filenames, compression_type, num_parallel_reads, read_lines)
 
 
 class TFRecordDataset(_FileDataset):
@@ -65,7 +81,9 @@ class TFRecordDataset(_FileDataset):
     def __init__(
         self, filenames: Any, compression_type: Any = None, buffer_size: Any = None, num_parallel_reads: Any = None
     ) -> None:
-        super().__init__(filenames, compression_type, num_parallel_reads, lambda path, _: read_records(path))
+        super().__init__(
+            "TFRecordDataset", filenames, compression_type, num_parallel_reads, lambda path, _: read_records(path)
+        )
 
 
 class FixedLengthRecordDataset(_FileDataset):
@@ -81,9 +99,8 @@ class FixedLengthRecordDataset(_FileDataset):
         compression_type: Any = None,
         num_parallel_reads: Any = None,
     ) -> None:
-        def read(path: bytes, compression: str, size: int, header: int, footer: int) -> Iterator[bytes]:
+        def read(path: bytes, compression: str, header: int, size: int, footer: int) -> Iterator[bytes]:
             return read_fixed(path, size, header, footer, compression=compression, is_strict=True)
 
-        given = {"record_bytes": record_bytes, "header_bytes": header_bytes, "footer_bytes": footer_bytes}
-        sizes = {name: 0 if size is None else size for name, size in given.items()}
-        super().__init__(filenames, compression_type, num_parallel_reads, read, **sizes)
+        sizes = {"header_bytes": header_bytes, "record_bytes": record_bytes, "footer_bytes": footer_bytes}
+        super().__init__("FixedLengthRecordDatasetV2", filenames, compression_type, num_parallel_reads, read, **sizes)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import functools
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakSet
@@ -17,11 +18,11 @@ import numpy as np
 
 from fuseflow.frontend.basic_ops import placeholder
 from fuseflow.frontend.data.effects import ordered_effects
-from fuseflow.frontend.data.structure import DatasetSpec, as_component, leaves, mapped, spec_of, split_up
+from fuseflow.frontend.data.structure import DatasetSpec, as_component, components_of, mapped, spec_of, split_up
 from fuseflow.frontend.lowering import is_variable_snapshot
 from fuseflow.frontend.ops.random.philox import first_state
 from fuseflow.frontend.ops.random.seeds import own_numbering
-from fuseflow.frontend.pruning import prune
+from fuseflow.frontend.pruning import prune, with_inner
 from fuseflow.frontend.resources import Resources
 from fuseflow.frontend.scopes import device, get_default_graph, init_scope, name_scope
 from fuseflow.frontend.sparse_tensor import SparseTensor, SparseTensorValue
@@ -30,7 +31,29 @@ from fuseflow.frontend.tensor import Operation, Tensor
 Element = Sequence[Any]
 Stream = Iterator[Element]
 
-_traced: WeakSet[Operation] = WeakSet()  # the ops that belong to some function
+ARGUMENT = "_Arg"  # the type of the recipe of a dataset that is given to a function
+
+inner_ops: WeakSet[Operation] = WeakSet()  # those that belong to some dataset, as the ops of its functions do
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """How a dataset was made, as the op of TensorFlow that would make it. exchange/dataset_types.py lists those.
+
+    An input is a tensor, a NumPy scalar, a dataset, a Function, or a list of components.
+    """
+
+    type: str
+    inputs: Sequence[Any] = ()
+    attrs: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def flat_inputs(self) -> list[Any]:
+        return _unlisted(self.inputs)
+
+
+def _unlisted(items: Sequence[Any]) -> list[Any]:
+    return [y for x in items for y in (_unlisted(x) if isinstance(x, list) else [x])]
 
 
 @dataclass
@@ -52,12 +75,44 @@ class Context:
 
     def component(self, x: Any) -> Any:
         """`value`, or for a dataset a function that starts its stream."""
+        if isinstance(x, list):
+            return list(map(self.component, x))
         return self.value(x) if isinstance(x, Tensor | SparseTensor) else functools.partial(x._open, self)
 
 
-def needs_of(components: Sequence[Any]) -> list[Tensor]:
-    """The tensors whose values make these tensors, sparse tensors and datasets."""
-    return [y for x in components for y in (split_up([x]) if isinstance(x, Tensor | SparseTensor) else x._needs)]
+def needs_of(inputs: Sequence[Any]) -> list[Tensor]:
+    """The tensors whose values make these inputs of a recipe."""
+    parts = [x for x in split_up(_unlisted(inputs)) if not isinstance(x, np.generic)]
+    return [y for x in parts for y in ([x] if isinstance(x, Tensor) else x._needs)]
+
+
+def ops_inside(dataset: Any) -> Iterator[Operation]:
+    """Those of its functions, and of the functions of the datasets that they give."""
+    pending, seen = [dataset], set()
+    while pending:
+        if (x := pending.pop()) in seen:
+            continue
+        seen.add(x)
+        if isinstance(x, Function):
+            yield from (part for op in x.ops for part in with_inner(op))
+            pending += x.results
+        elif hasattr(x, "_recipe"):
+            pending += x._recipe.flat_inputs
+
+
+@contextmanager
+def tracing() -> Iterator[Callable[[], list[Operation]]]:
+    """The ops made in it become `inner_ops`. It gives a function that lists those that have not yet."""
+    graph = get_default_graph()
+    version = graph.version
+
+    def own() -> list[Operation]:
+        return [op for op in graph.get_operations()[version:] if op not in inner_ops]
+
+    try:
+        yield own
+    finally:
+        inner_ops.update(own())
 
 
 class _Outside:
@@ -76,7 +131,7 @@ def _argument(spec: Any) -> Any:
         return spec.from_parts([placeholder(part.dtype, part.shape, "arg") for part in spec.parts])
     from fuseflow.frontend.data.dataset import Dataset
 
-    nested: Dataset = Dataset(spec.element_spec, [], lambda context: context.values[nested]())
+    nested: Dataset = Dataset(spec.element_spec, Recipe(ARGUMENT), lambda context: context.values[nested]())
     return nested
 
 
@@ -86,32 +141,31 @@ class Function:
     def __init__(self, function: Callable[..., Any], specs: Any, user: str) -> None:
         if not callable(function):
             raise TypeError(f"{user} needs a function, not {function!r}")
-        graph = get_default_graph()
-        outside = _Outside(graph.version)
-        with init_scope(), device(None), device("/cpu:0"), name_scope("Dataset_" + re.sub(r"\W", "_", user)):
+        self.version, self.name = get_default_graph().version, "Dataset_" + re.sub(r"\W", "_", user)
+        outside = _Outside(self.version)
+        with init_scope(), device(None), device("/cpu:0"), name_scope(self.name), tracing() as traced:
             arguments = mapped(_argument, specs)
-            self._parameters = split_up(leaves(arguments))  # now, since the function may change a dictionary
+            self.arguments = components_of(arguments)  # now, since the function may change a dictionary
             with own_numbering():
                 returned = function(*arguments) if type(arguments) is tuple else function(arguments)
             try:
                 results = mapped(as_component, tuple(returned) if isinstance(returned, list) else returned)
             except (TypeError, ValueError) as error:
                 raise TypeError(f"Unsupported return value from function passed to {user}: {error}") from None
-            own = [op for op in graph.get_operations()[outside.version :] if op not in _traced]
-            self._effects = ordered_effects([op for op in own if op.block is None])
-        _traced.update(own)
-        self.specs, self._results = mapped(spec_of, results), leaves(results)
-        wanted = dict.fromkeys(needs_of(self._results))
+            self.specs, self.results, own = mapped(spec_of, results), components_of(results), traced()
+            self.effects = ordered_effects([op for op in own if op.block is None])
+        self._parameters, wanted = split_up(self.arguments), dict.fromkeys(needs_of(self.results))
         self._fetches = [x for x in wanted if x not in self._parameters and x not in outside]
-        needed = prune([*self._fetches, *self._effects], outside)
+        needed = prune([*self._fetches, *self.effects], outside)
         used = dict.fromkeys(x for op in needed.ops for x in needed.before(op))
-        self.captured: list[Any] = [x for x in used | wanted if x in outside]
+        self.ops = needed.ops
+        self._needs: list[Any] = [x for x in used | wanted if x in outside]  # what it captures
         self._feeds: list[Any] = [x for x in used if x in outside or x in self._parameters]
         self._seeded = [op for op in own if op.attrs.get("seed") or op.attrs.get("seed2")]
 
     def _start(self, resources: Resources) -> Callable[[Sequence[Any]], list[Any]]:
         resources.assign([(op, first_state(op.attrs["seed"], op.attrs["seed2"])) for op in self._seeded])
-        targets: list[Any] = [*self._fetches, *self._effects]
+        targets: list[Any] = [*self._fetches, *self.effects]
         if not targets:
             return lambda values: []
         return resources.ensure(self, lambda: resources.make_step(targets, self._feeds))
@@ -124,6 +178,6 @@ class Function:
             values = {**context.values, **dict(zip(self._parameters, split_up(element)))}
             for x, result in zip(self._fetches, step([values[feed] for feed in self._feeds])):
                 values[x] = np.asarray(result, x.dtype.numpy)
-            return list(map(Context(context.resources, values).component, self._results))
+            return list(map(Context(context.resources, values).component, self.results))
 
         return call

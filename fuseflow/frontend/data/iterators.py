@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,8 +13,19 @@ from fuseflow import dtypes, errors
 from fuseflow.frontend.blocking import SOURCES, UNBLOCKING, UNSPLIT
 from fuseflow.frontend.building import make_op, make_operation
 from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.data.functions import Context, Element, Stream
-from fuseflow.frontend.data.structure import mapped, packed, paired, put_together, specs_from, split_up, tensor_specs
+from fuseflow.frontend.data.functions import Context, Element, Stream, tracing
+from fuseflow.frontend.data.streams import for_session
+from fuseflow.frontend.data.structure import (
+    SparseTensorSpec,
+    mapped,
+    packed,
+    paired,
+    put_together,
+    specs_from,
+    split_up,
+    stored_types,
+    tensor_specs,
+)
 from fuseflow.frontend.inputs.handles import call_on, handle_of, resource_op, stateful_op
 from fuseflow.frontend.lowering import Lowering
 from fuseflow.frontend.ops.random.seeds import get_seed
@@ -67,8 +79,18 @@ def get_output_classes(dataset_or_iterator: Structured) -> Any:
 
 
 def _attrs(element_spec: Any) -> dict[str, Any]:
-    parts = [part for spec in tensor_specs(element_spec, "An iterator") for part in spec.parts]
-    return {"output_types": [part.dtype for part in parts], "output_shapes": [part.shape for part in parts]}
+    return stored_types(tuple(tensor_specs(element_spec, "An iterator")))
+
+
+def next_parts(handle: Tensor, specs: list[Any], name: str | None = None) -> list[Tensor]:
+    """The plain tensors of an iterator's next element. The attr `sparse` tells where each sparse tensor's begin."""
+    parts, sparse = list[Any](), []
+    for spec in specs:
+        if isinstance(spec, SparseTensorSpec):
+            sparse.append(len(parts))
+        parts += spec.parts
+    attrs = stored_types(tuple(parts)) | ({"sparse": sparse} if sparse else {})
+    return make_operation("IteratorGetNext", [handle], name, None, **attrs).outputs
 
 
 class Iterator(Structured):
@@ -121,8 +143,8 @@ class Iterator(Structured):
 
     def get_next(self, name: str | None = None) -> Any:
         """The next element. After the last, computing it raises OutOfRangeError."""
-        outputs = make_operation("IteratorGetNext", [self._handle], name, **_attrs(self.element_spec)).outputs
-        return packed(self.element_spec, put_together(tensor_specs(self.element_spec, "get_next"), outputs))
+        specs = tensor_specs(self.element_spec, "get_next")
+        return packed(self.element_spec, put_together(specs, next_parts(self._handle, specs, name)))
 
     def string_handle(self, name: str | None = None) -> Tensor:
         """A string that names this iterator within a session."""
@@ -146,7 +168,7 @@ def make_one_shot_iterator(dataset: Dataset) -> Iterator:
             )
     get_seed(None)  # in TensorFlow it takes a number as a random op does, which the seeds of later ops depend on
     iterator = Iterator._new(dataset.element_spec, name="OneShotIterator")
-    with init_scope():
+    with init_scope(), tracing():
         iterator._handle.op.attrs["_initializer"] = iterator.make_initializer(dataset)
     return iterator
 
@@ -184,31 +206,41 @@ def lower_iterator(b: Lowering) -> Value:
     return handle_of(b, lambda: Place(initializer and (lambda: resources.make_step([initializer], [])([]))))
 
 
+@dataclass(frozen=True)
+class _Source:
+    """What a tensor that holds a dataset lowers to."""
+
+    dataset: Dataset
+    needs: tuple[Value, ...]
+
+
 def _dataset_shape(op: Operation) -> TensorShape:
     if "dataset" not in op.attrs:
-        raise NotImplementedError("a GraphDef does not hold a dataset")
+        raise NotImplementedError("the graph was written without this dataset")
     return TensorShape([])
 
 
 @stateful_op("Dataset", _dataset_shape, always(dtypes.variant))
 def lower_dataset(b: Lowering, *needs: Value) -> Any:
-    return [(b.op.attrs["dataset"], needs)]
+    return _Source(b.op.attrs["dataset"], needs)
 
 
 @stateful_op("MakeIterator")
-def lower_make_iterator(b: Lowering, source: tuple[Dataset, tuple[Value, ...]], handle: Value) -> Any:
-    resources, (dataset, needs) = b.inputs.resources, source
+def lower_make_iterator(b: Lowering, source: _Source, handle: Value) -> Any:
+    resources, dataset = b.inputs.resources, source.dataset
 
     def start(place: Place, *values: np.ndarray) -> None:
         place.stream = None
-        place.stream = dataset._open(Context(resources.at_hand(), dict(zip(dataset._needs, values))))
+        context = Context(resources.at_hand(), dict(zip(dataset._needs, values)))
+        place.stream = for_session(context.resources, dataset._open, context)
 
-    return call_on(b, Place, start, handle, *needs)
+    return call_on(b, Place, start, handle, *source.needs)
 
 
 @stateful_op("IteratorGetNext", lambda op: list(op.attrs["output_shapes"]), lambda op: list(op.attrs["output_types"]))
 def lower_get_next(b: Lowering, handle: Value) -> Any:
-    return call_on(b, Place, Place.get_next, handle)
+    resources = b.inputs.resources
+    return call_on(b, Place, lambda place: for_session(resources.at_hand(), place.get_next), handle)
 
 
 @stateful_op("IteratorToStringHandle", scalar, always(dtypes.string))

@@ -2,11 +2,14 @@
 
 An error in one element does not end a stream: the next request gets the next element. So those that read another
 stream are not generators, which die of any exception, but functions that `iter` calls until they give None.
+
+A request may go through any number of elements, so each source is `watched`. One that times out loses none of them.
 """
 
 from __future__ import annotations
 
 import itertools
+import operator
 import threading
 import weakref
 from collections import deque
@@ -22,21 +25,90 @@ from fuseflow.frontend.inputs.handles import invalid, padded_stack
 from fuseflow.frontend.inputs.sparse_batches import stack_sparse, unstack_sparse
 from fuseflow.frontend.resources import Resources
 from fuseflow.frontend.sparse_tensor import SparseTensorValue
+from fuseflow.ir import deadlines
 
 Opener = Callable[[], Stream]
+
+CHEAP_ELEMENTS = 64  # so many rows or numbers share one look at the clock, which costs as much as one of them
 
 
 def stream_of(step: Callable[[], Element | None]) -> Stream:
     return iter(step, None)
 
 
+class _Asker(threading.local):
+    resources: Resources | None = None
+
+
+_asker = _Asker()
+
+
+def for_session(resources: Resources, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Calls a function that takes from streams. Those of a shared iterator outlive the session that started them."""
+    outer, _asker.resources = _asker.resources, resources
+    try:
+        return function(*arguments)
+    finally:
+        _asker.resources = outer
+
+
+def _check_running() -> None:
+    if _asker.resources is not None:
+        _asker.resources.check_open()
+    deadlines.check_deadline()
+
+
+def watched(source: Stream, period: int = CHEAP_ELEMENTS) -> Stream:
+    """Raises in place of giving an element, once the run's time is up or its session has closed."""
+    checks: Iterator[Callable[[], Any]] = itertools.cycle([_check_running, *[int] * (period - 1)])
+    return map(operator.itemgetter(1), zip(map(operator.call, checks), source))
+
+
+def applied(source: Stream, function: Callable[[Element], Any]) -> Iterator[Any]:
+    """`function` of each element. A call that timed out is made again by the next request."""
+    interrupted: list[Element] = []
+
+    def step() -> Any:
+        _check_running()
+        element = interrupted.pop() if interrupted else next(source)
+        try:
+            return function(element)
+        except errors.DeadlineExceededError:
+            interrupted.append(element)
+            raise
+
+    return stream_of(step)
+
+
 def mapped(source: Stream, function: Callable[[Element], Element]) -> Stream:
-    def step() -> Element | None:
-        element = next(source)
+    def call(element: Element) -> Element | None:
         try:
             return function(element)
         except errors.OutOfRangeError:
             return None
+
+    return applied(source, call)
+
+
+def _gathered(source: Iterator[Any], group: list[Any], size: int) -> list[Any]:
+    """The next `size` items. After a timeout `group` keeps those found so far; any other error spoils them."""
+    try:
+        group.extend(itertools.islice(source, size - len(group)))
+    except errors.DeadlineExceededError:
+        raise
+    except BaseException:
+        group.clear()
+        raise
+    found, group[:] = group[:], []
+    return found
+
+
+def zipped(sources: Sequence[Stream]) -> Stream:
+    group: list[Element] = []
+
+    def step() -> Element | None:
+        parts = _gathered(map(next, sources[len(group) :]), group, len(sources))
+        return [x for part in parts for x in part] if len(parts) == len(sources) else None
 
     return stream_of(step)
 
@@ -51,6 +123,7 @@ def repeated(start: Opener, count: int) -> Stream:
             if (element := next(current, None)) is not None:
                 is_fresh = False
                 return element
+            _check_running()
             left = 0 if is_fresh and left < 0 else left - 1
             if left:
                 current, is_fresh = start(), True
@@ -93,8 +166,10 @@ def shuffled(source: Stream, size: int, words: Iterator[int]) -> Stream:
 
 
 def batched(source: Stream, size: int, drops: bool, joiners: Sequence[Callable[[Any], Any]]) -> Stream:
+    pending: list[Element] = []
+
     def step() -> Element | None:
-        group = list(itertools.islice(source, size))
+        group = _gathered(source, pending, size)
         if not group or (drops and len(group) < size):
             return None
         return [join(parts) for join, parts in zip(joiners, zip(*group))]
@@ -170,13 +245,13 @@ def windows(source: Stream, size: int, shift: int, stride: int, drops: bool) -> 
     return stream_of(step)
 
 
-def grouped(source: Stream, key_of: Callable[[Element], int], size_of: Callable[[int], int]) -> Stream:
+def grouped(keyed: Iterator[tuple[int, Element]], size_of: Callable[[int], int]) -> Stream:
     """Pairs of a key and a window of elements that have it, as each fills up; then the rest, in order of key."""
     groups: dict[int, list[Element]] = {}
 
     def step() -> Element | None:
-        for element in source:
-            groups.setdefault(key := key_of(element), []).append(element)
+        for key, element in keyed:
+            groups.setdefault(key, []).append(element)
             if len(groups[key]) >= size_of(key):
                 break
         else:
@@ -191,7 +266,7 @@ def grouped(source: Stream, key_of: Callable[[Element], int], size_of: Callable[
 def cached(start: Opener, cache: list[list[Element]]) -> Stream:
     """Once a pass has reached the end, its elements are the one item of `cache`."""
     if cache:
-        return iter(cache[0])
+        return watched(iter(cache[0]))
     source, seen = start(), list[Element]()
 
     def step() -> Element | None:
@@ -212,16 +287,17 @@ def without_errors(source: Stream) -> Stream:
             except (errors.CancelledError, errors.DeadlineExceededError):
                 raise
             except errors.OpError:
-                continue
+                _check_running()
 
     return stream_of(step)
 
 
-def _read_ahead(source: Stream, buffer: Buffer, resources: Resources) -> None:
+def _read_ahead(source: Stream, buffer: Buffer, resources: Resources, dropped: deadlines.Cancellation) -> None:
     item: Any = ...
     while item is not None:
         try:
-            item = next(source, None)
+            with dropped.watching(None):
+                item = for_session(resources, next, source, None)
         except BaseException as error:  # the reader raises it when it gets there
             item = error
         try:
@@ -233,8 +309,13 @@ def _read_ahead(source: Stream, buffer: Buffer, resources: Resources) -> None:
 
 def prefetched(source: Stream, size: int, resources: Resources) -> Stream:
     """A thread reads ahead from the first request until the stream ends or is dropped, or the session closes."""
-    buffer = Buffer("prefetch", size)
-    unstarted = [threading.Thread(target=_read_ahead, args=(source, buffer, resources), name="prefetch", daemon=True)]
+    buffer, dropped = Buffer("prefetch", size), deadlines.Cancellation()
+    arguments = source, buffer, resources, dropped
+    unstarted = [threading.Thread(target=_read_ahead, args=arguments, name="prefetch", daemon=True)]
+
+    def drop() -> None:
+        buffer.close(True)
+        dropped.cancel()
 
     def step() -> Element | None:
         if unstarted:
@@ -244,5 +325,5 @@ def prefetched(source: Stream, size: int, resources: Resources) -> Stream:
             raise item
         return item
 
-    weakref.finalize(step, buffer.close, True).atexit = False
+    weakref.finalize(step, drop).atexit = False
     return stream_of(step)

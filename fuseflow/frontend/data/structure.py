@@ -1,7 +1,7 @@
 """The structure of a dataset's elements: tuples and dictionaries, with a spec at each leaf. A list is a tensor.
 
 At run time an element is a flat list with, for each leaf, an array, a SparseTensorValue, or for a nested dataset a
-function that starts its stream.
+function that starts its stream. A TensorArray takes three places, for the arrays of tensor_arrays.py.
 """
 
 from __future__ import annotations
@@ -13,7 +13,10 @@ from typing import Any, ClassVar, Self
 from fuseflow import dtypes
 from fuseflow.dtypes import DType, as_dtype
 from fuseflow.frontend import nest
+from fuseflow.frontend.building import make_op
+from fuseflow.frontend.control.tensor_array import TensorArray
 from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.data.tensor_arrays import PART_SHAPES, parts_of
 from fuseflow.frontend.sparse_tensor import SparseTensor, SparseTensorValue
 from fuseflow.frontend.tensor import Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
@@ -56,6 +59,31 @@ class SparseTensorSpec(TensorSpec):
 
 
 @dataclass(frozen=True)
+class TensorArraySpec(TensorSpec):
+    """Its shape is that of the array's elements."""
+
+    dynamic_size: bool
+    infer_shape: bool
+    value_type = TensorArray
+
+    @property
+    def parts(self) -> list[TensorSpec]:
+        return list(map(TensorSpec, PART_SHAPES, (dtypes.bool, self.dtype, dtypes.int64)))
+
+    def from_parts(self, parts: Sequence[Any]) -> Any:
+        flow = make_op("TensorArrayFromParts", parts, dynamic_size=self.dynamic_size)
+        return TensorArray(
+            self.dtype, None, self.dynamic_size, flow=flow, infer_shape=self.infer_shape, element_shape=self.shape
+        )
+
+    def batched(self, size: int | None) -> Self:
+        raise TypeError("Elements that are TensorArrays cannot be batched; stack them first")
+
+    def unbatched(self) -> Self:
+        raise TypeError("Elements that are TensorArrays cannot be sliced; stack them first")
+
+
+@dataclass(frozen=True)
 class DatasetSpec:
     element_spec: Any
 
@@ -88,22 +116,49 @@ def packed(structure: Any, flat: Iterable[Any]) -> Any:
     return mapped(lambda _: next(remaining), structure)
 
 
+def is_dataset(x: Any) -> bool:
+    return hasattr(x, "_recipe")
+
+
 def as_component(x: Any) -> Any:
-    """A Tensor, a SparseTensor or a Dataset."""
+    """A Tensor, a SparseTensor, a TensorArray or a Dataset."""
     if isinstance(x, SparseTensorValue):
         return SparseTensor(*x)
-    return x if isinstance(x, SparseTensor) or hasattr(x, "element_spec") else convert_to_tensor(x, name="component")
+    return x if isinstance(x, SparseTensor | TensorArray) or is_dataset(x) else convert_to_tensor(x, name="component")
 
 
 def spec_of(x: Any) -> Any:
-    if hasattr(x, "element_spec"):
+    if is_dataset(x):
         return DatasetSpec(x.element_spec)
+    if isinstance(x, TensorArray):
+        return TensorArraySpec(x.element_shape, x.dtype, x.dynamic_size, x._shared.infer_shape)
     return (SparseTensorSpec if isinstance(x, SparseTensor) else TensorSpec)(x.shape, x.dtype.base_dtype)
+
+
+def components_of(structure: Any) -> list[Any]:
+    """What stands in each place of the element at run time."""
+    return [y for x in leaves(structure) for y in (parts_of(x) if isinstance(x, TensorArray) else [x])]
+
+
+def component_specs(structure: Any) -> list[Any]:
+    """`components_of`, for specs."""
+    return [y for x in leaves(structure) for y in (x.parts if isinstance(x, TensorArraySpec) else [x])]
+
+
+def stored_types(structure: Any) -> dict[str, Any]:
+    """The attrs by which TensorFlow describes such elements. There a sparse tensor or a dataset is one variant."""
+    specs = [
+        x if type(x) is TensorSpec else TensorSpec(TensorShape([] if type(x) is DatasetSpec else None), dtypes.variant)
+        for x in component_specs(structure)
+    ]
+    return {"output_types": [spec.dtype for spec in specs], "output_shapes": [spec.shape for spec in specs]}
 
 
 def specs_from(types: Any, shapes: Any = None, classes: Any = None) -> Any:
     """The structure of specs that `output_types`, `output_shapes` and `output_classes` describe."""
     columns = [[None] * len(leaves(types)) if given is None else leaves(given, types) for given in (shapes, classes)]
+    if TensorArray in columns[1]:
+        raise NotImplementedError("output_classes does not support TensorArray; make the iterator from its dataset")
     specs = (
         (SparseTensorSpec if kind is SparseTensor else TensorSpec)(TensorShape(shape), as_dtype(dtype))
         for dtype, shape, kind in zip(leaves(types), *columns)
@@ -126,6 +181,12 @@ def paired(expected: Any, given: Any, user: str) -> list[tuple[TensorSpec, Tenso
         if type(a) is not type(b) or a.dtype is not b.dtype:
             raise TypeError(f"{user} expected elements of the types of {expected}, but got {given}")
     return pairs
+
+
+def widest(expected: Any, given: Any, user: str) -> Any:
+    """The specs that hold elements of both structures. They equal `expected` if that does."""
+    shapes = ((a, a.shape.most_specific_compatible_shape(b.shape)) for a, b in paired(expected, given, user))
+    return packed(expected, (a if shape.sizes == a.shape.sizes else replace(a, shape=shape) for a, shape in shapes))
 
 
 def split_up(components: Iterable[Any]) -> list[Any]:

@@ -341,6 +341,17 @@ def _split(op: Operation, flow: Tensor, flat: Tensor, lengths: Tensor) -> Tensor
     return _list("TensorListSplit", flat, -1, lengths)
 
 
+@expansion("TensorArrayToParts")
+def _to_parts(op: Operation, flow: Tensor) -> list[Tensor]:
+    [rows] = _foreign("TensorListStack", [flow, _element_shape(op.attrs["element_shape"])], [op.attrs["dtype"]])
+    return [arrays.fill([_length(flow)], True), rows, constant(0, dtypes.int64)]
+
+
+@expansion("TensorArrayFromParts")
+def _from_parts(op: Operation, marks: Tensor, rows: Tensor, shapes: Tensor) -> Tensor:
+    return _list("TensorListFromTensor", rows, -1)
+
+
 # Gradient lists
 
 
