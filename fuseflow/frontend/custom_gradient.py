@@ -9,14 +9,21 @@ from typing import Any
 
 from fuseflow.frontend import nest
 from fuseflow.frontend.building import make_operation
+from fuseflow.frontend.control.cond_lowering import Conditional
+from fuseflow.frontend.control.loop_lowering import Loop
 from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.gradients import gradient_target, is_differentiable, zero_gradient
 from fuseflow.frontend.graph_keys import GraphKeys
-from fuseflow.frontend.registry import gradient
+from fuseflow.frontend.registry import gradient, gradient_def
 from fuseflow.frontend.scopes import graph_of
 from fuseflow.frontend.tensor import Operation, Tensor
 
 __all__ = ["custom_gradient"]
+
+# They pass no gradient back, but TensorFlow finds the variables behind them, as a straight-through estimator needs.
+_SEARCHED = {
+    "ArgMax", "ArgMin", "Ceil", "Floor", "FloorDiv", "PreventGradient", "RandomGamma", "Rint", "Round", "TruncateDiv",
+}  # fmt: skip
 
 
 def custom_gradient(f: Callable[..., Any]) -> Callable[..., Any]:
@@ -30,9 +37,10 @@ def custom_gradient(f: Callable[..., Any]) -> Callable[..., Any]:
         if kwargs:
             raise ValueError("A function under tf.custom_gradient takes no keyword arguments")
         xs = [convert_to_tensor(x) for x in args]
+        version = graph_of(xs).version
         result, grad_fn = f(*xs)
         ys = [convert_to_tensor(y) for y in nest.flatten(result)]
-        variables = _variables_between(xs, ys)
+        variables = _used_variables(xs, ys, version)
         signature = inspect.getfullargspec(grad_fn)
         if variables and "variables" not in signature.args + signature.kwonlyargs and not signature.varkw:
             raise TypeError("A function under tf.custom_gradient that uses variables needs a grad_fn with `variables=`")
@@ -44,16 +52,47 @@ def custom_gradient(f: Callable[..., Any]) -> Callable[..., Any]:
     return decorated
 
 
-def _variables_between(xs: list[Tensor], ys: list[Tensor]) -> list[Any]:
-    """The trainable variables on which `ys` depend other than through `xs`."""
+def _used_variables(xs: list[Tensor], ys: list[Tensor], version: int) -> list[Any]:
+    """The trainable variables whose gradients the function must give, as TensorFlow finds them.
+
+    They are those from which a gradient could flow to `ys` other than through `xs`, and the resource variables that
+    any op has read since the graph had that version.
+    """
+    reached, variables = _differentiable_ancestors(xs, ys), []
+    for variable in graph_of(ys).get_collection(GraphKeys.TRAINABLE_VARIABLES):
+        target = gradient_target(variable)
+        is_resource = getattr(variable, "_use_resource", False)
+        if target in reached or (is_resource and any(op.index > version for op in target.consumers())):
+            variables.append(variable)
+    return variables
+
+
+def _differentiable_ancestors(xs: list[Tensor], ys: list[Tensor]) -> set[Tensor]:
     reached: set[Tensor] = set()
     arguments, pending = set(xs), list(ys)
     while pending:
         tensor = pending.pop()
         if tensor not in reached and tensor not in arguments:
             reached.add(tensor)
-            pending.extend(tensor.op.inputs)
-    return [v for v in graph_of(ys).get_collection(GraphKeys.TRAINABLE_VARIABLES) if gradient_target(v) in reached]
+            pending.extend(_differentiable_sources(tensor))
+    return reached
+
+
+def _differentiable_sources(tensor: Tensor) -> list[Tensor]:
+    """The tensors to which the gradient of this one would go next, into and out of conds and loops too."""
+    op, i = tensor.op, tensor.value_index
+    holder = op.attrs.get("regions")
+    if isinstance(holder, Conditional):
+        return [branch.results[i] for branch in holder.branches if i < len(branch.results)]
+    if isinstance(holder, Loop):
+        return holder.variables[i : i + 1]
+    if op.type == "LoopVariable" and isinstance(loop := getattr(op.block, "owner", None), Loop):
+        return [x for own, *ends in zip(loop.variables, loop.initial, loop.results) if own is tensor for x in ends]
+    if op.type == "Recall":
+        return [op.attrs["source"]]
+    definition = gradient_def(op.gradient_type)
+    passes = definition is not None and definition.function is not None
+    return op.inputs if passes or op.gradient_type in _SEARCHED else []
 
 
 @gradient("CustomGradient", accepts_none=True, accepts_slices=True)

@@ -183,9 +183,17 @@ def backpropagate(
 
 
 def ops_between(
-    xs: Sequence[Tensor], ys: Sequence[Tensor], *, within: Block | None = None, stop: Collection[Tensor] = ()
+    xs: Sequence[Tensor],
+    ys: Sequence[Tensor],
+    *,
+    within: Block | None = None,
+    stop: Collection[Tensor] = (),
+    through_stops: bool = False,
 ) -> tuple[list[Operation], set[Tensor]]:
-    """The ops on differentiable paths from `xs` to `ys`, oldest first, and their tensors that depend on `xs`."""
+    """The ops on differentiable paths from `xs` to `ys`, oldest first, and their tensors that depend on `xs`.
+
+    With `through_stops`, a path may also have ops that pass no gradient back, such as `stop_gradient`.
+    """
     wanted = {x for x in xs if is_differentiable(x)}
     if not wanted:
         return [], wanted
@@ -198,7 +206,8 @@ def ops_between(
         if op in ancestors or op.index <= oldest or tensor in stop or not is_differentiable(tensor):
             continue
         definition = gradient_def(op.gradient_type)
-        if (within is None or op.block is within) and (definition is None or definition.function is not None):
+        passes = through_stops or definition is None or definition.function is not None
+        if passes and (within is None or op.block is within):
             ancestors.add(op)
             pending.extend(op.inputs)
     ops = []

@@ -20,8 +20,9 @@ from fuseflow.frontend.tensor_shape import TensorShape
 
 __all__ = ["Graph"]
 
-_OP_NAME = re.compile(r"[A-Za-z0-9.][A-Za-z0-9_.\-/]*")
-_INNER_SCOPE_NAME = re.compile(r"[A-Za-z0-9_.\-/]*")
+# ">" is TensorFlow 2's: it ends the namespace of a library's op type, as in "Addons>Resampler", and so of its nodes.
+_OP_NAME = re.compile(r"[A-Za-z0-9.][A-Za-z0-9_.\-/>]*")
+_INNER_SCOPE_NAME = re.compile(r"[A-Za-z0-9_.\-/>]*")
 
 default_graphs: DefaultStack[Graph] = DefaultStack()
 
@@ -35,8 +36,16 @@ class Block:
 
     def capture(self, tensor: Tensor) -> Tensor:
         """The tensor that an op of this block gets when it asks for `tensor`, which is from another block."""
-        _check_visible(tensor.op, self)
-        return tensor
+        return _usable(tensor, self)
+
+    @property
+    def can_release(self) -> bool:
+        """Whether the ops around this block can have its tensors, as they can those of a finished branch."""
+        return False
+
+    def release(self, element: Tensor | Operation) -> Tensor:
+        """What stands in the current block for a tensor or an op of this one."""
+        raise NotImplementedError
 
 
 def encloses(outer: Block | None, inner: Block | None) -> bool:
@@ -46,11 +55,18 @@ def encloses(outer: Block | None, inner: Block | None) -> bool:
     return inner is outer
 
 
-def _check_visible(op: Operation, block: Block | None) -> None:
-    if not encloses(op.block, block):
-        raise ValueError(
-            f"Cannot use '{op.name}' here: it is inside a cond branch or a while loop. Return it from there instead."
-        )
+def _usable(element: Any, block: Block | None) -> Any:
+    """A tensor or an op, if `block` can see it, or else the tensor that its own block releases for it."""
+    op = element.op if isinstance(element, Tensor) else element
+    home: Any = op.block
+    while not encloses(home, block):
+        if not home.can_release:
+            raise ValueError(
+                f"Cannot use '{op.name}' here: it is inside a while loop, or the other branch of this cond. "
+                "Return it from there instead."
+            )
+        home = home.parent
+    return element if op.block is None or home is op.block else op.block.release(element)
 
 
 @dataclass
@@ -169,10 +185,11 @@ class Graph:
         block = self._scopes.block
         if tensor.op.block is block:
             return tensor
-        if block is None:
-            _check_visible(tensor.op, None)
-            return tensor
-        return block.capture(tensor)
+        return _usable(tensor, None) if block is None else block.capture(tensor)
+
+    def _as_control(self, op: Operation) -> Operation:
+        usable = _usable(op, self._scopes.block)
+        return op if usable is op else usable.op
 
     def _apply_scopes(self, op: Operation) -> None:
         scopes = self._scopes
@@ -183,9 +200,7 @@ class Graph:
         if scopes.controls:
             producers = {x.op for x in op.inputs}
             waits = (c for scope in scopes.controls if scope.made.isdisjoint(producers) for c in scope.ops)
-            op.control_inputs = list(dict.fromkeys(waits))
-            for control in op.control_inputs:
-                _check_visible(control, op.block)
+            op.control_inputs = [self._as_control(control) for control in dict.fromkeys(waits)]
 
     def _place(self, op: Operation) -> None:
         for device in reversed(self._scopes.devices):
@@ -355,6 +370,9 @@ class Graph:
         if op_name not in self._ops:
             raise KeyError(f"The name {name!r} refers to the operation {op_name!r}, which does not exist in the graph.")
         op = self._ops[op_name]
+        if colon and op.definition.more_outputs:
+            with self._lock:
+                op.definition.more_outputs(op, int(index) + 1)
         if colon and int(index) >= len(op.outputs):
             raise KeyError(f"The tensor {name!r} does not exist: {op_name!r} has only {len(op.outputs)} outputs.")
         return op.outputs[int(index)] if colon else op

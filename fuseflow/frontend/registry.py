@@ -32,6 +32,7 @@ class OpDef:
     is_foreign: bool = False  # an op of TensorFlow's that a graph only holds: see exchange/unsupported.py
     reason: str | None = None  # why a foreign op cannot run, if not for its type
     is_users: bool = False  # its kernel is in the user's program: see user_ops.py
+    more_outputs: Callable[[Operation, int], None] | None = None  # gives that many to an op whose count is not known
 
 
 @dataclass(frozen=True)

@@ -141,7 +141,7 @@ def test_a_block_sees_outward_only(graph):
             assert one().op.block is None
     assert block.ops == [inside.op]
     for elsewhere in (None, Block(None)):
-        with graph.building(elsewhere), pytest.raises(ValueError, match="inside a cond branch or a while loop"):
+        with graph.building(elsewhere), pytest.raises(ValueError, match="inside a while loop, or the other branch"):
             tf.identity(inside)
 
 

@@ -10,6 +10,7 @@ from fuseflow.dtypes import DType
 from fuseflow.frontend.basic_ops import identity, no_op
 from fuseflow.frontend.control import gradient_lists
 from fuseflow.frontend.control.histories import History
+from fuseflow.frontend.control.releasing import released
 from fuseflow.frontend.graph import Block, encloses
 from fuseflow.frontend.pruning import Regions, Target
 from fuseflow.frontend.registry import gradient, op
@@ -30,6 +31,17 @@ class Body(Block):
 
     def __init__(self) -> None:
         super().__init__(get_default_graph().current_block)
+        self.owner: Any = None  # its Holder, once the block is finished
+        self._released: dict[tuple[Block | None, Target], Tensor] = {}
+
+    @property
+    def can_release(self) -> bool:
+        return self.owner is not None and self.owner.op.type == "If"
+
+    def release(self, element: Tensor | Operation) -> Tensor:
+        if (key := (element.graph.current_block, element)) not in self._released:
+            self._released[key] = released(self.owner, element)
+        return self._released[key]
 
     def capture(self, tensor: Tensor) -> Tensor:
         if self.parent is None or encloses(tensor.op.block, self):
@@ -48,8 +60,20 @@ class GradientBody(Body):
         self.holder, self.forward = holder, forward
         self._recalled: dict[Tensor, Tensor] = {}
 
+    def _mirror_of(self, block: Block | None) -> GradientBody | None:
+        """The block that differentiates `block`, if it is this one or one that this is a derivative of.
+
+        The function of a custom gradient may use a tensor from before the first derivative while it makes the second.
+        """
+        mirror: Block = self
+        while isinstance(mirror, GradientBody):
+            if mirror.forward is block:
+                return mirror
+            mirror = mirror.forward
+        return None
+
     def capture(self, tensor: Tensor) -> Tensor:
-        if tensor.op.block is not self.forward:
+        if (mirror := self._mirror_of(tensor.op.block)) is None:
             return super().capture(tensor)
         if tensor not in self._recalled:
             graph = tensor.graph
@@ -57,7 +81,7 @@ class GradientBody(Body):
                 if tensor.op.type == "Const":
                     recall = graph.create_op("Const", [], attrs=tensor.op.attrs)
                 else:
-                    inputs = [self.holder.history(tensor), self.index, self.count]
+                    inputs = [mirror.holder.history(tensor), mirror.index, mirror.count]
                     recall = graph.create_op("Recall", inputs, attrs={"source": tensor})
             self._recalled[tensor] = recall.outputs[0]
         return self._recalled[tensor]
@@ -82,6 +106,9 @@ class Holder(Regions):
         pivot = no_op("pivot")
         self.op = pivot.graph.create_op(op_type, list(inputs), attrs={"regions": self, "types": types})
         self.op.control_inputs = [pivot]
+        for block in self.blocks:
+            if isinstance(block, Body):
+                block.owner = self
 
     def history(self, tensor: Tensor) -> Tensor:
         """The output that holds what a tensor of one of the blocks was each time."""
@@ -149,7 +176,12 @@ def captures(block: Block, results: Iterable[Tensor]) -> list[Tensor]:
 )
 def lower_recall(b: Lowering, history: History, index: Value, count: Value, *, source: Tensor) -> Any:
     if history.element is None:
-        raise b.error(errors.InvalidArgumentError, f"a gradient needs {source.name}, which was never computed")
+        # What only waits for a branch that never runs has nothing to wait for: see `Recaller.operation`.
+        if source.op.type == "Const":
+            return b.constant(source.op.attrs["value"])
+        if "regions" in source.op.attrs and source.value_index >= len(source.op.attrs["types"]):
+            return history
+        raise b.error(errors.InvalidArgumentError, f"{source.name} is needed, but its branch or loop did not run")
     return history.recall(b, b.as_dims(index, 0)[0])
 
 

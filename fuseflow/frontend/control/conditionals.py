@@ -14,8 +14,10 @@ from fuseflow.frontend.building import convert_index
 from fuseflow.frontend.control.blocks import Body
 from fuseflow.frontend.control.cond_lowering import Branch, Conditional
 from fuseflow.frontend.control.structures import Leaf, as_condition, as_leaf, components, from_components, type_name
+from fuseflow.frontend.graph import Block
+from fuseflow.frontend.indexed_slices import IndexedSlices
 from fuseflow.frontend.ops import arrays, assertions, maths
-from fuseflow.frontend.scopes import control_dependencies, name_scope
+from fuseflow.frontend.scopes import control_dependencies, get_default_graph, name_scope
 from fuseflow.frontend.tensor import Operation, Tensor
 
 Action = Callable[[], Any]
@@ -44,6 +46,10 @@ def cond(
         nest.assert_same_structure(structure, other_structure)
         if not leaves:
             raise ValueError("true_fn and false_fn must return at least one result.")
+        mixed = [i for i, (x, y) in enumerate(zip(leaves, others)) if _differ_in_index_type(x, y)]
+        if mixed:
+            leaves, if_true = _with_wide_indices(leaves, if_true.block, mixed)
+            others, if_false = _with_wide_indices(others, if_false.block, mixed)
         for x, y in zip(leaves, others):
             if type_name(x) != type_name(y):
                 raise ValueError(
@@ -72,6 +78,22 @@ def _build_branch(name: str, action: Action, predicate: Tensor, strict: bool) ->
         flat = nest.flatten(result)
         leaves = [with_dependencies([x], predicate) if isinstance(x, Operation) else as_leaf(x) for x in flat]
         return result, leaves, Branch(block, components(leaves))
+
+
+def _differ_in_index_type(x: Leaf, y: Leaf) -> bool:
+    if not (isinstance(x, IndexedSlices) and isinstance(y, IndexedSlices)):
+        return False
+    return x.indices.dtype.base_dtype is not y.indices.dtype.base_dtype
+
+
+def _with_wide_indices(leaves: Sequence[Any], block: Block, positions: Sequence[int]) -> tuple[list[Leaf], Branch]:
+    """A branch's results again, with int64 indices for the IndexedSlices at these positions."""
+    with get_default_graph().building(block):
+        widened = [
+            IndexedSlices(x.values, maths.cast(x.indices, dtypes.int64), x.dense_shape) if i in positions else x
+            for i, x in enumerate(leaves)
+        ]
+        return widened, Branch(block, components(widened))
 
 
 def case(

@@ -26,22 +26,36 @@ if TYPE_CHECKING:
     from fuseflow.frontend.lowering import Lowering
 
 
-def _active_variables(loop: Loop, captured: list[Tensor], grads: Sequence[Tensor | None]) -> list[int]:
+def _active_variables(
+    loop: Loop, captured: list[Tensor], grads: Sequence[Tensor | None], through_stops: bool = False
+) -> list[int]:
     """The loop variables that both depend on an x and lead to one of `grads`, in any number of iterations."""
+    between = partial(ops_between, within=loop.block, through_stops=through_stops)
     varied = {i for i, x in enumerate(loop.initial) if needs_gradient(x)}
     while True:
         xs = [loop.variables[i] for i in varied] + captured
-        reached = ops_between(xs, loop.results, within=loop.block)[1]
+        reached = between(xs, loop.results)[1]
         if (found := {i for i, y in enumerate(loop.results) if y in reached}) <= varied:
             break
         varied |= found
     active = {i for i in varied if grads[i] is not None}
     while True:
         ys = [loop.results[i] for i in active] + list(loop.seeded_histories(grads, loop.block))
-        used = {*ys, *(x for op in ops_between(xs, ys, within=loop.block)[0] for x in op.inputs)}
+        used = {*ys, *(x for op in between(xs, ys)[0] for x in op.inputs)}
         if (found := {i for i in varied if loop.variables[i] in used}) <= active:
             return sorted(active)
         active |= found
+
+
+def _stopped_inputs(loop: Loop, captured: list[Tensor], grads: Sequence[Tensor | None]) -> set[Tensor]:
+    """The inputs that have a gradient even if ops like `stop_gradient` cut all their paths to `grads`.
+
+    TensorFlow starts the gradient of each loop variable on such a path with zeros, so an optimizer takes these too.
+    """
+    connected = [i for i in _active_variables(loop, captured, grads, True) if loop.variables[i].dtype.is_floating]
+    results = [loop.results[i] for i in connected]
+    used = {*results, *(x for op in ops_between(captured, results, within=loop.block)[0] for x in op.inputs)}
+    return {loop.variables[i] for i in connected} | {x for x in captured if x in used and x.dtype.is_floating}
 
 
 class _ReversedLoop:
@@ -128,7 +142,12 @@ def while_gradient(op: Operation, *grads: Tensor | None) -> list[Any]:
 
     final = loop.finish()
     initial_grads = [identity(final[carried[i]]) if i in carried else None for i in range(len(forward.initial))]
-    return initial_grads + [sums[x](final) if x in sums else None for x in forward.captured]
+    totals = initial_grads + [sums[x](final) if x in sums else None for x in forward.captured]
+    stopped = _stopped_inputs(forward, captured, grads)
+    return [
+        zero_for(x) if grad is None and inner in stopped and needs_gradient(x) else grad
+        for x, inner, grad in zip(op.inputs, forward.variables + forward.captured, totals, strict=True)
+    ]
 
 
 @op("Accumulate", shape=same_as_input)

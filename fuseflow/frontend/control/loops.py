@@ -93,17 +93,18 @@ def _invariants(leaves: Sequence[Leaf], given: Any) -> list[TensorShape]:
         raise ValueError(f"shape_invariants must have a TensorShape for each of the {len(leaves)} loop variables")
     invariants: list[TensorShape] = []
     for leaf, shape in zip(leaves, shapes):
+        parts = components([leaf])
         if isinstance(leaf, SparseTensor):  # its invariant is the shape of its dense_shape
-            invariants += [TensorShape([None]), [None] + shape.with_rank(1), shape]
-            continue
-        first, *others = components([leaf])
-        if isinstance(leaf, TensorArray):
-            shape = first.shape
-        elif not _keeps(first.shape, shape):
-            raise ValueError(
-                f"The shape invariant {shape} of '{first.name}' does not hold for its initial shape {first.shape}"
-            )
-        invariants += [shape, TensorShape([None]), *(x.shape for x in others[1:])] if others else [shape]
+            shape = shape.with_rank(1)
+            own = [TensorShape([None]), [None] + shape, shape]
+        elif isinstance(leaf, IndexedSlices):  # its invariant is the shape of its values
+            own = [shape, TensorShape([None]), *(x.shape for x in parts[2:])]
+        else:
+            own = [parts[0].shape if isinstance(leaf, TensorArray) else shape]
+        x, kept = (parts[2], shape) if isinstance(leaf, SparseTensor) else (parts[0], own[0])
+        if not _keeps(x.shape, kept):
+            raise ValueError(f"The shape invariant {kept} of '{x.name}' does not hold for its initial shape {x.shape}")
+        invariants += own
     return invariants
 
 

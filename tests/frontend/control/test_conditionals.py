@@ -125,3 +125,12 @@ def test_switch_case():
 def test_bad_arguments(flag, build, error, message):
     with pytest.raises(error, match=message):
         build(flag)
+
+
+def test_indexed_slices_with_two_index_types_give_the_wider():
+    def rows(index, dtype):
+        return lambda: tf.IndexedSlices(tf.ones([1]), tf.constant([index], dtype))
+
+    flag = tf.placeholder(tf.bool, [])
+    indices = tf.cond(flag, rows(2**40, tf.int64), rows(5, tf.int32)).indices
+    assert [run(indices, {flag: value}).tolist() for value in (True, False)] == [[2**40], [5]]

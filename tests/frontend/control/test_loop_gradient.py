@@ -136,3 +136,18 @@ def test_what_does_not_reach_the_result_gets_none():
     y, _ = repeat(2, lambda i, s: (s[0] * 2, s[1] * w), (x, unused))
     assert tf.gradients(y, [unused, w]) == [None, None]
     assert tf.gradients(tf.while_loop(lambda y: y < 3, lambda y: y * 2, [x], back_prop=False), x) == [None]
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        (lambda total, k, c: (total + tf.stop_gradient(k), k), [1, 0, None]),
+        (lambda total, k, c: (total + tf.floor(k), k * c), [1, 0, 0]),
+        (lambda total, k, c: (total + tf.stop_gradient(c), k), [1, None, None]),
+        (lambda total, k, c: (total + tf.cast(k > 0, tf.float32), k * c), [1, None, None]),
+    ],
+)
+def test_a_loop_variable_whose_paths_are_stopped_has_zeros_as_in_tensorflow(step, expected):
+    xs = [tf.constant(value) for value in (1.0, 2.0, 3.0)]
+    total = tf.while_loop(lambda i, *_: i < 3, lambda i, *state: (i + 1, *step(*state, xs[2])), [0, *xs[:2]])[1]
+    assert [None if grad is None else run(grad) for grad in tf.gradients(total, xs)] == expected

@@ -160,3 +160,9 @@ def test_a_change_of_rank_is_refused():
 def test_bad_arguments(body, options, error, message):
     with pytest.raises(error, match=message):
         tf.while_loop(lambda i, x: i < 1, body, [0, tf.ones([1])], **options)
+
+
+def test_the_invariant_of_a_sparse_tensor_must_hold_at_the_start():
+    x = tf.SparseTensor([[0, 1]], [1.0], [2, 2])
+    with pytest.raises(ValueError, match=r"invariant \(3,\) .* initial shape \(2,\)"):
+        tf.while_loop(lambda x: False, lambda x: x, [x], [tf.TensorShape([3])])
