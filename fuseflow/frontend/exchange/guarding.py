@@ -11,6 +11,7 @@ from fuseflow import errors
 from fuseflow.frontend.exchange.nesting import MAX_NESTING
 from fuseflow.frontend.exchange.nodes import MAX_OUTPUTS, Node, Port
 from fuseflow.frontend.exchange.signatures import length_of
+from fuseflow.frontend.exchange.unsupported import failure_behind
 from fuseflow.frontend.lowering import Lowering
 from fuseflow.frontend.registry import OpDef
 from fuseflow.ir.verifier import VerifyError, verify_alone
@@ -69,6 +70,10 @@ def guarded(definition: OpDef) -> OpDef:
             for instr in b.instrs[start:]:
                 verify_alone(instr)
             return results
+        except errors.OpError:
+            if (cause := failure_behind(b)) is None:
+                raise
+            raise cause from None
         except MemoryError as error:
             raise b.error(errors.ResourceExhaustedError, "its sizes need more memory than there is") from error
         except (*REFUSALS, AssertionError, RecursionError, VerifyError) as error:

@@ -14,10 +14,11 @@ from fuseflow import dtypes
 from fuseflow.dtypes import DType
 from fuseflow.formats import messages
 from fuseflow.frontend.basic_ops import constant
+from fuseflow.frontend.control.releasing import assert_taken
 from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.exchange import attr_values, functions, guarding, lists, rewrites
+from fuseflow.frontend.exchange import attr_values, functions, guarding, lists, rewrites, switches
 from fuseflow.frontend.exchange.dataflow import Blocks
-from fuseflow.frontend.exchange.nesting import ENTER, EXIT, MAX_NESTING, MERGE, NEXT_ITERATION, SWITCH, Nesting
+from fuseflow.frontend.exchange.nesting import ENTER, EXIT, MAX_NESTING, MERGE, NEXT_ITERATION, SWITCH
 from fuseflow.frontend.exchange.node_writer import python_function
 from fuseflow.frontend.exchange.nodes import NATIVE, RECALLS, Node, Port, function_nodes, graph_nodes
 from fuseflow.frontend.exchange.recalling import Recaller, checked_index
@@ -105,7 +106,8 @@ def import_nodes(
             mapped = {key: x if key[0] == "^" else convert_to_tensor(x) for key, x in given.items()}
         version = graph.version
         shared, unfeedable = Import(graph, graph_def.library, nodes.values(), bool(mapped)), set(graph._unfeedable)
-        importer = Importer(shared, nodes, prefix, [Port.parse(key) for key in wanted])
+        named = [*wanted, *(key for key in given if key[0] != "^")]
+        importer = Importer(shared, nodes, prefix, [Port.parse(key) for key in named])
         try:
             importer.run(mapped)
         except RecursionError:
@@ -176,8 +178,9 @@ class Importer:
         rewrites.restore_own_ops(nodes)
         rewrites.connect_stacks(nodes)
         rewrites.join_broadcast_gradients(nodes)
+        switches.bisect_cases(nodes, wanted)
         lists.prepare_arrays(nodes)
-        self.shared, self.nodes, self.prefix, self.nesting = shared, nodes, prefix, Nesting(nodes)
+        self.shared, self.nodes, self.prefix, self.nesting = shared, nodes, prefix, switches.nesting_of(nodes)
         self.used = {*wanted, *(port for node in nodes.values() for port in node.inputs + node.uses)}
         shared.extra_outputs = guarding.count_outputs(nodes.values(), self.used, shared.extra_outputs)
         self.declared: dict[Port, int] = {}  # the DataTypes of a function's results
@@ -186,6 +189,7 @@ class Importer:
         self._mapped: dict[Port, Tensor] = {}
         self._done_by: dict[str, list[Operation]] = {}  # what a control edge from each node waits for
         self._waits: dict[str, list[Operation]] = {}  # of the nodes that have no op, which their consumers take over
+        self._guards: dict[Port, Operation] = {}  # for the outputs of a Switch that starts no cond
 
     def run(self, mapped: Mapping[str, Any]) -> None:
         graph = self.shared.graph
@@ -223,11 +227,12 @@ class Importer:
     def done_by(self, name: str) -> list[Operation]:
         return self._done_by.get(name, [])
 
-    def _inherited(self, ports: Iterable[Port], controls: Iterable[str]) -> list[Operation]:
+    def _inherited(self, ports: Collection[Port], controls: Iterable[str]) -> list[Operation]:
         waits = [op for port in ports if port not in self._mapped for op in self._waits.get(port.node, ())]
+        waits += [self._guards[port] for port in ports if port in self._guards and port not in self._mapped]
         return list(dict.fromkeys(waits + [op for name in controls for op in self.done_by(name)]))
 
-    def waits_of(self, ports: Iterable[Port], controls: Iterable[str] = ()) -> list[Operation]:
+    def waits_of(self, ports: Collection[Port], controls: Iterable[str] = ()) -> list[Operation]:
         """What an op of the current block must wait for, if it has these inputs."""
         return list(map(self.shared.recaller.operation, self._inherited(ports, controls)))
 
@@ -255,6 +260,12 @@ class Importer:
             if node.type in SWITCH and self.nodes[node.inputs[1].node].controls:
                 waits += self.done_by(node.inputs[1].node)
             self.alias(node, [self.raw(node.inputs[0])] * (2 if node.type in SWITCH else 1), waits)
+        elif node.type == switches.UNMERGED:
+            for port in (Port(node.name, side) for side in (0, 1)):
+                if port in self.used:
+                    with self._making(node, node.inputs[1:]):
+                        self._guards[port] = assert_taken(self.tensor(node.inputs[1]), bool(port.output), str(port))
+            self.alias(node, [self.raw(node.inputs[0])] * 2, self._inherited(node.inputs, node.controls))
         elif node.type in ("_Recalled", "_ShapeOf", "_Unguarded", "_Unused", "TensorArrayGradV3"):
             x = self.raw(node.uses[0]) if node.uses else constant(0)
             self._done_by[node.name] = []
@@ -270,7 +281,7 @@ class Importer:
         return True
 
     @contextmanager
-    def _making(self, node: Node, ports: Iterable[Port]) -> Iterator[None]:
+    def _making(self, node: Node, ports: Collection[Port]) -> Iterator[None]:
         graph = self.shared.graph
         waits = self.waits_of(ports, node.controls if not node.problem else self._visible_controls(node))
         with (
@@ -314,7 +325,7 @@ class Importer:
             return functions.import_call(shared, node, inputs, call)
         if node.type in functions.CALLERS:
             return functions.CALLERS[node.type](shared, node, inputs)
-        if node.type in ("TensorListReserve", "TensorListFromTensor"):
+        if node.type in ("TensorListReserve", "TensorListFromTensor", "TensorListSplit"):
             node.private["_may_grow"] = shared.lists_may_grow
         if node.type in TRANSLATIONS:
             return TRANSLATIONS[node.type](node, *inputs)
@@ -357,7 +368,9 @@ class Importer:
             self.shared.keep_library()
         with self._making(node, ports):
             name = f"{self.names[node.name]}/"
-            self._finish(node, unsupported_op(node.type, inputs, self._guessed_dtypes(node), node.attrs, name, reason))
+            is_counted = node.signature is not None or "_output_shapes" in node.private
+            types = self._guessed_dtypes(node)
+            self._finish(node, unsupported_op(node.type, inputs, types, node.attrs, name, reason, is_counted))
 
     # Types and shapes
 
@@ -414,7 +427,7 @@ _LISTS_OF_OUTPUT_TYPES = ("output_types", "Tout", "component_types", "dtypes")
 
 def _input_dtypes(node: Node, inputs: Sequence[Tensor] = ()) -> list[DType | None]:
     """What the node says of them. Where it lacks an attr such as T, the first of `inputs` with that type stands in."""
-    if node.signature is None:
+    if node.signature is None or node.has_wide_shapes:
         return []
     args, count = node.signature.inputs, len(node.inputs)
     try:

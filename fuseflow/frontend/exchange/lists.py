@@ -268,6 +268,13 @@ def _from_tensor(node: Node, value: Tensor, element_shape: Tensor) -> Operation:
     return as_op("TensorArrayUnstack", node, [flow, value], **attrs)
 
 
+@translation("TensorListSplit")
+def _from_pieces(node: Node, value: Tensor, element_shape: Tensor, lengths: Tensor) -> Operation:
+    attrs = _list_attrs(node, value=value)
+    flow = make_op("TensorArray", [arrays.size(lengths)], dtype=attrs["dtype"], dynamic_size=node.private["_may_grow"])
+    return as_op("TensorArraySplit", node, [flow, value, lengths], **attrs)
+
+
 @translation("TensorListGetItem", "TensorListGather", "TensorListStack")
 def _get(node: Node, flow: Tensor, *inputs: Tensor) -> Operation:
     op_type = "TensorArrayRead" if node.type == "TensorListGetItem" else node.type.replace("List", "Array")

@@ -46,38 +46,50 @@ def nodes_of(unit: Unit) -> list[Node]:
     return unit.nodes if isinstance(unit, Frame) else [unit]
 
 
+def sources_of(nodes: Mapping[str, Node], node: Node) -> list[Node]:
+    """The nodes that must be made before this one."""
+    sources = [nodes[name] for name in node.sources]
+    return [source for source in sources if source.type not in NEXT_ITERATION] if node.type in MERGE else sources
+
+
 def _common(contexts: Sequence[Context]) -> Context:
     length = next((i for i, steps in enumerate(zip(*contexts)) if len(set(steps)) > 1), min(map(len, contexts)))
     return contexts[0][:length]
 
 
+class TooDeep(ValueError):
+    """The nodes are inside more conds and loops than can be built."""
+
+
 class Nesting:
+    """The contexts of some nodes. `misfits` are those whose inputs do not fit together as conds and loops."""
+
     def __init__(self, nodes: Mapping[str, Node]) -> None:
         self.nodes = nodes
         self.contexts: dict[Node, Context] = {}
         self.predicates: dict[Node, Port] = {}  # of each Switch and Merge of a cond
-        switches = (node.inputs for node in nodes.values() if node.type in SWITCH)
-        self._pivots = {inputs[0] for inputs in switches if len(inputs) == 2 and inputs[0] == inputs[1]}
+        self._pivots = {node.inputs[0] for node in nodes.values() if self.is_pivot(node)}
         self.order: list[Node] = in_order(list(nodes.values()), self.sources, lambda node: node.name)
         # An Enter may skip the branches around its loop, so a frame is where its deepest Enter is.
         self._frames: dict[Context, Context] = {}  # by the names of the frame and of those around it
         self._has_moved = True
         while self._has_moved:
-            self._has_moved, self._misfits, self.predicates = False, set[Node](), {}
+            self._has_moved, self.misfits, self.predicates = False, set[Node](), {}
             for node in self.order:
                 self.contexts[node] = self._place(node)
                 if len(self.contexts[node]) > MAX_NESTING:
-                    raise node.error(f"is inside more than {MAX_NESTING} conds and loops")
-        for node in self._misfits:
-            node.problem = node.problem or UNSTRUCTURED
+                    raise TooDeep(*node.error(f"is inside more than {MAX_NESTING} conds and loops").args)
+
+    @staticmethod
+    def is_pivot(node: Node) -> bool:
+        """Whether it switches a predicate on itself, which gives the ops of a branch something to wait for."""
+        return node.type in SWITCH and len(node.inputs) == 2 and node.inputs[0] == node.inputs[1]
 
     def is_loop_variable(self, node: Node) -> bool:
         return node.type in MERGE and any(self.nodes[port.node].type in NEXT_ITERATION for port in node.inputs)
 
     def sources(self, node: Node) -> list[Node]:
-        """The nodes that must be made before this one."""
-        sources = [self.nodes[name] for name in node.sources]
-        return [source for source in sources if source.type not in NEXT_ITERATION] if node.type in MERGE else sources
+        return sources_of(self.nodes, node)
 
     def context_of(self, name: str, output: int | None = None) -> Context:
         """That of an output of a node, or of a control edge from it."""
@@ -87,7 +99,7 @@ class Nesting:
         return self.contexts[node][:-1] if node.type in EXIT and self._is_sound(node) else self.contexts[node]
 
     def _is_sound(self, node: Node) -> bool:
-        return not node.problem and node not in self._misfits
+        return not node.problem and node not in self.misfits
 
     def _predicate(self, port: Port) -> Port:
         """`tf.cond` switches on its predicate once, to make the pivots, and from then on on a copy of it."""
@@ -104,11 +116,11 @@ class Nesting:
         contexts += [self.context_of(name) for name in node.controls + node.anchors]
         context = max(contexts, key=len, default=())
         if any(context[: len(other)] != other for other in contexts):
-            self._misfits.add(node)
+            self.misfits.add(node)
             return _common(contexts)
         is_in_frame = bool(context) and isinstance(context[-1], str)
         if (is_variable or node.type in (*EXIT, *NEXT_ITERATION, "LoopCond")) and not is_in_frame:
-            self._misfits.add(node)
+            self.misfits.add(node)
         if not self._is_sound(node):
             return context
         if node.type in SWITCH and self.nodes[node.inputs[1].node].type != "LoopCond":
@@ -129,7 +141,7 @@ class Nesting:
         if len(contexts) == len(predicates) == 2 and predicates[0] == predicates[1] and not node.problem:
             self.predicates[node] = predicates[0]
         else:
-            self._misfits.add(node)
+            self.misfits.add(node)
         return outer
 
     def units(self, nodes: Iterable[Node], depth: int) -> list[Unit]:

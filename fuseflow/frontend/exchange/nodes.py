@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
-from fuseflow.dtypes import as_dtype
+from fuseflow.dtypes import as_dtype, int64
 from fuseflow.formats import messages
 from fuseflow.formats.tensors import padding_bytes
 from fuseflow.frontend.exchange import attr_values
@@ -25,7 +25,7 @@ NATIVE_INPUTS = "_fuseflow_inputs"  # how many of its last inputs are those of t
 RECALLS = "_fuseflow_recalls"  # on the end of a Recall: its own name, and that of the tensor that it recalls
 
 _PRIVATE_ATTRS = ("_class", "_output_shapes", HELPER, NATIVE, NATIVE_INPUTS, RECALLS)
-_NODE_NAME = re.compile(r"[A-Za-z0-9._][A-Za-z0-9_.\-/]*")
+_NODE_NAME = re.compile(r"[A-Za-z0-9._][A-Za-z0-9_.\-/>]*")
 MAX_OUTPUTS = 2**20  # no real op has more, and a corrupt count must not exhaust the memory
 
 
@@ -58,6 +58,7 @@ class Node:
     problem: str | None = None  # why fuseflow cannot run it, though it may know the type
     uses: list[Port] = field(default_factory=list)  # tensors that it needs from another branch or loop
     anchors: list[str] = field(default_factory=list)  # nodes that only tell which branch or loop it is in
+    has_wide_shapes: bool = False  # a newer attr says int64 for shapes that its signature has as int32
 
     @property
     def signature(self) -> Signature | None:
@@ -94,7 +95,8 @@ def _decoded_attrs(node: Node, attrs: Mapping[str, Any], bindings: Mapping[str, 
 def _complete(node: Node, signature: Signature) -> None:
     """Checks the attrs, and adds those that have their defaults."""
     for name in signature.hints:
-        node.attrs.pop(name, None)
+        if node.attrs.pop(name, None) is int64:
+            node.has_wide_shapes = True
     for name, attr in signature.attrs.items():
         if name not in node.attrs:
             if attr.default is REQUIRED and name not in signature.derived:

@@ -164,3 +164,57 @@ def test_depth_needs_no_recursion():
     chain = [(f"n{i + 1}", "Neg", f"n{i}", {}) for i in range(3000)]
     [y] = tf.import_graph_def(graph_def(*chain[::-1], const("n0", 1)), None, ["n3000:0"])
     assert len(tf.graph_util.extract_sub_graph(y.graph.as_graph_def(), [y.op.name]).node) == 3001
+
+
+def test_a_name_may_have_the_namespace_of_a_library():
+    nodes = graph_def(X, ("Addons>Warp", "Addons>Warp", "x", {"T": F}), ("Addons>Warp/y", "Square", "x", {"T": F}))
+    x, y = tf.import_graph_def(nodes, None, ["x:0", "Addons>Warp/y:0"])
+    assert run([y, *tf.gradients(y, x)], {x: 3}) == [9, 6]
+    with pytest.raises(tf.errors.UnimplementedError, match=r"does not support: Addons>Warp\."):
+        run("import/Addons>Warp:0", {x: 3})
+
+
+def test_any_output_of_an_unknown_op_fails_on_its_type(graph):
+    tf.import_graph_def(graph_def(X, ("a", "Mystery", "x", {})), name="")
+    for fetch in ("a:1", graph.get_tensor_by_name("a:2")):
+        with pytest.raises(tf.errors.UnimplementedError, match=r"does not support: Mystery\."):
+            run(fetch, {"x:0": 1})
+
+
+def test_any_output_of_an_unknown_op_can_be_mapped():
+    assert run(tf.import_graph_def(graph_def(("a", "Mystery", "", {})), {"a:1": 4.0}, ["a:1"])) == [4]
+
+
+@pytest.mark.parametrize("dtype", [tf.int32, tf.int64])
+def test_the_list_ops_of_current_tensorflow(dtype):
+    nodes = graph_def(
+        const("v", [1, 2, 3]),
+        const("lengths", [1, 2], np.int64),
+        const("shape", [-1], dtype.as_numpy_dtype),
+        const("one", 1, np.int32),
+        ("list", "TensorListSplit", "v shape lengths", {"element_dtype": F, "shape_type": dtype}),
+        ("y", "TensorListGetItem", "list one shape", {"element_dtype": F, "Tshape": dtype}),
+    )
+    assert run(tf.import_graph_def(nodes, None, ["y:0"]))[0].tolist() == [2, 3]
+
+
+def rows_of_unknown_length(x):
+    return tf.map_fn(tf.sin, x)
+
+
+def grown_then_reshaped(x):
+    shapes = [tf.TensorShape([]), tf.TensorShape([None, None])]
+    _, rows = tf.while_loop(lambda i, _: i < 2, lambda i, a: (i + 1, tf.concat([a, tf.sin(x)], 0)), [0, x[:0]], shapes)
+    return tf.reshape(rows, [12])
+
+
+@pytest.mark.parametrize("build", [rows_of_unknown_length, grown_then_reshaped])
+def test_an_unsupported_op_in_a_loop_is_blamed_for_what_the_loop_does_not_give(build):
+    with tf.Graph().as_default() as original:
+        tf.identity(build(tf.placeholder(F, [None, None], "x")), "y")
+    nodes = original.as_graph_def()
+    next(node for node in nodes.node if node.op == "Sin").op = "Mystery"
+    tf.import_graph_def(nodes, name="")
+    with pytest.raises(tf.errors.UnimplementedError, match=r"does not support: Mystery\.") as raised:
+        run("y:0", {"x:0": np.ones((2, 3))})
+    assert raised.value.op.type == "Mystery"

@@ -1,3 +1,8 @@
+import json
+import os
+import subprocess
+
+import pytest
 from real_tensorflow import needs_tensorflow, run_in_tensorflow
 
 from fuseflow.dtypes import DType
@@ -9,7 +14,7 @@ from fuseflow.frontend.registry import _OPS
 STRUCTURAL = {"If", "LoopVariable", "Recall", "While"}
 NEWER_THAN_TENSORFLOW_1 = {
     "DisableCopyOnRead", "MatrixDiagPartV3", "MatrixDiagV3", "MatrixSetDiagV3", "ParseExampleV2", "StatelessCase",
-    "DecodeImage",
+    "DecodeImage", "_SwitchN",
 }  # fmt: skip
 
 
@@ -55,3 +60,22 @@ def test_signatures_are_those_of_tensorflow():
         for key in known:
             if defaults[key] is not None and (default := signature.attrs[key].default) is not REQUIRED:
                 assert (int(default) if isinstance(default, DType) else default) == defaults[key], (name, key)
+
+
+@pytest.mark.skipif("PEER_PYTHON" not in os.environ, reason="PEER_PYTHON is not set")
+def test_signatures_know_the_attrs_that_tensorflow_2_has_added():
+    """TensorFlow 2 writes them into every file, even with their defaults."""
+    program = (
+        "import json, sys\n"
+        "from tensorflow.python.framework import op_def_registry\n"
+        "ops = filter(None, map(op_def_registry.get, sys.argv[1:]))\n"
+        "print(json.dumps({op.name: [attr.name for attr in op.attr] for op in ops}))"
+    )
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    command = [os.environ["PEER_PYTHON"], "-c", program, *signatures()]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+    theirs = json.loads(done.stdout.splitlines()[-1])
+    assert "TensorListGetItem" in theirs
+    for name, attrs in theirs.items():
+        signature = signatures()[name]
+        assert set(attrs) <= signature.attrs.keys() | signature.derived | signature.hints, name
