@@ -15,6 +15,7 @@ from fuseflow.formats.files import Path
 from fuseflow.frontend.exchange.graph_util import write_graph
 from fuseflow.frontend.graph_keys import GraphKeys
 from fuseflow.frontend.saving.event_files import FileWriterCache
+from fuseflow.frontend.saving.meta_graph import export_meta_graph
 from fuseflow.frontend.scopes import get_collection, get_default_graph
 from fuseflow.frontend.variables.global_step import get_global_step
 from fuseflow.runtime.monitoring.hook_protocol import (
@@ -197,7 +198,7 @@ class CheckpointSaverHook(_StepHook):
             if len(savers) != 1:
                 raise RuntimeError(f"CheckpointSaverHook needs a saver, or one in the collection, not {len(savers)}")
             self._saver = savers[0]
-        describe_graph(session.graph, self._checkpoint_dir, self._summary_writer)
+        describe_graph(session.graph, self._saver, self._checkpoint_dir, self._summary_writer)
         self._save(session, session.run(self._global_step_tensor))
 
     def after_run(self, run_context: SessionRunContext, run_values: SessionRunValues) -> None:
@@ -224,13 +225,15 @@ class CheckpointSaverHook(_StepHook):
         return any([listener.after_save(session, step) for listener in self._listeners])  # noqa: C419
 
 
-def describe_graph(graph: Any, directory: str | None, writer: Any) -> None:
+def describe_graph(graph: Any, saver: Any, directory: str | None, writer: Any) -> None:
     """Leaves the finished graph where people and TensorBoard look for it."""
     graph_def = graph.as_graph_def(add_shapes=True)
     if directory:
         write_graph(graph_def, directory, "graph.pbtxt")
     if writer is not None:
         writer.add_graph(graph_def)
+        saver_def = getattr(saver, "saver_def", None)
+        writer.add_meta_graph(export_meta_graph(graph_def=graph_def, saver_def=saver_def, graph=graph))
 
 
 class LoggingTensorHook(SessionRunHook):

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import abc
 import contextlib
+import copy
 import time
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn, Self
 
 from fuseflow import errors, logging
+from fuseflow.formats import messages
 from fuseflow.formats.files import Path
 from fuseflow.frontend.graph import Graph
 from fuseflow.frontend.inputs.coordinator import Coordinator
 from fuseflow.frontend.inputs.queue_runner import start_queue_runners
 from fuseflow.frontend.scopes import get_default_graph
+from fuseflow.runtime.config import RunOptions
 from fuseflow.runtime.monitoring.hook_protocol import (
     SessionRunArgs,
     SessionRunContext,
@@ -28,6 +31,10 @@ from fuseflow.runtime.session import Session
 RETRY_SECONDS = 0.5  # between attempts to make a session
 
 _END_OF_INPUT = (errors.OutOfRangeError, StopIteration)
+_MERGED_OPTIONS = (
+    "trace_level", "timeout_in_ms", "inter_op_thread_pool", "output_partition_graphs",
+    "report_tensor_allocations_upon_oom",
+)  # fmt: skip
 _DEFAULT: Any = object()
 
 
@@ -39,6 +46,16 @@ class SessionCreator(abc.ABC):
 def _manager_of(scaffold: Scaffold) -> SessionManager:
     scaffold.finalize()
     return SessionManager(scaffold.local_init_op, scaffold.ready_op, scaffold.ready_for_local_init_op)
+
+
+def _merged(options: RunOptions | None, more: RunOptions) -> RunOptions:
+    """Options that give the caller, and each hook, at least what it asked for."""
+    if options is None:
+        return more
+    merged = copy.copy(options)
+    for field in _MERGED_OPTIONS:
+        setattr(merged, field, max(getattr(options, field), getattr(more, field)))
+    return merged
 
 
 class ChiefSessionCreator(SessionCreator):
@@ -151,11 +168,19 @@ class MonitoredSession:
         return None if self._sess is None else self._sess.graph
 
     def should_stop(self) -> bool:
-        """Whether a hook or a thread has asked to stop. What a thread raised is raised here."""
+        """Whether a hook or a thread has asked to stop. What a thread raised waits for `close`."""
         if self._sess is None:
             return True
-        self._recovering(lambda: self._coordinator.raise_requested_exception())
+        self._recovering(self._raise_if_task_is_lost)
         return self._stop_requested or self._coordinator.should_stop()
+
+    def _raise_if_task_is_lost(self) -> None:
+        try:
+            self._coordinator.raise_requested_exception()
+        except LOST_TASK:
+            raise
+        except Exception:
+            return
 
     def run(self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None) -> Any:
         return self._recovering(lambda: self._run_with_hooks(fetches, feed_dict, options, run_metadata))
@@ -177,6 +202,16 @@ class MonitoredSession:
     def _run_with_hooks(
         self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None
     ) -> Any:
+        try:
+            return self._step(fetches, feed_dict, options, run_metadata)
+        except LOST_TASK:
+            raise
+        except Exception:
+            # A thread that loses a task closes its queue, and the step then fails as if the input had ended.
+            self._raise_if_task_is_lost()
+            raise
+
+    def _step(self, fetches: Any, feed_dict: Any, options: Any, run_metadata: Any) -> Any:
         session = self._session()
         if self._stop_requested:
             raise RuntimeError("Run called even after should_stop requested.")
@@ -189,12 +224,10 @@ class MonitoredSession:
                 if twice := feeds.keys() & (request.feed_dict or {}).keys():
                     raise RuntimeError(f"Same tensor is fed twice, once by {type(hook).__name__}: {twice}")
                 feeds.update(request.feed_dict or {})
-                options = options if request.options is None else request.options
-        try:
-            results = session.run(wanted, feeds, options, run_metadata)
-        except errors.CancelledError:
-            self._coordinator.raise_requested_exception()  # the failure of a thread, which has cancelled the run
-            raise
+                if request.options is not None:
+                    options = _merged(options, request.options)
+                    run_metadata = messages.RunMetadata() if run_metadata is None else run_metadata
+        results = session.run(wanted, feeds, options, run_metadata)
         for index, hook in enumerate(self._hooks):
             hook.after_run(context, SessionRunValues(results.get(index), options, run_metadata))
         self._stop_requested = context.stop_requested
@@ -236,6 +269,12 @@ class SingularMonitoredSession(MonitoredSession):
     ) -> None:
         creator = ChiefSessionCreator(scaffold, master, config, checkpoint_dir, checkpoint_filename_with_path)
         super().__init__(creator, hooks, stop_grace_period_secs)
+
+    def should_stop(self) -> bool:
+        """Whether a hook or a thread has asked to stop. What a thread raised is raised here."""
+        if self._sess is not None:
+            self._coordinator.raise_requested_exception()
+        return super().should_stop()
 
     def raw_session(self) -> Session | None:
         return self._sess

@@ -120,7 +120,7 @@ class Supervisor:
                 init_fn=self._init_fn,
             )
             if self._logdir or self.summary_writer is not None:
-                describe_graph(self._graph, self._logdir, self.summary_writer)
+                describe_graph(self._graph, self.saver, self._logdir, self.summary_writer)
         else:
             session = self.session_manager.wait_for_session(master, config, max_wait_secs)
         if start_standard_services:

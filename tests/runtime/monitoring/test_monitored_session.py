@@ -141,3 +141,60 @@ def test_a_model_that_is_not_ready_names_its_variables():
         tf.train.MonitoredTrainingSession()
     with pytest.raises(tf.errors.DeadlineExceededError, match="no master"):
         tf.train.MonitoredTrainingSession(is_chief=False)
+
+
+class FailingThread(tf.train.SessionRunHook):
+    """Stands for a thread that fails in the first session, before its first run."""
+
+    def __init__(self, error):
+        self.error, self.coordinators = error, []
+
+    def after_create_session(self, session, coord):
+        self.coordinators.append(coord)
+
+    def before_run(self, run_context):
+        if len(self.coordinators) == 1:
+            self.coordinators[0].request_stop(self.error(None, None, "in a thread"))
+
+
+def test_a_run_that_fails_after_a_thread_has_lost_a_task_is_tried_again():
+    hook = FailingThread(tf.errors.UnavailableError)
+    second = tf.py_func(lambda: len(hook.coordinators) == 2, [], tf.bool)
+    with tf.control_dependencies([tf.Assert(second, ["the first session"])]):
+        result = tf.constant(3) + 4
+    with tf.train.MonitoredSession(hooks=[hook]) as session:
+        assert session.run(result) == 7 and not session.should_stop()
+
+
+def test_another_error_of_a_thread_stops_the_loop_and_is_raised_at_the_end():
+    step, seen = counting(), []
+    session = tf.train.MonitoredSession(hooks=[FailingThread(tf.errors.InternalError)])
+    with pytest.raises(tf.errors.InternalError, match="in a thread"), session:
+        while not session.should_stop():
+            seen.append(session.run(step))
+        seen.append("after the loop")
+    assert seen == [1, "after the loop"]
+
+
+def test_a_singular_session_raises_the_error_of_a_thread_at_once():
+    step = counting()
+    session = tf.train.SingularMonitoredSession([FailingThread(tf.errors.InternalError)])
+    session.run(step)
+    for call in session.should_stop, session.close:
+        with pytest.raises(tf.errors.InternalError):
+            call()
+
+
+def test_the_options_of_a_hook_add_to_those_of_the_caller():
+    class Tracing(tf.train.SessionRunHook):
+        def before_run(self, run_context):
+            return tf.train.SessionRunArgs(None, options=tf.RunOptions(trace_level=tf.RunOptions.FULL_TRACE))
+
+        def after_run(self, run_context, run_values):
+            self.values = run_values
+
+    hook, step, options = Tracing(), counting(), tf.RunOptions(timeout_in_ms=600_000)
+    with tf.train.MonitoredSession(hooks=[hook]) as session:
+        session.run(step, options=options)
+    assert (hook.values.options.timeout_in_ms, hook.values.options.trace_level) == (600_000, tf.RunOptions.FULL_TRACE)
+    assert isinstance(hook.values.run_metadata, tf.RunMetadata) and not options.trace_level

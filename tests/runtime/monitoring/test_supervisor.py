@@ -43,3 +43,19 @@ def test_a_session_manager_recovers_only_from_a_checkpoint(tmp_path):
     saver.save(manager.prepare_session("", w.assign(5)), tmp_path / "model")
     session, recovered = manager.recover_session("", saver, tmp_path)
     assert recovered and session.run(w) == 5
+
+
+@pytest.mark.parametrize("is_monitored", [False, True])
+def test_the_event_file_has_the_meta_graph_with_its_saver(tmp_path, is_monitored):
+    tf.train.get_or_create_global_step()
+    if is_monitored:
+        tf.train.MonitoredTrainingSession(checkpoint_dir=tmp_path).close()
+        tf.summary.FileWriterCache.clear()
+    else:
+        with tf.train.Supervisor(logdir=tmp_path).managed_session():
+            pass
+    (events,) = tmp_path.glob("events*")
+    (data,) = [event.meta_graph_def for event in tf.train.summary_iterator(events) if event.meta_graph_def]
+    meta = tf.MetaGraphDef.FromString(data)
+    assert meta.saver_def.restore_op_name in {node.name for node in meta.graph_def.node}
+    assert len(meta.collection_def["variables"].bytes_list.value) == 1
