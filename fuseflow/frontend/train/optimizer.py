@@ -132,7 +132,7 @@ class Optimizer:
                 else:
                     with control_dependencies([self._finish(updates, "update")]), colocate_with(global_step):
                         step = assign_add(global_step, 1, name=scope)
-            step = step.op if isinstance(step, Tensor) else step
+            step = step.op if isinstance(step, Tensor | Variable) else step
             if step not in graph.get_collection(GraphKeys.TRAIN_OP):
                 graph.add_to_collection(GraphKeys.TRAIN_OP, step)
         return step

@@ -8,8 +8,8 @@ import functools
 import inspect
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, ExitStack
 from typing import Any
 
 from fuseflow import dtypes
@@ -101,7 +101,7 @@ class VariableScope:
 
     def get_collection(self, name: Any) -> list[Any]:
         """The items of a collection that were made in this scope."""
-        return get_collection(name, f"{self.name}/")
+        return get_collection(name, f"{self.name}/" if self.name else None)
 
     def global_variables(self) -> list[Variable]:
         return self.get_collection(GraphKeys.GLOBAL_VARIABLES)
@@ -174,7 +174,7 @@ class variable_scope:
         self._settings: dict[str, Any] = {key: value for key, value in zip(_DEFAULTS, given) if value is not None}
         self._target, self._default_name, self._values = name_or_scope, default_name, list(values or ())
         self._reuse, self._names_ops = reuse, auxiliary_name_scope
-        self._exits: list[ExitStack] = []
+        self._entries: list[tuple[_Entry, ExitStack]] = []
 
     def __enter__(self) -> VariableScope:
         target = self._target
@@ -191,12 +191,13 @@ class variable_scope:
             if label and self._names_ops:
                 stack.enter_context(name_scope(label))
             scope = self._new_scope()
-            stack.enter_context(_opened(scope, is_jump=isinstance(target, VariableScope)))
-            self._exits.append(stack.pop_all())
+            self._entries.append((_Entry(scope, is_jump=isinstance(target, VariableScope)), stack.pop_all()))
         return scope
 
     def __exit__(self, *exception: object) -> None:
-        self._exits.pop().close()
+        entry, stack = self._entries.pop()
+        with stack:
+            entry.leave()
 
     def _new_scope(self) -> VariableScope:
         target, outer = self._target, get_variable_scope()
@@ -223,21 +224,28 @@ def _unused(name: str) -> str:
     return candidate
 
 
-@contextmanager
-def _opened(scope: VariableScope, is_jump: bool) -> Iterator[None]:
-    """Default names start again at each entry to a scope, so that reusing it finds the same inner scopes."""
-    scopes = _of_graph(_OpenScopes)
-    scopes.entries[scope.name] += 1
-    outer, before = scopes.current, scopes.entries.copy() if is_jump else None
-    scopes.current = scope
-    try:
-        yield
-    finally:
-        scopes.current = outer
-        if before is not None:
-            scopes.entries = before
+class _Entry:
+    """Makes a scope the current one until `leave`.
+
+    It is no generator, since Python closes one that it collects, and a program may call `__enter__` and keep nothing.
+    """
+
+    def __init__(self, scope: VariableScope, is_jump: bool) -> None:
+        self._scopes = scopes = _of_graph(_OpenScopes)
+        scopes.entries[scope.name] += 1
+        self._outer, self._entries_before = scopes.current, scopes.entries.copy() if is_jump else None
+        self._scope = scopes.current = scope
+
+    def leave(self) -> None:
+        """Default names start again at each entry to a scope, so that reusing it finds the same inner scopes."""
+        scopes, own = self._scopes, self._scope.name
+        if scopes.current is not self._scope:
+            raise RuntimeError(f"Improper nesting of variable_scope: {own!r} is left within {scopes.current.name!r}")
+        scopes.current = self._outer
+        if self._entries_before is not None:
+            scopes.entries = self._entries_before
         else:
-            for name in [name for name in scopes.entries if name.startswith(f"{scope.name}/")]:
+            for name in [name for name in scopes.entries if name.startswith(f"{own}/")]:
                 del scopes.entries[name]
 
 
@@ -313,6 +321,14 @@ def _takes(function: Callable[..., Any], keyword: str) -> bool:
     return any(p.name == keyword or p.kind is p.VAR_KEYWORD for p in inspect.signature(function).parameters.values())
 
 
+def _needs_arguments(function: Callable[..., Any]) -> bool:
+    try:
+        inspect.signature(function).bind()
+    except TypeError:
+        return True
+    return False
+
+
 def _find_or_make(
     name: str,
     shape: Any = None,
@@ -383,7 +399,7 @@ def _bound(initializer: Any, name: str, shape: TensorShape, dtype: DType) -> Cal
     if isinstance(initializer, type):
         initializer = initializer()
     if not shape.is_fully_defined():
-        if initializer is None or inspect.signature(initializer).parameters:
+        if initializer is None or _needs_arguments(initializer):
             raise ValueError(f"Shape of a new variable ({name}) must be fully defined, but instead was {shape}.")
         return initializer
     if initializer is None and not dtype.is_floating:

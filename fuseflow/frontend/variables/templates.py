@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from fuseflow.frontend.graph_keys import GraphKeys
-from fuseflow.frontend.scopes import get_collection_ref
+from fuseflow.frontend.scopes import get_collection, get_collection_ref
 from fuseflow.frontend.variables.sharing import VariableScope, variable_scope
 from fuseflow.frontend.variables.variable import Variable
 
@@ -46,10 +46,13 @@ class Template:
 
     @property
     def variable_scope_name(self) -> str | None:
-        return f"{self.variable_scope.name}/" if self.variable_scope else None
+        if self.variable_scope is None:
+            return None
+        name = self.variable_scope.name
+        return name and f"{name.removesuffix('/')}/"
 
     def _collection(self, key: str) -> list[Variable]:
-        return self.variable_scope.get_collection(key) if self.variable_scope and self._has_variables else []
+        return get_collection(key, self.variable_scope_name) if self._has_variables else []
 
     @property
     def trainable_variables(self) -> list[Variable]:

@@ -53,6 +53,12 @@ def make_update(
             return make_op(op_type, [ref, *tensors, value], scope, **attrs)
 
 
+def _update_of(ref: Any, op_type: str, allowed: Collection[DType] | None, *arguments: Any, **attrs: Any) -> Any:
+    """`make_update` for the public functions, which give a variable back for a resource variable."""
+    update = make_update(op_type, allowed, ref, *arguments, **attrs)
+    return ref._after(update) if getattr(ref, "_use_resource", False) else update
+
+
 def update_op(op_type: str, shape: Callable[[Operation], TensorShape]) -> Callable[[Any], Any]:
     """`op` for an update of the variable that is its first input."""
     not_differentiable(op_type)
@@ -72,12 +78,14 @@ def writable(b: Lowering, ref: VariableRef | Value) -> VariableRef:
 def assign(
     ref: Any, value: Any, validate_shape: bool | None = None, use_locking: bool | None = None, name: str | None = None
 ) -> Tensor:
-    """Gives a variable a new value. With `validate_shape=False` that may have another shape."""
+    """Gives a variable, or a slice of one, a new value. With `validate_shape=False` a variable may change its shape."""
+    if isinstance(ref, Tensor) and (assign_slice := getattr(ref, "assign", None)):
+        return assign_slice(value, name)
     if validate_shape is None:
         validate_shape = not getattr(ref, "_shape_may_change", False)
     locking = use_locking is None or bool(use_locking)
-    return make_update(
-        "Assign", None, ref, {"value": value}, name, validate_shape=bool(validate_shape), use_locking=locking
+    return _update_of(
+        ref, "Assign", None, {"value": value}, name, validate_shape=bool(validate_shape), use_locking=locking
     )
 
 
@@ -97,12 +105,12 @@ def lower_assign(b: Lowering, ref: VariableRef, value: Value, *, validate_shape:
 
 def assign_add(ref: Any, value: Any, use_locking: bool | None = None, name: str | None = None) -> Tensor:
     """Adds `value`, of the same shape, to a variable."""
-    return make_update("AssignAdd", NUMBERS, ref, {"value": value}, name, use_locking=bool(use_locking))
+    return _update_of(ref, "AssignAdd", NUMBERS, {"value": value}, name, use_locking=bool(use_locking))
 
 
 def assign_sub(ref: Any, value: Any, use_locking: bool | None = None, name: str | None = None) -> Tensor:
     """Subtracts `value`, of the same shape, from a variable."""
-    return make_update("AssignSub", NUMBERS, ref, {"value": value}, name, use_locking=bool(use_locking))
+    return _update_of(ref, "AssignSub", NUMBERS, {"value": value}, name, use_locking=bool(use_locking))
 
 
 @update_op("AssignAdd", same_as_all_inputs)
@@ -211,7 +219,7 @@ def _scatter(op_type: str, combine: str, verb: str) -> Callable[..., Tensor]:
         ref: Any, indices: Any, updates: Any, use_locking: bool = combine == "set", name: str | None = None
     ) -> Tensor:
         inputs, allowed = {"indices": indices, "updates": updates}, None if combine == "set" else NUMBERS
-        return make_update(op_type, allowed, ref, inputs, name, use_locking=bool(use_locking))
+        return _update_of(ref, op_type, allowed, inputs, name, use_locking=bool(use_locking))
 
     parts = "slices of a variable that the rows of `indices` name" if by_element else "rows `indices` of a variable"
     scatter.__doc__ = f"{verb} the {parts}. An index may repeat."
@@ -249,7 +257,7 @@ def strided_slice_assign(
 ) -> Tensor:
     """Sets the part of a variable that `strided_slice` would read: what `v[...].assign(value)` does."""
     inputs = {"begin": begin, "end": end, "strides": strides, "value": value}
-    return make_update("StridedSliceAssign", None, ref, inputs, name, **masks)
+    return _update_of(ref, "StridedSliceAssign", None, inputs, name, **masks)
 
 
 @update_op("StridedSliceAssign", same_as_input)

@@ -191,7 +191,7 @@ class Variable(Operand):
 
     @property
     def shape(self) -> TensorShape:
-        return self._variable.shape
+        return self.get_shape()
 
     def get_shape(self) -> TensorShape:
         return self._variable.shape
@@ -273,6 +273,9 @@ class Variable(Operand):
         """The variable's value, which then grows by one. At `limit` it raises OutOfRangeError."""
         return updates.count_up_to(self, limit)
 
+    def _after(self, update: Tensor) -> Variable:
+        return _UpdatedVariable(self, update)
+
     _strided_slice_assign = updates.strided_slice_assign
     batch_scatter_update = _row_method(updates.batch_scatter_update)
     scatter_update = _row_method(updates.scatter_update)
@@ -285,6 +288,29 @@ class Variable(Operand):
     scatter_nd_update = _element_method(updates.scatter_nd_update)
     scatter_nd_add = _element_method(updates.scatter_nd_add)
     scatter_nd_sub = _element_method(updates.scatter_nd_sub)
+
+
+class _UpdatedVariable(Variable):
+    """What an update of a resource variable gives: that variable, to be read or changed once the update is done.
+
+    Its name, op and graph element are the update's. A read is of the variable itself, so gradients reach that.
+    """
+
+    def __init__(self, variable: Variable, update: Tensor) -> None:
+        vars(self).update(vars(variable))
+        self._variable, self._source = update, variable._gradient_target()
+
+    def read_value(self) -> Tensor:
+        with self.graph.control_dependencies([self._variable]):
+            return identity(self._source, "ReadVariableOp")
+
+    def get_shape(self) -> TensorShape:
+        return self._source.shape
+
+    value = read_value
+
+    def _gradient_target(self) -> Tensor:
+        return self._source
 
 
 def _initial_tensor(initial_value: Any, dtype: Any, scope: str) -> Tensor:

@@ -135,3 +135,30 @@ def test_a_scope_s_setters_take_keywords():
     with tf.variable_scope("s") as scope:
         scope.set_dtype(dtype=tf.float64)
         assert tf.get_variable("w", []).dtype.base_dtype is tf.float64
+
+
+def test_the_outermost_scope_lists_every_variable():
+    with tf.variable_scope("a"):
+        inner = tf.get_variable("w", [])
+    local = tf.get_local_variable("count", [])
+    assert (tf.get_variable_scope().global_variables(), tf.get_variable_scope().local_variables()) == ([inner], [local])
+
+
+def test_a_template_without_a_name_has_the_scope_around_it():
+    at_root, nested = (tf.make_template("", lambda: tf.get_variable("w", [])) for _ in range(2))
+    first = at_root()
+    assert (at_root.variable_scope_name, at_root.variables) == ("", [first])
+    with tf.variable_scope("a"):
+        second = nested()
+    assert (nested.variable_scope_name, nested.variables) == ("a/", [second])
+
+
+@pytest.mark.parametrize("initializer", [lambda n=2: [1.0] * n, lambda *_, **__: [1.0, 1.0]])
+def test_an_initializer_that_needs_no_arguments_gives_the_shape(initializer):
+    assert run(tf.get_variable("w", initializer=initializer)).tolist() == [1, 1]
+
+
+def test_a_scope_stays_open_until_it_is_left_and_must_be_left_in_order():
+    with pytest.raises(RuntimeError, match="Improper nesting"), tf.variable_scope("a"):
+        tf.variable_scope("b").__enter__()
+    assert tf.get_variable("w", []).name == "a/b/w:0"

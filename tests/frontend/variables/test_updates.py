@@ -114,3 +114,34 @@ def test_an_update_is_placed_with_its_variable():
         v = tf.Variable([1])
     with tf.device("/job:worker"):
         assert v.assign([2]).device == tf.scatter_add(v, [0], [1]).device == "/job:ps"
+
+
+@pytest.mark.parametrize("use_resource", [False, True])
+def test_assign_takes_a_slice_of_a_variable(use_resource):
+    v = tf.Variable([[1, 2], [3, 4]], use_resource=use_resource)
+    assert run(tf.assign(v[:, 1], [8, 9])).tolist() == [[1, 8], [3, 9]]
+    with pytest.raises(ValueError, match="only supported for variables"):
+        tf.assign(tf.constant([1, 2])[0], 5)
+
+
+@pytest.mark.parametrize(
+    "update",
+    [
+        lambda v: v.assign([1.0, 5.0]),
+        lambda v: tf.assign_add(v, [0.0, 3.0]),
+        lambda v: tf.scatter_update(v, [1], [5.0]),
+        lambda v: v[1].assign(5.0),
+    ],
+)
+def test_an_update_of_a_resource_variable_is_that_variable_afterwards(update):
+    v = tf.Variable([1.0, 2.0], use_resource=True)
+    updated = update(v)
+    assert isinstance(updated, tf.Variable) and updated.dtype is tf.float32 and tf.global_variables() == [v]
+    assert run(updated).tolist() == run(updated.read_value()).tolist() == [1, 5]
+    assert run(updated.assign_sub([1.0, 1.0])).tolist() == [0, 4]
+    assert run(tf.gradients(updated * updated, v))[0].tolist() == [2, 10]
+
+
+def test_a_training_step_with_a_resource_global_step_is_an_op():
+    w, step = tf.Variable(1.0), tf.Variable(0, trainable=False, use_resource=True)
+    assert isinstance(tf.train.GradientDescentOptimizer(0.1).minimize(w * w, step), tf.Operation)
