@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from fuseflow import dtypes
 from fuseflow.dtypes import DType
-from fuseflow.frontend.conversion import convert_to_tensor, first_tensor
+from fuseflow.frontend.conversion import convert_to_tensor, first_tensor, is_tensor
 from fuseflow.frontend.registry import op_def
 from fuseflow.frontend.scopes import get_default_graph, name_scope
 from fuseflow.frontend.tensor import Operation, Tensor
@@ -63,7 +63,10 @@ def make_uniform_op(
 
 
 def convert_alike(op_type: str, allowed: Collection[DType] | None, inputs: Inputs) -> list[Tensor]:
-    """The inputs as tensors of one dtype among `allowed`: that of the first tensor, or else of the first input."""
+    """The inputs as tensors of one dtype among `allowed`: that of the first tensor, or else of the first input.
+
+    A list that holds tensors is cast to the dtype of a tensor before it.
+    """
     named = _named(inputs)
     leader, dtype = "", None
     for key, value in named.items():
@@ -71,11 +74,13 @@ def convert_alike(op_type: str, allowed: Collection[DType] | None, inputs: Input
             continue
         if dtype is None:
             leader, dtype = key, found.dtype.base_dtype
-        elif found.dtype.base_dtype is not dtype:
+        elif found.dtype.base_dtype is not dtype and (found is value or not is_tensor(named[leader])):
             raise TypeError(
                 f"Input '{key}' of '{op_type}' Op has type {found.dtype.base_dtype.name} "
                 f"that does not match type {dtype.name} of argument '{leader}'."
             )
+    if dtype is None and allowed is not None:
+        dtype = _implied_dtype(allowed, named.values())
     tensors = []
     for key, value in named.items():
         try:
@@ -85,6 +90,20 @@ def convert_alike(op_type: str, allowed: Collection[DType] | None, inputs: Input
             raise kind(f"Cannot convert the input '{key}' of '{op_type}' to a tensor: {error}") from None
         dtype = check_dtype(op_type, key, tensors[-1], allowed).dtype.base_dtype
     return tensors
+
+
+def _implied_dtype(allowed: Collection[DType], values: Iterable[Any]) -> DType | None:
+    """The dtype for constants where the op takes only one, or where they are empty and cannot be the usual floats."""
+    if len(allowed) == 1:
+        return next(iter(allowed))
+    if dtypes.float32 not in allowed and dtypes.int32 in allowed and is_empty_list(next(iter(values), None)):
+        return dtypes.int32
+    return None
+
+
+def is_empty_list(value: Any) -> bool:
+    """Whether `value` is a list, or nested lists, without elements. That has no dtype of its own."""
+    return isinstance(value, list | tuple | range) and all(map(is_empty_list, value))
 
 
 def check_dtype(op_type: str, parameter: str, tensor: Tensor, allowed: Collection[DType] | None) -> Tensor:
@@ -99,9 +118,9 @@ def check_dtype(op_type: str, parameter: str, tensor: Tensor, allowed: Collectio
 
 def convert_index(op_type: str, parameter: str, value: Any) -> Tensor:
     """Axes, sizes or indices as an int32 or int64 tensor. An empty list becomes int32."""
-    is_empty = isinstance(value, list | tuple | range) and not value
+    is_empty = is_empty_list(value)
     is_empty |= isinstance(value, np.ndarray) and value.shape == (0,) and value.dtype.kind == "f"  # as np.array([]) is
-    tensor = convert_to_tensor([], dtypes.int32, parameter) if is_empty else convert_to_tensor(value, None, parameter)
+    tensor = convert_to_tensor(value, dtypes.int32 if is_empty else None, parameter)
     return check_dtype(op_type, parameter, tensor, INDICES)
 
 

@@ -39,6 +39,8 @@ def to_array(value: Any, dtype: DType | None = None) -> np.ndarray:
             raise TypeError(f"The integer {value} does not fit in int64")
         dtype = as_dtype(array.dtype) if from_numpy else _default_dtype(array)
     elif array.size:
+        if isinstance(value, TensorShape | Dimension) and dtype.is_integer and array.max() > dtype.max:
+            raise ValueError(f"Cannot convert {value!r} to {dtype.name}: the size {array.max()} is too large")
         kind = "O" if as_dtype(array.dtype) is dtypes.string else array.dtype.kind
         is_cast = from_numpy and "O" not in (kind, dtype.numpy.kind)
         if not is_cast and kind not in _ACCEPTED_KINDS[dtype.numpy.kind]:
@@ -60,6 +62,8 @@ def _python_array(value: Any) -> np.ndarray:
         raise ValueError("Cannot convert an unknown Dimension to a Tensor: ?")
     try:
         return np.array(value)
+    except UnicodeDecodeError:  # beside text, NumPy takes bytes for ASCII
+        return np.array(value, object)
     except ValueError:
         raise ValueError(f"Argument must be a dense tensor, but {reprlib.repr(value)} is not rectangular") from None
 

@@ -77,7 +77,7 @@ def _convert(value: Any, dtype: DType | None, name: str | None, as_ref: bool) ->
         return convert_to_tensor(value.tolist(), dtype, name)
     inner = first_tensor(value) if isinstance(value, list | tuple) else None
     if inner is not None:
-        return _pack(value, inner, (dtype or inner.dtype).base_dtype, name)
+        return _pack(value, inner, dtype, name)
     if name is None and isinstance(value, TensorShape | Dimension):
         name = "shape_as_tensor"
     return make_constant(to_array(value, dtype), name)
@@ -92,19 +92,26 @@ def first_tensor(value: Any) -> Any:
     return next((found for item in value if (found := first_tensor(item)) is not None), None)
 
 
-def _pack(items: Any, inner: Any, dtype: DType, name: str | None) -> Tensor:
+def _pack(items: Any, inner: Any, dtype: DType | None, name: str | None) -> Tensor:
+    """The tensors of a list are cast if its first one, `inner`, is not of the type asked for. Else they must agree."""
+    dtype = (dtype or inner.dtype).base_dtype
     with name_scope(name, "packed", [inner]) as scope:
         if inner.dtype.base_dtype is not dtype:
-            items = [_cast(convert_to_tensor(item), dtype) if is_tensor(item) else item for item in items]
-        for item in items:
-            if is_tensor(item) and item.dtype.base_dtype is not dtype:
+            items = _cast_tensors(items, dtype)
+        for item in map(first_tensor, items):
+            if item is not None and item.dtype.base_dtype is not dtype:
                 raise TypeError(f"Cannot convert a list containing a tensor of dtype {item.dtype} to {dtype}: {item!r}")
         inputs = [convert_to_tensor(item, dtype, str(i)) for i, item in enumerate(items)]
         return get_default_graph().create_op("Pack", inputs, name=scope, attrs={"N": len(inputs), "axis": 0}).outputs[0]
 
 
-def _cast(x: Tensor, dtype: DType) -> Tensor:
-    if x.dtype.numpy.kind == "O" or dtype.numpy.kind == "O":
+def _cast_tensors(value: Any, dtype: DType) -> Any:
+    if first_tensor(value) is None:
+        return value
+    if isinstance(value, list | tuple):
+        return [_cast_tensors(item, dtype) for item in value]
+    x = convert_to_tensor(value)
+    if x.dtype.base_dtype is dtype or "O" in (x.dtype.numpy.kind, dtype.numpy.kind):
         return x
     return x.graph.create_op("Cast", [x], attrs={"SrcT": x.dtype.base_dtype, "DstT": dtype}).outputs[0]
 

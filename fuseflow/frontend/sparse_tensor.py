@@ -95,7 +95,9 @@ def convert_to_tensor_or_sparse_tensor(value: Any, dtype: Any = None, name: str 
 
 
 def sparse_placeholder(dtype: Any, shape: Any = None, name: str | None = None) -> SparseTensor:
-    """A SparseTensor that each run must feed, with `(indices, values, dense_shape)`."""
+    """A SparseTensor that each run must feed, with `(indices, values, dense_shape)`. A size of -1 is unknown."""
+    if isinstance(shape, list | tuple):
+        shape = [None if size == -1 else size for size in shape]
     shape_name, values_name, indices_name = (name and f"{name}/{part}" for part in ("shape", "values", "indices"))
     if isinstance(shape, Tensor) or TensorShape(shape).is_fully_defined():
         sizes = shape if isinstance(shape, Tensor) else TensorShape(shape).as_list()

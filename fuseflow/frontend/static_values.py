@@ -28,6 +28,7 @@ class _Known(NamedTuple):
     complete: bool
     sources: list[Tensor]  # the tensors whose values the rule used
     shape_version: int  # `set_shape` may reveal more of an incomplete value
+    waits: bool = False  # it passes through an Identity with control inputs, as in `limit_epochs`
 
 
 class _TooDeep(BaseException):
@@ -69,7 +70,9 @@ def _evaluate(tensor: Tensor) -> _Known:
         complete = value.dtype != object or all(item is not None for item in items)
         if complete:
             value = value.astype(tensor.dtype.numpy, copy=False)
-    known = vars(tensor)["_known"] = _Known(value, complete, sources, version)
+    waits = tensor.op.type == "Identity" and bool(tensor.op.control_inputs)
+    waits = waits or any(vars(source)["_known"].waits for source in sources)
+    known = vars(tensor)["_known"] = _Known(value, complete, sources, version, waits)
     return known
 
 
@@ -138,6 +141,11 @@ def constant_value_as_shape(tensor: Tensor) -> TensorShape:
 
 
 def get_static_value(tensor: Any, partial: bool = False) -> Any:
-    """The value of `tensor` if it is known without a run, or else None."""
+    """The value of `tensor` if it is known without a run, or else None.
+
+    One that waits for other ops is not known: a caller that used the value in its place would never run them.
+    """
+    if isinstance(tensor, Tensor) and _evaluate_in_pieces(tensor).waits:
+        return None
     value = constant_value(tensor, partial, any_size=True)
     return value.copy()[()] if isinstance(tensor, Tensor) and value is not None else value

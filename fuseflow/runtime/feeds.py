@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextvars
 import functools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -32,14 +32,17 @@ def is_compound(key: Any) -> bool:
 
 
 def _sparse_feeds(key: SparseTensor, value: Any) -> list[tuple[Tensor, Any]]:
-    if not isinstance(value, tuple | list) or len(value) != 3:
+    """The dense shape may be left out, for a SparseTensor that has its own."""
+    is_dense = isinstance(value, np.ndarray) and value.dtype != object
+    parts = list(value) if isinstance(value, Iterable) and not is_dense else []
+    if len(parts) not in (2, 3):
         raise TypeError(f"A SparseTensor is fed (indices, values, dense_shape), not {value!r} {_where(key.values)}")
-    feeds = list(zip((key.indices, key.values, key.dense_shape), value))
-    if key.graph.is_feedable(key.dense_shape) or (fixed := constant_value(key.dense_shape)) is None:
+    feeds = list(zip((key.indices, key.values, key.dense_shape), parts))
+    if len(parts) == 2 or key.graph.is_feedable(key.dense_shape) or (fixed := constant_value(key.dense_shape)) is None:
         return feeds
     # Shape rules have built the constant into the graph, so a feed can only repeat it.
-    if not np.array_equal(fixed, value[2]):
-        raise ValueError(f"Cannot feed the dense shape {value[2]} where it is {fixed} {_where(key.dense_shape)}")
+    if not np.array_equal(fixed, parts[2]):
+        raise ValueError(f"Cannot feed the dense shape {parts[2]} where it is {fixed} {_where(key.dense_shape)}")
     return feeds[:2]
 
 
@@ -86,6 +89,34 @@ def fed_from_anywhere(gpu: Device, value: Any, dtype: np.dtype, order: Literal["
     return array if array.dtype == dtype and array.size > MAX_KNOWN_SIZE else np.asarray(array.to_host(), dtype)
 
 
+def _is_sequence(value: Any) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.dtype == object and value.ndim > 0
+    return isinstance(value, Sequence) and not isinstance(value, str | bytes)
+
+
+def _least_rank(value: Any) -> int:
+    return 1 + min(map(_least_rank, value), default=0) if _is_sequence(value) else np.ndim(value)
+
+
+def _with_rank(value: Any, rank: int) -> Any:
+    """Nested lists in which each array of one element has lost the axes that its neighbours lack.
+
+    The NumPy of TensorFlow 1.x's time took `[np.array([1.0]), 2.0]` for two numbers, and programs feed such lists.
+    """
+    if _is_sequence(value):
+        return [_with_rank(item, rank - 1) for item in value]
+    is_too_deep = isinstance(value, np.ndarray) and value.size == 1 and 0 <= rank < value.ndim
+    return value.reshape([1] * rank) if is_too_deep else value
+
+
+def _numbers(value: Any, dtype: np.dtype, gpu: Device | None) -> Any:
+    if isinstance(value, list | tuple) and dtype.kind in "iu" and (wide := np.asarray(value)).dtype.kind in "iu":
+        value = wide  # a list wraps, as an array does
+    convert: Any = np.asarray if gpu is None else functools.partial(fed_from_anywhere, gpu)
+    return quiet_context().run(convert, value, dtype, "C")
+
+
 def feed_array(tensor: Tensor, value: Any, gpu: Device | None = None) -> Any:
     """`value` as a C-contiguous array of the tensor's dtype. It may be `value` itself."""
     if isinstance(value, Operand):
@@ -93,14 +124,10 @@ def feed_array(tensor: Tensor, value: Any, gpu: Device | None = None) -> Any:
     try:
         if tensor.dtype.numpy.kind == "O":
             return np.asarray(to_array(value, tensor.dtype.base_dtype), order="C")
-        if (
-            isinstance(value, (list, tuple))
-            and tensor.dtype.is_integer
-            and (wide := np.asarray(value)).dtype.kind in "iu"
-        ):
-            value = wide  # a list wraps, as an array does
-        convert: Any = np.asarray if gpu is None else functools.partial(fed_from_anywhere, gpu)
-        return quiet_context().run(convert, value, tensor.dtype.numpy, "C")
+        try:
+            return _numbers(value, tensor.dtype.numpy, gpu)
+        except ValueError:
+            return _numbers(_with_rank(value, _least_rank(value)), tensor.dtype.numpy, gpu)
     except (OverflowError, TypeError, ValueError) as error:
         message = f"Cannot convert the value fed to {tensor.dtype.name} ({error}) {_where(tensor)}"
         if tensor.dtype.numpy.kind == "O" and not isinstance(value, int):

@@ -98,3 +98,14 @@ def test_users_can_register_a_type():
 
     tf.register_tensor_conversion_function(Metres, lambda value, dtype, name, as_ref: tf.constant(value.length, dtype))
     assert tf.get_static_value(tf.identity(Metres())) == 3
+
+
+def test_a_shape_is_not_wrapped_to_fit_a_type():
+    for large in tf.TensorShape([1, 2**31]), tf.Dimension(2**31):
+        with pytest.raises(ValueError, match="too large"):
+            tf.convert_to_tensor(large, tf.int32)
+        assert tf.convert_to_tensor(large, preferred_dtype=tf.int32).dtype == tf.int64
+
+
+def test_text_may_stand_beside_bytes_that_are_no_text():
+    assert tf.get_static_value(tf.constant([["é"], [b"\x80\0"]])).tolist() == [[b"\xc3\xa9"], [b"\x80\0"]]

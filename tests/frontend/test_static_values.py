@@ -33,3 +33,9 @@ def test_set_shape_reveals_more():
     assert constant_value(shape) is None
     x.set_shape([2, 3])
     assert constant_value(shape).tolist() == [2, 3]
+
+
+def test_a_value_that_waits_for_other_ops_gives_shapes_but_cannot_replace_its_tensor():
+    limited = tf.train.limit_epochs(tf.constant([2, 3]), 1)
+    assert tf.zeros(limited).shape.as_list() == [2, 3]
+    assert tf.get_static_value(limited) is None and tf.get_static_value(limited[0]) is None

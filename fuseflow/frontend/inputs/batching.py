@@ -65,6 +65,13 @@ def _enqueue_op(queue: QueueBase, components: list[Tensor], is_many: bool, keep_
     return enqueue([arrays.boolean_mask(x, keep) for x in components])
 
 
+def _example_shape(shapes: Sequence[TensorShape], pads: bool) -> TensorShape:
+    """One component's shape in the queue. A size that the first source leaves open is padded, whatever others have."""
+    first, *others = shapes
+    merged = [first.merge_with(other) for other in others]  # raises if they cannot agree
+    return first if pads else functools.reduce(TensorShape.merge_with, merged, first)
+
+
 def _batched(
     examples: Sequence[Any],
     keep_input: Any,
@@ -97,7 +104,7 @@ def _batched(
             raise TypeError(f"Expected types to be consistent: {types}")
         if shapes is None:
             found = ([x.shape.with_rank_at_least(is_many)[int(is_many) :] for x in each] for each in zip(*sources))
-            shapes = [functools.reduce(TensorShape.merge_with, each) for each in found]
+            shapes = [_example_shape(each, pads) for each in found]
         queue: QueueBase
         if reserve is None:
             queue = (PaddingFIFOQueue if pads else FIFOQueue)(capacity, types[0], shapes, shared_name=shared_name)

@@ -34,3 +34,26 @@ def test_shapes_are_known_where_they_can_be():
     assert tf.sparse_transpose(x).shape == [6, 4]
     assert tf.sparse_reduce_sum(x, 0).shape == [6]
     assert tf.sparse.expand_dims(x, 1).shape == [4, 1, 6]
+
+
+def test_a_dense_factor_may_stand_on_the_left():
+    sparse = tf.SparseTensor([[0, 2], [1, 0]], [2.0, 3.0], [2, 3])
+    assert run((tf.Variable([10.0, 20.0, 30.0]) * sparse).values).tolist() == [60, 30]
+    with pytest.raises(TypeError, match="does not match"):
+        tf.constant(2) * sparse
+
+
+@pytest.mark.parametrize(("combiner", "divisor"), [("sum", 1), ("mean", 4), ("sqrtn", 2)])
+def test_embeddings_of_float16_are_combined_in_float32(combiner, divisor):
+    ids = tf.SparseTensor([[0, i] for i in range(4)], np.int64([0, 0, 0, 1]), [1, 4])
+    found = run(tf.nn.embedding_lookup_sparse(np.float16([[32768], [1]]), ids, None, combiner=combiner))
+    assert found.dtype == np.float32 and found.tolist() == [[98305 / divisor]]
+
+
+def test_a_sparse_reshape_runs_what_its_shape_waits_for():
+    with tf.control_dependencies([tf.Assert(tf.placeholder_with_default(False, []), ["reached"])]):
+        shape = tf.identity(np.int64([2, -1]))
+    reshaped = tf.sparse_reshape(tf.SparseTensor([[3]], [1.0], [4]), shape)
+    assert reshaped.shape.as_list() == [2, 2]
+    with pytest.raises(tf.errors.InvalidArgumentError, match="reached"):
+        run(reshaped)

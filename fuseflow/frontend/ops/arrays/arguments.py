@@ -65,11 +65,14 @@ def with_size(shape: TensorShape, axis: int, size: int | None) -> TensorShape:
     return TensorShape(sizes)
 
 
-def known_elements(x: Tensor) -> np.ndarray | None:
-    """Like `partial_value`, but a small tensor of which only the shape is known gives an array of None."""
-    value = partial_value(x)
-    if value is None and (count := x.shape.num_elements()) is not None and count <= MAX_KNOWN_SIZE:
-        return np.full(x.shape.as_list(), None, object)
+def known_elements(x: Tensor, shape: TensorShape | None = None) -> np.ndarray | None:
+    """Like `partial_value`, but a small tensor of which only the shape is known gives an array of None.
+
+    The op that takes `x` may know more of that `shape` than `x` does.
+    """
+    value, shape = partial_value(x), x.shape if shape is None else shape
+    if value is None and (count := shape.num_elements()) is not None and count <= MAX_KNOWN_SIZE:
+        return np.full(shape.as_list(), None, object)
     return value
 
 
@@ -80,17 +83,23 @@ def known_list(x: Tensor) -> list[Any] | None:
 
 
 def known_int(x: Tensor) -> int | None:
-    """The one element of `x`, if it is known."""
-    if x.shape.num_elements() not in (None, 1):
-        raise ValueError(f"'{x.name}' must hold a single value, but has shape {x.shape}")
+    """The value of the scalar `x`, if it is known."""
+    if x.shape.rank not in (None, 0):
+        raise ValueError(f"'{x.name}' must be a scalar, but has shape {x.shape}")
     value = constant_value(x)
     return None if value is None else int(value.item())
 
 
+def known_vector(x: Tensor) -> list[Any] | None:
+    """`known_list` for an input that must be a vector. So a stack has one element for each part, whatever is known."""
+    if x.shape.with_rank_at_most(1).rank is None and x.op.type == "Pack":
+        return [None] * len(x.op.inputs)
+    return known_list(x)
+
+
 def known_sizes(x: Tensor) -> TensorShape:
     """The shape that the vector `x` holds, in which no size may be negative."""
-    x.shape.with_rank_at_most(1)
-    return TensorShape(known_list(x))
+    return TensorShape(known_vector(x))
 
 
 def rearranged(function: Callable[..., Any]) -> Callable[[Operation], Any]:
@@ -114,9 +123,9 @@ def require(b: Lowering, holds: bool, message: str, *details: Dim | Sequence[Dim
 
 
 def single(b: Lowering, x: Value, what: str) -> Value:
-    """`x`, which must have one element, as a scalar."""
-    b.require_same(x.size, 1, what + " must be a single value, but has shape {}", x.shape)
-    return b.reshape(x, [])
+    """`x`, which must be a scalar."""
+    require(b, x.rank == 0, what + " must be a scalar, but has shape {}", x.shape)
+    return x
 
 
 def static_ints(b: Lowering, x: Value, what: str) -> list[int]:

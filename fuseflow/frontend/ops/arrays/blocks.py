@@ -42,7 +42,7 @@ def _reordered(b: Lowering, x: Value, source: Sequence[Any], target: Sequence[An
 
 
 def _depth_op(op_type: str, x: Any, block_size: int, name: str | None, data_format: str) -> Tensor:
-    if data_format not in ("NHWC", "NCHW"):
+    if (data_format := data_format or "NHWC") not in ("NHWC", "NCHW"):
         raise ValueError(f"{op_type} supports the data formats NHWC and NCHW, not {data_format!r}")
     if block_size < 2:
         raise ValueError(f"The block_size of {op_type} must be at least 2, but is {block_size}")
@@ -109,29 +109,39 @@ def batch_to_space_nd(input: Any, block_shape: Any, crops: Any, name: str | None
     return array_op("BatchToSpaceND", {"input": input, "block_shape": block_shape, "crops": crops}, name)
 
 
+def _images(x: Tensor) -> Tensor:
+    x.set_shape(x.shape.with_rank(4))
+    return x
+
+
 def space_to_batch(
     input: Any, paddings: Any, block_size: Any = None, name: str | None = None, block_shape: Any = None
 ) -> Tensor:
     """`space_to_batch_nd` for images and square blocks."""
     size = renamed_argument("block_shape", block_shape, "block_size", block_size)
-    return space_to_batch_nd(input, [size, size], paddings, name)
+    return _images(space_to_batch_nd(input, [size, size], paddings, name))
 
 
 def batch_to_space(input: Any, crops: Any, block_size: Any, name: str | None = None, block_shape: Any = None) -> Tensor:
     """The inverse of `space_to_batch`."""
     size = renamed_argument("block_shape", block_shape, "block_size", block_size)
-    return batch_to_space_nd(input, [size, size], crops, name)
+    return _images(batch_to_space_nd(input, [size, size], crops, name))
 
 
 def _batch_shape(op: Operation) -> TensorShape:
     op.inputs[1].shape.assert_has_rank(1)
     shape, block = op.inputs[0].shape, known_list(op.inputs[1])
-    if shape.rank is None or block is None or None in block:
+    if block is None:
         return of_rank(shape.rank)
-    if any(size < 1 for size in block):
+    if any(size is not None and size < 1 for size in block):
         raise ValueError(f"block_shape must be positive, but is {block}")
+    amounts = known_margins(op.inputs[2], len(block)) or ()
+    if shape.rank is None:
+        return shape
     batch, rest = shape.with_rank_at_least(len(block) + 1)[0], shape[len(block) + 1 :]
-    axes = zip(shape[1:], block, known_margins(op.inputs[2], len(block)) or ())
+    if None in block:
+        return of_rank(len(block) + 1) + rest
+    axes = zip(shape[1:], block, amounts)
     if op.type == "SpaceToBatchND":
         return [batch * math.prod(block), *(_known_quotient(size + more, step) for size, step, more in axes)] + rest
     return [_known_quotient(batch, math.prod(block)), *(size * step - less for size, step, less in axes)] + rest

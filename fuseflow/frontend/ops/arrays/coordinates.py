@@ -11,6 +11,7 @@ from fuseflow.frontend.ops.maths.elementwise import sum_to_shape_of
 from fuseflow.frontend.registry import gradient, not_differentiable, op
 from fuseflow.frontend.scopes import name_scope
 from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 from fuseflow.ir.program import INT64
 
@@ -55,10 +56,17 @@ def sparse_to_dense(
     with name_scope(name, op_type, [sparse_indices, output_shape, sparse_values, default_value]) as scope:
         places = convert_alike(op_type, INDICES, {"sparse_indices": sparse_indices, "output_shape": output_shape})
         values = convert_alike(op_type, None, {"sparse_values": sparse_values, "default_value": default_value})
-        return make_op(op_type, [*places, *values], scope, validate_indices=bool(validate_indices))
+        return make_op(
+            op_type, [*places, *values], scope, validate_indices=validate_indices is None or bool(validate_indices)
+        )
 
 
-@op("SparseToDense", shape=lambda op: known_sizes(op.inputs[1]), dtype=lambda op: op.inputs[2].dtype.base_dtype)
+def _dense_shape(op: Operation) -> TensorShape:
+    op.inputs[1].shape.assert_has_rank(1)
+    return known_sizes(op.inputs[1])
+
+
+@op("SparseToDense", shape=_dense_shape, dtype=lambda op: op.inputs[2].dtype.base_dtype)
 def lower_sparse_to_dense(
     b: Lowering, indices: Value, shape: Value, values: Value, default: Value, *, validate_indices: bool
 ) -> Value:

@@ -29,7 +29,7 @@ def histogram_fixed_width(
 ) -> Tensor:
     """How many values fall in each of `nbins` equal parts of the range. Those outside it count in the end bins."""
     op_type = "HistogramFixedWidth"
-    if (dtype := as_dtype(dtype)) not in INDICES:
+    if (dtype := as_dtype(dtypes.int32 if dtype is None else dtype)) not in INDICES:
         raise TypeError(f"histogram_fixed_width counts in int32 or int64, not {dtype.name}")
     with name_scope(name, "histogram_fixed_width", [values, value_range, nbins]) as scope:
         inputs = convert_alike(op_type, FLOATS | INDICES, {"values": values, "value_range": value_range})
@@ -68,6 +68,15 @@ def histogram_fixed_width_bins(
         return maths.cast(maths.clip_by_value(maths.floor(count * fractions), 0, count - 1), dtype)
 
 
+def _vector(x: Tensor) -> Tensor:
+    """`x`, which must be a vector or a column."""
+    if x.shape.rank is None:
+        return arrays.reshape(x, [arrays.shape(x)[0]])
+    x = arrays.squeeze(x, 1) if x.shape.rank == 2 else x
+    x.shape.assert_has_rank(1)
+    return x
+
+
 def confusion_matrix(
     labels: Any,
     predictions: Any,
@@ -78,7 +87,10 @@ def confusion_matrix(
 ) -> Tensor:
     """At `[i, j]`, how many examples of class i were predicted to be of class j, or the sum of their weights."""
     with name_scope(name, "confusion_matrix", [labels, predictions, num_classes, weights]) as scope:
-        labels, predictions = (arrays.reshape(maths.cast(x, dtypes.int64), [-1]) for x in (labels, predictions))
+        labels, predictions = (maths.cast(x, dtypes.int64) for x in (labels, predictions))
+        if labels.shape.rank == predictions.shape.rank == 2:
+            raise ValueError(f"labels and predictions must be vectors, but are {labels.shape} and {predictions.shape}")
+        labels, predictions = _vector(labels), _vector(predictions)
         pairs = arrays.stack([labels, predictions], 1)
         size = maths.cast(maths.reduce_max(pairs) + 1 if num_classes is None else num_classes, dtypes.int64)
         counts = arrays.ones_like(labels, dtype) if weights is None else maths.cast(weights, dtype)

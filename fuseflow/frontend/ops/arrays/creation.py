@@ -141,6 +141,8 @@ def range(start: Any, limit: Any = None, delta: Any = 1, dtype: Any = None, name
         ]
         if dtype is None:
             dtype = max((x.dtype.base_dtype for x in ends), key=_RANGE_DTYPES.index)
+        elif as_dtype(dtype).is_integer and any(x.dtype.is_floating for x in ends):
+            raise ValueError(f"A range of {as_dtype(dtype).name} cannot have ends or a step that are floats: {ends}")
         return make_op("Range", [x if x.dtype.base_dtype == dtype else maths.cast(x, dtype) for x in ends], scope)
 
 
@@ -268,7 +270,7 @@ def one_hot(
     """A new axis of size `depth`, with `on_value` at each index and `off_value` elsewhere."""
     with name_scope(name, "one_hot", [indices, depth, on_value, off_value]) as scope:
         named = {"on_value": on_value, "off_value": off_value}
-        given = {key: convert_to_tensor(x, None, key, dtype) for key, x in named.items() if x is not None}
+        given = {key: convert_to_tensor(x, name=key) for key, x in named.items() if x is not None}
         dtype = as_dtype(next((x.dtype for x in given.values()), dtypes.float32) if dtype is None else dtype).base_dtype
         for key, x in given.items():
             if x.dtype.base_dtype is not dtype:
@@ -277,7 +279,7 @@ def one_hot(
             given[key] if key in given else constant(_element(number, dtype), dtype, name=key)
             for key, number in zip(named, (1, 0))
         )
-        hot = check_dtype("OneHot", "indices", convert_to_tensor(indices, name="indices"), INTEGERS)
+        [hot] = convert_alike("OneHot", INTEGERS, {"indices": indices})
         inputs = {"hot": hot, "depth": depth, "on_value": on, "off_value": off}
         return array_op("OneHot", inputs, scope, axis=-1 if axis is None else int(axis))
 

@@ -45,7 +45,7 @@ def gather(
     validate_indices: Any = None,
     name: str | None = None,
     axis: Any = None,
-    batch_dims: int = 0,
+    batch_dims: int | None = 0,
 ) -> Tensor:
     """The slices of `params` at `indices` along an axis. The first `batch_dims` axes of the two go together.
 
@@ -53,7 +53,7 @@ def gather(
     """
     with name_scope(name, "GatherV2", [params, indices, axis]) as scope:
         params, indices = convert_to_tensor(params, name="params"), convert_index("GatherV2", "indices", indices)
-        if batch_dims < 0:
+        if (batch_dims := batch_dims or 0) < 0:
             batch_dims = axis_in(batch_dims, len(indices.shape))
         inputs = {"params": params, "indices": indices, "axis": batch_dims if axis is None else axis}
         return array_op("GatherV2", inputs, scope, batch_dims=batch_dims)
@@ -158,20 +158,34 @@ def coordinates(b: Lowering, indices: Value, shape: Shape) -> list[Value]:
     return columns
 
 
+def _join_strings(x: np.ndarray, updates: np.ndarray, *columns: np.ndarray) -> list[np.ndarray]:
+    joined = x.copy()
+    np.add.at(joined, columns, updates)
+    return [joined]
+
+
+def _scatter(b: Lowering, combine: str, x: Value, updates: Value, *columns: Value) -> Value:
+    if combine == "add" and x.dtype.kind == "O":  # compiled code can move strings, but only the host can make new ones
+        return b.host(_join_strings, [x, updates, *columns], [(x.dtype, x.shape)])[0]
+    return b.scatter(combine, x, updates, *columns)
+
+
 def scatter_at(b: Lowering, combine: str, x: Value, indices: Value, updates: Value) -> Value:
     """`x` with `updates` set or combined in where `gather_nd(x, indices)` would read, all checked."""
     columns = coordinates(b, indices, x.shape)
     wanted = indices.shape[:-1] + x.shape[len(columns) :]
     updates = b.conform(updates, wanted, "the updates have shape {} where {} is needed")
     if columns:
-        return b.scatter(combine, x, updates, *columns)
-    return b.pick(b.scatter(combine, b.expand_dims(x, 0), updates, b.zeros(indices.shape[:-1], indices.dtype)), 0, 0)
+        return _scatter(b, combine, x, updates, *columns)
+    return b.pick(_scatter(b, combine, b.expand_dims(x, 0), updates, b.zeros(indices.shape[:-1], indices.dtype)), 0, 0)
 
 
-def gather_nd(params: Any, indices: Any, name: str | None = None, batch_dims: int = 0) -> Tensor:
+def gather_nd(params: Any, indices: Any, name: str | None = None, batch_dims: Any = 0) -> Tensor:
     """The elements or slices of `params` whose leading coordinates the last axis of `indices` holds."""
     with name_scope(name, "GatherNd", [params, indices]) as scope:
         params, indices = convert_to_tensor(params, name="params"), convert_index("GatherNd", "indices", indices)
+        if isinstance(batch_dims, Tensor) and (batch_dims := known_int(batch_dims)) is None:
+            raise TypeError("The batch_dims of gather_nd must be known when the graph is built")
         if batch_dims:
             if not 0 < batch_dims < len(indices.shape):
                 raise ValueError(f"batch_dims = {batch_dims} must be less than the rank of the indices")
@@ -207,7 +221,7 @@ def gather_nd_gradient(op: Operation, grad: Tensor) -> list[Any]:
 
 
 def scatter_nd(indices: Any, updates: Any, shape: Any, name: str | None = None) -> Tensor:
-    """Zeros of this shape, with `updates` added at `indices`."""
+    """Zeros of this shape, with `updates` added at `indices`. Strings that meet are joined."""
     return array_op("ScatterNd", {"indices": indices, "updates": updates, "shape": shape}, name)
 
 
@@ -222,7 +236,7 @@ def _scattered(whole: TensorShape, indices: Tensor, updates: Tensor) -> TensorSh
     dtype=lambda op: op.inputs[1].dtype.base_dtype,
 )
 def lower_scatter_nd(b: Lowering, indices: Value, updates: Value, shape: Value) -> Value:
-    combine = {"b": "or", "O": "set"}.get(updates.dtype.kind, "add")
+    combine = "or" if updates.dtype.kind == "b" else "add"
     return scatter_at(b, combine, b.zeros(b.as_shape(shape), updates.dtype), indices, updates)
 
 

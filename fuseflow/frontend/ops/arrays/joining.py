@@ -12,8 +12,15 @@ import numpy as np
 from fuseflow import dtypes
 from fuseflow.frontend import nest
 from fuseflow.frontend.basic_ops import identity
-from fuseflow.frontend.building import convert_alike, convert_index, make_op, make_operation, renamed_argument
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.building import (
+    convert_alike,
+    convert_index,
+    is_empty_list,
+    make_op,
+    make_operation,
+    renamed_argument,
+)
+from fuseflow.frontend.conversion import convert_to_tensor, first_tensor, is_tensor
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays import shapes
 from fuseflow.frontend.ops.arrays.arguments import (
@@ -45,12 +52,16 @@ if TYPE_CHECKING:
 __all__ = ["concat", "concat_v2", "pack", "parallel_stack", "repeat", "split", "stack", "tile", "unpack", "unstack"]
 
 
-def _numbered(values: Sequence[Any]) -> dict[str, Any]:
-    return {f"values_{i}": x for i, x in enumerate(values)}
+def _alike(op_type: str, values: Sequence[Any]) -> list[Tensor]:
+    """The parts to join, all of one dtype. A tensor decides it if there is one, and an empty list never does."""
+    named = {f"values_{i}": x for i, x in enumerate(values)}
+    keys = sorted(named, key=lambda key: (not is_tensor(named[key]), is_empty_list(named[key])))
+    converted = dict(zip(keys, convert_alike(op_type, None, {key: named[key] for key in keys})))
+    return [converted[key] for key in named]
 
 
-def _all_elements(tensors: Sequence[Tensor]) -> list[Any] | None:
-    parts = [known_elements(x) for x in tensors]
+def _all_elements(tensors: Sequence[Tensor], shape: TensorShape | None = None) -> list[Any] | None:
+    parts = [known_elements(x, shape) for x in tensors]
     return None if any(part is None for part in parts) else parts
 
 
@@ -62,12 +73,20 @@ def _copies(count_attr: str, position: int = 0) -> Any:
 # Along a new axis
 
 
+def _has_lists_to_cast(values: Any) -> bool:
+    """Whether a tensor stands beside a list of tensors of another dtype, which plain conversion would refuse."""
+    if not isinstance(values, list | tuple) or not any(map(is_tensor, values)):
+        return False
+    return len({x.dtype.base_dtype for x in map(first_tensor, values) if x is not None}) > 1
+
+
 def stack(values: Any, axis: int = 0, name: str | None = "stack") -> Tensor:
     """Tensors of one shape, side by side along a new axis."""
-    if axis == 0:
+    axis = axis or 0
+    if axis == 0 and not _has_lists_to_cast(values):
         return convert_to_tensor(values, name=name)
     with name_scope(name, "stack", [values]) as scope:
-        parts = convert_alike("Pack", None, _numbered(values))
+        parts = _alike("Pack", values)
         if not parts:
             raise ValueError("tf.stack needs at least one tensor")
         return make_op("Pack", parts, scope, N=len(parts), axis=int(axis))
@@ -79,7 +98,7 @@ def parallel_stack(values: Any, name: str | None = "parallel_stack") -> Tensor:
 
 
 def _packed_value(op: Operation) -> np.ndarray | None:
-    parts = _all_elements(op.inputs)
+    parts = _all_elements(op.inputs, same_as_all_inputs(op))
     return None if parts is None else np.stack(parts, op.attrs["axis"])
 
 
@@ -102,7 +121,7 @@ def pack_gradient(op: Operation, grad: Tensor) -> list[Tensor]:
 def unstack(value: Any, num: int | None = None, axis: int = 0, name: str | None = "unstack") -> list[Tensor]:
     """The `num` slices of `value` along an axis, which goes away."""
     with name_scope(name, "unstack", [value]) as scope:
-        x = convert_to_tensor(value, name="value")
+        x, axis = convert_to_tensor(value, name="value"), axis or 0
         if num is None and x.shape.sizes is not None:
             num = x.shape.sizes[axis_in(axis, len(x.shape))]
         if num is None:
@@ -149,18 +168,15 @@ def _is_integer(x: Any) -> bool:
 def concat(values: Any = None, axis: Any = None, name: str | None = "concat", concat_dim: Any = None) -> Tensor:
     """Tensors joined along an axis. Before TensorFlow 1.0 the axis came first, and that is accepted too."""
     axis = renamed_argument("axis", axis, "concat_dim", concat_dim)
-    if _is_integer(values) and not _is_integer(axis):
+    if _is_integer(values) and not (_is_integer(axis) or np.isscalar(axis)):
         values, axis = axis, values
     values = values if isinstance(values, list | tuple) else [values]
     if not values:
         raise ValueError("tf.concat needs at least one tensor")
     with name_scope(name, "concat", [values, axis]) as scope:
-        # An empty list has no dtype of its own, so it goes last and takes that of the others.
-        named = _numbered(values)
-        keys = sorted(named, key=lambda key: isinstance(named[key], list | tuple) and not named[key])
-        converted = dict(zip(keys, convert_alike("ConcatV2", None, {key: named[key] for key in keys})))
-        parts, axis = [converted[key] for key in named], convert_index("ConcatV2", "axis", axis)
+        parts, axis = _alike("ConcatV2", values), convert_index("ConcatV2", "axis", axis)
         if len(parts) == 1:
+            axis.shape.assert_has_rank(0)
             return identity(parts[0], name)  # TensorFlow names it "concat/concat"
         return make_op("ConcatV2", [*parts, axis], scope, N=len(parts))
 
@@ -173,9 +189,10 @@ def _concatenated(op: Operation) -> TensorShape:
     rank = next((x.shape.rank for x in parts if x.shape.rank is not None), None)
     if rank == 0:
         raise ValueError("Can't concatenate scalars (use tf.stack instead)")
-    if rank is None or (along := known_int(axis)) is None:
+    along, ranked = known_int(axis), [x.shape if rank is None else x.shape.with_rank(rank) for x in parts]
+    if rank is None or along is None:
         return of_rank(rank)
-    along, ranked = axis_in(along, rank), [x.shape.with_rank(rank) for x in parts]
+    along = axis_in(along, rank)
     sizes = [shape.as_list()[along] for shape in ranked]
     merged = reduce(TensorShape.merge_with, (with_size(shape, along, None) for shape in ranked))
     return with_size(merged, along, None if None in sizes else sum(sizes))
@@ -216,7 +233,7 @@ def split(
     num_or_size_splits = renamed_argument("num_or_size_splits", num_or_size_splits, "num_split", num_split)
     if split_dim is not None:
         axis = renamed_argument("axis", None if axis == 0 else axis, "split_dim", split_dim)
-    if _is_integer(value):
+    if _is_integer(value) and not isinstance(axis, float):
         value, axis = axis, value
     if _is_integer(num_or_size_splits):
         if (count := int(num_or_size_splits)) < 1:

@@ -19,9 +19,9 @@ from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import (
     array_op,
     axis_in,
-    known_int,
     known_list,
     known_sizes,
+    known_vector,
     of_rank,
     one_per_axis,
     only_first,
@@ -51,8 +51,8 @@ __all__ = [
 
 
 def index_dtype(dtype: Any) -> DType:
-    """`dtype`, which must be int32 or int64."""
-    if (dtype := as_dtype(dtype)) not in INDICES:
+    """`dtype`, which must be int32 or int64. None is int32."""
+    if (dtype := as_dtype(dtypes.int32 if dtype is None else dtype)) not in INDICES:
         raise TypeError(f"The type of sizes and indices must be int32 or int64, not {dtype.name}")
     return dtype
 
@@ -61,7 +61,7 @@ def _measure(op_type: str, input: Any, name: str | None, out_type: Any, known: A
     # As a constant, it lets a run that needs only the shape go without the tensor.
     with name_scope(name, op_type, [input]) as scope:
         x, dtype = convert_to_tensor(input, name="input"), index_dtype(out_type)
-        if x.shape.is_fully_defined():
+        if x.shape.is_fully_defined() and np.all(np.less_equal(known(x.shape), dtype.max)):
             return constant(known(x.shape), dtype, name=scope)
         return make_op(op_type, [x], scope, out_type=dtype)
 
@@ -94,8 +94,20 @@ def rank(input: Any, name: str | None = None) -> Tensor:
         return make_op("Rank", [x], scope) if x.shape.rank is None else constant(x.shape.rank, name=scope)
 
 
+def _if_it_fits(op: Operation, size: int | None) -> int | None:
+    """A size that is too large for the op's type is left to the run, which refuses it."""
+    return None if size is None or size > op.attrs["out_type"].max else size
+
+
 def _shape_values(op: Operation) -> list[np.ndarray | None]:
-    return [None if x.shape.sizes is None else np.array(x.shape.sizes, object) for x in op.inputs]
+    all_sizes = (x.shape.sizes for x in op.inputs)
+    return [None if sizes is None else np.array([_if_it_fits(op, n) for n in sizes], object) for sizes in all_sizes]
+
+
+def _fitting(b: Lowering, size: Dim, dtype: DType) -> Dim:
+    fits = dtype is dtypes.int64 or b.at_most(size, dtype.max) is not False
+    require(b, fits, "the size {} is too large for int32; pass out_type=tf.int64", size)
+    return size
 
 
 def _shape_lengths(op: Operation) -> list[TensorShape]:
@@ -105,12 +117,17 @@ def _shape_lengths(op: Operation) -> list[TensorShape]:
 @op("Shape", shape=_shape_lengths, dtype=dtype_attr("out_type"), value=_shape_values)
 @op("ShapeN", shape=_shape_lengths, dtype=lambda op: [op.attrs["out_type"]] * len(op.inputs), value=_shape_values)
 def lower_shape(b: Lowering, *xs: Value, out_type: DType) -> list[Value]:
-    return [b.sizes(x.shape, out_type.numpy) for x in xs]
+    return [b.sizes([_fitting(b, size, out_type) for size in x.shape], out_type.numpy) for x in xs]
 
 
-@op("Size", shape=scalar, dtype=dtype_attr("out_type"), value=lambda op: op.inputs[0].shape.num_elements())
+@op(
+    "Size",
+    shape=scalar,
+    dtype=dtype_attr("out_type"),
+    value=lambda op: _if_it_fits(op, op.inputs[0].shape.num_elements()),
+)
 def lower_size(b: Lowering, x: Value, *, out_type: DType) -> Value:
-    return b.sizes(x.size, out_type.numpy)
+    return b.sizes(_fitting(b, x.size, out_type), out_type.numpy)
 
 
 @op("Rank", shape=scalar, dtype=always(dtypes.int32), value=lambda op: op.inputs[0].shape.rank)
@@ -154,12 +171,14 @@ def _missing_size(have: Sequence[Dim], others: Sequence[Dim]) -> Dim:
 
 def _reshaped(op: Operation) -> TensorShape:
     x, target = op.inputs
-    target.shape.with_rank_at_most(1)
-    if (sizes := known_list(target)) is None:
+    if (sizes := known_vector(target)) is None:
         return TensorShape(None)
     others = [size for size in sizes if size != -1]
     if len(sizes) - len(others) > 1 or any(size is not None and size < 0 for size in others):
         raise ValueError(f"Cannot reshape to {sizes}: only one size may be -1, and none less")
+    if x.shape.is_fully_defined() and sizes.count(None) == 1 and others == sizes and 0 not in sizes:
+        # The one size that is not known can only be what the others leave.
+        sizes, others = [-1 if size is None else size for size in sizes], [size for size in sizes if size is not None]
     if not x.shape.is_fully_defined() or None in others:
         factor = math.prod(size for size in x.shape.sizes or () if size)
         if others == sizes and None not in sizes and math.prod(sizes) % factor:
@@ -211,9 +230,19 @@ def with_new_axis(shape: TensorShape, axis: int | None, size: int | None) -> Ten
     return shape[:axis] + [size] + shape[axis:]
 
 
-@op("ExpandDims", shape=lambda op: with_new_axis(op.inputs[0].shape, known_int(op.inputs[1]), 1), value=_same_elements)
+def _expanded(op: Operation) -> TensorShape:
+    """Unlike other ops, this one takes an axis of any shape that has one element."""
+    x, axis = op.inputs
+    if axis.shape.num_elements() not in (None, 1):
+        raise ValueError(f"The axis must be a single value, but has shape {axis.shape}")
+    known = constant_value(axis)
+    return with_new_axis(x.shape, None if known is None else known.item(), 1)
+
+
+@op("ExpandDims", shape=_expanded, value=_same_elements)
 def lower_expand_dims(b: Lowering, x: Value, axis: Value) -> Value:
-    return b.expand_dims(x, static_axis(b, axis, x.rank + 1))
+    b.require_same(axis.size, 1, "the axis must be a single value, but has shape {}", axis.shape)
+    return b.expand_dims(x, static_axis(b, b.reshape(axis, []), x.rank + 1))
 
 
 def squeeze(input: Any, axis: Any = None, name: str | None = None, squeeze_dims: Any = None) -> Tensor:

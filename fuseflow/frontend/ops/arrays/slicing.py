@@ -102,7 +102,8 @@ def strided_slice(
 
     The result's `assign` method writes to that part of the variable `var`.
     """
-    masks: dict[str, Any] = dict(zip(MASKS, (begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_axis_mask)))
+    given = begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_axis_mask
+    masks: dict[str, Any] = {key: bits or 0 for key, bits in zip(MASKS, given)}
     with name_scope(name, "StridedSlice", [input_, begin, end, strides]) as scope:
         strides = arrays.ones_like(begin) if strides is None else strides
         result = array_op(

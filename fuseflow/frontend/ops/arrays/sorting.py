@@ -46,7 +46,7 @@ def top_k(input: Any, k: Any = 1, sorted: bool = True, name: str | None = None) 
     """The `k` largest values along the last axis, in descending order, and their indices. Ties keep their order."""
     with name_scope(name, "TopKV2", [input, k]) as scope:
         x = check_dtype("TopKV2", "input", convert_to_tensor(input, name="input"), NUMBERS)
-        return TopKV2(*array_op("TopKV2", {"input": x, "k": k}, scope, sorted=sorted))
+        return TopKV2(*array_op("TopKV2", {"input": x, "k": k}, scope, sorted=sorted is None or bool(sorted)))
 
 
 def _top_k_shape(op: Operation) -> TensorShape:

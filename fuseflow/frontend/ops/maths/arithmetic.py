@@ -13,7 +13,7 @@ import numpy as np
 from fuseflow import dtypes
 from fuseflow.frontend.basic_ops import identity
 from fuseflow.frontend.building import FLOATS, NUMBERS, convert_alike, make_uniform_op
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.conversion import convert_to_tensor, first_tensor
 from fuseflow.frontend.indexed_slices import IndexedSlices
 from fuseflow.frontend.lowering import Lowering
 from fuseflow.frontend.ops.maths.casts import cast
@@ -102,6 +102,8 @@ def add_n(inputs: Sequence[Any], name: str | None = None) -> Tensor:
     if len(inputs) == 1:
         only = convert_to_tensor(inputs[0])
         return identity(only, name) if name else only
+    if len({x.dtype.base_dtype for x in map(first_tensor, inputs) if x is not None}) > 1:
+        raise TypeError(f"The inputs of add_n must all have one dtype: {inputs}")
     return make_uniform_op("AddN", NUMBERS | {dtypes.variant}, inputs, name, N=len(inputs))
 
 

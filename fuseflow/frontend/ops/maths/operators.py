@@ -6,9 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from fuseflow import dtypes
+from fuseflow.frontend.building import convert_alike
 from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.ops.maths import arithmetic, logic, products, unary
 from fuseflow.frontend.scopes import name_scope
+from fuseflow.frontend.sparse_tensor import SparseTensor
 from fuseflow.frontend.tensor import Operand, Tensor, overload
 
 
@@ -37,6 +39,8 @@ _COMPARISONS = {"lt": logic.less, "le": logic.less_equal, "gt": logic.greater, "
 
 def _overload_binary(name: str, function: Callable[..., Tensor]) -> None:
     def forward(x: Operand, y: Any) -> Any:
+        if name == "mul" and isinstance(y, SparseTensor):
+            return y * convert_alike("Mul", None, {"x": x, "y": y.values})[0]
         with name_scope(name, values=[x, y]) as scope:
             left = convert_to_tensor(x)
             try:

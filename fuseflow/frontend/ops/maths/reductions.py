@@ -196,7 +196,7 @@ def count_nonzero(
 
 
 def _position(op_type: str, input: Any, axis: Any, output_type: Any, name: str | None) -> Tensor:
-    if (output_type := as_dtype(output_type)) not in INDICES:
+    if (output_type := as_dtype(dtypes.int64 if output_type is None else output_type)) not in INDICES:
         raise TypeError(f"The output_type of {op_type} must be int32 or int64, not {output_type.name}")
     with name_scope(name, op_type, [input, axis]) as scope:
         inputs = convert_alike(op_type, NUMBERS | BOOLS, {"input": input})

@@ -27,13 +27,18 @@ def embedding_lookup_sparse(
     combiner: str | None = None,
     max_norm: Any = None,
 ) -> Tensor:
-    """For each row of `sp_ids`, the weighted "sum", "mean" (the default) or "sqrtn" of its ids' embeddings."""
+    """For each row of `sp_ids`, the weighted "sum", "mean" (the default) or "sqrtn" of its ids' embeddings.
+
+    Rows of float16 are combined, and returned, in float32.
+    """
     if combiner not in (None, "mean", "sqrtn", "sum"):
         raise ValueError(f"combiner must be one of 'mean', 'sqrtn' or 'sum', not {combiner!r}")
     sp_ids = as_sparse(sp_ids)
     with name_scope(name, "embedding_lookup_sparse", [sp_ids.values]):
         rows, (ids, places) = sp_ids.indices[:, 0], arrays.unique(sp_ids.values)
         found = arrays.gather(embedding_lookup(params, ids, partition_strategy, max_norm=max_norm), places)
+        if found.dtype is dtypes.float16:
+            found = maths.cast(found, dtypes.float32)
         if sp_weights is None:
             weights = arrays.ones_like(places, found.dtype)
         else:

@@ -116,7 +116,7 @@ def sparse_reshape(sp_input: Any, shape: Any, name: str | None = None) -> Sparse
         sizes = int64(shape)
         if x.shape.is_fully_defined() and (wanted := constant_value(sizes)) is not None:
             dense = arrays.broadcast_to(False, int64(x.shape.as_list()))
-            sizes = int64(arrays.reshape(dense, wanted).shape.as_list())
+            sizes = with_dependencies([sizes], int64(arrays.reshape(dense, wanted).shape.as_list()))
         else:
             total, is_open = maths.reduce_prod(x.dense_shape), maths.equal(sizes, -1)
             rest = total // maths.maximum(maths.reduce_prod(maths.abs(sizes)), 1)

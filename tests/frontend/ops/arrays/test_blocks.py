@@ -23,3 +23,11 @@ def test_space_and_batch(check):
     sides = [[0, 2], [1, 2]]
     padded = np.pad(X, [[0, 0], *sides, [0, 0]])
     check(build, [np.concatenate([padded[:, i::2, j::3] for i in range(2) for j in range(3)]), X], X)
+
+
+def test_unknown_blocks_and_margins_leave_the_rank_and_the_later_sizes():
+    margins, x = tf.placeholder(tf.int32), tf.placeholder(tf.float32, [8, 4, 5, 3])
+    for move in tf.space_to_batch, tf.batch_to_space:
+        assert move(tf.placeholder(tf.float32), margins, 3).shape.as_list() == [None] * 4
+    for move in tf.space_to_batch_nd, tf.batch_to_space_nd:
+        assert move(x, tf.placeholder(tf.int32, [1]), margins).shape.as_list() == [None, None, 5, 3]

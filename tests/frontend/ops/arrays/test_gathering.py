@@ -62,3 +62,8 @@ def test_the_gradient_of_rows_is_sparse():
 def test_an_index_out_of_range_fails(build, index):
     with pytest.raises(tf.errors.InvalidArgumentError, match="is not in"):
         fed(build, np.int32(index))
+
+
+def test_strings_that_are_scattered_to_one_place_are_joined_in_order():
+    joined = fed(lambda at: tf.scatter_nd(at, ["x", "y", "z", "w"], [3]), np.int32([[2], [0], [2], [2]]))
+    assert joined.tolist() == [b"y", b"", b"xzw"]

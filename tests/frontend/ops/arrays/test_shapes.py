@@ -102,3 +102,42 @@ def test_a_reshape_that_no_batch_size_allows_fails_at_once():
 
 def test_an_empty_array_of_floats_is_the_shape_of_a_scalar():
     assert tf.reshape([3], np.array([])).shape == []
+
+
+def test_sizes_that_are_known_survive_beside_a_tensor_of_unknown_rank():
+    n, x = tf.placeholder(tf.int32), tf.placeholder(tf.float32, [4, 5])
+    results = [tf.fill([n, 7], 1.0), tf.tile(x, [2, n]), tf.pad(x, [n, [0, 3]]), tf.slice(x, [0, 0], [n, 2])]
+    assert [y.shape.as_list() for y in results] == [[None, 7], [8, None], [None, 8], [None, 2]]
+    assert tf.reshape(tf.placeholder(tf.float32), [n, n, n]).shape.as_list() == [None] * 3
+
+
+def test_the_only_unknown_size_of_a_reshape_is_what_the_others_leave():
+    n, x = tf.placeholder(tf.int32), tf.ones([4, 5])
+    y = tf.reshape(x, [2, n])
+    assert y.shape.as_list() == [2, 10] and run(y, {n: -1}).shape == (2, 10)
+    assert tf.reshape(x, [-1, n]).shape.as_list() == [None, None]
+    with pytest.raises(tf.errors.InvalidArgumentError):
+        run(y, {n: 5})
+    with pytest.raises(ValueError, match="20 elements"):
+        tf.reshape(x, [3, n])
+
+
+@pytest.mark.parametrize("declared", [None, [None, None], [0, 2**33]])
+def test_a_size_past_int32_is_refused_and_does_not_wrap(declared):
+    x = tf.placeholder(tf.float32, declared)
+    narrow, wide = tf.shape(x), tf.shape(x, out_type=tf.int64)
+    with tf.Session() as session:
+        for size in (2, 3) if declared != [0, 2**33] else ():  # so that the size becomes a symbol
+            assert session.run(narrow, {x: np.zeros([0, size])}).tolist() == [0, size]
+        assert session.run(wide, {x: np.zeros([0, 2**33])}).tolist() == [0, 2**33]
+        with pytest.raises(tf.errors.InvalidArgumentError, match="too large for int32"):
+            session.run(narrow, {x: np.zeros([0, 2**33])})
+
+
+def test_a_count_past_int32_is_refused():
+    with pytest.raises(tf.errors.InvalidArgumentError, match="too large for int32"):
+        run(tf.size(tf.broadcast_to(1.0, [2**16, 2**16])))
+
+
+def test_expand_dims_takes_its_axis_in_a_list():
+    assert run(tf.expand_dims([1, 2], [1])).shape == fed(tf.expand_dims, [1, 2], [1]).shape == (2, 1)
