@@ -20,8 +20,11 @@ from fuseflow.frontend.saving.checkpoint_state import latest_checkpoint
 from fuseflow.frontend.tensor import Operation, Tensor
 
 _PLACEHOLDERS = ("Placeholder", "PlaceholderWithDefault")
-# The scopes of what trains, saves and checks, and the nodes that list the results of fuseflow's conds and loops.
-_BOOKKEEPING = re.compile(r"(^|/)((gradients|save|assert_[a-z_]+|report_[a-z_]+)(_\d+)?/|(If|While)(_\d+)?$)")
+# The scopes of what trains, saves and checks and of datasets' functions, and the nodes that list the results of
+# fuseflow's conds and loops.
+_BOOKKEEPING = re.compile(
+    r"(^|/)((gradients|save|assert_[a-z_]+|report_[a-z_]+|Dataset_[a-z_]+)(_\d+)?/|(If|While)(_\d+)?$)"
+)
 
 
 @dataclass

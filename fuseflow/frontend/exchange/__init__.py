@@ -8,4 +8,6 @@ Most ops are the same on both sides, and `signatures.txt` says what the NodeDef 
              rewrites.py prepares the nodes, recalling.py joins gradients to their loops, and guarding.py sets limits.
     export   exporter.py writes the nodes, with If and While as Switch and Merge, and expansions.py spells the ops
              that only fuseflow has in those of TensorFlow.
+    datasets dataset_types.py lists TensorFlow's ops for them, which dataset_import.py reads and dataset_export.py
+             writes, with function_writer.py for their functions. All four load only for a graph that has a dataset.
 """

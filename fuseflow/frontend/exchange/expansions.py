@@ -43,6 +43,8 @@ def expansion_for(op: Operation) -> Callable[..., Any] | None:
         return _sum_of_lists
     if op.type == "TruncateDiv" and op.outputs[0].dtype.is_floating:
         return _truncated_quotient
+    if op.type == "IteratorGetNext" and "sparse" in op.attrs:
+        return _next_with_sparse
     if op.type != "Conv2D" and max(op.attrs.get("dilations", [1])) > 1:
         return _undilated_pool if "Pool" in op.type else _undilated_convolution
     return EXPANSIONS.get(op.type)
@@ -253,12 +255,6 @@ def _uninitialized_names(op: Operation, *flags: Tensor) -> Tensor:
     return arrays.gather(names, arrays.where(~arrays.stack(flags))[:, 0]) if flags else names
 
 
-@expansion("Dataset")
-def _dataset(op: Operation, *needs: Tensor) -> Tensor:
-    """A dataset is made of Python objects, so only its place is kept."""
-    return _foreign("Placeholder", [], [dtypes.variant], dtype=dtypes.variant, shape=TensorShape([]))[0]
-
-
 @expansion("SqueezeToRankOf")
 def _squeeze_to_rank_of(op: Operation, x: Tensor, other: Tensor) -> Tensor:
     has_extra_one = maths.equal(arrays.rank(x), arrays.rank(other) + 1) & maths.equal(concat([[0], shape(x)], 0)[-1], 1)
@@ -274,6 +270,23 @@ def _broadcast_weights(op: Operation, weights: Tensor, values: Tensor) -> Tensor
 @expansion("CheckedIndex", "TensorArrayVacate")
 def _unchanged(op: Operation, x: Tensor, *others: Tensor) -> Tensor:
     return identity(x)
+
+
+# Iterators
+
+
+def _next_with_sparse(op: Operation, handle: Tensor) -> list[Tensor]:
+    """TensorFlow's iterators give a sparse tensor as one variant."""
+    sparse, types, shapes = (op.attrs[name] for name in ("sparse", "output_types", "output_shapes"))
+    places = [i for i in range(len(types)) if i - 1 not in sparse and i - 2 not in sparse]
+    given = [dtypes.variant if i in sparse else types[i] for i in places]
+    stated = [TensorShape(None) if i in sparse else shapes[i] for i in places]
+    element = _foreign("IteratorGetNext", [handle], given, output_types=given, output_shapes=stated)
+    return [
+        part
+        for i, x in zip(places, element)
+        for part in (_foreign("DeserializeSparse", [x], types[i : i + 3]) if i in sparse else [x])
+    ]
 
 
 # TensorArrays

@@ -38,14 +38,15 @@ def export_graph(graph: Graph, from_version: int = 0, add_shapes: bool = False, 
     """`into` is an empty GraphDef to fill, such as that of a MetaGraphDef, which saves copying the weights there."""
     graph_def = messages.GraphDef() if into is None else into
     graph_def.versions.producer = PRODUCER
-    exporter, start = _Exporter(graph, graph_def, add_shapes), 0
-    for op in graph.get_operations():
-        if op.block is None:
-            exporter.write(op, exporter.top)
-            start = len(graph_def.node) if op.index <= from_version else start
-    del graph_def.node[:start]
+    if any(op.type == "Dataset" for op in graph.get_operations()):
+        from fuseflow.frontend.exchange.dataset_export import DatasetExporter
+
+        DatasetExporter(graph, graph_def, add_shapes).write_graph(from_version)
+    else:
+        Exporter(graph, graph_def, add_shapes).write_graph(from_version)
     _warn_of_user_ops(graph)
-    graph_def.library.function.extend(graph._functions.values())
+    written = {function.signature.name for function in graph_def.library.function}
+    graph_def.library.function.extend(function for name, function in graph._functions.items() if name not in written)
     return graph_def
 
 
@@ -59,7 +60,7 @@ def _warn_of_user_ops(graph: Graph) -> None:
         warnings.warn_explicit(message, UserWarning, *next(iter(ops.values())).source, registry=_warned)
 
 
-class _Wire(NamedTuple):
+class Wire(NamedTuple):
     """An output of a node."""
 
     node: str
@@ -69,28 +70,39 @@ class _Wire(NamedTuple):
 
 
 @dataclass(eq=False)
-class _Scope:
+class Scope:
     """The top level, a branch, or a loop. Its nodes must run only when it does, so each is tied to one that does."""
 
     block: Block | None
-    parent: _Scope | None = None
-    enter: Callable[[_Wire], _Wire] = lambda wire: wire  # brings in a wire of the parent
+    parent: Scope | None = None
+    enter: Callable[[Wire], Wire] = lambda wire: wire  # brings in a wire of the parent
     is_loop: bool = False
     pivot: str | None = None
     tied: set[str] = field(default_factory=set)
-    entered: dict[_Wire, _Wire] = field(default_factory=dict)
+    entered: dict[Wire, Wire] = field(default_factory=dict)
 
 
-class _Exporter:
-    def __init__(self, graph: Graph, graph_def: Any, add_shapes: bool) -> None:
+class Exporter:
+    def __init__(self, graph: Graph, graph_def: Any, add_shapes: bool, taken: dict[str, int] | None = None) -> None:
         self.graph, self.graph_def, self.add_shapes = graph, graph_def, add_shapes
-        self.top = _Scope(None)
-        self.taken = {op.name: 0 for op in graph.get_operations()}
-        self.wires: dict[Tensor, tuple[_Wire, _Scope]] = {}
-        self.nodes: dict[Operation, tuple[str, _Scope]] = {}
-        self.markers: dict[Operation, _Wire] = {}
+        self.top = Scope(None)
+        self.taken = taken or {op.name: 0 for op in graph.get_operations()}
+        self.wires: dict[Tensor, tuple[Wire, Scope]] = {}
+        self.nodes: dict[Operation, tuple[str, Scope]] = {}
+        self.markers: dict[Operation, Wire] = {}
         self.expanding: Operation | None = None
         self.outer_controls: list[str] = []  # of the op being expanded
+
+    def write_graph(self, from_version: int) -> None:
+        self.write_ops(self.graph.get_operations(), from_version)
+
+    def write_ops(self, ops: Iterable[Operation], from_version: int) -> None:
+        start = 0
+        for op in ops:
+            if op.block is None and op not in self.nodes:
+                self.write(op, self.top)
+                start = len(self.graph_def.node) if op.index <= from_version else start
+        del self.graph_def.node[:start]
 
     # Nodes
 
@@ -107,17 +119,17 @@ class _Exporter:
 
     def add(
         self,
-        scope: _Scope,
+        scope: Scope,
         name: str,
         op_type: str,
-        inputs: Sequence[_Wire],
+        inputs: Sequence[Wire],
         types: Sequence[DType],
         attrs: Mapping[str, Any] | None = None,
         controls: Iterable[str] = (),
         *,
         is_helper: bool = False,
         as_given: bool = False,
-    ) -> list[_Wire]:
+    ) -> list[Wire]:
         """Adds a node, and gives its outputs."""
         is_helper = is_helper or self._is_in_expansion
         controls = list(dict.fromkeys(controls))
@@ -131,14 +143,14 @@ class _Exporter:
         write_attrs(node, attrs or {}, [x.dtype for x in inputs], types, as_given)
         if is_helper:
             node.attr[HELPER].b = True
-        return [_Wire(name, i, dtype, is_helper) for i, dtype in enumerate(types)]
+        return [Wire(name, i, dtype, is_helper) for i, dtype in enumerate(types)]
 
     @property
     def _is_in_expansion(self) -> bool:
         """Whether an import will drop the nodes now being written. No op can stand for one that takes a reference."""
         return self.expanding is not None and not self.expanding.definition.refs
 
-    def passing(self, scope: _Scope, name: str, op_type: str, x: _Wire, *others: _Wire, **options: Any) -> list[_Wire]:
+    def passing(self, scope: Scope, name: str, op_type: str, x: Wire, *others: Wire, **options: Any) -> list[Wire]:
         """A node of control flow, whose outputs have the type of `x` and are helpers if that is one."""
         keeps_ref = x.dtype._is_ref_dtype and (op_type == "Switch" or options.get("attrs", {}).get("is_constant"))
         dtype = x.dtype if keeps_ref else x.dtype.base_dtype
@@ -146,7 +158,7 @@ class _Exporter:
         op_type = f"Ref{op_type}" if keeps_ref else op_type
         return self.add(scope, name, op_type, [x, *others], types, is_helper=x.is_helper, **options)
 
-    def constant(self, scope: _Scope, name: str, value: int, **options: Any) -> _Wire:
+    def constant(self, scope: Scope, name: str, value: int, **options: Any) -> Wire:
         attrs = {"value": np.array(value, np.int32)}
         return self.add(scope, self.fresh(name), "Const", [], [dtypes.int32], attrs, **options)[0]
 
@@ -156,24 +168,24 @@ class _Exporter:
 
     # Edges
 
-    def seen(self, wire: _Wire, home: _Scope, scope: _Scope) -> _Wire:
+    def seen(self, wire: Wire, home: Scope, scope: Scope) -> Wire:
         if scope is home or scope.parent is None:
             return wire
         if wire not in scope.entered:
             scope.entered[wire] = scope.enter(self.seen(wire, home, scope.parent))
         return scope.entered[wire]
 
-    def wire(self, x: Tensor, scope: _Scope) -> _Wire:
+    def wire(self, x: Tensor, scope: Scope) -> Wire:
         if scope.parent and is_variable_snapshot(x.op) and _is_written_in_a_block(x.op.inputs[0]):
             x = x.op.inputs[0]  # the snapshot would keep the value from before the loop
         return self.seen(*self.wires[x], scope)
 
-    def controls(self, op: Operation, scope: _Scope) -> list[str]:
-        return [self._control(each, scope) for each in op.control_inputs] + self.outer_controls * (op.block is None)
+    def controls(self, op: Operation, scope: Scope) -> list[str]:
+        return [self.control(each, scope) for each in op.control_inputs] + self.outer_controls * (op.block is None)
 
-    def _control(self, op: Operation, scope: _Scope) -> str:
+    def control(self, op: Operation, scope: Scope) -> str:
         name, home = self.nodes[op]
-        between: _Scope | None = scope
+        between: Scope | None = scope
         while between is not None and between is not home and not between.is_loop:
             between = between.parent
         if between is home:
@@ -185,7 +197,7 @@ class _Exporter:
 
     # Ops
 
-    def write(self, op: Operation, scope: _Scope) -> None:
+    def write(self, op: Operation, scope: Scope) -> None:
         name, holder = self.name_of(op), op.attrs.get("regions")
         if isinstance(holder, Conditional | Loop):
             outputs = (
@@ -198,7 +210,7 @@ class _Exporter:
         elif not op.definition.is_foreign and self.expanding is None and (expand := expansion_for(op)):
             outputs = self._expand(op, scope, expand)
         else:
-            outputs = self._plain(name, op, scope)
+            outputs = self.plain(name, op, scope)
         self.nodes[op] = name, scope
         self.wires |= {x: (wire, scope) for x, wire in zip(op.outputs, outputs, strict=True)}
         node = self.graph_def.node[-1]
@@ -210,7 +222,7 @@ class _Exporter:
         if (self.add_shapes or is_declared) and op.outputs and node.op != "IdentityN" and self.expanding is None:
             self.note("_output_shapes", [_shape_of(x) for x in op.outputs])
 
-    def _plain(self, name: str, op: Operation, scope: _Scope) -> list[_Wire]:
+    def plain(self, name: str, op: Operation, scope: Scope) -> list[Wire]:
         inputs, attrs, op_type = [self.wire(x, scope) for x in op.inputs], attrs_of(op), op.type
         types, as_given = [x.dtype for x in op.outputs], op.definition.is_foreign and self.expanding is None
         if op_type in ("Identity", "IdentityN", "StopGradient"):
@@ -224,7 +236,7 @@ class _Exporter:
                     [inputs[i]] = self.add(scope, self.fresh(f"{name}/Cast"), "Cast", [inputs[i]], [dtype])
         return self.add(scope, name, op_type, inputs, types, attrs, self.controls(op, scope), as_given=as_given)
 
-    def _expand(self, op: Operation, scope: _Scope, expand: Callable[..., Any]) -> list[_Wire]:
+    def _expand(self, op: Operation, scope: Scope, expand: Callable[..., Any]) -> list[Wire]:
         inputs, controls = [self.wire(x, scope) for x in op.inputs], self.controls(op, scope)
         with Graph().as_default() as scratch:
             kinds = [{"dtype": x.dtype, "shape": TensorShape(None)} for x in inputs]
@@ -250,7 +262,7 @@ class _Exporter:
 
     # Histories
 
-    def _empty_history(self, scope: _Scope, name: str, dtype: DType) -> _Wire:
+    def _empty_history(self, scope: Scope, name: str, dtype: DType) -> Wire:
         unknown = self.constant(scope, f"{name}/unknown", -1, is_helper=True)
         attrs = {"element_dtype": dtype.base_dtype}
         inputs, types = [unknown, unknown], [dtypes.variant]
@@ -258,13 +270,13 @@ class _Exporter:
             0
         ]
 
-    def _with_item(self, scope: _Scope, name: str, history: _Wire, x: _Wire) -> _Wire:
+    def _with_item(self, scope: Scope, name: str, history: Wire, x: Wire) -> Wire:
         if x.dtype._is_ref_dtype:
             [x] = self.add(scope, self.fresh(f"{name}/Snapshot"), "Snapshot", [x], [x.dtype.base_dtype], is_helper=True)
         name = self.fresh(f"{name}/keep")
         return self.add(scope, name, "TensorListPushBack", [history, x], [dtypes.variant], is_helper=True)[0]
 
-    def _recall(self, name: str, op: Operation, scope: _Scope) -> list[_Wire]:
+    def _recall(self, name: str, op: Operation, scope: Scope) -> list[Wire]:
         source, _ = self.wires[op.attrs["source"]]
         inputs = [
             *(self.wire(x, scope) for x in op.inputs[:2]),
@@ -280,16 +292,16 @@ class _Exporter:
 
     # Control flow
 
-    def _cond(self, name: str, holder: Conditional, scope: _Scope) -> list[_Wire]:
-        op, switches = holder.op, dict[_Wire, list[_Wire]]()
+    def _cond(self, name: str, holder: Conditional, scope: Scope) -> list[Wire]:
+        op, switches = holder.op, dict[Wire, list[Wire]]()
         predicate, controls = self.wire(holder.predicate, scope), self.controls(op, scope)
         [predicate] = self.passing(scope, self.fresh(f"{name}/pred_id"), "Identity", predicate, controls=controls)
-        results: list[dict[int, _Wire]] = []
-        inners: list[_Scope] = []
+        results: list[dict[int, Wire]] = []
+        inners: list[Scope] = []
         for branch, side in zip(holder.branches, (1, 0)):
-            inners.append(inner := _Scope(branch.block, scope))
+            inners.append(inner := Scope(branch.block, scope))
 
-            def enter(x: _Wire, side: int = side, inner: _Scope = inner) -> _Wire:
+            def enter(x: Wire, side: int = side, inner: Scope = inner) -> Wire:
                 if x not in switches:
                     switches[x] = self.passing(scope, self.fresh(f"{name}/Switch"), "Switch", x, predicate)
                 inner.tied.add(switches[x][side].node)
@@ -311,12 +323,12 @@ class _Exporter:
         scope.tied.update(x.node for pair in pairs for x in pair)
         return [self.passing(scope, self.fresh(f"{name}/Merge"), "Merge", *pair)[0] for pair in pairs]
 
-    def _loop(self, name: str, loop: Loop, scope: _Scope) -> list[_Wire]:
-        def enter(x: _Wire, is_constant: bool = True, controls: Sequence[str] = ()) -> _Wire:
+    def _loop(self, name: str, loop: Loop, scope: Scope) -> list[Wire]:
+        def enter(x: Wire, is_constant: bool = True, controls: Sequence[str] = ()) -> Wire:
             attrs = {"frame_name": f"{name}/while_context", "is_constant": is_constant, "parallel_iterations": 1}
             return self.passing(scope, self.fresh(f"{name}/Enter"), "Enter", x, attrs=attrs, controls=controls)[0]
 
-        def begin(x: _Wire, shape: TensorShape) -> tuple[_Wire, str]:
+        def begin(x: Wire, shape: TensorShape) -> tuple[Wire, str]:
             """A variable's Merge, and the name that its NextIteration will have."""
             x = enter(x, False, controls)
             back = x._replace(node=self.fresh(f"{name}/NextIteration"))
@@ -325,24 +337,24 @@ class _Exporter:
             self.note("_output_shapes", [shape, TensorShape([])])
             return merge, back.node
 
-        def switch(merge: _Wire) -> tuple[_Wire, _Wire]:
+        def switch(merge: Wire) -> tuple[Wire, Wire]:
             """A variable as it leaves the loop, and as the body sees it."""
             inner.tied.add(merge.node)
             done, again = self.passing(inner, self.fresh(f"{name}/Switch"), "Switch", merge, goes_on)
             inner.tied -= {merge.node}
             return done, self.passing(inner, self.fresh(f"{name}/Identity"), "Identity", again)[0]
 
-        def end(back: str, result: _Wire, done: _Wire) -> _Wire:
+        def end(back: str, result: Wire, done: Wire) -> Wire:
             self.passing(inner, back, "NextIteration", result)
             scope.tied.add(done.node)
             return self.passing(scope, self.fresh(f"{name}/Exit"), "Exit", done)[0]
 
-        inner, controls = _Scope(loop.block, scope, enter, is_loop=True), self.controls(loop.op, scope)
+        inner, controls = Scope(loop.block, scope, enter, is_loop=True), self.controls(loop.op, scope)
         starts = [self.wire(x, scope) for x in loop.initial] + [self.constant(scope, f"{name}/count", 0)]
         merges, backs = zip(*map(begin, starts, [*map(_shape_of, loop.variables), TensorShape([])]))
         tested = _ancestors(loop.predicate, loop.block)
 
-        def write_part(variables: Sequence[_Wire], ops: Iterable[Operation]) -> None:
+        def write_part(variables: Sequence[Wire], ops: Iterable[Operation]) -> None:
             inner.pivot, inner.tied = variables[-1].node, {x.node for x in variables}
             for x, wire in zip(loop.variables, variables):
                 self.wires[x], self.nodes[x.op] = (wire, inner), (wire.node, inner)

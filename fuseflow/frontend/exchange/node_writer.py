@@ -16,8 +16,13 @@ from fuseflow.frontend.tensor import Operation, Tensor
 # A PyFunc node holds only a token. It means something to this process alone, and while the exported op lives.
 _python_calls: weakref.WeakValueDictionary[str, Operation] = weakref.WeakValueDictionary()
 
+GENERATOR_TOKEN = "Dataset.from_generator"  # that of the PyFunc which stands in place of such a dataset's elements
+NO_GENERATOR = "a GraphDef does not hold the Python generator of Dataset.from_generator"
+
 
 def python_function(token: str) -> Callable[..., Any]:
+    if token == GENERATOR_TOKEN:
+        raise NotImplementedError(NO_GENERATOR)
     if (op := _python_calls.get(token)) is None:
         raise NotImplementedError("a GraphDef does not hold the Python function")
     return op.attrs["func"]

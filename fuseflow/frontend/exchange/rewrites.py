@@ -35,7 +35,7 @@ def widen_old_shapes(nodes: Mapping[str, Node], producer: int) -> None:
 def restore_own_ops(nodes: dict[str, Node]) -> None:
     """Puts fuseflow's own ops back in place of their expansions."""
     helpers = {name for name, node in nodes.items() if HELPER in node.private}
-    if not helpers:
+    if not helpers and not any(NATIVE in node.private for node in nodes.values()):
         return
     for name in helpers:
         del nodes[name]

@@ -264,8 +264,18 @@ def saver_of(meta: Any, importer: Importer) -> Saver | None:
 
 
 def refuse_writing(target: Tensor | Operation) -> None:
-    """Loading runs some ops that the file chooses. They must not write files."""
-    for op in reached_ops([target], ()):
+    """Loading runs some ops that the file chooses. They must not write files, nor may their datasets."""
+    from fuseflow.frontend.data.functions import ops_inside
+
+    pending, seen = reached_ops([target], ()), set[Operation]()
+    while pending:
+        if (op := pending.pop()) in seen:
+            continue
+        seen.add(op)
+        if "_initializer" in op.attrs:
+            pending += reached_ops([op.attrs["_initializer"]], ())
+        if op.type == "Dataset" and not op.definition.is_foreign:
+            pending += ops_inside(op.attrs["dataset"])
         if op.type in _WRITING_OPS:
             message = f"Loading this model would run '{op.name}' (op: '{op.type}'), which writes files"
             raise errors.PermissionDeniedError(None, op, message)
