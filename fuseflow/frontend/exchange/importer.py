@@ -35,6 +35,7 @@ from fuseflow.frontend.tensor_shape import TensorShape
 __all__ = ["import_graph_def"]
 
 _PASSING = (*ENTER, *SWITCH, *NEXT_ITERATION, *MERGE, "LoopCond")
+_OF_DATASETS = ("Dataset", "Iterator", "Serialize", "Deserialize")  # words in the types that load `tf.data`
 _GROWS = "resize_if_index_out_of_bounds"
 
 
@@ -323,6 +324,11 @@ class Importer:
             for name, value in node.attrs.items():
                 attr_values.encode(value, call.attr[name])
             return functions.import_call(shared, node, inputs, call)
+        if any(word in node.type for word in _OF_DATASETS):
+            from fuseflow.frontend.exchange.dataset_import import import_node
+
+            if (made := import_node(self, node, inputs)) is not None:
+                return made
         if node.type in functions.CALLERS:
             return functions.CALLERS[node.type](shared, node, inputs)
         if node.type in ("TensorListReserve", "TensorListFromTensor", "TensorListSplit"):

@@ -11,7 +11,7 @@ from fuseflow.frontend.exchange.signatures import REQUIRED, signatures
 from fuseflow.frontend.registry import _OPS
 
 # The exporter writes these itself.
-STRUCTURAL = {"If", "LoopVariable", "Recall", "While"}
+STRUCTURAL = {"Dataset", "If", "LoopVariable", "Recall", "While"}
 NEWER_THAN_TENSORFLOW_1 = {
     "DisableCopyOnRead", "MatrixDiagPartV3", "MatrixDiagV3", "MatrixSetDiagV3", "ParseExampleV2", "StatelessCase",
     "DecodeImage", "_SwitchN",
