@@ -81,8 +81,9 @@ def with_dask() -> None:
     from distributed import Client, LocalCluster
 
     scheduler = {"dashboard": False, "dashboard_address": f"{HOST}:0"}
-    dask_cluster = LocalCluster(n_workers=1 + WORKERS, threads_per_worker=1, host=HOST, scheduler_kwargs=scheduler)
-    with dask_cluster, Client(dask_cluster) as client:
+    options = {"n_workers": 1 + WORKERS, "threads_per_worker": 1, "host": HOST, "scheduler_kwargs": scheduler}
+    # Without `security`, Dask's own ports would run the code of any user of this machine.
+    with LocalCluster(security=True, **options) as dask_cluster, Client(dask_cluster) as client:
         accuracies = tf.train.run_on_dask(client, functools.partial(train, load_data()), ps_tasks=1)
         for index, accuracy in enumerate(accuracies):
             print(f"worker {index}: held-out accuracy: {accuracy:.1%}")

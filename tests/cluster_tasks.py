@@ -8,6 +8,7 @@ import subprocess
 import sys
 import textwrap
 import threading
+import time
 from pathlib import Path
 
 import fuseflow as tf
@@ -91,6 +92,31 @@ class Tasks(contextlib.ExitStack):
         self.callback(watchdog.cancel)
         watchdog.start()
         return process
+
+
+class Relay(contextlib.ExitStack):
+    """Passes one connection on to a task. While `slow_until` is to come, it passes only a trickle each way."""
+
+    def __init__(self, target):
+        super().__init__()
+        listener = self.enter_context(socket.create_server(("127.0.0.1", 0)))
+        self.target, self.slow_until = f"grpc://127.0.0.1:{listener.getsockname()[1]}", 0
+        spawn(self._serve, listener, int(target.rpartition(":")[2]))
+
+    def _serve(self, listener, port):
+        with listener.accept()[0] as near, socket.create_connection(("127.0.0.1", port)) as far:
+            back = spawn(self._pass, far, near)
+            self._pass(near, far)
+            back.result()
+
+    def _pass(self, source, sink):
+        with contextlib.suppress(OSError):
+            while data := source.recv(1024):
+                sink.sendall(data)
+                if time.monotonic() < self.slow_until:
+                    time.sleep(0.05)
+        with contextlib.suppress(OSError):
+            sink.shutdown(socket.SHUT_RDWR)
 
 
 def in_thread(function, *arguments):

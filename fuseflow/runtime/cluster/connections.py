@@ -44,6 +44,8 @@ class Connections:
         is_isolated = self.config.isolate_session_state
         if task := task_in_process(address):
             session = task.open(key, is_isolated)
+            if task.is_stopped:  # just now, and too soon to have ended this session
+                session.end(errors.UnavailableError(None, None, f"{task.name} has been stopped"))
             if task is self._own:
                 session.shortcuts = self._shortcuts
             return DirectLink(session)
@@ -60,7 +62,7 @@ class Connections:
         if isinstance(link.error, errors.UnavailableError):
             try:
                 self._connect(address, label, uuid.uuid4().hex, waits=False).close(link.error)
-            except errors.UnavailableError:
+            except (errors.UnavailableError, errors.PermissionDeniedError):  # a stranger may have taken its port
                 return errors.UnavailableError(None, None, link.error.message)
             return errors.AbortedError(None, None, f"{label} has restarted or lost this session. Make a new one")
         return portable(link.error)

@@ -17,18 +17,21 @@ import threading
 from collections import deque
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from fuseflow import errors
 from fuseflow.runtime.cluster.protocol import portable
+from fuseflow.runtime.cluster.streams import Traffic, outlast
 
 try:
     import dask
     from distributed.comm.core import CommClosedError, connect
     from distributed.protocol.serialize import ToPickle
     from distributed.security import Security
+
+    from fuseflow.runtime.cluster import same_user
 except ImportError as error:
     raise ImportError("A cluster needs Dask: pip install 'fuseflow[cluster]'") from error
 
@@ -38,7 +41,7 @@ HANDLER = "fuseflow"  # the name under which a Dask worker accepts channels
 DEFAULT_TIMEOUT_SECONDS = 60.0
 DIAL_SECONDS = 1.0  # for one round of attempts to connect. Within it, Dask's pauses grow ever longer
 MAX_INLINE_BYTES = 1 << 14
-BEATS = 10  # a peer is lost when this many pings in a row, spread over the timeout, go unanswered
+BEATS = 10  # a peer is lost when this many of its beats in a row, spread over the timeout, do not come
 
 _log = logging.getLogger("fuseflow")
 _starting = threading.Lock()
@@ -98,8 +101,10 @@ def _timeout() -> float:
 @dataclass(frozen=True)
 class Network:
     security: Any  # Dask's. It requires encryption if TLS is in use
-    is_trusted: bool  # whether the user has opted out of TLS
+    is_trusted: bool  # whether the user has opted out of all authentication
     timeout: float
+    _closed: threading.Event = field(default_factory=threading.Event, init=False)
+    _limits: set[asyncio.Timeout] = field(default_factory=set, init=False)  # of the channels that are being opened
 
     @classmethod
     def configured(cls) -> Network:
@@ -115,16 +120,22 @@ class Network:
         security.require_encryption = worker.startswith("tls://")
         return replace(self, security=security)
 
+    @property
+    def scheme(self) -> str:
+        if self.security.require_encryption:
+            return "tls"
+        return "tcp" if self.is_trusted else same_user.SCHEME
+
     def uri(self, address: str) -> str:
         """Dask's name for a task's address, if it is safe to use."""
         host, port = host_and_port(address)
-        if not (self.security.require_encryption or self.is_trusted or is_loopback(host)):
+        if self.scheme == same_user.SCHEME and not is_loopback(host):
             message = (
                 f"{address} is not a loopback address, and whoever reaches a task can run code on it. Configure Dask's"
                 " TLS (distributed.comm.tls), or set FUSEFLOW_INSECURE_CLUSTER=1 if you trust the whole network"
             )
             raise errors.PermissionDeniedError(None, None, message)
-        return f"{'tls' if self.security.require_encryption else 'tcp'}://{host}:{port}"
+        return f"{self.scheme}://{host}:{port}"
 
     def credentials(self, role: str) -> dict[str, Any]:
         """Dask's arguments for a connection."""
@@ -161,12 +172,42 @@ class Network:
             channel.start(self.timeout)
             return channel
 
+        async def greet_in_time() -> Channel:
+            async with asyncio.timeout(self.timeout) as limit:
+                if self._closed.is_set():
+                    raise TimeoutError
+                self._limits.add(limit)
+                try:
+                    return await greet()
+                finally:
+                    self._limits.remove(limit)
+
         try:
-            return on_loop(asyncio.wait_for(greet(), self.timeout)).result()
+            return on_loop(greet_in_time()).result()
+        except same_user.Stranger as error:
+            message = (
+                f"{label} is refused: {error}. To connect across users, containers or tunnels, configure Dask's TLS"
+                " (distributed.comm.tls) in every process, or set FUSEFLOW_INSECURE_CLUSTER=1 in all if you trust"
+                " everyone who can reach them"
+            )
+            raise errors.PermissionDeniedError(None, None, message) from None
         except OSError as error:
+            if self._closed.is_set():
+                raise errors.CancelledError(None, None, f"The task that calls {label} has been stopped") from None
             late = f" within {self.timeout:g} s" if isinstance(error, TimeoutError) else ""
             reason = str(reasons[-1] if reasons else error) or "it does not answer"
             raise errors.UnavailableError(None, None, f"{label} cannot be reached{late}: {reason}") from None
+
+    def close(self) -> None:
+        """It opens no more channels, and those who wait for one get CancelledError."""
+
+        async def expire() -> None:
+            for limit in self._limits:
+                if not limit.expired():
+                    limit.reschedule(0)
+
+        self._closed.set()
+        on_loop(expire())
 
 
 def _encoded(message: Any) -> tuple[bytes, Any]:
@@ -182,7 +223,12 @@ def _encoded(message: Any) -> tuple[bytes, Any]:
 
 
 class Channel:
-    """Carries requests one way and their answers the other. Any thread may use it."""
+    """Carries requests one way and their answers the other. Any thread may use it.
+
+    The end that answers also sends beats, unasked, since a ping would wait behind a large request. A beat may wait
+    behind a large answer, so any byte counts as one. A message is a batch, which is empty for a beat, but for the
+    opener's first, which is its timeout.
+    """
 
     def __init__(self, comm: Any, label: str) -> None:
         comm.allow_offload = False  # which keeps messages in order
@@ -194,21 +240,29 @@ class Channel:
         self._outbox: deque[tuple[bytes, Any]] = deque()
         self._will_flush = False
         self._numbers = itertools.count()
+        self._timer: asyncio.Task[None] | None = None  # it sends beats, or watches for them
         self._tasks: set[asyncio.Task[None]] = set()
-        self._silence = 0  # pings since the peer was last heard
+        self._stream, self._traffic = comm.stream, Traffic(comm.stream)
 
     def _launch(self, coroutine: Coroutine[Any, Any, None]) -> None:
         task = self._loop.create_task(coroutine)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
+    def _keep_time(self, timer: Callable[[float], Coroutine[Any, Any, None]], timeout: float) -> None:
+        if not self._stream.closed():
+            outlast(self._stream.socket, timeout)
+            self._timer = self._loop.create_task(timer(timeout))
+
     async def _flush(self) -> None:
         """Messages that were posted in quick succession go as one."""
         self._will_flush = False
-        batch = [self._outbox.popleft() for _ in range(len(self._outbox))]
+        if batch := [self._outbox.popleft() for _ in range(len(self._outbox))]:
+            await self._write(batch)
+
+    async def _write(self, message: Any) -> None:
         try:
-            if batch:
-                await self._comm.write(batch)
+            await self._comm.write(message)
         except Exception as error:
             self._lose(str(error))
 
@@ -219,8 +273,7 @@ class Channel:
             self._will_flush = True
             self._loop.call_soon_threadsafe(lambda: self._launch(self._flush()))
 
-    async def listen(self, receive: Callable[..., None]) -> None:
-        """Gives `receive` each message, until the channel ends."""
+    async def _read(self, receive: Callable[..., None]) -> None:
         try:
             while True:
                 for data, buffers in await self._comm.read():
@@ -239,6 +292,8 @@ class Channel:
         self.error = self.error or error
         self._comm.abort()
         self._fail_pending()
+        if self._timer:
+            self._timer.cancel()
         for watcher in self.watchers.copy():
             watcher(portable(self.error))
 
@@ -252,11 +307,29 @@ class Channel:
         if not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self._end, error)
 
+    # The end that accepted it
+
+    async def listen(self, receive: Callable[..., None]) -> None:
+        """Gives `receive` each message, until the channel ends."""
+        try:
+            timeout = await self._comm.read()
+        except OSError as error:
+            return self._lose(str(error))
+        self._keep_time(self._beat, timeout)
+        await self._read(receive)
+
+    async def _beat(self, timeout: float) -> None:
+        while True:
+            await asyncio.sleep(timeout / BEATS)
+            if not (self._stream.closed() or self._stream.writing()):
+                await self._write(())
+
     # The end that opened it
 
     def start(self, timeout: float) -> None:
-        self._launch(self.listen(self._answered))
-        self._launch(self._watch(timeout))
+        self._launch(self._write(timeout))
+        self._launch(self._read(self._answered))
+        self._keep_time(self._watch, timeout)
 
     def tell(self, method: str, *arguments: Any) -> None:
         self.post(None, method, arguments)
@@ -270,7 +343,6 @@ class Channel:
         return future
 
     def _answered(self, number: int | None, error: BaseException | None, result: Any) -> None:
-        self._silence = 0
         if number is None:
             assert self.on_news
             self.on_news(*result)
@@ -278,11 +350,11 @@ class Channel:
             future.set_exception(error) if error else future.set_result(result)
 
     async def _watch(self, timeout: float) -> None:
-        """It counts pings, not seconds, so a pause of this process is not blamed on the peer."""
-        while not self.error:
+        """It counts missed beats, not seconds, so a pause of this process is not blamed on the peer."""
+        missed = 0
+        while missed < BEATS:
+            received = self._traffic.received
             await asyncio.sleep(timeout / BEATS)
-            if self._pending or self.watchers:
-                self._silence += 1
-                if self._silence >= BEATS:
-                    self._lose(f"it has not answered for {timeout:g} s")
-                self.ask("ping")
+            is_awaited = self._pending or self.watchers
+            missed = missed + 1 if is_awaited and self._traffic.received == received else 0
+        self._lose(f"it has not answered for {timeout:g} s")

@@ -39,7 +39,7 @@ def _await_earlier_call(client: Any, workers: list[str], seconds: float) -> None
     from fuseflow.runtime.cluster import nodes
 
     if any(client.run(nodes.is_attached, workers=workers).values()):
-        raise errors.AlreadyExistsError(None, None, "This Dask cluster is already running another run_on_dask")
+        raise errors.AlreadyExistsError(None, None, nodes.BUSY)
     deadline = time.monotonic() + seconds
     while busy := [worker for worker, runs in client.run(nodes.runs_function, workers=workers).items() if runs]:
         if time.monotonic() > deadline:
@@ -81,16 +81,19 @@ def run_on_dask(
         network.through(worker).uri(worker)
     _await_earlier_call(client, workers, network.timeout)
     call = uuid.uuid4().hex
-    places = [worker.partition("://")[2] for worker in workers]
+    settings = network.is_trusted, network.timeout
+    found = client.run(nodes.task_address, *settings, workers=workers)
+    places = [found[worker] for worker in workers]
     jobs = {"ps": places[:ps_tasks], "worker": places[ps_tasks:]}
     cluster, futures = ClusterSpec({job: tasks for job, tasks in jobs.items() if tasks}), []
     try:
-        settings = session_config(config, is_for_cluster=True), network.is_trusted, network.timeout
-        client.run(nodes.attach, call, addresses_of(cluster), *settings, workers=workers)
+        addresses, config = addresses_of(cluster), session_config(config, is_for_cluster=True)
+        names = {workers[places.index(place)]: name for name, place in addresses.items()}
+        client.run(nodes.attach, call, names, addresses, config, *settings, workers=workers)
         for index, worker in enumerate(workers[ps_tasks:]):
             key = f"fuseflow-worker-{index}-{call}"
             futures.append(client.submit(_train, call, function, cluster, index, key=key, workers=[worker]))
         return _results(client, futures, workers)
     finally:
         client.cancel(futures)
-        client.run(nodes.detach, workers=sorted(client.nthreads().keys() & workers), on_error="ignore")
+        client.run(nodes.detach, call, workers=sorted(client.nthreads().keys() & workers), on_error="ignore")

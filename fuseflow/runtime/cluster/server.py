@@ -42,7 +42,8 @@ def _server_def(cluster: Any, job: str | None, index: int | None, protocol: str 
 class Server:
     """One task of a cluster. It holds variables and queues, and runs its parts of any session's steps.
 
-    Whoever can reach it can run code in this process, so beyond loopback it requires TLS: see docs/distributed.md.
+    Whoever it admits can run code in this process. On loopback that is the same user, and beyond it requires TLS: see
+    docs/distributed.md.
     """
 
     def __init__(

@@ -3,14 +3,17 @@ import contextlib
 import os
 import queue
 import signal
+import socket
 import sys
+import time
 
 import numpy as np
 import pytest
-from cluster_tasks import PATIENCE, in_thread, new_cluster
+from cluster_tasks import PATIENCE, Relay, in_thread, new_cluster
 from replicated_model import losses_in_one_process, train_in_step
 
 import fuseflow as tf
+from fuseflow.runtime.cluster.network import Network
 
 
 def test_an_absent_task_is_unavailable(monkeypatch):
@@ -65,6 +68,42 @@ def test_a_silent_task_is_unavailable(tasks, monkeypatch):
     os.waitpid(ps.pid, os.WUNTRACED)
     error = in_thread(session.run, x).exception(PATIENCE)
     assert isinstance(error, tf.errors.UnavailableError) and f"{seconds} s" in error.message
+
+
+@pytest.mark.parametrize("direction", ["to the task", "from the task"])
+def test_a_transfer_may_take_longer_than_the_timeout(direction, monkeypatch):
+    monkeypatch.setenv("FUSEFLOW_INSECURE_CLUSTER", "1")  # which a relay needs
+    server, values = tf.train.Server.create_local_server(), np.arange(500_000, dtype=np.int32)
+    fed = tf.placeholder(tf.int32, [None])
+    if direction == "to the task":
+        fetch, feed, expected = tf.reduce_max(fed), values, values[-1]
+    else:
+        fetch, feed, expected = tf.range(fed[0]), [len(values)], values
+    for seconds in (1, 4, 16):  # a busy machine can make a live task seem silent
+        monkeypatch.setenv("FUSEFLOW_TASK_TIMEOUT", str(seconds))
+        with (
+            Relay(server.target) as relay,
+            tf.Session(relay.target) as session,
+            contextlib.suppress(tf.errors.UnavailableError),
+        ):
+            session.run(fetch, {fed: feed})
+            relay.slow_until = time.monotonic() + 2 * seconds
+            return np.testing.assert_array_equal(session.run(fetch, {fed: feed}), expected)
+    pytest.fail("the task was taken for lost")
+
+
+@pytest.mark.skipif(not hasattr(socket, "TCP_USER_TIMEOUT"), reason="only Linux has this timeout")
+@pytest.mark.parametrize("seconds", [600, 1e9])
+def test_the_kernel_outwaits_the_timeout_at_both_ends(seconds, monkeypatch):
+    server = tf.train.Server.create_local_server()
+    monkeypatch.setenv("FUSEFLOW_TASK_TIMEOUT", str(seconds))
+    opened = Network.configured().open(server.target, "the task", {"key": "k"}, "client")
+    opened.ask("describe").result(PATIENCE)
+    for channel in (opened, *server._task._channels):
+        connection = channel._comm.stream.socket
+        assert connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT) > 600_000
+        assert not connection.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
+    opened.close(tf.errors.CancelledError(None, None, "done"))
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks")

@@ -2,11 +2,13 @@ import socket
 import ssl
 
 import dask
+import numpy as np
 import pytest
 import trustme
 from cluster_tasks import PATIENCE, Tasks, new_cluster
 
 import fuseflow as tf
+from fuseflow.runtime.cluster import streams
 
 ELSEWHERE = ["192.0.2.1:2222", "0.0.0.0:2222", "[::]:2222", "ps.invalid:2222"]  # none is ever contacted
 
@@ -78,6 +80,12 @@ def test_tasks_and_a_client_with_certificates_work_together(secured):
     with dask.config.set(settings), tf.Session(target) as session:
         session.run(v.initializer)
         assert session.run(v.assign(doubled)).sum() == 100_000
+
+
+def test_a_tensor_of_several_turns_passes_through_tls(secured):
+    values, fed = np.arange(streams.TURN_BYTES * 3 // 4 + 5, dtype=np.int32), tf.placeholder(tf.int32, [None])
+    with dask.config.set(secured[2]), tf.Session(secured[0]) as session:
+        assert np.array_equal(session.run(fed + 1, {fed: values}), values + 1)
 
 
 @pytest.mark.parametrize("fault", ["no TLS", "a stranger's certificate", "trust in a stranger"])
