@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import os
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,7 +18,7 @@ from fuseflow.formats.slices import TensorSlice
 from fuseflow.frontend.building import make_operation
 from fuseflow.frontend.lowering import Lowering
 from fuseflow.frontend.registry import not_differentiable, op
-from fuseflow.frontend.shape_rules import always, no_outputs, same_as_input, scalar, unknown
+from fuseflow.frontend.shape_rules import always, no_outputs, scalar, unknown
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
@@ -165,13 +164,4 @@ def lower_string_join(b: Lowering, *pieces: Value, separator: str | bytes) -> tu
     return b.host(string_join, [b.conform(x, shape) if x.rank else x for x in pieces], [(_STRING, shape)])
 
 
-@op("StaticRegexFullMatch", shape=same_as_input, dtype=always(dtypes.bool))
-def lower_full_match(b: Lowering, x: Value, *, pattern: str | bytes) -> tuple[Value, ...]:
-    def full_match(strings: np.ndarray) -> list[np.ndarray]:
-        matches = [re.fullmatch(os.fsdecode(pattern), os.fsdecode(item), re.ASCII) for item in strings.flat]
-        return [np.array(matches, bool).reshape(strings.shape)]
-
-    return b.host(full_match, [x], [(dtypes.bool.numpy, x.shape)])
-
-
-not_differentiable("SaveV2", "RestoreV2", "MergeV2Checkpoints", "ShardedFilename", "StringJoin", "StaticRegexFullMatch")
+not_differentiable("SaveV2", "RestoreV2", "MergeV2Checkpoints", "ShardedFilename", "StringJoin")

@@ -1,44 +1,39 @@
-"""Regular expressions. TensorFlow's are RE2's, which are respelt for Python's `re`."""
+"""Regular expressions, on RE2 as in TensorFlow: patterns and strings are UTF-8, and matching takes linear time."""
 
 from __future__ import annotations
 
 import functools
 import re
-import warnings
+from collections.abc import Iterator
 from typing import Any
 
 from fuseflow import dtypes, errors
 from fuseflow.frontend.lowering import Lowering
-from fuseflow.frontend.ops.strings.mapping import as_bytes, as_text, for_each, make_string_op, string_op
+from fuseflow.frontend.ops.strings.mapping import as_bytes, for_each, make_string_op, string_op
 from fuseflow.frontend.shape_rules import always
 from fuseflow.frontend.tensor import Tensor
 from fuseflow.ir import Value
 
 __all__ = ["regex_replace"]
 
-_NAMED_CLASSES = {
-    "alnum": "0-9A-Za-z", "alpha": "A-Za-z", "ascii": r"\x00-\x7f", "blank": r"\t ", "cntrl": r"\x00-\x1f\x7f",
-    "digit": "0-9", "graph": "!-~", "lower": "a-z", "print": " -~", "punct": r"!-/:-@\[-`{-~", "space": r"\t-\r ",
-    "upper": "A-Z", "word": r"\w", "xdigit": "0-9A-Fa-f",
-}  # fmt: skip
-_TOKEN = r"\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]|\$"  # an escape, a class or an anchor
+# What RE2 steps over as one character, which includes the surrogates. Any other byte stands alone.
+_LONG_CHARACTER = re.compile(
+    rb"(?:[\xc2-\xdf]|\xe0[\xa0-\xbf]|(?:[\xe1-\xef]|\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf])"
+    rb"[\x80-\xbf]"
+)
 
 
 @functools.lru_cache(256)
-def _compiled(pattern: bytes) -> re.Pattern[str]:
-    text = as_text(pattern)
-    is_multiline = re.match(r"\(\?\w*m", text)
+def _compiled(pattern: bytes) -> Any:
+    import re2
 
-    def respelt(token: re.Match[str]) -> str:
-        if token[0] == r"\z" or (token[0] == "$" and not is_multiline):
-            return r"\Z"
-        return token[0][0] + re.sub(r"\[:(\^?\w+):\]", lambda named: _NAMED_CLASSES[named[1]], token[0][1:])
-
+    options = re2.Options()
+    options.log_errors = False
     try:
-        with warnings.catch_warnings(action="ignore", category=FutureWarning):
-            return re.compile(re.sub(_TOKEN, respelt, text), re.ASCII)
-    except (KeyError, re.error) as error:
-        raise errors.InvalidArgumentError(None, None, f"Invalid or unsupported pattern: {text}, {error}") from None
+        return re2.compile(pattern, options)
+    except re2.error as error:
+        text, reason = (as_bytes(x).decode(errors="backslashreplace") for x in (pattern, error.args[0]))
+        raise errors.InvalidArgumentError(None, None, f"Invalid pattern: {text}, error: {reason}") from None
 
 
 def regex_full_match(input: Any, pattern: Any, name: str | None = None) -> Tensor:
@@ -46,9 +41,18 @@ def regex_full_match(input: Any, pattern: Any, name: str | None = None) -> Tenso
     return make_string_op("RegexFullMatch", {"input": input, "pattern": pattern}, name)
 
 
+def _matches(item: bytes, pattern: bytes) -> bool:
+    return _compiled(pattern).fullmatch(item) is not None
+
+
 @string_op("RegexFullMatch", dtype=always(dtypes.bool))
 def lower_full_match(b: Lowering, x: Value, pattern: Value) -> Any:
-    return for_each(b, lambda item, each: bool(_compiled(each).fullmatch(as_text(item))), x, b.conform(pattern, []))
+    return for_each(b, _matches, x, b.conform(pattern, []))
+
+
+@string_op("StaticRegexFullMatch", dtype=always(dtypes.bool))
+def lower_static_full_match(b: Lowering, x: Value, *, pattern: str | bytes) -> Any:
+    return for_each(b, functools.partial(_matches, pattern=as_bytes(pattern)), x)
 
 
 def regex_replace(
@@ -59,19 +63,49 @@ def regex_replace(
     return make_string_op("RegexReplace", inputs, name, replace_global=bool(replace_global))
 
 
+@functools.lru_cache(256)
+def _template(rewrite: bytes, groups: int, is_global: bool) -> list[bytes | int] | None:
+    """The texts and the numbers of groups that make up a replacement, or None if RE2 would replace nothing.
+
+    As in TensorFlow 1.15, a group that the pattern lacks is empty. A backslash before anything but a digit or another
+    backslash ends the rewrite where all matches are replaced, and voids it where only the first is.
+    """
+    pieces = re.split(rb"\\(.?)", rewrite, flags=re.DOTALL)
+    parts: list[bytes | int] = [pieces[0]]
+    for escaped, text in zip(pieces[1::2], pieces[2::2]):
+        if escaped.isdigit():
+            parts += [int(escaped) if int(escaped) <= groups else b"", text]
+        elif escaped == b"\\":
+            parts += [escaped, text]
+        else:
+            return parts if is_global else None
+    return parts
+
+
+def _all_matches(regex: Any, item: bytes) -> Iterator[Any]:
+    """As RE2 replaces them. Its `finditer` differs: it steps by bytes, and gives empty matches that touch another."""
+    at, last_end = 0, None
+    while at <= len(item) and (match := regex.search(item, at)):
+        if match.end() == last_end:
+            character = _LONG_CHARACTER.match(item, at)
+            at = character.end() if character else at + 1
+        else:
+            yield match
+            at = last_end = match.end()
+
+
 def _replaced(item: bytes, pattern: bytes, rewrite: bytes, is_global: bool) -> bytes:
-    end = -1
-
-    def expand(match: re.Match[str]) -> str:
-        nonlocal end
-        if end == (end := match.end()):  # RE2 skips an empty match that touches the one before
-            return ""
-        return re.sub(r"\\([\d\\])", lambda x: x[1] if x[1] == "\\" else match[int(x[1])] or "", as_text(rewrite))
-
-    try:
-        return as_bytes(_compiled(pattern).sub(expand, as_text(item), count=0 if is_global else 1))
-    except IndexError:
-        raise errors.InvalidArgumentError(None, None, f"{rewrite!r} names a group that {pattern!r} lacks") from None
+    regex = _compiled(pattern)
+    if (template := _template(rewrite, regex.groups, is_global)) is None:
+        return item
+    pieces, end = [], 0
+    for match in _all_matches(regex, item):
+        pieces.append(item[end : match.start()])
+        pieces += [part if isinstance(part, bytes) else match[part] or b"" for part in template]
+        end = match.end()
+        if not is_global:
+            break
+    return b"".join([*pieces, item[end:]])
 
 
 @string_op("RegexReplace")
