@@ -1,8 +1,9 @@
-"""Reading and writing JPEG, PNG, GIF and BMP data, through Pillow."""
+"""The ops that read and write JPEG, PNG, GIF and BMP data."""
 
 from __future__ import annotations
 
-import io
+import dataclasses
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,10 @@ from fuseflow.frontend.building import check_dtype, make_op
 from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.lowering import Lowering
 from fuseflow.frontend.ops.arrays.arguments import require
+from fuseflow.frontend.ops.images import bitmaps, jpeg, png
 from fuseflow.frontend.ops.images.colours import convert_image_dtype
+from fuseflow.frontend.ops.nn.activations import float_attr
+from fuseflow.frontend.ops.strings.mapping import as_bytes, as_text
 from fuseflow.frontend.registry import not_differentiable, op
 from fuseflow.frontend.scopes import name_scope
 from fuseflow.frontend.shape_rules import always, scalar
@@ -20,16 +24,16 @@ from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 
-_FORMATS = "JPEG", "PNG", "GIF", "BMP"
-_MODES = {1: "L", 2: "LA", 3: "RGB", 4: "RGBA"}  # Pillow's, by the number of channels
-_PNG_DEPTH_AT = 24  # the byte of a PNG file that has its bits per sample
-_PNG_GREY_WEIGHTS = np.array([9797, 19234, 3737])  # libpng's for 0.299 and 0.587, in units of 2**-15
+_SIGNATURES = {"JPEG": jpeg.SIGNATURE, "PNG": png.SIGNATURE, "GIF": bitmaps.GIF_SIGNATURE, "BMP": bitmaps.BMP_SIGNATURE}
+_DCT_METHODS = "", "INTEGER_FAST", "INTEGER_ACCURATE"
+_JPEG_CHANNELS = {"": [1, 3], "grayscale": [1], "rgb": [3]}  # by `format`
+_JPEG_SETTINGS = "quality progressive optimize_size chroma_downsampling density_unit x_density y_density"
 
 not_differentiable("DecodeBmp", "DecodeGif", "DecodeImage", "DecodeJpeg", "DecodePng", "EncodeJpeg", "EncodePng")
 
 
 def _decoder(op_type: str, contents: Any, name: str | None, **attrs: Any) -> Tensor:
-    if attrs.get("channels", 0) not in (0, *_MODES):
+    if attrs.get("channels", 0) not in range(5):
         raise ValueError(f"channels must be 0, 1, 2, 3 or 4, not {attrs['channels']}")
     with name_scope(name, op_type, [contents]) as scope:
         return make_op(op_type, [convert_to_tensor(contents, dtypes.string, "contents")], scope, **attrs)
@@ -45,12 +49,16 @@ def decode_jpeg(
     dct_method: str = "",
     name: str | None = None,
 ) -> Tensor:
-    """The pixels of a JPEG image, `ratio` times smaller. `dct_method` is a hint: it is always INTEGER_ACCURATE."""
-    if not fancy_upscaling or try_recover_truncated:
-        raise NotImplementedError("decode_jpeg does not support fancy_upscaling=False or try_recover_truncated=True")
+    """The pixels of a JPEG image, `ratio` times smaller. `dct_method` is INTEGER_FAST or INTEGER_ACCURATE.
+
+    If a file is cut off, `try_recover_truncated` makes the rest grey. Otherwise the rest is black, provided that
+    `acceptable_fraction` of the rows are there.
+    """
     if ratio not in (1, 2, 4, 8):
         raise ValueError(f"ratio must be 1, 2, 4, or 8, not {ratio}")
-    return _decoder("DecodeJpeg", contents, name, channels=channels or 0, ratio=ratio)
+    flags = bool(fancy_upscaling), bool(try_recover_truncated)
+    options = jpeg.Options(int(ratio), *flags, float_attr(acceptable_fraction), as_text(as_bytes(dct_method or "")))
+    return _decoder("DecodeJpeg", contents, name, channels=channels or 0, **dataclasses.asdict(options))
 
 
 def decode_png(contents: Any, channels: int = 0, dtype: Any = dtypes.uint8, name: str | None = None) -> Tensor:
@@ -61,7 +69,7 @@ def decode_png(contents: Any, channels: int = 0, dtype: Any = dtypes.uint8, name
 
 
 def decode_bmp(contents: Any, channels: int = 0, name: str | None = None) -> Tensor:
-    """The pixels of a BMP image."""
+    """The pixels of a BMP image. `channels`, if given, must be the number of bytes in each."""
     return _decoder("DecodeBmp", contents, name, channels=channels or 0)
 
 
@@ -79,51 +87,50 @@ def decode_image(
 ) -> Tensor:
     """The pixels of a JPEG, PNG, BMP or GIF image. With `expand_animations`, a GIF has a first axis of frames."""
     with name_scope(name, "decode_image", [contents]):
-        depth = dtypes.uint8 if dtypes.as_dtype(dtype) is dtypes.uint8 else dtypes.uint16
-        attrs = {"channels": channels or 0, "dtype": depth, "expand_animations": bool(expand_animations)}
+        dtype = dtypes.as_dtype(dtype)
+        decoded = dtypes.float32 if dtype.is_floating else dtype if dtype is dtypes.uint8 else dtypes.uint16
+        attrs = {"channels": channels or 0, "dtype": decoded, "expand_animations": bool(expand_animations)}
         return convert_image_dtype(_decoder("DecodeImage", contents, None, **attrs), dtype)
 
 
-def _pixels(image: Any, channels: int) -> np.ndarray:
-    """One frame as [height, width, channels], in uint16 only if it is 16-bit grey."""
-    if image.mode.startswith("I"):
-        grey = np.asarray(image).astype(np.uint16)
-        alpha = [np.full_like(grey, 0xFFFF)] * (channels in (2, 4))
-        return np.stack([grey] * (3 if channels > 2 else 1) + alpha, -1)
-    is_grey = image.mode in ("1", "L", "LA")
-    if not channels:
-        has_alpha = image.format != "GIF" and (
-            image.mode in ("LA", "RGBA") or (image.mode == "P" and image.has_transparency_data)
-        )
-        channels = (1 if is_grey and image.format != "GIF" else 3) + has_alpha
-    if is_grey or image.format == "JPEG":
-        return np.atleast_3d(np.asarray(image.convert(_MODES[channels])))
-    colours = np.asarray(image.convert("RGBA"))
-    if channels > 2:
-        return colours[..., :channels]
-    grey = (colours[..., :3] @ _PNG_GREY_WEIGHTS >> 15).astype(np.uint8)
-    return np.stack([grey, colours[..., 3]][:channels], -1)
-
-
-def _decode(data: bytes, op: Operation) -> np.ndarray:
-    from PIL import Image, ImageSequence
-
-    channels, ratio, dtype = op.attrs.get("channels", 3), op.attrs.get("ratio", 1), op.outputs[0].dtype.numpy
-    image: Any = Image.open(io.BytesIO(data), formats=["GIF"] if op.type == "DecodeGif" else _FORMATS)
-    if image.format == "JPEG":
-        width, height = image.size
-        image.draft("L" if channels == 1 else None, (max(width // ratio, 1), max(height // ratio, 1)))
-    if op.type == "DecodeGif" or (image.format == "GIF" and op.attrs.get("expand_animations")):
-        pixels = np.stack([_pixels(frame, channels) for frame in ImageSequence.Iterator(image)])
-    else:
-        pixels = _pixels(image, channels)
-    if pixels.dtype == dtype:
+def _bmp_pixels(data: bytes, channels: int, may_convert: bool) -> np.ndarray:
+    pixels = bitmaps.decode_bmp(data)
+    if channels in (0, pixels.shape[2]):
         return pixels
-    if dtype == np.uint8:
-        return (pixels >> 8).astype(dtype)
-    if image.format == "PNG" and data[_PNG_DEPTH_AT] == 16:
-        raise errors.UnimplementedError(None, None, "16-bit PNG images with several channels decode only to uint8")
-    return pixels.astype(dtype) * 257
+    if not may_convert or channels < 3:
+        raise ValueError(f"it has {pixels.shape[2]} channels, not {channels}")
+    colours = pixels.repeat(3, -1) if pixels.shape[2] == 1 else pixels[..., :3]
+    return colours if channels == 3 else np.insert(colours, 3, 255, -1)
+
+
+def _gif_pixels(data: bytes, channels: int, op: Operation) -> np.ndarray:
+    if channels not in (0, 3):
+        raise ValueError(f"it has 3 channels, not {channels}")
+    if op.type == "DecodeGif" or op.attrs.get("expand_animations"):
+        return bitmaps.decode_gif(data)
+    frames = bitmaps.decode_gif(data, only_first=op.type == "DecodeImage")
+    if len(frames) > 1:
+        raise ValueError(f"it has {len(frames)} frames, which takes decode_gif or decode_image")
+    return frames[0]
+
+
+def _decode(data: bytes, kind: str, op: Operation) -> np.ndarray:
+    """As in TensorFlow, each op reads the other ops' formats too."""
+    channels, dtype = op.attrs.get("channels", 3), op.outputs[0].dtype.numpy
+    if kind == "PNG":
+        pixels = png.decode(data, channels, np.dtype(np.uint8 if dtype == np.uint8 else np.uint16))
+    elif kind == "JPEG":
+        given = op.attrs.keys() & {field.name for field in dataclasses.fields(jpeg.Options)}
+        pixels = jpeg.decode(data, channels, jpeg.Options(**{key: op.attrs[key] for key in given}))
+    elif kind == "GIF":
+        pixels = _gif_pixels(data, channels, op)
+    else:
+        pixels = _bmp_pixels(data, channels, may_convert=op.type != "DecodeBmp")
+    if op.type == "DecodeGif" and pixels.ndim == 3:
+        return pixels[None]
+    if dtype.kind == "f":
+        return pixels.astype(dtype) * dtype.type(1 / np.iinfo(pixels.dtype).max)
+    return pixels if pixels.dtype == dtype else pixels.astype(dtype) << 8
 
 
 def _decoded_shape(op: Operation) -> TensorShape:
@@ -141,14 +148,21 @@ def _decoded_shape(op: Operation) -> TensorShape:
 def lower_decode(b: Lowering, contents: Value) -> tuple[Value, ...]:
     require(b, not contents.rank, "the contents must be one string, but have shape {}", contents.shape)
     op = b.op
+    if op.attrs.get("dct_method", "") not in _DCT_METHODS:
+        raise b.error(errors.InvalidArgumentError, f"dct_method must be one of {_DCT_METHODS}")
+    if op.attrs.get("ratio", 1) not in (1, 2, 4, 8) or op.attrs.get("channels", 0) not in range(5):
+        raise b.error(errors.InvalidArgumentError, "ratio must be 1, 2, 4 or 8, and channels from 0 to 4")
 
-    def decode(data: np.ndarray) -> list[np.ndarray]:
-        from PIL.Image import DecompressionBombError
-
+    def decode(scalar: np.ndarray) -> list[np.ndarray]:
+        data = scalar.item()
+        kind = next((kind for kind, signature in _SIGNATURES.items() if data.startswith(signature)), None)
+        if kind is None:
+            message = f"these {len(data)} bytes are no valid JPEG, PNG, GIF or BMP image: they begin {data[:16]!r}"
+            raise errors.InvalidArgumentError(None, None, message)
         try:
-            return [np.ascontiguousarray(_decode(data.item(), op))]
-        except (DecompressionBombError, EOFError, OSError, SyntaxError, ValueError) as error:
-            message = f"these {len(data.item())} bytes are no valid JPEG, PNG, GIF or BMP image: {error}"
+            return [np.ascontiguousarray(_decode(data, kind, op))]
+        except ValueError as error:
+            message = f"cannot decode this {kind} image of {len(data)} bytes: {error}"
             raise errors.InvalidArgumentError(None, None, message) from None
 
     return b.host(decode, [contents], [(op.outputs[0].dtype.numpy, op.outputs[0].shape.sizes)])
@@ -162,7 +176,7 @@ def _encoder(op_type: str, image: Any, allowed: list[dtypes.DType], name: str | 
 
 
 def encode_png(image: Any, compression: int = -1, name: str | None = None) -> Tensor:
-    """The PNG file of a uint8 image with 1 to 4 channels, or of a uint16 image with one."""
+    """The PNG file of a uint8 or uint16 image with 1 to 4 channels."""
     return _encoder("EncodePng", image, [dtypes.uint8, dtypes.uint16], name, compression=compression)
 
 
@@ -180,39 +194,38 @@ def encode_jpeg(
     name: str | None = None,
 ) -> Tensor:
     """The JPEG file of a uint8 image with 1 or 3 channels."""
-    if density_unit != "in" or xmp_metadata:
-        raise NotImplementedError("encode_jpeg supports neither xmp_metadata nor a density_unit other than 'in'")
-    if format not in ("", "grayscale", "rgb") or not 0 <= quality <= 100:
+    if format not in _JPEG_CHANNELS or not 0 <= quality <= 100:
         raise ValueError(f"Need the format '', 'grayscale' or 'rgb' and a quality in [0, 100]: {format!r}, {quality}")
+    if density_unit not in ("in", "cm"):
+        raise ValueError(f"density_unit must be 'in' or 'cm', not {density_unit!r}")
     attrs = {"format": format, "quality": quality, "progressive": progressive, "optimize_size": optimize_size}
-    attrs |= {"chroma_downsampling": chroma_downsampling, "x_density": x_density, "y_density": y_density}
+    attrs |= {"chroma_downsampling": chroma_downsampling, "density_unit": density_unit}
+    attrs |= {"x_density": x_density, "y_density": y_density, "xmp_metadata": xmp_metadata}
     return _encoder("EncodeJpeg", image, [dtypes.uint8], name, **attrs)
 
 
-def _encoded(b: Lowering, image: Value, kind: str, channels: list[int], **options: Any) -> tuple[Value, ...]:
+def _encoded(b: Lowering, image: Value, channels: list[int], write: Callable[[np.ndarray], bytes]) -> tuple[Value, ...]:
     require(b, image.rank == 3, "needs one image, but the input has shape {}", image.shape)
 
     def encode(pixels: np.ndarray) -> list[np.ndarray]:
-        from PIL import Image
-
         if pixels.shape[2] not in channels or not pixels.size:
             message = f"needs pixels with {' or '.join(map(str, channels))} channels, not the shape {pixels.shape}"
             raise errors.InvalidArgumentError(None, None, message)
-        Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels).save(file := io.BytesIO(), kind, **options)
-        return [np.array(file.getvalue(), object)]
+        return [np.array(write(pixels), object)]
 
     return b.host(encode, [image], [(dtypes.string.numpy, [])])
 
 
 @op("EncodePng", shape=scalar, dtype=always(dtypes.string))
 def lower_encode_png(b: Lowering, image: Value, *, compression: int) -> tuple[Value, ...]:
-    return _encoded(b, image, "PNG", list(_MODES) if image.dtype == np.uint8 else [1], compress_level=compression)
+    require(b, -1 <= compression <= 9, "compression must be from -1 to 9, not {}", compression)
+    return _encoded(b, image, [1, 2, 3, 4], lambda pixels: png.encode(pixels, compression))
 
 
 @op("EncodeJpeg", shape=scalar, dtype=always(dtypes.string))
-def lower_encode_jpeg(b: Lowering, image: Value, *, format: str, quality: int, progressive: bool) -> tuple[Value, ...]:
-    attrs = b.op.attrs
-    options = {"optimize": attrs["optimize_size"], "dpi": (attrs["x_density"], attrs["y_density"])}
-    options |= {"quality": quality, "progressive": progressive}
-    options["subsampling"] = "4:2:0" if attrs["chroma_downsampling"] else "4:4:4"
-    return _encoded(b, image, "JPEG", {"grayscale": [1], "rgb": [3]}.get(format, [1, 3]), **options)
+def lower_encode_jpeg(b: Lowering, image: Value, *, format: str, xmp_metadata: str | bytes) -> tuple[Value, ...]:
+    settings, xmp = {key: b.op.attrs[key] for key in _JPEG_SETTINGS.split()}, as_bytes(xmp_metadata)
+    require(b, len(xmp) <= jpeg.MAX_XMP_BYTES, "xmp_metadata can have at most {} bytes", jpeg.MAX_XMP_BYTES)
+    for size in image.shape[:2]:
+        b.require_at_most(size, jpeg.MAX_SIDE, "a JPEG image has at most {} pixels a side, not {}", jpeg.MAX_SIDE, size)
+    return _encoded(b, image, _JPEG_CHANNELS[format], lambda pixels: jpeg.encode(pixels, xmp_metadata=xmp, **settings))
