@@ -238,7 +238,8 @@ def crop_and_resize_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]
     """As in TensorFlow, the boxes get the gradient of the bilinear method, whichever made the crops."""
     images, boxes, batch, _ = op.inputs
     rows, columns, sizes = _Samples(op, 0), _Samples(op, 1), arrays.shape(images)
-    grad = arrays.where_v2(rows.is_inside & columns.is_inside, grad, 0.0)
+    is_inside = rows.is_inside & columns.is_inside
+    grad = arrays.where_v2(is_inside, grad, 0.0)
     count = sizes[0] * sizes[1] * sizes[2]
 
     def flat_index(row: Tensor, column: Tensor) -> Tensor:
@@ -260,6 +261,7 @@ def crop_and_resize_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]
         down = maths.add_n([share * (at(rows.after, x) - at(rows.before, x)) for x, share in columns.shares])
         across = maths.add_n([share * (at(y, columns.after) - at(y, columns.before)) for y, share in rows.shares])
         edges = [change * axis.slopes[edge] for edge in (0, 1) for change, axis in ((down, rows), (across, columns))]
-        return arrays.stack([maths.reduce_sum(grad * edge, [1, 2, 3]) for edge in edges], 1)
+        terms = [arrays.where_v2(is_inside, grad * edge, 0.0) for edge in edges]  # outside, an edge may be NaN
+        return arrays.stack([maths.reduce_sum(term, [1, 2, 3]) for term in terms], 1)
 
     return [by_images() if needs_gradient(images) else None, by_boxes() if needs_gradient(boxes) else None, None, None]

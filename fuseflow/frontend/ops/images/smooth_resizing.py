@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
-
-import numpy as np
 
 from fuseflow import dtypes
 from fuseflow.frontend.building import make_op
@@ -14,10 +13,12 @@ from fuseflow.frontend.ops.images.resizing import height_and_width, pixel_positi
 from fuseflow.frontend.registry import gradient, op
 from fuseflow.frontend.shape_rules import always
 from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.ir import Dim, Value
+from fuseflow.ir import Dim, Value, dims
 from fuseflow.ir.program import FLOAT32, INT32
 
 CUBIC_STEPS = 1024  # TensorFlow rounds a position between two pixels to this many steps
+
+Taps = tuple[Value, Value]  # for each new pixel along an axis, some old ones and their weights
 
 
 def resize_bicubic(
@@ -29,7 +30,7 @@ def resize_bicubic(
     )
 
 
-def _taps(b: Lowering, old: Dim, new: Dim) -> tuple[Value, Value]:
+def _cubic_taps(b: Lowering, old: Dim, new: Dim) -> Taps:
     """For each new pixel, four old ones and their weights, by the cubic kernel of Keys (1981)."""
     half_pixel = b.op.attrs["half_pixel_centers"]
     positions = b.expand_dims(pixel_positions(b, old, new) - (0.5 if half_pixel else 0), 1)
@@ -44,13 +45,18 @@ def _taps(b: Lowering, old: Dim, new: Dim) -> tuple[Value, Value]:
     return pixels, leading(b, weights, 5)
 
 
-@op("ResizeBicubic", shape=resized_shape, dtype=always(dtypes.float32))
-def lower_resize_bicubic(b: Lowering, images: Value, size: Value) -> Value:
+def _resampled(b: Lowering, images: Value, size: Value, taps: Callable[[Lowering, Dim, Dim], Taps]) -> Value:
+    """Along each axis in turn, each new pixel as the weighted sum of its taps."""
     x = b.cast(images, FLOAT32)
     for axis, new in enumerate(height_and_width(b, images, size), 1):
-        pixels, weights = _taps(b, images.shape[axis], new)
+        pixels, weights = taps(b, images.shape[axis], new)
         x = b.move_axis(b.reduce("add", b.gather(b.move_axis(x, axis, 0), pixels) * weights, [1]), 0, axis)
     return x
+
+
+@op("ResizeBicubic", shape=resized_shape, dtype=always(dtypes.float32))
+def lower_resize_bicubic(b: Lowering, images: Value, size: Value) -> Value:
+    return _resampled(b, images, size, _cubic_taps)
 
 
 @gradient("ResizeBicubic")
@@ -62,7 +68,7 @@ def resize_bicubic_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
 def lower_resize_bicubic_grad(b: Lowering, grad: Value, images: Value) -> Value:
     require(b, grad.rank == images.rank == 4, "needs images of rank 4, not of shape {}", images.shape)
     for axis in (1, 2):
-        (pixels, weights), rows = _taps(b, images.shape[axis], grad.shape[axis]), b.move_axis(grad, axis, 0)
+        (pixels, weights), rows = _cubic_taps(b, images.shape[axis], grad.shape[axis]), b.move_axis(grad, axis, 0)
         zeros = b.zeros([images.shape[axis], *rows.shape[1:]], FLOAT32)
         grad = b.move_axis(b.scatter("add", zeros, b.expand_dims(rows, 1) * weights, pixels), 0, axis)
     return b.cast(grad, images.dtype)
@@ -73,13 +79,21 @@ def resize_area(images: Any, size: Any, align_corners: bool = False, name: str |
     return resize_op("ResizeArea", images, size, name, align_corners=align_corners)
 
 
+def _area_taps(b: Lowering, old: Dim, new: Dim) -> Taps:
+    """The old pixels that each new one covers, and how much of it each makes up. The last reaches as far as is needed.
+
+    A tap that a new pixel does not need is -1, which reads zero. A weight of zero would let a NaN through.
+    """
+    trimmed = dims.minimum(1, new - 1) if b.op.attrs["align_corners"] else 0
+    length, count = old - trimmed, new - trimmed
+    most = length // count + 2 * dims.minimum(1, length % count)
+    scale, index = spacing(b, old, new), b.iota([new, 1], 0, FLOAT32)
+    start, end = index * scale, (index + 1) * scale
+    edges = b.floor(start) + b.iota([dims.maximum(1, most)], 0, FLOAT32)
+    pixels = b.select(edges < end, b.minimum(b.cast(edges, INT32), b.sizes(old - 1, INT32)), -1)
+    return pixels, leading(b, b.maximum(b.minimum(end, edges + 1) - b.maximum(start, edges), 0) / scale, 5)
+
+
 @op("ResizeArea", shape=resized_shape, dtype=always(dtypes.float32))
 def lower_resize_area(b: Lowering, images: Value, size: Value) -> Value:
-    def coverage(old: Dim, new: Dim) -> Value:
-        """How much of each new pixel each old one makes up. The last old one reaches as far as is needed."""
-        scale, index, starts = spacing(b, old, new), b.iota([new, 1], 0, FLOAT32), b.iota([old], 0, FLOAT32)
-        ends = b.select(b.iota([old]) < old - 1, starts + 1, np.inf)
-        return b.maximum(b.minimum((index + 1) * scale, ends) - b.maximum(index * scale, starts), 0) / scale
-
-    rows, columns = map(coverage, images.shape[1:3], height_and_width(b, images, size))
-    return b.contract(columns, "xw", b.contract(rows, "yh", b.cast(images, FLOAT32), "nhwc", "nywc"), "nywc", "nyxc")
+    return _resampled(b, images, size, _area_taps)

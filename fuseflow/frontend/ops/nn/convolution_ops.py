@@ -11,7 +11,7 @@ from fuseflow.frontend.building import make_op
 from fuseflow.frontend.gradients import needs_gradient
 from fuseflow.frontend.lowering import Lowering
 from fuseflow.frontend.ops import arrays
-from fuseflow.frontend.ops.nn.windows import Sliding, by_phase, counts, covering, interleave, windows
+from fuseflow.frontend.ops.nn.windows import Sliding, counts, covering, overlap_add, windows
 from fuseflow.frontend.registry import gradient, op
 from fuseflow.frontend.static_values import constant_value_as_shape
 from fuseflow.frontend.tensor import Operation, Tensor
@@ -38,8 +38,8 @@ class _Convolution:
     """One convolution's sizes, and products of tensors whose axes are labelled with letters.
 
     `n` is the batch, `g` the group, and `c` and `f` are the input and output channels within a group. A capital stands
-    for one axis per spatial axis: `O` counts windows and `K` runs within one; `Q`, `D` and `P` are the blocks, depth
-    and phases of the way back. A depthwise convolution has one group for each input channel.
+    for one axis per spatial axis: `O` counts windows, `K` runs within one, and `I` counts the image's pixels. A
+    depthwise convolution has one group for each input channel.
     """
 
     def __init__(self, b: Lowering, image: Sequence[Dim], filter: Sequence[Dim]) -> None:
@@ -66,9 +66,7 @@ class _Convolution:
             "f": [] if self.is_depthwise and outputs == 1 else [outputs],
             "O": counts(slides),
             "K": window,
-            "Q": [s.blocks for s in slides],
-            "D": [s.depth for s in slides],
-            "P": [s.phases for s in slides],
+            "I": list(image[1:-1]),
         }
 
     def shape(self, letters: str) -> list[Dim]:
@@ -133,9 +131,16 @@ def lower_backprop_input(b: Lowering, sizes: Value, filter: Value, grad: Value) 
     sliding = Sliding.of(b.op)
     shape = sliding.shape_channels_last(b, sizes)
     conv = _Convolution(b, shape, filter.shape)
-    grads = covering(b, conv.checked_gradient(sliding.channels_last(b, grad)), conv.slides)
-    blocks = conv.product(grads, "nQDgf", by_phase(b, filter, conv.slides), "DPcgf", "nQPgc")
-    return sliding.in_layout(b, interleave(b, b.reshape(blocks, [*conv.shape("nQP"), shape[-1]]), conv.slides))
+    grad = conv.checked_gradient(sliding.channels_last(b, grad))
+    if any(s.stride != 1 for s in conv.slides):
+        # With a stride, pixels lie in different numbers of windows. One product for all pixels would need a filter
+        # padded with zeros, which wastes work and carries a NaN in `grad` to pixels outside its window.
+        patches = conv.product(b.widened(grad), "nOgf", b.widened(filter), "Kcgf", "nOKgc")
+        image = overlap_add(b, b.reshape(patches, [*conv.shape("nOK"), shape[-1]]), conv.slides)
+    else:
+        flipped = b.reverse(filter, [axis for axis, s in enumerate(conv.slides) if s.size != 1])
+        image = conv.product(covering(b, grad, conv.slides), "nIKgf", flipped, "Kcgf", "nIgc")
+    return sliding.in_layout(b, b.cast(b.reshape(image, shape), grad.dtype))
 
 
 def lower_backprop_filter(b: Lowering, x: Value, sizes: Value, grad: Value) -> Value:

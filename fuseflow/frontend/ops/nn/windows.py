@@ -4,6 +4,7 @@ Lowerings work on images laid out as [batch, *space, channel]. Going forward, `w
 Going back without a scatter, the padded image is cut into blocks of one stride. The pixel at `phase` within block `q`
 lies in the windows `q - j`, at the offsets `j * stride + phase`, for the few `j` that keep that offset inside a window.
 `covering` gives those windows, `by_phase` arranges what belongs to those offsets, and `interleave` joins the blocks.
+`overlap_add` is the other way back, for when each window's share of each of its pixels is at hand.
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ from fuseflow.frontend.lowering import Lowering
 from fuseflow.frontend.tensor import Operation
 from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Value, dims
+from fuseflow.ir.program import INT32
 
 # For each number of spatial axes, the names of the layouts with channels last and first.
 FORMATS = {1: ("NWC", "NCW"), 2: ("NHWC", "NCHW"), 3: ("NDHWC", "NCDHW")}
@@ -272,3 +274,25 @@ def interleave(b: Lowering, blocks: Value, slides: Sequence[Slide]) -> Value:
     image = b.reshape(blocks, [batch, *(s.blocks * s.stride for s in slides), channels])
     starts = [s.before % s.stride for s in slides]
     return b.slice(image, [0, *starts, 0], [batch, *(s.extent for s in slides), channels])
+
+
+def overlap_add(b: Lowering, patches: Value, slides: Sequence[Slide]) -> Value:
+    """The transpose of `windows`: from [batch, *count, *size, channel], the image in which each pixel sums its own."""
+    rank = len(slides)
+
+    def index(axis: int, size: Dim) -> Value:
+        return b.iota([size if i == axis else 1 for i in range(1 + 2 * rank)], axis, INT32)
+
+    owners, taps = [], []  # for each pixel and each window that may cover it. Where one does not, gather gives zero.
+    for axis, s in enumerate(slides, 1):
+        pixel, back = index(axis, s.extent) + s.before, index(rank + axis, s.depth)
+        if s.stride == 1:
+            owner, tap = pixel - back * s.dilation, back
+        else:
+            owner, tap = pixel // s.stride - back, pixel % s.stride + back * s.stride
+            if s.dilation != 1:
+                tap = b.select(b.equal(tap % s.dilation, 0), tap // s.dilation, -1)
+        owners.append(owner)
+        taps.append(tap)
+    shares = b.gather(patches, index(0, patches.shape[0]), *owners, *taps)
+    return b.reduce("add", shares, range(rank + 1, 2 * rank + 1))

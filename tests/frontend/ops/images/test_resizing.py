@@ -41,3 +41,26 @@ def test_crops_may_flip_and_leave_the_image():
     assert got.reshape(2, 3).tolist() == [[50, 15, 0], [15, 50, -1]]
     with pytest.raises(tf.errors.InvalidArgumentError, match="box index 1"):
         run(tf.image.crop_and_resize(ROW, boxes, [0, 1], [1, 3]))
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf])
+def test_a_pixel_reaches_only_the_areas_that_cover_it(bad):
+    image, size = tf.placeholder(tf.float32, [1, None, None, 1]), tf.placeholder(tf.int32, [2])
+    y = tf.image.resize_area(image, size)
+    with tf.Session() as session:
+        for old, new in [((6, 6), (3, 2)), ((7, 5), (2, 8)), ((9, 10), (4, 4)), ((5, 3), (5, 6))]:
+            x = normal(1, *old, 1)
+            x[0, 2, 1] = bad
+            # With each pixel cut into as many parts as there are new ones, the areas are whole blocks.
+            parts = x[0, ..., 0].repeat(new[0], 0).repeat(new[1], 1).reshape(new[0], old[0], new[1], old[1])
+            got = session.run(y, {image: x, size: new})[0, ..., 0]
+            np.testing.assert_allclose(got, parts.mean((1, 3)), atol=1e-5)
+
+
+def test_samples_outside_the_image_give_the_boxes_no_nan():
+    image = normal(1, 5, 5, 1)
+    spoilt = image.copy()
+    spoilt[0, 0] = np.nan
+    boxes = tf.constant([[-0.4, 0.3, 0.6, 0.7]])
+    got, want = run([tf.gradients(tf.image.crop_and_resize(x, boxes, [0], [2, 2]), boxes)[0] for x in (spoilt, image)])
+    np.testing.assert_allclose(got, want)

@@ -174,3 +174,22 @@ def test_bad_feeds_fail_the_run(build, shape, message):
     y = build(x, tf.zeros([3, 3, 2, 2]))
     with tf.Session() as session, pytest.raises(tf.errors.InvalidArgumentError, match=message):
         session.run(y, {x: np.zeros(shape)})
+
+
+@pytest.mark.parametrize(("size", "stride", "dilation"), [(3, 2, 1), (4, 2, 1), (5, 3, 1), (2, 3, 1), (3, 2, 3)])
+@pytest.mark.parametrize("spoilt", ["grad", "filter"])
+@pytest.mark.parametrize("depthwise", [False, True])
+def test_a_strided_transpose_takes_nan_and_infinity_no_further_than_their_windows(
+    size, stride, dilation, spoilt, depthwise
+):
+    count, extent = 4, 3 * stride + (size - 1) * dilation + 1
+    arrays = {"grad": normal(1, count, count, 2), "filter": normal(size, size, 2, 1 if depthwise else 2, seed=1)}
+    arrays[spoilt].flat[[0, -1]] = np.nan, np.inf
+    grad, filter, want = arrays["grad"], arrays["filter"], np.zeros([1, extent, extent, 2], np.float32)
+    for y, x, i, j in np.ndindex(count, count, size, size):
+        share = filter[i, j, :, 0] * grad[0, y, x] if depthwise else (filter[i, j] * grad[0, y, x]).sum(1)
+        want[0, y * stride + i * dilation, x * stride + j * dilation] += share
+    back = tf.nn.depthwise_conv2d_native_backprop_input if depthwise else tf.nn.conv2d_backprop_input
+    strides, dilations = [1, stride, stride, 1], [1, dilation, dilation, 1]
+    got = fed(lambda grad, filter: back(want.shape, filter, grad, strides, "VALID", dilations=dilations), grad, filter)
+    np.testing.assert_allclose(got, want, atol=1e-5)
