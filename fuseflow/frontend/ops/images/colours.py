@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numbers
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +13,7 @@ from fuseflow.frontend.basic_ops import identity
 from fuseflow.frontend.building import FLOATS, NUMBERS, check_dtype
 from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.images.checks import one_number, provided, with_pixels
 from fuseflow.frontend.ops.maths.reductions import reduce_std
 from fuseflow.frontend.ops.random import random_uniform
 from fuseflow.frontend.scopes import name_scope
@@ -20,6 +22,7 @@ from fuseflow.frontend.tensor import Tensor
 GREY_WEIGHTS = [0.2989, 0.5870, 0.1140]
 # The rows give Y, U and V from red, green and blue.
 _YUV = np.array([[0.299, 0.587, 0.114], [-0.14714119, -0.28886916, 0.43601035], [0.61497538, -0.51496512, -0.10001026]])
+_RGB = np.array([[1, 0, 1.13988303], [1, -0.394642334, -0.58062185], [1, 2.03206185, 0]])  # the inverse
 
 
 def convert_image_dtype(image: Any, dtype: Any, saturate: bool = False, name: str | None = None) -> Tensor:
@@ -49,7 +52,7 @@ def per_image_standardization(image: Any) -> Tensor:
     """Each image with mean 0 and variance 1. The result has the image's type, so cast integers first."""
 
     def standardise(x: Tensor) -> Tensor:
-        x.shape.with_rank_at_least(3)
+        x = with_pixels(x)
         axes, floor = [-3, -2, -1], maths.rsqrt(maths.cast(maths.reduce_prod(arrays.shape(x)[-3:]), x.dtype))
         return (x - maths.reduce_mean(x, axes, True)) / maths.maximum(reduce_std(x, axes, True), floor)
 
@@ -66,16 +69,22 @@ def adjust_contrast(images: Any, contrast_factor: Any) -> Tensor:
 
     def stretch(x: Tensor) -> Tensor:
         mean = maths.reduce_mean(x, [-3, -2], keepdims=True)
-        return (x - mean) * maths.cast(contrast_factor, x.dtype) + mean
+        factor = maths.cast(contrast_factor, x.dtype)
+        if factor.shape.rank:
+            raise ValueError(f"contrast_factor must be a scalar, but has shape {factor.shape}")
+        return (x - mean) * one_number(factor, x.dtype, "contrast_factor") + mean
 
     return _adjusted("adjust_contrast", images, stretch)
 
 
 def adjust_gamma(image: Any, gamma: Any = 1, gain: Any = 1) -> Tensor:
     """`gain * image ** gamma`, on the scale of floats."""
-    if isinstance(gamma, int | float) and gamma < 0:
-        raise ValueError("Gamma should be a non-negative real number.")
-    return _adjusted("adjust_gamma", image, lambda x: gain * x**gamma)
+
+    def correct(x: Tensor) -> Tensor:
+        power: Any = gamma if isinstance(gamma, numbers.Real) else one_number(gamma, x.dtype, "gamma")
+        return gain * provided(x, [power >= 0], "Gamma should be a non-negative real number.") ** power
+
+    return _adjusted("adjust_gamma", image, correct)
 
 
 def _channels(op_type: str, images: Any) -> list[Tensor]:
@@ -108,7 +117,7 @@ def adjust_hue(image: Any, delta: Any, name: str | None = None) -> Tensor:
 
     def turn(x: Tensor) -> Tensor:
         hue, *rest = arrays.unstack(rgb_to_hsv(x), 3, -1)
-        return hsv_to_rgb(arrays.stack([(hue + maths.cast(delta, x.dtype)) % 1, *rest], -1))
+        return hsv_to_rgb(arrays.stack([(hue + one_number(delta, x.dtype, "delta")) % 1, *rest], -1))
 
     return _adjusted(name or "adjust_hue", image, turn, saturate=False)
 
@@ -118,7 +127,7 @@ def adjust_saturation(image: Any, saturation_factor: Any, name: str | None = Non
 
     def scale(x: Tensor) -> Tensor:
         hue, saturation, value = arrays.unstack(rgb_to_hsv(x), 3, -1)
-        saturation = maths.clip_by_value(saturation * maths.cast(saturation_factor, x.dtype), 0, 1)
+        saturation = maths.clip_by_value(saturation * one_number(saturation_factor, x.dtype, "saturation_factor"), 0, 1)
         return hsv_to_rgb(arrays.stack([hue, saturation, value], -1))
 
     return _adjusted(name or "adjust_saturation", image, scale, saturate=False)
@@ -178,4 +187,4 @@ def rgb_to_yuv(images: Any) -> Tensor:
 
 
 def yuv_to_rgb(images: Any) -> Tensor:
-    return _mixed(images, np.linalg.inv(_YUV))
+    return _mixed(images, _RGB)

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import identity, with_dependencies
+from fuseflow.frontend.basic_ops import identity
 from fuseflow.frontend.control import cond
 from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.ops.assertions import Assert
+from fuseflow.frontend.ops.images.checks import provided, with_pixels
 from fuseflow.frontend.ops.images.resizing import resize_bilinear, resize_nearest_neighbor
 from fuseflow.frontend.ops.images.smooth_resizing import resize_area, resize_bicubic
 from fuseflow.frontend.ops.random import random_uniform
@@ -30,7 +30,7 @@ _RESIZERS: dict[int, Callable[..., Tensor]] = dict(
 )
 
 
-def _as_image(image: Any) -> Tensor:
+def _image_or_batch(image: Any) -> Tensor:
     """An image or a batch. A tensor of unknown rank is taken for one image."""
     x = convert_to_tensor(image, name="image")
     if x.shape.rank is None:
@@ -38,6 +38,10 @@ def _as_image(image: Any) -> Tensor:
     if x.shape.rank not in (3, 4):
         raise ValueError(f"'image' must have either 3 or 4 dimensions, but has shape {x.shape}")
     return x
+
+
+def _as_image(image: Any) -> Tensor:
+    return with_pixels(_image_or_batch(image))
 
 
 def _known(x: Any) -> Any:
@@ -53,14 +57,6 @@ def _extent(x: Tensor) -> list[Any]:
 def _spatial(x: Tensor, pair: Sequence[Any], other: Any) -> list[Any]:
     """An item for each axis: `pair` for the height and the width, and `other` for the rest."""
     return [other] * (len(x.shape) - 3) + [*pair, other]
-
-
-def _provided(x: Tensor, conditions: Sequence[Any], message: str) -> Tensor:
-    """`x`, if all the conditions hold. Those that are tensors are tested by the run."""
-    if not all(holds for holds in conditions if not isinstance(holds, Tensor)):
-        raise ValueError(message)
-    late = [holds for holds in conditions if isinstance(holds, Tensor)]
-    return with_dependencies([Assert(maths.reduce_all(late), [message])], x) if late else x
 
 
 def _sized(x: Tensor, sizes: Sequence[Any], like: Tensor) -> Tensor:
@@ -126,7 +122,7 @@ def crop_to_bounding_box(
             for at, size, whole in zip(starts, sizes, _extent(x))
             for test in (at >= 0, size > 0, at + size <= whole)
         ]
-        x = _provided(x, fits, "The box must have a positive size, and lie inside the image.")
+        x = provided(x, fits, "The box must have a positive size, and lie inside the image.")
         return _sized(arrays.slice(x, _spatial(x, starts, 0), _spatial(x, sizes, -1)), sizes, x)
 
 
@@ -138,7 +134,7 @@ def pad_to_bounding_box(
         x = _as_image(image)
         starts, sizes = [_known(offset_height), _known(offset_width)], [_known(target_height), _known(target_width)]
         margins = [[at, size - at - own] for at, size, own in zip(starts, sizes, _extent(x))]
-        x = _provided(x, [margin >= 0 for pair in margins for margin in pair], "The image must lie inside the target.")
+        x = provided(x, [margin >= 0 for pair in margins for margin in pair], "The image must lie inside the target.")
         return _sized(arrays.pad(x, _spatial(x, margins, [0, 0])), sizes, x)
 
 
@@ -192,7 +188,7 @@ def resize_images(
     if method not in _RESIZERS:
         raise ValueError(f"Resize method is not implemented: {method!r}")
     with name_scope(name, "resize", [images, size]):
-        x = _as_image(images)
+        x = _image_or_batch(images)
         try:
             size = convert_to_tensor(size, dtypes.int32, "size")
             size.shape.assert_is_compatible_with([2])
