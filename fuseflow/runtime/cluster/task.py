@@ -314,7 +314,7 @@ class Task:
             if method in _SLOW_REQUESTS:
                 spawn(answer, number, getattr(session, method), arguments)
             else:
-                call: Any = {"ping": tuple, "deliver": self.deliver}.get(method) or getattr(session, method)
+                call = self.deliver if method == "deliver" else getattr(session, method)
                 answer(number, call, arguments)
 
         self._channels.add(channel)
