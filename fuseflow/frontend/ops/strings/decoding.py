@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -23,6 +24,8 @@ from fuseflow.ir import Value
 __all__ = ["as_string", "decode_base64", "decode_csv", "decode_raw", "encode_base64", "string_to_number"]
 
 _PARSED = (dtypes.float32, dtypes.float64, dtypes.int32, dtypes.int64)
+_SPECIAL_IN_CSV = re.compile(rb'["\r\n]')
+_BASE64 = re.compile(rb"(?:[\w-]{4})*+(?:[\w-]{2}(?:==)?|[\w-]{3}=?)?")
 
 
 def _invalid(message: str) -> errors.InvalidArgumentError:
@@ -71,6 +74,8 @@ def parse_number(text: bytes, dtype: np.dtype) -> int | float:
     if b"_" in text:
         raise ValueError(text)
     if dtype.kind == "f":
+        if text.isspace():
+            return 0.0  # as in TensorFlow, where "1, ,3" is a row of three floats
         return float.fromhex(text.decode()) if b"x" in text.lower() else float(text)
     if b"+" in text or not -(limit := 1 << 8 * dtype.itemsize - 1) <= (number := int(text)) < limit:
         raise ValueError(text)
@@ -153,17 +158,23 @@ def decode_csv(
 
 
 def _fields(line: bytes, delimiter: bytes, has_quotes: bool) -> Iterator[bytes]:
-    if not (has_quotes and b'"' in line):
+    """Line ends before a field are skipped. Anywhere else, they must be within quotes."""
+    if not _SPECIAL_IN_CSV.search(line):
         yield from line.split(delimiter) if line else ()
         return
-    mark = re.escape(delimiter)
-    field, position = re.compile(b'(?:"((?:[^"]|"")*)"|([^"%s]*))(%s|\\Z)' % (mark, mark)), 0
+    mark, position = re.escape(delimiter), 0
+    text = rb'"((?:[^"]|"")*+)"|([^"\r\n%s]*)' if has_quotes else rb"(?!)()|([^\r\n%s]*)"
+    field = re.compile(rb"[\r\n]*+(?:\Z|(?:%s)(?:%s|\Z))" % (text % mark, mark))
     while match := field.match(line, position):
-        yield match[2] if match[1] is None else match[1].replace(b'""', b'"')
-        if not match[3]:
+        if match.lastindex is None:
+            yield from [b""] if line.endswith(delimiter) else ()
             return
+        yield match[2] if match[1] is None else match[1].replace(b'""', b'"')
         position = match.end()
-    raise _invalid(f"a quote must enclose a whole field, and one inside it must be doubled: {line!r}")
+    rule = "a quote must enclose a whole field, and one inside it must be doubled"
+    if re.search(rb"[\r\n]", line):
+        rule = f"an unquoted field cannot hold a line end, so strip the record's own; {rule}"
+    raise _invalid(f"{rule}: {line!r}")
 
 
 @string_op("DecodeCSV", dtype=lambda op: [x.dtype.base_dtype for x in op.inputs[1:]])
@@ -173,6 +184,7 @@ def lower_decode_csv(
     if len(delimiter := as_bytes(field_delim)) != 1:
         raise b.error(errors.InvalidArgumentError, "field_delim should be only 1 char")
     missing = (b"", as_bytes(na_value))
+    needed = max(select_cols) + 1 if select_cols else None  # what follows the last selected field is not checked
 
     def value_of(text: bytes, default: np.ndarray, where: str) -> Any:
         if text in missing:
@@ -187,7 +199,7 @@ def lower_decode_csv(
     def decode(lines: np.ndarray, *defaults: np.ndarray) -> list[np.ndarray]:
         columns: list[list[Any]] = [[] for _ in defaults]
         for number, line in enumerate(lines.flat):
-            fields = list(_fields(line, delimiter, use_quote_delim))
+            fields = list(itertools.islice(_fields(line, delimiter, use_quote_delim), needed))
             fields = [fields[i] for i in select_cols if i < len(fields)] if select_cols else fields
             if len(fields) != len(defaults):
                 raise _invalid(f"Expect {len(defaults)} fields but have {len(fields)} in record {number}")
@@ -216,8 +228,8 @@ def decode_base64(input: Any, name: str | None = None) -> Tensor:
 @string_op("DecodeBase64")
 def lower_decode_base64(b: Lowering, x: Value) -> Any:
     def decode(item: bytes) -> bytes:
-        if not re.fullmatch(rb"[\w-]*={0,2}", item) or len(item.rstrip(b"=")) % 4 == 1:
-            raise _invalid(f"Invalid character or length in base64: {item[:80]!r}")
+        if not _BASE64.fullmatch(item):
+            raise _invalid(f"Invalid character, length or padding in base64: {item[:80]!r}")
         return base64.urlsafe_b64decode(item + b"==")
 
     return for_each(b, decode, x)

@@ -113,7 +113,7 @@ def split(
     source: Any = None,
     name: str | None = None,
 ) -> SparseTensor:
-    """The pieces of a string or a vector of them, as Python's `split` gives them."""
+    """The pieces of a string or a vector of them, much as Python's `split` gives them."""
     x = convert_to_tensor(renamed_argument("input", input, "source", source), dtypes.string)
     inputs = {"input": arrays.expand_dims(x, 0) if x.shape.rank == 0 else x, "sep": "" if sep is None else sep}
     return _sparse_result(result_type, make_string_op("StringSplitV2", inputs, name, maxsplit=int(maxsplit)))
@@ -154,7 +154,14 @@ def lower_string_split(b: Lowering, x: Value, delimiter: Value, *, skip_empty: b
 
 @_splitting_op("StringSplitV2")
 def lower_split(b: Lowering, x: Value, sep: Value, *, maxsplit: int) -> Any:
-    return _lower_pieces(b, x, sep, lambda item, mark: item.split(mark or None, maxsplit or -1))
+    def cut(item: bytes, mark: bytes) -> list[bytes]:
+        if maxsplit == 0:
+            return [item]
+        pieces = item.split(mark or None, maxsplit)
+        # After `maxsplit` words, the rest is a piece even if it is empty.
+        return [*pieces, b""] if not mark and len(pieces) == maxsplit else pieces
+
+    return _lower_pieces(b, x, sep, cut)
 
 
 def _checked_unit(unit: str) -> str:
