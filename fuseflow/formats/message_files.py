@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 from typing import Any
 
@@ -22,16 +21,22 @@ def parse_binary(cls: Any, data: bytes | memoryview, source: str) -> Any:
         raise files.data_loss(f"Cannot read {source} as a {cls.__name__}: it is {what}") from None
 
 
+def decode_text(data: bytes, errors: str = "strict") -> str:
+    """UTF-8, or the encoding that a byte order mark names."""
+    import webencodings
+
+    return webencodings.decode(data, "utf-8", errors)[0]
+
+
 def parse_text(cls: Any, data: bytes, source: str) -> Any:
-    """Like `parse_binary`, for the text format, in UTF-8 or, after a byte order mark, UTF-16."""
+    """Like `parse_binary`, for the text format."""
     from google.protobuf import text_format
 
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
-        lines = data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        lines = decode_text(data).replace("\r\n", "\n").replace("\r", "\n").split("\n")
         return text_format.MergeLines(lines, cls(), descriptor_pool=cls.DESCRIPTOR.file.pool)
-    except UnicodeError as error:
-        problem = f"it is not {encoding.removesuffix('-sig').upper()} text ({error})"
+    except UnicodeDecodeError as error:
+        problem = f"it is not {error.encoding.upper()} text ({error})"
     except text_format.ParseError as error:
         problem = str(error)[:500]
     except RecursionError:
