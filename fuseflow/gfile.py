@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator as _Iterator
 
 from fuseflow.formats import file_system as _system
+from fuseflow.formats import files as _files
 from fuseflow.formats.files import Path as _Path
 from fuseflow.namespaces import late_names as _late_names
 
@@ -16,11 +17,11 @@ def Copy(oldpath: _Path, newpath: _Path, overwrite: bool = False) -> None:
 
 
 def DeleteRecursively(dirname: _Path) -> None:
-    _system.rmtree(dirname)
+    _files.rmtree(dirname)
 
 
 def Exists(filename: _Path) -> bool:
-    return _system.exists(filename)
+    return _files.exists(filename)
 
 
 def Glob(filename: _Path | list[_Path]) -> list[str]:
@@ -28,31 +29,31 @@ def Glob(filename: _Path | list[_Path]) -> list[str]:
 
 
 def IsDirectory(dirname: _Path) -> bool:
-    return _system.isdir(dirname)
+    return _files.isdir(dirname)
 
 
 def ListDirectory(dirname: _Path) -> list[str]:
-    return _system.listdir(dirname)
+    return _files.listdir(dirname)
 
 
 def MakeDirs(dirname: _Path) -> None:
-    _system.makedirs(dirname)
+    _files.makedirs(dirname)
 
 
 def MkDir(dirname: _Path) -> None:
-    _system.mkdir(dirname)
+    _files.mkdir(dirname)
 
 
 def Remove(filename: _Path) -> None:
-    _system.remove(filename)
+    _files.remove(filename)
 
 
 def Rename(oldname: _Path, newname: _Path, overwrite: bool = False) -> None:
     _system.rename(oldname, newname, overwrite)
 
 
-def Stat(filename: _Path) -> _system.FileStatistics:
-    return _system.stat(filename)
+def Stat(filename: _Path) -> _files.FileStatistics:
+    return _files.stat(filename)
 
 
 def Walk(top: _Path, in_order: bool = True) -> _Iterator[tuple[str, list[str], list[str]]]:

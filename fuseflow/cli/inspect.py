@@ -8,7 +8,6 @@ from __future__ import annotations
 import argparse
 import itertools
 import math
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -16,7 +15,7 @@ from typing import Any
 from fuseflow import errors
 from fuseflow.cli import models
 from fuseflow.dtypes import DType
-from fuseflow.formats import messages
+from fuseflow.formats import files, messages
 from fuseflow.formats.bundle_reader import BundleReader, entry_shape
 from fuseflow.formats.message_files import parse_binary
 from fuseflow.formats.records import read_records
@@ -97,7 +96,7 @@ def _show_model(model: models.Model, path: str) -> None:
         _table("Outputs", map(_described, outputs))
 
     prefix = variables_prefix(model.directory) if model.directory is not None else models.checkpoint_at(path)
-    if prefix and os.path.exists(f"{prefix}.index"):
+    if prefix and files.exists(f"{prefix}.index"):
         _show_checkpoint(prefix)
     else:
         _table("Variables", (_described(op.outputs[0]) for op in graph.get_operations() if op.type == "VariableV2"))
@@ -121,7 +120,7 @@ def _show_checkpoint(prefix: str) -> None:
 def _first_record(path: str) -> bytes | None:
     """None if the file does not start with a whole record, whose checksums make that no accident."""
     try:
-        return next(read_records(path), None) if os.path.isfile(path) else None
+        return next(read_records(path), None) if files.isfile(path) else None
     except errors.DataLossError:
         return None
 

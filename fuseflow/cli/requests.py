@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 import zipfile
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -105,20 +104,20 @@ def restore(session: Session, model: models.Model, path: str) -> bool:
 
 
 def _load(path: str) -> Any:
-    with files.os_errors(path), open(path, "rb") as file:
-        start = file.read(256)
-    if not start.startswith((b"\x93NUMPY", b"PK")):
-        raise ValueError(f"{path} is {files.impostor(start) or 'not a .npy or .npz file'}")
-    try:
-        loaded = np.load(path)
-        return loaded if isinstance(loaded, np.ndarray) else dict(loaded)
-    except (EOFError, ValueError, zipfile.BadZipFile) as error:
-        raise ValueError(f"Cannot read {path}: {error}") from None
+    with files.reading(path) as file:
+        if not (start := file.read(256)).startswith((b"\x93NUMPY", b"PK")):
+            raise ValueError(f"{path} is {files.impostor(start) or 'not a .npy or .npz file'}")
+        file.seek(0)
+        try:
+            loaded = np.load(file)
+            return loaded if isinstance(loaded, np.ndarray) else dict(loaded)
+        except (EOFError, ValueError, zipfile.BadZipFile) as error:
+            raise ValueError(f"Cannot read {path}: {error}") from None
 
 
 def _named_values(text: str) -> Iterator[tuple[str, Any]]:
     """The names and values of one --feed. A value is an array, or else the text that stands for it."""
-    name, value = ("", text) if "=" not in text or os.path.exists(text) else text.split("=", 1)
+    name, value = ("", text) if "=" not in text or files.exists(text) else text.split("=", 1)
     loaded = _load(value) if value.lower().endswith((".npy", ".npz")) else value
     if not isinstance(loaded, dict):
         yield name, loaded
@@ -134,7 +133,7 @@ def _array(value: Any, x: Tensor) -> np.ndarray:
     dtype = x.dtype.base_dtype
     if not dtype.is_numpy_compatible:
         raise ValueError(f"{x.name} has a type that cannot be fed")
-    if isinstance(value, str) and dtype is dtypes.string and os.path.isfile(value):
+    if isinstance(value, str) and dtype is dtypes.string and files.isfile(value):
         data = files.read_bytes(value)
         return np.array([data] if x.shape.rank == 1 else data, object)
     if isinstance(value, str):

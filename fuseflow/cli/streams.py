@@ -6,7 +6,6 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from fuseflow import errors
@@ -35,9 +34,9 @@ class _AbsentFunctions(dict[str, Callable[..., Any]]):
 
 
 def holds_ir(path: str) -> bool:
-    if path == "-" or not os.path.isfile(path):
+    if path == "-" or not files.isfile(path):
         return path == "-"
-    with files.os_errors(path), open(path, "rb") as file:
+    with files.reading(path) as file:
         return bool(_STARTS_AS_IR.match(file.read(2**16)))
 
 
@@ -61,8 +60,7 @@ def write(text: str, path: str | None, coloured: bool = False) -> None:
     """To a file, or to standard output; there in colour, if it is a terminal."""
     text = text if text.endswith("\n") or not text else f"{text}\n"
     if path is not None and path != "-":
-        with files.os_errors(path):
-            Path(path).write_text(text, "utf-8", "backslashreplace")
+        files.write_bytes(path, text.encode(errors="backslashreplace"))
         return
     if coloured and sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
         for start, code in _COLOURS.items():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import glob
 import math
 import os
 import re
@@ -13,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.formats import files, messages, tables, varints
+from fuseflow.formats import files, messages, paths, tables, varints
 from fuseflow.formats.checksums import masked_crc
 from fuseflow.formats.message_files import parse_binary
 from fuseflow.formats.slices import TensorSlice
@@ -31,18 +30,18 @@ def find_prefix(path: files.Path) -> str:
     """The prefix of the checkpoint that `path` names, by its prefix or by one of its files."""
     path = os.fsdecode(path)
     for prefix in (path, _FILE_SUFFIX.sub("", path)):
-        if os.path.exists(f"{prefix}.index"):
+        if files.exists(f"{prefix}.index"):
             return prefix
     raise errors.NotFoundError(None, None, f"There is no checkpoint at {path}: {_why_missing(path)}")
 
 
 def _why_missing(path: str) -> str:
-    if os.path.isdir(path):
-        if os.path.exists(variables := os.path.join(path, "variables", "variables.index")):
+    if files.isdir(path):
+        if files.exists(variables := paths.join(path, "variables", "variables.index")):
             return f"it is a SavedModel, whose variables are at {variables.removesuffix('.index')}"
-        return f"it is a directory{_suggestions(os.path.join(path, ''))}"
-    for candidate in (path, *glob.glob(f"{glob.escape(path)}-00000-of-?????")):
-        with contextlib.suppress(OSError), open(candidate, "rb") as file:
+        return f"it is a directory{_suggestions(paths.join(path, ''))}"
+    for candidate in (path, *files.starting_with(f"{path}-00000-of-")):
+        with contextlib.suppress(errors.OpError), files.reading(candidate, reads_ahead=False) as file:
             if what := files.impostor(file.read(256)):
                 return f"it is {what}"
             file.seek(-len(tables.MAGIC), os.SEEK_END)
@@ -52,7 +51,7 @@ def _why_missing(path: str) -> str:
 
 
 def _suggestions(start: str) -> str:
-    found = [name.removesuffix(".index") for name in sorted(glob.glob(f"{glob.escape(start)}*.index"))]
+    found = [name.removesuffix(".index") for name in files.starting_with(start) if name.endswith(".index")]
     return f"; did you mean {' or '.join(found[-3:])}?" if found else ""
 
 
@@ -146,9 +145,9 @@ class BundleReader:
             if not fits or min((entry.offset, *shape)) < 0:
                 raise ValueError(f"{name} has shape {list(shape)} and {entry.size} bytes at {entry.offset}")
         path = shard_path(self.prefix, entry.shard_id, self.shard_count)
-        with files.os_errors(path), open(path, "rb") as file:
+        with files.reading(path, reads_ahead=False) as file:
             try:
-                if (size := os.fstat(file.fileno()).st_size) < entry.offset + entry.size:
+                if (size := file.seek(0, os.SEEK_END)) < entry.offset + entry.size:
                     raise ValueError(f"it has {size} bytes, but {name} ends at {entry.offset + entry.size}")
                 data = np.empty(entry.size, np.uint8)
                 file.seek(entry.offset)

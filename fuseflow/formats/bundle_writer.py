@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-import glob
 import os
-import shutil
+import re
 import threading
 from collections.abc import Iterable, Sequence
 from typing import Any, BinaryIO
@@ -13,7 +12,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.formats import files, messages, tables, varints
+from fuseflow.formats import files, messages, paths, tables, varints
 from fuseflow.formats.bundle_reader import VERSION, BundleReader, shard_path, string_checksums
 from fuseflow.formats.checksums import masked_crc
 from fuseflow.formats.slices import TensorSlice
@@ -28,8 +27,8 @@ def write_bundle(prefix: str, tensors: Iterable[tuple[bytes, TensorSlice | None,
     """Saves each array under its name: as the whole tensor, or as the given part of it."""
     entries: Entries = {}
     with files.os_errors(prefix), files.scratch(shard_path(prefix, 0, 1)) as data_path:
-        os.makedirs(os.path.dirname(prefix) or ".", exist_ok=True)
-        with open(data_path, "wb") as file:
+        files.makedirs(paths.dirname(prefix))
+        with files.creating(data_path) as file:
             for name, part, array in tensors:
                 entry = _append(file, array)
                 if part is None or part.shape == part.full_shape:
@@ -38,8 +37,6 @@ def write_bundle(prefix: str, tensors: Iterable[tuple[bytes, TensorSlice | None,
                     shape, slices = shape_to_proto(part.full_shape), [part.to_proto()]
                     _add(entries, name, messages.BundleEntryProto(dtype=entry.dtype, shape=shape, slices=slices))
                     _add(entries, part.key(name), entry)
-            file.flush()
-            os.fsync(file.fileno())
         _commit(prefix, [data_path], entries)
 
 
@@ -81,14 +78,13 @@ def merge_bundles(sources: Sequence[str], prefix: str, delete_old_dirs: bool) ->
             entry.shard_id += 0 if entry.slices else len(shards)
             _add(entries, key, entry)
         shards += [shard_path(reader.prefix, i, reader.shard_count) for i in range(reader.shard_count)]
-    with files.os_errors(prefix):
-        os.makedirs(os.path.dirname(prefix) or ".", exist_ok=True)
-        _commit(prefix, shards, entries)
+    files.makedirs(paths.dirname(prefix))
+    _commit(prefix, shards, entries)
     for source in {reader.prefix for reader in readers} - {prefix}:
         remove_bundle(source)
         if delete_old_dirs:
-            with contextlib.suppress(OSError):  # it still holds other files
-                os.rmdir(os.path.dirname(source))
+            with contextlib.suppress(errors.OpError):  # it still holds other files
+                files.rmdir(paths.dirname(source))
 
 
 def _commit(prefix: str, shards: Sequence[str], entries: Entries) -> None:
@@ -101,32 +97,26 @@ def _commit(prefix: str, shards: Sequence[str], entries: Entries) -> None:
     with _committing:
         if _shard_count(prefix) == count:
             for i, shard in enumerate(shards):
-                _duplicate(shard, shard_path(prefix, i, count + 1))
+                files.duplicate(shard, shard_path(prefix, i, count + 1))
             _write_index(prefix, count + 1, entries)
         for i, shard in enumerate(shards):
-            os.replace(shard, shard_path(prefix, i, count))
+            files.replace(shard, shard_path(prefix, i, count))
         _write_index(prefix, count, entries)
-        for path in glob.glob(f"{glob.escape(prefix)}.data-?????-of-?????"):
+        for path in _data_files(prefix):
             if not path.endswith(f"{count:05}"):
-                os.remove(path)
+                files.remove(path)
 
 
 def _shard_count(prefix: str) -> int | None:
     try:
         return BundleReader(f"{prefix}.index").shard_count
-    except errors.OpError:
+    except (errors.NotFoundError, errors.DataLossError, errors.UnimplementedError):
         return None
 
 
-def _duplicate(source: str, target: str) -> None:
-    with files.scratch(target) as link:
-        try:
-            os.link(source, link)
-        except OSError:  # the file system has no hard links
-            with open(source, "rb") as original, files.replacing(target) as copy:
-                shutil.copyfileobj(original, copy)
-        else:
-            os.replace(link, target)
+def _data_files(prefix: str) -> list[str]:
+    start = f"{prefix}.data-"
+    return [path for path in files.starting_with(start) if re.fullmatch(r"\d{5}-of-\d{5}", path[len(start) :])]
 
 
 def _write_index(prefix: str, shard_count: int, entries: Entries) -> None:
@@ -138,6 +128,5 @@ def _write_index(prefix: str, shard_count: int, entries: Entries) -> None:
 
 def remove_bundle(prefix: str) -> None:
     """Deletes a checkpoint, its index first."""
-    for path in (f"{prefix}.index", *glob.glob(f"{glob.escape(prefix)}.data-?????-of-?????")):
-        with files.os_errors(path), contextlib.suppress(FileNotFoundError):
-            os.remove(path)
+    for path in (f"{prefix}.index", *_data_files(prefix)):
+        files.remove_if_present(path)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import os
 import re
@@ -10,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from fuseflow.formats import files, messages, varints
-from fuseflow.formats.message_files import parse_binary, parse_text
+from fuseflow.formats.message_files import decode_text, parse_binary, parse_text
 
 HOW_TO_LOAD = {
     "GraphDef": "tf.import_graph_def",
@@ -29,8 +28,7 @@ _NODE_TAG, _LENGTH_DELIMITED = 0x0A, 2
 
 def text_kind(data: bytes) -> str | None:
     """The name of the message whose text form `data` begins like."""
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    word = _FIRST_WORD.match(data[:_SNIFFED_BYTES].decode("utf-16" if is_wide else "utf-8-sig", "replace"))
+    word = _FIRST_WORD.match(decode_text(data[:_SNIFFED_BYTES], "replace"))
     return _KIND_OF_FIRST_WORD.get(word[1]) if word else None
 
 
@@ -122,7 +120,7 @@ class StreamedGraphDef:
     @staticmethod
     def open(path: str) -> StreamedGraphDef | None:
         """None if the file is anything but a whole one."""
-        with files.os_errors(path), open(path, "rb") as file:
+        with files.reading(path) as file:
             if binary_kind(file.read(_SNIFFED_BYTES)) != "GraphDef":
                 return None
             spans, rest, start, end = [], messages.GraphDef(), 0, file.seek(0, os.SEEK_END)
@@ -145,7 +143,7 @@ class StreamedGraphDef:
 
     @property
     def node(self) -> Iterator[Any]:
-        with files.os_errors(self._path), open(self._path, "rb") as file:
+        with files.reading(self._path) as file:
             for start, size in self._spans:
                 file.seek(start)
                 yield parse_binary(messages.NodeDef, file.read(size), self._path)

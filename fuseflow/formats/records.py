@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gzip
 import io
 import os
 import struct
@@ -19,6 +18,8 @@ MAX_RECORD_BYTES = 2**32  # twice the largest message; a few megabytes of a comp
 _HEADER = struct.Struct("<QI")
 _CHUNK_SIZE = 1 << 20  # a record is read in pieces, so that memory follows the bytes there are and not a stated length
 _GZIP_WINDOW = 16  # what zlib adds to the window's bits to mean gzip's framing
+_GZIP_MAGIC = b"\x1f\x8b"
+_FLUSH_MARK = b"\0\0\xff\xff"  # how a compressed stream ends when zlib has flushed it
 
 
 class TFRecordCompressionType:
@@ -87,8 +88,7 @@ class TFRecordWriter:
 
     def __init__(self, path: files.Path, options: Any = None) -> None:
         self._path, self._compressor = path, _compressor(options)
-        with files.os_errors(path):
-            self._file = open(path, "wb")  # noqa: SIM115
+        self._file = files.open_file(path, "wb")
         self._finish = weakref.finalize(self, _finish, self._file, self._compressor)
 
     def write(self, record: bytes | str) -> None:
@@ -125,24 +125,53 @@ def _finish(file: BinaryIO, compressor: Any) -> None:
         file.write(compressor.flush() if compressor else b"")
 
 
-class Inflated(io.RawIOBase):
-    """What `gzip.GzipFile` is for gzip, for a zlib stream."""
+class _Inflated(io.RawIOBase):
+    """Unlike `gzip.GzipFile`, it reads zlib's framing too, and takes a stream that ends where it was flushed."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        self._file, self._zlib = file, zlib.decompressobj()
+    def __init__(self, file: BinaryIO, is_gzip: bool) -> None:
+        self._file, self._is_gzip = file, is_gzip
+        self._zlib = self._decompressor()
+        self._last_bytes = _FLUSH_MARK  # an empty file is not cut short
+
+    def _decompressor(self) -> Any:
+        return zlib.decompressobj(zlib.MAX_WBITS + _GZIP_WINDOW * self._is_gzip)
+
+    def _read(self) -> bytes:
+        compressed = self._file.read(io.DEFAULT_BUFFER_SIZE)
+        self._last_bytes = (self._last_bytes + compressed[-len(_FLUSH_MARK) :])[-len(_FLUSH_MARK) :]
+        return compressed
+
+    def _next_member(self) -> bytes:
+        """The start of another gzip stream, as after `cat a.gz b.gz`. Zeros may pad the last."""
+        compressed = self._zlib.unused_data.lstrip(b"\0")
+        while not compressed and (more := self._read()):
+            compressed = more.lstrip(b"\0")
+        return compressed
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         data = b""
-        while not data and not self._zlib.eof:
-            compressed = self._zlib.unconsumed_tail or self._file.read(io.DEFAULT_BUFFER_SIZE)
+        while not data:
+            if not self._zlib.eof:
+                compressed = self._zlib.unconsumed_tail or self._read()
+            elif self._is_gzip and (compressed := self._next_member()):
+                self._zlib = self._decompressor()
+            else:
+                break
             data = self._zlib.decompress(compressed, len(buffer))
-            if not (data or compressed):
-                raise EOFError
+            if not (data or compressed or self._zlib.eof):
+                if self._last_bytes == _FLUSH_MARK:
+                    break
+                raise EOFError("it ends too soon")
         buffer[: len(data)] = data
         return len(data)
+
+
+def inflated(file: BinaryIO, compression: str) -> io.BufferedReader:
+    """What a "GZIP" or "ZLIB" file holds. Reading raises EOFError if it is cut short, or zlib.error."""
+    return io.BufferedReader(_Inflated(file, compression == "GZIP"))
 
 
 def tf_record_iterator(path: files.Path, options: Any = None) -> Iterator[bytes]:
@@ -153,22 +182,32 @@ def tf_record_iterator(path: files.Path, options: Any = None) -> Iterator[bytes]
 
 def read_records(path: files.Path, may_be_growing: bool = False) -> Iterator[bytes]:
     """The records of a file. If it `may_be_growing`, one that is cut short at the end is no error."""
-    with files.os_errors(path), open(path, "rb") as file:
-        start, count = file.peek(256), 0
+    with files.reading(path) as file:
+        start, count = file.peek(256)[:256], 0
         try:
             stream = _uncompressed(file, start)
-            while header := stream.read(_HEADER.size):
-                yield _record(stream, header)
+            while first := _first_byte(stream, count):
+                yield _record(stream, first + stream.read(_HEADER.size - 1))
                 count += 1
         except EOFError:
             if not may_be_growing:
                 raise files.data_loss(f"{os.fsdecode(path)} has a truncated record after {count} whole ones") from None
-        except (ValueError, zlib.error, gzip.BadGzipFile) as error:
+        except (ValueError, zlib.error) as error:
             problem = f"has a corrupted record after {count} whole ones ({error})"
             if not count:
                 what = files.impostor(start) if stream is file else None
                 problem = f"is {what or f'corrupt, or not a TFRecord file ({error})'}"
             raise files.data_loss(f"{os.fsdecode(path)} {problem}") from None
+
+
+def _first_byte(stream: BinaryIO, count: int) -> bytes:
+    """That of the record after `count` others, or none at the end."""
+    try:
+        return stream.read(1)
+    except EOFError:
+        if not count:
+            raise
+        return b""  # TensorFlow's flush leaves no mark, but it comes after a whole record
 
 
 def _is_header(data: bytes) -> bool:
@@ -178,10 +217,10 @@ def _is_header(data: bytes) -> bool:
 def _uncompressed(file: BinaryIO, start: bytes) -> Any:
     if len(start) < 2 or _is_header(start[: _HEADER.size]):
         return file
-    if start.startswith(b"\x1f\x8b"):
-        return gzip.GzipFile(fileobj=file)
+    if start.startswith(_GZIP_MAGIC):
+        return inflated(file, "GZIP")
     is_zlib = start[0] % 16 == zlib.DEFLATED and int.from_bytes(start[:2]) % 31 == 0
-    return io.BufferedReader(Inflated(file)) if is_zlib else file
+    return inflated(file, "ZLIB") if is_zlib else file
 
 
 def _record(stream: BinaryIO, header: bytes) -> bytes:

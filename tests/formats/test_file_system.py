@@ -12,16 +12,17 @@ def directory(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_text_is_utf8_with_its_own_line_ends():
+def test_text_is_utf8_and_only_read_keeps_carriage_returns():
     with tf.gfile.GFile("a", "w") as file:
         file.write("é\r\n")
         file.write(b"b\rc")
     with tf.gfile.Open("a") as file:
-        assert (file.readline(), file.tell(), list(file), file.size()) == ("é\r\n", 4, ["b\rc"], 7)
+        assert (file.readline(), file.tell(), list(file), file.size()) == ("é\n", 4, ["bc"], 7)
         file.seek(-1, 2)
         assert file.read() == "c"
-    tf.io.gfile.GFile("a", "a").write("!")
-    assert tf.gfile.FastGFile("a", "rb").readlines() == [b"\xc3\xa9\r\n", b"b\rc!"]
+    tf.io.gfile.GFile("a", "a").write("!\n\r")
+    assert tf.gfile.GFile("a").read() == "é\r\nb\rc!\n\r"
+    assert tf.gfile.FastGFile("a", "rb").readlines() == [b"\xc3\xa9\n", b"bc!\n"]
 
 
 def test_other_libraries_can_use_a_file():
@@ -57,7 +58,7 @@ def test_directories():
         (tf.errors.PermissionDeniedError, lambda: tf.gfile.GFile("a").write("")),
         (tf.errors.InvalidArgumentError, lambda: tf.gfile.GFile("a", "x")),
         (tf.errors.AlreadyExistsError, lambda: tf.gfile.Copy("absent", ".")),
-        (tf.errors.UnimplementedError, lambda: tf.gfile.MakeDirs("gs://bucket/a")),
+        (tf.errors.UnimplementedError, lambda: tf.gfile.MakeDirs("unheardof://bucket/a")),
     ],
 )
 def test_errors(error, action):

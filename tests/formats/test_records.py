@@ -41,9 +41,40 @@ def test_no_damage_gives_a_wrong_record(tmp_path, kind):
         for damaged in (data[:i], data[:i] + bytes([data[i] ^ 0x41]) + data[i + 1 :]):
             path.write_bytes(damaged)
             try:
-                assert list(tf.io.tf_record_iterator(path)) == [b"some bytes"] and len(damaged) == len(data)
+                assert list(tf.io.tf_record_iterator(path)) == [b"some bytes"]
             except tf.errors.DataLossError as error:
                 assert str(path) in error.message
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_file_can_be_read_once_it_is_flushed(tmp_path, kind):
+    with tf.io.TFRecordWriter(tmp_path / "a", kind) as writer:
+        for count, record in enumerate(RECORDS):
+            writer.flush()
+            assert list(tf.io.tf_record_iterator(tmp_path / "a", kind)) == RECORDS[:count]
+            writer.write(record)
+
+
+@pytest.mark.parametrize("window", [15, 31])
+def test_an_unfinished_stream_must_end_with_a_record(tmp_path, window):
+    plain = written(tmp_path / "a", [b"one", b"two"]).read_bytes()
+
+    def read(data, flush):
+        compressor = zlib.compressobj(wbits=window)
+        (tmp_path / "a").write_bytes(compressor.compress(data) + compressor.flush(flush))
+        return list(tf.io.tf_record_iterator(tmp_path / "a"))
+
+    for flush in (zlib.Z_PARTIAL_FLUSH, zlib.Z_SYNC_FLUSH):  # TensorFlow's, and ours
+        assert read(plain, flush) == [b"one", b"two"]
+        for missing in range(1, len(plain) // 2):
+            with pytest.raises(tf.errors.DataLossError, match="truncated record after 1"):
+                read(plain[:-missing], flush)
+
+
+def test_gzip_files_can_be_joined(tmp_path):
+    data = written(tmp_path / "a", RECORDS, "GZIP").read_bytes()
+    (tmp_path / "a").write_bytes(data * 2 + bytes(20000))
+    assert list(tf.io.tf_record_iterator(tmp_path / "a")) == RECORDS * 2
 
 
 def test_mistakes_are_named(tmp_path):

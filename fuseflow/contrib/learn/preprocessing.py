@@ -114,7 +114,7 @@ class VocabularyProcessor:
     @classmethod
     def restore(cls, filename: str | os.PathLike[str]) -> VocabularyProcessor:
         """Reads what `save` wrote, here or in TensorFlow. The file is a pickle, so it must be one that you trust."""
-        with open(filename, "rb") as file:
+        with files.reading(filename) as file:
             return _Unpickler(file).load()
 
 

@@ -159,7 +159,12 @@ def lower_identity_reader(b: Lowering) -> Value:
 def lower_line_reader(b: Lowering, *, skip_header_lines: int) -> Value:
     if skip_header_lines < 0:
         raise b.error(errors.InvalidArgumentError, f"skip_header_lines must be >= 0 not {skip_header_lines}")
-    return _reader(b, lambda path: itertools.islice(_numbered(path, read_lines(path), 1), skip_header_lines, None))
+
+    def records_of(path: bytes) -> Records:
+        lines = read_lines(path, keeps_inner_returns=True)
+        return itertools.islice(_numbered(path, lines, 1), skip_header_lines, None)
+
+    return _reader(b, records_of)
 
 
 @resource_op("TFRecordReaderV2")

@@ -51,7 +51,10 @@ class Table:
         self._fill(zip(keys.ravel().tolist(), values.ravel().tolist()))
 
     def read(self, path: bytes, columns: tuple[int, int], size: int, delimiter: bytes) -> None:
-        lines, name = list(itertools.islice(read_lines(path), None if size < 0 else size)), os.fsdecode(path)
+        lines = list(itertools.islice(read_lines(path, keeps_inner_returns=True), None if size < 0 else size))
+        name = os.fsdecode(path)
+        if not lines and size < 0:
+            raise errors.OutOfRangeError(None, None, f"The vocabulary {name} is empty")
         if len(lines) < size:
             raise invalid(f"Invalid vocab_size in {name}: expected {size} but got {len(lines)}")
 

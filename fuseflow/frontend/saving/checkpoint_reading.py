@@ -8,7 +8,7 @@ from typing import Any
 
 from fuseflow import errors
 from fuseflow.dtypes import DType
-from fuseflow.formats import messages
+from fuseflow.formats import files, messages
 from fuseflow.formats.bundle_reader import BundleReader, entry_shape, find_prefix
 from fuseflow.formats.files import Path
 from fuseflow.frontend.saving.checkpoint_ops import restore_v2
@@ -55,10 +55,11 @@ def NewCheckpointReader(filepattern: Path) -> CheckpointReader:
 
 
 def _prefix(ckpt_dir_or_file: Path) -> str:
-    if not os.path.isdir(ckpt_dir_or_file):
+    if not files.isdir(ckpt_dir_or_file):
         return find_prefix(ckpt_dir_or_file)
+    latest = latest_checkpoint(ckpt_dir_or_file)
     try:
-        return find_prefix(latest_checkpoint(ckpt_dir_or_file) or ckpt_dir_or_file)
+        return find_prefix(latest or ckpt_dir_or_file)
     except errors.NotFoundError as error:
         raise ValueError(f"Couldn't find a 'checkpoint' file that leads to a checkpoint. {error}") from None
 

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import contextlib
-import glob
 import logging
 import ntpath
 import os
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from fuseflow import errors
-from fuseflow.formats import files, messages
+from fuseflow.formats import files, messages, paths
 from fuseflow.formats.bundle_writer import remove_bundle
 from fuseflow.formats.files import Path
 from fuseflow.formats.message_files import read_message, write_message
@@ -20,7 +20,7 @@ _log = logging.getLogger("fuseflow")
 
 
 def state_path(directory: Path, latest_filename: str | None) -> str:
-    return os.path.join(os.fsdecode(directory), latest_filename or "checkpoint")
+    return paths.join(directory, latest_filename or "checkpoint")
 
 
 def generate_checkpoint_state_proto(
@@ -30,18 +30,23 @@ def generate_checkpoint_state_proto(
     all_model_checkpoint_timestamps: Sequence[float] | None = None,
     last_preserved_timestamp: float | None = None,
 ) -> Any:
-    """A CheckpointState. If `save_dir` is relative, so are its paths, to that directory."""
+    """A CheckpointState. Unless `save_dir` is an absolute local path, its paths are relative to that directory.
+
+    As in TensorFlow, a list of paths is changed in place, to those of the state.
+    """
     save_dir, latest = os.fsdecode(save_dir), os.fsdecode(model_checkpoint_path)
-    paths = [os.fsdecode(path) for path in all_model_checkpoint_paths or ()]
-    if paths[-1:] != [latest]:
-        paths.append(latest)
-    if all_model_checkpoint_timestamps and len(all_model_checkpoint_timestamps) != len(paths):
-        raise ValueError(f"There are {len(all_model_checkpoint_timestamps)} timestamps for the checkpoints {paths}")
+    listed = [os.fsdecode(path) for path in all_model_checkpoint_paths or ()]
+    if listed[-1:] != [latest]:
+        listed.append(latest)
+    if all_model_checkpoint_timestamps and len(all_model_checkpoint_timestamps) != len(listed):
+        raise ValueError(f"There are {len(all_model_checkpoint_timestamps)} timestamps for the checkpoints {listed}")
     if not os.path.isabs(save_dir):
-        paths = [path if os.path.isabs(path) else os.path.relpath(path, save_dir or ".") for path in paths]
+        listed = [path if os.path.isabs(path) else paths.relative(path, save_dir) for path in listed]
+    if isinstance(all_model_checkpoint_paths, list):
+        all_model_checkpoint_paths[:] = listed
     return messages.CheckpointState(
-        model_checkpoint_path=paths[-1],
-        all_model_checkpoint_paths=paths,
+        model_checkpoint_path=listed[-1],
+        all_model_checkpoint_paths=listed,
         all_model_checkpoint_timestamps=all_model_checkpoint_timestamps,
         last_preserved_timestamp=last_preserved_timestamp,
     )
@@ -67,46 +72,72 @@ def update_checkpoint_state(
 
 
 def get_checkpoint_state(checkpoint_dir: Path, latest_filename: str | None = None) -> Any:
-    """The CheckpointState of a directory, with paths that can be opened. None if it has no state file that parses."""
+    """The CheckpointState of a directory, with paths that can be opened. None only if it has no state file.
+
+    TensorFlow gives None for one that it cannot read too. A program then trains from step 0, over its checkpoints.
+    """
     directory, path = os.fsdecode(checkpoint_dir), state_path(checkpoint_dir, latest_filename)
-    if not os.path.exists(path):
-        return None
     try:
         state = read_message(messages.CheckpointState, path, as_text=True)
-    except errors.OpError as error:
-        _log.warning("Ignoring the checkpoint state. %s", error)
+    except (errors.NotFoundError, errors.FailedPreconditionError):  # the latter for a file in place of a directory
         return None
+    except errors.DataLossError as error:
+        raise files.data_loss(f"{error.message}. {_repair(directory)}") from None
     if not state.model_checkpoint_path:
-        raise ValueError(f"Invalid checkpoint state loaded from {path}: it has no model_checkpoint_path")
+        raise ValueError(f"Invalid checkpoint state loaded from {path}: it names no checkpoint. {_repair(directory)}")
     state.model_checkpoint_path = _located(directory, state.model_checkpoint_path)
     state.all_model_checkpoint_paths[:] = [_located(directory, each) for each in state.all_model_checkpoint_paths]
     return state
 
 
+def _prefixes_in(directory: Path) -> list[str]:
+    """Those of all the checkpoints in a directory, oldest first."""
+    indexes = [path for path in files.starting_with(paths.join(directory, "")) if path.endswith(".index")]
+    return [path.removesuffix(".index") for path in sorted(indexes, key=lambda path: files.stat(path).mtime_nsec)]
+
+
+def _repair(directory: Path) -> str:
+    if not (found := _prefixes_in(directory)):
+        return "Its directory holds no checkpoint; delete the file to start afresh"
+    line = f'model_checkpoint_path: "{os.path.basename(found[-1])}"'
+    return f"To go on from the newest checkpoint beside it, make its only line `{line}`"
+
+
 def _located(directory: str, recorded: str) -> str:
     """A directory that was moved, perhaps from Windows, holds checkpoints that its state file places elsewhere."""
-    stated = os.path.join(directory, recorded)
-    candidates = (stated, stated.replace("\\", "/"), os.path.join(directory, ntpath.basename(recorded)))
-    return next(filter(checkpoint_exists, candidates), stated)
+    stated = paths.join(directory, recorded)
+    candidates = (stated, stated.replace("\\", "/"), paths.join(directory, ntpath.basename(recorded)))
+    for candidate in dict.fromkeys(candidates):
+        with contextlib.suppress(errors.UnimplementedError):  # it was copied from a bucket that is out of reach here
+            if checkpoint_exists(candidate):
+                return candidate
+    return stated
 
 
 def latest_checkpoint(checkpoint_dir: Path, latest_filename: str | None = None) -> str | None:
-    """The prefix of the checkpoint that was last saved in a directory, or None."""
-    state = get_checkpoint_state(checkpoint_dir, latest_filename)
+    """The prefix of the checkpoint that was last saved in a directory, or None if there is none to go on from."""
+    state, before = get_checkpoint_state(checkpoint_dir, latest_filename), None
+    while state is not None and state != before:
+        if checkpoint_exists(state.model_checkpoint_path):
+            return state.model_checkpoint_path
+        # Another process may have saved a newer one, and deleted this, since the state was read.
+        state, before = get_checkpoint_state(checkpoint_dir, latest_filename), state
     if state is None:
         return None
-    if not checkpoint_exists(state.model_checkpoint_path):
-        path = state_path(checkpoint_dir, latest_filename)
-        _log.warning("%s names the checkpoint %s, which does not exist", path, state.model_checkpoint_path)
-        return None
-    return state.model_checkpoint_path
+    path = state_path(checkpoint_dir, latest_filename)
+    problem = f"{path} names the checkpoint {state.model_checkpoint_path}, which does not exist"
+    if _prefixes_in(checkpoint_dir):
+        raise errors.NotFoundError(None, None, f"{problem}. {_repair(checkpoint_dir)}")
+    _log.warning("%s", problem)  # as in a repository that has the state file but not the weights: nothing can be lost
+    return None
 
 
 def _main_file(prefix: Path) -> str | None:
     """The index of a checkpoint, or a file of one in the V1 format, whose sharded name is a pattern."""
     prefix = os.fsdecode(prefix)
-    shards = glob.glob(glob.escape(prefix).replace("[?]" * 5, "?" * 5))
-    return next(filter(os.path.exists, [f"{prefix}.index", *shards]), None)
+    if files.exists(index := f"{prefix}.index"):
+        return index
+    return next(filter(files.exists, [prefix, re.sub(r"-\?{5}-of-", "-00000-of-", prefix)]), None)
 
 
 def checkpoint_exists(checkpoint_prefix: Path) -> bool:
@@ -116,7 +147,7 @@ def checkpoint_exists(checkpoint_prefix: Path) -> bool:
 
 def get_checkpoint_mtimes(checkpoint_prefixes: Iterable[Path]) -> list[float]:
     """When each of these checkpoints was written. One that does not exist is left out."""
-    return [os.path.getmtime(path) for path in map(_main_file, checkpoint_prefixes) if path is not None]
+    return [files.stat(path).mtime_nsec / 1e9 for path in map(_main_file, checkpoint_prefixes) if path is not None]
 
 
 def remove_checkpoint(
@@ -126,8 +157,7 @@ def remove_checkpoint(
     check_version(checkpoint_format_version)
     prefix = os.fsdecode(checkpoint_prefix)
     remove_bundle(prefix)
-    with files.os_errors(prefix), contextlib.suppress(FileNotFoundError):
-        os.remove(f"{prefix}.{meta_graph_suffix}")
+    files.remove_if_present(f"{prefix}.{meta_graph_suffix}")
 
 
 def check_version(version: int) -> None:

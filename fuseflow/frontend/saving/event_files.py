@@ -11,20 +11,22 @@ import weakref
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from fuseflow.formats import files, messages
+from fuseflow import errors
+from fuseflow.formats import files, messages, paths
 from fuseflow.formats.message_files import parse_binary
 from fuseflow.formats.records import frame, read_records
 from fuseflow.frontend.scopes import get_default_graph
 from fuseflow.frontend.tensor import Tensor
 
 _log = logging.getLogger("fuseflow")
+_naming = threading.Lock()  # the name of a remote file is taken only once it has been uploaded
 
 
 class FileWriter:
     """Writes events to a new file in `logdir`.
 
-    Each event goes to the operating system at once, so none is lost however the process ends. That leaves
-    `max_queue`, `flush_secs` and `session` as hints.
+    Each event goes to the operating system at once, so none is lost however the process ends. A remote file has to be
+    uploaded whole, so its events wait for up to `flush_secs`. `max_queue` and `session` are hints.
     """
 
     def __init__(
@@ -38,6 +40,8 @@ class FileWriter:
         session: Any = None,
     ) -> None:
         self._logdir, self._suffix = os.fsdecode(logdir), filename_suffix or ""
+        self._flush_secs = 0 if files.is_local(logdir) else flush_secs
+        self._timer: threading.Timer | None = None  # it runs while events wait
         self._lock = threading.Lock()
         self._described: set[str] = set()  # the tags whose metadata is in the file already
         self._open()
@@ -45,24 +49,41 @@ class FileWriter:
             self.add_graph(graph, graph_def=graph_def)
 
     def _open(self) -> None:
-        with files.os_errors(self._logdir):
-            os.makedirs(self._logdir or ".", exist_ok=True)
-            self._file = _new_event_file(self._logdir, self._suffix)
-        self._close = weakref.finalize(self, self._file.close)
-        self._described.clear()
-        self._add(None, file_version="brain.Event:2")
+        files.makedirs(self._logdir)
+        with _naming:
+            self._path, self._file = _new_event_file(self._logdir, self._suffix)
+            self._close = weakref.finalize(self, self._file.close)
+            self._described.clear()
+            self._add(None, file_version="brain.Event:2")
+            self.flush()
 
     def get_logdir(self) -> str:
         return self._logdir
 
     def add_event(self, event: Any) -> None:
         data = frame(event.SerializeToString())
-        with self._lock, files.os_errors(self._file.name):
+        with self._lock, files.os_errors(self._path):
             if self._file.closed:
                 _log.warning("An event is dropped: the FileWriter of %s is closed, and needs reopen()", self._logdir)
-            else:
-                self._file.write(data)
+                return
+            self._file.write(data)
+            if self._flush_secs <= 0:
                 self._file.flush()
+            elif self._timer is None:
+                self._timer = threading.Timer(self._flush_secs, self._flush_in_time)
+                self._timer.daemon = True
+                self._timer.start()
+
+    def _flush_in_time(self) -> None:
+        try:
+            self.flush()
+        except errors.OpError as error:
+            _log.warning("Events could not be uploaded, and wait for the next flush: %s", error)
+
+    def _stop_timer(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
 
     def _add(self, step: Any, **what: Any) -> None:
         self.add_event(messages.Event(wall_time=time.time(), step=None if step is None else int(step), **what))
@@ -104,10 +125,14 @@ class FileWriter:
         self._add(global_step, session_log=session_log)
 
     def flush(self) -> None:
-        """Returns at once: every event has been written."""
+        with self._lock, files.os_errors(self._path):
+            self._stop_timer()
+            if not self._file.closed:
+                self._file.flush()
 
     def close(self) -> None:
-        with self._lock:
+        with self._lock, files.os_errors(self._path):
+            self._stop_timer()
             self._close()
 
     def reopen(self) -> None:
@@ -122,13 +147,14 @@ class FileWriter:
         self.close()
 
 
-def _new_event_file(directory: str, suffix: str) -> BinaryIO:
+def _new_event_file(directory: str, suffix: str) -> tuple[str, BinaryIO]:
     # TensorBoard reads files in the order of their names, so one whose name is taken gets a later second.
     second = int(time.time())
     while True:
+        path = paths.join(directory, f"events.out.tfevents.{second}.{socket.gethostname()}{suffix}")
         try:
-            return open(os.path.join(directory, f"events.out.tfevents.{second}.{socket.gethostname()}{suffix}"), "xb")
-        except FileExistsError:
+            return path, files.open_file(path, "xb")
+        except errors.AlreadyExistsError:
             second += 1
 
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import filecmp
 import os
-import shutil
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from fuseflow.formats import files, messages
+from fuseflow.formats import files, messages, paths
 from fuseflow.formats.graph_files import read_graph_file
 from fuseflow.formats.message_files import parse_binary, write_message
 from fuseflow.frontend.graph_keys import GraphKeys
@@ -36,7 +34,7 @@ _FILENAMES = (SAVED_MODEL_FILENAME_PB, SAVED_MODEL_FILENAME_PBTXT)
 
 
 def variables_prefix(export_dir: str) -> str:
-    return os.path.join(export_dir, VARIABLES_DIRECTORY, VARIABLES_FILENAME)
+    return paths.join(export_dir, VARIABLES_DIRECTORY, VARIABLES_FILENAME)
 
 
 # Loading
@@ -44,19 +42,19 @@ def variables_prefix(export_dir: str) -> str:
 
 def contains_saved_model(export_dir: files.Path) -> bool:
     """Whether the directory has the main file of a SavedModel."""
-    return any(os.path.isfile(os.path.join(os.fsdecode(export_dir), name)) for name in _FILENAMES)
+    return any(files.isfile(paths.join(export_dir, name)) for name in _FILENAMES)
 
 
 def read_saved_model(path: files.Path) -> tuple[Any, str]:
     """The SavedModel message in a directory, or in its main file, and that directory."""
     path = os.fsdecode(path)
-    if os.path.isfile(path):
-        return read_graph_file(path, "SavedModel"), os.path.dirname(path)
+    if files.isfile(path):
+        return read_graph_file(path, "SavedModel"), paths.dirname(path)
     for name in _FILENAMES:
-        if os.path.isfile(file := os.path.join(path, name)):
+        if files.isfile(file := paths.join(path, name)):
             return read_graph_file(file, "SavedModel"), path
-    inner = sorted(os.listdir(path)) if os.path.isdir(path) else []
-    found = [os.path.join(path, name) for name in inner if contains_saved_model(os.path.join(path, name))]
+    inner = files.listdir(path) if files.isdir(path) else []
+    found = [paths.join(path, name) for name in inner if contains_saved_model(paths.join(path, name))]
     advice = f". Did you mean {found[-1]}?" if found else ""
     raise OSError(f"SavedModel file does not exist at: {path}/{{{'|'.join(_FILENAMES)}}}{advice}")
 
@@ -110,7 +108,7 @@ def asset_paths(meta: Any, directory: str) -> dict[str, bytes]:
     """For each tensor that holds the path of an asset, where that file is now."""
     packed = meta.collection_def[ASSETS_KEY].any_list.value if ASSETS_KEY in meta.collection_def else []
     assets = meta.asset_file_def or [parse_binary(messages.AssetFileDef, each.value, "an asset") for each in packed]
-    return {x.tensor_info.name: os.fsencode(os.path.join(directory, ASSETS_DIRECTORY, x.filename)) for x in assets}
+    return {x.tensor_info.name: os.fsencode(paths.join(directory, ASSETS_DIRECTORY, x.filename)) for x in assets}
 
 
 # Saving
@@ -122,10 +120,9 @@ class SavedModelBuilder:
     def __init__(self, export_dir: files.Path) -> None:
         self._directory = os.fsdecode(export_dir)
         self._model = messages.SavedModel(saved_model_schema_version=SAVED_MODEL_SCHEMA_VERSION)
-        with files.os_errors(export_dir):
-            if os.path.exists(export_dir) and os.listdir(export_dir):
-                raise AssertionError(f"Export directory already exists, and isn't empty: {self._directory}")
-            os.makedirs(export_dir, exist_ok=True)
+        if files.exists(export_dir) and files.listdir(export_dir):
+            raise AssertionError(f"Export directory already exists, and isn't empty: {self._directory}")
+        files.makedirs(export_dir)
 
     def add_meta_graph_and_variables(
         self,
@@ -144,8 +141,7 @@ class SavedModelBuilder:
             raise AssertionError("The variables have been saved already. Use `add_meta_graph()` for further graphs.")
         with sess.graph.as_default():
             saver = saver or Saver(sharded=True, allow_empty=True)
-            with files.os_errors(prefix := variables_prefix(self._directory)):
-                os.makedirs(os.path.dirname(prefix), exist_ok=True)
+            files.makedirs(paths.dirname(prefix := variables_prefix(self._directory)))
             saver.save(sess, prefix, write_meta_graph=False, write_state=False)
             main_op = main_op or legacy_init_op
             self._add(tags, signature_def_map, assets_collection, main_op, clear_devices, strip_default_attrs, saver)
@@ -201,19 +197,18 @@ class SavedModelBuilder:
         is_constant = isinstance(tensor, Tensor) and tensor.op.type == "Const" and tensor.shape.rank == 0
         if not is_constant or tensor.dtype.name != "string":
             raise TypeError(f"An asset must be a constant string that holds a path, not {tensor!r}")
-        source, folder = os.fsdecode(tensor.op.attrs["value"].item()), os.path.join(self._directory, ASSETS_DIRECTORY)
+        source, folder = os.fsdecode(tensor.op.attrs["value"].item()), paths.join(self._directory, ASSETS_DIRECTORY)
         name, number = os.path.basename(source), 0
-        with files.os_errors(source):
-            os.makedirs(folder, exist_ok=True)
-            while os.path.exists(target := os.path.join(folder, name)) and not filecmp.cmp(source, target, False):
-                number += 1
-                name = f"{os.path.basename(source)}_{number}"
-            shutil.copyfile(source, target)
+        files.makedirs(folder)
+        while files.exists(target := paths.join(folder, name)) and files.read_bytes(target) != files.read_bytes(source):
+            number += 1
+            name = f"{os.path.basename(source)}_{number}"
+        files.copy(source, target)
         return name
 
     def save(self, as_text: bool = False) -> bytes:
         """Writes the main file, which completes the SavedModel, and gives its path."""
-        write_message(self._model, path := os.path.join(self._directory, _FILENAMES[bool(as_text)]), as_text)
+        write_message(self._model, path := paths.join(self._directory, _FILENAMES[bool(as_text)]), as_text)
         return os.fsencode(path)
 
 

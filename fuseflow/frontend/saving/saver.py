@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.formats import messages
+from fuseflow.formats import messages, paths
 from fuseflow.formats.bundle_reader import BundleReader, find_prefix
 from fuseflow.formats.files import Path
 from fuseflow.formats.message_files import write_message
@@ -153,16 +153,16 @@ class Saver:
         return prefix
 
     def _record(self, prefix: str, latest_filename: str | None, meta_graph_suffix: str) -> None:
-        directory, limit = os.path.dirname(prefix), self.saver_def.max_to_keep
-        recent = [each for each in self._recent if os.path.abspath(each[0]) != os.path.abspath(prefix)]
+        directory, limit = paths.dirname(prefix), self.saver_def.max_to_keep
+        recent = [each for each in self._recent if paths.absolute(each[0]) != paths.absolute(prefix)]
         recent.append((prefix, time.time()))
         expired, kept = (recent[:-limit], recent[-limit:]) if limit > 0 else ([], [])
-        paths = [path for path, _ in kept] or [prefix]
+        listed = [path for path, _ in kept] or [prefix]
         if self._save_relative_paths:
-            paths = [os.path.relpath(path, directory or ".") for path in paths]
-            state = messages.CheckpointState(model_checkpoint_path=paths[-1], all_model_checkpoint_paths=paths)
+            listed = [paths.relative(path, directory) for path in listed]
+            state = messages.CheckpointState(model_checkpoint_path=listed[-1], all_model_checkpoint_paths=listed)
         else:
-            state = checkpoint_state.generate_checkpoint_state_proto(directory, prefix, paths)
+            state = checkpoint_state.generate_checkpoint_state_proto(directory, prefix, listed)
         write_message(state, checkpoint_state.state_path(directory, latest_filename), as_text=True)
         self._recent = kept
         for path, saved_at in expired:

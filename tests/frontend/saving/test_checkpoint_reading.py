@@ -86,13 +86,60 @@ def test_a_directory_can_be_moved():
     assert tf.train.latest_checkpoint("moved") == os.path.join("moved", "model.ckpt-5")
 
 
-def test_a_missing_or_broken_state_gives_none(caplog):
+def test_a_directory_without_checkpoints_gives_none(caplog):
     assert tf.train.latest_checkpoint("nowhere") is None and not caplog.text
     tf.train.remove_checkpoint("run/model.ckpt-5")
     assert os.listdir("run") == ["checkpoint"]
     assert tf.train.latest_checkpoint("run") is None and "does not exist" in caplog.text
-    pathlib.Path("run/checkpoint").write_text('model_checkpoint_path: "mod')
-    assert tf.train.get_checkpoint_state("run") is None and "run/checkpoint" in caplog.text
+    assert tf.train.latest_checkpoint("run/checkpoint") is None
+    os.mkdir("checkpoint")
+    assert tf.train.latest_checkpoint(".") is None
+
+
+RESUMERS = {
+    "latest_checkpoint": lambda: tf.train.latest_checkpoint("run"),
+    "load_checkpoint": lambda: tf.train.load_checkpoint("run"),
+    "MonitoredTrainingSession": lambda: tf.train.MonitoredTrainingSession(checkpoint_dir="run"),
+    "Supervisor": lambda: tf.train.Supervisor(logdir="run", summary_writer=None).prepare_or_wait_for_session(),
+    "SessionManager": lambda: tf.train.SessionManager().recover_session("", tf.train.Saver(), "run"),
+}
+
+
+@pytest.mark.parametrize("resume", RESUMERS.values(), ids=RESUMERS)
+@pytest.mark.parametrize(
+    "state",
+    [b"", b"\n", bytes(40), b"\xff", b'model_checkpoint_path: "mod', b'model_checkpoint_path: "gone-7"', LFS_POINTER],
+)
+def test_a_damaged_state_never_looks_like_a_new_run(state, resume):
+    tf.train.get_or_create_global_step()
+    pathlib.Path("run/checkpoint").write_bytes(state)
+    before = {path: path.read_bytes() for path in pathlib.Path("run").iterdir()}
+    with pytest.raises((tf.errors.DataLossError, tf.errors.NotFoundError, ValueError), match="checkpoint"):
+        resume()
+    assert {path: path.read_bytes() for path in before} == before
+
+
+def test_the_error_says_how_to_repair_the_state():
+    pathlib.Path("run/checkpoint").write_text("=======")
+    with pytest.raises(tf.errors.DataLossError) as caught:
+        tf.train.get_checkpoint_state("run")
+    pathlib.Path("run/checkpoint").write_text(caught.value.message.split("`")[-2])
+    assert tf.train.latest_checkpoint("run") == os.path.join("run", "model.ckpt-5")
+
+
+def test_a_state_file_that_was_copied_from_a_bucket():
+    pathlib.Path("run/checkpoint").write_text('model_checkpoint_path: "unheardof://bucket/a/model.ckpt-5"')
+    assert tf.train.latest_checkpoint("run") == os.path.join("run", "model.ckpt-5")
+
+
+@pytest.mark.parametrize(
+    ("directory", "expected"),
+    [("run", ["a", "b"]), ("unheardof://bucket/run", ["a", "b"]), ("/run", ["/run/a", "/run/b"])],
+)
+def test_the_given_list_becomes_that_of_the_state(directory, expected):
+    listed = [f"{directory}/a"]
+    state = tf.train.generate_checkpoint_state_proto(directory, f"{directory}/b", listed)
+    assert listed == list(state.all_model_checkpoint_paths) == expected
 
 
 @pytest.mark.parametrize("style", ["scope", "names", "variables"])

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import gzip
 import math
-import os
 import zlib
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
 from fuseflow import dtypes, errors
+from fuseflow.formats import files, paths
 from fuseflow.frontend.ops.random.seeds import SEED_MODULUS
 from fuseflow.frontend.scopes import get_default_graph
 from fuseflow.namespaces import late_names as _late_names
@@ -116,8 +116,8 @@ class Datasets(NamedTuple):
 
 def _opened(directory: Any, name: str) -> BinaryIO:
     for spelling in (f"{name}.gz", name, name.replace("-idx", ".idx")):
-        if os.path.isfile(path := os.path.join(directory, spelling)):
-            return open(path, "rb")
+        if files.isfile(path := paths.join(directory, spelling)):
+            return files.open_file(path, "rb")
     message = f"{directory} has no {name}.gz. fuseflow does not download MNIST: put its four files there"
     raise errors.NotFoundError(None, None, message)
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fuseflow import dtypes, errors
+from fuseflow.formats import files
 from fuseflow.frontend.building import make_op
 from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.lowering import Lowering
@@ -206,9 +206,9 @@ def _fixed_weights(b: Lowering) -> np.ndarray:
     require(b, bool(given) != bool(attrs["vocab_file"]), "needs either unigrams or a vocab_file, and not both")
     if not given:
         try:
-            lines = Path(attrs["vocab_file"]).read_bytes().splitlines()
+            lines = files.read_bytes(attrs["vocab_file"]).splitlines()
             given = [float(line.rpartition(b",")[2]) for line in lines if line]
-        except (OSError, ValueError) as error:
+        except (errors.OpError, ValueError) as error:
             raise b.error(errors.InvalidArgumentError, f"cannot read the vocab_file: {error}") from None
     distorted = np.array(given, np.float32) ** np.float32(attrs["distortion"])
     weights = np.pad(distorted, (attrs["num_reserved_ids"], 0))[attrs["shard"] :: attrs["num_shards"]]

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import glob
 import os
 from typing import Any
 
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.formats import files
+from fuseflow.formats import files, globs, paths
 from fuseflow.frontend.lowering import Lowering
 from fuseflow.frontend.ops.strings.mapping import for_each, make_string_op, string_op
 from fuseflow.frontend.shape_rules import no_outputs
@@ -38,10 +37,8 @@ def write_file(filename: Any, contents: Any, name: str | None = None) -> Operati
 @string_op("WriteFile", no_outputs, no_outputs)
 def lower_write_file(b: Lowering, filename: Value, contents: Value) -> Any:
     def write(name: np.ndarray, data: np.ndarray) -> list[np.ndarray]:
-        with files.os_errors(path := name.item()):
-            os.makedirs(os.path.dirname(path) or b".", exist_ok=True)
-            with open(path, "wb") as file:
-                file.write(data.item())
+        files.makedirs(paths.dirname(name.item()))
+        files.write_bytes(name.item(), data.item())
         return []
 
     return b.host(write, [b.conform(filename, []), b.conform(contents, [])], [])
@@ -55,6 +52,6 @@ def matching_files(pattern: Any, name: str | None = None) -> Tensor:
 @string_op("MatchingFiles", lambda op: TensorShape([None]))
 def lower_matching_files(b: Lowering, patterns: Value) -> Any:
     def match(patterns: np.ndarray) -> list[np.ndarray]:
-        return [np.array(sorted(x for each in patterns.flat for x in glob.glob(each, include_hidden=True)), object)]
+        return [np.array(sorted(os.fsencode(x) for each in patterns.flat for x in globs.matching(each)), object)]
 
     return b.host(match, [patterns], [(dtypes.string.numpy, [None])])
