@@ -11,8 +11,8 @@ import numpy as np
 from fuseflow.backends.strings import Strings
 from fuseflow.ir import Dim, Instr, Symbol, dims
 from fuseflow.ir import plan as p
-from fuseflow.ir.executable import Interrupted
-from fuseflow.ir.faults import call_host, failure_of
+from fuseflow.ir.executable import Turn
+from fuseflow.ir.faults import failure_of
 from fuseflow.ir.interpreter import take_host_sizes
 from fuseflow.ir.meaning import compute
 from fuseflow.ir.program import STRING
@@ -56,26 +56,19 @@ class Run(ABC):
     def result(self, position: int) -> Any:
         return self.read(self.plan.results[position])
 
-    def interrupted(self, error: BaseException, effect: p.Check | p.Host) -> Interrupted:
-        finished = {i: self.result(i) for i in self.plan.order[: effect.finished] if i not in self.in_place}
-        return Interrupted(error, finished | {i: self.read(placed) for i, placed in effect.kept})
+    def keep_writes(self, check: p.Check, turn: Turn) -> None:
+        """Leaves the variables as they are at a check."""
+        finished = {i: self.result(i) for i in self.plan.order[: check.finished] if i not in self.in_place}
+        turn.keep(finished | {i: self.read(placed) for i, placed in check.kept})
 
-    def failure(self, check: p.Check) -> Interrupted:
-        return self.interrupted(failure_of(check.instr, [*map(self.read, check.details)]), check)
+    def failure(self, check: p.Check, turn: Turn) -> Exception:
+        self.keep_writes(check, turn)
+        return failure_of(check.instr, [*map(self.read, check.details)])
 
-    def call_host(self, host: p.Host, lock: Any) -> None:
+    def call_host(self, host: p.Host, turn: Turn) -> None:
         instr, operands = host.instr, [*map(self.read, host.operands)]
         sizes = self._sizes(size for result in instr.results for size in result.shape)
-        if lock:
-            lock.release()
-        try:
-            results = call_host(instr, operands)
-            take_host_sizes(instr, results, sizes)
-        except Exception as error:
-            raise self.interrupted(error, host) from None
-        finally:
-            if lock:
-                lock.acquire()
+        take_host_sizes(instr, results := turn.call(instr, operands), sizes)
         for symbol in instr.defines:
             self.set_size(symbol, sizes[symbol])
         for slot, array in zip(host.results, results):
@@ -86,3 +79,11 @@ def results_in_place(plan: p.Plan, updates: Iterable[tuple[int, int]]) -> frozen
     """The positions of the results that are written over the parameters whose next values they are."""
     shaped_alike = ((i, param) for i, param in updates if plan.results[i].value.shape == plan.params[param].shape)
     return frozenset(i for i, param in shaped_alike if plan.results[i].buffer == p.Buffer(p.Space.ARGUMENT, param))
+
+
+def refresh(arrays: list[Any], plan: p.Plan, turn: Turn) -> bool:
+    """Puts the variables' present arrays among a run's arguments. It gives whether any may have changed."""
+    if has_news := turn.has_news():
+        for position in plan.variables:
+            arrays[position] = turn.current(position, arrays[position])
+    return has_news

@@ -37,12 +37,20 @@ def host() -> Machine:
     return Machine(binding.get_process_triple(), binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten())
 
 
+def _has_jit_link(machine: Machine) -> bool:
+    """Small code must lie within 2 GiB of its constants. JITLink maps them together; the older linker maps them apart,
+    perhaps on either side of a large array, and then aborts. Windows has only that one.
+    """
+    return "windows" not in machine.triple
+
+
 @functools.cache
 def _target_machine(machine: Machine) -> Any:
     binding.initialize_all_targets()
     binding.initialize_all_asmprinters()
     target = binding.Target.from_triple(machine.triple)
-    return target.create_target_machine(machine.cpu, machine.features, opt=2, reloc="pic", codemodel="small")
+    model = "small" if _has_jit_link(machine) else "large"
+    return target.create_target_machine(machine.cpu, machine.features, opt=2, reloc="pic", codemodel=model)
 
 
 def _optimised(text: str, machine: Machine, context: Any) -> Any:
@@ -72,7 +80,7 @@ def assembly(text: str, machine: Machine) -> str:
 def _linker(generation: int) -> Any:
     """A linker never frees its records of a library, so each serves only so many, and goes with the last of them."""
     _target_machine(host())
-    return binding.create_lljit_compiler()
+    return binding.create_lljit_compiler(use_jit_link=_has_jit_link(host()))
 
 
 def _unlink(linked: Any, linker: Any) -> None:

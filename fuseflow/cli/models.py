@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from fuseflow.formats import messages
+from fuseflow.formats import files, messages, paths
 from fuseflow.formats.graph_files import StreamedGraphDef, read_graph_file
 from fuseflow.frontend.exchange.importer import import_nodes
 from fuseflow.frontend.graph import Graph
@@ -45,10 +45,10 @@ class Model:
 
 def checkpoint_at(path: str) -> str | None:
     """The prefix of the checkpoint that `path` names: by its prefix, a file, its directory or the state file."""
-    if os.path.isdir(path) or (os.path.isfile(path) and os.path.basename(path) == "checkpoint"):
-        return latest_checkpoint(path if os.path.isdir(path) else os.path.dirname(path) or ".")
+    if files.isdir(path) or (files.isfile(path) and os.path.basename(path) == "checkpoint"):
+        return latest_checkpoint(path if files.isdir(path) else paths.dirname(path) or ".")
     prefix = re.sub(r"\.(index|meta|data-\d+-of-\d+)$", "", path)
-    return prefix if os.path.exists(f"{prefix}.index") and (prefix != path or not os.path.exists(path)) else None
+    return prefix if files.exists(f"{prefix}.index") and (prefix != path or not files.exists(path)) else None
 
 
 def graph_file(path: str) -> str | None:
@@ -56,19 +56,19 @@ def graph_file(path: str) -> str | None:
     if saved_model.contains_saved_model(path):
         return path
     if prefix := checkpoint_at(path):
-        return f"{prefix}.meta" if os.path.exists(f"{prefix}.meta") else None
-    if os.path.isdir(path):
+        return f"{prefix}.meta" if files.exists(f"{prefix}.meta") else None
+    if files.isdir(path):
         # TensorFlow Serving keeps each version of a model in a directory that is named by its number.
-        versions = [name for name in os.listdir(path) if name.isdecimal()]
-        if not versions or not saved_model.contains_saved_model(newest := os.path.join(path, max(versions, key=int))):
+        versions = [name for name in files.listdir(path) if name.isdecimal()]
+        if not versions or not saved_model.contains_saved_model(newest := paths.join(path, max(versions, key=int))):
             raise ValueError(f"{path} is a directory that holds neither a SavedModel nor a checkpoint")
         return newest
-    return f"{path}.meta" if not os.path.exists(path) and os.path.exists(f"{path}.meta") else path
+    return f"{path}.meta" if not files.exists(path) and files.exists(f"{path}.meta") else path
 
 
 def read_graphs(path: str) -> Any:
     """The GraphDef, MetaGraphDef or SavedModel that `graph_file` has found."""
-    if os.path.isdir(path):
+    if files.isdir(path):
         return saved_model.read_saved_model(path)[0]
     return StreamedGraphDef.open(path) or read_graph_file(path)
 
@@ -77,7 +77,7 @@ def import_model(message: Any, path: str, tags: Iterable[str] | None = None) -> 
     """Of a SavedModel it takes the meta graph that has these tags; by default, the only one or that for serving."""
     directory = None
     if isinstance(message, messages.SavedModel):
-        directory, choices = path if os.path.isdir(path) else os.path.dirname(path), message.meta_graphs
+        directory, choices = path if files.isdir(path) else paths.dirname(path), message.meta_graphs
         try:
             is_plain = tags is None and len(choices) == 1
             message = (

@@ -16,7 +16,7 @@ from fuseflow.aliasing import install_as_tensorflow
 from fuseflow.formats import files
 from fuseflow.frontend.lowering import LoweredStep
 from fuseflow.ir import Kind, Symbol
-from fuseflow.ir.executable import Executable, Interrupted, Runner
+from fuseflow.ir.executable import Executable, Runner, Turn
 from fuseflow.passes.placement import Placement
 from fuseflow.runtime import probes
 from fuseflow.runtime.tools.pass_lists import Pass
@@ -46,19 +46,12 @@ class _Intercepted:
     def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
         run = self.executable.runner(sizes)
 
-        def intercept(arguments: list[Any], lock: Any) -> Sequence[Any]:
-            run([*arguments], lock)  # a step that proves to be for the wrong ranks fails here, and is compiled again
-            self.visit(lambda: _repeat(run, arguments, lock))
+        def intercept(arguments: list[Any], turn: Turn) -> Sequence[Any]:
+            run([*arguments], turn)  # a step that proves to be for the wrong ranks fails here, and is compiled again
+            self.visit(lambda: run([*arguments], turn))
             raise _Reached
 
         return intercept
-
-
-def _repeat(run: Runner, arguments: list[Any], lock: Any) -> None:
-    try:
-        run([*arguments], lock)
-    except Interrupted as stop:
-        raise stop.error from None
 
 
 class _Watcher:

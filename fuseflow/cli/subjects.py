@@ -20,7 +20,7 @@ from fuseflow.frontend.saving import meta_graph
 from fuseflow.frontend.scopes import get_default_graph
 from fuseflow.frontend.tensor import Tensor
 from fuseflow.ir import Module, dims
-from fuseflow.ir.executable import Interrupted
+from fuseflow.ir.executable import ALONE
 from fuseflow.ir.stages import estimate
 from fuseflow.passes.placement import Placement
 from fuseflow.runtime.devices import process_gpu
@@ -108,10 +108,7 @@ def _of_ir(module: Module, passes: list[str]) -> Subject:
         probe = ToolProbe(pipeline, timed=True)
         runner = probe.build(module, target, lambda plan: CpuExecutable(plan, module.updates, target.threads)).runner
         run = runner(sizes)
-        try:
-            return profile_of(lambda: run([*arrays], None), runs)
-        except Interrupted as stop:
-            raise stop.error from None
+        return profile_of(lambda: run([*arrays], ALONE), runs)
 
     return Subject(None, lambda: Stages(module, (), pipeline, target, lambda: by_default({})), profile)
 

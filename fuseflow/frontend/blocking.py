@@ -16,6 +16,7 @@ BLOCKING: set[str] = set()  # the op types that may wait for another op
 UNSPLIT: set[str] = set()  # those that may too, but like conds and loops cannot ask first and wait later
 UNBLOCKING: set[str] = set()  # those that never wait, but may end a wait
 SOURCES: set[str] = set()  # those that take input from a queue or an iterator
+PY_FUNCS = ("PyFunc", "PyFuncStateless")
 
 
 def _takes_part(op: Operation) -> bool:
@@ -29,12 +30,25 @@ def handles_of(op: Operation) -> list[Tensor]:
 
 def lets_others_run(op: Operation) -> bool:
     """Whether other runs may begin and end during it: it waits, or calls the user's Python."""
-    return any(part.type in ("PyFunc", "PyFuncStateless") for part in with_inner(op)) or bool(handles_of(op))
+    return any(part.type in PY_FUNCS for part in with_inner(op)) or bool(handles_of(op))
 
 
-def blocking_order(needed: Needed) -> list[Operation]:
+def polled_by(op: Operation) -> list[Operation]:
+    """The variables that it watches for other runs' writes, if it is a loop or holds one."""
+    return [owner for part in with_inner(op) if "regions" in part.attrs for owner in part.attrs["regions"].polled]
+
+
+def orders_runs(op: Operation) -> bool:
+    """Whether a program can use it to put another run's write before a read of its own."""
+    may_be = "regions" in op.attrs or op.type in PY_FUNCS or _takes_part(op)
+    return may_be and (lets_others_run(op) or bool(polled_by(op)))
+
+
+def blocking_order(needed: Needed, overlaps_python: bool) -> list[Operation]:
     """The ops in the order to lower them. One that is there twice asks the first time and waits the second."""
-    handles = {op: set(found) for op in needed.ops if (found := handles_of(op))}
+    handles: dict[Operation, set[object]] = {op: set(found) for op in needed.ops if (found := handles_of(op))}
+    if overlaps_python:  # any of them may be what another waits for
+        handles |= {op: {PY_FUNCS} for op in needed.ops if op.type in PY_FUNCS}
     if len(handles) < 2:
         return needed.ops
     users: defaultdict[Operation, list[Operation]] = defaultdict(list)
@@ -64,7 +78,7 @@ def blocking_order(needed: Needed) -> list[Operation]:
             _, op = heapq.heappop(ready)
             if op in handles and op.type not in UNBLOCKING:
                 waiting.append(op)
-                if op.type in BLOCKING:  # any other runs whole, when its turn comes
+                if op.type in BLOCKING or op.type in PY_FUNCS:  # any other runs whole, when its turn comes
                     order.append(op)
                     unasked.discard(op)
                 continue

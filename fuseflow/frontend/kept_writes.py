@@ -1,7 +1,8 @@
-"""Lets a run that fails keep every write that it has made, within a loop or before another write of the same variable.
+"""Lets a run that fails keep every write that it has made, within a branch or before another of the same variable.
 
-Those values are not results of the step. So each effect that follows one takes it as a further operand, and `keeps`
-lists the results that such operands stand in for. They are read only if the effect fails.
+Those values are not results of the step. So each check that follows one takes it as a further operand, and `keeps`
+lists the results that such operands stand in for. They are read only if the check fails. An open step needs none of
+this, since it stores its writes as it goes.
 """
 
 from __future__ import annotations
@@ -11,11 +12,7 @@ from dataclasses import replace
 
 from fuseflow.frontend.lowering import LoweredStep
 from fuseflow.frontend.tensor import Operation
-from fuseflow.ir import Kind, Module, Region, Value
-
-
-def with_kept_writes(step: LoweredStep) -> LoweredStep:
-    return replace(step, module=keeping_writes(step.module, step.written, step))
+from fuseflow.ir import Module, Region, Value
 
 
 def keeping_writes(module: Module, written: Sequence[Operation], step: LoweredStep) -> Module:
@@ -34,7 +31,7 @@ def keeping_writes(module: Module, written: Sequence[Operation], step: LoweredSt
         current, instrs = dict(outer), []
         note(region.params if region is not body else (), current)
         for instr in region.instrs:
-            if instr.kind is Kind.EFFECT and current:
+            if instr.op == "check" and current:
                 operands = (*instr.operands, *current.values())
                 instr = replace(instr, operands=operands, attrs={**instr.attrs, "keeps": tuple(current)})
             elif instr.has_effect and instr.regions:

@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.blocking import blocking_order, lets_others_run
+from fuseflow.frontend.blocking import blocking_order, lets_others_run, orders_runs
+from fuseflow.frontend.fed_forms import Derived
 from fuseflow.frontend.graph import Block
-from fuseflow.frontend.pruning import Needed, prune
+from fuseflow.frontend.pruning import Needed, prune, with_inner
 from fuseflow.frontend.rank_guesses import HostCall, guessing_ops
 from fuseflow.frontend.step_inputs import Input, StepInputs
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Builder, Dim, Instr, Kind, Module, Origin, Region, Symbol, Value
 from fuseflow.ir.assumptions import Assumptions
 from fuseflow.ir.dims import bounds, compounds_of
+from fuseflow.ir.interpreter import interpret
 from fuseflow.ir.known import MAX_KNOWN_SIZE
 
 T = TypeVar("T")
@@ -49,7 +51,10 @@ class Writes:
 
 
 class _NeedsFedValues(Exception):
-    """Lowering must start again, with these feeds as constants."""
+    """Lowering must start again, with these feeds and these tensors that follow from feeds as constants."""
+
+    def __init__(self, feeds: Sequence[Tensor], derived: Mapping[Tensor, Derived] | None = None) -> None:
+        self.feeds, self.derived = feeds, derived or {}
 
 
 class Lowering(Builder):
@@ -71,7 +76,7 @@ class Lowering(Builder):
         self.first_operands: dict[Operation, Value] = {}
         # A wrong guess must not cancel the wait for an early request, nor come after an error that it caused.
         self.hosts_in_order = False
-        self._has_called_host = False
+        self.pins_reads = False  # whether an op of the current block may wait for other runs: see `pinned`
         self._given: set[Tensor | Operation] = {*inputs.feeds, *inputs.done}
         self._may_block = False
         self._ancestry: dict[Operation, int] = {}  # the bits of the writes that precede each op, its own included
@@ -83,22 +88,26 @@ class Lowering(Builder):
 
     def lower(self, targets: Iterable[Tensor | Operation], block: Block | None = None) -> None:
         """Emit the ops of `block` that `targets` need. Tensors of enclosing blocks must be in `lowered`."""
-        outer = getattr(self, "op", None), self.origin, self._seen
+        outer = getattr(self, "op", None), self.origin, self._seen, self.pins_reads
         inherited = self._seen
         try:
             needed = prune(targets, self._given, block)
             self._may_block |= block is None and any(map(lets_others_run, needed.ops))
             self.needed = needed if block is None else self.needed
-            order = blocking_order(needed)
+            waits = set(filter(orders_runs, needed.ops))
+            self.pins_reads = bool(waits)
+            order = blocking_order(needed, self.inputs.overlaps_python)
             last = {op: i for i, op in enumerate(order)}
             for i, op in enumerate(order):
                 self.waits_later = i < last[op]
                 self.hosts_in_order |= self.waits_later
                 if block is None:
                     self.starts.append((op, len(self.instrs)))
+                # What follows a wait starts from the variables as they then are, with all of this run's writes so far.
                 self._lower_op(op, needed, inherited)
+                self._ancestry[op] |= (1 << self._write_count) - 1 if op in waits else 0
         finally:
-            self.op, self.origin, self._seen = outer  # type: ignore[assignment]
+            self.op, self.origin, self._seen, self.pins_reads = outer  # type: ignore[assignment]
 
     def _lower_op(self, op: Operation, needed: Needed, seen: int) -> None:
         for before in needed.before(op):
@@ -119,17 +128,18 @@ class Lowering(Builder):
             operands = [x if i in definition.refs else self.dereference(x) for i, x in enumerate(operands)]
             if operands and isinstance(operands[0], Value):
                 self.first_operands[op] = operands[0]
-                if self.inputs.is_shared and self._reads_after_waiting(op):
-                    operands[0] = self.emit("copy", operands[:1], operands[0].dtype, operands[0].shape)
             results = definition.lower(self, *operands, **attrs)
         results = results if isinstance(results, (list, tuple)) else [] if results is None else [results]
-        self.lowered.update(zip(op.outputs, map(self._with_short_sizes, results), strict=True))
+        self.lowered.update(zip(op.outputs, map(self._with_short_sizes, map(self.pinned, results)), strict=True))
+        if derived := self.inputs.derived:
+            self.lowered.update((y, self.constant(derived[y].value)) for y in op.outputs if y in derived)
         self._ancestry[op] = self._seen
 
-    def _reads_after_waiting(self, op: Operation) -> bool:
-        """Whether it reads a variable at a point that the program chose, by which other clients may have changed it."""
-        is_read = op.type == "Identity" and op.inputs[0].op.type == "VariableV2"
-        return is_read and self._has_called_host and bool(op.control_inputs)
+    def pinned(self, x: Any) -> Any:
+        """A variable's value as it is here. In `a = v.read_value(); dequeue; a + v`, only `v` is loaded again."""
+        if self.pins_reads and isinstance(x, Value) and x in self.holders:
+            return self.emit("reshape", [x], x.dtype, x.shape)
+        return x
 
     def lookup(self, tensor: Tensor) -> Any:
         """What a tensor has been lowered to."""
@@ -177,7 +187,10 @@ class Lowering(Builder):
                 if not bit or bit & seen:
                     return value
             writes = writes.outer
-        return self.inputs.param(ref.owner, self.assumptions) if self.inputs.is_initialised(ref.owner) else None
+        if not self.inputs.is_initialised(ref.owner):
+            return None
+        self.holders.setdefault(param := self.inputs.param(ref.owner, self.assumptions), {ref.owner})
+        return param
 
     def _initialised(self, ref: VariableRef, value: Value | None) -> Value:
         if value is None:
@@ -252,7 +265,6 @@ class Lowering(Builder):
         types: Sequence[tuple[np.dtype, Sequence[Dim | None] | None]],
     ) -> tuple[Value, ...]:
         """As in the builder, but a shape may be None if even the rank is up to the call: see rank_guesses.py."""
-        self._has_called_host = True
         guess: tuple[int | None, ...] = ()
         if any(shape is None for _, shape in types):
             likely = operands[0].rank if operands else 0
@@ -265,9 +277,12 @@ class Lowering(Builder):
 
     # Values that shape the program
 
+    def _sources(self) -> dict[Value, Input]:
+        return {value: source for source, value in self.inputs.params.items()}
+
     def _feeds_behind(self, x: Value) -> list[Tensor]:
         """The small feeds that would make `x` known, if that is all it takes."""
-        sources = {value: source for source, value in self.inputs.params.items()}
+        sources = self._sources()
         feeds: list[Tensor] = []
         pending, visited = [x], {x}
         while pending:
@@ -284,11 +299,48 @@ class Lowering(Builder):
                 visited.update(producer.operands)
         return feeds
 
+    def _derived(self, x: Value) -> Derived | None:
+        """How `x` follows from feeds, unless that depends on sizes which vary."""
+        instrs: dict[Instr, None] = {}
+        params: dict[Value, None] = {}
+        pending = [x]
+        while pending:
+            value = pending.pop()
+            if (producer := self.producers.get(value)) is None:
+                params[value] = None
+            elif waiting := [y for y in producer.operands if y not in params and self.producers.get(y) not in instrs]:
+                pending += [value, *waiting]
+            else:
+                instrs[producer] = None
+        body, sources = Region(tuple(params), tuple(instrs), (x,)), self._sources()
+        if body.captures or any(not isinstance(size, int) for param in params for size in param.shape):
+            return None
+        feeds = tuple(cast(Tensor, sources[param]) for param in params)
+        (array,) = interpret(Module(body), [self.inputs.feeds[feed] for feed in feeds])
+        return Derived(feeds, Module(body), np.array(array))
+
+    def _request_for(self, x: Value) -> _NeedsFedValues | None:
+        """For the nearest tensors behind `x`: an axis has few values, though the feeds that it comes from have many."""
+        tensors = {value: tensor for tensor, value in reversed(self.lowered.items()) if isinstance(value, Value)}
+        sources, feeds, derived, pending = self._sources(), [], {}, [x]
+        while pending:
+            if self.known(value := pending.pop()) is not None:
+                continue
+            if isinstance(source := sources.get(value), Tensor):
+                feeds.append(source)
+            elif (tensor := tensors.get(value)) is None:
+                pending += self.producers[value].operands
+            elif tensor in self.inputs.derived or (found := self._derived(value)) is None:
+                return None
+            else:
+                derived[tensor] = found
+        return _NeedsFedValues(feeds, derived)
+
     def static(self, x: Value, what: str) -> np.ndarray:
         """The elements of `x`, such as axes, which the program's form depends on. If they are fed, they are guarded."""
         array = self.known(x)
         if array is None and (feeds := self._feeds_behind(x)):
-            raise _NeedsFedValues(feeds)
+            raise self._request_for(x) or _NeedsFedValues(feeds)
         if array is not None and array.dtype != x.dtype and all(map(self.assumptions.has_example, array.flat)):
             array = np.array([self.assumptions.fix(dim) for dim in array.flat], x.dtype).reshape(array.shape)
         if array is None or array.dtype != x.dtype:
@@ -346,6 +398,12 @@ def is_variable_snapshot(op: Operation) -> bool:
     return op.type == "Identity" and op.inputs[0].op.type == "VariableV2" and op.name == f"{op.inputs[0].op.name}/read"
 
 
+def variable_behind(tensor: Tensor) -> Operation | None:
+    """The op of the variable that a tensor stands for, if it does."""
+    op = tensor.op.inputs[0].op if is_variable_snapshot(tensor.op) else tensor.op
+    return op if op.type == "VariableV2" else None
+
+
 @dataclass(frozen=True)
 class LoweredStep:
     """The module's parameters are `inputs.params`, feeds first. Its results are the fetches, then what is `written`."""
@@ -357,6 +415,8 @@ class LoweredStep:
     exclusive: bool
     ops: tuple[Operation, ...]
     holders: Mapping[Value, set[Operation]]
+    is_open: bool  # whether other runs, or Ctrl-C, can come between its uses of its variables: see open_steps.py
+    replayed: Collection[Operation]  # the variables whose loads and stores go through a Journal: see rank_guesses.py
     # What partitioning needs: see Lowering.
     starts: Sequence[tuple[Operation, int]]
     needed: Needed
@@ -376,8 +436,8 @@ def lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> Low
         try:
             return _lower_step(fetches, inputs)
         except _NeedsFedValues as request:
-            fixed = inputs.fixed | {feed: inputs.feeds[feed].copy() for feed in request.args[0]}
-            inputs = _afresh(inputs, fixed=fixed)
+            fixed = inputs.fixed | {feed: inputs.feeds[feed].copy() for feed in request.feeds}
+            inputs = _afresh(inputs, fixed=fixed, derived={**inputs.derived, **request.derived})
 
 
 def _afresh(inputs: StepInputs, **changes: Any) -> StepInputs:
@@ -388,7 +448,7 @@ def _fetched(b: Lowering, tensor: Tensor) -> Value:
     op = tensor.op
     b.origin = origin_of(op)
     value = b.lookup(tensor)
-    if isinstance(value, VariableRef) and (op is value.owner or is_variable_snapshot(op)):
+    if isinstance(value, VariableRef) and variable_behind(tensor):
         return b.latest(value)
     if not isinstance(value := b.result(tensor), Value):
         raise b.error(errors.InvalidArgumentError, f"a tensor of type {tensor.dtype.name} cannot be fetched")
@@ -416,16 +476,43 @@ def _fail_after_host_calls(b: Lowering, error: errors.OpError) -> None:
 
     b.host(fail, [], [])
     b.hosts_in_order = True
-    b.writes = Writes()
 
 
-def _written_while_guessing(b: Lowering) -> set[Operation]:
-    """The variables that are written before the last guess is tested. Their old values may be needed again."""
+def _replayed(b: Lowering) -> set[Operation]:
+    """The variables that a repeated run must see as the first attempt did, though that costs copies in each run.
+
+    They are those written before the last guess, and those read there on purpose. Weights are not, since another
+    run's update may reach them at any time anyway.
+    """
     if not b.inputs.guessed:
         return set()
     end = max((i + 1 for i, instr in enumerate(b.instrs) if guessing_ops(instr)), default=0)
     early = {result for instr in b.instrs[:end] for result in instr.results}
-    return {ref.owner for ref, versions in b.writes.versions.items() if any(value in early for _, value in versions)}
+    found = {ref.owner for ref, versions in b.writes.versions.items() if any(value in early for _, value in versions)}
+    awaited = {*b.fetches, *(x for op in b.needed.ops for part in with_inner(op) for x in part.control_inputs)}
+    for read in (part for op, start in b.starts if start < end for part in with_inner(op) if part.type == "Identity"):
+        if (owner := variable_behind(read.inputs[0])) and not is_variable_snapshot(read):
+            is_weight = read.outputs[0].dtype.is_floating and read.outputs[0].shape.rank != 0
+            if not is_weight or not awaited.isdisjoint([read, *read.outputs]):
+                found.add(owner)
+    return found
+
+
+def _is_open(b: Lowering, body: Region) -> bool:
+    """Not if its loops only read variables, or only advance hidden ones, as dropout in a recurrent network does."""
+
+    def is_stored(value: Value) -> bool:
+        owners = b.holders.get(value, ())
+        return any(owner not in b.inputs.hidden and owner in b.inputs.params for owner in owners)
+
+    if body.calls_host and (b.writes.final_values() or (b.holders and any(map(lets_others_run, b.needed.ops)))):
+        return True
+    has_written = False
+    for instr in body.walk():
+        has_written = has_written or any(map(is_stored, instr.results))
+        if instr.op == "loop" and (has_written or any(map(is_stored, instr.regions[0].params))):
+            return True
+    return False
 
 
 def _lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> LoweredStep:
@@ -446,12 +533,25 @@ def _lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> Lo
     order += [source for source in inputs.params if isinstance(source, Operation)]
     inputs.params = {source: inputs.params[source] for source in order}
     positions = {source: position for position, source in enumerate(order)}
-    in_place = positions.keys() - _written_while_guessing(b)
-    updates = {i: positions[ref.owner] for i, ref in enumerate(final, len(results)) if ref.owner in in_place}
+    updates = {i: positions[ref.owner] for i, ref in enumerate(final, len(results)) if ref.owner in positions}
     body = Region(tuple(inputs.params.values()), tuple(b.instrs), (*results, *final.values()))
     symbols: tuple[Symbol, ...] = tuple(inputs.symbols.values())
     ops = tuple(dict.fromkeys([*(tensor.op for tensor in b.lowered), *(op for op, _ in b.starts)]))
     versions = {ref.owner: tuple(value for _, value in b.writes.versions[ref]) for ref in final}
-    placing = b.starts, b.needed, versions, b.first_operands, b.hosts_in_order, tensors
-    module = Module(body, symbols, updates)
-    return LoweredStep(module, inputs, tuple(versions), b.assumptions, b.exclusive, ops, b.holders, *placing)
+    return LoweredStep(
+        module=Module(body, symbols, updates),
+        inputs=inputs,
+        written=tuple(versions),
+        assumptions=b.assumptions,
+        exclusive=b.exclusive,
+        ops=ops,
+        holders=b.holders,
+        is_open=_is_open(b, body),
+        replayed=_replayed(b),
+        starts=b.starts,
+        needed=b.needed,
+        versions=versions,
+        first_operands=b.first_operands,
+        hosts_in_order=b.hosts_in_order,
+        fetched=tensors,
+    )

@@ -19,6 +19,11 @@ class Regions(ABC):
 
     blocks: tuple[Block, ...]
 
+    @property
+    def polled(self) -> Sequence[Operation]:
+        """The variables that a loop reads anew in each iteration, since it may be waiting for another run's write."""
+        return ()
+
     @abstractmethod
     def needs(self, wanted: frozenset[int]) -> Sequence[Target]:
         """What must come before the op, from outside its blocks, for it to give these outputs."""

@@ -1,25 +1,26 @@
 """Host calls whose results have no static rank, such as those of most `py_func`s.
 
 Ranks are static in the IR, so lowering guesses them. A call that proves the guess wrong raises `WrongRanks`. The
-runtime then drops that attempt, which has changed no variable, and runs a step lowered for the true ranks. No function
-is called twice: the run's `Journal` replays the results of the host calls that were already made.
+runtime then drops that attempt, and runs a step lowered for the true ranks. Nothing is done twice: the run's `Journal`
+replays the host calls that were already made, and the loads and stores of the variables that were already written.
 """
 
 from __future__ import annotations
 
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from fuseflow import errors
 from fuseflow.frontend.tensor import Operation
 from fuseflow.ir import Instr
+from fuseflow.ir.known import same_bits
 
+T = TypeVar("T")
 Ranks = tuple[int | None, ...]  # of one call's results; None for those that are static
 
 
@@ -30,13 +31,49 @@ class WrongRanks(Exception):
         self.op, self.ranks, self.journal = op, ranks, journal
 
 
+class VariableJournal:
+    """The loads and stores of one variable. A load is kept only if it is not what the run last had there."""
+
+    def __init__(self) -> None:
+        self._news: dict[tuple[int, int], np.ndarray] = {}
+        self._reached = 0, 0  # the furthest position of any attempt
+        self.rewind()
+
+    def rewind(self) -> None:
+        self._position = 0, 0  # how many stores there have been, and how many loads since the last
+        self._last: np.ndarray | None = None
+
+    def load(self, read: Callable[[], np.ndarray]) -> np.ndarray:
+        position = self._position = self._position[0], self._position[1] + 1
+        if position > self._reached or (self._last is None and position not in self._news):
+            self._reached, array = max(self._reached, position), read()
+            if self._last is None or not same_bits(array, self._last):
+                self._news[position] = array
+        self._last = last = self._news.get(position, self._last)
+        assert last is not None
+        return last
+
+    def stores_anew(self, array: np.ndarray) -> bool:
+        """Notes a store, and gives whether no earlier attempt has made it."""
+        self._position, self._last = (self._position[0] + 1, 0), array.copy()
+        is_new, self._reached = self._position > self._reached, max(self._reached, self._position)
+        return is_new
+
+
 class Journal:
     """The results of the host calls of one run, for each op in order."""
 
     def __init__(self) -> None:
-        self.results: defaultdict[Operation, list[list[np.ndarray]]] = defaultdict(list)
-        self.position: Counter[Operation] = Counter()
+        self.results: defaultdict[tuple[Operation, bool], list[list[np.ndarray]]] = defaultdict(list)
+        self.position: Counter[tuple[Operation, bool]] = Counter()
         self.requests: dict[Any, Any] = {}  # those that a partitioned run has made of queues, and has yet to wait for
+        self.variables: defaultdict[Operation, VariableJournal] = defaultdict(VariableJournal)
+
+    def rewind(self) -> None:
+        """For another attempt."""
+        self.position.clear()
+        for variable in self.variables.values():
+            variable.rewind()
 
 
 class _Thread(threading.local):
@@ -50,12 +87,15 @@ def current_journal() -> Journal | None:
     return _thread.journal
 
 
-@contextmanager
-def keeping(journal: Journal | None) -> Iterator[None]:
-    """Within this, the thread's host calls are replayed from `journal`, and added to it once it runs out."""
-    outer, _thread.journal = _thread.journal, journal
+def with_journal(journal: Journal | None, function: Callable[..., T], *arguments: Any) -> T:
+    """In this call, the thread's host calls are replayed from `journal`, and added to it once it runs out.
+
+    It is no context manager, since Ctrl-C can skip the exit of one, and a later run would replay this one's results.
+    """
+    outer = _thread.journal
     try:
-        yield
+        _thread.journal = journal
+        return function(*arguments)
     finally:
         _thread.journal = outer
 
@@ -67,15 +107,16 @@ class HostCall:
     op: Operation
     function: Callable[..., Sequence[np.ndarray]]
     guess: Ranks = ()
+    is_request: bool = False  # whether another call of the same op waits for its answer
 
     def __call__(self, *operands: np.ndarray) -> Sequence[np.ndarray]:
         if (journal := _thread.journal) is None:
             return self.function(*operands)
-        calls, position = journal.results[self.op], journal.position[self.op]
+        calls, position = journal.results[key := (self.op, self.is_request)], journal.position[key]
         if position == len(calls):
-            with keeping(None):  # the function may run a session of its own
-                calls.append([np.array(result) for result in self.function(*operands)])
-        journal.position[self.op] += 1
+            results = with_journal(None, self.function, *operands)  # it may run a session of its own
+            calls.append([np.array(result) for result in results])
+        journal.position[key] += 1
         if (ranks := self._ranks_of(calls[position])) == self.guess:
             return calls[position]
         if position:

@@ -60,6 +60,7 @@ class Resources:
 
     # The session gives these.
     make_step: StepMaker  # for the functions of datasets
+    read: Callable[[Operation], Any]  # gives a copy of a variable's value
     assign: Callable[[list[tuple[Operation, Any]]], None]  # gives variables these values
     advance: Callable[[Operation, Any], Any]  # adds to a variable, and gives its value from before
 
@@ -135,7 +136,7 @@ class Resources:
         for request in self._waiting.copy():
             request.woken.set()
         self._named = {}
-        self.make_step = self.assign = self.advance = self._refuse  # they hold the session's variables
+        self.make_step = self.read = self.assign = self.advance = self._refuse  # they hold the session's variables
 
     def _refuse(self, *arguments: Any) -> Any:
         self.check_open()

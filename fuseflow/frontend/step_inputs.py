@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from fuseflow.frontend.fed_forms import Derived
 from fuseflow.frontend.rank_guesses import Ranks
 from fuseflow.frontend.resources import Resources
 from fuseflow.frontend.tensor import Operation, Tensor
@@ -27,9 +28,11 @@ class StepInputs:
     resources: Resources = field(default_factory=Resources)  # the session's queues, tables and iterators
     done: frozenset[Operation] = frozenset()  # ops that an earlier part of a partial run has run
     is_shared: bool = False  # whether the variables are on tasks, where other clients change them
+    overlaps_python: bool = False  # whether `py_func`s that no edge orders run at the same time
     hidden: set[Operation] = field(default_factory=set)  # the ops that have a variable of their own
     guessed: dict[Operation, Ranks] = field(default_factory=dict)  # those that the step is lowered for
     fixed: dict[Tensor, np.ndarray] = field(default_factory=dict)  # feeds whose values are compiled in
+    derived: dict[Tensor, Derived] = field(default_factory=dict)  # and tensors that follow from feeds
     params: dict[Input, Value] = field(default_factory=dict)
     initialised: dict[Operation, bool] = field(default_factory=dict)  # the answers that the step relies on
     symbols: dict[int, Symbol] = field(default_factory=dict)  # varying sizes that are equal now share a symbol

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from typing import TypeVar
 
 from fuseflow import errors
+
+T = TypeVar("T")
 
 
 class _Thread(threading.local):
@@ -18,15 +20,19 @@ class _Thread(threading.local):
 _thread = _Thread()
 
 
-@contextmanager
-def time_limit(milliseconds: float) -> Iterator[None]:
-    """Gives this thread's runs so long, unless they have a deadline already."""
-    outer = _thread.deadline
-    _thread.deadline = time.monotonic() + milliseconds / 1000 if outer is None else outer
+def _under(deadline: float | None, cancellation: Cancellation | None, function: Callable[[], T]) -> T:
+    """No context manager, since Ctrl-C can skip the exit of one, and every later run would then be late."""
+    outer = _thread.deadline, _thread.cancellation
     try:
-        yield
+        _thread.deadline, _thread.cancellation = deadline, cancellation
+        return function()
     finally:
-        _thread.deadline = outer
+        _thread.deadline, _thread.cancellation = outer
+
+
+def within(milliseconds: float, function: Callable[[], T]) -> T:
+    """Gives the runs in this call so long, unless they have a deadline already."""
+    return _under(_thread.deadline or time.monotonic() + milliseconds / 1000, _thread.cancellation, function)
 
 
 class Cancellation:
@@ -41,15 +47,9 @@ class Cancellation:
         for event in self.sleepers.copy():
             event.set()
 
-    @contextmanager
-    def watching(self, seconds: float | None) -> Iterator[None]:
-        """Puts this thread's runs under it, and gives them so long."""
-        outer = _thread.deadline, _thread.cancellation
-        _thread.deadline, _thread.cancellation = None if seconds is None else time.monotonic() + seconds, self
-        try:
-            yield
-        finally:
-            _thread.deadline, _thread.cancellation = outer
+    def watch(self, seconds: float | None, function: Callable[[], T]) -> T:
+        """Puts the runs in this call under it, and gives them so long."""
+        return _under(None if seconds is None else time.monotonic() + seconds, self, function)
 
 
 def sleep_until(event: threading.Event) -> None:

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.ir.deadlines import check_deadline
 from fuseflow.ir.dims import Expr, Symbol, as_atom, evaluate
-from fuseflow.ir.faults import call_host, failure_of, op_error
+from fuseflow.ir.executable import ALONE, Turn, is_point
+from fuseflow.ir.faults import failure_of, op_error
+from fuseflow.ir.interrupts import HeldInterrupts
 from fuseflow.ir.meaning import compute
 from fuseflow.ir.program import Instr, Module, Region, Value
 
@@ -36,18 +37,36 @@ def take_host_sizes(host: Instr, results: Sequence[np.ndarray], sizes: dict[Symb
 
 
 class Interpreter:
-    """Serves one run. `lock` is held by the caller, and is let go of during host calls, which may block."""
+    """Serves one run. `owned` copies what goes to a variable or comes from one, since other runs write in place."""
 
-    def __init__(self, on_result: Callable[[Value, np.ndarray], None] | None = None, lock: Any = None) -> None:
-        self.lock = lock
+    def __init__(self, turn: Turn = ALONE, owned: Callable[[Any], Any] = np.array) -> None:
+        self.turn, self.owned, self._interrupts = turn, owned, HeldInterrupts(turn.is_open)
         self.values: dict[Value, np.ndarray] = {}
         self.sizes: dict[Symbol, int] = {}
-        self.on_result = on_result
-        self.kept: dict[int, np.ndarray] = {}  # see Instr.kept
+        self._params: dict[Value, int] = {}
+        self._results: dict[Value, int] = {}
+        self._reached: dict[int, np.ndarray] = {}  # the results so far, and what a failed check keeps
 
     def run(self, module: Module, arguments: Sequence[np.ndarray]) -> list[np.ndarray]:
-        bind_sizes(module.symbols, module.body.params, [argument.shape for argument in arguments], self.sizes)
-        return self.region(module.body, arguments)
+        body = module.body
+        self._params, self._results = ({x: i for i, x in enumerate(values)} for values in (body.params, body.results))
+        bind_sizes(module.symbols, body.params, [argument.shape for argument in arguments], self.sizes)
+        return self.region(body, arguments)
+
+    def run_in_turn(self, module: Module, arguments: Sequence[Any], given: Callable[[int, Any], Any]) -> list[Any]:
+        """`run`, and the turn is told of the outcome. `given` makes the result at a position the caller's own."""
+        try:
+            with self._interrupts:
+                results = [given(i, result) for i, result in enumerate(self.run(module, arguments))]
+        except errors.OpError:
+            self.turn.keep({i: given(i, array) for i, array in self._reached.items()})
+            raise
+        try:
+            self.turn.commit(results)
+        except BaseException:  # Ctrl-C
+            self.turn.commit(results)
+            raise
+        return results
 
     def region(self, region: Region, arguments: Sequence[np.ndarray]) -> list[np.ndarray]:
         self.values.update(zip(region.params, arguments, strict=True))
@@ -57,12 +76,12 @@ class Interpreter:
             try:
                 arrays = self.instr(instr)
             except Exception:
-                self.kept |= {position: self.values[value] for position, value in instr.kept.items()}
+                self._reached |= {position: self.values[value] for position, value in instr.kept.items()}
                 raise
             for value, array in zip(instr.results, arrays, strict=True):
                 self.values[value] = array
-                if self.on_result:
-                    self.on_result(value, array)
+                if value in self._results:
+                    self._reached[self._results[value]] = array
             for use in instr.uses:
                 if isinstance(use, Value) and use in own and last_user[use] is instr:
                     del self.values[use]
@@ -84,9 +103,16 @@ class Interpreter:
                     raise failure_of(instr, operands[1:])
                 return []
             case "host":
-                results = self.host(instr, [operand.copy() for operand in operands])
+                with self._interrupts.allowed(is_point(instr)):
+                    results = self.turn.call(instr, [operand.copy() for operand in operands])
                 take_host_sizes(instr, results, self.sizes)
                 return [result.copy() for result in results]
+            case "load":
+                return [self.owned(self.turn.current(self._params[instr.operands[0]], operands[0]))]
+            case "store":
+                self.values[instr.operands[0]] = operands[1]
+                self.turn.store(self._params[instr.operands[0]], self.owned(operands[1]))
+                return []
             case "fused":
                 return self.region(instr.regions[0], operands)
             case "cond":
@@ -95,15 +121,6 @@ class Interpreter:
                 return self.loop(instr, operands)
         attrs = {name: self.resolve(attr) for name, attr in instr.attrs.items()}
         return [compute(instr.op, operands, instr.result.dtype, self.resolve(instr.result.shape), attrs)]
-
-    def host(self, instr: Instr, operands: list[np.ndarray]) -> list[np.ndarray]:
-        if self.lock:
-            self.lock.release()
-        try:
-            return call_host(instr, operands)
-        finally:
-            if self.lock:
-                self.lock.acquire()
 
     def sized(self, instr: Instr, results: list[np.ndarray]) -> list[np.ndarray]:
         bind_sizes(instr.defines, instr.results, [result.shape for result in results], self.sizes)
@@ -117,7 +134,8 @@ class Interpreter:
         while (count is None or self.sizes[counter] < count) and all(self.region(c, carried)[0] for c in condition):
             carried = self.sized(instr, self.region(body, carried))
             self.sizes[counter] += 1
-            check_deadline()
+            with self._interrupts.allowed():
+                self.turn.pause()
         return carried
 
 

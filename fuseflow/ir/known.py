@@ -99,3 +99,7 @@ def evaluate_known(
     if result.dtype.kind != "b" and not moves_only and not all(_fits(d, result.dtype, assumptions) for d in array.flat):
         return None
     return array if any(isinstance(item, Expr) for item in array.flat) else array.astype(result.dtype)
+
+
+def same_bits(a: np.ndarray, b: np.ndarray) -> bool:
+    return np.array_equal(a, b) if a.dtype == object else a.shape == b.shape and a.tobytes() == b.tobytes()

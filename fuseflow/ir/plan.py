@@ -134,8 +134,6 @@ class Host:
     instr: Instr
     operands: tuple[Placed, ...]
     results: tuple[Buffer, ...]
-    finished: int
-    kept: tuple[tuple[int, Placed], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -169,6 +167,7 @@ class Plan:
     commands: tuple[Command, ...]
     results: tuple[Placed, ...]
     order: tuple[int, ...]  # the positions of the results, in the order that they are computed
+    variables: tuple[int, ...] = ()  # the positions of the parameters that it loads or stores
 
     @property
     def has_strings(self) -> bool:

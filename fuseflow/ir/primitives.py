@@ -2,7 +2,10 @@
 
 All but `check` and `host` are total: an index out of range reads zero or writes nothing, and an integer divided by
 zero is zero. Whatever must raise does so in a `check` placed before. Only the sizes and `starts` of movement are
-trusted, so the builder checks those. A `check` or `host` may also have the attribute `keeps`: see `Instr.kept`.
+trusted, so the builder checks those. A `check` may also have the attribute `keeps`: see `Instr.kept`.
+
+The first operand of a `load` or a `store` is a parameter of the module that nothing else uses: a variable, which other
+runs may change during a host call or between two iterations of a loop.
 """
 
 from dataclasses import dataclass
@@ -82,6 +85,8 @@ PRIMITIVES: dict[str, Primitive] = {
     "bind": Primitive(Kind.BIND, 1, (), "i"),  # defines a symbol as the value of an int64 scalar
     "check": Primitive(Kind.EFFECT, None, ("error", "message")),  # condition, *details
     "host": Primitive(Kind.EFFECT, None, ("function",)),
+    "load": Primitive(Kind.EFFECT, 1),  # what the variable holds now
+    "store": Primitive(Kind.EFFECT, 2),  # variable, its new value
     "cond": Primitive(Kind.CONTROL, 1),  # regions: if true, if false
     "loop": Primitive(Kind.CONTROL, None, ("count",)),  # regions: body[, condition]; defines: counter, *sizes
     "fused": Primitive(Kind.FUSED, None),  # one closed region, computed by one loop nest

@@ -117,7 +117,7 @@ class Instr:
 
     @property
     def kept(self) -> dict[int, Value]:
-        """If this effect fails, the values that variables are left with, by their positions in the module's results."""
+        """If this check fails, the values that variables are left with, by their positions in the module's results."""
         return dict(zip(self.attrs.get("keeps", ()), self.operands[len(self.arguments) :]))
 
     @cached_property
@@ -189,12 +189,17 @@ class Module:
     """One step. `symbols` are sizes of the parameters; each is, on its own, a size of at least one.
 
     `updates` maps a result's position to that of the parameter whose next value it is: the step may write such a
-    result over its parameter. No other parameter is ever written.
+    result over its parameter. No other parameter is ever written, but by a `store`.
     """
 
     body: Region
     symbols: tuple[Symbol, ...] = ()
     updates: Mapping[int, int] = field(default_factory=dict)
+
+    @property
+    def variables(self) -> set[Value]:
+        """The parameters that it loads or stores."""
+        return {instr.operands[0] for instr in self.body.walk() if instr.op in ("load", "store")}
 
     def with_body(self, body: Region) -> Module:
         return replace(self, body=body)

@@ -233,6 +233,8 @@ def _effect(instr: Instr) -> None:
     _require(len(instr.attrs.get("keeps", ())) <= len(instr.operands) - (instr.op == "check"), "it keeps too much")
     if instr.op == "check":
         _expect(instr.operands[0], BOOL, (), "the condition")
+    if instr.op in ("load", "store"):
+        _expect_all([*instr.results, *instr.operands[1:]], instr.operands[:1], "value")
     _expect_sizes_of(instr.defines, instr.results, "result")
 
 
@@ -290,10 +292,10 @@ def _check_form(instr: Instr) -> None:
     primitive = PRIMITIVES[op]
     _require(primitive.arity in (count, None) and count >= _MIN_OPERANDS.get(op, 0), "wrong number of operands")
     if op not in ("host", *_REGION_COUNTS):
-        _require(len(instr.results) == (op not in ("bind", "check")), "wrong number of results")
+        _require(len(instr.results) == (op not in ("bind", "check", "store")), "wrong number of results")
     _require(len(instr.regions) in _REGION_COUNTS.get(op, (0,)), "wrong number of regions")
     _require(not instr.defines or op in ("bind", "host", "cond", "loop"), "it cannot define symbols")
-    optional = {"keeps"} if primitive.kind is Kind.EFFECT else set()
+    optional = {"keeps"} if op in ("check", "host") else set()
     _require(instr.attrs.keys() - optional == set(primitive.attrs), "its attributes must be {}", list(primitive.attrs))
     for name, attr in instr.attrs.items():
         description, test = _ATTRS[name]
@@ -372,6 +374,13 @@ def _check_interface(module: Module) -> None:
     for result, param in module.updates.items():
         _require(result in range(len(results)) and param in range(len(params)), "an update is out of range")
         _require(results[result].dtype == params[param].dtype, "{} cannot update {}", results[result], params[param])
+    if variables := module.variables:
+        _require(variables.issubset(params), "a variable must be a parameter")
+        instrs = list(module.body.walk())
+        others = [x for instr in instrs for x in instr.operands[instr.op in ("load", "store") :]]
+        others += [x for instr in instrs for region in instr.regions for x in region.results]
+        _require(variables.isdisjoint([*others, *results]), "a variable is used without a load")
+        _require(variables.isdisjoint(params[i] for i in module.updates.values()), "a variable is updated twice")
 
 
 def verify_alone(instr: Instr) -> None:

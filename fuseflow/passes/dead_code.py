@@ -22,7 +22,8 @@ def _prune(region: Region, results: tuple[Value, ...]) -> tuple[Region, Live]:
     live: Live = {*results, *(symbol for result in results for size in result.shape for symbol in symbols_of(size))}
     kept = []
     for instr in reversed(region.instrs):
-        if instr.has_effect or not live.isdisjoint(instr.results) or not live.isdisjoint(instr.defines):
+        is_needed = instr.has_effect and instr.op != "load"
+        if is_needed or not live.isdisjoint(instr.results) or not live.isdisjoint(instr.defines):
             if instr.op in ("cond", "loop"):
                 instr = _narrowed(instr, live)
             kept.append(instr)
@@ -75,5 +76,9 @@ def _narrowed(instr: Instr, live: Live) -> Instr:
     return replace(instr, operands=operands, results=results, regions=regions, defines=defines)
 
 
+def without_dead_code(region: Region) -> Region:
+    return _prune(region, region.results)[0]
+
+
 def remove_dead_code(module: Module, target: Target) -> Module:
-    return module.with_body(_prune(module.body, module.body.results)[0])
+    return module.with_body(without_dead_code(module.body))

@@ -87,7 +87,8 @@ class _Planner:
         constants = tuple(array for _, array in self.constants.values())
         results = tuple(map(self._placed, body.results))
         sizes = self.module.symbols, self.module.body.params, tuple(self.outputs)
-        return p.Plan(*sizes, constants, len(self.slots.classes), commands, results, tuple(self.order))
+        variables = tuple(sorted(self.buffers[param].number for param in self.ownership.variables))
+        return p.Plan(*sizes, constants, len(self.slots.classes), commands, results, tuple(self.order), variables)
 
     def _choose_outputs(self, body: Body) -> None:
         """Results are computed straight into the caller's arrays, if their sizes are known before the run."""
@@ -155,7 +156,6 @@ class _Planner:
         return has_room and any(isinstance(other, Chain) and other.level == step.level for other in following)
 
     def _instr(self, instr: Instr, commands: list[p.Command]) -> None:
-        kept = tuple((position, self._placed(value)) for position, value in instr.kept.items())
         match instr.op:
             case "constant":
                 array = instr.attrs["value"]
@@ -167,13 +167,16 @@ class _Planner:
                 self.buffers[instr.result] = self._reserved(bytes_of(instr.result), commands)
             case "bind":
                 commands.append(p.Bind(instr.defines[0], self._buffer(instr.operands[0])))
+            case "load":
+                self.buffers[instr.result] = self.buffers[instr.operands[0]]
             case "check":
+                kept = tuple((position, self._placed(value)) for position, value in instr.kept.items())
                 details = tuple(self.described.get(x) or self._placed(x) for x in instr.arguments[1:])
                 commands.append(p.Check(instr, self._buffer(instr.operands[0]), details, len(self.order), kept))
             case "host":
                 self.buffers.update((result, self.slots.take(bytes_of(result))) for result in instr.results)
                 operands, results = tuple(map(self._placed, instr.arguments)), tuple(map(self._buffer, instr.results))
-                commands.append(p.Host(instr, operands, results, len(self.order), kept))
+                commands.append(p.Host(instr, operands, results))
 
     def _chain(self, chain: Chain, kept: set[Value], commands: list[p.Command]) -> list[Buffer]:
         """Adds the kernel. It gives the slot of its scratch, if it has any."""

@@ -2,12 +2,15 @@
 
 A region owns the buffers of what it computes, of a loop's carried values, and of what a branch is the last to use. An
 update, a loop or a region's result takes over an owned buffer at its last use, and is otherwise given a copy.
-A variable's buffer is never owned, but lent: to the next value on its line, through loops and branches too.
+A variable's buffer is never owned, but lent: to the next value on its line, through loops and branches too. What a
+`load` gives stays in that buffer, unless it is still needed when the variable may change.
 """
 
 from __future__ import annotations
 
+import bisect
 import itertools
+from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeAlias
@@ -43,7 +46,7 @@ def _made_in(region: Region) -> set[Value]:
 
 class Ownership:
     def __init__(self, module: Module, target: Target) -> None:
-        self.target = target
+        self.target, self.variables = target, module.variables
         self.sources: dict[Value, Value] = {}
         self.bases: dict[Value, Value] = {}  # for a value that is another with some parts updated, that other
         self._survey(module.body)
@@ -114,6 +117,66 @@ class Ownership:
         return heirs
 
 
+class _Accesses:
+    """The loads and stores of one region, and the values that are in their variables' buffers."""
+
+    def __init__(self, whole: Ownership, region: Region, last_use: Mapping[Value, int]) -> None:
+        self.whole, self.instrs, self.last_use = whole, region.instrs, last_use
+        self.shared: set[Value] = set()  # the results of the loads that need no copy
+        self.heirs: dict[Value, Value] = {}
+        self._hosts = [i for i, instr in enumerate(region.instrs) if instr.calls_host]
+        self._effects = [i for i, instr in enumerate(region.instrs) if instr.has_effect]
+        self._stores: defaultdict[Value, list[int]] = defaultdict(list)
+        for i, instr in enumerate(region.instrs):
+            for inner in Region((), (instr,), ()).walk() if instr.has_effect else ():
+                if inner.op == "store":
+                    self._stores[inner.operands[0]].append(i)
+        self._made_at = {x: i for i, instr in enumerate(region.instrs) if instr.op == "fused" for x in instr.results}
+        # Before this, nothing may be written in place of a store: an effect might fail, or a load might see it.
+        barrier, loaded_at = -1, dict[Value, int]()
+        self._residents: defaultdict[Value, list[Value]] = defaultdict(list)
+        for i, instr in enumerate(region.instrs):
+            if instr.op == "load":
+                loaded_at[variable := instr.operands[0]] = i
+                if self._can_stay(instr.result, variable, i):
+                    self.shared.add(instr.result)
+                    self._residents[variable].append(instr.result)
+            elif instr.op == "store":
+                variable = instr.operands[0]
+                self._lend(variable, instr.operands[1], i, max(barrier, loaded_at.get(variable, -1)))
+                loaded_at[variable] = i
+            elif instr.has_effect:
+                barrier = i
+
+    def _can_stay(self, value: Value, variable: Value, position: int) -> bool:
+        """Whether a value that is in the variable's buffer at this position is dead when that may next change."""
+        end = self.last_use.get(value, position)
+        for changes in (self._hosts, self._stores[variable]):
+            index = bisect.bisect_right(changes, position)
+            following = changes[index] if index < len(changes) else end + 1
+            if following < end or (following == end and self.instrs[end].regions):
+                return False
+        return True
+
+    def _lend(self, variable: Value, stored: Value, position: int, barrier: int) -> None:
+        """Lets the stored value be computed in the variable's buffer, if it can be."""
+        residents, self._residents[variable] = self._residents[variable], []
+        line, start = self.whole.line(stored, self._made_at)
+        if start not in residents:
+            line[start] = start = residents[-1] if residents else variable
+        first = min(self._made_at.get(value, -1) for value in line) if line else -1
+        if first <= barrier or not self.heirs.keys().isdisjoint(line):
+            return
+        # Tasks change places between two effects, and only those that touch one value keep their order.
+        settled = self._effects[bisect.bisect_left(self._effects, first) - 1] if self._effects[0] < first else -1
+        others_are_dead = all(self.last_use.get(x, -1) <= settled for x in residents if x is not start)
+        stored = self.whole.source_of(stored)
+        ends_here = all(self.last_use[x] <= position for x in line if x is not stored)
+        if others_are_dead and ends_here and self._can_stay(stored, variable, position):
+            self.heirs |= line
+            self._residents[variable].append(stored)
+
+
 class _Sequencer:
     def __init__(self, whole: Ownership, region: Region, owned: Iterable[Value], heirs: Mapping[Value, Value]) -> None:
         self.whole, self.region, self.owned, self.heirs = whole, region, set(owned), heirs
@@ -122,6 +185,12 @@ class _Sequencer:
         self.last_use = {value: i for i, instr in enumerate(region.instrs) for value in whole.inputs_of(instr)}
         self.last_use.update(dict.fromkeys(map(whole.source_of, region.results), len(region.instrs)))
         self.position = 0
+        self.accesses = _Accesses(whole, region, self.last_use) if whole.variables else None
+        self.homes: dict[Value, Value] = {}  # for a value in the buffer of a variable that is loaded, that variable
+        if self.accesses:
+            self.heirs = {**heirs, **self.accesses.heirs}
+            self.last_use.update(dict.fromkeys(whole.variables, -1))
+            self.homes.update(zip(whole.variables, whole.variables))
 
     def run(self, hands_over: bool, homes: Mapping[int, Value] | None = None) -> Body:
         for position, instr in enumerate(self.region.instrs):
@@ -134,6 +203,8 @@ class _Sequencer:
             elif instr.kind is Kind.CONTROL:
                 self._add(control := self._control(instr))
                 self.owned.update(result for i, result in enumerate(instr.results) if i not in control.lent)
+            elif instr.op in ("load", "store"):
+                self._add_access(instr)
             elif instr.op != "reshape":
                 self._add(instr)
                 self.owned.update(instr.results if instr.op == "host" else ())
@@ -182,12 +253,33 @@ class _Sequencer:
                 taken.add(old)
                 if old in task.reads or len(bases) > 1 or self.blank.pop(old, None) is None:
                     task.overwrites[value] = old
+                    self.homes.update({value: self.homes[old]} if old in self.homes else {})
                 self.owned.update([value] if old in self.owned else [])  # a variable's buffer is never owned
                 continue
             if old is not None and value in bases:
                 task.overwrites[value] = self._copied(old, instr.origin)
             self.owned.add(value)
         self._add(task)
+
+    def _add_access(self, instr: Instr) -> None:
+        """The instruction stays as a step that does nothing, on each side of a copy, since no task moves past one."""
+        assert self.accesses
+        variable, *operands = instr.operands
+        if instr.op == "load" and instr.result in self.accesses.shared:
+            self.homes[instr.result] = variable
+            self._add(instr)
+        elif instr.op == "load":
+            self._add(replace(instr, results=(variable.like(),)))
+            self.owned.add(instr.result)
+            is_empty = variable.size == 0
+            self._add(Instr("empty", (), instr.results) if is_empty else copy_task(variable, instr.result, None))
+            self._add(replace(instr, results=(variable.like(),)))
+        else:
+            self._add(instr)
+            if self.homes.get(source := self.whole.source_of(operands[0])) is not variable and variable.size != 0:
+                copy = variable.like()
+                self._add(replace(copy_task(source, copy, instr.origin), overwrites={copy: variable}))
+                self._add(instr)
 
     def _lent_to(self, instr: Instr, needed: Container[Value]) -> dict[int, Value]:
         """The results that stay in a variable's buffer, each with the value that is there now."""

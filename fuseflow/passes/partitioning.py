@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from fuseflow.ir import Instr, Kind, Module, Region, Symbol, Value
 from fuseflow.ir.dims import Expr, as_atom, symbols_of
 from fuseflow.ir.program import INT64
-from fuseflow.passes.dead_code import remove_dead_code
+from fuseflow.passes.dead_code import without_dead_code
 from fuseflow.passes.segmenting import Node, cut_into_segments
 
 
@@ -56,6 +56,7 @@ class Segment:
     guards: tuple[Value, ...]  # the types that the variables in `read` must have
     recvs: tuple[int, ...]  # the segments of other devices that it waits for
     sends: Mapping[str, tuple[int, ...]]  # the slots for each device that waits for it. A control edge has none
+    is_open: bool = False  # whether the module stores what it has `written` itself, and so has no results for that
 
 
 @dataclass(frozen=True)
@@ -152,13 +153,15 @@ class _Partitioner:
             wanted[self.owners[value]][value] = None
         uses = {}
         for node in reversed(nodes):
-            body = remove_dead_code(Module(Region((), node.instrs, tuple(wanted[node]))), None).body  # type: ignore[arg-type]
+            body = Region((), node.instrs, tuple(wanted[node]))
+            # Other runs can see a write before a host call, even if this one overwrites it unread.
+            body = body if node.writes and node.calls_host else without_dead_code(body)
             node.instrs, uses[node] = body.instrs, [*map(self.carrier, _needs(body))]
             for value in uses[node]:
                 wanted[self.owners.get(value)][value] = None
         return uses
 
-    def link(self, made: Mapping[Unit, list[Node]], uses: Mapping[Node, list[Value]]) -> None:
+    def link(self, made: Mapping[Unit, list[Node]], uses: Mapping[Node, list[Value]], is_open: bool) -> None:
         """Gives each node those that it must follow. All are earlier, so the step cannot wait for itself."""
         effects: dict[Unit, dict[str, Node]] = {}  # on each device, the last effect that is not after the unit
         last_effect: dict[str, Node] = {}
@@ -170,6 +173,7 @@ class _Partitioner:
             before = list(effects[unit].values())
             for node in (node for node in nodes if node.instrs):
                 node.follows.update(before, (self.owners[x] for x in uses[node] if x in self.owners))
+                node.reads = is_open and any(x in self.numbers for x in uses[node])
                 if node.has_effect:
                     node.follows.update([last_effect[node.device]] if node.device in last_effect else [])
                     effects[unit][node.device] = last_effect[node.device] = node
@@ -268,9 +272,17 @@ class _Partitioner:
 
 
 def partition(
-    module: Module, units: Sequence[Unit], variables: Sequence[Variable], fetches: Sequence[Value], default: str
+    module: Module,
+    units: Sequence[Unit],
+    variables: Sequence[Variable],
+    fetches: Sequence[Value],
+    default: str,
+    is_open: bool,
 ) -> Partitioning:
-    """`units` hold the module's instructions, in order. A fetch that no device computes is copied by `default`."""
+    """`units` hold the module's instructions, in order. A fetch that no device computes is copied by `default`.
+
+    If the step `is_open` to other runs, its reads of variables keep their order too, as its effects do.
+    """
     state = _Partitioner(module, variables)
     given = [x for x in dict.fromkeys(fetches) if x in state.free or x in state.slots]
     copies = {x: Instr("assign", (x,), (x.like(),)) for x in given}
@@ -282,7 +294,7 @@ def partition(
     nodes = [node for group in made.values() for node in group]
     for index, node in enumerate(reads + nodes):
         node.index = index
-    state.link(made, state.prune(nodes, [*fetches, *(x for variable in variables for x in variable.versions)]))
+    state.link(made, state.prune(nodes, [*fetches, *(x for variable in variables for x in variable.versions)]), is_open)
     drafts = [*map(_Draft, cut_into_segments(reads + [node for node in nodes if node.instrs]))]
     state.connect(drafts, fetches)
     useful = ((number, draft) for number, draft in enumerate(drafts) if draft.instrs or draft.outputs or draft.sends)

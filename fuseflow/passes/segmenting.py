@@ -27,15 +27,12 @@ class Node:
     index: int = 0  # its place in the step. It follows only earlier nodes
     follows: set[Node] = field(default_factory=set)
     writes: bool = False  # a variable
+    reads: bool = False  # a variable, at a time that other runs may be told of
     is_alone: bool = False  # in its segment
 
     @property
     def has_effect(self) -> bool:
-        return self.writes or any(instr.has_effect for instr in self.instrs)
-
-    @property
-    def reads_anew(self) -> bool:
-        return any(instr.op == "copy" for instr in self.instrs)
+        return self.writes or self.reads or any(instr.has_effect for instr in self.instrs)
 
     @property
     def calls_host(self) -> bool:
@@ -70,8 +67,7 @@ class _Open:
             return False
         if node.is_alone or self.nodes[0].is_alone or (self.held is not None and self.held + cost > HOP):
             return False
-        # A segment takes its variables when it starts, so one that is read after a wait needs a new segment.
-        return not (waits or node.writes or node.reads_anew) if self.work > HOP else not (waits and self.is_awaited)
+        return not (waits or node.writes) if self.work > HOP else not (waits and self.is_awaited)
 
 
 def cut_into_segments(nodes: Sequence[Node]) -> list[list[Node]]:

@@ -13,9 +13,9 @@ from fuseflow import errors
 from fuseflow.dtypes import as_dtype
 from fuseflow.frontend.building import BOOLS, NUMBERS
 from fuseflow.ir import Instr, Kind, Module, Origin, Symbol, Value
-from fuseflow.ir.executable import Interrupted, Runner
+from fuseflow.ir.executable import Runner, Turn
 from fuseflow.ir.faults import op_error
-from fuseflow.ir.interpreter import Interpreter, bind_sizes
+from fuseflow.ir.interpreter import Interpreter
 from fuseflow.runtime.variables import on_host
 
 _SAME_NAMES = "abs floor ceil sqrt exp expm1 log log1p tanh sin cos pow atan2"
@@ -141,8 +141,8 @@ def resident(device: Device, array: Any) -> Any:
 class _Run(Interpreter):
     """Its values are Residents or NumPy arrays. An instruction that has no kernel is computed on the host."""
 
-    def __init__(self, step: ArrayExecutable, on_result: Callable[[Value, Any], None], lock: Any) -> None:
-        super().__init__(on_result, lock)
+    def __init__(self, step: ArrayExecutable, turn: Turn) -> None:
+        super().__init__(turn, step.kept)
         self.step, self.device = step, step.device
         self.uploaded: dict[Value, tuple[Any, Resident]] = {}  # with the array that each is a copy of
 
@@ -169,7 +169,7 @@ class _Run(Interpreter):
             buffers, shape = [*map(self.buffer, instr.operands)], self.resolve(instr.result.shape)
             buffer = guarded(name, instr.origin, self.call, name, instr, buffers, shape)
             return [Resident(self.device, buffer, shape, instr.result.dtype, instr.origin)]
-        if instr.kind is Kind.CONTROL:
+        if instr.kind is Kind.CONTROL or instr.op in ("load", "store"):
             return super().instr(instr)
         if instr.op == "check" and operands[0]:
             return []
@@ -212,7 +212,6 @@ class ArrayExecutable:
         instrs = list(module.body.walk())
         self.kernel_names = {instr: kernel_name(device, instr) for instr in instrs}
         self.constants = {instr.result: instr.attrs["value"] for instr in instrs if instr.op == "constant"}
-        self.written = {value: i for i, value in enumerate(module.body.results) if i >= fetches}
 
     def adopt(self, variable: Any) -> Any:
         return resident(self.device, variable)
@@ -220,23 +219,15 @@ class ArrayExecutable:
     def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
         return self.run
 
-    def run(self, arguments: list[Any], lock: Any) -> Sequence[Any]:
-        finished: dict[int, Any] = {}
+    def run(self, arguments: list[Any], turn: Turn) -> Sequence[Any]:
+        def given(position: int, array: Any) -> Any:
+            return _owned(array) if position < self.fetches else self.kept(array)
 
-        def note(value: Value, array: Any) -> None:
-            if value in self.written:
-                finished[self.written[value]] = array
+        with np.errstate(all="ignore"):
+            return _Run(self, turn).run_in_turn(self.module, arguments, given)
 
-        run, body = _Run(self, note, lock), self.module.body
-        bind_sizes(self.module.symbols, body.params, [argument.shape for argument in arguments], run.sizes)
-        try:
-            with np.errstate(all="ignore"):
-                results = run.region(body, arguments)
-            return [_owned(x) if i < self.fetches else self._kept(x) for i, x in enumerate(results)]
-        except Exception as error:
-            raise Interrupted(error, {i: self._kept(x) for i, x in (finished | run.kept).items()}) from None
-
-    def _kept(self, array: Any) -> Any:
+    def kept(self, array: Any) -> Any:
+        """As a variable holds it."""
         return self.adopt(array) if _holds(self.device, array.dtype) else _owned(array)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import operator
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -12,20 +13,22 @@ from typing import Any, Literal
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.kept_writes import with_kept_writes
 from fuseflow.frontend.lowering import LoweredStep, lower_step
-from fuseflow.frontend.rank_guesses import Journal, Ranks, WrongRanks, current_journal, keeping
+from fuseflow.frontend.rank_guesses import Journal, Ranks, WrongRanks, current_journal, with_journal
 from fuseflow.frontend.step_inputs import Input, StepInputs
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Symbol
 from fuseflow.ir.dims import as_atom
-from fuseflow.ir.executable import Executable, Interrupted, Runner
+from fuseflow.ir.executable import Executable, Runner, Turn
+from fuseflow.ir.known import same_bits
 from fuseflow.runtime.compiler import collection_paused, compile_step, running_device
 from fuseflow.runtime.devices import Devices
 from fuseflow.runtime.feeds import check_feed_shape, fed_from_anywhere, feed_array, quiet_context
+from fuseflow.runtime.turns import Binding
 from fuseflow.runtime.variables import VariableStore
 
 MAX_REMEMBERED_SHAPES = 4096  # per call; past this the look-up table starts again, while the steps stay
+MAX_STEPS = 64  # per call; past this the one that was last found longest ago goes
 
 Feeds = dict[Tensor, np.ndarray]
 
@@ -46,7 +49,7 @@ def _executable(step: LoweredStep, store: VariableStore, devices: Devices) -> tu
         shown = dict.fromkeys(step.ops, running_device(step, devices)) if is_whole else placement
         sys.stderr.writelines(f"{op.name}: ({op.type}): {shown[op]}\n" for op in step.ops if op in shown)
     if is_whole:
-        return devices.probe.compile(with_kept_writes(step), lambda step: compile_step(step, devices)), True
+        return devices.probe.compile(step, lambda step: compile_step(step, devices)), True
 
     def spread(step: LoweredStep) -> Executable:
         return store.spread(constraints.partition_step(step, placement, default), devices)
@@ -63,21 +66,26 @@ class Step:
         inputs = lowered.inputs
         self.shapes = {source: value.shape for source, value in inputs.params.items()}
         self.fixed, self.initialised, self.assumptions = inputs.fixed, inputs.initialised, lowered.assumptions
+        self.derived, self.last_found = inputs.derived, 0
         self.guessed, self.revision = inputs.guessed, devices.revision
-        self.executable, is_whole = _executable(lowered, store, devices)
-        self.exclusive = is_whole and lowered.exclusive
+        executable, is_whole = _executable(lowered, store, devices)
         position = {feed: i for i, feed in enumerate(feeds)}
         self.fed = [position[source] for source in inputs.params if isinstance(source, Tensor)]
-        self.variables = [source for source in inputs.params if is_whole and isinstance(source, Operation)]
         self.uses_all_feeds = self.fed == list(range(len(feeds)))
-        self.written = list(enumerate(lowered.written if is_whole else (), fetch_count))
-        self.replaced = [(i, owner) for i, owner in self.written if i not in self.executable.in_place]
+        if is_whole:
+            read = [source for source in inputs.params if isinstance(source, Operation)]
+            written = dict(enumerate(lowered.written, fetch_count))
+            self.binding = Binding(executable, store, read, written, lowered.exclusive, lowered.is_open)
+        else:
+            self.binding = Binding(executable, store, (), {}, exclusive=False, is_open=False)
 
     def sizes_for(self, feeds: Feeds, variables: dict[Operation, Any]) -> dict[Symbol, int] | None:
         """The values of the step's symbols, or None if it does not serve these inputs."""
         if any((owner in variables) != was for owner, was in self.initialised.items()):
             return None
-        if not all(_same_bits(feeds[feed], value) for feed, value in self.fixed.items()):
+        if not all(same_bits(feeds[feed], value) for feed, value in self.fixed.items()):
+            return None
+        if not all(derived.holds_for(feeds) for derived in self.derived.values()):
             return None
         sizes: dict[Symbol, int] = {}
         for source, shape in self.shapes.items():
@@ -91,17 +99,12 @@ class Step:
         return sizes if self.assumptions.hold_for(sizes) else None
 
     def runner(self, sizes: dict[Symbol, int]) -> Runner:
-        runner = self.executable.runner(sizes)
+        runner = self.binding.executable.runner(sizes)
 
-        def run_with_journal(arguments: list[Any], lock: Any) -> Sequence[Any]:
-            with keeping(current_journal() or Journal()):
-                return runner(arguments, lock)
+        def run_with_journal(arguments: list[Any], turn: Turn) -> Sequence[Any]:
+            return with_journal(current_journal() or Journal(), runner, arguments, turn)
 
         return run_with_journal if self.guessed else runner
-
-
-def _same_bits(a: np.ndarray, b: np.ndarray) -> bool:
-    return np.array_equal(a, b) if a.dtype == object else a.shape == b.shape and a.tobytes() == b.tobytes()
 
 
 class Call:
@@ -116,6 +119,7 @@ class Call:
         self.fetches, self.feeds, self.store, self.devices = fetches, feeds, store, devices
         self.done = done
         self.steps: list[Step] = []
+        self._finds = itertools.count(1)
         self._dtypes = [feed.dtype.numpy for feed in feeds]
         self._orders: list[Literal["C"]] = ["C"] * len(feeds)
         self._gpu = devices.gpu
@@ -141,35 +145,23 @@ class Call:
         if arrays is None:
             arrays = [feed_array(feed, value, self._gpu) for feed, value in zip(self.feeds, values)]
         store = self.store
-        key = (store.layout, *map(_shape_of, arrays))
+        key = (store.turns.layout, *map(_shape_of, arrays))
         if self._guarded:
             key += tuple(tuple(arrays[i].flat) if self._has_strings else arrays[i].tobytes() for i in self._guarded)
         step, runner = self._found.get(key) or self._find(key, arrays)
         if not step.uses_all_feeds:
             arrays = [arrays[i] for i in step.fed]
-        lock = store.turn if step.exclusive else None
-        if lock:
-            lock.acquire()
         try:
-            arrays += map(store.arrays.__getitem__, step.variables)
-            results = runner(arrays, lock)
-            if step.replaced:
-                store.replace([(owner, results[i]) for i, owner in step.replaced])
-            return [None if i is None else x if (x := results[i]).ndim else x[()] for i in self._positions]
-        except Interrupted as stop:
-            if not isinstance(stop.error, WrongRanks):
-                store.resources.abandon()
-                store.replace([(owner, stop.finished[i]) for i, owner in step.written if i in stop.finished])
-                raise stop.error from stop.error.__cause__
-            surprise = stop.error
-        except MemoryError as error:
-            raise errors.ResourceExhaustedError(None, None, f"Out of memory: {error}") from None
-        except KeyboardInterrupt:
+            results = step.binding.run(runner, arrays)
+        except WrongRanks as error:
+            surprise = error
+        except BaseException as error:
             store.resources.abandon()
+            if isinstance(error, MemoryError):
+                raise errors.ResourceExhaustedError(None, None, f"Out of memory: {error}") from None
             raise
-        finally:
-            if lock:
-                lock.release()
+        else:
+            return [None if i is None else x if (x := results[i]).ndim else x[()] for i in self._positions]
         return self._run_again(values, surprise)
 
     def _run_again(self, values: Iterable[Any], surprise: WrongRanks) -> list[Any]:
@@ -180,10 +172,9 @@ class Call:
             with self.store.compiling:
                 self._ranks[surprise.op] = surprise.ranks
                 self._found.clear()
-            surprise.journal.position.clear()
+            surprise.journal.rewind()
             try:
-                with keeping(surprise.journal):
-                    return self.run(values)
+                return with_journal(surprise.journal, self.run, values)
             except WrongRanks as another:
                 surprise = another
 
@@ -202,9 +193,12 @@ class Call:
                 step = self._compile(feeds)
                 sizes = step.sizes_for(feeds, variables)
             assert sizes is not None
-            for owner in step.variables:
-                if (moved := step.executable.adopt(value := variables[owner])) is not value:
-                    self.store.replace([(owner, moved)])
+            step.last_found = next(self._finds)
+            if len(self.steps) > MAX_STEPS:
+                self.steps.remove(min(self.steps, key=lambda step: step.last_found))
+                self._found.clear()
+            for owner in step.binding.read:
+                step.binding.adopted(owner)
             if len(self._found) >= MAX_REMEMBERED_SHAPES:
                 self._found.clear()
             found = step, step.runner(sizes)
@@ -215,7 +209,7 @@ class Call:
     def _compile(self, feeds: Feeds) -> Step:
         variables = self.store.arrays
         for step in self.steps:
-            self._varying_values.update(f for f, value in step.fixed.items() if not _same_bits(feeds[f], value))
+            self._varying_values.update(f for f, value in step.fixed.items() if not same_bits(feeds[f], value))
             for source, shape in step.shapes.items():
                 actual = (feeds[source] if isinstance(source, Tensor) else variables[source]).shape
                 if len(actual) == len(shape):
@@ -223,11 +217,13 @@ class Call:
         varying = self._varying_sizes, self._varying_values
         inputs = StepInputs(feeds, variables, *varying, dict(self._ranks), self.store.resources, self.done)
         inputs.is_shared = self.store.is_shared
+        inputs.overlaps_python = self.devices.config.inter_op_parallelism_threads > 1
         with collection_paused():
             step = Step(lower_step(self.fetches, inputs), self.feeds, self._fetch_count, self.store, self.devices)
         self.steps.append(step)
         self.devices.probe.compiled(self.fetches, self.steps)
-        self._guarded = [i for i, feed in enumerate(self.feeds) if feed in step.fixed or i in self._guarded]
+        guarded = {*step.fixed, *(feed for derived in step.derived.values() for feed in derived.feeds)}
+        self._guarded = [i for i, feed in enumerate(self.feeds) if feed in guarded or i in self._guarded]
         return step
 
 
@@ -238,7 +234,9 @@ def connect_resources(store: VariableStore, devices: Devices) -> None:
         return Call(fetches, feeds, store, devices).run
 
     devices.on_revision = store.forget_steps
-    store.resources.make_step, store.resources.assign, store.resources.advance = make_step, store.replace, store.advance
+    resources = store.resources
+    resources.make_step, resources.advance = make_step, store.advance
+    resources.read, resources.assign = store.read, store.replace
 
 
 _shape_of = operator.attrgetter("shape")

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from fuseflow.frontend.kept_writes import keeping_writes
 from fuseflow.frontend.lowering import LoweredStep
 from fuseflow.frontend.tensor import Tensor
 from fuseflow.ir import Kind, Module, Symbol
@@ -16,6 +17,7 @@ from fuseflow.runtime.array_device import Resident
 from fuseflow.runtime.devices import Devices, chosen_backend
 from fuseflow.runtime.drivers import CpuDriver, GpuDriver, UserDriver
 from fuseflow.runtime.interpreted import Interpreted
+from fuseflow.runtime.open_steps import opened_step
 from fuseflow.runtime.variables import on_host
 
 MAX_INTERPRETED_WORK = 400_000  # elements for each instruction, on average: NumPy is done before LLVM would be
@@ -37,7 +39,7 @@ def _is_worth_compiling(module: Module, initialises: bool, has_gpu: bool) -> boo
     """Not if it gives variables their first values with little work, or only moves data on the host."""
     instrs = module.body.instrs
     if all(instr.kind in (Kind.SOURCE, Kind.EFFECT) or instr.op in ("assign", "reshape") for instr in instrs):
-        return has_gpu and bool(module.updates)
+        return has_gpu and (bool(module.updates) or any(instr.op == "store" for instr in instrs))
     instrs = tuple(module.body.walk())
     # The program's own loops may be long. Those within an op, such as a truncated normal's, end after a few turns.
     if not initialises or any(i.op == "loop" and i.origin and i.origin.type == "While" for i in instrs):
@@ -50,15 +52,15 @@ class _BesideGpu:
 
     in_place: frozenset[int] = frozenset()
 
-    def __init__(self, executable: Executable) -> None:
-        self.executable = executable
+    def __init__(self, executable: Executable, stores_in_place: bool) -> None:
+        self.executable, self.stores_in_place = executable, stores_in_place
 
     def adopt(self, variable: Any) -> Any:
-        return variable
+        return on_host(variable) if self.stores_in_place else variable
 
     def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
         run = self.executable.runner(sizes)
-        return lambda arguments, lock: run(list(map(on_host, arguments)), lock)
+        return lambda arguments, turn: run(list(map(on_host, arguments)), turn)
 
 
 class _BesideUsersDevices:
@@ -73,7 +75,7 @@ class _BesideUsersDevices:
     def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
         run = self.executable.runner(sizes)
         # Another thread may have moved a variable since it was adopted.
-        return lambda arguments, lock: run([self.adopt(x) if isinstance(x, Resident) else x for x in arguments], lock)
+        return lambda arguments, turn: run([self.adopt(x) if isinstance(x, Resident) else x for x in arguments], turn)
 
 
 def _is_interpreted(module: Module, device: str, devices: Devices, initialises: bool) -> bool:
@@ -93,7 +95,7 @@ def compile_module(
         module = Module(module.body, module.symbols)
     executable = Interpreted(module) if is_interpreted else driver.executable(module, devices, feeds, fetches)
     if is_beside_gpu:
-        executable = _BesideGpu(executable)
+        executable = _BesideGpu(executable, not is_interpreted and bool(module.variables))
     elif devices.has_users_devices and not isinstance(driver, UserDriver):
         executable = _BesideUsersDevices(executable)
     return devices.placer.timed(executable, module, device, feeds, fetches) if devices.has_users_devices else executable
@@ -115,6 +117,11 @@ def running_device(step: LoweredStep, devices: Devices) -> str:
     return f"{devices.task}/device:CPU:0" if is_interpreted and "CPU" not in step.device else step.device
 
 
+def whole_module(step: LoweredStep) -> Module:
+    """What the passes are given for a step that is not partitioned."""
+    return opened_step(step) if step.is_open else keeping_writes(step.module, step.written, step)
+
+
 def compile_step(step: LoweredStep, devices: Devices) -> Executable:
     """For a step that is all on `step.device`."""
-    return compile_module(step.module, step.device, devices, *host_counts(step), is_initialiser(step))
+    return compile_module(whole_module(step), step.device, devices, *host_counts(step), is_initialiser(step))

@@ -133,7 +133,7 @@ class ConfigProto(Options):
 
     device_count = DeviceCounts()  # the most devices of each type, such as "GPU", that the session may use
     intra_op_parallelism_threads = 0  # 0 means one for each core
-    inter_op_parallelism_threads = 0
+    inter_op_parallelism_threads = 0  # with 2 or more, `py_func`s that no edge orders run at the same time
     use_per_session_threads = False
     placement_period = 0
     device_filters: list[str] = []

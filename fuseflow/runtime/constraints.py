@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from fuseflow import dtypes, errors
+from fuseflow.frontend.blocking import polled_by
 from fuseflow.frontend.kept_writes import keeping_writes
-from fuseflow.frontend.lowering import LoweredStep, is_variable_snapshot, origin_of
-from fuseflow.frontend.rank_guesses import guessing_ops
+from fuseflow.frontend.lowering import LoweredStep, origin_of, variable_behind
 from fuseflow.frontend.tensor import Operation
 from fuseflow.ir import Instr, Region, Value
 from fuseflow.ir.faults import op_error
-from fuseflow.passes.partitioning import Colocation, Partitioning, Unit, Variable, partition
+from fuseflow.passes.partitioning import Colocation, Partitioning, Segment, Unit, Variable, partition
 from fuseflow.runtime.devices import Devices, task_of
+from fuseflow.runtime.open_steps import opened
 
 _GATHERS = ("Gather", "GatherV2", "GatherNd")  # they stay with a variable, so that only rows travel
 
@@ -74,13 +74,26 @@ def _feasible(ops: Sequence[Operation], state: Sequence[Operation], devices: Dev
         if user is None:
             message = f"Cannot assign a device: it must be in one place with {tied}"
             raise op_error(errors.InvalidArgumentError, message, origin_of(ops[-1]))
-        message = f"a cond or a loop that calls the host runs on one task, but this one uses {tied}"
+        message = (
+            f"a cond or a loop that calls the host or watches a variable runs on one task, but this one uses {tied}"
+        )
         raise op_error(errors.UnimplementedError, message, origin_of(user))
     names = devices.names_on(task := next(iter(homes)) if homes else devices.task_for(ops))
     for op in (*state, *ops):
         wanted = devices.matching(op, task)
         names = [name for name in names if name in wanted] or names
     return tuple(names)
+
+
+def _runs_beside_its_state(
+    op: Operation, instrs: Sequence[Instr], state: Sequence[Operation], step: LoweredStep, devices: Devices
+) -> bool:
+    """If a cond or a loop does not, each device that has a variable which it writes repeats the part that it needs."""
+    if any(instr.calls_host for instr in instrs):
+        return True
+    if len({devices.home_of(owner) for owner in state}) > 1:
+        return any(owner not in step.versions for owner in polled_by(op))
+    return step.exclusive or bool(polled_by(op))
 
 
 def _colocations(step: LoweredStep, devices: Devices) -> tuple[list[list[Operation]], list[Colocation]]:
@@ -95,9 +108,10 @@ def _colocations(step: LoweredStep, devices: Devices) -> tuple[list[list[Operati
         inner = _ops_behind(Region((), instrs, ()).walk())
         for user in (op, *inner):
             groups.join(op, (x.op for x in user.inputs if x.dtype is dtypes.resource and x not in step.inputs.feeds))
-        if "regions" not in op.attrs or any(instr.calls_host for instr in instrs):
-            groups.join(op, (owners[x] for instr in instrs for x in instr.results if x in owners))
-            groups.join(op, (other for other in inner if other in hidden))
+        state = [owners[x] for instr in instrs for x in instr.results if x in owners]
+        state += [*(other for other in inner if other in hidden), *(x for x in polled_by(op) if x in params)]
+        if "regions" not in op.attrs or _runs_beside_its_state(op, instrs, state, step, devices):
+            groups.join(op, state)
         if op.type in _GATHERS or (op.type == "Identity" and instrs):
             source = step.first_operands.get(op)
             groups.join(op, [readable[source]] if source is not None and source in readable else [])
@@ -133,34 +147,11 @@ class PartitionedStep:
     lowered: LoweredStep
 
 
-def _with_writes_last(step: LoweredStep) -> list[tuple[Operation, tuple[Instr, ...]]]:
-    """The spans, with the writes after the last guess unless a host call needs one of them.
-
-    A write before a guess is computed at once and made later, so it would undo those that other runs made meanwhile.
-    """
-    spans = _spans(step)
-    end = max((i + 1 for i, (_, instrs) in enumerate(spans) if any(map(guessing_ops, instrs))), default=0)
-    written = {x for owner, values in step.versions.items() if owner not in step.inputs.hidden for x in values}
-    late: set[object] = set()  # the ops that are moved, and all that they define
-    kept, moved = [], []
-    for op, instrs in spans[:end]:
-        made = [x for instr in instrs for x in (*instr.results, *instr.defines)]
-        if written.isdisjoint(made) and late.isdisjoint([op, *step.before(op), *Region((), instrs, ()).captures]):
-            kept.append((op, instrs))
-        elif any(instr.calls_host for instr in instrs):
-            return spans
-        else:
-            moved.append((op, instrs))
-            late.update([op], made)
-    return kept + moved + spans[end:]
-
-
 def _fetches(step: LoweredStep, units: list[Unit], placement: Placement) -> list[Value]:
     """A fetched variable is as the step leaves it, so it is read last if other clients may change it during a wait."""
     fetches = list(step.module.body.results[: len(step.fetched)])
     for i, tensor in enumerate(step.fetched if step.inputs.is_shared else ()):
-        owner = tensor.op.inputs[0].op if is_variable_snapshot(tensor.op) else tensor.op
-        if step.inputs.params.get(owner) is fetches[i]:
+        if (owner := variable_behind(tensor)) and step.inputs.params.get(owner) is fetches[i]:
             beside = tuple(unit for unit in units if task_of(unit.device) == task_of(placement[owner]))
             if any(instr.calls_host for unit in beside for instr in unit.instrs):
                 read = Instr("copy", (fetches[i],), (fetches[i].like(),), origin=origin_of(owner))
@@ -169,17 +160,23 @@ def _fetches(step: LoweredStep, units: list[Unit], placement: Placement) -> list
     return fetches
 
 
+def _keeping_its_writes(segment: Segment, owners: Sequence[Operation], step: LoweredStep) -> Segment:
+    written = [owners[number] for number in segment.written]
+    if not step.is_open:
+        return replace(segment, module=keeping_writes(segment.module, written, step))
+    first = {owners[number]: value for number, value in zip(segment.read, segment.guards)}
+    return replace(segment, module=opened(segment.module, first, written, step), is_open=True)
+
+
 def partition_step(step: LoweredStep, placement: Placement, default: str) -> PartitionedStep:
-    """A run whose guess at a rank proves wrong must have changed no variable, so writes wait for the guesses."""
+    """A run whose guess at a rank proves wrong is repeated, so the writes that come after a guess wait for it."""
     module, guessed, params = step.module, step.inputs.guessed, step.inputs.params
-    versions = dict(step.versions)
-    written = {value for values in versions.values() for value in values}
+    written = {value for values in step.versions.values() for value in values}
     units: list[Unit] = []
     latest: dict[Operation, Unit] = {}
     guesses: list[Unit] = []
     hosts: list[Unit] = []
-    early: set[Instr] = set()
-    for op, instrs in _with_writes_last(step) if guessed else _spans(step):
+    for op, instrs in _spans(step):
         after = [latest[before] for before in (op, *step.before(op)) if before in latest]
         calls = _ops_behind(instr for instr in Region((), instrs, ()).walk() if instr.op == "host")
         if any(value in written for instr in instrs for value in instr.results):
@@ -191,20 +188,10 @@ def partition_step(step: LoweredStep, placement: Placement, default: str) -> Par
         hosts += [unit] if calls else []
         if not guessed.keys().isdisjoint(calls):
             guesses.append(unit)
-    if guesses:
-        early.update(itertools.chain.from_iterable(unit.instrs for unit in units[: units.index(guesses[-1]) + 1]))
-    early_values = {value for instr in early for value in instr.results}
-    for owner, values in step.versions.items():
-        if not early_values.isdisjoint(values):
-            commit = Instr("assign", (values[-1],), (values[-1].like(),), origin=origin_of(owner))
-            units.append(Unit((commit,), placement[owner], tuple(guesses)))
-            versions[owner] = commit.results
-    owners = tuple(dict.fromkeys(source for source in (*params, *versions) if isinstance(source, Operation)))
-    variables = [Variable(placement[owner], params.get(owner), versions.get(owner, ())) for owner in owners]
+    owners = tuple(dict.fromkeys(source for source in (*params, *step.versions) if isinstance(source, Operation)))
+    variables = [Variable(placement[owner], params.get(owner), step.versions.get(owner, ())) for owner in owners]
     fetches = _fetches(step, units, placement)
     body = replace(module.body, instrs=tuple(instr for unit in units for instr in unit.instrs))
-    parts = partition(module.with_body(body), units, variables, fetches, default)
-    segments = (
-        replace(x, module=keeping_writes(x.module, [owners[n] for n in x.written], step)) for x in parts.segments
-    )
-    return PartitionedStep(replace(parts, segments=tuple(segments)), owners, step)
+    parts = partition(module.with_body(body), units, variables, fetches, default, step.is_open)
+    segments = tuple(_keeping_its_writes(segment, owners, step) for segment in parts.segments)
+    return PartitionedStep(replace(parts, segments=segments), owners, step)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from fuseflow import errors
+from fuseflow.backends.arenas import SessionMemory
 from fuseflow.frontend.device_spec import DeviceSpec
 from fuseflow.frontend.lowering import origin_of
 from fuseflow.frontend.tensor import Operation
@@ -107,6 +108,7 @@ class Devices:
         self.config, self._task, self.probe = config, task, session_probe()
         self.revision = 0  # grows when timings show that the steps so far should be placed again
         self.on_revision: Callable[[], None] = lambda: None
+        self.memory = SessionMemory()
         self._types = registered_types()
 
     @property

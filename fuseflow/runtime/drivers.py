@@ -53,7 +53,8 @@ class CpuDriver(Driver):
         from fuseflow.backends.cpu.executable import CpuExecutable
 
         target = cpu_target(devices.config.intra_op_parallelism_threads)
-        return devices.probe.build(module, target, lambda plan: CpuExecutable(plan, module.updates, target.threads))
+        settings = module.updates, target.threads, devices.memory
+        return devices.probe.build(module, target, lambda plan: CpuExecutable(plan, *settings))
 
     def speeds(self, config: ConfigProto) -> Speeds:
         target = cpu_target(config.intra_op_parallelism_threads)
@@ -69,8 +70,8 @@ class GpuDriver(Driver):
     def executable(self, module: Module, devices: Devices, feeds: int, fetches: int) -> Executable:
         from fuseflow.backends.cuda.executable import CudaExecutable
 
-        gpu, updates = self.gpu, module.updates
-        return devices.probe.build(module, gpu.target, lambda plan: CudaExecutable(plan, updates, gpu, feeds, fetches))
+        settings = module.updates, self.gpu, devices.memory, feeds, fetches
+        return devices.probe.build(module, self.gpu.target, lambda plan: CudaExecutable(plan, *settings))
 
     def speeds(self, config: ConfigProto) -> Speeds:
         """Near a data sheet's figures, so that a doubt is settled for the GPU."""

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import contextlib
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.rank_guesses import Journal, WrongRanks, current_journal, keeping
+from fuseflow.frontend.rank_guesses import Journal, WrongRanks, current_journal, with_journal
 from fuseflow.ir import Symbol, deadlines
 from fuseflow.ir.dims import evaluate
-from fuseflow.ir.executable import Interrupted, Runner
+from fuseflow.ir.executable import Runner, Turn
 from fuseflow.ir.interpreter import bind_sizes
 from fuseflow.passes.partitioning import Segment
 from fuseflow.runtime.compiler import compile_module
 from fuseflow.runtime.constraints import PartitionedStep
 from fuseflow.runtime.devices import Devices, task_of
 from fuseflow.runtime.threads import spawn
+from fuseflow.runtime.turns import Binding
 from fuseflow.runtime.variables import VariableStore, on_host
 
 MAX_RUNNERS = 256  # of one segment: one for each combination of shapes
@@ -72,32 +72,28 @@ class Run(deadlines.Cancellation):
 
 class CompiledSegment:
     def __init__(self, segment: Segment, variables: Variables, store: VariableStore, devices: Devices) -> None:
-        self.segment, self.store, module = segment, store, segment.module
-        self.read = [variables[number] for number in segment.read]
-        written = [variables[number] for number in segment.written]
+        self.segment, module = segment, segment.module
+        read, written = ([variables[number] for number in numbers] for numbers in (segment.read, segment.written))
         initialises = any(owner not in store.arrays for owner in written)
         counts = len(segment.inputs), len(segment.outputs)
-        self.executable = compile_module(module, segment.device, devices, *counts, initialises)
-        self.written = list(enumerate(written, counts[1]))
-        self.replaced = [(i, x) for i, x in self.written if i not in self.executable.in_place]
+        executable = compile_module(module, segment.device, devices, *counts, initialises)
+        # Segments that write take turns, so no update is lost.
+        self.binding = Binding(
+            executable, store, read, dict(enumerate(written, counts[1])), bool(written), segment.is_open
+        )
         self.acts = bool(written) or module.body.calls_host
         self._runners: dict[tuple[Any, ...], Runner] = {}
 
-    def _variables(self, sizes: Mapping[Symbol, int]) -> list[Any]:
-        arrays = []
-        for owner, guard in zip(self.read, self.segment.guards):
-            if (array := self.store.arrays.get(owner)) is None:
+    def _checked(self, variables: Sequence[Any], sizes: Mapping[Symbol, int]) -> Iterator[Any]:
+        for array, owner, guard in zip(variables, self.binding.read, self.segment.guards):
+            if array is None:
                 message = f"Attempting to use uninitialized value {owner.name}"
                 raise VariableChanged(errors.FailedPreconditionError(None, None, message))
             shape = tuple(evaluate(size, sizes) for size in guard.shape) if sizes else guard.shape
             if array.shape != shape or array.dtype != guard.dtype:
                 message = f"The variable {owner.name} changed from {guard!r} to shape {list(array.shape)} during a step"
                 raise VariableChanged(errors.AbortedError(None, None, message))
-            if (moved := self.executable.adopt(array)) is not array:
-                with self.store.turn:
-                    self.store.replace([(owner, moved := self.executable.adopt(self.store.arrays[owner]))])
-            arrays.append(moved)
-        return arrays
+            yield array if self.binding.executable.adopt(array) is array else self.binding.adopted(owner)
 
     def _runner(self, arrays: Sequence[Any]) -> Runner:
         module = self.segment.module
@@ -107,23 +103,18 @@ class CompiledSegment:
             bind_sizes(module.symbols, module.body.params, shapes, sizes)
             if len(self._runners) >= MAX_RUNNERS:
                 self._runners.clear()
-            runner = self._runners[shapes] = self.executable.runner(sizes)
+            runner = self._runners[shapes] = self.binding.executable.runner(sizes)
         return runner
 
     def run(self, run: Run, sizes: Mapping[Symbol, int]) -> Values:
-        """Segments that write take turns, so no update is lost."""
-        segment, store = self.segment, self.store
-        lock = store.turn if segment.written else None
-        with lock or contextlib.nullcontext():
-            arrays = [*map(run.values.__getitem__, segment.inputs), *self._variables(sizes)]
+        def checked(arrays: list[Any], turn: Turn) -> Sequence[Any]:
+            first = len(self.segment.inputs)
+            arrays[first:] = self._checked(arrays[first:], sizes)
             run.has_acted |= self.acts
-            try:
-                results = self._runner(arrays)(arrays, lock)
-            except Interrupted as stop:
-                store.replace([(owner, stop.finished[i]) for i, owner in self.written if i in stop.finished])
-                raise stop.error from stop.error.__cause__
-            store.replace([(owner, results[i]) for i, owner in self.replaced])
-        return dict(zip(segment.outputs, results))
+            return self._runner(arrays)(arrays, turn)
+
+        results = self.binding.run(checked, [*map(run.values.__getitem__, self.segment.inputs)])
+        return dict(zip(self.segment.outputs, results))
 
 
 class Partitions:
@@ -153,17 +144,20 @@ class Partitions:
         deadline, resources = deadlines.seconds_left(), self.store.resources
         requests = journal.requests if journal else {}
 
+        def in_order(segments: list[CompiledSegment]) -> None:
+            with resources.serving(requests):
+                for compiled in segments:
+                    number = compiled.segment.number
+                    if not run.recv(compiled.segment.recvs):
+                        return
+                    run.deliver(number, values := compiled.run(run, sizes))
+                    for task, slots in self.sends[number].items():
+                        assert send is not None
+                        send(task, number, {slot: values[slot] for slot in slots})
+
         def work(segments: list[CompiledSegment]) -> None:
             try:
-                with run.watching(deadline), keeping(journal), resources.serving(requests):
-                    for compiled in segments:
-                        number = compiled.segment.number
-                        if not run.recv(compiled.segment.recvs):
-                            return
-                        run.deliver(number, values := compiled.run(run, sizes))
-                        for task, slots in self.sends[number].items():
-                            assert send is not None
-                            send(task, number, {slot: values[slot] for slot in slots})
+                run.watch(deadline, lambda: with_journal(journal, in_order, segments))
             except BaseException as error:
                 run.fail(error)
 
@@ -205,14 +199,12 @@ class OnLocalDevices:
         return variable
 
     def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
-        def run_all(feeds: list[Any], lock: Any) -> list[np.ndarray]:
+        def run_all(feeds: list[Any], turn: Turn) -> list[np.ndarray]:
             run = Run()
             run.values = first_values(feeds, sizes, self.step.lowered.module.symbols)
             self.partitions.run(run, sizes, current_journal())
             if (error := run.error) is None:
                 return fetched(run.values, self.step.parts.fetches)
-            if isinstance(error, MemoryError | KeyboardInterrupt):
-                raise error
-            raise Interrupted(error.error if isinstance(error, VariableChanged) else error, {})
+            raise error.error if isinstance(error, VariableChanged) else error
 
         return run_all

@@ -18,7 +18,7 @@ import numpy as np
 from fuseflow.frontend.lowering import LoweredStep
 from fuseflow.frontend.tensor import Operation
 from fuseflow.ir import Kind, Module, Symbol, Value
-from fuseflow.ir.executable import Executable, Runner
+from fuseflow.ir.executable import Executable, Runner, Turn
 from fuseflow.passes.partitioning import Colocation
 from fuseflow.passes.placement import MIN_SAVED_SECONDS, place
 from fuseflow.passes.placement_cost import Speeds, seconds_for
@@ -170,11 +170,11 @@ class _Timed:
     def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
         run, times = self.executable.runner(sizes), self.times
 
-        def run_timed(arguments: list[Any], lock: Any) -> Sequence[Any]:
+        def run_timed(arguments: list[Any], turn: Turn) -> Sequence[Any]:
             if len(times) >= TIMED_RUNS:
-                return run(arguments, lock)
+                return run(arguments, turn)
             start = time.perf_counter()
-            results = run(arguments, lock)
+            results = run(arguments, turn)
             times.append(time.perf_counter() - start)
             if len(times) == TIMED_RUNS:
                 self.report(min(times))

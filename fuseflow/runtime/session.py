@@ -17,7 +17,7 @@ from fuseflow.frontend.default_session import default_session
 from fuseflow.frontend.graph import Graph
 from fuseflow.frontend.scopes import get_default_graph
 from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.ir.deadlines import time_limit
+from fuseflow.ir.deadlines import within
 from fuseflow.runtime.calls import Call, connect_resources
 from fuseflow.runtime.config import ConfigProto, check_run_options, session_config
 from fuseflow.runtime.devices import DeviceAttributes, Devices
@@ -30,6 +30,8 @@ from fuseflow.runtime.variables import VariableStore
 
 __all__ = ["InteractiveSession", "Session"]
 
+MAX_CALLS = 256  # combinations of fetches and feeds whose steps a session keeps; those unused for longest go
+
 _NO_FEEDS: dict[Any, Any] = {}
 _END = object()  # in a key, ends a list of fetches. No fetch is equal to it
 
@@ -41,8 +43,7 @@ class _Timed:
         self.call, self.milliseconds = call, milliseconds
 
     def run(self, values: Iterable[Any]) -> list[Any]:
-        with time_limit(self.milliseconds):
-            return self.call.run(values)
+        return within(self.milliseconds, lambda: self.call.run(values))
 
 
 def _new_store(devices: Devices) -> VariableStore:
@@ -61,6 +62,7 @@ class Session:
     _store: VariableStore
     _make_call: type[Call] = Call
     _target = ""
+    _is_entered = False
 
     def __init__(self, target: str | None = "", graph: Graph | None = None, config: ConfigProto | None = None) -> None:
         if graph is not None and not isinstance(graph, Graph):
@@ -85,7 +87,7 @@ class Session:
         self._partial_runs: dict[str, PartialRun] = {}
         self._partial_numbers = itertools.count()
         self._closed = False
-        self._calls: dict[tuple[Any, ...], Runs] = {}  # by resolved fetches and feeds
+        self._calls: dict[tuple[Any, ...], Runs] = {}  # by resolved fetches and feeds; the last used comes last
         self._shortcuts: dict[tuple[Any, ...], Runs] = {}  # by the arguments of `run`, where they are flat
         self._defaults: list[ExitStack] = []
         self._views: weakref.WeakSet[Session] = weakref.WeakSet()
@@ -126,8 +128,8 @@ class Session:
             if options is not None and options.timeout_in_ms > 0:
                 untimed = copy.copy(options)
                 untimed.timeout_in_ms = 0
-                with time_limit(options.timeout_in_ms):
-                    return Session.run(self, fetches, feed_dict, untimed, run_metadata)
+                run = functools.partial(Session.run, self, fetches, feed_dict, untimed, run_metadata)
+                return within(options.timeout_in_ms, run)
             if options is not None and options.trace_level and run_metadata is not None:
                 tracing = importlib.import_module("fuseflow.runtime.tools.tracing")
                 return tracing.traced_run(self, fetches, feed_dict, run_metadata)
@@ -170,12 +172,19 @@ class Session:
     def _resolved_call(
         self, fetched: tuple[Any, ...], fed: tuple[Tensor, ...], done: frozenset[Operation] = frozenset()
     ) -> Runs:
-        if (call := self._calls.get((fetched, fed, done))) is None:
+        calls, key = self._calls, (fetched, fed, done)
+        if (call := calls.get(key)) is None:
             make = functools.partial(self._make_call, store=self._store, devices=self._devices, done=done)
             call = make(fetched, fed) if done else staged_call(fetched, fed, make, self._devices)
             if (timeout := self._devices.config.operation_timeout_in_ms) > 0:
                 call = _Timed(call, timeout)
-            call = self._calls.setdefault((fetched, fed, done), call)
+            call = calls.setdefault(key, call)
+            if len(calls) > MAX_CALLS // 2:
+                self._shortcuts = {}  # so that the calls in use come by here again, and move to the end
+            for old in list(calls)[:-MAX_CALLS]:
+                calls.pop(old, None)
+        elif len(calls) > MAX_CALLS // 2:
+            calls[key] = calls.pop(key, call)
         return call
 
     def partial_run_setup(self, fetches: Any, feeds: Any = None) -> str:
@@ -248,10 +257,14 @@ class Session:
         self._defaults.append(stack)
 
     def __enter__(self) -> Self:
+        if self._is_entered:
+            raise RuntimeError("A Session can be entered only once at a time. To nest, use `Session.as_default()`.")
+        self._is_entered = True
         self._become_default(with_graph=True)
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self._is_entered = False
         if self._defaults:
             self._defaults.pop().close()
         self.close()

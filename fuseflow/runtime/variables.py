@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import os
 import threading
+import time
 import weakref
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from fuseflow.frontend.resources import Resources
 from fuseflow.frontend.tensor import Operation
+from fuseflow.ir import deadlines
 from fuseflow.ir.executable import Executable
 
 if TYPE_CHECKING:
     from fuseflow.runtime.constraints import PartitionedStep
     from fuseflow.runtime.devices import Devices
+
+HANDOVER_SECONDS = 1e-4  # about what a waiting thread needs to wake, and take a lock that has been let go
 
 _stores: weakref.WeakSet[VariableStore] = weakref.WeakSet()
 
@@ -24,23 +30,59 @@ def on_host(array: Any) -> Any:
     return array.to_host() if hasattr(array, "to_host") else array
 
 
+class Turns:
+    """What the runs on one set of variables share: the lock of those that must not overlap, and counts of changes."""
+
+    def __init__(self) -> None:
+        self.layout = 0  # grows whenever a variable appears, or changes shape or device: steps rely on those
+        self.replacements = 0  # grows whenever a variable is given another array
+        self.forget_threads()
+
+    def forget_threads(self) -> None:
+        self.lock, self._waiting = threading.RLock(), set[int]()
+
+    def wait(self, obeys_deadline: bool) -> None:
+        """Takes the lock."""
+        seconds = deadlines.seconds_left() if obeys_deadline else None
+        self._waiting.add(thread := threading.get_ident())
+        try:
+            if not self.lock.acquire(timeout=-1 if seconds is None else seconds):
+                raise deadlines.timed_out()
+        finally:
+            self._waiting.discard(thread)
+
+    def give_way(self) -> None:
+        """Lets those who wait for the lock have it first. A lock is not fair, so letting go is not enough."""
+        if self._waiting:
+            self.lock.release()
+            time.sleep(HANDOVER_SECONDS)
+            self.wait(obeys_deadline=True)
+
+    def __enter__(self) -> None:
+        self.wait(obeys_deadline=False)
+
+    def __exit__(self, *exception: object) -> None:
+        self.lock.release()
+
+
 class VariableStore:
     is_shared = False  # whether the values are on the tasks of a cluster
 
     def __init__(self) -> None:
         self.resources = Resources()
         self.arrays: dict[Operation, Any] = {}
-        self.layout = 0  # grows whenever a variable appears, or changes shape or device: steps rely on those
-        self.turn = threading.RLock()  # held by runs that must not overlap
+        self.turns = Turns()
         self.compiling = threading.RLock()
         _stores.add(self)
 
     def replace(self, values: Iterable[tuple[Operation, Any]]) -> None:
+        arrays, turns = self.arrays, self.turns
         for owner, array in values:
-            old = self.arrays.get(owner)
-            self.arrays[owner] = array
-            if old is None or old.shape != array.shape or type(old) is not type(array):
-                self.layout += 1
+            old = arrays.get(owner)
+            is_alike = old is not None and old.shape == array.shape and type(old) is type(array)
+            arrays[owner] = array
+            turns.layout += not is_alike
+            turns.replacements += 1
 
     def spread(self, step: PartitionedStep, devices: Devices) -> Executable:
         """What runs a partitioned step on these variables."""
@@ -50,18 +92,23 @@ class VariableStore:
 
     def forget_steps(self) -> None:
         """Makes each call look for its step again."""
-        self.layout += 1
+        self.turns.layout += 1
+
+    def read(self, owner: Operation) -> np.ndarray:
+        """A copy of a variable's value."""
+        return np.array(on_host(self.arrays[owner]))
 
     def advance(self, owner: Operation, amount: Any) -> Any:
-        with self.turn:
-            before = on_host(self.arrays[owner])
+        with self.turns:
+            before = self.read(owner)
             self.replace([(owner, before + amount)])
             return before
 
 
 def _forget_other_threads() -> None:
     for store in _stores:
-        store.turn, store.compiling = threading.RLock(), threading.RLock()
+        store.turns.forget_threads()
+        store.compiling = threading.RLock()
 
 
 if hasattr(os, "register_at_fork"):

@@ -1,6 +1,7 @@
 """Every kind of file, at a URL. Nothing here leaves the process."""
 
 import gzip
+import io
 import os
 import pathlib
 import subprocess
@@ -15,6 +16,7 @@ from fsspec.implementations.memory import MemoryFileSystem
 from helpers import run
 
 import fuseflow as tf
+from fuseflow.cli import main
 from fuseflow.examples.tutorials.mnist import input_data
 
 
@@ -168,6 +170,35 @@ def test_a_saved_model_with_a_vocabulary(root):
         tf.saved_model.builder.SavedModelBuilder(f"{root}/export")
 
 
+def test_monitored_training_resumes(root):
+    for expected in (1, 2):
+        with tf.Graph().as_default():
+            advance = tf.train.get_or_create_global_step().assign_add(1)
+            with tf.train.MonitoredTrainingSession(checkpoint_dir=root) as session:
+                assert session.run(advance) == expected
+        tf.summary.FileWriterCache.clear()
+    assert b"global_step" in stored(f"{root}/graph.pbtxt")
+    session = tf.Session()
+    tf.train.import_meta_graph(f"{root}/model.ckpt-2.meta").restore(session, tf.train.latest_checkpoint(root))
+    assert session.run("global_step:0") == 2
+
+
+@pytest.mark.parametrize("model", ["run", "run/m", "served", "frozen.pb"])
+def test_the_command_line(root, model, capsys):
+    x = tf.placeholder(tf.float32, name="x")
+    y, session = tf.multiply(x, tf.Variable(3.0), "y"), started()
+    tf.train.Saver().save(session, f"{root}/run/m")
+    tf.saved_model.simple_save(session, f"{root}/served/1", {"x": x}, {"y": y})
+    frozen = tf.graph_util.convert_variables_to_constants(session, session.graph_def, ["y"])
+    tf.train.write_graph(frozen, root, "frozen.pb", as_text=False)
+    with tf.gfile.GFile(f"{root}/x.npy", "wb") as file:
+        np.save(file, [2.0])
+    assert main(["inspect", f"{root}/{model}"]) == 0 and "Mul" in capsys.readouterr().out
+    for output in ("y.npy", "y.npz"):
+        assert main(["predict", f"{root}/{model}", "--feed", f"x={root}/x.npy", "-o", f"{root}/{output}"]) == 0
+    assert np.load(io.BytesIO(stored(f"{root}/y.npy"))) == np.load(io.BytesIO(stored(f"{root}/y.npz")))["y"] == [6]
+
+
 # Events and records
 
 
@@ -308,6 +339,9 @@ def test_a_url_is_never_taken_for_a_local_path(path, error, advice):
         lambda: tf.summary.FileWriter(path),
         lambda: tf.saved_model.builder.SavedModelBuilder(path),
         lambda: tf.io.TFRecordWriter(path),
+        lambda: tf.train.write_graph(tf.get_default_graph(), path, "g"),
+        lambda: tf.train.export_meta_graph(path),
+        lambda: tf.train.import_meta_graph(path),
         lambda: run(tf.write_file(path, "")),
         lambda: tf.gfile.Glob(path),
     ):

@@ -89,6 +89,7 @@ def fenced_outcomes(program, seed, threads):
                 patch.setattr(module, "aligned_bytes", fences.bytes)
         patch.setattr(buffers, "MIN_ALIGNED_BYTES", 1)
         if seed % 2:
+            patch.setattr(executable, "MIN_SHARED_BYTES", 256)
             patch.setattr(row_blocking, "MIN_BLOCK_WORK", 50)
             patch.setattr(branches, "MIN_BRANCH_WORK", 5)
             patch.setattr(machine, "CACHE_BYTES", 1024)

@@ -1,6 +1,7 @@
 """Every pass keeps a module valid and its results the same, and the work grows in step with the graph."""
 
 import cProfile
+import functools
 import pstats
 
 import numpy as np
@@ -14,6 +15,7 @@ import fuseflow as tf
 from fuseflow.ir import verify
 from fuseflow.passes.pipeline import PIPELINE, plan_of
 from fuseflow.runtime import calls
+from fuseflow.runtime.compiler import whole_module
 from fuseflow.runtime.interpreted import Interpreted
 
 
@@ -23,11 +25,14 @@ def test_each_pass_keeps_the_results(seed, monkeypatch):
     expected = outcomes(program, "interpreter")
     # Passes are pure, so the step that is compiled nth goes on from where it was left in the last round.
     modules = []
-    for run_pass in PIPELINE:
+    for count, run_pass in enumerate(PIPELINE, 1):
         earlier, modules = iter(modules), []
 
-        def one_more_pass(step, *_, run_pass=run_pass, earlier=earlier, modules=modules):
-            modules.append(run_pass(next(earlier, step.module), TARGET))
+        def one_more_pass(step, *_, passes=PIPELINE[:count], earlier=earlier, modules=modules):
+            module = next(earlier, None)
+            if module is None or module.body.calls_host:  # those calls belong to the session that has closed
+                module = functools.reduce(lambda module, run: run(module, TARGET), passes[:-1], whole_module(step))
+            modules.append(passes[-1](module, TARGET))
             verify(modules[-1])
             return Interpreted(modules[-1])
 

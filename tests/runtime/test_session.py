@@ -202,3 +202,44 @@ def test_a_timeout_stops_an_endless_loop_and_the_session_goes_on():
     with pytest.raises(tf.errors.DeadlineExceededError):
         session.run(reached, {step: 0}, options=tf.RunOptions(timeout_in_ms=50))
     assert session.run(reached, {step: 4}) == 12
+
+
+def test_a_session_keeps_the_steps_in_use_and_only_so_many_others(monkeypatch):
+    monkeypatch.setattr("fuseflow.runtime.session.MAX_CALLS", 6)
+    x = tf.placeholder(tf.int32, [])
+    busy = x * 2
+    with tf.Session() as session:
+        first = session._call([busy], [x])
+        for i in range(30):
+            assert (session.run(busy, {x: i}), session.run(x + i, {x: 1})) == (2 * i, i + 1)
+        assert len(session._calls) == 6
+        assert session._call([busy], [x]) is first
+
+
+def test_a_fed_stride_keeps_only_so_many_steps(monkeypatch):
+    monkeypatch.setattr("fuseflow.runtime.calls.MAX_STEPS", 3)
+    stride = tf.placeholder(tf.int32, [])
+    picked = tf.range(20)[::stride]
+    with tf.Session() as session:
+        for i in [*range(1, 8)] * 2:
+            assert session.run(picked, {stride: i}).tolist() == list(range(20))[::i]
+        assert len(session._call([picked], [stride]).steps) == 3
+
+
+def test_an_axis_that_is_computed_from_a_feed_compiles_once_for_each_axis():
+    x, scores = np.arange(24.0).reshape(2, 3, 4), tf.placeholder(tf.float32, [3])
+    outputs = [tf.reduce_sum(x, tf.argmax(scores * 2)), tf.reduce_max(scores)]
+    with tf.Session() as session:
+        for given in np.random.default_rng(0).random([30, 3], np.float32):
+            np.testing.assert_equal(session.run(outputs, {scores: given}), [x.sum(given.argmax()), given.max()])
+        assert len(session._call(outputs, [scores]).steps) == 3
+
+
+def test_a_session_cannot_be_entered_twice():
+    with tf.Session() as session, pytest.raises(RuntimeError, match="as_default"), session:
+        pass
+
+
+def test_a_stateless_function_without_results_gives_a_list():
+    assert tf.py_func(print, [], [], stateful=False) == []
+    assert isinstance(tf.py_func(print, [], []), tf.Operation)

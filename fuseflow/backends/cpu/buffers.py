@@ -37,8 +37,9 @@ def aligned_copy(array: np.ndarray) -> np.ndarray:
 class Recycler:
     """Makes one result of a step, in the memory of an earlier one that nobody refers to: fresh pages are slow."""
 
-    def __init__(self) -> None:
+    def __init__(self, before_growing: Callable[[], None] = lambda: None) -> None:
         self.blocks: list[np.ndarray] = []
+        self.before_growing = before_growing
 
     def maker(self, shape: tuple[int, ...], dtype: np.dtype) -> Callable[[], np.ndarray]:
         size = math.prod(shape) * dtype.itemsize
@@ -53,6 +54,7 @@ class Recycler:
             if size <= block.size <= 2 * size and _references(block) == _UNUSED + 1:
                 break
         else:
+            self.before_growing()
             view = aligned_bytes(size)
             self.blocks = [view, *self.blocks[: MAX_RECYCLED - 1]]
         return view.view(dtype).reshape(shape)

@@ -71,7 +71,9 @@ class Bytecode:
             self.register(slot)
             self.capacity(slot)
         self._commands(plan.commands)
+        end = len(self.words)
         self._emit(Op.EXIT, 0)
+        self._emit(Op.JUMP, end, 0, 0)  # so that a run which has ended can be asked again
 
     def register(self, name: Hashable, initial: int = 0) -> int:
         """The register of a buffer's address, of a symbol, or of anything else."""
@@ -79,6 +81,10 @@ class Bytecode:
             self.named[name] = len(self.registers)
             self.registers.append(initial)
         return self.named[name]
+
+    def exit_before(self, position: int) -> int:
+        """The number of the exit after which the walker goes on at this position; 0 at the start and at the end."""
+        return self.words[position - 3] if position else 0
 
     def capacity(self, slot: p.Buffer) -> int:
         return self.register(("capacity", slot))

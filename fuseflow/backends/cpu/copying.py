@@ -10,7 +10,7 @@ from fuseflow.backends.cpu.executable import CpuExecutable
 from fuseflow.backends.cpu.machine import usable_cores
 from fuseflow.ir import Symbol, Value
 from fuseflow.ir import plan as p
-from fuseflow.ir.executable import Runner
+from fuseflow.ir.executable import ALONE, Runner
 from fuseflow.ir.stages import copying
 
 MIN_SHARED_BYTES = 2**18
@@ -36,5 +36,5 @@ def copy_into(target: np.ndarray, source: np.ndarray) -> np.ndarray:
     if target.nbytes < MIN_SHARED_BYTES:
         target[...] = source
     else:
-        _runner(target.nbytes)([source, target], None)
+        _runner(target.nbytes)([source, target], ALONE)
     return target

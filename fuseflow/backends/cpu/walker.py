@@ -73,7 +73,7 @@ def generate_walker(machine: llvm.Machine) -> str:
             with code.when(op.eq(known)):
                 code.store(registers.at(a, INT64), result(b, c))
                 code.jump(following)
-        code.store(registers.at(RESUME, INT64), code.select(a.eq(0), 0, position.get()))
+        code.store(registers.at(RESUME, INT64), position.get())
         set_float_mode(code, machine, mode)
         code.finish(a)
         code.place(following)

@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from fuseflow.backends.arenas import Block
 from fuseflow.backends.cpu.buffers import address_of
 from fuseflow.backends.cuda.kernel import VECTOR_BYTES, Kernel
 from fuseflow.backends.cuda.matrices import Gemm
@@ -126,6 +127,11 @@ class Device(ABC):
                 self._free_idle()
                 address = self._allocate(size, pinned)
         return Memory(self, address, size, pinned)
+
+    def block(self, size: int) -> Block:
+        """`allocate`, for an arena."""
+        memory = self.allocate(size)
+        return Block(memory.address, memory.size, memory)
 
     def recycle(self, address: int, size: int, pinned: bool) -> None:
         if self._idle_bytes > MAX_IDLE_BYTES:

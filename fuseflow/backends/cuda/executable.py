@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fuseflow.backends.cpu.buffers import Recycler
+from fuseflow.backends.arenas import Lease, Results, SessionMemory
 from fuseflow.backends.cpu.copying import copy_into
 from fuseflow.backends.cuda.device import Device, DeviceArray
 from fuseflow.backends.cuda.frames import Frame
@@ -19,7 +19,8 @@ from fuseflow.backends.exits import results_in_place
 from fuseflow.backends.strings import Strings
 from fuseflow.ir import Symbol, dims
 from fuseflow.ir import plan as p
-from fuseflow.ir.executable import Runner
+from fuseflow.ir.executable import ALONE, Runner, Turn
+from fuseflow.ir.interrupts import HeldInterrupts
 from fuseflow.ir.plan import Buffer, Space
 from fuseflow.ir.program import STRING
 
@@ -57,18 +58,18 @@ class _Program:
 
     def new_frame(self) -> Frame:
         step = self.step
-        frame = Frame(step.device, step.plan, step.in_place, step.strings)
+        frame = Frame(step.device, step.plan, step.in_place, step.strings, Lease(step.memory, step.device.block))
         frame.addresses.update((Buffer(Space.CONSTANT, i), array.address) for i, array in enumerate(step.constants))
         return frame
 
-    def run(self, frame: Frame, key: tuple[Any, ...], arrays: list[Any], kept: list[DeviceArray], lock: Any) -> None:
+    def run(self, frame: Frame, key: tuple[Any, ...], arrays: list[Any], kept: list[DeviceArray]) -> None:
         """The first run with some sizes and addresses is walked, and the second is recorded."""
         recording = frame.recordings.get(key)
         if recording is None:
             frame.addresses.update((Buffer(Space.ARGUMENT, i), arrays[i].address) for i in self.on_device)
             frame.addresses.update((buffer, array.address) for buffer, array in zip(self.transfers.kept.values(), kept))
             if key not in frame.recordings:
-                frame.run(self.commands, lock)
+                frame.run(self.commands)
                 if len(frame.recordings) >= MAX_RECORDINGS:
                     frame.recordings.clear()
                 if self.is_static and frame.launch_count <= MAX_RECORDED_LAUNCHES:
@@ -82,14 +83,17 @@ class _Program:
 
 
 class CudaExecutable:
-    def __init__(self, plan: p.Plan, updates: Mapping[int, int], device: Device, feeds: int, fetches: int) -> None:
+    def __init__(
+        self, plan: p.Plan, updates: Mapping[int, int], device: Device, memory: SessionMemory, feeds: int, fetches: int
+    ) -> None:
         """The first `feeds` parameters are feeds, and the first `fetches` results are fetches."""
         self.plan, self.device, self.feeds, self.strings = plan, device, feeds, Strings()
         self.in_place = results_in_place(plan, updates.items())
         self.to_host = [i for i, (_, value) in enumerate(plan.results) if i < fetches or value.dtype == STRING]
         self.constants = [device.upload(self.strings.encode(array)) for array in plan.constants]
         self.programs: dict[tuple[type, ...], _Program] = {}  # by the types of the feeds
-        self.recyclers = {i: Recycler() for i in self.to_host}
+        self.memory, self.results = memory, Results(len(self.to_host), memory)
+        self.recyclers = dict(zip(self.to_host, self.results.recyclers))
 
     def adopt(self, variable: Any) -> Any:
         return (
@@ -113,8 +117,15 @@ class CudaExecutable:
         makers = {i: self.recyclers[i].maker(*types[i]) for i in self.to_host if i in types}
         strings = [i for i in makers if plan.results[i].value.dtype == STRING]
         size_key = tuple(sizes.values())
+        writes = len(self.to_host) < len(plan.results)
 
-        def run(arrays: list[Any], lock: Any) -> Sequence[Any]:
+        def run(arrays: list[Any], turn: Turn) -> Sequence[Any]:
+            interrupts = HeldInterrupts(writes or turn.is_open)
+            with interrupts:
+                turn.commit(results := computed(arrays, turn, interrupts))
+            return results
+
+        def computed(arrays: list[Any], turn: Turn, interrupts: HeldInterrupts) -> Sequence[Any]:
             kinds = tuple(map(type, arrays[:feeds]))
             program = self.programs.get(kinds) or self.program(kinds)
             transfers = program.transfers
@@ -123,6 +134,7 @@ class CudaExecutable:
                 frame = program.idle_frames.pop()
             except IndexError:
                 frame = program.new_frame()
+            frame.lease.renew(frame.forget_leased)
             try:
                 if frame.sizes is not sizes:
                     frame.prepare(sizes, transfers)
@@ -137,7 +149,8 @@ class CudaExecutable:
                 except AttributeError:  # another thread has just assigned a variable from the host
                     arrays[feeds:] = (self.adopt(arrays[i]) for i in range(feeds, len(arrays)))
                     addresses = [arrays[i].address for i in program.on_device]
-                program.run(frame, (size_key, *addresses, *[array.address for array in kept]), arrays, kept, lock)
+                frame.arguments, frame.turn, frame.interrupts = arrays, turn, interrupts
+                program.run(frame, (size_key, *addresses, *[array.address for array in kept]), arrays, kept)
                 for i, outbox in transfers.outboxes.items():
                     results[i] = copy_into(makers[i](), frame.views[outbox])
                 for i in strings:
@@ -145,7 +158,8 @@ class CudaExecutable:
                 for i in program.unsized:
                     results[i] = frame.result(i)
             finally:
-                frame.strings = self.strings
+                frame.strings, frame.arguments, frame.turn = self.strings, [], ALONE
+                frame.lease.end_run()
                 program.idle_frames.append(frame)
             for i, array in zip(transfers.kept, kept):
                 results[i] = array

@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from fuseflow.backends.arenas import MIN_SHARED_BYTES, Lease
 from fuseflow.backends.cpu.buffers import address_of
 from fuseflow.backends.cuda.device import Action, Device, Memory
 from fuseflow.backends.cuda.launches import HOST_STATUS, STATUS, CheckNumber, Launch
 from fuseflow.backends.cuda.matrices import Gemm
 from fuseflow.backends.cuda.transfers import Transfers
-from fuseflow.backends.exits import Run
+from fuseflow.backends.exits import Run, refresh
 from fuseflow.backends.strings import Strings
 from fuseflow.ir import Symbol
 from fuseflow.ir import plan as p
-from fuseflow.ir.deadlines import check_deadline
+from fuseflow.ir.executable import ALONE, is_point
+from fuseflow.ir.interrupts import HeldInterrupts
 from fuseflow.ir.program import BOOL, INT64
 
 MAX_BLOCKS = 2**31 - 1
+ITERATIONS_BETWEEN_PAUSES = 64  # of a counted loop, which otherwise never waits for the device
 
 
 @dataclass
@@ -35,9 +39,9 @@ class Recording:
 
 
 class Frame(Run):
-    def __init__(self, device: Device, plan: p.Plan, in_place: frozenset[int], strings: Strings) -> None:
+    def __init__(self, device: Device, plan: p.Plan, in_place: frozenset[int], strings: Strings, lease: Lease) -> None:
         self.device, self.plan, self.in_place, self.strings = device, plan, in_place, strings
-        self.stream = device.new_stream()
+        self.stream, self.lease = device.new_stream(), lease
         self.memory: dict[Hashable, Memory] = {}
         self.addresses: dict[Hashable, int] = {}
         self.values: dict[Symbol, int] = {}
@@ -46,6 +50,9 @@ class Frame(Run):
         self.recordings: dict[Hashable, Recording | None] = {}  # None for a run that has been seen just once
         self.launch_count = 0
         self._recording: Recording | None = None
+        # Those of the run in progress.
+        self.arguments: list[Any] = []
+        self.turn, self.interrupts = ALONE, HeldInterrupts(False)
         self.reserve(STATUS, 8)
         self.reserve(HOST_STATUS, 8, pinned=True)
         self.status = self.memory[HOST_STATUS].view((1,), INT64)
@@ -76,11 +83,17 @@ class Frame(Run):
             if had >= 0:
                 self.stream.wait()
                 self.recordings = dict.fromkeys(self.recordings)  # they would keep the old memory
-                del self.memory[name]
-            self.memory[name] = self.device.allocate(max(size, had + had // 4), pinned)
+                self.lease.addresses.discard(self.memory.pop(name).address)
+            size = max(size, had + had // 4)
+            is_shared = size >= MIN_SHARED_BYTES and isinstance(name, p.Buffer) and name.space is p.Space.SLOT
+            self.memory[name] = self.lease.block(size).owner if is_shared else self.device.allocate(size, pinned)
             if self._recording:
                 self._recording.memory.append(self.memory[name])
         self.addresses[name] = self.memory[name].address
+
+    def forget_leased(self) -> None:
+        self.memory = {name: x for name, x in self.memory.items() if x.address not in self.lease.addresses}
+        self.recordings = dict.fromkeys(self.recordings)
 
     def prepare(self, sizes: Mapping[Symbol, int], transfers: Transfers) -> None:
         self.sizes, self.values = None, dict(sizes)
@@ -92,17 +105,17 @@ class Frame(Run):
             self.views[buffer] = self.memory[buffer].view(shape, dtype)
         self.sizes = sizes
 
-    def run(self, commands: Sequence[Any], lock: Any) -> None:
+    def run(self, commands: Sequence[Any]) -> None:
         self.launch_count = 0
         try:
-            self._walk(commands, lock)
+            self._walk(commands)
         finally:
             self.stream.wait()
 
     def record(self, commands: Sequence[Any]) -> Recording:
         recording = self._recording = Recording(memory=list(self.memory.values()))
         try:
-            self._walk(commands, None)
+            self._walk(commands)
         finally:
             self._recording = None
         recording.replay = self.stream.capture(recording.actions)
@@ -113,7 +126,7 @@ class Frame(Run):
         self._clear_status()
         now, (self.values, self.addresses) = (self.values, self.addresses), (values, addresses)
         try:
-            return self.failure(check)
+            return self.failure(check, self.turn)
         finally:
             self.values, self.addresses = now
 
@@ -132,7 +145,7 @@ class Frame(Run):
     def _holds(self, condition: p.Buffer) -> bool:
         return bool(self.download(condition, (), BOOL))
 
-    def _walk(self, commands: Sequence[Any], lock: Any) -> None:
+    def _walk(self, commands: Sequence[Any]) -> None:
         for command in commands:
             match command:
                 case Launch():
@@ -151,14 +164,24 @@ class Frame(Run):
                     self._recording.checks.append((command, dict(self.values), dict(self.addresses)))
                     self.addresses[CheckNumber(id(command))] = len(self._recording.checks)
                 case p.Check() if not self._holds(command.condition):
-                    raise self.failure(command)
+                    raise self.failure(command, self.turn)
                 case p.Host():
-                    self.stream.wait()
-                    self.call_host(command, lock)
+                    with self._in_python(is_point(command.instr)):
+                        self.call_host(command, self.turn)
                 case p.Branch(condition, if_true, if_false):
-                    self._walk(if_true if self._holds(condition) else if_false, lock)
+                    self._walk(if_true if self._holds(condition) else if_false)
                 case p.Loop():
-                    self._loop(command, lock)
+                    self._loop(command)
+
+    @contextmanager
+    def _in_python(self, is_point: bool) -> Iterator[None]:
+        self.stream.wait()
+        with self.interrupts.allowed(is_point):
+            yield
+        if refresh(self.arguments, self.plan, self.turn):
+            self.addresses.update(
+                (p.Buffer(p.Space.ARGUMENT, i), self.arguments[i].address) for i in self.plan.variables
+            )
 
     def _launch(self, launch: Launch) -> None:
         if (blocks := self.evaluate(launch.blocks)) > MAX_BLOCKS:
@@ -182,13 +205,16 @@ class Frame(Run):
         self.memory[first], self.memory[second] = self.memory[second], self.memory[first]
         self.addresses[first], self.addresses[second] = self.addresses[second], self.addresses[first]
 
-    def _loop(self, loop: p.Loop, lock: Any) -> None:
+    def _loop(self, loop: p.Loop) -> None:
         count = math.inf if loop.count is None else self.evaluate(loop.count)
         self.values[loop.counter] = 0
         while self.values[loop.counter] < count:
-            check_deadline()
-            self._walk(loop.test, lock)
+            self._walk(loop.test)
             if loop.condition is not None and not self._holds(loop.condition):
                 break
-            self._walk(loop.body, lock)
+            self._walk(loop.body)
             self.values[loop.counter] += 1
+            is_due = loop.condition is not None or self.values[loop.counter] % ITERATIONS_BETWEEN_PAUSES == 0
+            if is_due and not self._recording:
+                with self._in_python(is_point=True):
+                    self.turn.pause()

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from fuseflow import dtypes, errors
@@ -16,11 +17,11 @@ from fuseflow.frontend.control.records import Element, Item, as_value, bound, de
 from fuseflow.frontend.control.regions import as_predicate, lower_block, lower_block_or_fail
 from fuseflow.frontend.control.trip_counts import TripCount, step_of, trip_count, without_identities
 from fuseflow.frontend.graph import Block
-from fuseflow.frontend.lowering import Lowering, VariableRef
-from fuseflow.frontend.pruning import Needed, Target, prune
+from fuseflow.frontend.lowering import Lowering, VariableRef, variable_behind
+from fuseflow.frontend.pruning import Needed, Target, prune, with_inner
 from fuseflow.frontend.registry import not_differentiable, op
 from fuseflow.frontend.shape_rules import dtype_attr
-from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Instr, Region, Symbol, Value, dims
 from fuseflow.ir.program import INT32, INT64
@@ -90,6 +91,24 @@ class Loop(Holder):
             live |= self.used(needed)
         return sorted(live), list(outside)
 
+    @cached_property
+    def polled(self) -> Sequence[Operation]:
+        """Those of its condition, flags and counts that reach that, and those that a control edge orders a read of.
+
+        Other variables, such as weights, are read once, so that work on them can leave the loop.
+        """
+
+        def variables(ops: Iterable[Operation]) -> list[Operation]:
+            inputs = (x for op in ops for part in with_inner(op) for x in part.inputs)
+            return [owner for x in inputs if (owner := variable_behind(x))]
+
+        deciding = [self.predicate, *(self.results[i] for i in self.live(frozenset())[0])]
+        flags = [x for x in variables(prune(deciding, (), self.block).ops) if not x.outputs[0].dtype.is_floating]
+        reads = (part for op in self.block.ops for part in with_inner(op) if part.type == "Identity")
+        ordered = [op for op in reads if any(before.block is not None for before in op.control_inputs)]
+        tested = [*variables(prune([self.predicate], (), self.block).ops), variable_behind(self.predicate)]
+        return [owner for owner in dict.fromkeys([*tested, *flags, *variables(ordered)]) if owner]
+
     def find_needs(self, wanted: frozenset[int]) -> Sequence[Target]:
         live, outside = self.live(wanted)
         return [*(self.initial[i] for i in live), *outside]
@@ -128,7 +147,7 @@ class _Trial:
 
 
 class _LoopLowering:
-    """Its carries are those of the loop variables, by position, and those of the variables that the loop writes."""
+    """Its carries are those of the loop variables, by position, and those of the variables that it writes or polls."""
 
     def __init__(self, b: Lowering, loop: Loop, wanted: frozenset[int]) -> None:
         self.b, self.loop = b, loop
@@ -137,15 +156,21 @@ class _LoopLowering:
         self.carries: dict[Any, Invariant | Stepping | Carried] = {
             i: self._first_guess(i, i in tested) for i in self.live
         }
+        self._carry_polled()
         self.varying: dict[Dim, Symbol] = {}
         self._tests_carry = any(isinstance(self.carries[i], Carried) for i in tested)
         self._trips: TripCount | None = None  # kept while it holds, so that each trial counts in the same symbols
+
+    def _carry_polled(self) -> None:
+        for ref in map(VariableRef, self.loop.polled):
+            if self.b.is_initialised(ref, latest=True):
+                self.carries[ref] = Carried(self.b, ref.owner.name, self.b.latest(ref))
 
     def _first_guess(self, i: int, is_tested: bool) -> Invariant | Stepping | Carried:
         b, variable, result = self.b, self.loop.variables[i], self.loop.results[i]
         initial = b.result(self.loop.initial[i])
         if without_identities(result, variable) is variable:
-            return Invariant(settled(b, initial))
+            return Invariant(b.pinned(settled(b, initial)))
         is_index = isinstance(initial, Value) and initial.dtype in (INT32, INT64) and not initial.rank
         if is_index and (step := step_of(b, variable, result)) is not None:
             known = b.known(initial)
@@ -189,6 +214,7 @@ class _LoopLowering:
         for ref, value in written.items():
             b.write(ref, value)
         self.carries = {i: self.carries[i] for i in self.live} | {_GOES_ON: Carried(b, "its condition", predicate)}
+        self._carry_polled()
         return None
 
     def try_body(self) -> _Trial | None:
@@ -256,7 +282,7 @@ class _LoopLowering:
             trips = bound(b, values[params[-1]], 0, None if trial.trips.count is None else trial.trips.count + 1)
         outputs = self._state(trips, values)
         for key, value in outputs.items():
-            if isinstance(key, VariableRef) and isinstance(value, Value):
+            if isinstance(key, VariableRef) and isinstance(value, Value) and trial.after[key] is not trial.before[key]:
                 b.write(key, value)
         stacks = {item: values[param] for item, (_, param, _) in zip(tape.stored, extra)}
         outputs |= {i: tape.history(trial.kept[i], stacks) if trial.kept else History() for i in self.kept}

@@ -185,16 +185,18 @@ class Place:
 
     def __init__(self, initialise: Callable[[], Any] | None) -> None:
         self.stream: Stream | None = None
+        self.own = threading.local()  # the stream of a run that starts one and reads it, as `reduce` does
         self._initialise, self._lock = initialise, threading.Lock()
 
-    def get_next(self) -> Element:
+    def get_next(self, has_started_it: bool) -> Element:
+        own = vars(self.own).pop("stream", None) if has_started_it else None
         with holding(self._lock):
             if self.stream is None and self._initialise:
                 self._initialise()
-            if self.stream is None:
+            if (stream := self.stream if own is None else own) is None:
                 message = "the iterator has not been initialized. Run its initializer before getting the next element"
                 raise errors.FailedPreconditionError(None, None, message)
-            element = next(self.stream, None)
+            element = next(stream, None)
         if element is None:
             raise errors.OutOfRangeError(None, None, "End of sequence")
         return split_up(element)
@@ -228,11 +230,14 @@ def lower_dataset(b: Lowering, *needs: Value) -> Any:
 @stateful_op("MakeIterator")
 def lower_make_iterator(b: Lowering, source: _Source, handle: Value) -> Any:
     resources, dataset = b.inputs.resources, source.dataset
+    is_read_next = any(b.op in user.control_inputs for user in b.op.inputs[1].consumers())
 
     def start(place: Place, *values: np.ndarray) -> None:
         place.stream = None
         context = Context(resources.at_hand(), dict(zip(dataset._needs, values)))
-        place.stream = for_session(context.resources, dataset._open, context)
+        place.stream = stream = for_session(context.resources, dataset._open, context)
+        if is_read_next:
+            place.own.stream = stream
 
     return call_on(b, Place, start, handle, *source.needs)
 
@@ -240,7 +245,8 @@ def lower_make_iterator(b: Lowering, source: _Source, handle: Value) -> Any:
 @stateful_op("IteratorGetNext", lambda op: list(op.attrs["output_shapes"]), lambda op: list(op.attrs["output_types"]))
 def lower_get_next(b: Lowering, handle: Value) -> Any:
     resources = b.inputs.resources
-    return call_on(b, Place, lambda place: for_session(resources.at_hand(), place.get_next), handle)
+    has_started_it = any(op.type == "MakeIterator" and op.inputs[1] is b.op.inputs[0] for op in b.op.control_inputs)
+    return call_on(b, Place, lambda place: for_session(resources.at_hand(), place.get_next, has_started_it), handle)
 
 
 @stateful_op("IteratorToStringHandle", scalar, always(dtypes.string))

@@ -296,8 +296,7 @@ def _read_ahead(source: Stream, buffer: Buffer, resources: Resources, dropped: d
     item: Any = ...
     while item is not None:
         try:
-            with dropped.watching(None):
-                item = for_session(resources, next, source, None)
+            item = dropped.watch(None, lambda: for_session(resources, next, source, None))
         except BaseException as error:  # the reader raises it when it gets there
             item = error
         try:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.formats import files, messages
+from fuseflow.formats import files, messages, paths
 from fuseflow.formats.message_files import write_message
 from fuseflow.formats.tensors import tensor_to_proto
 from fuseflow.frontend.exchange.importer import as_graph_def, import_graph_def
@@ -27,9 +26,8 @@ def write_graph(graph_or_graph_def: Any, logdir: files.Path, name: files.Path, a
     message = graph_or_graph_def.as_graph_def() if isinstance(graph_or_graph_def, Graph) else graph_or_graph_def
     if not hasattr(message, "SerializeToString"):
         raise TypeError(f"write_graph needs a Graph or a GraphDef, not {message!r}")
-    with files.os_errors(logdir):
-        os.makedirs(logdir or ".", exist_ok=True)
-    write_message(message, path := os.path.join(os.fsdecode(logdir), os.fsdecode(name)), as_text)
+    files.makedirs(logdir)
+    write_message(message, path := paths.join(logdir, name), as_text)
     return path
 
 

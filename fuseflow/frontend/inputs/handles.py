@@ -54,14 +54,12 @@ def call_on(
     return b.host(call, [b.conform(handle, []), *operands], types or output_types(b))
 
 
-def request_of(
-    b: Lowering, kind: type, ask: Callable[..., Request], handle: Value, *operands: Value
-) -> Sequence[Value | None]:
-    """`call_on` for an op that may block, whose outputs answer the request `ask(resource, *arrays)`."""
+def in_two_parts(b: Lowering, ask: Callable[..., Request], operands: Sequence[Value]) -> Sequence[Value | None] | None:
+    """Makes the current op's request, or waits for it, if it comes twice in the step's order: see blocking.py."""
     resources, key = b.inputs.resources, b.op
 
-    def start(name: np.ndarray, *arrays: np.ndarray) -> Element:
-        resources.started.requests[key] = ask(resources.find(name.item(), kind), *arrays)
+    def start(*arrays: np.ndarray) -> Element:
+        resources.started.requests[key] = ask(*arrays)
         return []
 
     def finish() -> Element:
@@ -72,9 +70,22 @@ def request_of(
         return b.host(finish, [], output_types(b))
     if b.waits_later:
         b.asked.add(b.op)
-        # A journal keeps this call under the resource's op, apart from the one whose ranks may be guessed.
-        Builder.host(b, HostCall(b.op.inputs[0].op, start), [b.conform(handle, []), *operands], [])
+        Builder.host(b, HostCall(b.op, start, is_request=True), operands, [])
         return [None] * len(b.op.outputs)
+    return None
+
+
+def request_of(
+    b: Lowering, kind: type, ask: Callable[..., Request], handle: Value, *operands: Value
+) -> Sequence[Value | None]:
+    """`call_on` for an op that may block, whose outputs answer the request `ask(resource, *arrays)`."""
+    resources = b.inputs.resources
+
+    def ask_by_name(name: np.ndarray, *arrays: np.ndarray) -> Request:
+        return ask(resources.find(name.item(), kind), *arrays)
+
+    if (results := in_two_parts(b, ask_by_name, [b.conform(handle, []), *operands])) is not None:
+        return results
     return call_on(b, kind, lambda *arguments: resources.wait(ask(*arguments)), handle, *operands)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -13,8 +14,10 @@ import numpy as np
 from fuseflow import errors
 from fuseflow.dtypes import DType, as_dtype
 from fuseflow.frontend.building import make_op, make_operation
+from fuseflow.frontend.inputs.handles import in_two_parts, output_types
 from fuseflow.frontend.lowering import Lowering
 from fuseflow.frontend.registry import gradient, not_differentiable, op
+from fuseflow.frontend.resources import Request
 from fuseflow.frontend.shape_rules import same_as_input, unknown
 from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Value
@@ -52,7 +55,9 @@ def py_func(func: Callable[..., Any], inp: Any, Tout: Any, stateful: bool = True
     is_list = isinstance(Tout, list | tuple)
     types = tuple(as_dtype(dtype).base_dtype for dtype in (Tout if is_list else [Tout]))
     call = make_operation(op_type, as_list(op_type, "input", inp), name, func=func, Tout=types)
-    return list(call.outputs) or call if is_list else call.outputs[0]
+    if not is_list:
+        return call.outputs[0]
+    return list(call.outputs) if types or not stateful else call
 
 
 def numpy_function(func: Callable[..., Any], inp: Any, Tout: Any, name: str | None = None) -> Any:
@@ -62,7 +67,7 @@ def numpy_function(func: Callable[..., Any], inp: Any, Tout: Any, name: str | No
 
 @op("PyFunc", shape=unknown, dtype=lambda op: list(op.attrs["Tout"]), stateful=True)
 @op("PyFuncStateless", shape=unknown, dtype=lambda op: list(op.attrs["Tout"]))
-def lower_py_func(b: Lowering, *inputs: Value, func: Callable[..., Any], Tout: tuple[DType, ...]) -> tuple[Value, ...]:
+def lower_py_func(b: Lowering, *inputs: Value, func: Callable[..., Any], Tout: tuple[DType, ...]) -> Sequence[Any]:
     def call(*arrays: np.ndarray) -> list[np.ndarray]:
         try:
             returned = func(*(array if array.ndim else array[()] for array in arrays))
@@ -70,7 +75,22 @@ def lower_py_func(b: Lowering, *inputs: Value, func: Callable[..., Any], Tout: t
             raise as_op_error(error) from error
         return _checked_results(returned, Tout)
 
-    return b.host(call, inputs, [(y.dtype.numpy, y.shape.sizes) for y in b.op.outputs])
+    def ask(*arrays: np.ndarray) -> Request:
+        request = Request(lambda _: None)  # a function cannot be stopped; its results are just not used
+
+        def answer() -> None:
+            try:
+                request.answer(call(*arrays))
+            except errors.OpError as error:
+                request.answer(error=error)
+            except BaseException as error:  # as from sys.exit()
+                request.answer(error=errors.UnknownError(None, None, repr(error)))
+
+        threading.Thread(target=answer, name="fuseflow py_func", daemon=True).start()
+        return request
+
+    results = in_two_parts(b, ask, inputs)
+    return b.host(call, inputs, output_types(b)) if results is None else results
 
 
 not_differentiable("PyFunc", "PyFuncStateless")

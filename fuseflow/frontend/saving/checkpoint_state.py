@@ -14,7 +14,7 @@ from fuseflow import errors
 from fuseflow.formats import files, messages, paths
 from fuseflow.formats.bundle_writer import remove_bundle
 from fuseflow.formats.files import Path
-from fuseflow.formats.message_files import read_message, write_message
+from fuseflow.formats.message_files import parse_text, read_message, write_message
 
 _log = logging.getLogger("fuseflow")
 
@@ -82,7 +82,9 @@ def get_checkpoint_state(checkpoint_dir: Path, latest_filename: str | None = Non
     except (errors.NotFoundError, errors.FailedPreconditionError):  # the latter for a file in place of a directory
         return None
     except errors.DataLossError as error:
-        raise files.data_loss(f"{error.message}. {_repair(directory)}") from None
+        if (state := _salvaged(directory, path)) is None:
+            raise files.data_loss(f"{error.message}. {_repair(directory)}") from None
+        _log.warning("%s. It still names the newest checkpoint, %s", error.message, state.model_checkpoint_path)
     if not state.model_checkpoint_path:
         raise ValueError(f"Invalid checkpoint state loaded from {path}: it names no checkpoint. {_repair(directory)}")
     state.model_checkpoint_path = _located(directory, state.model_checkpoint_path)
@@ -94,6 +96,19 @@ def _prefixes_in(directory: Path) -> list[str]:
     """Those of all the checkpoints in a directory, oldest first."""
     indexes = [path for path in files.starting_with(paths.join(directory, "")) if path.endswith(".index")]
     return [path.removesuffix(".index") for path in sorted(indexes, key=lambda path: files.stat(path).mtime_nsec)]
+
+
+def _salvaged(directory: str, path: str) -> Any:
+    """The state in a damaged file, if no doubt remains: it names one latest checkpoint, the directory's newest."""
+    lines = re.findall(rb'(?m)^(?:all_)?model_checkpoint_paths?: ".*"', files.read_bytes(path))
+    if len({line for line in lines if line.startswith(b"model")}) != 1:
+        return None
+    try:
+        state = parse_text(messages.CheckpointState, b"\n".join(lines), path)
+    except errors.DataLossError:
+        return None
+    named = paths.absolute(_located(directory, state.model_checkpoint_path))
+    return state if [named] == [paths.absolute(prefix) for prefix in _prefixes_in(directory)[-1:]] else None
 
 
 def _repair(directory: Path) -> str:

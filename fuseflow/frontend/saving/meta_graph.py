@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.formats import files, messages
+from fuseflow.formats import files, messages, paths
 from fuseflow.formats.graph_files import read_graph_file
 from fuseflow.formats.message_files import parse_binary, write_message
 from fuseflow.frontend.exchange import attr_values
@@ -84,8 +84,7 @@ def export_meta_graph(
             _strip_defaults(node)
     meta.meta_info_def.stripped_default_attrs = strip_default_attrs
     if filename:
-        with files.os_errors(filename):
-            os.makedirs(os.path.dirname(filename) or ".", exist_ok=True)
+        files.makedirs(paths.dirname(filename))
         write_message(meta, filename, as_text)
     return meta
 
@@ -180,12 +179,12 @@ def import_meta_graph(
 
 def read_meta_graph(path: files.Path) -> Any:
     path = os.fsdecode(path)
-    if not os.path.isfile(path):
-        advice = f"; did you mean {path}.meta?" if os.path.exists(f"{path}.meta") else "."
-        if os.path.isdir(path):
+    if not files.isfile(path):
+        advice = f"; did you mean {path}.meta?" if files.exists(f"{path}.meta") else "."
+        if files.isdir(path):
             raise OSError(f"{path} is a directory. If it is a SavedModel, it is for tf.saved_model.loader.load")
         raise OSError(f"File {path} does not exist{advice}")
-    if os.path.exists(beside := re.sub(r"\.(index|data-\d+-of-\d+)$", ".meta", path)):
+    if files.exists(beside := re.sub(r"\.(index|data-\d+-of-\d+)$", ".meta", path)):
         path = beside
     meta = read_graph_file(path, "MetaGraphDef")
     if not meta.graph_def.node:

@@ -113,7 +113,7 @@ class ClusterStore(VariableStore):
         self.connections = devices.connections
         self.arrays, self.resources = _Variables(devices), _Declarations(self.connections)
         self.numbers = itertools.count()  # for steps, runs and journals
-        self.finished_journals: defaultdict[str, deque[int]] = defaultdict(deque)  # of which each task has yet to hear
+        self.finished: defaultdict[str, deque[int]] = defaultdict(deque)  # steps and journals that a task may drop
         self.placed: set[Operation] = set()  # the resources and hidden variables that their tasks have
         self._journals: weakref.WeakKeyDictionary[Journal, int] = weakref.WeakKeyDictionary()
 
@@ -123,12 +123,16 @@ class ClusterStore(VariableStore):
     def journal_number(self, journal: Journal, tasks: Iterable[str]) -> int:
         if journal not in self._journals:
             self._journals[journal] = next(self.numbers)
-        for task in tasks:
-            weakref.finalize(journal, self.finished_journals[task].append, self._journals[journal]).atexit = False
+        self.finish_with(journal, self._journals[journal], tasks)
         return self._journals[journal]
 
-    def take_finished_journals(self, task: str) -> list[int]:
-        finished, numbers = self.finished_journals[task], []
+    def finish_with(self, holder: object, number: int, tasks: Iterable[str]) -> None:
+        """Once `holder` has gone, the next run on each task tells it to drop what it keeps under this number."""
+        for task in tasks:
+            weakref.finalize(holder, self.finished[task].append, number).atexit = False
+
+    def take_finished(self, task: str) -> list[int]:
+        finished, numbers = self.finished[task], []
         with contextlib.suppress(IndexError):  # another thread has taken the last
             while finished:
                 numbers.append(finished.popleft())
@@ -138,7 +142,7 @@ class ClusterStore(VariableStore):
         """The tasks are asked about their variables again before a step next relies on them."""
         with self.compiling:
             self.arrays.known.clear()
-            self.layout += 1
+            self.forget_steps()
 
     def compare(self, layouts: Mapping[str, int]) -> None:
         known = self.arrays.known

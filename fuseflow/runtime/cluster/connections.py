@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import copy
 import functools
 import os
@@ -91,9 +90,12 @@ class Connections:
     @functools.cached_property
     def _master(self) -> tuple[str, dict[str, str]]:
         """The target's config gives the defaults for the session's."""
+
+        def describe() -> Description:
+            return wait_for(self._link_to(self.address, self.address).ask("describe"))
+
         timeout = self.config.operation_timeout_in_ms
-        with deadlines.time_limit(timeout) if timeout > 0 else contextlib.nullcontext():
-            master = wait_for(self._link_to(self.address, self.address).ask("describe"))
+        master = deadlines.within(timeout, describe) if timeout > 0 else describe()
         name, addresses, merged = master.name, master.addresses, copy.deepcopy(master.config)
         self._descriptions[name] = master
         merged.MergeFrom(self.config)

@@ -76,7 +76,7 @@ class Request(NamedTuple):
     sizes: Sequence[int]
     seconds_left: float | None
     journal: int | None  # runs with one number are attempts at one run of the user's: see rank_guesses.py
-    finished_journals: Sequence[int]
+    finished: Sequence[int]  # the numbers of journals and steps that the client has dropped
 
 
 @dataclass

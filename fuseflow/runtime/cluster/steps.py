@@ -14,7 +14,7 @@ import numpy as np
 from fuseflow import errors
 from fuseflow.frontend.rank_guesses import WrongRanks, current_journal
 from fuseflow.ir import Symbol, deadlines
-from fuseflow.ir.executable import Interrupted, Runner
+from fuseflow.ir.executable import Runner, Turn
 from fuseflow.passes.partitioning import Segment
 from fuseflow.runtime.cluster.connections import Link
 from fuseflow.runtime.cluster.protocol import Outcome, Program, Request, wait_for
@@ -127,6 +127,7 @@ class OnTasks:
         made = {slot for segment in step.parts.segments for slot in segment.outputs}
         self.given = {task: {slot for s in by_task[task] for slot in s.inputs} - made for task in tasks}
         programs = {task: self._program(step, task, by_task[task]) for task in tasks}
+        store.finish_with(self, self.number, tasks)
         futures = []
         for task, program in programs.items():
             link = store.connections.link(task)
@@ -158,7 +159,7 @@ class OnTasks:
         error, op = failure.error, self.ops.get(failure.op_name or "")
         assert error
         if failure.ranks is not None and op and (journal := current_journal()):
-            return Interrupted(WrongRanks(op, failure.ranks, journal), {})
+            return WrongRanks(op, failure.ranks, journal)
         if failure.is_stale:
             return Stale(error, any(outcome.has_acted for outcome in attempt.outcomes.values()))
         if isinstance(error, errors.OpError):
@@ -168,14 +169,14 @@ class OnTasks:
     def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
         store, numbers = self.store, [sizes[symbol] for symbol in self.symbols]
 
-        def run(feeds: list[Any], lock: Any) -> list[np.ndarray]:
+        def run(feeds: list[Any], turn: Turn) -> list[np.ndarray]:
             attempt = _Attempt(next(store.numbers), {task: store.connections.link(task) for task in self.given})
             values, seconds = first_values(feeds, sizes, self.symbols), deadlines.seconds_left()
             journal = current_journal()
             ticket = store.journal_number(journal, self.given) if journal else None
             requests = {}
             for task, slots in self.given.items():
-                given, finished = {slot: values[slot] for slot in slots}, store.take_finished_journals(task)
+                given, finished = {slot: values[slot] for slot in slots}, store.take_finished(task)
                 requests[task] = Request(self.number, attempt.number, given, numbers, seconds, ticket, finished)
             attempt.run(requests)
             outcomes = attempt.outcomes.copy()

@@ -34,7 +34,7 @@ from fuseflow.runtime.config import ConfigProto
 from fuseflow.runtime.devices import Devices, may_hold
 from fuseflow.runtime.partitions import Partitions, Run, Values, VariableChanged
 from fuseflow.runtime.threads import spawn
-from fuseflow.runtime.variables import VariableStore
+from fuseflow.runtime.variables import Turns, VariableStore
 
 MAX_FAILED_RUNS = 1024  # that a session remembers, to drop the values that still come for them
 
@@ -57,8 +57,7 @@ class _State:
 
     variables: dict[str, Any] = field(default_factory=dict)
     resources: dict[Any, Any] = field(default_factory=dict)
-    layout: int = 0
-    turn: Any = field(default_factory=threading.RLock)
+    turns: Turns = field(default_factory=Turns)
 
 
 class _ByName(MutableMapping[Operation, Any]):
@@ -93,18 +92,9 @@ class _ByName(MutableMapping[Operation, Any]):
 
 class _TaskStore(VariableStore):
     def __init__(self, state: _State, task: str) -> None:
-        self.state = _State()
         super().__init__()
-        self.state, self.turn, self.resources = state, state.turn, TaskResources(state.resources)
+        self.state, self.turns, self.resources = state, state.turns, TaskResources(state.resources)
         self.arrays = _ByName(state.variables, task)  # type: ignore[assignment]
-
-    @property
-    def layout(self) -> int:
-        return self.state.layout
-
-    @layout.setter
-    def layout(self, layout: int) -> None:
-        self.state.layout = layout
 
 
 class TaskSession:
@@ -134,7 +124,7 @@ class TaskSession:
     def variable_types(self) -> tuple[int, VariableTypes]:
         self._check_open()
         state = self.store.state
-        return state.layout, {name: (x.dtype, x.shape) for name, x in state.variables.copy().items()}
+        return state.turns.layout, {name: (x.dtype, x.shape) for name, x in state.variables.copy().items()}
 
     def register(self, number: int, program: Program | bytes) -> None:
         """Compiles this task's part of a step."""
@@ -160,10 +150,11 @@ class TaskSession:
         try:
             self._check_open()
             assert program and partitions
-            for number in request.finished_journals:
+            for number in request.finished:
                 self._journals.pop(number, None)
+                self._steps.pop(number, None)
             if journal := None if request.journal is None else self._journals.setdefault(request.journal, Journal()):
-                journal.position.clear()
+                journal.rewind()
             run.values.update(request.values)
 
             def confirm(receipt: Future[None]) -> None:
@@ -178,8 +169,8 @@ class TaskSession:
                     receipt.add_done_callback(confirm)
                     receipts.append(receipt)
 
-            with run.watching(request.seconds_left):
-                partitions.run(run, dict(zip(program.symbols, request.sizes)), journal, send)
+            sizes = dict(zip(program.symbols, request.sizes))
+            run.watch(request.seconds_left, lambda: partitions.run(run, sizes, journal, send))
             for receipt in receipts if run.error is None else ():  # only this task would know that a value was lost
                 receipt.result()
         finally:
@@ -187,7 +178,7 @@ class TaskSession:
             with self._lock:
                 self._runs.pop(request.run, None)
                 self._failed.extend([request.run] if run.error else [])
-        outcome = Outcome(self.store.layout, run.has_acted, error=run.error)
+        outcome = Outcome(self.store.turns.layout, run.has_acted, error=run.error)
         match run.error:
             case None:
                 outcome.values = {slot: run.values[slot] for slot in program.fetches}

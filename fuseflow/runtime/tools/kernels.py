@@ -20,7 +20,7 @@ from fuseflow.runtime.tools.sources import WRAPPER, op_label, source_lines
 
 MAX_TITLE_TYPES = 4
 _KINDS = {LoopNest: "loops", Product: "product", Sort: "sort"}
-_BARRIERS = {"check": "a check", "host": "a host call", "bind": "a size that depends on data"}
+_BARRIERS = {"check": "a check", "host": "a host call", "bind": "a size that depends on data", "store": "a variable"}
 
 
 @dataclass(frozen=True)

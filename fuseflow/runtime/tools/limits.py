@@ -12,6 +12,7 @@ import numpy as np
 from fuseflow.backends.cpu.buffers import aligned_copy
 from fuseflow.backends.cpu.executable import CpuExecutable
 from fuseflow.ir import Builder, Module, Region, Value
+from fuseflow.ir.executable import ALONE
 from fuseflow.ir.program import FLOAT32
 from fuseflow.ir.target import Target
 from fuseflow.passes.pipeline import plan_of
@@ -35,7 +36,7 @@ def _best_seconds(target: Target, shape: tuple[int, int], compute: Callable[[Bui
     array, times = aligned_copy(np.broadcast_to(FLOAT32.type(1), shape)), []
     for _ in range(TRIES):
         start = time.perf_counter()
-        run([array], None)
+        run([array], ALONE)
         times.append(time.perf_counter() - start)
     return min(times)
 

@@ -35,6 +35,9 @@ def _changes(old: Step, new: Step) -> Iterator[str]:
             yield f"{_name(feed)} is no longer {value.tolist()}, which was compiled in; it is now read in each run"
         elif not np.array_equal(new.fixed[feed], value):
             yield f"{_name(feed)} is {new.fixed[feed].tolist()}, not {value.tolist()}, and its value is compiled in"
+    for tensor, derived in old.derived.items():
+        if tensor in new.derived and not np.array_equal(value := new.derived[tensor].value, derived.value):
+            yield f'the feeds make "{tensor.name}" {value.tolist()}, not {derived.value.tolist()}, which is compiled in'
     for source, shape in old.shapes.items():
         actual = _example(new, new.shapes[source]) if source in new.shapes else None
         fits = (size > 1 if isinstance(dim, dims.Expr) else size == dim for dim, size in zip(shape, actual or ()))

@@ -16,7 +16,7 @@ from fuseflow.display.wording import printable
 from fuseflow.frontend.lowering import LoweredStep
 from fuseflow.frontend.tensor import Tensor
 from fuseflow.ir import Instr, Module, Origin, Region, Symbol
-from fuseflow.ir.executable import Executable, Interrupted, Runner
+from fuseflow.ir.executable import Executable, Runner, Turn
 from fuseflow.ir.interpreter import Interpreter
 from fuseflow.runtime.tools.sources import op_label
 from fuseflow.runtime.variables import on_host
@@ -156,27 +156,27 @@ class Examined:
         fetch_count = len(step.module.body.results) - len(step.written)
         written = set(step.written)
 
-        def run(arguments: list[Any], lock: Any) -> Sequence[Any]:
+        def run(arguments: list[Any], turn: Turn) -> Sequence[Any]:
             # A step on several devices reads and writes the variables itself.
             given = map(on_host, [*arguments, *map(variables.__getitem__, sources[len(arguments) :])])
             before = [np.array(x) if source in written else x for source, x in zip(sources, given)]
             with _using(_Tape()) as tape:
                 try:
-                    results = inner(arguments, lock)
-                except Interrupted as stop:
+                    results = inner(arguments, turn)
+                except errors.OpError as error:
                     # What the host raised, such as the end of a queue, is no doing of the compiled code.
-                    if isinstance(stop.error, errors.OpError) and stop.error.op not in self.hosts:
-                        self._examine(Run(self.step, before, tape, [], stop.error), stop.finished)
+                    if error.op not in self.hosts:
+                        self._examine(Run(self.step, before, tape, [], error))
                     raise
             after = [*results, *map(variables.__getitem__, step.written[len(results) - fetch_count :])]
-            self._examine(Run(step, before, tape, [*map(on_host, after)], None), dict(enumerate(results)))
+            self._examine(Run(step, before, tape, [*map(on_host, after)], None))
             return results
 
         return run
 
-    def _examine(self, run: Run, finished: Mapping[int, Any]) -> None:
-        if isinstance(run.error, errors.DeadlineExceededError):
+    def _examine(self, run: Run) -> None:
+        if isinstance(run.error, errors.CancelledError | errors.DeadlineExceededError):
             return
         for examine in self.examiners:
             if (error := examine(run)) is not None:
-                raise Interrupted(error, finished) from None
+                raise error from None

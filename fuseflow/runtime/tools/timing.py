@@ -21,7 +21,7 @@ from fuseflow.backends.cpu.routines import library
 from fuseflow.backends.cpu.signature import ENTRY, StageFunction
 from fuseflow.ir import Dim, Instr, Symbol, Value
 from fuseflow.ir import plan as p
-from fuseflow.ir.executable import Executable, Runner
+from fuseflow.ir.executable import Executable, Runner, Turn, Uninterrupted
 from fuseflow.ir.program import INT32, INT64
 from fuseflow.ir.stages import LoopNest, Stage, Store
 from fuseflow.ir.target import Target
@@ -139,7 +139,7 @@ class Timed:
         if self.is_native:
             return p.Kernel((p.Call(_MARK, tuple(p.Pointer(self._buffer, n) for n in (0, *numbers)), 1),), 1, 1)
         operand: Any = Instr("dims", (), (Value(INT64, [len(numbers)]),), {"values": numbers})
-        return p.Host(Instr("host", (), (), {"function": _mark_on_host}), (operand,), (), 0)
+        return p.Host(Instr("host", (), (), {"function": Uninterrupted(_mark_on_host)}), (operand,), ())
 
     def _marked(self, commands: Iterable[p.Command]) -> tuple[p.Command, ...]:
         marked: list[p.Command] = []
@@ -161,13 +161,13 @@ class Timed:
     def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
         inner = self._executable.runner(sizes)
 
-        def run(arguments: list[Any], lock: Any) -> Sequence[Any]:
+        def run(arguments: list[Any], turn: Turn) -> Sequence[Any]:
             log = np.empty(self._events + _EVENT * self._room, INT64)
             log[: self._events] = 0
             log[_ROOM] = self._room
             token = _log.set(log)
             try:
-                results = inner([*arguments, log] if self.is_native else arguments, lock)
+                results = inner([*arguments, log] if self.is_native else arguments, turn)
             finally:
                 _log.reset(token)
             if (timings := _timings.get()) is not None:

@@ -109,9 +109,9 @@ def test_ctrl_c_stops_an_endless_loop_and_the_session_goes_on():
 def test_a_loop_over_sizes_from_data_pauses_for_signals_by_its_true_work(monkeypatch):
     pauses, serve, length = [], Frame.serve, 2**20
 
-    def counting(frame, number, lock):
+    def counting(frame, number, *arguments):
         pauses.extend([number] * (frame.bytecode.exits[number] is None))
-        serve(frame, number, lock)
+        serve(frame, number, *arguments)
 
     monkeypatch.setattr(Frame, "serve", counting)
     x = tf.placeholder(tf.float32, [length])

@@ -77,3 +77,11 @@ def test_random_ops_are_numbered_as_in_tensorflow_2():
     dataset = tf.data.Dataset.range(3).map(draw).shuffle(1).map(lambda x: x * 1000 + draw()).batch(3)
     first, batch, last = tf.Session().run([before, dataset.make_one_shot_iterator().get_next(), draw()])
     assert (first, batch.tolist(), last) == (437, [437437, 823823, 266266], 793)
+
+
+def test_threads_that_run_one_reduction_each_get_their_own():
+    limit = tf.placeholder(tf.int64, [])
+    total = tf.data.Dataset.range(limit).reduce(np.int64(0), tf.add)
+    with tf.Session() as session, ThreadPoolExecutor(4) as pool:
+        found = pool.map(lambda n: session.run(total, {limit: n}), range(100))
+        assert list(found) == [n * (n - 1) // 2 for n in range(100)]

@@ -119,6 +119,15 @@ def test_a_damaged_state_never_looks_like_a_new_run(state, resume):
     assert {path: path.read_bytes() for path in before} == before
 
 
+def test_a_damaged_state_is_used_only_if_it_leaves_no_doubt(caplog):
+    state = pathlib.Path("run/checkpoint")
+    state.write_text('model_checkpoint_path: "model.ckpt-5"\nall_model_check')
+    assert tf.train.latest_checkpoint("run") == os.path.join("run", "model.ckpt-5") and "Cannot read" in caplog.text
+    state.write_text('model_checkpoint_path: "other"\n=======\nmodel_checkpoint_path: "model.ckpt-5"\n')
+    with pytest.raises(tf.errors.DataLossError):
+        tf.train.latest_checkpoint("run")
+
+
 def test_the_error_says_how_to_repair_the_state():
     pathlib.Path("run/checkpoint").write_text("=======")
     with pytest.raises(tf.errors.DataLossError) as caught:

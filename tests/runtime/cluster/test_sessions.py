@@ -1,5 +1,6 @@
 """Sessions on a cluster whose first worker is in this process, and whose other tasks are not."""
 
+import gc
 import os
 import threading
 import uuid
@@ -10,6 +11,8 @@ import psutil
 import pytest
 from cluster_tasks import PATIENCE, Tasks, in_thread, new_cluster
 from distributed.comm import tcp
+from generated import stories
+from generated.running import seeds
 
 import fuseflow as tf
 from fuseflow import extend
@@ -217,7 +220,8 @@ def test_an_update_beside_a_slow_op_of_unknown_rank_undoes_no_other(session):
     session.run(begun.dequeue())
     session.run(add)
     session.run(queue.enqueue(7))
-    assert blocked.result(PATIENCE) == [2, 7]
+    assert blocked.result(PATIENCE)[1] == 7
+    assert session.run(count) == 2
 
 
 def test_an_op_of_the_users_goes_to_its_task(session):
@@ -287,7 +291,7 @@ def test_a_sparse_step_is_one_request_and_sends_only_its_rows(cluster, monkeypat
         patch.setattr(network.Channel, "ask", lambda *arguments: requests.append(arguments[1]) or ask(*arguments))
         session.run(train, {rows: np.arange(50, 100)})
     assert 2 * 50 * 16 * 4 < sum(sizes) < 12_000
-    assert [request for request in requests if request != "ping"] == ["run"]
+    assert requests == ["run"]
     assert np.flatnonzero(session.run(table)[:, 0] != 1).tolist() == list(range(100))
 
 
@@ -323,3 +327,36 @@ def test_asynchronous_workers_lose_no_update(cluster):
         worker.result(PATIENCE)
     with tf.device(PS):
         assert tf.Session(cluster.ps.target).run([tf.Variable(0.0), tf.train.create_global_step()]) == [-150, 100]
+
+
+@pytest.mark.parametrize("seed", seeds(3))
+def test_clients_lose_no_locked_update(session, seed):
+    def in_threads(functions):
+        return [thread.result(PATIENCE) for thread in [*map(in_thread, functions)]]
+
+    stories.check_totals(seed, session, in_threads, (PS, NEAR), runs=5)
+
+
+def test_a_loop_on_a_worker_sees_a_flag_on_the_server(session):
+    stop, count = on(PS, tf.Variable, False), on(PS, tf.Variable, 0)
+
+    def body(i):
+        with tf.control_dependencies([count.assign_add(1, use_locking=True)]):
+            return i + 1
+
+    loop = on(FAR, tf.while_loop, lambda i: ~stop.read_value(), body, [0])
+    session.run(tf.global_variables_initializer())
+    looping = in_thread(session.run, loop)
+    while not session.run(count):
+        pass
+    session.run(stop.assign(True))
+    assert looping.result(PATIENCE) == session.run(count)
+
+
+def test_a_task_drops_the_steps_that_its_client_has_dropped(cluster, monkeypatch):
+    monkeypatch.setattr("fuseflow.runtime.session.MAX_CALLS", 4)
+    with tf.Session(cluster.near.target) as session:
+        for i in range(20):
+            gc.collect()
+            assert session.run(tf.constant(i) + 1) == i + 1
+        assert len(session._store.connections.link(session._devices.task).session._steps) < 8

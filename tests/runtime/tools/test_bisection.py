@@ -59,7 +59,7 @@ def test_a_pass_that_makes_a_check_fail_or_that_crashes():
 
 def test_a_fault_of_the_back_end(monkeypatch):
     monkeypatch.setenv("FUSEFLOW_BACKEND", "cpu")
-    monkeypatch.setattr(CpuExecutable, "runner", lambda self, sizes: lambda arrays, lock: arrays)
+    monkeypatch.setattr(CpuExecutable, "runner", lambda self, sizes: lambda arrays, turn: arrays)
     x = tf.placeholder(tf.float32, [2])
     with pytest.raises(tf.errors.InternalError, match="No pass changes the result, but the back end does"):
         tf.compile(-x, x, debug="passes")([1, 2])

@@ -114,3 +114,10 @@ def test_bad_options_are_refused():
         run(tf.image.decode_jpeg(saved(noise(1, 1, 3)), dct_method="FLOAT"))
     with pytest.raises(tf.errors.InvalidArgumentError, match="4 channels, not 3"):
         run(tf.image.decode_bmp(bmp(4, 1), 3))
+
+
+def test_the_options_survive_a_graph_def():
+    data = tf.image.encode_jpeg(noise(9, 9, 3), density_unit="cm", xmp_metadata="<x/>")
+    pixels = tf.image.decode_jpeg(data, fancy_upscaling=False, try_recover_truncated=True)
+    copies = tf.import_graph_def(tf.get_default_graph().as_graph_def(), return_elements=[data.name, pixels.name])
+    np.testing.assert_equal(run(copies), run([data, pixels]))
