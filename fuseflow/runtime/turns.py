@@ -35,7 +35,7 @@ class Binding(Turn):
         self.executable, self.variables, self.read = executable, store, read
         self.written = {} if is_open else written
         self.replaced = [(i, owner) for i, owner in self.written.items() if i not in executable.in_place]
-        self.exclusive, self.is_open = exclusive, is_open
+        self.exclusive, self.is_open, self._array_of = exclusive, is_open, store.arrays.get
 
     def adopted(self, owner: Operation) -> Any:
         """A variable's array, which is first moved to the executable's device if it is elsewhere."""
@@ -46,16 +46,17 @@ class Binding(Turn):
         return moved
 
     def run(self, runner: Runner, given: list[Any]) -> Sequence[Any]:
-        """The module's results. `given` are its arguments but for the variables."""
+        """The module's results. The variables are added to `given`, its other arguments."""
         turn = _OpenTurn(self, len(given)) if self.is_open else self
-        variables = map(self.variables.arrays.get, self.read)  # which are looked up only once it is this run's turn
         if not self.exclusive:
-            return runner([*given, *variables], turn)
+            given += map(self._array_of, self.read)
+            return runner(given, turn)
         turns = self.variables.turns
         try:
             if not turns.lock.acquire(False):
                 turns.wait(obeys_deadline=True)
-            return runner([*given, *variables], turn)
+            given += map(self._array_of, self.read)
+            return runner(given, turn)
         finally:
             try:  # noqa: SIM105 (this is the hot path)
                 turns.lock.release()
