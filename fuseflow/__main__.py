@@ -2,6 +2,6 @@
 
 import sys
 
-from fuseflow.cli import main
+from fuseflow.tools.cli import main
 
 sys.exit(main())

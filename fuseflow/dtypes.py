@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from fuseflow.exports import export, export_names
+
 __all__ = [
     "DType", "as_dtype", "bool", "double", "float16", "float32", "float64", "half", "int8", "int16", "int32", "int64",
     "resource", "string", "uint8", "uint16", "uint32", "uint64", "variant",
@@ -39,6 +41,7 @@ _UNSUPPORTED = {
 _INSTANCES: dict[int, DType] = {}
 
 
+@export("DType")
 class DType:
     """An element type. There is one instance of each, and `numpy` is its `np.dtype`."""
 
@@ -167,6 +170,7 @@ _BY_KIND_AND_SIZE: dict[tuple[str, int], DType] = {
 }
 
 
+@export("as_dtype")
 def as_dtype(type_value: Any) -> DType:
     """The DType for a DType, a name, a DataType number, or a Python or NumPy type."""
     if isinstance(type_value, DType):
@@ -189,3 +193,11 @@ def as_dtype(type_value: Any) -> DType:
     if isinstance(name, str) and name in _UNSUPPORTED.values():
         raise TypeError(f"fuseflow does not support the dtype {name}")
     raise TypeError(f"Cannot convert value {type_value!r} to a DType")
+
+
+export_names(
+    __name__,
+    "bool double float16 float32 float64 half int16 int32 int64 int8 resource string uint16 uint32 uint64 uint8"
+    " variant",
+    "",
+)

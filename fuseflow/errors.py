@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
+from fuseflow.exports import export
+
 OK = 0
 CANCELLED = 1
 UNKNOWN = 2
@@ -25,6 +27,7 @@ UNAUTHENTICATED = 16
 _TYPE_OF_CODE: dict[int, type[_CodedError]] = {}
 
 
+@export("OpError")
 class OpError(Exception):
     """An op failed while the graph ran. `op` is that Operation, where it is known."""
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 import fuseflow as tf
-from fuseflow.runtime import device_types
+from fuseflow.runtime.devices import device_types
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 import fuseflow as tf
-from fuseflow.frontend.exchange import attr_values
+from fuseflow.frontend.graphdef import attr_values
 
 
 def graph_def(*nodes, producer=27):

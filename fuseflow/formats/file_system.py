@@ -8,12 +8,14 @@ from collections.abc import Callable, Iterator
 from typing import IO, Any, Self
 
 from fuseflow import errors
+from fuseflow.exports import export
 from fuseflow.formats import files, globs, paths
 from fuseflow.formats.files import Path, os_errors
 
 _MODES = ("r", "w", "a", "r+", "w+", "a+")
 
 
+@export("gfile.FastGFile", "gfile.GFile", "gfile.Open", "io.gfile.GFile")
 class GFile:
     """A file that is opened when it is first used. Text is UTF-8. Only `read` keeps carriage returns."""
 
@@ -100,12 +102,14 @@ class GFile:
     next = __next__
 
 
+@export("io.gfile.glob")
 def glob(pattern: Path | list[Path] | tuple[Path, ...]) -> list[str]:
     """The paths that match a pattern, or each of several in turn. Hidden files match too."""
     patterns = pattern if isinstance(pattern, list | tuple) else [pattern]
     return [path for one in patterns for path in globs.matching(one)]
 
 
+@export("io.gfile.walk")
 def walk(
     top: Path, topdown: bool = True, onerror: Callable[[errors.OpError], Any] | None = None
 ) -> Iterator[tuple[str, list[str], list[str]]]:
@@ -132,11 +136,13 @@ def _check_target(dst: Path, overwrite: bool) -> None:
         raise errors.AlreadyExistsError(None, None, f"{os.fsdecode(dst)} already exists")
 
 
+@export("io.gfile.copy")
 def copy(src: Path, dst: Path, overwrite: bool = False) -> None:
     _check_target(dst, overwrite)
     files.copy(src, dst)
 
 
+@export("io.gfile.rename")
 def rename(src: Path, dst: Path, overwrite: bool = False) -> None:
     _check_target(dst, overwrite)
     files.replace(src, dst)

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from fuseflow import errors
+from fuseflow.exports import export
 from fuseflow.formats import paths
 from fuseflow.formats.paths import Path
 from fuseflow.formats.stores import FileStatistics, Kind, locate
@@ -85,6 +86,7 @@ def _kind(path: Path) -> Kind | None:
     return _ask("kind", path)
 
 
+@export("io.gfile.exists")
 def exists(path: Path) -> bool:
     return _kind(path) is not None
 
@@ -93,14 +95,17 @@ def isfile(path: Path) -> bool:
     return _kind(path) == "file"
 
 
+@export("io.gfile.isdir")
 def isdir(path: Path) -> bool:
     return _kind(path) == "directory"
 
 
+@export("io.gfile.stat")
 def stat(path: Path) -> FileStatistics:
     return _ask("stat", path)
 
 
+@export("io.gfile.listdir")
 def listdir(path: Path) -> list[str]:
     return sorted(_ask("listdir", path))
 
@@ -171,15 +176,18 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 # Changing names
 
 
+@export("io.gfile.mkdir")
 def mkdir(path: Path) -> None:
     """Makes a directory, unless it is there. Its parent must exist."""
     _ask("mkdir", path)
 
 
+@export("io.gfile.makedirs")
 def makedirs(path: Path) -> None:
     _ask("makedirs", path)
 
 
+@export("io.gfile.remove")
 def remove(path: Path) -> None:
     _ask("remove", path)
 
@@ -193,6 +201,7 @@ def rmdir(path: Path) -> None:
     _ask("rmdir", path)
 
 
+@export("io.gfile.rmtree")
 def rmtree(path: Path) -> None:
     """Removes a directory with all that it holds, or a file."""
     _ask("rmtree", path)

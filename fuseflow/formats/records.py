@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from fuseflow import errors
+from fuseflow.exports import export
 from fuseflow.formats import files
 from fuseflow.formats.checksums import masked_crc
 
@@ -22,12 +23,14 @@ _GZIP_MAGIC = b"\x1f\x8b"
 _FLUSH_MARK = b"\0\0\xff\xff"  # how a compressed stream ends when zlib has flushed it
 
 
+@export("io.TFRecordCompressionType", "python_io.TFRecordCompressionType")
 class TFRecordCompressionType:
     NONE = 0
     ZLIB = 1
     GZIP = 2
 
 
+@export("io.TFRecordOptions", "python_io.TFRecordOptions")
 class TFRecordOptions:
     """How a file is compressed. The buffer sizes and `flush_mode` are only hints; the rest go to zlib."""
 
@@ -83,6 +86,7 @@ def frame(record: bytes) -> bytes:
     return _HEADER.pack(len(record), masked_crc(length)) + record + masked_crc(record).to_bytes(4, "little")
 
 
+@export("io.TFRecordWriter", "python_io.TFRecordWriter")
 class TFRecordWriter:
     """Writes records to a new file. It is finished by `close`, or else when the writer or the process goes."""
 
@@ -174,6 +178,7 @@ def inflated(file: BinaryIO, compression: str) -> io.BufferedReader:
     return io.BufferedReader(_Inflated(file, compression == "GZIP"))
 
 
+@export("io.tf_record_iterator", "python_io.tf_record_iterator")
 def tf_record_iterator(path: files.Path, options: Any = None) -> Iterator[bytes]:
     """The records of a file. Compression is recognised from the first bytes, whatever `options` says."""
     TFRecordOptions.get_compression_type_string(options)

@@ -13,16 +13,16 @@ from typing import Any, Literal
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.lowering import LoweredStep, lower_step
-from fuseflow.frontend.rank_guesses import Journal, Ranks, WrongRanks, current_journal, with_journal
-from fuseflow.frontend.step_inputs import Input, StepInputs
-from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.lowering.lowering import LoweredStep, lower_step
+from fuseflow.frontend.lowering.rank_guesses import Journal, Ranks, WrongRanks, current_journal, with_journal
+from fuseflow.frontend.lowering.step_inputs import Input, StepInputs
 from fuseflow.ir import Symbol
 from fuseflow.ir.dims import as_atom
 from fuseflow.ir.executable import Executable, Runner, Turn
 from fuseflow.ir.known import same_bits
 from fuseflow.runtime.compiler import collection_paused, compile_step, running_device
-from fuseflow.runtime.devices import Devices
+from fuseflow.runtime.devices.devices import Devices
 from fuseflow.runtime.feeds import check_feed_shape, fed_from_anywhere, feed_array, quiet_context
 from fuseflow.runtime.turns import Binding
 from fuseflow.runtime.variables import VariableStore
@@ -39,7 +39,7 @@ def _executable(step: LoweredStep, store: VariableStore, devices: Devices) -> tu
     placement: Mapping[Operation, str] = {}
     wishes = {(op.device, op.colocated_with): op for op in step.ops if op.device or op.colocated_with}.values()
     if {devices.matching(op)[0] for op in wishes} - {default} or step.inputs.is_shared or devices.offers_choice:
-        from fuseflow.runtime import constraints
+        from fuseflow.runtime.devices import constraints
 
         placement = constraints.place(step, devices)
         working = constraints.devices_at_work(step, placement)

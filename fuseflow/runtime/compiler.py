@@ -7,15 +7,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from fuseflow.frontend.kept_writes import keeping_writes
-from fuseflow.frontend.lowering import LoweredStep
-from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.lowering.kept_writes import keeping_writes
+from fuseflow.frontend.lowering.lowering import LoweredStep
 from fuseflow.ir import Kind, Module, Symbol
 from fuseflow.ir.executable import Executable, Runner
 from fuseflow.ir.stages import estimate
-from fuseflow.runtime.array_device import Resident
-from fuseflow.runtime.devices import Devices, chosen_backend
-from fuseflow.runtime.drivers import CpuDriver, GpuDriver, UserDriver
+from fuseflow.runtime.devices.array_device import Resident
+from fuseflow.runtime.devices.devices import Devices, chosen_backend
+from fuseflow.runtime.devices.drivers import CpuDriver, GpuDriver, UserDriver
 from fuseflow.runtime.interpreted import Interpreted
 from fuseflow.runtime.open_steps import opened_step
 from fuseflow.runtime.variables import on_host

@@ -8,9 +8,8 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 from fuseflow import errors
+from fuseflow.exports import export
 from fuseflow.formats import messages
-
-__all__ = ["ConfigProto", "GPUOptions", "GraphOptions", "OptimizerOptions", "RunOptions"]
 
 # For each type of field, the values that convert to it.
 _ACCEPTED: dict[type, Any] = {bool: numbers.Integral, int: numbers.Integral, float: numbers.Real, str: str}
@@ -92,6 +91,7 @@ class Options:
         return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self._changed().items())})"
 
 
+@export("GPUOptions")
 class GPUOptions(Options):
     """How GPUs are used. All but `visible_device_list` are hints: fuseflow takes memory only as it needs it."""
 
@@ -105,6 +105,7 @@ class GPUOptions(Options):
     force_gpu_compatible = False
 
 
+@export("OptimizerOptions")
 class OptimizerOptions(Options):
     """Which optimisations to try. All are hints: fuseflow always compiles, and its passes keep the results."""
 
@@ -120,6 +121,7 @@ class OptimizerOptions(Options):
     global_jit_level = DEFAULT
 
 
+@export("GraphOptions")
 class GraphOptions(Options):
     """How a graph is prepared to run. All are hints."""
 
@@ -128,6 +130,7 @@ class GraphOptions(Options):
     place_pruned_graph = False
 
 
+@export("ConfigProto")
 class ConfigProto(Options):
     """The settings of a Session."""
 
@@ -145,6 +148,7 @@ class ConfigProto(Options):
     isolate_session_state = False  # whether a session with a target has variables and queues of its own
 
 
+@export("RunOptions")
 class RunOptions(Options):
     """The settings of one run. The thread pool and the report on memory are hints."""
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.constant_arrays import to_array
-from fuseflow.frontend.graph import Graph, made_at
-from fuseflow.frontend.indexed_slices import IndexedSlices
-from fuseflow.frontend.sparse_tensor import SparseTensor
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Operand, Tensor
+from fuseflow.frontend.graph.constant_arrays import to_array
+from fuseflow.frontend.graph.graph import Graph, made_at
+from fuseflow.frontend.graph.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Operand, Tensor
 from fuseflow.ir.known import MAX_KNOWN_SIZE
 
 if TYPE_CHECKING:

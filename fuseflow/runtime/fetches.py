@@ -6,10 +6,10 @@ from collections import defaultdict, namedtuple
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from fuseflow.frontend.graph import Graph
-from fuseflow.frontend.indexed_slices import IndexedSlices
-from fuseflow.frontend.sparse_tensor import SparseTensor, SparseTensorValue
-from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.graph.graph import Graph
+from fuseflow.frontend.graph.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor, SparseTensorValue
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 
 IndexedSlicesValue = namedtuple("IndexedSlicesValue", ["values", "indices", "dense_shape"])
 

@@ -1,4 +1,4 @@
-"""Where the tools of `runtime/tools/` come in while a session compiles. A run without them never gets here."""
+"""Where the tools of `tools/inspection/` come in while a session compiles. A run without them never gets here."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from fuseflow.frontend.lowering import LoweredStep
-from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.lowering.lowering import LoweredStep
 from fuseflow.ir import Module
 from fuseflow.ir.executable import Executable
 
@@ -41,6 +41,7 @@ class Probe:
         """The last of `steps` is new, since none of the others served the run."""
 
 
+debugging_probe: Callable[[], Probe] = Probe  # until api/wiring.py gives the tools' own
 _makers: list[Callable[[], Probe]] = []
 
 
@@ -57,8 +58,4 @@ def session_probe() -> Probe:
     """That of a new session."""
     if _makers:
         return _makers[-1]()
-    if not os.environ.get("FUSEFLOW_DEBUG"):
-        return Probe()
-    from fuseflow.runtime.tools.probe import ToolProbe, switches_in_force
-
-    return ToolProbe(switches=switches_in_force())
+    return debugging_probe() if os.environ.get("FUSEFLOW_DEBUG") else Probe()

@@ -4,31 +4,29 @@ from __future__ import annotations
 
 import copy
 import functools
-import importlib
 import itertools
 import os
 import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from fuseflow import errors
-from fuseflow.frontend.default_session import default_session
-from fuseflow.frontend.graph import Graph
-from fuseflow.frontend.scopes import get_default_graph
-from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.default_session import default_session
+from fuseflow.frontend.graph.graph import Graph
+from fuseflow.frontend.graph.scopes import get_default_graph
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.ir.deadlines import within
 from fuseflow.runtime.calls import Call, connect_resources
 from fuseflow.runtime.config import ConfigProto, check_run_options, session_config
-from fuseflow.runtime.devices import DeviceAttributes, Devices
+from fuseflow.runtime.devices.devices import DeviceAttributes, Devices
 from fuseflow.runtime.feeds import flatten_feeds, is_compound, resolve_feed
 from fuseflow.runtime.fetches import leaves_of, rebuild, resolve_fetch
 from fuseflow.runtime.partial import PartialRun
 from fuseflow.runtime.probes import Probe
 from fuseflow.runtime.staging import Runs, staged_call
 from fuseflow.runtime.variables import VariableStore
-
-__all__ = ["InteractiveSession", "Session"]
 
 MAX_CALLS = 256  # combinations of fetches and feeds whose steps a session keeps; those unused for longest go
 
@@ -52,6 +50,7 @@ def _new_store(devices: Devices) -> VariableStore:
     return store
 
 
+@export("Session")
 class Session:
     """Runs parts of a graph, and holds the values of its variables and the contents of its queues.
 
@@ -63,6 +62,7 @@ class Session:
     _make_call: type[Call] = Call
     _target = ""
     _is_entered = False
+    _traced_run: ClassVar[Callable[[Session, Any, Any, Any], Any]]  # see api/wiring.py
 
     def __init__(self, target: str | None = "", graph: Graph | None = None, config: ConfigProto | None = None) -> None:
         if graph is not None and not isinstance(graph, Graph):
@@ -131,8 +131,7 @@ class Session:
                 run = functools.partial(Session.run, self, fetches, feed_dict, untimed, run_metadata)
                 return within(options.timeout_in_ms, run)
             if options is not None and options.trace_level and run_metadata is not None:
-                tracing = importlib.import_module("fuseflow.runtime.tools.tracing")
-                return tracing.traced_run(self, fetches, feed_dict, run_metadata)
+                return self._traced_run(fetches, feed_dict, run_metadata)
         feeds = _NO_FEEDS if feed_dict is None else feed_dict
         is_list = type(fetches) is list
         try:
@@ -270,6 +269,7 @@ class Session:
         self.close()
 
 
+@export("InteractiveSession")
 class InteractiveSession(Session):
     """A Session that is the default from its creation until it is closed."""
 

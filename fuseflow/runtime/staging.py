@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol
 
-from fuseflow.frontend.blocking import SOURCES, handles_of
-from fuseflow.frontend.pruning import Needed, Target, prune
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.runtime.devices import Devices
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.lowering.blocking import SOURCES, handles_of
+from fuseflow.frontend.lowering.pruning import Needed, Target, prune
+from fuseflow.runtime.devices.devices import Devices
 
 # Ops that only say where the input comes from, and may run in both stages.
 _ADDRESSING = ("Const", "Identity", "IteratorFromStringHandleV2", "PlaceholderWithDefault")

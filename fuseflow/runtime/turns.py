@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.tensor import Operation
+from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.ir import Instr
 from fuseflow.ir.deadlines import check_deadline
 from fuseflow.ir.executable import Executable, Runner, Turn, is_point

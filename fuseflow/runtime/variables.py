@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fuseflow.frontend.resources import Resources
-from fuseflow.frontend.tensor import Operation
+from fuseflow.frontend.graph.tensor import Operation
+from fuseflow.frontend.lowering.resources import Resources
 from fuseflow.ir import deadlines
 from fuseflow.ir.executable import Executable
 
 if TYPE_CHECKING:
-    from fuseflow.runtime.constraints import PartitionedStep
-    from fuseflow.runtime.devices import Devices
+    from fuseflow.runtime.devices.constraints import PartitionedStep
+    from fuseflow.runtime.devices.devices import Devices
 
 HANDOVER_SECONDS = 1e-4  # about what a waiting thread needs to wake, and take a lock that has been let go
 
@@ -86,7 +86,7 @@ class VariableStore:
 
     def spread(self, step: PartitionedStep, devices: Devices) -> Executable:
         """What runs a partitioned step on these variables."""
-        from fuseflow.runtime.partitions import OnLocalDevices
+        from fuseflow.runtime.devices.partitions import OnLocalDevices
 
         return OnLocalDevices(step, self, devices)
 

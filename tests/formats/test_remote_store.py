@@ -16,8 +16,8 @@ from fsspec.implementations.memory import MemoryFileSystem
 from helpers import run
 
 import fuseflow as tf
-from fuseflow.cli import main
-from fuseflow.examples.tutorials.mnist import input_data
+from fuseflow.libraries.tutorials import mnist as input_data
+from fuseflow.tools.cli import main
 
 
 class Bucket(MemoryFileSystem):

@@ -13,8 +13,8 @@ from fuseflow.backends.cpu import branches, buffers, executable, machine
 from fuseflow.ir import interpreter, meaning
 from fuseflow.passes import row_blocking
 from fuseflow.runtime import probes
-from fuseflow.runtime.tools.pass_lists import pipeline_of
-from fuseflow.runtime.tools.probe import ToolProbe
+from fuseflow.tools.inspection.pass_lists import pipeline_of
+from fuseflow.tools.inspection.probe import ToolProbe
 from generated.fences import Fences
 from generated.programs import generate
 

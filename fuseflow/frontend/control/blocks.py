@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
-from fuseflow.frontend.basic_ops import identity, no_op
 from fuseflow.frontend.control import gradient_lists
 from fuseflow.frontend.control.histories import History
 from fuseflow.frontend.control.releasing import released
-from fuseflow.frontend.graph import Block, encloses
-from fuseflow.frontend.pruning import Regions, Target
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import get_default_graph
-from fuseflow.frontend.static_values import partial_value
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.graph.graph import Block, encloses
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import get_default_graph
+from fuseflow.frontend.graph.static_values import partial_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.pruning import Regions, Target
+from fuseflow.frontend.ops.basic import identity, no_op
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
     from fuseflow.ir import Value
 
 Chooser: TypeAlias = Callable[[Sequence[Operation]], Sequence[Operation]]

@@ -11,7 +11,7 @@ from fuseflow.ir import Dim, Region, Value, dims
 from fuseflow.ir.program import INT64
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 
 def _fits(b: Lowering, size: Dim, capacity: Dim) -> bool | None:

@@ -14,7 +14,7 @@ from fuseflow.ir import Dim, Symbol, Value
 from fuseflow.ir.program import INT64
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 
 @dataclass

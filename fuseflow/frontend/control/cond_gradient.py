@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import constant, identity
 from fuseflow.frontend.control.blocks import GradientBody, visible
 from fuseflow.frontend.control.cond_lowering import Branch, Conditional
 from fuseflow.frontend.control.gradient_lists import zero_for
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.gradients import backpropagate, needs_gradient
-from fuseflow.frontend.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.gradients import backpropagate, needs_gradient
+from fuseflow.frontend.graph.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.registry import gradient
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.registry import gradient
-from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.ops.basic import constant, identity
 
 
 @gradient("If", accepts_none=True)

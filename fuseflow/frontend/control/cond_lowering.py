@@ -23,10 +23,10 @@ from fuseflow.frontend.control.records import (
     widened,
 )
 from fuseflow.frontend.control.regions import Outcome, as_predicate, lower_block, lower_block_or_fail
-from fuseflow.frontend.graph import Block
-from fuseflow.frontend.lowering import Lowering, VariableRef
-from fuseflow.frontend.pruning import Target, prune
-from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.graph.graph import Block
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.lowering.lowering import Lowering, VariableRef
+from fuseflow.frontend.lowering.pruning import Target, prune
 from fuseflow.ir import Instr, Region, Value
 
 

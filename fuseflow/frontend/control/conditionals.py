@@ -8,21 +8,23 @@ from functools import partial
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend import nest
-from fuseflow.frontend.basic_ops import identity, with_dependencies
-from fuseflow.frontend.building import convert_index
+from fuseflow.exports import export
 from fuseflow.frontend.control.blocks import Body
 from fuseflow.frontend.control.cond_lowering import Branch, Conditional
 from fuseflow.frontend.control.structures import Leaf, as_condition, as_leaf, components, from_components, type_name
-from fuseflow.frontend.graph import Block
-from fuseflow.frontend.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.building import convert_index
+from fuseflow.frontend.graph.graph import Block
+from fuseflow.frontend.graph.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.scopes import control_dependencies, get_default_graph, name_scope
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.ops import arrays, assertions, maths
-from fuseflow.frontend.scopes import control_dependencies, get_default_graph, name_scope
-from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.ops.basic import identity, with_dependencies
 
 Action = Callable[[], Any]
 
 
+@export("cond")
 def cond(
     pred: Any,
     true_fn: Action | None = None,
@@ -96,6 +98,7 @@ def _with_wide_indices(leaves: Sequence[Any], block: Block, positions: Sequence[
         return widened, Branch(block, components(widened))
 
 
+@export("case")
 def case(
     pred_fn_pairs: Any,
     default: Action | None = None,
@@ -150,6 +153,7 @@ def _case_pairs(given: Any) -> list[tuple[Tensor, Action]]:
     return pairs
 
 
+@export("switch_case")
 def switch_case(
     branch_index: Any, branch_fns: Any, default: Action | None = None, name: str | None = "switch_case"
 ) -> Any:

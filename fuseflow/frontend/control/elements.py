@@ -11,12 +11,12 @@ import numpy as np
 from fuseflow import errors
 from fuseflow.frontend.control import buffers
 from fuseflow.frontend.control.records import Local, Record, is_local, outer_shape
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Symbol, Value, dims
 from fuseflow.ir.program import BOOL, INT64
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 _OUT_OF_RANGE = "index {} is out of range for a TensorArray of size {}"
 _WRITTEN_TWICE = "an element of a TensorArray cannot be written twice"

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from fuseflow.frontend import nest
+from fuseflow.exports import export
 from fuseflow.frontend.control.loops import while_loop
 from fuseflow.frontend.control.structures import as_leaf
 from fuseflow.frontend.control.tensor_array import TensorArray
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 
 DEFAULT_PARALLEL_ITERATIONS = 10
 
@@ -61,6 +62,7 @@ def _leaves_like(structure: Any, result: Any) -> list[Any]:
     return nest.flatten(result)
 
 
+@export("map_fn")
 def map_fn(
     fn: Callable[[Any], Any],
     elems: Any,
@@ -85,6 +87,7 @@ def map_fn(
         return rows.stacked(dtype, rows.loop(0, advance, outputs, parallel, back_prop, swap_memory))
 
 
+@export("scan")
 def scan(
     fn: Callable[[Any, Any], Any],
     elems: Any,
@@ -125,6 +128,7 @@ def _fold(fn: Callable[[Any, Any], Any], elems: Any, initializer: Any, reverse: 
     return rows.loop(first, lambda step, state: fn(state, rows.at(step)), state, *options)
 
 
+@export("foldl")
 def foldl(
     fn: Callable[[Any, Any], Any],
     elems: Any,
@@ -139,6 +143,7 @@ def foldl(
         return _fold(fn, elems, initializer, False, parallel_iterations, back_prop, swap_memory)
 
 
+@export("foldr")
 def foldr(
     fn: Callable[[Any, Any], Any],
     elems: Any,

@@ -13,19 +13,19 @@ import numpy as np
 
 from fuseflow import dtypes
 from fuseflow.dtypes import DType
-from fuseflow.frontend.building import make_op
 from fuseflow.frontend.control import buffers
 from fuseflow.frontend.control.records import Local, Part, Record, is_local, outer_shape
-from fuseflow.frontend.gradients import zero_gradient
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.gradients import zero_gradient
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.shape_rules import always, dtype_attr, scalar
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays
-from fuseflow.frontend.registry import gradient, not_differentiable, op
-from fuseflow.frontend.shape_rules import always, dtype_attr, scalar
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Value, dims
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 
 class _Term(NamedTuple):

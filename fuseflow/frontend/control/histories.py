@@ -15,7 +15,7 @@ from fuseflow.ir import Dim, Expr, Instr, Kind, Symbol, Value
 from fuseflow.ir.dims import substitute
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 
 @dataclass(frozen=True, eq=False)

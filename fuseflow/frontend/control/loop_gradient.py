@@ -6,24 +6,24 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from fuseflow.frontend.basic_ops import constant, identity
-from fuseflow.frontend.building import make_op
 from fuseflow.frontend.control.blocks import GradientBody, visible
 from fuseflow.frontend.control.gradient_lists import zero_for
 from fuseflow.frontend.control.loop_lowering import Loop, loop_variable
 from fuseflow.frontend.control.tensor_array import TensorArray
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.gradients import backpropagate, needs_gradient, ops_between
-from fuseflow.frontend.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.gradients import backpropagate, needs_gradient, ops_between
+from fuseflow.frontend.graph.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.shape_rules import same_as_input
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.shape_rules import same_as_input
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.ops.basic import constant, identity
 from fuseflow.ir import Value
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 
 def _active_variables(

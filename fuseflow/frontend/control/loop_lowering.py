@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Any
 
 from fuseflow import dtypes, errors
-from fuseflow.frontend.building import make_op
 from fuseflow.frontend.control import buffers
 from fuseflow.frontend.control.blocks import Chooser, Holder, captures, holder_op, visible
 from fuseflow.frontend.control.carries import Carried, Invariant, Stepping, revise_sizes
@@ -16,13 +15,14 @@ from fuseflow.frontend.control.histories import History, Tape, as_part
 from fuseflow.frontend.control.records import Element, Item, as_value, bound, defined_by, is_local, settled, widened
 from fuseflow.frontend.control.regions import as_predicate, lower_block, lower_block_or_fail
 from fuseflow.frontend.control.trip_counts import TripCount, step_of, trip_count, without_identities
-from fuseflow.frontend.graph import Block
-from fuseflow.frontend.lowering import Lowering, VariableRef, variable_behind
-from fuseflow.frontend.pruning import Needed, Target, prune, with_inner
-from fuseflow.frontend.registry import not_differentiable, op
-from fuseflow.frontend.shape_rules import dtype_attr
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.graph import Block
+from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.shape_rules import dtype_attr
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering, VariableRef, variable_behind
+from fuseflow.frontend.lowering.pruning import Needed, Target, prune, with_inner
 from fuseflow.ir import Dim, Instr, Region, Symbol, Value, dims
 from fuseflow.ir.program import INT32, INT64
 

@@ -5,20 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from fuseflow.frontend import nest
-from fuseflow.frontend.basic_ops import constant, identity, stop_gradient
-from fuseflow.frontend.building import convert_index
+from fuseflow.exports import export
 from fuseflow.frontend.control.blocks import Body
 from fuseflow.frontend.control.loop_lowering import Loop, loop_variable
 from fuseflow.frontend.control.structures import Leaf, as_condition, as_leaf, components, from_components, type_name
 from fuseflow.frontend.control.tensor_array import TensorArray
-from fuseflow.frontend.indexed_slices import IndexedSlices
-from fuseflow.frontend.scopes import get_default_graph, name_scope
-from fuseflow.frontend.sparse_tensor import SparseTensor
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.building import convert_index
+from fuseflow.frontend.graph.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.scopes import get_default_graph, name_scope
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.ops.basic import constant, identity, stop_gradient
 
 
+@export("while_loop")
 def while_loop(
     cond: Callable[..., Any],
     body: Callable[..., Any],

@@ -10,7 +10,7 @@ from fuseflow.ir import Dim, Instr, Symbol, Value
 from fuseflow.ir.dims import symbols_of
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 Part: TypeAlias = "Value | Dim"
 Element: TypeAlias = "Value | Record"  # what any tensor lowers to

@@ -8,9 +8,9 @@ from typing import Any
 
 from fuseflow import errors
 from fuseflow.frontend.control.records import Element, packed
-from fuseflow.frontend.graph import Block
-from fuseflow.frontend.lowering import Lowering, VariableRef, origin_of
-from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.graph.graph import Block
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.lowering.lowering import Lowering, VariableRef, origin_of
 from fuseflow.ir import Value
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from fuseflow.frontend.basic_ops import constant, identity
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.ops import assertions, maths
-from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.ops.basic import constant, identity
 
 if TYPE_CHECKING:
     from fuseflow.frontend.control.cond_lowering import Conditional

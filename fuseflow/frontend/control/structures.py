@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import identity
 from fuseflow.frontend.control.blocks import visible
 from fuseflow.frontend.control.tensor_array import TensorArray
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.indexed_slices import IndexedSlices
-from fuseflow.frontend.sparse_tensor import SparseTensor
-from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.ops.basic import identity
 
 Leaf = Tensor | IndexedSlices | SparseTensor | TensorArray
 

@@ -8,15 +8,16 @@ from typing import Any
 
 from fuseflow import dtypes
 from fuseflow.dtypes import DType
-from fuseflow.frontend.basic_ops import identity, no_op
-from fuseflow.frontend.building import convert_index, make_op, make_operation
+from fuseflow.exports import export
 from fuseflow.frontend.control import tensor_array_ops as tensor_array_ops
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.graph.building import convert_index, make_op, make_operation
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import maths
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.ops.basic import identity, no_op
 
 
 @dataclass
@@ -30,6 +31,7 @@ class _Shared:
     handle: Tensor
 
 
+@export("TensorArray")
 class TensorArray:
     """A list of tensors, each written at most once. A write gives a new version, which later ops must use.
 

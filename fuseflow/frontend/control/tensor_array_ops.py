@@ -11,16 +11,16 @@ from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
 from fuseflow.frontend.control import buffers, gradient_lists
 from fuseflow.frontend.control.elements import Elements
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.shape_rules import always, dtype_attr, scalar
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays
-from fuseflow.frontend.registry import gradient, not_differentiable, op
-from fuseflow.frontend.shape_rules import always, dtype_attr, scalar
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Value
 from fuseflow.ir.program import INT32, INT64
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 _SCALAR, _VECTOR = TensorShape([]), TensorShape([None])
 _FLOW_AND_SIZE: dict[str, Any] = {"shape": scalar, "dtype": always(dtypes.variant, dtypes.int32)}

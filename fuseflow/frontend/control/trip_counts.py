@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from fuseflow.frontend.control.histories import is_plain
 from fuseflow.frontend.control.records import Item, defined_by, is_local
-from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.ir import Dim, Instr, Symbol, Value, dims
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 
 def without_identities(x: Tensor, stop: Tensor) -> Tensor:

@@ -15,8 +15,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import with_dependencies
-from fuseflow.frontend.conversion import convert_to_tensor, first_tensor
+from fuseflow.exports import export, export_names
 from fuseflow.frontend.data import iterators, streams
 from fuseflow.frontend.data.functions import Context, Element, Function, Recipe, Stream, inner_ops, needs_of
 from fuseflow.frontend.data.generators import generated
@@ -35,16 +34,18 @@ from fuseflow.frontend.data.structure import (
     tensor_specs,
     widest,
 )
+from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
+from fuseflow.frontend.graph.static_values import constant_value, constant_value_as_shape
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.handles import blank, invalid
 from fuseflow.frontend.inputs.random_words import random_words
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.assertions import Assert
+from fuseflow.frontend.ops.basic import with_dependencies
 from fuseflow.frontend.ops.random.philox import first_state
 from fuseflow.frontend.ops.random.seeds import get_seed
 from fuseflow.frontend.ops.strings.files import matching_files
-from fuseflow.frontend.static_values import constant_value, constant_value_as_shape
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 
 AUTOTUNE = -1
 AUTOTUNED_BUFFER = 2  # enough for the next element to be made while this one is used
@@ -70,6 +71,7 @@ def _checked(dataset: Any, user: str) -> Dataset:
     return dataset
 
 
+@export("data.Dataset")
 class Dataset(iterators.Structured):
     """A sequence of elements of one structure. Start from one of the static methods, or from files."""
 
@@ -442,3 +444,6 @@ def _padding(value: Any, spec: TensorSpec) -> Tensor:
         return scalar(value, "padding_value", spec.dtype)
     except ValueError as error:
         raise TypeError(f"The padding value must be a scalar of type {spec.dtype.name}: {error}") from None
+
+
+export_names(__name__, "AUTOTUNE", "contrib.data", "data.experimental")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from fuseflow.frontend.graph_keys import GraphKeys
-from fuseflow.frontend.pruning import with_inner
-from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.lowering.pruning import with_inner
 
 _EFFECTS = ("Assert", "CheckNumerics", "Print", "PyFunc", "QueueEnqueueManyV2", "QueueEnqueueV2", "WriteFile")
 

@@ -12,28 +12,31 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import constant
-from fuseflow.frontend.conversion import convert_to_tensor, first_tensor
+from fuseflow.exports import export
 from fuseflow.frontend.data import streams
 from fuseflow.frontend.data.dataset import AUTOTUNE as AUTOTUNE
 from fuseflow.frontend.data.dataset import Dataset, flat_mapped, inner_spec, positive, scalar
 from fuseflow.frontend.data.functions import Context, Element, Function, Stream
 from fuseflow.frontend.data.iterators import first_element
 from fuseflow.frontend.data.structure import DatasetSpec, TensorSpec, leaves, packed
+from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.handles import invalid
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.ops.basic import constant
 
 Transformation = Callable[[Dataset], Dataset]
 
 
+@export("contrib.data.Counter", "data.experimental.Counter")
 def Counter(start: Any = 0, step: Any = 1, dtype: Any = dtypes.int64) -> Dataset:
     """Numbers without end."""
     first, stride = convert_to_tensor(start, dtype), convert_to_tensor(step, dtype)
     return Dataset.range(dtypes.int64.max).map(lambda i: first + maths.cast(i, dtype) * stride)
 
 
+@export("contrib.data.map_and_batch", "data.experimental.map_and_batch")
 def map_and_batch(
     map_func: Callable[..., Any],
     batch_size: Any,
@@ -46,6 +49,7 @@ def map_and_batch(
     return lambda dataset: dataset.map(map_func).batch(batch_size, drop_remainder)
 
 
+@export("contrib.data.parallel_interleave", "data.experimental.parallel_interleave")
 def parallel_interleave(
     map_func: Callable[..., Any],
     cycle_length: Any,
@@ -57,26 +61,32 @@ def parallel_interleave(
     return lambda dataset: dataset.interleave(map_func, cycle_length, block_length)
 
 
+@export("contrib.data.shuffle_and_repeat", "data.experimental.shuffle_and_repeat")
 def shuffle_and_repeat(buffer_size: Any, count: Any = None, seed: Any = None) -> Transformation:
     return lambda dataset: dataset.shuffle(buffer_size, seed).repeat(count)
 
 
+@export("contrib.data.batch_and_drop_remainder")
 def batch_and_drop_remainder(batch_size: Any) -> Transformation:
     return lambda dataset: dataset.batch(batch_size, True)
 
 
+@export("contrib.data.padded_batch_and_drop_remainder")
 def padded_batch_and_drop_remainder(batch_size: Any, padded_shapes: Any, padding_values: Any = None) -> Transformation:
     return lambda dataset: dataset.padded_batch(batch_size, padded_shapes, padding_values, True)
 
 
+@export("contrib.data.unbatch", "data.experimental.unbatch")
 def unbatch() -> Transformation:
     return Dataset.unbatch
 
 
+@export("contrib.data.enumerate_dataset", "data.experimental.enumerate_dataset")
 def enumerate_dataset(start: Any = 0) -> Transformation:
     return lambda dataset: dataset.enumerate(start)
 
 
+@export("contrib.data.ignore_errors", "data.experimental.ignore_errors")
 def ignore_errors() -> Transformation:
     """Leaves out the elements that raise an error."""
     return lambda source: source._then(
@@ -84,6 +94,7 @@ def ignore_errors() -> Transformation:
     )
 
 
+@export("contrib.data.scan", "data.experimental.scan")
 def scan(initial_state: Any, scan_func: Callable[[Any, Any], Any]) -> Transformation:
     """`map` with a state: `scan_func(state, element)` gives the next state and an element."""
 
@@ -110,6 +121,7 @@ def scan(initial_state: Any, scan_func: Callable[[Any, Any], Any]) -> Transforma
     return transform
 
 
+@export("contrib.data.get_single_element", "data.experimental.get_single_element")
 def get_single_element(dataset: Dataset) -> Any:
     """The one element of a dataset, as tensors."""
 
@@ -121,6 +133,7 @@ def get_single_element(dataset: Dataset) -> Any:
     return first_element(dataset._then("DatasetToSingleElement", start))
 
 
+@export("contrib.data.group_by_window", "data.experimental.group_by_window")
 def group_by_window(
     key_func: Callable[..., Any],
     reduce_func: Callable[[Tensor, Dataset], Dataset],
@@ -149,6 +162,7 @@ def group_by_window(
     return transform
 
 
+@export("contrib.data.bucket_by_sequence_length", "data.experimental.bucket_by_sequence_length")
 def bucket_by_sequence_length(
     element_length_func: Callable[..., Any],
     bucket_boundaries: Sequence[int],

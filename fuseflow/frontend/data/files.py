@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
+from fuseflow.exports import export
 from fuseflow.formats.plain_records import read_fixed, read_lines
 from fuseflow.formats.records import read_records
-from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.data import streams
 from fuseflow.frontend.data.dataset import Dataset, scalar
 from fuseflow.frontend.data.functions import Context, Recipe, Stream
 from fuseflow.frontend.data.structure import TensorSpec
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.handles import invalid
 from fuseflow.frontend.ops import arrays
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 
 BUFFER_BYTES = np.int64(2**18)  # what TensorFlow is asked to use, when it runs an exported graph
 
@@ -66,6 +67,7 @@ class _FileDataset(Dataset):
         super().__init__(spec, records._recipe, records._open)
 
 
+@export("data.TextLineDataset")
 class TextLineDataset(_FileDataset):
     """The lines of text files."""
 
@@ -75,6 +77,7 @@ class TextLineDataset(_FileDataset):
         super().__init__("TextLineDataset", filenames, compression_type, num_parallel_reads, read_lines)
 
 
+@export("data.TFRecordDataset")
 class TFRecordDataset(_FileDataset):
     """The records of TFRecord files."""
 
@@ -86,6 +89,7 @@ class TFRecordDataset(_FileDataset):
         )
 
 
+@export("data.FixedLengthRecordDataset")
 class FixedLengthRecordDataset(_FileDataset):
     """The records of binary files, each of which has a header, records of one length, and a footer."""
 

@@ -16,17 +16,17 @@ from weakref import WeakSet
 
 import numpy as np
 
-from fuseflow.frontend.basic_ops import placeholder
 from fuseflow.frontend.data.effects import ordered_effects
 from fuseflow.frontend.data.structure import DatasetSpec, as_component, components_of, mapped, spec_of, split_up
-from fuseflow.frontend.lowering import is_variable_snapshot
+from fuseflow.frontend.graph.scopes import device, get_default_graph, init_scope, name_scope
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor, SparseTensorValue
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.lowering.lowering import is_variable_snapshot
+from fuseflow.frontend.lowering.pruning import prune, with_inner
+from fuseflow.frontend.lowering.resources import Resources
+from fuseflow.frontend.ops.basic import placeholder
 from fuseflow.frontend.ops.random.philox import first_state
 from fuseflow.frontend.ops.random.seeds import own_numbering
-from fuseflow.frontend.pruning import prune, with_inner
-from fuseflow.frontend.resources import Resources
-from fuseflow.frontend.scopes import device, get_default_graph, init_scope, name_scope
-from fuseflow.frontend.sparse_tensor import SparseTensor, SparseTensorValue
-from fuseflow.frontend.tensor import Operation, Tensor
 
 Element = Sequence[Any]
 Stream = Iterator[Element]

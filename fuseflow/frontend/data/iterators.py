@@ -10,9 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.frontend.blocking import SOURCES, UNBLOCKING, UNSPLIT
-from fuseflow.frontend.building import make_op, make_operation
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
 from fuseflow.frontend.data.functions import Context, Element, Stream, tracing
 from fuseflow.frontend.data.streams import for_session
 from fuseflow.frontend.data.structure import (
@@ -26,15 +24,18 @@ from fuseflow.frontend.data.structure import (
     stored_types,
     tensor_specs,
 )
+from fuseflow.frontend.graph.building import make_op, make_operation
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import control_dependencies, init_scope, name_scope
+from fuseflow.frontend.graph.shape_rules import always, scalar
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.handles import call_on, handle_of, resource_op, stateful_op
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.lowering.blocking import SOURCES, UNBLOCKING, UNSPLIT
+from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.lowering.pruning import prune
+from fuseflow.frontend.lowering.resources import holding
 from fuseflow.frontend.ops.random.seeds import get_seed
-from fuseflow.frontend.pruning import prune
-from fuseflow.frontend.resources import holding
-from fuseflow.frontend.scopes import control_dependencies, init_scope, name_scope
-from fuseflow.frontend.shape_rules import always, scalar
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 
 if TYPE_CHECKING:
@@ -66,14 +67,17 @@ class Structured:
         return self._each("value_type")
 
 
+@export("data.get_output_types")
 def get_output_types(dataset_or_iterator: Structured) -> Any:
     return dataset_or_iterator.output_types
 
 
+@export("data.get_output_shapes")
 def get_output_shapes(dataset_or_iterator: Structured) -> Any:
     return dataset_or_iterator.output_shapes
 
 
+@export("data.get_output_classes")
 def get_output_classes(dataset_or_iterator: Structured) -> Any:
     return dataset_or_iterator.output_classes
 
@@ -93,6 +97,7 @@ def next_parts(handle: Tensor, specs: list[Any], name: str | None = None) -> lis
     return make_operation("IteratorGetNext", [handle], name, None, **attrs).outputs
 
 
+@export("data.Iterator")
 class Iterator(Structured):
     """Gives the elements of a dataset, one each time that a run needs the result of `get_next`."""
 
@@ -151,6 +156,7 @@ class Iterator(Structured):
         return self._string_handle if name is None else make_op("IteratorToStringHandle", [self._handle], name)
 
 
+@export("data.make_initializable_iterator")
 def make_initializable_iterator(dataset: Dataset, shared_name: str | None = None) -> Iterator:
     """An iterator that starts, or starts again, when its `initializer` runs. That run may feed the dataset."""
     iterator = Iterator._new(dataset.element_spec, shared_name)
@@ -158,6 +164,7 @@ def make_initializable_iterator(dataset: Dataset, shared_name: str | None = None
     return iterator
 
 
+@export("data.make_one_shot_iterator")
 def make_one_shot_iterator(dataset: Dataset) -> Iterator:
     """An iterator that starts by itself, and goes through the dataset once."""
     for op in prune(dataset._needs).ops:

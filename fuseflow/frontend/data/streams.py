@@ -20,11 +20,11 @@ import numpy as np
 
 from fuseflow import errors
 from fuseflow.frontend.data.functions import Element, Stream
+from fuseflow.frontend.graph.sparse_tensor import SparseTensorValue
 from fuseflow.frontend.inputs.buffers import Buffer
 from fuseflow.frontend.inputs.handles import invalid, padded_stack
 from fuseflow.frontend.inputs.sparse_batches import stack_sparse, unstack_sparse
-from fuseflow.frontend.resources import Resources
-from fuseflow.frontend.sparse_tensor import SparseTensorValue
+from fuseflow.frontend.lowering.resources import Resources
 from fuseflow.ir import deadlines
 
 Opener = Callable[[], Stream]

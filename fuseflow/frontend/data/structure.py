@@ -12,14 +12,14 @@ from typing import Any, ClassVar, Self
 
 from fuseflow import dtypes
 from fuseflow.dtypes import DType, as_dtype
-from fuseflow.frontend import nest
-from fuseflow.frontend.building import make_op
 from fuseflow.frontend.control.tensor_array import TensorArray
-from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.data.tensor_arrays import PART_SHAPES, parts_of
-from fuseflow.frontend.sparse_tensor import SparseTensor, SparseTensorValue
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor, SparseTensorValue
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 
 
 @dataclass(frozen=True)

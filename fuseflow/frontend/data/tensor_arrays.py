@@ -9,14 +9,14 @@ from typing import Any
 
 from fuseflow import dtypes
 from fuseflow.dtypes import DType
-from fuseflow.frontend.building import make_op
 from fuseflow.frontend.control.elements import Elements
 from fuseflow.frontend.control.tensor_array import TensorArray
-from fuseflow.frontend.lowering import Lowering
-from fuseflow.frontend.registry import not_differentiable, op
-from fuseflow.frontend.shape_rules import always, scalar
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.shape_rules import always, scalar
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.ir import Value
 from fuseflow.ir.program import INT64
 

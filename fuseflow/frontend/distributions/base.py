@@ -11,16 +11,18 @@ from typing import Any, Self
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import identity, with_dependencies
-from fuseflow.frontend.building import FLOATS, convert_alike
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.building import FLOATS, convert_alike
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.static_values import constant_value_as_shape
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, assertions, maths
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.static_values import constant_value_as_shape
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.ops.basic import identity, with_dependencies
 
 
+@export("distributions.ReparameterizationType")
 @dataclass(frozen=True)
 class ReparameterizationType:
     """Whether gradients flow from a distribution's samples to its parameters."""
@@ -62,6 +64,7 @@ def _function(quantity: str, doc: str) -> Callable[..., Tensor]:
     return method
 
 
+@export("distributions.Distribution")
 class Distribution:
     """A batch of distributions. A sample has the shape `sample_shape + batch_shape + event_shape`.
 
@@ -211,6 +214,7 @@ def derived_seed(seed: int | None, salt: str) -> int | None:
 _DIVERGENCES: dict[tuple[type, type], Callable[..., Tensor]] = {}
 
 
+@export("distributions.RegisterKL")
 class RegisterKL:
     """Decorates `function(a, b, name=None)` as the divergence between distributions of these two classes."""
 
@@ -224,6 +228,7 @@ class RegisterKL:
         return kl_fn
 
 
+@export("distributions.kl_divergence")
 def kl_divergence(
     distribution_a: Distribution, distribution_b: Distribution, allow_nan_stats: bool = True, name: str | None = None
 ) -> Tensor:
@@ -239,3 +244,6 @@ def kl_divergence(
             return divergence
         is_defined = ~maths.reduce_any(maths.is_nan(divergence))
         return with_dependencies([assertions.Assert(is_defined, ["The KL divergence is NaN"])], divergence)
+
+
+export_names(__name__, "FULLY_REPARAMETERIZED NOT_REPARAMETERIZED", "distributions")

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from fuseflow.exports import export
 from fuseflow.frontend.distributions.base import Distribution, RegisterKL, derived_seed
 from fuseflow.frontend.distributions.gaussian import LOG_ROOT_TWO_PI, log_ndtr, ndtr, ndtri
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, assertions, maths, random
 from fuseflow.frontend.ops.maths.arithmetic import xlogy
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
 
 
 class _Symmetric(Distribution):
@@ -31,6 +32,7 @@ class _Symmetric(Distribution):
         return self._mode()
 
 
+@export("distributions.Normal")
 class Normal(_Symmetric):
     """The normal distribution with mean `loc` and standard deviation `scale`."""
 
@@ -75,6 +77,7 @@ def _between_normals(a: Normal, b: Normal, name: str | None = None) -> Tensor:
         return maths.squared_difference(a.loc, b.loc) / (2 * variance) + 0.5 * (ratio - 1 - maths.log(ratio))
 
 
+@export("distributions.Laplace")
 class Laplace(_Symmetric):
     """The distribution with density `exp(-|x - loc| / scale) / (2 * scale)`."""
 
@@ -111,6 +114,7 @@ class Laplace(_Symmetric):
         return math.sqrt(2) * self._for_batch(self.scale)
 
 
+@export("distributions.StudentT")
 class StudentT(_Symmetric):
     """Student's t distribution with `df` degrees of freedom."""
 
@@ -152,6 +156,7 @@ class StudentT(_Symmetric):
         return self._where_defined(self.df > 1, arrays.where_v2(self.df > 2, finite, self.dtype.numpy.type(np.inf)))
 
 
+@export("distributions.Uniform")
 class Uniform(Distribution):
     """The uniform distribution on [low, high)."""
 
@@ -190,6 +195,7 @@ class Uniform(Distribution):
         return maths.square(self.range()) / 12
 
 
+@export("distributions.Gamma")
 class Gamma(Distribution):
     """The distribution with a density in proportion to `x**(concentration - 1) * exp(-rate * x)`."""
 
@@ -234,6 +240,7 @@ def _between_gammas(a: Gamma, b: Gamma, name: str | None = None) -> Tensor:
         return of_shapes + q * (maths.log(a.rate) - maths.log(b.rate)) + p * (b.rate / a.rate - 1)
 
 
+@export("distributions.Exponential")
 class Exponential(Gamma):
     """The distribution with density `rate * exp(-rate * x)`."""
 
@@ -254,6 +261,7 @@ class Exponential(Gamma):
         return -self.rate * x
 
 
+@export("distributions.Beta")
 class Beta(Distribution):
     """The distribution on (0, 1) whose density goes as `x**(concentration1 - 1) * (1 - x)**(concentration0 - 1)`."""
 

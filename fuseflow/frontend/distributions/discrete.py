@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
+from fuseflow.exports import export
 from fuseflow.frontend.control import map_fn
-from fuseflow.frontend.conversion import convert_to_tensor
 from fuseflow.frontend.distributions.base import FULLY_REPARAMETERIZED, NOT_REPARAMETERIZED, Distribution, RegisterKL
 from fuseflow.frontend.distributions.vectors import OverLastAxis
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, assertions, maths, random
 from fuseflow.frontend.ops.nn import cross_entropy
 from fuseflow.frontend.ops.nn.activations import softplus
 from fuseflow.frontend.ops.nn.softmax import log_softmax, softmax
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 
 
 class _Choice(Distribution):
@@ -33,6 +34,7 @@ class _Choice(Distribution):
         return given
 
 
+@export("distributions.Bernoulli")
 class Bernoulli(_Choice):
     """1 with probability `probs`, which is `sigmoid(logits)`, and otherwise 0."""
 
@@ -111,6 +113,7 @@ class _Classes(_Choice, OverLastAxis):
         return -maths.reduce_sum(log_softmax(self.logits) * self.probs, -1)
 
 
+@export("distributions.Categorical")
 class Categorical(_Classes):
     """The index of a class, drawn with probabilities `probs`, which is `softmax(logits)`."""
 
@@ -146,6 +149,7 @@ class Categorical(_Classes):
         return maths.cast(maths.argmax(self.logits, -1), self.dtype)
 
 
+@export("contrib.distributions.OneHotCategorical")
 class OneHotCategorical(_Classes):
     """Categorical, with each class as a one-hot vector."""
 
@@ -180,6 +184,7 @@ def _between_categoricals(a: _Classes, b: _Classes, name: str | None = None) -> 
         return maths.reduce_sum(softmax(a.logits) * (log_softmax(a.logits) - log_softmax(b.logits)), -1)
 
 
+@export("contrib.distributions.RelaxedOneHotCategorical")
 class RelaxedOneHotCategorical(_Classes):
     """The Gumbel-softmax distribution: points of the simplex, which come nearer to one-hot as `temperature` falls."""
 
@@ -209,6 +214,7 @@ class RelaxedOneHotCategorical(_Classes):
         return maths.lgamma(count) + (count - 1) * maths.log(self.temperature) + maths.reduce_sum(terms, -1)
 
 
+@export("distributions.Multinomial")
 class Multinomial(_Classes):
     """How often each class comes up in `total_count` draws."""
 

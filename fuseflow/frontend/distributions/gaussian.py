@@ -7,9 +7,9 @@ import math
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import stop_gradient
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.ops.basic import stop_gradient
 
 LOG_ROOT_TWO_PI = 0.5 * math.log(2 * math.pi)
 FAR_TAIL = -20.0  # below this, five terms of the asymptotic series are accurate to float64

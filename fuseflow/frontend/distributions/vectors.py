@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
 from fuseflow.frontend.distributions.base import Distribution, RegisterKL, kl_divergence
 from fuseflow.frontend.distributions.continuous import Normal
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, assertions, maths, random
 from fuseflow.frontend.ops.maths.arithmetic import xlogy
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 
 
 class OverLastAxis(Distribution):
@@ -34,6 +35,7 @@ class OverLastAxis(Distribution):
         return assertions.assert_near(maths.reduce_sum(x, -1), arrays.ones([], x.dtype), message="The sum must be 1")
 
 
+@export("distributions.Dirichlet")
 class Dirichlet(OverLastAxis):
     """The distribution on the simplex with a density in proportion to `prod(x**(concentration - 1))`."""
 
@@ -82,6 +84,7 @@ def _between_dirichlets(a: Dirichlet, b: Dirichlet, name: str | None = None) -> 
         return normalizers + a._expected_logs(a.concentration - b.concentration)
 
 
+@export("contrib.distributions.Independent")
 class Independent(Distribution):
     """Takes the last batch axes of a distribution, by default all but the first, as those of one event."""
 
@@ -152,6 +155,7 @@ def _between_independents(a: Independent, b: Independent, name: str | None = Non
     return a._total(kl_divergence(a.distribution, b.distribution, name=name))
 
 
+@export("contrib.distributions.MultivariateNormalDiag")
 class MultivariateNormalDiag(Independent):
     """A vector of independent normals, with standard deviations `|scale_diag + scale_identity_multiplier|`."""
 

@@ -10,18 +10,19 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import no_op
+from fuseflow.exports import export
 from fuseflow.frontend.control import cond
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor, SparseTensorValue
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.queue_runner import QueueRunner, add_queue_runner
 from fuseflow.frontend.inputs.queues import FIFOQueue, PaddingFIFOQueue, QueueBase, RandomShuffleQueue
 from fuseflow.frontend.inputs.sparse_batches import stack_sparse, unstack_sparse
 from fuseflow.frontend.ops import arrays, maths, summaries
+from fuseflow.frontend.ops.basic import no_op
 from fuseflow.frontend.ops.host import py_func
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.sparse_tensor import SparseTensor, SparseTensorValue
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 
 
 def _components(example: Any) -> list[Any]:
@@ -122,6 +123,7 @@ def _batched(
     return dict(zip(keys[0], batches)) if keys[0] else batches if len(batches) > 1 else batches[0]
 
 
+@export("train.batch")
 def batch(
     tensors: Any,
     batch_size: Any,
@@ -139,6 +141,7 @@ def batch(
     return _batched([tensors], True, *common, threads=num_threads, pads=dynamic_pad)
 
 
+@export("train.batch_join")
 def batch_join(
     tensors_list: Sequence[Any],
     batch_size: Any,
@@ -155,6 +158,7 @@ def batch_join(
     return _batched(tensors_list, True, *common, pads=dynamic_pad)
 
 
+@export("train.shuffle_batch")
 def shuffle_batch(
     tensors: Any,
     batch_size: Any,
@@ -173,6 +177,7 @@ def shuffle_batch(
     return _batched([tensors], True, *common, threads=num_threads, reserve=min_after_dequeue, seed=seed)
 
 
+@export("train.shuffle_batch_join")
 def shuffle_batch_join(
     tensors_list: Sequence[Any],
     batch_size: Any,
@@ -198,6 +203,7 @@ def shuffle_batch_join(
     return _batched(tensors_list, True, *common, reserve=min_after_dequeue, seed=seed)
 
 
+@export("train.maybe_batch")
 def maybe_batch(
     tensors: Any,
     keep_input: Any,
@@ -216,6 +222,7 @@ def maybe_batch(
     return _batched([tensors], keep_input, *common, threads=num_threads, pads=dynamic_pad)
 
 
+@export("train.maybe_batch_join")
 def maybe_batch_join(
     tensors_list: Sequence[Any],
     keep_input: Any,
@@ -241,6 +248,7 @@ def maybe_batch_join(
     return _batched(tensors_list, keep_input, *common, pads=dynamic_pad)
 
 
+@export("train.maybe_shuffle_batch")
 def maybe_shuffle_batch(
     tensors: Any,
     batch_size: Any,
@@ -268,6 +276,7 @@ def maybe_shuffle_batch(
     return _batched([tensors], keep_input, *common, threads=num_threads, reserve=min_after_dequeue, seed=seed)
 
 
+@export("train.maybe_shuffle_batch_join")
 def maybe_shuffle_batch_join(
     tensors_list: Sequence[Any],
     batch_size: Any,

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from fuseflow import errors
-from fuseflow.frontend.resources import Request
+from fuseflow.frontend.lowering.resources import Request
 
 
 class _Put(Request):

@@ -11,12 +11,14 @@ from contextlib import contextmanager
 from typing import Any
 
 from fuseflow import errors
+from fuseflow.exports import export
 
 POLL_SECONDS = 0.01  # between looks at the threads, while `join` waits for them to end or for a stop
 
 _log = logging.getLogger("fuseflow")
 
 
+@export("train.Coordinator")
 class Coordinator:
     """Any thread may ask for a stop, with an exception or without. `join` raises the first such exception."""
 
@@ -99,6 +101,7 @@ class Coordinator:
             raise self._error
 
 
+@export("train.LooperThread")
 class LooperThread(threading.Thread):
     """Calls `target`, or `run_loop`, until the coordinator stops: every so many seconds, or with None at once."""
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.frontend.lowering import Lowering, origin_of
-from fuseflow.frontend.rank_guesses import HostCall
-from fuseflow.frontend.registry import Rule, not_differentiable, op
-from fuseflow.frontend.resources import SHARED, Request
-from fuseflow.frontend.shape_rules import always, no_outputs, scalar
+from fuseflow.frontend.graph.registry import Rule, not_differentiable, op
+from fuseflow.frontend.graph.shape_rules import always, no_outputs, scalar
+from fuseflow.frontend.lowering.lowering import Lowering, origin_of
+from fuseflow.frontend.lowering.rank_guesses import HostCall
+from fuseflow.frontend.lowering.resources import SHARED, Request
 from fuseflow.ir import Builder, Value
 
 Element = Sequence[np.ndarray]  # the components of one item of a queue or a dataset

@@ -6,20 +6,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import constant, with_dependencies
-from fuseflow.frontend.conversion import convert_to_tensor, is_tensor
-from fuseflow.frontend.graph_keys import GraphKeys
+from fuseflow.exports import export
+from fuseflow.frontend.graph.conversion import convert_to_tensor, is_tensor
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.inputs.queue_runner import QueueRunner, add_queue_runner
 from fuseflow.frontend.inputs.queues import FIFOQueue
 from fuseflow.frontend.ops import arrays, maths, summaries
 from fuseflow.frontend.ops.assertions import Assert
+from fuseflow.frontend.ops.basic import constant, with_dependencies
 from fuseflow.frontend.ops.random import random_shuffle
 from fuseflow.frontend.ops.strings.files import matching_files
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
 from fuseflow.frontend.variables.variable import Variable
 
 
+@export("io.match_filenames_once", "train.match_filenames_once")
 def match_filenames_once(pattern: Any, name: str | None = None) -> Variable:
     """A local variable that holds the names of the files that match, as they are when it is initialised."""
     with name_scope(name, "matching_filenames", [pattern]) as scope:
@@ -27,6 +29,7 @@ def match_filenames_once(pattern: Any, name: str | None = None) -> Variable:
         return Variable(names, False, [GraphKeys.LOCAL_VARIABLES], validate_shape=False, name=scope)
 
 
+@export("train.limit_epochs")
 def limit_epochs(tensor: Any, num_epochs: int | None = None, name: str | None = None) -> Any:
     """`tensor`, which raises OutOfRangeError after so many runs. A local variable counts them."""
     if num_epochs is None:
@@ -38,6 +41,7 @@ def limit_epochs(tensor: Any, num_epochs: int | None = None, name: str | None = 
         return with_dependencies([epochs.count_up_to(num_epochs)], tensor, scope)
 
 
+@export("train.input_producer")
 def input_producer(
     input_tensor: Any,
     element_shape: Any = None,
@@ -64,6 +68,7 @@ def input_producer(
         return queue
 
 
+@export("train.string_input_producer")
 def string_input_producer(
     string_tensor: Any,
     num_epochs: int | None = None,
@@ -85,6 +90,7 @@ def string_input_producer(
         return input_producer(strings, [], num_epochs, shuffle, seed, capacity, shared_name, summary, scope, cancel_op)
 
 
+@export("train.range_input_producer")
 def range_input_producer(
     limit: Any,
     num_epochs: int | None = None,
@@ -100,6 +106,7 @@ def range_input_producer(
         return input_producer(arrays.range(limit), [], num_epochs, shuffle, seed, capacity, shared_name, summary, scope)
 
 
+@export("train.slice_input_producer")
 def slice_input_producer(
     tensor_list: Sequence[Any],
     num_epochs: int | None = None,

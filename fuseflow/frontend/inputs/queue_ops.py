@@ -11,7 +11,10 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
-from fuseflow.frontend.blocking import BLOCKING, SOURCES, UNBLOCKING
+from fuseflow.frontend.graph.shape_rules import always, scalar
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Operation
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.buffers import Buffer, ShufflingBuffer
 from fuseflow.frontend.inputs.handles import (
     Element,
@@ -26,12 +29,9 @@ from fuseflow.frontend.inputs.handles import (
     stateful_op,
 )
 from fuseflow.frontend.inputs.random_words import random_words
-from fuseflow.frontend.lowering import Lowering
-from fuseflow.frontend.resources import Request
-from fuseflow.frontend.shape_rules import always, scalar
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Operation
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.blocking import BLOCKING, SOURCES, UNBLOCKING
+from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.lowering.resources import Request
 from fuseflow.ir import Value
 
 DEQUEUES = ("QueueDequeueV2", "QueueDequeueManyV2", "QueueDequeueUpToV2")

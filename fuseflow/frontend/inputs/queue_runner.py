@@ -9,22 +9,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from fuseflow import errors
+from fuseflow.exports import export
 from fuseflow.formats import messages
-from fuseflow.frontend.default_session import get_default_session
-from fuseflow.frontend.graph_keys import GraphKeys
+from fuseflow.frontend.graph.default_session import get_default_session
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.scopes import add_to_collection, get_default_graph
 from fuseflow.frontend.inputs.coordinator import Coordinator
-from fuseflow.frontend.scopes import add_to_collection, get_default_graph
-
-__all__ = ["QueueRunner", "add_queue_runner", "start_queue_runners"]
 
 _log = logging.getLogger("fuseflow")
 
 
-def __dir__() -> list[str]:
-    """This module is also `tf.train.queue_runner`."""
-    return __all__
-
-
+@export("train.QueueRunner", "train.queue_runner.QueueRunner")
 class QueueRunner:
     """Gives each enqueue op a thread. The last thread to reach the end of its input closes the queue."""
 
@@ -136,11 +131,13 @@ def _run_if_possible(sess: Any, op: Any) -> None:
         _log.debug("A queue runner could not close its queue: %s", error)
 
 
+@export("train.add_queue_runner", "train.queue_runner.add_queue_runner")
 def add_queue_runner(qr: QueueRunner, collection: str = GraphKeys.QUEUE_RUNNERS) -> None:
     """Has `start_queue_runners` start this one."""
     add_to_collection(collection, qr)
 
 
+@export("train.start_queue_runners", "train.queue_runner.start_queue_runners")
 def start_queue_runners(
     sess: Any = None,
     coord: Coordinator | None = None,

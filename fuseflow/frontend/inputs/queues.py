@@ -8,17 +8,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from fuseflow.dtypes import DType, as_dtype, int32
-from fuseflow.frontend.building import make_op, make_operation
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import make_op, make_operation
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import get_default_graph, init_scope, name_scope
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import Dimension, TensorShape
 from fuseflow.frontend.inputs import queue_ops as queue_ops
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.random.seeds import SEED_MODULUS, seed_attrs
-from fuseflow.frontend.scopes import get_default_graph, init_scope, name_scope
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import Dimension, TensorShape
-
-__all__ = ["FIFOQueue", "PaddingFIFOQueue", "QueueBase", "RandomShuffleQueue"]
 
 
 def _listed(value: Any) -> list[Any]:
@@ -34,6 +33,7 @@ def _shape_list(shapes: Any, count: int) -> list[TensorShape]:
     return list(map(TensorShape, shapes))
 
 
+@export("QueueBase", "io.QueueBase", "queue.QueueBase")
 class QueueBase:
     """A queue whose elements are tuples of tensors, or dictionaries if it has `names`. It lives in a session."""
 
@@ -146,6 +146,7 @@ class QueueBase:
             return make_op("QueueSizeV2", [self.queue_ref], scope)
 
 
+@export("FIFOQueue", "queue.FIFOQueue")
 class FIFOQueue(QueueBase):
     """First in, first out. A negative capacity means no limit."""
 
@@ -161,6 +162,7 @@ class FIFOQueue(QueueBase):
         self._create("FIFOQueueV2", capacity, dtypes, shapes, names, name, shared_name=shared_name)
 
 
+@export("PaddingFIFOQueue", "io.PaddingFIFOQueue", "queue.PaddingFIFOQueue")
 class PaddingFIFOQueue(QueueBase):
     """A FIFOQueue whose shapes may have unknown sizes. A batch is padded with zeros to its longest element."""
 
@@ -178,6 +180,7 @@ class PaddingFIFOQueue(QueueBase):
         self._create("PaddingFIFOQueueV2", capacity, dtypes, shapes, names, name, shared_name=shared_name)
 
 
+@export("RandomShuffleQueue", "io.RandomShuffleQueue", "queue.RandomShuffleQueue")
 class RandomShuffleQueue(QueueBase):
     """Gives its elements in random order. Until it is closed it keeps `min_after_dequeue` back, to mix them well."""
 
@@ -199,6 +202,7 @@ class RandomShuffleQueue(QueueBase):
         self._create("RandomShuffleQueueV2", capacity, dtypes, shapes, names, name, **attrs)
 
 
+@export("contrib.staging.StagingArea")
 class StagingArea:
     """Holds values from one run for a later one, in order. A capacity of 0 means no limit."""
 

@@ -10,30 +10,28 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
+from fuseflow.exports import export
 from fuseflow.formats import files
 from fuseflow.formats.plain_records import read_fixed, read_lines
 from fuseflow.formats.records import TFRecordOptions, frame, read_records
-from fuseflow.frontend.blocking import UNSPLIT
-from fuseflow.frontend.building import make_op
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.shape_rules import always, scalar
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, invalid, resource_op, stateful_op
 from fuseflow.frontend.inputs.queue_ops import Queue
-from fuseflow.frontend.lowering import Lowering
-from fuseflow.frontend.resources import Resources, holding
-from fuseflow.frontend.shape_rules import always, scalar
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.blocking import UNSPLIT
+from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.lowering.resources import Resources, holding
 from fuseflow.ir import Value
-
-__all__ = [
-    "FixedLengthRecordReader", "IdentityReader", "ReaderBase", "TFRecordReader", "TextLineReader", "WholeFileReader",
-]  # fmt: skip
 
 Records = Iterator[tuple[bytes, bytes]]  # keys and values
 
 UNSPLIT.update(("ReaderReadV2", "ReaderReadUpToV2"))
 
 
+@export("ReaderBase")
 class ReaderBase:
     supports_serialize = False
 
@@ -62,6 +60,7 @@ class ReaderBase:
         return make_op("ReaderResetV2", [self.reader_ref], name)
 
 
+@export("WholeFileReader")
 class WholeFileReader(ReaderBase):
     """A file is one record, whose key is its name."""
 
@@ -69,6 +68,7 @@ class WholeFileReader(ReaderBase):
         super().__init__(make_op("WholeFileReaderV2", [], name))
 
 
+@export("IdentityReader")
 class IdentityReader(ReaderBase):
     """Each string in the queue is both a key and a value."""
 
@@ -76,6 +76,7 @@ class IdentityReader(ReaderBase):
         super().__init__(make_op("IdentityReaderV2", [], name))
 
 
+@export("TextLineReader")
 class TextLineReader(ReaderBase):
     """A record is a line, whose key is "file:number"."""
 
@@ -83,6 +84,7 @@ class TextLineReader(ReaderBase):
         super().__init__(make_op("TextLineReaderV2", [], name, skip_header_lines=int(skip_header_lines or 0)))
 
 
+@export("TFRecordReader")
 class TFRecordReader(ReaderBase):
     """The key of a record is "file:offset"."""
 
@@ -91,6 +93,7 @@ class TFRecordReader(ReaderBase):
         super().__init__(make_op("TFRecordReaderV2", [], name, compression_type=compression))
 
 
+@export("FixedLengthRecordReader")
 class FixedLengthRecordReader(ReaderBase):
     """A record is so many bytes, and its key is "file:number"."""
 

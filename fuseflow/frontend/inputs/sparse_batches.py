@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fuseflow.frontend.graph.sparse_tensor import SparseTensorValue
 from fuseflow.frontend.inputs.handles import invalid
-from fuseflow.frontend.sparse_tensor import SparseTensorValue
 
 
 def stack_sparse(parts: Sequence[SparseTensorValue]) -> SparseTensorValue:

@@ -12,12 +12,12 @@ import numpy as np
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
 from fuseflow.formats.plain_records import read_lines
+from fuseflow.frontend.graph.shape_rules import always, scalar
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, invalid, resource_op, stateful_op
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.strings.decoding import parse_number
 from fuseflow.frontend.ops.strings.mapping import as_bytes
-from fuseflow.frontend.shape_rules import always, scalar
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 
 WHOLE_LINE, LINE_NUMBER = -2, -1  # in place of the number of a column in a text file

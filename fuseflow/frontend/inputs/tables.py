@@ -7,23 +7,23 @@ from typing import Any
 
 from fuseflow import dtypes
 from fuseflow.dtypes import as_dtype
-from fuseflow.frontend.basic_ops import group, no_op
-from fuseflow.frontend.building import make_op
-from fuseflow.frontend.conversion import convert_to_tensor, is_tensor
-from fuseflow.frontend.graph_keys import GraphKeys
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor, is_tensor
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.scopes import add_to_collection, get_collection, init_scope, name_scope
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.inputs import table_ops
 from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.basic import group, no_op
 from fuseflow.frontend.ops.strings.decoding import as_string
 from fuseflow.frontend.ops.strings.text import string_to_hash_bucket_fast
-from fuseflow.frontend.scopes import add_to_collection, get_collection, init_scope, name_scope
-from fuseflow.frontend.sparse_tensor import SparseTensor
-from fuseflow.frontend.tensor import Operation, Tensor
-
-__all__ = ["initialize_all_tables", "tables_initializer"]
 
 FastHashSpec = ("fasthash", None)
 
 
+@export("initialize_all_tables", "tables_initializer")
 def tables_initializer(name: str = "init_all_tables") -> Operation:
     """An op that fills all the tables that exist now."""
     initializers = get_collection(GraphKeys.TABLE_INITIALIZERS)
@@ -33,12 +33,14 @@ def tables_initializer(name: str = "init_all_tables") -> Operation:
 initialize_all_tables = tables_initializer
 
 
+@export("lookup.TextFileIndex", "contrib.lookup.TextFileIndex")
 class TextFileIndex:
     """What may stand in place of the number of a column."""
 
     WHOLE_LINE, LINE_NUMBER = table_ops.WHOLE_LINE, table_ops.LINE_NUMBER
 
 
+@export("lookup.KeyValueTensorInitializer", "contrib.lookup.KeyValueTensorInitializer")
 class KeyValueTensorInitializer:
     """Fills a table from a vector of keys and one of values."""
 
@@ -55,6 +57,7 @@ class KeyValueTensorInitializer:
         return make_op("LookupTableImportV2", [table.resource_handle, self._keys, self._values], self._name)
 
 
+@export("lookup.TextFileInitializer", "contrib.lookup.TextFileInitializer")
 class TextFileInitializer:
     """Fills a table with an entry for each line of a file, or for each of the first `vocab_size`."""
 
@@ -113,6 +116,7 @@ class _Table:
         return SparseTensor(keys.indices, values, keys.dense_shape) if isinstance(keys, SparseTensor) else values
 
 
+@export("contrib.lookup.HashTable")
 class HashTable(_Table):
     """A table that never changes once its `initializer` has run. A key that it lacks gives `default_value`."""
 
@@ -142,6 +146,7 @@ class HashTable(_Table):
         return keys, values
 
 
+@export("lookup.StaticHashTable")
 class StaticHashTable(HashTable):
     """The newer name of HashTable."""
 
@@ -149,6 +154,7 @@ class StaticHashTable(HashTable):
         super().__init__(initializer, default_value, name=name)
 
 
+@export("contrib.lookup.IdTableWithHashBuckets")
 class IdTableWithHashBuckets(_Table):
     """Gives a key that `table` lacks one of `num_oov_buckets` further ids, by its hash."""
 
@@ -186,6 +192,7 @@ class IdTableWithHashBuckets(_Table):
         return maths.add(self._table.size() if self._table else convert_to_tensor(0, dtypes.int64), self._buckets, name)
 
 
+@export("lookup.StaticVocabularyTable")
 class StaticVocabularyTable(IdTableWithHashBuckets):
     """A table of ids, and `num_oov_buckets` more for the keys that it lacks."""
 
@@ -205,6 +212,7 @@ def _index_table(initializer: Any, default: int, buckets: int, hasher: Any, key_
         return table if is_plain else IdTableWithHashBuckets(table, buckets, hasher, key_dtype=key_dtype)
 
 
+@export("contrib.lookup.index_table_from_file")
 def index_table_from_file(
     vocabulary_file: Any = None,
     num_oov_buckets: int = 0,
@@ -228,6 +236,7 @@ def _positions(vector: Tensor) -> Tensor:
     return maths.cast(arrays.range(arrays.size(vector)), dtypes.int64)
 
 
+@export("contrib.lookup.index_table_from_tensor")
 def index_table_from_tensor(
     mapping: Any,
     num_oov_buckets: int = 0,
@@ -245,6 +254,7 @@ def index_table_from_tensor(
     return _index_table(initializer, default_value, num_oov_buckets, hasher_spec, dtype, name)
 
 
+@export("contrib.lookup.index_to_string_table_from_file")
 def index_to_string_table_from_file(
     vocabulary_file: Any,
     vocab_size: int | None = None,
@@ -260,8 +270,12 @@ def index_to_string_table_from_file(
         return HashTable(TextFileInitializer(vocabulary_file, *columns, vocab_size, delimiter), default_value)
 
 
+@export("contrib.lookup.index_to_string_table_from_tensor")
 def index_to_string_table_from_tensor(mapping: Any, default_value: str = "UNK", name: str | None = None) -> HashTable:
     """A table from the positions in a vector to its strings."""
     with name_scope(name, "index_to_string"):
         strings = convert_to_tensor(mapping, dtypes.string)
         return HashTable(KeyValueTensorInitializer(_positions(strings), strings), default_value)
+
+
+export_names(__name__, "FastHashSpec", "contrib.lookup")

@@ -16,22 +16,24 @@ import numpy as np
 
 from fuseflow import dtypes
 from fuseflow.dtypes import as_dtype
-from fuseflow.frontend import nest
-from fuseflow.frontend.basic_ops import placeholder
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.graph import Graph
-from fuseflow.frontend.graph_keys import GraphKeys
+from fuseflow.exports import export
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.graph import Graph
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.scopes import get_collection_ref, get_default_graph, graph_of, init_scope, name_scope
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.layers import by_name
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.scopes import get_collection_ref, get_default_graph, graph_of, init_scope, name_scope
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.ops.basic import placeholder
 from fuseflow.frontend.variables.sharing import VariableScope, get_variable, variable_scope
 from fuseflow.frontend.variables.variable import VariableAggregation, VariableSynchronization
 
 _layer_counts: weakref.WeakKeyDictionary[Graph, Counter[str]] = weakref.WeakKeyDictionary()
 
 
+@export("layers.InputSpec")
 @dataclass
 class InputSpec:
     """What a layer demands of an input. `axes` maps an axis to its size."""
@@ -68,6 +70,7 @@ class InputSpec:
         return None
 
 
+@export("layers.Layer")
 class Layer:
     """The base of layers. A subclass makes its variables in `build`, with `add_weight`, and computes in `call`.
 

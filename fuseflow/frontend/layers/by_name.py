@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from fuseflow.frontend import initializers
 from fuseflow.frontend.ops import maths
 from fuseflow.frontend.ops.nn import activations
 from fuseflow.frontend.ops.nn.softmax import softmax
+from fuseflow.frontend.variables import initializers
 
 NAMED_PENALTY = 0.01  # the weight of the regularizers "l1" and "l2"
 

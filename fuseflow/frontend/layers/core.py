@@ -5,16 +5,17 @@ from __future__ import annotations
 import operator
 from typing import Any
 
-from fuseflow.frontend.basic_ops import identity
-from fuseflow.frontend.initializers import Zeros
+from fuseflow.exports import export
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.layers import by_name
 from fuseflow.frontend.layers.base import InputSpec, Layer
 from fuseflow.frontend.layers.modes import smart_cond
 from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.basic import identity
 from fuseflow.frontend.ops.nn.bias import bias_add
 from fuseflow.frontend.ops.nn.dropout import dropout
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.variables.initializers import Zeros
 
 ZEROS = Zeros()
 
@@ -56,6 +57,7 @@ class Affine(Layer):
         return outputs if self.activation is None else self.activation(outputs)
 
 
+@export("layers.Dense")
 class Dense(Affine):
     """`activation(inputs @ kernel + bias)`, along the last axis."""
 
@@ -101,6 +103,7 @@ class Dense(Affine):
         return TensorShape(input_shape).with_rank_at_least(2)[:-1].concatenate([self.units])
 
 
+@export("layers.Dropout")
 class Dropout(Layer):
     """In training, zeroes each element with probability `rate` and scales the rest."""
 
@@ -118,6 +121,7 @@ class Dropout(Layer):
         )
 
 
+@export("layers.Flatten")
 class Flatten(Layer):
     """Joins all axes but the first. With "channels_first", the channels move to the end beforehand."""
 

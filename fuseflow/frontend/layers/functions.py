@@ -7,9 +7,10 @@ from collections.abc import Callable
 from inspect import Parameter
 from typing import Any
 
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.layers import core, normalization, spatial
 from fuseflow.frontend.layers.base import Layer
-from fuseflow.frontend.tensor import Tensor
 
 # `batch_normalization` takes these last, and in this order.
 _LATE = (
@@ -63,6 +64,16 @@ separable_conv1d = _function("separable_conv1d", spatial.SeparableConv1D)
 separable_conv2d = _function("separable_conv2d", spatial.SeparableConv2D)
 
 
+@export("layers.flatten")
 def flatten(inputs: Any, name: str | None = None, data_format: str = "channels_last") -> Tensor:
     """Joins all axes but the first."""
     return core.Flatten(data_format, name=name)(inputs)
+
+
+export_names(
+    __name__,
+    "average_pooling1d average_pooling2d average_pooling3d batch_normalization conv1d conv2d conv2d_transpose"
+    " conv3d conv3d_transpose dense dropout max_pooling1d max_pooling2d max_pooling3d separable_conv1d"
+    " separable_conv2d",
+    "layers",
+)

@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from fuseflow.exports import export
 from fuseflow.frontend.control import cond
-from fuseflow.frontend.conversion import is_tensor
-from fuseflow.frontend.static_values import constant_value
+from fuseflow.frontend.graph.conversion import is_tensor
+from fuseflow.frontend.graph.static_values import constant_value
 
 
+@export("contrib.framework.smart_constant_value", "contrib.layers.utils.constant_value")
 def smart_constant_value(pred: Any) -> bool | None:
     """The truth of `pred`, or None if only a run can tell."""
     if is_tensor(pred):
@@ -22,6 +24,7 @@ def smart_constant_value(pred: Any) -> bool | None:
     return bool(pred)
 
 
+@export("contrib.framework.smart_cond", "contrib.layers.utils.smart_cond")
 def smart_cond(
     pred: Any,
     true_fn: Callable[[], Any] | None = None,

@@ -6,13 +6,14 @@ import operator
 from collections.abc import Callable
 from typing import Any, ClassVar
 
+from fuseflow.exports import export
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.layers.base import InputSpec, Layer
 from fuseflow.frontend.layers.core import ZEROS, Affine, checked_format
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.nn import convolution, pooling
 from fuseflow.frontend.ops.nn.bias import bias_add
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 
 
 class _Windowed(Layer):
@@ -109,18 +110,21 @@ class _Conv(_Convolution):
         return self._finish(function(inputs, self.kernel, self.strides, padding, **options), self._layout)
 
 
+@export("layers.Conv1D")
 class Conv1D(_Conv):
     """A convolution of sequences. With "causal" padding, no output depends on a later input."""
 
     rank, _paddings = 1, ("valid", "same", "causal")
 
 
+@export("layers.Conv2D")
 class Conv2D(_Conv):
     """A convolution of images."""
 
     rank = 2
 
 
+@export("layers.Conv3D")
 class Conv3D(_Conv):
     """A convolution of volumes."""
 
@@ -169,12 +173,14 @@ class _ConvTranspose(_Convolution):
         return self._finish(outputs, self._layout)
 
 
+@export("layers.Conv2DTranspose")
 class Conv2DTranspose(_ConvTranspose):
     """The transpose of a convolution of images, which enlarges them by the strides."""
 
     rank = 2
 
 
+@export("layers.Conv3DTranspose")
 class Conv3DTranspose(_ConvTranspose):
     """The transpose of a convolution of volumes, which enlarges them by the strides."""
 
@@ -220,6 +226,7 @@ class _SeparableConv(_Convolution):
         self._add_bias(self.filters)
 
 
+@export("layers.SeparableConv1D")
 class SeparableConv1D(_SeparableConv):
     """A convolution of each channel of sequences by itself, then one of width 1 that mixes the channels."""
 
@@ -239,6 +246,7 @@ class SeparableConv1D(_SeparableConv):
         return outputs if self.activation is None else self.activation(outputs)
 
 
+@export("layers.SeparableConv2D")
 class SeparableConv2D(_SeparableConv):
     """A convolution of each channel of images by itself, then one of a single pixel that mixes the channels."""
 
@@ -272,36 +280,42 @@ class _Pooling(_Windowed):
         return self._pool(inputs, self.pool_size, self.strides, self.padding.upper(), self._layout)
 
 
+@export("layers.AveragePooling1D")
 class AveragePooling1D(_Pooling):
     """The mean of each window of sequences."""
 
     rank, _pool = 1, staticmethod(pooling.avg_pool1d)
 
 
+@export("layers.AveragePooling2D")
 class AveragePooling2D(_Pooling):
     """The mean of each window of images."""
 
     rank, _pool = 2, staticmethod(pooling.avg_pool)
 
 
+@export("layers.AveragePooling3D")
 class AveragePooling3D(_Pooling):
     """The mean of each window of volumes."""
 
     rank, _pool = 3, staticmethod(pooling.avg_pool3d)
 
 
+@export("layers.MaxPooling1D")
 class MaxPooling1D(_Pooling):
     """The largest value in each window of sequences."""
 
     rank, _pool = 1, staticmethod(pooling.max_pool1d)
 
 
+@export("layers.MaxPooling2D")
 class MaxPooling2D(_Pooling):
     """The largest value in each window of images."""
 
     rank, _pool = 2, staticmethod(pooling.max_pool)
 
 
+@export("layers.MaxPooling3D")
 class MaxPooling3D(_Pooling):
     """The largest value in each window of volumes."""
 

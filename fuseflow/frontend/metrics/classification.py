@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import identity, with_dependencies
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.metrics.means import Metric, aligned, broadcast_weights, collected, counter
 from fuseflow.frontend.ops import arrays, assertions, maths
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.ops.basic import identity, with_dependencies
 
 # The label and the prediction that each kind of outcome has.
 OUTCOMES = {
@@ -119,6 +120,7 @@ _HEIGHTS: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
 }
 
 
+@export("metrics.auc")
 def auc(
     labels: Any,
     predictions: Any,
@@ -174,6 +176,7 @@ def _classes(labels: Any, predictions: Any, weights: Any) -> list[Tensor]:
     return [*pair, broadcast_weights(weights, pair[0])]
 
 
+@export("metrics.mean_iou")
 def mean_iou(
     labels: Any,
     predictions: Any,
@@ -198,6 +201,7 @@ def mean_iou(
         return collected((value, total.assign_add(batch)), metrics_collections, updates_collections)
 
 
+@export("metrics.mean_per_class_accuracy")
 def mean_per_class_accuracy(
     labels: Any,
     predictions: Any,
@@ -219,3 +223,12 @@ def mean_per_class_accuracy(
         )
         update = maths.div_no_nan(new_count, new_total, name="update_op")
         return collected((value, update), metrics_collections, updates_collections)
+
+
+export_names(
+    __name__,
+    "false_negatives false_negatives_at_thresholds false_positives false_positives_at_thresholds precision"
+    " precision_at_thresholds recall recall_at_thresholds true_negatives true_negatives_at_thresholds"
+    " true_positives true_positives_at_thresholds",
+    "metrics",
+)

@@ -6,15 +6,16 @@ from collections.abc import Callable
 from typing import Any
 
 from fuseflow import dtypes, errors
-from fuseflow.frontend.building import make_op
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.graph_keys import GraphKeys
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.registry import not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.frontend.variables.variable import Variable
 from fuseflow.ir import Value
 
@@ -87,6 +88,7 @@ def aligned(labels: Any, predictions: Any) -> tuple[Tensor, Tensor]:
     return labels, predictions
 
 
+@export("metrics.mean")
 def mean(
     values: Any,
     weights: Any = None,
@@ -146,6 +148,7 @@ root_mean_squared_error = _mean_of(
 )
 
 
+@export("metrics.mean_relative_error")
 def mean_relative_error(
     labels: Any,
     predictions: Any,
@@ -162,6 +165,7 @@ def mean_relative_error(
     return mean(ratios, weights, metrics_collections, updates_collections, name or "mean_relative_error")
 
 
+@export("metrics.mean_cosine_distance")
 def mean_cosine_distance(
     labels: Any,
     predictions: Any,
@@ -177,6 +181,7 @@ def mean_cosine_distance(
     return collected((1.0 - value, 1.0 - update), metrics_collections, updates_collections)
 
 
+@export("metrics.percentage_below")
 def percentage_below(
     values: Any,
     threshold: Any,
@@ -190,6 +195,7 @@ def percentage_below(
     return mean(is_below, weights, metrics_collections, updates_collections, name or "percentage_below_threshold")
 
 
+@export("metrics.mean_tensor")
 def mean_tensor(
     values: Any,
     weights: Any = None,
@@ -206,3 +212,6 @@ def mean_tensor(
         new_total, new_count = total.assign_add(values * weights), count.assign_add(weights)
         update = maths.div_no_nan(new_total, maths.maximum(new_count, 0), name="update_op")
     return collected((value, update), metrics_collections, updates_collections)
+
+
+export_names(__name__, "accuracy mean_absolute_error mean_squared_error root_mean_squared_error", "metrics")

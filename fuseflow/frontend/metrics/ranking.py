@@ -6,13 +6,14 @@ from collections.abc import Callable
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export_names
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.metrics.means import Metric, broadcast_weights, collected, counter
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.sorting import top_k
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.sparse_tensor import SparseTensor
-from fuseflow.frontend.tensor import Tensor
 
 
 def _members(classes: Tensor, class_id: int | None) -> Tensor:
@@ -74,3 +75,6 @@ precision_at_k, precision_at_top_k = _metrics(
 recall_at_k, recall_at_top_k = _metrics(
     "recall", "false_negative", "The share of the labels that are among the `k` best classes"
 )
+
+
+export_names(__name__, "precision_at_k precision_at_top_k recall_at_k recall_at_top_k", "metrics")

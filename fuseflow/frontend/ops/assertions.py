@@ -10,29 +10,23 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
-from fuseflow.frontend.basic_ops import no_op, with_dependencies
-from fuseflow.frontend.building import FLOATS, convert_alike, make_op, make_uniform_op, renamed_argument
-from fuseflow.frontend.conversion import convert_to_tensor, is_tensor
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.building import FLOATS, convert_alike, make_op, make_uniform_op, renamed_argument
+from fuseflow.frontend.graph.conversion import convert_to_tensor, is_tensor
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import no_outputs, same_as_input
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor, user_source
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.basic import no_op, with_dependencies
 from fuseflow.frontend.ops.host import DEFAULT_SUMMARIZE, as_list
-from fuseflow.frontend.registry import gradient, not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import no_outputs, same_as_input
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Operation, Tensor, user_source
 from fuseflow.ir import Origin, Value, dims
 from fuseflow.ir.faults import op_error
 
-__all__ = [
-    "Assert", "assert_equal", "assert_greater", "assert_greater_equal", "assert_integer", "assert_less",
-    "assert_less_equal", "assert_near", "assert_negative", "assert_non_negative", "assert_non_positive",
-    "assert_none_equal", "assert_positive", "assert_proper_iterable", "assert_rank", "assert_rank_at_least",
-    "assert_rank_in", "assert_same_float_dtype", "assert_scalar", "assert_type", "check_numerics", "is_numeric_tensor",
-    "verify_tensor_all_finite",
-]  # fmt: skip
 
-
+@export("Assert", "debugging.Assert")
 def Assert(condition: Any, data: Any, summarize: int | None = None, name: str | None = None) -> Operation:
     """An op that fails unless the scalar `condition` is true, showing `summarize` elements of each of `data`."""
     data = as_list("Assert", "data", data)
@@ -142,6 +136,7 @@ assert_positive = _unary("assert_positive", ">")
 assert_non_negative = _unary("assert_non_negative", ">=")
 
 
+@export("assert_near", "debugging.assert_near")
 def assert_near(
     x: Any,
     y: Any,
@@ -181,6 +176,7 @@ def _assert_rank(x: Any, ranks: Sequence[Any], at_least: bool, data: Any, summar
     return Assert(holds, [claim, *ranks, "Received shape: ", arrays.shape(x)] if data is None else data, summarize)
 
 
+@export("assert_rank", "debugging.assert_rank")
 def assert_rank(
     x: Any, rank: Any, data: Any = None, summarize: int | None = None, message: Any = None, name: str | None = None
 ) -> Operation:
@@ -189,6 +185,7 @@ def assert_rank(
         return _assert_rank(x, [rank], False, data, summarize, message)
 
 
+@export("assert_rank_at_least", "debugging.assert_rank_at_least")
 def assert_rank_at_least(
     x: Any, rank: Any, data: Any = None, summarize: int | None = None, message: Any = None, name: str | None = None
 ) -> Operation:
@@ -197,6 +194,7 @@ def assert_rank_at_least(
         return _assert_rank(x, [rank], True, data, summarize, message)
 
 
+@export("assert_rank_in", "debugging.assert_rank_in")
 def assert_rank_in(
     x: Any, ranks: Any, data: Any = None, summarize: int | None = None, message: Any = None, name: str | None = None
 ) -> Operation:
@@ -208,6 +206,7 @@ def assert_rank_in(
 # What is checked while the graph is built
 
 
+@export("assert_type", "debugging.assert_type")
 def assert_type(tensor: Any, tf_type: Any, message: Any = None, name: str | None = None) -> Operation:
     """Raises TypeError unless `tensor` has this dtype."""
     with name_scope(name, "assert_type", [tensor]):
@@ -217,6 +216,7 @@ def assert_type(tensor: Any, tf_type: Any, message: Any = None, name: str | None
         return no_op("statically_determined_correct_type")
 
 
+@export("assert_integer", "debugging.assert_integer")
 def assert_integer(x: Any, message: Any = None, name: str | None = None) -> Operation:
     """Raises TypeError unless `x` has an integer dtype."""
     with name_scope(name, "assert_integer", [x]):
@@ -225,6 +225,7 @@ def assert_integer(x: Any, message: Any = None, name: str | None = None) -> Oper
         return no_op("statically_determined_was_integer")
 
 
+@export("assert_scalar", "debugging.assert_scalar")
 def assert_scalar(tensor: Any, name: str | None = None, message: Any = None) -> Tensor:
     """`tensor`. Raises ValueError unless its static shape is that of a scalar."""
     with name_scope(name, "assert_scalar", [tensor]) as scope:
@@ -234,6 +235,7 @@ def assert_scalar(tensor: Any, name: str | None = None, message: Any = None) -> 
     return tensor
 
 
+@export("assert_same_float_dtype", "debugging.assert_same_float_dtype")
 def assert_same_float_dtype(tensors: Iterable[Any] | None = None, dtype: Any = None) -> DType:
     """The one floating-point type of `tensors` and `dtype`; float32 if there are none. Raises ValueError otherwise."""
     types = [as_dtype(dtype)] if dtype is not None else []
@@ -243,12 +245,14 @@ def assert_same_float_dtype(tensors: Iterable[Any] | None = None, dtype: Any = N
     return found.pop()
 
 
+@export("assert_proper_iterable", "debugging.assert_proper_iterable")
 def assert_proper_iterable(values: Any) -> None:
     """Raises TypeError unless `values` is an iterable other than a string, an array or a tensor."""
     if is_tensor(values) or isinstance(values, str | bytes | np.ndarray) or not hasattr(values, "__iter__"):
         raise TypeError(f'Expected argument "values" to be a "proper" iterable. Found: {type(values)}')
 
 
+@export("is_numeric_tensor", "debugging.is_numeric_tensor")
 def is_numeric_tensor(tensor: Any) -> bool:
     """Whether this is a Tensor of integers or floats."""
     return isinstance(tensor, Tensor) and (tensor.dtype.is_floating or tensor.dtype.is_integer)
@@ -257,6 +261,7 @@ def is_numeric_tensor(tensor: Any) -> bool:
 # NaN and infinity
 
 
+@export("check_numerics", "debugging.check_numerics")
 def check_numerics(tensor: Any, message: str, name: str | None = None) -> Tensor:
     """`tensor`. Computing it, or its gradient, fails with `message` if an element is NaN or infinite."""
     if not isinstance(message, str | bytes):
@@ -280,6 +285,7 @@ def check_numerics_gradient(op: Operation, grad: Tensor) -> Tensor:
     return check_numerics(grad, f"NaN or infinity in the gradient. {op.attrs['message']}")
 
 
+@export("verify_tensor_all_finite", "debugging.assert_all_finite")
 def verify_tensor_all_finite(
     t: Any = None, msg: Any = None, name: str | None = None, x: Any = None, message: Any = None
 ) -> Tensor:
@@ -288,3 +294,12 @@ def verify_tensor_all_finite(
     with name_scope(name, "VerifyFinite", [x]):
         x = convert_to_tensor(x, name="x")
         return with_dependencies([check_numerics(x, message)], x)
+
+
+export_names(
+    __name__,
+    "assert_equal assert_greater assert_greater_equal assert_less assert_less_equal assert_negative"
+    " assert_non_negative assert_non_positive assert_none_equal assert_positive",
+    "",
+    "debugging",
+)

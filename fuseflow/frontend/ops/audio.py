@@ -11,15 +11,16 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.frontend.building import make_op
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import always
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.arrays.arguments import require, single
-from fuseflow.frontend.registry import not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import always
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 from fuseflow.ir.program import FLOAT32, FLOAT64, INT32
 
@@ -30,6 +31,7 @@ MIN_BAND_ENERGY = 1e-12  # keeps the logarithm of silence finite
 not_differentiable("DecodeWav", "AudioSpectrogram", "Mfcc")
 
 
+@export("audio.decode_wav")
 def decode_wav(contents: Any, desired_channels: int = -1, desired_samples: int = -1, name: Any = None) -> DecodeWav:
     """The samples of a 16-bit PCM WAV file, as floats in [-1, 1) of shape [samples, channels], and its sample rate.
 

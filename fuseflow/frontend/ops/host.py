@@ -13,16 +13,15 @@ import numpy as np
 
 from fuseflow import errors
 from fuseflow.dtypes import DType, as_dtype
-from fuseflow.frontend.building import make_op, make_operation
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import make_op, make_operation
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.shape_rules import same_as_input, unknown
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.inputs.handles import in_two_parts, output_types
-from fuseflow.frontend.lowering import Lowering
-from fuseflow.frontend.registry import gradient, not_differentiable, op
-from fuseflow.frontend.resources import Request
-from fuseflow.frontend.shape_rules import same_as_input, unknown
-from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.lowering.resources import Request
 from fuseflow.ir import Value
-
-__all__ = ["Print", "numpy_function", "py_func"]
 
 DEFAULT_SUMMARIZE = 3  # how many elements of a tensor a message shows
 
@@ -47,6 +46,7 @@ def as_list(op_type: str, parameter: str, values: Any) -> list[Any]:
     return list(values)
 
 
+@export("py_func")
 def py_func(func: Callable[..., Any], inp: Any, Tout: Any, stateful: bool = True, name: str | None = None) -> Any:
     """Calls `func` on the values of `inp`, as NumPy arrays. It must return arrays of exactly the types `Tout`."""
     op_type = "PyFunc" if stateful else "PyFuncStateless"
@@ -60,6 +60,7 @@ def py_func(func: Callable[..., Any], inp: Any, Tout: Any, stateful: bool = True
     return list(call.outputs) if types or not stateful else call
 
 
+@export("numpy_function")
 def numpy_function(func: Callable[..., Any], inp: Any, Tout: Any, name: str | None = None) -> Any:
     """The newer name of `py_func`."""
     return py_func(func, inp, Tout, name=name)
@@ -126,6 +127,7 @@ def result_array(value: Any) -> np.ndarray:
     )
 
 
+@export("Print")
 def Print(
     input_: Any,
     data: Any,

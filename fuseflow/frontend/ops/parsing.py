@@ -11,22 +11,22 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
+from fuseflow.exports import export
 from fuseflow.formats.examples import LIST_OF_TYPE, Batch
-from fuseflow.frontend.basic_ops import constant
-from fuseflow.frontend.building import make_operation
-from fuseflow.frontend.conversion import convert_to_tensor, is_tensor
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.graph.building import make_operation
+from fuseflow.frontend.graph.conversion import convert_to_tensor, is_tensor
+from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays
-from fuseflow.frontend.registry import not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.sparse_tensor import SparseTensor
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.ops.basic import constant
 from fuseflow.ir import Value
 
-__all__ = ["FixedLenFeature", "FixedLenSequenceFeature", "VarLenFeature", "parse_example", "parse_single_example"]
 
-
+@export("FixedLenFeature", "io.FixedLenFeature")
 class FixedLenFeature(NamedTuple):
     """A feature of one shape. Without a `default_value`, every example must have it."""
 
@@ -35,6 +35,7 @@ class FixedLenFeature(NamedTuple):
     default_value: Any = None
 
 
+@export("FixedLenSequenceFeature", "io.FixedLenSequenceFeature")
 class FixedLenSequenceFeature(NamedTuple):
     """Any number of elements of one shape. Within a batch they are padded with `default_value`."""
 
@@ -44,12 +45,14 @@ class FixedLenSequenceFeature(NamedTuple):
     default_value: Any = None
 
 
+@export("VarLenFeature", "io.VarLenFeature")
 class VarLenFeature(NamedTuple):
     """Any number of values, as a SparseTensor."""
 
     dtype: Any
 
 
+@export("parse_example", "io.parse_example")
 def parse_example(
     serialized: Any, features: Mapping[str, Any], name: str | None = None, example_names: Any = None
 ) -> dict[str, Any]:
@@ -67,6 +70,7 @@ def parse_example(
         return _by_key(parse, sparse, dense)
 
 
+@export("parse_single_example", "io.parse_single_example")
 def parse_single_example(
     serialized: Any, features: Mapping[str, Any], name: str | None = None, example_names: Any = None
 ) -> dict[str, Any]:

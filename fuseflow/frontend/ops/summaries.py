@@ -10,17 +10,18 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
+from fuseflow.exports import export
 from fuseflow.formats import messages, summaries
 from fuseflow.formats.message_files import parse_binary
 from fuseflow.formats.tensors import tensor_to_proto
-from fuseflow.frontend import shape_rules
-from fuseflow.frontend.building import FLOATS, NUMBERS, check_dtype, make_op, make_uniform_op
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.graph_keys import GraphKeys
-from fuseflow.frontend.lowering import Lowering
-from fuseflow.frontend.registry import not_differentiable, op
-from fuseflow.frontend.scopes import get_collection, get_default_graph, name_scope
-from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.graph import shape_rules
+from fuseflow.frontend.graph.building import FLOATS, NUMBERS, check_dtype, make_op, make_uniform_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.scopes import get_collection, get_default_graph, name_scope
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.ir import Value
 
 _RED = np.array([255, 0, 0, 255], np.uint8)
@@ -72,6 +73,7 @@ def _converted(op_type: str, parameter: str, value: Any, allowed: Any) -> Tensor
     return check_dtype(op_type, parameter, convert_to_tensor(value, None, parameter, dtypes.float32), allowed)
 
 
+@export("summary.scalar")
 def scalar(name: str, tensor: Any, collections: Any = None, family: str | None = None) -> Tensor:
     """A summary of one number."""
     with _tagged(name, family, tensor) as tag:
@@ -90,6 +92,7 @@ def lower_scalar(b: Lowering, tags: Value, numbers: Value) -> tuple[Value, ...]:
     return _summary_of(b, values, tags, numbers)
 
 
+@export("summary.histogram")
 def histogram(name: str, values: Any, collections: Any = None, family: str | None = None) -> Tensor:
     """A summary of how the elements of a tensor are distributed. It fails if one is not finite."""
     with _tagged(name, family, values) as tag:
@@ -118,6 +121,7 @@ def _at_least_one(max_outputs: int) -> int:
     return int(max_outputs)
 
 
+@export("summary.image")
 def image(name: str, tensor: Any, max_outputs: int = 3, collections: Any = None, family: str | None = None) -> Tensor:
     """A summary of the first images of `[batch, height, width, channels]`. Each float image is scaled on its own."""
     with _tagged(name, family, tensor) as tag:
@@ -138,6 +142,7 @@ def lower_image(
     return _summary_of(b, values, tag, x)
 
 
+@export("summary.audio")
 def audio(
     name: str, tensor: Any, sample_rate: Any, max_outputs: int = 3, collections: Any = None, family: str | None = None
 ) -> Tensor:
@@ -161,6 +166,7 @@ def lower_audio(b: Lowering, tag: Value, x: Value, rate: Value, *, max_outputs: 
     return _summary_of(b, values, tag, x, b.conform(rate, []))
 
 
+@export("summary.tensor_summary")
 def tensor_summary(
     name: str,
     tensor: Any,
@@ -178,6 +184,7 @@ def tensor_summary(
         return _add("TensorSummaryV2", inputs, collections)
 
 
+@export("summary.text")
 def text(name: str, tensor: Any, collections: Any = None) -> Tensor:
     """A summary of Markdown text. A vector or a matrix of strings shows as a table."""
     if (tensor := convert_to_tensor(tensor)).dtype.base_dtype is not dtypes.string:
@@ -196,6 +203,7 @@ def lower_tensor_summary(b: Lowering, tag: Value, x: Value, metadata: Value) -> 
     return _summary_of(b, values, tag, x, b.conform(metadata, []))
 
 
+@export("summary.merge")
 def merge(inputs: Sequence[Any], collections: Any = None, name: str | None = None) -> Tensor:
     """One summary with the values of all of these, whose tags must differ."""
     if not (inputs := list(inputs)):
@@ -206,6 +214,7 @@ def merge(inputs: Sequence[Any], collections: Any = None, name: str | None = Non
     return merged
 
 
+@export("summary.merge_all")
 def merge_all(key: str = GraphKeys.SUMMARIES, scope: str | None = None, name: str | None = None) -> Tensor | None:
     """The merge of the summaries in a collection, or None if it has none."""
     collected = get_collection(key, scope)

@@ -6,19 +6,21 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from fuseflow import dtypes
-from fuseflow.frontend import nest
-from fuseflow.frontend.conversion import convert_to_tensor, is_tensor
-from fuseflow.frontend.initializers import zeros_initializer
+from fuseflow.exports import export
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.conversion import convert_to_tensor, is_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.static_values import constant_value, constant_value_as_shape
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.layers.base import Layer
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.nn.bias import bias_add
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.static_values import constant_value, constant_value_as_shape
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.variables.initializers import zeros_initializer
 from fuseflow.frontend.variables.sharing import get_variable, get_variable_scope, variable_scope
 
 
+@export("contrib.rnn.LSTMStateTuple", "nn.rnn_cell.LSTMStateTuple")
 class LSTMStateTuple(NamedTuple):
     """The state of an LSTM: its memory `c` and its output `h`."""
 
@@ -32,6 +34,7 @@ class LSTMStateTuple(NamedTuple):
         return self.c.dtype
 
 
+@export("contrib.rnn.RNNCell", "nn.rnn_cell.RNNCell")
 class RNNCell(Layer):
     """One step of a recurrence: `output, state = cell(input, state)`. Its `call` may use `get_variable`."""
 
@@ -78,6 +81,7 @@ class RNNCell(Layer):
         return self.zero_state(batch_size, dtype)
 
 
+@export("contrib.rnn.LayerRNNCell")
 class LayerRNNCell(RNNCell):
     """A cell that makes its variables in `build`, as a layer does."""
 

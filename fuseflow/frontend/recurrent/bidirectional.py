@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from fuseflow.frontend import nest
+from fuseflow.exports import export
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.recurrent.sequences import check_steps, dynamic_rnn, static_rnn
-from fuseflow.frontend.tensor import Tensor
 from fuseflow.frontend.variables.sharing import get_variable_scope, variable_scope
 
 
+@export("nn.bidirectional_dynamic_rnn")
 def bidirectional_dynamic_rnn(
     cell_fw: Any,
     cell_bw: Any,
@@ -48,6 +50,7 @@ def _reversed_steps(steps: Sequence[Any], lengths: Any) -> list[Any]:
     return [nest.pack_sequence_as(steps[0], step) for step in zip(*flipped)]
 
 
+@export("nn.static_bidirectional_rnn", "contrib.rnn.static_bidirectional_rnn")
 def static_bidirectional_rnn(
     cell_fw: Any,
     cell_bw: Any,
@@ -84,6 +87,7 @@ def _stacked(run: Callable[..., Any], inputs: Any, scope: Any, cells: list[Any],
     return inputs, *zip(*finals)
 
 
+@export("contrib.rnn.stack_bidirectional_rnn")
 def stack_bidirectional_rnn(
     cells_fw: list[Any],
     cells_bw: list[Any],
@@ -103,6 +107,7 @@ def stack_bidirectional_rnn(
     return _stacked(run, inputs, scope, [cells_fw, cells_bw], [initial_states_fw, initial_states_bw])
 
 
+@export("contrib.rnn.stack_bidirectional_dynamic_rnn")
 def stack_bidirectional_dynamic_rnn(
     cells_fw: list[Any],
     cells_bw: list[Any],

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from fuseflow.frontend import nest
-from fuseflow.frontend.initializers import ones_initializer, zeros_initializer
+from fuseflow.exports import export
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.layers import by_name
 from fuseflow.frontend.layers.base import InputSpec
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.recurrent.base import LayerRNNCell, LSTMStateTuple, RNNCell, affine, check_cell, depth_of
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.variables.initializers import ones_initializer, zeros_initializer
 from fuseflow.frontend.variables.sharing import variable_scope
 
 
@@ -43,6 +44,7 @@ class UnitsCell(LayerRNNCell):
         return self._num_units
 
 
+@export("contrib.rnn.BasicRNNCell", "nn.rnn_cell.BasicRNNCell")
 class BasicRNNCell(UnitsCell):
     """`state = output = activation([input, state] @ kernel + bias)`."""
 
@@ -56,6 +58,7 @@ class BasicRNNCell(UnitsCell):
         return output, output
 
 
+@export("contrib.rnn.GRUCell", "nn.rnn_cell.GRUCell")
 class GRUCell(UnitsCell):
     """The gated recurrent unit of Cho et al. (2014)."""
 
@@ -138,6 +141,7 @@ def _clipped(x: Tensor, limit: Any) -> Tensor:
     return x if limit is None else maths.clip_by_value(x, -limit, limit)
 
 
+@export("contrib.rnn.BasicLSTMCell", "nn.rnn_cell.BasicLSTMCell")
 class BasicLSTMCell(_LSTM):
     """An LSTM without peepholes, clipping or projection."""
 
@@ -156,6 +160,7 @@ class BasicLSTMCell(_LSTM):
         self._forget_bias, self._state_is_tuple = forget_bias, state_is_tuple
 
 
+@export("contrib.rnn.LSTMCell", "nn.rnn_cell.LSTMCell")
 class LSTMCell(_LSTM):
     """An LSTM, with the optional peepholes, clipping and projection of Sak et al. (2014)."""
 
@@ -185,6 +190,7 @@ class LSTMCell(_LSTM):
         self._num_proj, self._initializer = num_proj, initializer
 
 
+@export("contrib.rnn.LSTMBlockCell")
 class LSTMBlockCell(_LSTM):
     """An LSTM whose variables are those of an LSTMCell."""
 
@@ -205,6 +211,7 @@ class LSTMBlockCell(_LSTM):
         self._cell_clip = cell_clip if cell_clip is not None and cell_clip > 0 else None
 
 
+@export("contrib.rnn.GRUBlockCellV2")
 class GRUBlockCellV2(GRUCell):
     """A GRU whose variables are those of a GRUCell."""
 
@@ -216,12 +223,14 @@ class GRUBlockCellV2(GRUCell):
         super().__init__(cell_size or num_units, reuse=reuse, name=name)
 
 
+@export("contrib.rnn.GRUBlockCell")
 class GRUBlockCell(GRUBlockCellV2):
     """A GRU whose variables have their older names."""
 
     _names = "w_ru", "b_ru", "w_c", "b_c"
 
 
+@export("contrib.rnn.MultiRNNCell", "nn.rnn_cell.MultiRNNCell")
 class MultiRNNCell(RNNCell):
     """A stack of cells, each of which takes the output of the one before."""
 

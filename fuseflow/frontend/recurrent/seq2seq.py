@@ -7,18 +7,19 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend import nest
-from fuseflow.frontend.basic_ops import stop_gradient
+from fuseflow.exports import export
 from fuseflow.frontend.control import cond
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.basic import stop_gradient
 from fuseflow.frontend.ops.nn.bias import xw_plus_b
 from fuseflow.frontend.ops.nn.cross_entropy import sparse_softmax_cross_entropy_with_logits
 from fuseflow.frontend.ops.nn.embedding import embedding_lookup
 from fuseflow.frontend.recurrent.base import batch_of_zeros, batch_size_of, depth_of, projected
 from fuseflow.frontend.recurrent.sequences import check_steps, static_rnn
 from fuseflow.frontend.recurrent.wrappers import EmbeddingWrapper, OutputProjectionWrapper, attend, attention_keys
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
 from fuseflow.frontend.variables.sharing import get_variable, get_variable_scope, variable_scope
 
 Decoded = tuple[list[Tensor], Any]  # an output for each step, and the last state
@@ -39,6 +40,7 @@ def _decode(step: Callable[[Tensor, Any], Any], inputs: Sequence[Any], state: An
     return outputs, state
 
 
+@export("contrib.legacy_seq2seq.rnn_decoder")
 def rnn_decoder(
     decoder_inputs: Sequence[Any], initial_state: Any, cell: Any, loop_function: Any = None, scope: Any = None
 ) -> Decoded:
@@ -47,6 +49,7 @@ def rnn_decoder(
         return _decode(cell, decoder_inputs, initial_state, loop_function)
 
 
+@export("contrib.legacy_seq2seq.attention_decoder")
 def attention_decoder(
     decoder_inputs: Sequence[Any],
     initial_state: Any,
@@ -86,6 +89,7 @@ def attention_decoder(
         return _decode(step, decoder_inputs, initial_state, loop_function)
 
 
+@export("contrib.legacy_seq2seq.basic_rnn_seq2seq")
 def basic_rnn_seq2seq(
     encoder_inputs: Any, decoder_inputs: Any, cell: Any, dtype: Any = dtypes.float32, scope: Any = None
 ) -> Decoded:
@@ -94,6 +98,7 @@ def basic_rnn_seq2seq(
         return rnn_decoder(decoder_inputs, static_rnn(copy.deepcopy(cell), encoder_inputs, dtype=dtype)[1], cell)
 
 
+@export("contrib.legacy_seq2seq.tied_rnn_seq2seq")
 def tied_rnn_seq2seq(
     encoder_inputs: Any,
     decoder_inputs: Any,
@@ -121,6 +126,7 @@ def _embedded(ids: Any, shape: list[int], projection: Any, feed_previous: bool, 
     return [embedding_lookup(table, x) for x in ids], likeliest if feed_previous else None
 
 
+@export("contrib.legacy_seq2seq.embedding_rnn_decoder")
 def embedding_rnn_decoder(
     decoder_inputs: Any,
     initial_state: Any,
@@ -139,6 +145,7 @@ def embedding_rnn_decoder(
         return rnn_decoder(inputs, initial_state, cell, loop)
 
 
+@export("contrib.legacy_seq2seq.embedding_attention_decoder")
 def embedding_attention_decoder(
     decoder_inputs: Any,
     initial_state: Any,
@@ -177,6 +184,7 @@ def _fed_either_way(decode: Callable[[bool, bool], Decoded], feed_previous: Any,
     return results[:-count], nest.pack_sequence_as(state, results[-count:])
 
 
+@export("contrib.legacy_seq2seq.embedding_rnn_seq2seq")
 def embedding_rnn_seq2seq(
     encoder_inputs: Any,
     decoder_inputs: Any,
@@ -203,6 +211,7 @@ def embedding_rnn_seq2seq(
         return _fed_either_way(decode, feed_previous, state)
 
 
+@export("contrib.legacy_seq2seq.embedding_attention_seq2seq")
 def embedding_attention_seq2seq(
     encoder_inputs: Any,
     decoder_inputs: Any,
@@ -233,6 +242,7 @@ def embedding_attention_seq2seq(
         return _fed_either_way(decode, feed_previous, state)
 
 
+@export("contrib.legacy_seq2seq.sequence_loss_by_example")
 def sequence_loss_by_example(
     logits: Sequence[Any],
     targets: Sequence[Any],
@@ -255,6 +265,7 @@ def sequence_loss_by_example(
         return total / (maths.add_n(weights) + WEIGHT_EPSILON) if average_across_timesteps else total
 
 
+@export("contrib.legacy_seq2seq.sequence_loss")
 def sequence_loss(
     logits: Sequence[Any],
     targets: Sequence[Any],
@@ -271,6 +282,7 @@ def sequence_loss(
         return total / maths.cast(arrays.shape(targets[0])[0], total.dtype) if average_across_batch else total
 
 
+@export("contrib.legacy_seq2seq.model_with_buckets")
 def model_with_buckets(
     encoder_inputs: Sequence[Any],
     decoder_inputs: Sequence[Any],

@@ -6,18 +6,20 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend import nest
+from fuseflow.exports import export
 from fuseflow.frontend.control import TensorArray, while_loop
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.recurrent.base import batch_of_zeros, batch_size_of, check_cell, row_shape
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.frontend.variables.sharing import variable_scope
 
 DEFAULT_PARALLEL_ITERATIONS = 32
 
 
+@export("contrib.rnn.transpose_batch_time")
 def transpose_batch_time(x: Tensor) -> Tensor:
     """`x` with its first two axes swapped."""
     if (rank := x.shape.rank) is None:
@@ -72,6 +74,7 @@ def _state_dtype(state: Any) -> Any:
     return found.pop()
 
 
+@export("nn.dynamic_rnn")
 def dynamic_rnn(
     cell: Any,
     inputs: Any,
@@ -129,6 +132,7 @@ def check_steps(inputs: Any) -> None:
         raise ValueError("inputs must not be empty")
 
 
+@export("nn.static_rnn", "contrib.rnn.static_rnn")
 def static_rnn(
     cell: Any,
     inputs: Sequence[Any],
@@ -150,6 +154,7 @@ def static_rnn(
         return outputs, state
 
 
+@export("nn.raw_rnn")
 def raw_rnn(
     cell: Any,
     loop_fn: Callable[..., Any],

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from fuseflow.frontend.initializers import constant_initializer, zeros_initializer
+from fuseflow.exports import export
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.maths import matmul, sigmoid, tanh
 from fuseflow.frontend.ops.nn.activations import relu
@@ -13,13 +15,13 @@ from fuseflow.frontend.ops.nn.normalization import batch_normalization
 from fuseflow.frontend.ops.nn.statistics import moments
 from fuseflow.frontend.recurrent.base import LSTMStateTuple, RNNCell, affine, depth_of, projected
 from fuseflow.frontend.recurrent.cells import UnitsCell
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.variables.initializers import constant_initializer, zeros_initializer
 from fuseflow.frontend.variables.sharing import get_variable
 
 VARIANCE_EPSILON = 1e-12  # that of contrib.layers.layer_norm
 
 
+@export("contrib.rnn.NASCell")
 class NASCell(UnitsCell):
     """The cell that the architecture search of Zoph and Le (2017) found."""
 
@@ -61,6 +63,7 @@ class NASCell(UnitsCell):
         return h, LSTMStateTuple(c, h)
 
 
+@export("contrib.rnn.LayerNormBasicLSTMCell")
 class LayerNormBasicLSTMCell(RNNCell):
     """An LSTM with layer normalisation of its gates and memory, and dropout of what is added to the memory."""
 

@@ -9,18 +9,19 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from fuseflow.frontend import nest
+from fuseflow.exports import export
 from fuseflow.frontend.control.tensor_array import TensorArray
-from fuseflow.frontend.initializers import random_uniform_initializer
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.scopes import device, name_scope
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.nn.dropout import dropout
 from fuseflow.frontend.ops.nn.embedding import embedding_lookup
 from fuseflow.frontend.ops.nn.softmax import softmax
 from fuseflow.frontend.ops.random import random_uniform
 from fuseflow.frontend.recurrent.base import LSTMStateTuple, RNNCell, check_cell, depth_of, projected, row_shape
-from fuseflow.frontend.scopes import device, name_scope
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.variables.initializers import random_uniform_initializer
 from fuseflow.frontend.variables.sharing import get_variable, get_variable_scope, variable_scope
 
 
@@ -59,6 +60,7 @@ def _chosen_leaves(visitor: Callable[[Any], Any], state: Any) -> list[bool]:
     return [flag for flags in inner for flag in flags]
 
 
+@export("contrib.rnn.DropoutWrapper", "nn.rnn_cell.DropoutWrapper")
 class DropoutWrapper(_Wrapper):
     """Dropout of a cell's input, output and state, but not of an LSTM's memory.
 
@@ -130,6 +132,7 @@ class DropoutWrapper(_Wrapper):
         return self._dropped("output", output), state
 
 
+@export("contrib.rnn.ResidualWrapper", "nn.rnn_cell.ResidualWrapper")
 class ResidualWrapper(_Wrapper):
     """Adds a cell's input to its output, or joins the two with `residual_fn(input, output)`."""
 
@@ -145,6 +148,7 @@ class ResidualWrapper(_Wrapper):
         return nest.map_structure(operator.add, inputs, outputs), state
 
 
+@export("contrib.rnn.DeviceWrapper", "nn.rnn_cell.DeviceWrapper")
 class DeviceWrapper(_Wrapper):
     """Puts a cell on a device."""
 
@@ -161,6 +165,7 @@ class DeviceWrapper(_Wrapper):
             return self.cell(inputs, state, scope=scope)
 
 
+@export("contrib.rnn.OutputProjectionWrapper")
 class OutputProjectionWrapper(_Wrapper):
     """A dense layer after a cell."""
 
@@ -180,6 +185,7 @@ class OutputProjectionWrapper(_Wrapper):
         return self._activation(output) if self._activation else output, state
 
 
+@export("contrib.rnn.InputProjectionWrapper")
 class InputProjectionWrapper(_Wrapper):
     """A dense layer before a cell. `input_size` is only a hint."""
 
@@ -194,6 +200,7 @@ class InputProjectionWrapper(_Wrapper):
         return self.cell(self._activation(inputs) if self._activation else inputs, state)
 
 
+@export("contrib.rnn.EmbeddingWrapper")
 class EmbeddingWrapper(_Wrapper):
     """An embedding before a cell, whose inputs are then ids."""
 
@@ -223,6 +230,7 @@ def attend(memory: Tensor, keys: Tensor, scorer: Any, query: Any) -> Tensor:
     return maths.reduce_sum(softmax(scores)[:, :, None] * memory, 1)
 
 
+@export("contrib.rnn.AttentionCellWrapper")
 class AttentionCellWrapper(RNNCell):
     """Has a cell attend to its own last `attn_length` outputs."""
 

@@ -15,12 +15,12 @@ from fuseflow.formats import messages
 from fuseflow.formats.bundle_reader import BundleReader
 from fuseflow.formats.bundle_writer import merge_bundles, write_bundle
 from fuseflow.formats.slices import TensorSlice
-from fuseflow.frontend.building import make_operation
-from fuseflow.frontend.lowering import Lowering
-from fuseflow.frontend.registry import not_differentiable, op
-from fuseflow.frontend.shape_rules import always, no_outputs, scalar, unknown
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.graph.building import make_operation
+from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.shape_rules import always, no_outputs, scalar, unknown
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.ir import Value
 
 _STRING = dtypes.string.numpy

@@ -8,14 +8,15 @@ from typing import Any
 
 from fuseflow import errors
 from fuseflow.dtypes import DType
+from fuseflow.exports import export
 from fuseflow.formats import files, messages
 from fuseflow.formats.bundle_reader import BundleReader, entry_shape, find_prefix
 from fuseflow.formats.files import Path
+from fuseflow.frontend.graph.scopes import device, init_scope
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.saving.checkpoint_ops import restore_v2
 from fuseflow.frontend.saving.checkpoint_state import latest_checkpoint
 from fuseflow.frontend.saving.saver_graph import slice_of
-from fuseflow.frontend.scopes import device, init_scope
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.frontend.variables.sharing import shared_variables
 from fuseflow.frontend.variables.updates import assign
 from fuseflow.frontend.variables.variable import Variable
@@ -49,6 +50,7 @@ class CheckpointReader:
         return os.fsencode("".join(lines))
 
 
+@export("train.NewCheckpointReader")
 def NewCheckpointReader(filepattern: Path) -> CheckpointReader:
     """A reader of the checkpoint with this prefix."""
     return CheckpointReader(filepattern)
@@ -64,21 +66,25 @@ def _prefix(ckpt_dir_or_file: Path) -> str:
         raise ValueError(f"Couldn't find a 'checkpoint' file that leads to a checkpoint. {error}") from None
 
 
+@export("train.load_checkpoint")
 def load_checkpoint(ckpt_dir_or_file: Path) -> CheckpointReader:
     """A reader of the checkpoint with this prefix, or of the latest one in this directory."""
     return CheckpointReader(_prefix(ckpt_dir_or_file))
 
 
+@export("train.load_variable")
 def load_variable(ckpt_dir_or_file: Path, name: str) -> Any:
     """The value of one tensor of a checkpoint."""
     return load_checkpoint(ckpt_dir_or_file).get_tensor(name.removesuffix(":0"))
 
 
+@export("train.list_variables")
 def list_variables(ckpt_dir_or_file: Path) -> list[tuple[str, list[int]]]:
     """The name and shape of each tensor of a checkpoint, sorted."""
     return sorted(load_checkpoint(ckpt_dir_or_file).get_variable_to_shape_map().items())
 
 
+@export("train.init_from_checkpoint")
 def init_from_checkpoint(ckpt_dir_or_file: Path, assignment_map: Mapping[str, Any]) -> None:
     """Replaces the initializers of variables with reads of a checkpoint.
 

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from fuseflow import errors
+from fuseflow.exports import export
 from fuseflow.formats import files, messages, paths
 from fuseflow.formats.bundle_writer import remove_bundle
 from fuseflow.formats.files import Path
@@ -23,6 +24,7 @@ def state_path(directory: Path, latest_filename: str | None) -> str:
     return paths.join(directory, latest_filename or "checkpoint")
 
 
+@export("train.generate_checkpoint_state_proto")
 def generate_checkpoint_state_proto(
     save_dir: Path,
     model_checkpoint_path: Path,
@@ -52,6 +54,7 @@ def generate_checkpoint_state_proto(
     )
 
 
+@export("train.update_checkpoint_state")
 def update_checkpoint_state(
     save_dir: Path,
     model_checkpoint_path: Path,
@@ -71,6 +74,7 @@ def update_checkpoint_state(
     write_message(state, state_path(save_dir, latest_filename), as_text=True)
 
 
+@export("train.get_checkpoint_state")
 def get_checkpoint_state(checkpoint_dir: Path, latest_filename: str | None = None) -> Any:
     """The CheckpointState of a directory, with paths that can be opened. None only if it has no state file.
 
@@ -129,6 +133,7 @@ def _located(directory: str, recorded: str) -> str:
     return stated
 
 
+@export("train.latest_checkpoint")
 def latest_checkpoint(checkpoint_dir: Path, latest_filename: str | None = None) -> str | None:
     """The prefix of the checkpoint that was last saved in a directory, or None if there is none to go on from."""
     state, before = get_checkpoint_state(checkpoint_dir, latest_filename), None
@@ -155,16 +160,19 @@ def _main_file(prefix: Path) -> str | None:
     return next(filter(files.exists, [prefix, re.sub(r"-\?{5}-of-", "-00000-of-", prefix)]), None)
 
 
+@export("train.checkpoint_exists")
 def checkpoint_exists(checkpoint_prefix: Path) -> bool:
     """Whether there is a checkpoint with this prefix."""
     return _main_file(checkpoint_prefix) is not None
 
 
+@export("train.get_checkpoint_mtimes")
 def get_checkpoint_mtimes(checkpoint_prefixes: Iterable[Path]) -> list[float]:
     """When each of these checkpoints was written. One that does not exist is left out."""
     return [files.stat(path).mtime_nsec / 1e9 for path in map(_main_file, checkpoint_prefixes) if path is not None]
 
 
+@export("train.remove_checkpoint")
 def remove_checkpoint(
     checkpoint_prefix: Path, checkpoint_format_version: int = 2, meta_graph_suffix: str = "meta"
 ) -> None:

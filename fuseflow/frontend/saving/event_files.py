@@ -12,16 +12,18 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from fuseflow import errors
+from fuseflow.exports import export
 from fuseflow.formats import files, messages, paths
 from fuseflow.formats.message_files import parse_binary
 from fuseflow.formats.records import frame, read_records
-from fuseflow.frontend.scopes import get_default_graph
-from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.graph.scopes import get_default_graph
+from fuseflow.frontend.graph.tensor import Tensor
 
 _log = logging.getLogger("fuseflow")
 _naming = threading.Lock()  # the name of a remote file is taken only once it has been uploaded
 
 
+@export("summary.FileWriter")
 class FileWriter:
     """Writes events to a new file in `logdir`.
 
@@ -158,6 +160,7 @@ def _new_event_file(directory: str, suffix: str) -> tuple[str, BinaryIO]:
             second += 1
 
 
+@export("summary.FileWriterCache")
 class FileWriterCache:
     """One FileWriter for each directory."""
 
@@ -180,6 +183,7 @@ class FileWriterCache:
                 cls._writers.popitem()[1].close()
 
 
+@export("train.summary_iterator")
 def summary_iterator(path: files.Path) -> Iterator[Any]:
     """The Events of a file. One that is still being written ends at its last whole event."""
     for record in read_records(path, may_be_growing=True):

@@ -12,20 +12,21 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
+from fuseflow.exports import export
 from fuseflow.formats import files, messages, paths
 from fuseflow.formats.graph_files import read_graph_file
 from fuseflow.formats.message_files import parse_binary, write_message
-from fuseflow.frontend.exchange import attr_values
-from fuseflow.frontend.exchange.exporter import export_graph
-from fuseflow.frontend.exchange.importer import Importer, as_graph_def, import_nodes
-from fuseflow.frontend.exchange.signatures import signatures
-from fuseflow.frontend.exchange.unsupported import reached_ops
-from fuseflow.frontend.graph import Graph
-from fuseflow.frontend.graph_keys import GraphKeys
+from fuseflow.frontend.graph.graph import Graph
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.scopes import get_default_graph
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graphdef import attr_values
+from fuseflow.frontend.graphdef.exporting.exporter import export_graph
+from fuseflow.frontend.graphdef.importing.importer import Importer, as_graph_def, import_nodes
+from fuseflow.frontend.graphdef.signatures import signatures
+from fuseflow.frontend.graphdef.unsupported import reached_ops
 from fuseflow.frontend.inputs.queue_runner import QueueRunner
 from fuseflow.frontend.saving.saver import Saver
-from fuseflow.frontend.scopes import get_default_graph
-from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.frontend.variables.variable import Variable
 
 _log = logging.getLogger("fuseflow")
@@ -42,6 +43,7 @@ _WRITING_OPS = ("SaveV2", "MergeV2Checkpoints", "WriteFile")
 # Export
 
 
+@export("train.export_meta_graph")
 def export_meta_graph(
     filename: files.Path | None = None,
     meta_info_def: Any = None,
@@ -159,6 +161,7 @@ def _strip_defaults(node: Any) -> None:
 # Import
 
 
+@export("train.import_meta_graph")
 def import_meta_graph(
     meta_graph_or_file: Any,
     clear_devices: bool = False,

@@ -6,17 +6,18 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from fuseflow.exports import export, export_names
 from fuseflow.formats import files, messages, paths
 from fuseflow.formats.graph_files import read_graph_file
 from fuseflow.formats.message_files import parse_binary, write_message
-from fuseflow.frontend.graph_keys import GraphKeys
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.saving import meta_graph
 from fuseflow.frontend.saving.saver import Saver
 from fuseflow.frontend.saving.signature_defs import (
     DEFAULT_SERVING_SIGNATURE_DEF_KEY,
     predict_signature_def,
 )
-from fuseflow.frontend.tensor import Operation, Tensor
 
 SERVING, TRAINING, GPU, TPU = "serve", "train", "gpu", "tpu"
 
@@ -40,6 +41,7 @@ def variables_prefix(export_dir: str) -> str:
 # Loading
 
 
+@export("saved_model.contains_saved_model", "saved_model.loader.maybe_saved_model_directory")
 def contains_saved_model(export_dir: files.Path) -> bool:
     """Whether the directory has the main file of a SavedModel."""
     return any(files.isfile(paths.join(export_dir, name)) for name in _FILENAMES)
@@ -69,6 +71,7 @@ def tagged(model: Any, tags: Iterable[str]) -> Any:
     raise RuntimeError(f"MetaGraphDef associated with tags {sorted(wanted)} could not be found. There are: {available}")
 
 
+@export("saved_model.loader.load")
 def load(
     sess: Any,
     tags: Iterable[str],
@@ -114,6 +117,7 @@ def asset_paths(meta: Any, directory: str) -> dict[str, bytes]:
 # Saving
 
 
+@export("saved_model.Builder", "saved_model.SavedModelBuilder", "saved_model.builder.SavedModelBuilder")
 class SavedModelBuilder:
     """Writes a SavedModel to a directory that is new or empty. The first meta graph brings the variables."""
 
@@ -212,6 +216,7 @@ class SavedModelBuilder:
         return os.fsencode(path)
 
 
+@export("saved_model.simple_save")
 def simple_save(
     session: Any,
     export_dir: files.Path,
@@ -224,3 +229,12 @@ def simple_save(
     builder, assets = SavedModelBuilder(export_dir), session.graph.get_collection(GraphKeys.ASSET_FILEPATHS)
     builder.add_meta_graph_and_variables(session, [SERVING], signatures, assets, legacy_init_op, clear_devices=True)
     builder.save()
+
+
+export_names(
+    __name__,
+    "ASSETS_DIRECTORY ASSETS_KEY LEGACY_INIT_OP_KEY MAIN_OP_KEY SAVED_MODEL_FILENAME_PB"
+    " SAVED_MODEL_FILENAME_PBTXT SAVED_MODEL_SCHEMA_VERSION VARIABLES_DIRECTORY VARIABLES_FILENAME",
+    "saved_model.constants",
+)
+export_names(__name__, "GPU SERVING TPU TRAINING", "saved_model.tag_constants")

@@ -14,21 +14,23 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
+from fuseflow.exports import export
 from fuseflow.formats import messages, paths
 from fuseflow.formats.bundle_reader import BundleReader, find_prefix
 from fuseflow.formats.files import Path
 from fuseflow.formats.message_files import write_message
-from fuseflow.frontend.graph_keys import GraphKeys
-from fuseflow.frontend.pruning import needed_ops
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.scopes import get_collection
+from fuseflow.frontend.graph.tensor import Operand, Tensor
+from fuseflow.frontend.lowering.pruning import needed_ops
 from fuseflow.frontend.saving import checkpoint_state
 from fuseflow.frontend.saving.checkpoint_ops import path_in, read_outputs
 from fuseflow.frontend.saving.saver_graph import build_saver_ops, saved_variables
-from fuseflow.frontend.scopes import get_collection
-from fuseflow.frontend.tensor import Operand, Tensor
 
 _log = logging.getLogger("fuseflow")
 
 
+@export("train.Saver")
 class Saver:
     """Saves variables to checkpoints and restores them. `restore_sequentially` is only a hint.
 

@@ -7,14 +7,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from fuseflow.formats.slices import TensorSlice
-from fuseflow.frontend.basic_ops import constant, group, identity, placeholder_with_default, with_dependencies
-from fuseflow.frontend.building import make_op
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.device_spec import DeviceSpec
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.device_spec import DeviceSpec
+from fuseflow.frontend.graph.scopes import control_dependencies, device, name_scope
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.ops.basic import constant, group, identity, placeholder_with_default, with_dependencies
 from fuseflow.frontend.saving.checkpoint_ops import restore_v2, save_v2
-from fuseflow.frontend.scopes import control_dependencies, device, name_scope
-from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.frontend.variables.updates import assign
 from fuseflow.frontend.variables.variable import Variable
 

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from fuseflow import dtypes
+from fuseflow.exports import export, export_names
 from fuseflow.formats import messages
 from fuseflow.formats.tensors import shape_to_proto
-from fuseflow.frontend.graph import Graph
-from fuseflow.frontend.scopes import get_default_graph
-from fuseflow.frontend.sparse_tensor import SparseTensor
-from fuseflow.frontend.tensor import Operand, Tensor
+from fuseflow.frontend.graph.graph import Graph
+from fuseflow.frontend.graph.scopes import get_default_graph
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.tensor import Operand, Tensor
 
 DEFAULT_SERVING_SIGNATURE_DEF_KEY = "serving_default"
 CLASSIFY_INPUTS = PREDICT_INPUTS = REGRESS_INPUTS = "inputs"
@@ -25,6 +26,7 @@ REGRESS_METHOD_NAME = "tensorflow/serving/regress"
 _SPARSE_PARTS = ("indices", "values", "dense_shape")
 
 
+@export("saved_model.utils.build_tensor_info")
 def build_tensor_info(tensor: Any) -> Any:
     """The TensorInfo of a tensor, a variable or a SparseTensor."""
     if not isinstance(tensor, Operand | SparseTensor):
@@ -39,6 +41,7 @@ def build_tensor_info(tensor: Any) -> Any:
     return info
 
 
+@export("saved_model.utils.get_tensor_from_tensor_info")
 def get_tensor_from_tensor_info(tensor_info: Any, graph: Graph | None = None, import_scope: str | None = None) -> Any:
     """The tensor or the SparseTensor that a TensorInfo describes."""
 
@@ -53,6 +56,7 @@ def get_tensor_from_tensor_info(tensor_info: Any, graph: Graph | None = None, im
     return tensor(tensor_info.name)
 
 
+@export("saved_model.signature_def_utils.build_signature_def")
 def build_signature_def(
     inputs: Mapping[str, Any] | None = None, outputs: Mapping[str, Any] | None = None, method_name: str | None = None
 ) -> Any:
@@ -76,16 +80,19 @@ _NEEDS = {
 }
 
 
+@export("saved_model.signature_def_utils.predict_signature_def")
 def predict_signature_def(inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> Any:
     """The signature of a function from some tensors to others, each by name."""
     return _signature(inputs or {}, outputs or {}, PREDICT_METHOD_NAME)
 
 
+@export("saved_model.signature_def_utils.regression_signature_def")
 def regression_signature_def(examples: Tensor, predictions: Tensor) -> Any:
     """The signature of a function from serialized Examples to numbers."""
     return _signature({REGRESS_INPUTS: examples}, {REGRESS_OUTPUTS: predictions}, REGRESS_METHOD_NAME)
 
 
+@export("saved_model.signature_def_utils.classification_signature_def")
 def classification_signature_def(examples: Tensor, classes: Tensor | None, scores: Tensor | None) -> Any:
     """The signature of a function from serialized Examples to the names of classes, their scores, or both."""
     outputs = {CLASSIFY_OUTPUT_CLASSES: classes, CLASSIFY_OUTPUT_SCORES: scores}
@@ -93,6 +100,7 @@ def classification_signature_def(examples: Tensor, classes: Tensor | None, score
     return _signature({CLASSIFY_INPUTS: examples}, given, CLASSIFY_METHOD_NAME)
 
 
+@export("saved_model.signature_def_utils.is_valid_signature")
 def is_valid_signature(signature_def: Any) -> bool:
     """Whether TensorFlow Serving can serve it."""
     if signature_def is None or not (signature_def.inputs and signature_def.outputs):
@@ -110,3 +118,12 @@ def is_valid_signature(signature_def: Any) -> bool:
     if allowed is None:
         return signature_def.method_name == PREDICT_METHOD_NAME
     return inputs == {CLASSIFY_INPUTS: int(dtypes.string)} and outputs.items() <= allowed.items()
+
+
+export_names(
+    __name__,
+    "CLASSIFY_INPUTS CLASSIFY_METHOD_NAME CLASSIFY_OUTPUT_CLASSES CLASSIFY_OUTPUT_SCORES"
+    " DEFAULT_SERVING_SIGNATURE_DEF_KEY PREDICT_INPUTS PREDICT_METHOD_NAME PREDICT_OUTPUTS REGRESS_INPUTS"
+    " REGRESS_METHOD_NAME REGRESS_OUTPUTS",
+    "saved_model.signature_constants",
+)

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from fuseflow.dtypes import as_dtype
+from fuseflow.exports import export
 from fuseflow.formats import messages
 from fuseflow.formats.tensors import shape_to_proto, tensor_from_proto, tensor_to_proto
-from fuseflow.frontend.constant_arrays import to_array
-
-__all__ = ["make_ndarray", "make_tensor_proto"]
+from fuseflow.frontend.graph.constant_arrays import to_array
 
 
+@export("make_tensor_proto")
 def make_tensor_proto(
     values: Any, dtype: Any = None, shape: Any = None, verify_shape: bool = False, allow_broadcast: bool = False
 ) -> Any:
@@ -36,6 +36,7 @@ def make_tensor_proto(
     return proto
 
 
+@export("make_ndarray")
 def make_ndarray(tensor: Any) -> np.ndarray:
     """The value of a TensorProto, in a new array."""
     return tensor_from_proto(tensor).copy()

@@ -6,12 +6,14 @@ import itertools
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from fuseflow.frontend.device_spec import DeviceSpec
-from fuseflow.frontend.tensor import Operation
+from fuseflow.exports import export
+from fuseflow.frontend.graph.device_spec import DeviceSpec
+from fuseflow.frontend.graph.tensor import Operation
 
 _STATE_OPS = ("Variable", "VariableV2", "VarHandleOp", "MutableHashTable", "MutableHashTableV2")
 
 
+@export("train.ClusterSpec")
 class ClusterSpec:
     """For each job, the addresses of its tasks: a list, or a dictionary by task index."""
 
@@ -66,6 +68,7 @@ class ClusterSpec:
         return f"ClusterSpec({self.as_dict()})"
 
 
+@export("train.replica_device_setter")
 def replica_device_setter(
     ps_tasks: int = 0,
     ps_device: str = "/job:ps",

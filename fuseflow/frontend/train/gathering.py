@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.frontend.blocking import BLOCKING, UNBLOCKING
+from fuseflow.frontend.graph.shape_rules import always, scalar
 from fuseflow.frontend.inputs.buffers import Buffer
 from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, invalid, request_of, resource_op, stateful_op
-from fuseflow.frontend.lowering import Lowering
-from fuseflow.frontend.resources import Request, Resources
-from fuseflow.frontend.shape_rules import always, scalar
+from fuseflow.frontend.lowering.blocking import BLOCKING, UNBLOCKING
+from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.lowering.resources import Request, Resources
 from fuseflow.ir import Value
 
 BLOCKING.update(("ReplicaTakeMean", "ReplicaTakeToken"))

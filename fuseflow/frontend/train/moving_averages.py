@@ -6,12 +6,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend import initializers
-from fuseflow.frontend.basic_ops import group
-from fuseflow.frontend.conversion import convert_to_tensor, is_tensor
-from fuseflow.frontend.graph_keys import GraphKeys
-from fuseflow.frontend.ops import maths
-from fuseflow.frontend.scopes import (
+from fuseflow.exports import export
+from fuseflow.frontend.graph.conversion import convert_to_tensor, is_tensor
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.scopes import (
     add_to_collection,
     colocate_with,
     get_collection,
@@ -19,8 +17,11 @@ from fuseflow.frontend.scopes import (
     init_scope,
     name_scope,
 )
-from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.ops import maths
+from fuseflow.frontend.ops.basic import group
 from fuseflow.frontend.train import slots
+from fuseflow.frontend.variables import initializers
 from fuseflow.frontend.variables.sharing import get_variable, variable_scope
 from fuseflow.frontend.variables.updates import assign_sub
 from fuseflow.frontend.variables.variable import Variable
@@ -58,6 +59,7 @@ def _hidden_variable(scope: Any, name: str, shape: Any, dtype: Any) -> Variable:
     return get_variable(unique, shape, dtype, initializers.Zeros(), trainable=False)
 
 
+@export("train.ExponentialMovingAverage")
 class ExponentialMovingAverage:
     """Keeps moving averages in variables of their own. That of a variable starts as it does, and a tensor's at zero.
 

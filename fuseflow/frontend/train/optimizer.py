@@ -7,28 +7,39 @@ from typing import Any
 
 from fuseflow import dtypes
 from fuseflow.dtypes import DType
-from fuseflow.frontend import basic_ops, nest
-from fuseflow.frontend.building import FLOATS
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.gradients import gradients
-from fuseflow.frontend.graph import Graph
-from fuseflow.frontend.graph_keys import GraphKeys
-from fuseflow.frontend.indexed_slices import IndexedSlices, convert_to_tensor_or_indexed_slices
+from fuseflow.exports import export
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.building import FLOATS
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.gradients import gradients
+from fuseflow.frontend.graph.graph import Graph
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.indexed_slices import IndexedSlices, convert_to_tensor_or_indexed_slices
+from fuseflow.frontend.graph.scopes import (
+    colocate_with,
+    control_dependencies,
+    get_default_graph,
+    init_scope,
+    name_scope,
+)
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.ops import arrays
-from fuseflow.frontend.scopes import colocate_with, control_dependencies, get_default_graph, init_scope, name_scope
-from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.ops import basic as basic_ops
 from fuseflow.frontend.train import slots
 from fuseflow.frontend.variables.updates import assign_add
 from fuseflow.frontend.variables.variable import Variable
 
 
+@export("train.Optimizer")
 class Optimizer:
     """Turns gradients into an op that updates variables.
 
     A subclass defines `_apply_dense` and `_apply_sparse`, and may define `_create_slots`, `_prepare` and `_finish`.
     """
 
-    GATE_NONE, GATE_OP, GATE_GRAPH = range(3)
+    GATE_NONE = 0
+    GATE_OP = 1
+    GATE_GRAPH = 2
 
     def __init__(self, use_locking: bool, name: str) -> None:
         if not name:

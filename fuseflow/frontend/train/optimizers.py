@@ -10,13 +10,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import group
-from fuseflow.frontend.building import FLOATS, convert_alike, convert_index, make_operation
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.indexed_slices import IndexedSlices
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import FLOATS, convert_alike, convert_index, make_operation
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.scopes import colocate_with, control_dependencies, get_default_graph
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.scopes import colocate_with, control_dependencies, get_default_graph
-from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.ops.basic import group
 from fuseflow.frontend.train.optimizer import Optimizer
 from fuseflow.frontend.train.update_rules import UPDATE_OPS
 from fuseflow.frontend.variables.updates import scatter_add, scatter_sub
@@ -61,6 +62,7 @@ def _check_positive(name: str, value: float) -> None:
         raise ValueError(f"{name} must be positive, but is {value}")
 
 
+@export("train.GradientDescentOptimizer")
 class GradientDescentOptimizer(_RuleOptimizer):
     """Subtracts the gradient times the learning rate."""
 
@@ -82,6 +84,7 @@ class GradientDescentOptimizer(_RuleOptimizer):
         return self._apply_sparse(grad, var)  # the rule is linear, so repeated rows need no summing
 
 
+@export("train.MomentumOptimizer")
 class MomentumOptimizer(_RuleOptimizer):
     """Gradient descent along a decaying sum of the gradients."""
 
@@ -109,6 +112,7 @@ class MomentumOptimizer(_RuleOptimizer):
         return self._make_update("Momentum", grad, var, ["momentum"], use_nesterov=self._use_nesterov, **scalars)
 
 
+@export("train.AdamOptimizer")
 class AdamOptimizer(_RuleOptimizer):
     """Adam (Kingma and Ba, 2015), with `epsilon` added before the bias is corrected.
 
@@ -173,6 +177,7 @@ class AdamOptimizer(_RuleOptimizer):
         return group(*update_ops, *advances, name=name_scope)
 
 
+@export("train.AdagradOptimizer")
 class AdagradOptimizer(_RuleOptimizer):
     """Adagrad (Duchi et al., 2011): divides each step by the root of the sum of the squared gradients so far."""
 
@@ -198,6 +203,7 @@ class AdagradOptimizer(_RuleOptimizer):
         return self._make_update("Adagrad", grad, var, ["accumulator"], lr=self._learning_rate_tensor)
 
 
+@export("train.AdagradDAOptimizer")
 class AdagradDAOptimizer(_RuleOptimizer):
     """Adagrad with dual averaging: each weight is rebuilt from the sum of its gradients, so L1 gives exact zeros."""
 
@@ -237,6 +243,7 @@ class AdagradDAOptimizer(_RuleOptimizer):
         return self._make_update("AdagradDA", grad, var, slot_names, **self._scalars)
 
 
+@export("train.AdadeltaOptimizer")
 class AdadeltaOptimizer(_RuleOptimizer):
     """Adadelta (Zeiler, 2012): scales each gradient by the size of recent steps over that of recent gradients."""
 
@@ -265,6 +272,7 @@ class AdadeltaOptimizer(_RuleOptimizer):
         return self._make_update("Adadelta", grad, var, ["accum", "accum_update"], **scalars)
 
 
+@export("train.RMSPropOptimizer")
 class RMSPropOptimizer(_RuleOptimizer):
     """Divides each gradient by the root of a moving mean of its square or, if `centered`, of its variance."""
 
@@ -318,6 +326,7 @@ class _PenalisedOptimizer(_RuleOptimizer):
         }
 
 
+@export("train.ProximalGradientDescentOptimizer")
 class ProximalGradientDescentOptimizer(_PenalisedOptimizer):
     """Gradient descent that shrinks the weights after each step (Duchi and Singer, 2009)."""
 
@@ -336,6 +345,7 @@ class ProximalGradientDescentOptimizer(_PenalisedOptimizer):
         return self._make_update("ProximalGradientDescent", grad, var, [], **scalars)
 
 
+@export("train.ProximalAdagradOptimizer")
 class ProximalAdagradOptimizer(_PenalisedOptimizer):
     """Adagrad that shrinks each weight after each step, in proportion to its own learning rate."""
 
@@ -361,6 +371,7 @@ class ProximalAdagradOptimizer(_PenalisedOptimizer):
         return self._make_update("ProximalAdagrad", grad, var, ["accumulator"], **scalars)
 
 
+@export("train.FtrlOptimizer")
 class FtrlOptimizer(_PenalisedOptimizer):
     """Follow the regularised leader (McMahan et al., 2013). Shrinkage is an L2 penalty on the loss itself."""
 

@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import identity
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths, random
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.ops.basic import identity
 
 
 @contextmanager
@@ -36,6 +37,7 @@ def _half_wave(fraction: Tensor) -> Tensor:
     return 0.5 * (1.0 + maths.cos(math.pi * fraction))
 
 
+@export("train.exponential_decay")
 def exponential_decay(
     learning_rate: Any,
     global_step: Any,
@@ -50,6 +52,7 @@ def exponential_decay(
         return maths.multiply(rate, decay ** _periods(step, steps, staircase), name=scope)
 
 
+@export("train.natural_exp_decay")
 def natural_exp_decay(
     learning_rate: Any,
     global_step: Any,
@@ -63,6 +66,7 @@ def natural_exp_decay(
     return exponential_decay(learning_rate, global_step, decay_steps, factor, staircase, name)
 
 
+@export("train.inverse_time_decay")
 def inverse_time_decay(
     learning_rate: Any,
     global_step: Any,
@@ -77,6 +81,7 @@ def inverse_time_decay(
         return maths.div(rate, 1 + decay * _periods(step, steps, staircase), name=scope)
 
 
+@export("train.polynomial_decay")
 def polynomial_decay(
     learning_rate: Any,
     global_step: Any,
@@ -97,6 +102,7 @@ def polynomial_decay(
         return maths.add((rate - end) * (1 - step / steps) ** exponent, end, name=scope)
 
 
+@export("train.cosine_decay")
 def cosine_decay(
     learning_rate: Any, global_step: Any, decay_steps: Any, alpha: Any = 0.0, name: str | None = None
 ) -> Tensor:
@@ -106,6 +112,7 @@ def cosine_decay(
         return maths.multiply(rate, (1 - alpha) * wave + alpha, name=scope)
 
 
+@export("train.cosine_decay_restarts")
 def cosine_decay_restarts(
     learning_rate: Any,
     global_step: Any,
@@ -128,6 +135,7 @@ def cosine_decay_restarts(
         return maths.multiply(rate, (1 - floor) * wave + floor, name=scope)
 
 
+@export("train.linear_cosine_decay")
 def linear_cosine_decay(
     learning_rate: Any,
     global_step: Any,
@@ -143,6 +151,7 @@ def linear_cosine_decay(
         return _linear_cosine(scope, *values)
 
 
+@export("train.noisy_linear_cosine_decay")
 def noisy_linear_cosine_decay(
     learning_rate: Any,
     global_step: Any,
@@ -171,6 +180,7 @@ def _linear_cosine(
     return maths.multiply(rate, (offset + line) * wave + floor, name=name)
 
 
+@export("train.piecewise_constant", "train.piecewise_constant_decay")
 def piecewise_constant(x: Any, boundaries: Sequence[Any], values: Sequence[Any], name: str | None = None) -> Tensor:
     """`values[i]` for the first `i` with `x <= boundaries[i]`, or else the last value."""
     if len(boundaries) != len(values) - 1:

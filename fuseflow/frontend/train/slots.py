@@ -5,11 +5,11 @@ from __future__ import annotations
 from contextlib import nullcontext
 from typing import Any
 
-from fuseflow.frontend import initializers
-from fuseflow.frontend.basic_ops import constant
+from fuseflow.frontend.graph.scopes import colocate_with, name_scope
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays
-from fuseflow.frontend.scopes import colocate_with, name_scope
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.ops.basic import constant
+from fuseflow.frontend.variables import initializers
 from fuseflow.frontend.variables.sharing import get_variable, variable_scope
 from fuseflow.frontend.variables.variable import Variable
 

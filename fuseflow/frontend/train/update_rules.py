@@ -13,13 +13,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from fuseflow import errors
-from fuseflow.frontend.registry import not_differentiable, op
-from fuseflow.frontend.tensor import Operation
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.tensor import Operation
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.ir import Value
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering, VariableRef
+    from fuseflow.frontend.lowering.lowering import Lowering, VariableRef
 
 Rule = Callable[..., Sequence[Value]]
 

@@ -5,23 +5,24 @@ from __future__ import annotations
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import constant
-from fuseflow.frontend.default_session import Session
-from fuseflow.frontend.graph import Graph
-from fuseflow.frontend.graph_keys import GraphKeys
-from fuseflow.frontend.scopes import get_default_graph
-from fuseflow.frontend.tensor import Operand
+from fuseflow.exports import export
+from fuseflow.frontend.graph.default_session import Session
+from fuseflow.frontend.graph.graph import Graph
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.scopes import get_default_graph
+from fuseflow.frontend.graph.tensor import Operand
+from fuseflow.frontend.ops.basic import constant
 from fuseflow.frontend.variables.sharing import get_variable
 from fuseflow.frontend.variables.variable import Variable, VariableAggregation
 
-__all__ = ["assert_global_step", "create_global_step", "get_global_step", "get_or_create_global_step", "global_step"]
 
-
+@export("train.global_step")
 def global_step(sess: Session, global_step_tensor: Any) -> int:
     """The value of the global step, as a Python integer."""
     return int(sess.run(global_step_tensor))
 
 
+@export("train.assert_global_step", "contrib.framework.assert_global_step")
 def assert_global_step(global_step_tensor: Any) -> None:
     """Raises TypeError unless this is a scalar integer variable or tensor."""
     step: Any = global_step_tensor
@@ -33,6 +34,7 @@ def assert_global_step(global_step_tensor: Any) -> None:
         raise TypeError(f'Existing "global_step" is not scalar: {step.shape}')
 
 
+@export("train.get_global_step", "contrib.framework.get_global_step")
 def get_global_step(graph: Graph | None = None) -> Any:
     """The one item of the GLOBAL_STEP collection, or else the tensor named "global_step:0", or else None."""
     graph = graph or get_default_graph()
@@ -47,6 +49,7 @@ def get_global_step(graph: Graph | None = None) -> Any:
     return step
 
 
+@export("train.create_global_step", "contrib.framework.create_global_step")
 def create_global_step(graph: Graph | None = None) -> Variable:
     """A new global step, an int64 that starts at 0."""
     graph = graph or get_default_graph()
@@ -64,6 +67,7 @@ def create_global_step(graph: Graph | None = None) -> Variable:
         )
 
 
+@export("train.get_or_create_global_step", "contrib.framework.get_or_create_global_step")
 def get_or_create_global_step(graph: Graph | None = None) -> Any:
     """The global step, which is made if there is none."""
     step = get_global_step(graph)

@@ -8,64 +8,66 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import group, no_op
-from fuseflow.frontend.building import make_op
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.graph_keys import GraphKeys
-from fuseflow.frontend.lowering import Lowering
-from fuseflow.frontend.registry import not_differentiable, op
-from fuseflow.frontend.scopes import get_collection, name_scope
-from fuseflow.frontend.shape_rules import always
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.scopes import get_collection, name_scope
+from fuseflow.frontend.graph.shape_rules import always
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.ops.basic import group, no_op
 from fuseflow.frontend.variables.updates import is_variable_initialized
 from fuseflow.frontend.variables.variable import Variable
 from fuseflow.ir import Value
 
-__all__ = [
-    "all_variables", "assert_variables_initialized", "global_variables", "global_variables_initializer",
-    "initialize_all_variables", "initialize_local_variables", "initialize_variables", "local_variables",
-    "local_variables_initializer", "model_variables", "moving_average_variables", "report_uninitialized_variables",
-    "trainable_variables", "variables_initializer",
-]  # fmt: skip
 
-
+@export("all_variables", "global_variables")
 def global_variables(scope: str | None = None) -> list[Variable]:
     """The variables that make up the model's state; with `scope`, those whose names start with that pattern."""
     return get_collection(GraphKeys.GLOBAL_VARIABLES, scope)
 
 
+@export("local_variables")
 def local_variables(scope: str | None = None) -> list[Variable]:
     """The variables that are not saved, such as the counters of metrics."""
     return get_collection(GraphKeys.LOCAL_VARIABLES, scope)
 
 
+@export("trainable_variables")
 def trainable_variables(scope: str | None = None) -> list[Variable]:
     """The variables that optimizers update by default."""
     return get_collection(GraphKeys.TRAINABLE_VARIABLES, scope)
 
 
+@export("model_variables")
 def model_variables(scope: str | None = None) -> list[Variable]:
     """The variables that were marked as needed for inference."""
     return get_collection(GraphKeys.MODEL_VARIABLES, scope)
 
 
+@export("moving_average_variables")
 def moving_average_variables(scope: str | None = None) -> list[Variable]:
     """The variables of which a moving average is kept."""
     return get_collection(GraphKeys.MOVING_AVERAGE_VARIABLES, scope)
 
 
+@export("initialize_variables", "variables_initializer", "initializers.variables")
 def variables_initializer(var_list: Iterable[Variable], name: str = "init") -> Operation:
     """An op that gives each of these variables its initial value."""
     initializers = [variable.initializer for variable in var_list or ()]
     return group(initializers, name=name) if initializers else no_op(name)
 
 
+@export("global_variables_initializer", "initialize_all_variables", "initializers.global_variables")
 def global_variables_initializer() -> Operation:
     """An op that initialises the global variables that exist now."""
     return variables_initializer(global_variables())
 
 
+@export("initialize_local_variables", "local_variables_initializer", "initializers.local_variables")
 def local_variables_initializer() -> Operation:
     """An op that initialises the local variables that exist now."""
     return variables_initializer(local_variables())
@@ -81,6 +83,7 @@ def _or_all(var_list: Iterable[Any] | None) -> list[Any]:
     return global_variables() + local_variables() if var_list is None else list(var_list)
 
 
+@export("report_uninitialized_variables")
 def report_uninitialized_variables(
     var_list: Iterable[Variable] | None = None, name: str = "report_uninitialized_variables"
 ) -> Tensor:
@@ -100,6 +103,7 @@ def lower_uninitialized_names(b: Lowering, *flags: Value, names: tuple[str, ...]
 not_differentiable("UninitializedNames")
 
 
+@export("assert_variables_initialized")
 def assert_variables_initialized(var_list: Iterable[Variable] | None = None) -> Tensor | None:
     """A tensor that raises FailedPreconditionError if one of these variables has no value. None if there are none."""
     ranks = [make_op("Rank", [variable.read_value()]) for variable in _or_all(var_list)]

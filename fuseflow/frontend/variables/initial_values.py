@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from fuseflow.frontend.building import make_op
-from fuseflow.frontend.lowering import Lowering, VariableRef
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.shape_rules import same_as_input
-from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.shape_rules import same_as_input
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.lowering.lowering import Lowering, VariableRef
 from fuseflow.ir import Value
 
 # They ask about a variable's state, so they must keep the variable itself.

@@ -14,12 +14,11 @@ from typing import Any
 
 from fuseflow import dtypes
 from fuseflow.dtypes import DType, as_dtype
-from fuseflow.frontend.basic_ops import constant
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.graph import made_at
-from fuseflow.frontend.graph_keys import GraphKeys
-from fuseflow.frontend.initializers import glorot_uniform_initializer
-from fuseflow.frontend.scopes import (
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.graph import made_at
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.scopes import (
     add_to_collection,
     get_collection,
     get_collection_ref,
@@ -28,13 +27,10 @@ from fuseflow.frontend.scopes import (
     init_scope,
     name_scope,
 )
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.ops.basic import constant
+from fuseflow.frontend.variables.initializers import glorot_uniform_initializer
 from fuseflow.frontend.variables.variable import Variable, VariableAggregation, VariableSynchronization
-
-__all__ = [
-    "AUTO_REUSE", "VariableScope", "get_local_variable", "get_variable", "get_variable_scope", "no_regularizer",
-    "variable_op_scope", "variable_scope",
-]  # fmt: skip
 
 Getter = Callable[..., Any]
 
@@ -52,6 +48,7 @@ _DEFAULTS = (
 )  # fmt: skip
 
 
+@export("VariableScope")
 class VariableScope:
     """A prefix for the names of variables, whether they are reused, and the defaults for new ones."""
 
@@ -134,6 +131,7 @@ class _SharedVariables(dict[str, Variable]):
     """The variables that `get_variable` has made, by name."""
 
 
+@export("get_variable_scope")
 def get_variable_scope() -> VariableScope:
     """This thread's current variable scope."""
     return _of_graph(_OpenScopes).current
@@ -142,6 +140,7 @@ def get_variable_scope() -> VariableScope:
 # Scopes
 
 
+@export("variable_scope")
 class variable_scope:
     """A context that prefixes the names given to `get_variable`, and sets its defaults. It yields a VariableScope.
 
@@ -249,6 +248,7 @@ class _Entry:
                 del scopes.entries[name]
 
 
+@export("variable_op_scope")
 def variable_op_scope(
     values: Iterable[Any], name_or_scope: Any, default_name: str | None = None, *args: Any, **kwargs: Any
 ) -> AbstractContextManager[VariableScope]:
@@ -259,10 +259,12 @@ def variable_op_scope(
 # Variables
 
 
+@export("no_regularizer")
 def no_regularizer(_: Any) -> None:
     """A regularizer that adds no loss, to switch off that of the scope."""
 
 
+@export("get_variable")
 def get_variable(
     name: str,
     shape: Any = None,
@@ -308,6 +310,7 @@ def get_variable(
         return getter(_find_or_make, **settings)
 
 
+@export("get_local_variable")
 @functools.wraps(get_variable, assigned=())
 def get_local_variable(*args: Any, **kwargs: Any) -> Any:
     """`get_variable` for a local variable, which is never trainable."""
@@ -408,3 +411,6 @@ def _bound(initializer: Any, name: str, shape: TensorShape, dtype: DType) -> Cal
         initializer = glorot_uniform_initializer()
     extra = {"partition_info": None} if _takes(initializer, "partition_info") else {}
     return lambda: initializer(shape.as_list(), dtype=dtype, **extra)
+
+
+export_names(__name__, "AUTO_REUSE", "")

@@ -6,12 +6,11 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from fuseflow.frontend.graph_keys import GraphKeys
-from fuseflow.frontend.scopes import get_collection, get_collection_ref
+from fuseflow.exports import export
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.scopes import get_collection, get_collection_ref
 from fuseflow.frontend.variables.sharing import VariableScope, variable_scope
 from fuseflow.frontend.variables.variable import Variable
-
-__all__ = ["make_template"]
 
 
 class Template:
@@ -78,6 +77,7 @@ class Template:
     weights, trainable_weights, non_trainable_weights = variables, trainable_variables, non_trainable_variables
 
 
+@export("make_template")
 def make_template(
     name_: str,
     func_: Callable[..., Any],

@@ -7,24 +7,19 @@ from typing import Any
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
-from fuseflow.frontend.building import INDICES, NUMBERS, check_dtype, convert_alike, convert_index, make_op
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.lowering import Lowering, VariableRef
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.building import INDICES, NUMBERS, check_dtype, convert_alike, convert_index, make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.scopes import colocate_with, name_scope
+from fuseflow.frontend.graph.shape_rules import always, same_as_all_inputs, same_as_input, scalar
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering, VariableRef
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.arrays.gathering import coordinates
 from fuseflow.frontend.ops.arrays.slicing import strided_box
-from fuseflow.frontend.registry import not_differentiable, op
-from fuseflow.frontend.scopes import colocate_with, name_scope
-from fuseflow.frontend.shape_rules import always, same_as_all_inputs, same_as_input, scalar
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Region, Symbol, Value
-
-__all__ = [
-    "assign", "assign_add", "assign_sub", "batch_scatter_update", "count_up_to", "is_variable_initialized",
-    "scatter_add", "scatter_div", "scatter_max", "scatter_min", "scatter_mul", "scatter_nd_add", "scatter_nd_sub",
-    "scatter_nd_update", "scatter_sub", "scatter_update",
-]  # fmt: skip
 
 
 @op("VariableV2", shape=lambda op: op.attrs["shape"], dtype=lambda op: op.attrs["dtype"]._as_ref, stateful=True)
@@ -75,6 +70,7 @@ def writable(b: Lowering, ref: VariableRef | Value) -> VariableRef:
 # Whole variables
 
 
+@export("assign")
 def assign(
     ref: Any, value: Any, validate_shape: bool | None = None, use_locking: bool | None = None, name: str | None = None
 ) -> Tensor:
@@ -103,11 +99,13 @@ def lower_assign(b: Lowering, ref: VariableRef, value: Value, *, validate_shape:
     return ref
 
 
+@export("assign_add")
 def assign_add(ref: Any, value: Any, use_locking: bool | None = None, name: str | None = None) -> Tensor:
     """Adds `value`, of the same shape, to a variable."""
     return _update_of(ref, "AssignAdd", NUMBERS, {"value": value}, name, use_locking=bool(use_locking))
 
 
+@export("assign_sub")
 def assign_sub(ref: Any, value: Any, use_locking: bool | None = None, name: str | None = None) -> Tensor:
     """Subtracts `value`, of the same shape, from a variable."""
     return _update_of(ref, "AssignSub", NUMBERS, {"value": value}, name, use_locking=bool(use_locking))
@@ -122,6 +120,7 @@ def lower_assign_change(b: Lowering, ref: VariableRef, change: Value, *, use_loc
     return ref
 
 
+@export("count_up_to")
 def count_up_to(ref: Any, limit: int, name: str | None = None) -> Tensor:
     """The value of a scalar integer variable, which then grows by one. At `limit` it raises OutOfRangeError."""
     with name_scope(name, "CountUpTo", [ref]) as scope, colocate_with(ref := as_mutable("CountUpTo", ref, INDICES)):
@@ -136,6 +135,7 @@ def lower_count_up_to(b: Lowering, ref: VariableRef, *, limit: int) -> Value:
     return old
 
 
+@export("is_variable_initialized")
 def is_variable_initialized(variable: Any) -> Tensor:
     """A boolean scalar: whether the variable has a value."""
     op_type = "IsVariableInitialized"
@@ -238,6 +238,7 @@ scatter_nd_add = _scatter("ScatterNdAdd", "add", "Adds to")
 scatter_nd_sub = _scatter("ScatterNdSub", "sub", "Subtracts from")
 
 
+@export("batch_scatter_update")
 def batch_scatter_update(ref: Any, indices: Any, updates: Any, use_locking: bool = True, name: Any = None) -> Tensor:
     """`ref[i, ..., indices[i, ..., j]] = updates[i, ..., j]`: every axis of `indices` but the last is a batch axis."""
     with name_scope(name, "batch_scatter_update", [ref, indices, updates]):
@@ -270,3 +271,11 @@ def lower_slice_assign(b: Lowering, ref: VariableRef, begin: Value, end: Value, 
         raise b.error(errors.UnimplementedError, message, part.shape, box.result_shape)
     b.write(ref, b.update(old, b.reshape(b.conform(part, box.result_shape, message), box.sizes), box.starts, box.steps))
     return ref
+
+
+export_names(
+    __name__,
+    "scatter_add scatter_div scatter_max scatter_min scatter_mul scatter_nd_add scatter_nd_sub scatter_nd_update"
+    " scatter_sub scatter_update",
+    "",
+)

@@ -8,24 +8,24 @@ from collections.abc import Callable
 from typing import Any
 
 from fuseflow.dtypes import DType
+from fuseflow.exports import export
 from fuseflow.formats import messages
-from fuseflow.frontend.basic_ops import identity
-from fuseflow.frontend.building import make_op
-from fuseflow.frontend.conversion import convert_to_tensor, register_tensor_conversion_function
-from fuseflow.frontend.default_session import Session, run_in_session
-from fuseflow.frontend.graph import Graph
-from fuseflow.frontend.graph_keys import GraphKeys
-from fuseflow.frontend.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor, register_tensor_conversion_function
+from fuseflow.frontend.graph.default_session import Session, run_in_session
+from fuseflow.frontend.graph.graph import Graph
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.scopes import colocate_with, device, get_default_graph, graph_of, init_scope, name_scope
+from fuseflow.frontend.graph.tensor import Operand, Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays
-from fuseflow.frontend.scopes import colocate_with, device, get_default_graph, graph_of, init_scope, name_scope
-from fuseflow.frontend.tensor import Operand, Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.ops.basic import identity
 from fuseflow.frontend.variables import updates
 from fuseflow.frontend.variables.initial_values import initialized_value, without_uninitialised_reads
 
-__all__ = ["Variable", "VariableAggregation", "VariableSynchronization"]
 
-
+@export("VariableSynchronization")
 class VariableSynchronization(enum.Enum):
     """When the replicas of a variable are brought into step. With one replica they always are."""
 
@@ -35,6 +35,7 @@ class VariableSynchronization(enum.Enum):
     ON_READ = 3
 
 
+@export("VariableAggregation")
 class VariableAggregation(enum.Enum):
     """How the updates of several replicas combine."""
 
@@ -62,6 +63,7 @@ def _element_method(scatter: Callable[..., Tensor]) -> Callable[..., Tensor]:
     return method
 
 
+@export("Variable")
 class Variable(Operand):
     """A tensor whose value each session keeps between runs. `caching_device` is only a hint."""
 

@@ -13,15 +13,15 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.rank_guesses import Journal
-from fuseflow.frontend.tensor import Operation
+from fuseflow.frontend.graph.tensor import Operation
+from fuseflow.frontend.lowering.rank_guesses import Journal
 from fuseflow.ir.executable import Executable
 from fuseflow.runtime.calls import Call, Feeds, Step
 from fuseflow.runtime.cluster.connections import Connections
 from fuseflow.runtime.cluster.protocol import Declaration, ResourcesAtHand, VariableTypes, shared_name, wait_for
 from fuseflow.runtime.cluster.steps import OnTasks, Stale
-from fuseflow.runtime.constraints import PartitionedStep
-from fuseflow.runtime.devices import DeviceAttributes, Devices
+from fuseflow.runtime.devices.constraints import PartitionedStep
+from fuseflow.runtime.devices.devices import DeviceAttributes, Devices
 from fuseflow.runtime.variables import VariableStore
 
 MAX_STALE_ATTEMPTS = 5  # at a run whose variables other clients keep changing the shapes of

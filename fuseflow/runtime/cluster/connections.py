@@ -15,7 +15,7 @@ from fuseflow.runtime.cluster.network import Channel, Network, host_and_port
 from fuseflow.runtime.cluster.protocol import Description, portable, wait_for
 from fuseflow.runtime.cluster.task import DirectLink, Shortcut, close_when_open, task_in_process
 from fuseflow.runtime.config import ConfigProto, session_config
-from fuseflow.runtime.devices import may_hold
+from fuseflow.runtime.devices.devices import may_hold
 from fuseflow.runtime.threads import spawn
 
 Link = Channel | DirectLink

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from fuseflow import errors
-from fuseflow.frontend.graph import Graph
+from fuseflow.exports import export
+from fuseflow.frontend.graph.graph import Graph
 from fuseflow.frontend.train.clusters import ClusterSpec
 from fuseflow.runtime.cluster.protocol import addresses_of
 from fuseflow.runtime.config import ConfigProto, session_config
@@ -60,6 +61,7 @@ def _results(client: Any, futures: list[Any], workers: list[str]) -> list[Any]:
         time.sleep(POLL_SECONDS)
 
 
+@export("train.run_on_dask")
 def run_on_dask(
     client: Any, function: Callable[[ClusterSpec, int, str], T], ps_tasks: int = 1, config: ConfigProto | None = None
 ) -> list[T]:

@@ -13,14 +13,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.rank_guesses import Ranks
-from fuseflow.frontend.resources import SHARED, Resources
-from fuseflow.frontend.tensor import Operation
+from fuseflow.frontend.graph.tensor import Operation
+from fuseflow.frontend.lowering.rank_guesses import Ranks
+from fuseflow.frontend.lowering.resources import SHARED, Resources
 from fuseflow.frontend.train.clusters import ClusterSpec
 from fuseflow.ir import Origin, Symbol, deadlines
 from fuseflow.passes.partitioning import Segment
 from fuseflow.runtime.config import ConfigProto
-from fuseflow.runtime.devices import DeviceAttributes
+from fuseflow.runtime.devices.devices import DeviceAttributes
 
 VariableTypes = dict[str, tuple[np.dtype, tuple[int, ...]]]
 

@@ -6,6 +6,7 @@ import threading
 from typing import Any, NamedTuple
 
 from fuseflow import errors
+from fuseflow.exports import export
 from fuseflow.frontend.train.clusters import ClusterSpec
 from fuseflow.runtime.cluster.protocol import addresses_of, task_name
 from fuseflow.runtime.config import ConfigProto, session_config
@@ -39,6 +40,7 @@ def _server_def(cluster: Any, job: str | None, index: int | None, protocol: str 
     return ServerDef(cluster, job, index, "grpc")
 
 
+@export("distribute.Server", "train.Server")
 class Server:
     """One task of a cluster. It holds variables and queues, and runs its parts of any session's steps.
 

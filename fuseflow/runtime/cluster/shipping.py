@@ -15,9 +15,9 @@ from typing import Any
 
 import cloudpickle
 
-from fuseflow.frontend.graph import Graph
-from fuseflow.frontend.registry import OpDef, is_defined, op_def
-from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.graph.graph import Graph
+from fuseflow.frontend.graph.registry import OpDef, is_defined, op_def
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.ir import Expr, Origin, Symbol, dims
 
 _EDGES = ("inputs", "control_inputs", "block", "definition")

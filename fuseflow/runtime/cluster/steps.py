@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.rank_guesses import WrongRanks, current_journal
+from fuseflow.frontend.lowering.rank_guesses import WrongRanks, current_journal
 from fuseflow.ir import Symbol, deadlines
 from fuseflow.ir.executable import Runner, Turn
 from fuseflow.passes.partitioning import Segment
@@ -20,9 +20,9 @@ from fuseflow.runtime.cluster.connections import Link
 from fuseflow.runtime.cluster.protocol import Outcome, Program, Request, wait_for
 from fuseflow.runtime.cluster.shipping import pack
 from fuseflow.runtime.cluster.task import DirectLink, aligned
-from fuseflow.runtime.constraints import PartitionedStep
-from fuseflow.runtime.devices import task_of
-from fuseflow.runtime.partitions import fetched, first_values
+from fuseflow.runtime.devices.constraints import PartitionedStep
+from fuseflow.runtime.devices.devices import task_of
+from fuseflow.runtime.devices.partitions import fetched, first_values
 
 if TYPE_CHECKING:
     from fuseflow.runtime.cluster.client import ClusterStore

@@ -14,8 +14,8 @@ import numpy as np
 
 from fuseflow import errors
 from fuseflow.backends.cpu.walker import rest_workers
-from fuseflow.frontend.rank_guesses import Journal, WrongRanks
-from fuseflow.frontend.tensor import Operation
+from fuseflow.frontend.graph.tensor import Operation
+from fuseflow.frontend.lowering.rank_guesses import Journal, WrongRanks
 from fuseflow.runtime.calls import connect_resources
 from fuseflow.runtime.cluster.network import Channel, Network, build, host_and_port
 from fuseflow.runtime.cluster.protocol import (
@@ -31,8 +31,8 @@ from fuseflow.runtime.cluster.protocol import (
 )
 from fuseflow.runtime.cluster.shipping import Unpacker
 from fuseflow.runtime.config import ConfigProto
-from fuseflow.runtime.devices import Devices, may_hold
-from fuseflow.runtime.partitions import Partitions, Run, Values, VariableChanged
+from fuseflow.runtime.devices.devices import Devices, may_hold
+from fuseflow.runtime.devices.partitions import Partitions, Run, Values, VariableChanged
 from fuseflow.runtime.threads import spawn
 from fuseflow.runtime.variables import Turns, VariableStore
 

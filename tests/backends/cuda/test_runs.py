@@ -10,7 +10,7 @@ from helpers import normal
 import fuseflow as tf
 from fuseflow.backends.cuda.device import DeviceArray
 from fuseflow.backends.cuda.frames import Frame
-from fuseflow.runtime.devices import process_gpu
+from fuseflow.runtime.devices.devices import process_gpu
 
 pytestmark = pytest.mark.usefixtures("backend")
 

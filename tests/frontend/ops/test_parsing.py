@@ -6,7 +6,7 @@ from helpers import run
 from real_tensorflow import needs_tensorflow, run_in_tensorflow
 
 import fuseflow as tf
-from fuseflow.frontend.building import make_operation
+from fuseflow.frontend.graph.building import make_operation
 
 
 def example(**lists):

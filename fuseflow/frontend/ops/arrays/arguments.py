@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fuseflow.errors import InvalidArgumentError
-from fuseflow.frontend.building import convert_index, make_op
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.static_values import constant_value, partial_value
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.graph.building import convert_index, make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.static_values import constant_value, partial_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.ir import Builder, Dim, Value, dims
 from fuseflow.ir.known import MAX_KNOWN_SIZE
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 # The inputs of array ops that must be int32 or int64, by their names.
 _INDEX_INPUTS = frozenset({

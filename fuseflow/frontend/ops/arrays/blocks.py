@@ -6,16 +6,17 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from fuseflow.frontend.building import make_op, renamed_argument
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import make_op, renamed_argument
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import Dimension, TensorShape
 from fuseflow.frontend.ops.arrays.arguments import array_op, known_list, of_rank, only_first, require, static_ints
 from fuseflow.frontend.ops.arrays.padding import known_margins, margins
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import Dimension, TensorShape
 from fuseflow.ir import Dim, Value
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = [
     "batch_to_space", "batch_to_space_nd", "depth_to_space", "space_to_batch", "space_to_batch_nd", "space_to_depth",
@@ -49,11 +50,13 @@ def _depth_op(op_type: str, x: Any, block_size: int, name: str | None, data_form
     return make_op(op_type, {"input": x}, name, block_size=int(block_size), data_format=data_format)
 
 
+@export("space_to_depth", "nn.space_to_depth")
 def space_to_depth(input: Any, block_size: int, name: str | None = None, data_format: str = "NHWC") -> Tensor:
     """Images in which each square block of pixels has become one pixel with more channels."""
     return _depth_op("SpaceToDepth", input, block_size, name, data_format)
 
 
+@export("depth_to_space", "nn.depth_to_space")
 def depth_to_space(input: Any, block_size: int, name: str | None = None, data_format: str = "NHWC") -> Tensor:
     """The inverse of `space_to_depth`."""
     return _depth_op("DepthToSpace", input, block_size, name, data_format)
@@ -99,11 +102,13 @@ def depth_gradient(op: Operation, grad: Tensor) -> Tensor:
 # Between space and the batch
 
 
+@export("space_to_batch_nd")
 def space_to_batch_nd(input: Any, block_shape: Any, paddings: Any, name: str | None = None) -> Tensor:
     """Pads the axes after the first, then makes each position within a block a batch of its own."""
     return array_op("SpaceToBatchND", {"input": input, "block_shape": block_shape, "paddings": paddings}, name)
 
 
+@export("batch_to_space_nd")
 def batch_to_space_nd(input: Any, block_shape: Any, crops: Any, name: str | None = None) -> Tensor:
     """The inverse of `space_to_batch_nd`."""
     return array_op("BatchToSpaceND", {"input": input, "block_shape": block_shape, "crops": crops}, name)
@@ -114,6 +119,7 @@ def _images(x: Tensor) -> Tensor:
     return x
 
 
+@export("space_to_batch", "nn.space_to_batch")
 def space_to_batch(
     input: Any, paddings: Any, block_size: Any = None, name: str | None = None, block_shape: Any = None
 ) -> Tensor:
@@ -122,6 +128,7 @@ def space_to_batch(
     return _images(space_to_batch_nd(input, [size, size], paddings, name))
 
 
+@export("batch_to_space")
 def batch_to_space(input: Any, crops: Any, block_size: Any, name: str | None = None, block_shape: Any = None) -> Tensor:
     """The inverse of `space_to_batch`."""
     size = renamed_argument("block_shape", block_shape, "block_size", block_size)

@@ -4,23 +4,25 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from fuseflow.frontend.building import INDICES, convert_alike, make_op, make_uniform_op
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import INDICES, convert_alike, make_op, make_uniform_op
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import known_sizes, require, single
 from fuseflow.frontend.ops.maths.elementwise import sum_to_shape_of
-from fuseflow.frontend.registry import gradient, not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 from fuseflow.ir.program import INT64
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = ["sparse_to_dense", "unravel_index"]
 
 
+@export("unravel_index")
 def unravel_index(indices: Any, dims: Any, name: str | None = None) -> Tensor:
     """The coordinates of flat positions in a tensor of shape `dims`, with one row for each axis."""
     return make_uniform_op("UnravelIndex", INDICES, {"indices": indices, "dims": dims}, name)
@@ -40,6 +42,7 @@ def lower_unravel_index(b: Lowering, positions: Value, sizes: Value) -> Value:
 not_differentiable("UnravelIndex")
 
 
+@export("sparse_to_dense")
 def sparse_to_dense(
     sparse_indices: Any,
     output_shape: Any,

@@ -6,24 +6,26 @@ from typing import TYPE_CHECKING, Any
 
 from fuseflow import dtypes
 from fuseflow.dtypes import DType, as_dtype
-from fuseflow.frontend.building import FLOATS, INDICES, convert_alike, convert_index, make_op
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import FLOATS, INDICES, convert_alike, convert_index, make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import dtype_attr
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import known_int, one_per_axis, single
-from fuseflow.frontend.registry import not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import dtype_attr
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 from fuseflow.ir.program import FLOAT64, INT64
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = ["confusion_matrix", "histogram_fixed_width", "histogram_fixed_width_bins"]
 
 
+@export("histogram_fixed_width")
 def histogram_fixed_width(
     values: Any, value_range: Any, nbins: Any = 100, dtype: Any = dtypes.int32, name: str | None = None
 ) -> Tensor:
@@ -56,6 +58,7 @@ def lower_histogram(b: Lowering, values: Value, bounds: Value, nbins: Value, *, 
 not_differentiable("HistogramFixedWidth")
 
 
+@export("histogram_fixed_width_bins")
 def histogram_fixed_width_bins(
     values: Any, value_range: Any, nbins: Any = 100, dtype: Any = dtypes.int32, name: str | None = None
 ) -> Tensor:
@@ -77,6 +80,7 @@ def _vector(x: Tensor) -> Tensor:
     return x
 
 
+@export("confusion_matrix", "math.confusion_matrix")
 def confusion_matrix(
     labels: Any,
     predictions: Any,

@@ -9,23 +9,24 @@ import numpy as np
 
 from fuseflow import dtypes
 from fuseflow.dtypes import DType, as_dtype
-from fuseflow.frontend.basic_ops import constant
-from fuseflow.frontend.building import FLOATS, INTEGERS, check_dtype, convert_alike, make_op
-from fuseflow.frontend.conversion import convert_to_tensor, first_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import FLOATS, INTEGERS, check_dtype, convert_alike, make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import same_as_input
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays import shapes
 from fuseflow.frontend.ops.arrays.arguments import array_op, known_int, known_sizes, single, static_axis
-from fuseflow.frontend.registry import gradient, not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import same_as_input
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.ops.basic import constant
 from fuseflow.ir import Dim, Value, dims
 from fuseflow.ir.program import INT32, INT64
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = [
     "eye", "fill", "lin_space", "linspace", "meshgrid", "one_hot", "ones", "ones_like", "range", "sequence_mask",
@@ -35,6 +36,7 @@ __all__ = [
 _RANGE_DTYPES = (dtypes.int32, dtypes.int64, dtypes.float32, dtypes.float64)  # in the order of promotion
 
 
+@export("fill")
 def fill(dims: Any, value: Any, name: str | None = None) -> Tensor:
     """A tensor of shape `dims` whose elements all equal the scalar `value`."""
     return array_op("Fill", {"dims": dims, "value": value}, name)
@@ -82,11 +84,13 @@ def _filled(number: int, shape: Any, dtype: Any, name: str | None, default_name:
         return fill(sizes, constant(_element(number, dtype), dtype), scope)
 
 
+@export("zeros")
 def zeros(shape: Any, dtype: Any = dtypes.float32, name: str | None = None) -> Tensor:
     """A tensor of zeros."""
     return _filled(0, shape, dtype, name, "zeros")
 
 
+@export("ones")
 def ones(shape: Any, dtype: Any = dtypes.float32, name: str | None = None) -> Tensor:
     """A tensor of ones."""
     return _filled(1, shape, dtype, name, "ones")
@@ -104,11 +108,13 @@ def _filled_like(number: int, tensor: Any, dtype: Any, name: str | None, optimiz
         return _filled(number, make_op("Shape", [x], out_type=dtypes.int32), dtype, scope, default_name)
 
 
+@export("zeros_like")
 def zeros_like(tensor: Any, dtype: Any = None, name: str | None = None, optimize: bool = True) -> Tensor:
     """Zeros with the shape of `tensor`. With `optimize`, a static shape is used, and `tensor` is not computed."""
     return _filled_like(0, tensor, dtype, name, optimize)
 
 
+@export("ones_like")
 def ones_like(tensor: Any, dtype: Any = None, name: str | None = None, optimize: bool = True) -> Tensor:
     """Ones with the shape of `tensor`."""
     return _filled_like(1, tensor, dtype, name, optimize)
@@ -127,6 +133,7 @@ def lower_ones_like(b: Lowering, x: Value) -> Value:
 # Ranges
 
 
+@export("range")
 def range(start: Any, limit: Any = None, delta: Any = 1, dtype: Any = None, name: str | None = "range") -> Tensor:
     """`start`, `start + delta`, and so on, stopping short of `limit`. A single argument is the limit."""
     if limit is None:
@@ -196,6 +203,7 @@ def lower_range(b: Lowering, start: Value, limit: Value, delta: Value) -> Value:
     return b.cumulative("add", b.select(b.equal(b.iota([count]), 0), start, delta), 0)
 
 
+@export("lin_space", "linspace")
 def linspace(start: Any, stop: Any, num: Any, name: str | None = None) -> Tensor:
     """`num` evenly spaced values from `start` to `stop`, both included."""
     with name_scope(name, "LinSpace", [start, stop, num]) as scope:
@@ -224,6 +232,7 @@ def lower_linspace(b: Lowering, start: Value, stop: Value, num: Value) -> Value:
     return b.select(b.equal(position, 0), start, inner)
 
 
+@export("meshgrid")
 def meshgrid(*args: Any, indexing: str = "xy", name: str | None = "meshgrid") -> list[Tensor]:
     """Each vector, repeated over the grid that they span. With "xy" the first two axes are swapped."""
     if indexing not in ("xy", "ij"):
@@ -241,6 +250,7 @@ def meshgrid(*args: Any, indexing: str = "xy", name: str | None = "meshgrid") ->
 # Masks
 
 
+@export("eye", "linalg.eye")
 def eye(
     num_rows: Any,
     num_columns: Any = None,
@@ -258,6 +268,7 @@ def eye(
         return shapes.broadcast_to(matrix, arrays.concat([batch, shapes.shape(matrix, out_type=batch.dtype)], 0))
 
 
+@export("one_hot")
 def one_hot(
     indices: Any,
     depth: Any,
@@ -299,6 +310,7 @@ def lower_one_hot(b: Lowering, indices: Value, depth: Value, on: Value, off: Val
     return b.select(is_hot, single(b, on, "on_value"), single(b, off, "off_value"))
 
 
+@export("sequence_mask")
 def sequence_mask(lengths: Any, maxlen: Any = None, dtype: Any = dtypes.bool, name: str | None = None) -> Tensor:
     """A new last axis of size `maxlen`, true in its first `lengths` places."""
     with name_scope(name, "SequenceMask", [lengths, maxlen]):

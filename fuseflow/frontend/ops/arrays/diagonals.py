@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from fuseflow.frontend.building import NUMBERS, make_op, make_uniform_op
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import NUMBERS, make_op, make_uniform_op
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.arrays.arguments import array_op, only_first, require, single, smaller
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Shape, Value, dims
 from fuseflow.ir.program import INT32
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = ["diag", "diag_part", "matrix_band_part", "matrix_diag", "matrix_diag_part", "matrix_set_diag"]
 
@@ -40,6 +41,7 @@ def _diagonal_shape(matrices: TensorShape) -> TensorShape:
     return matrices[:-2] + [None if None in sizes else min(sizes)]
 
 
+@export("matrix_diag", "linalg.diag")
 def matrix_diag(
     diagonal: Any, name: str | None = "diag", k: int = 0, num_rows: int = -1, num_cols: int = -1, padding_value: Any = 0
 ) -> Tensor:
@@ -56,6 +58,7 @@ def lower_matrix_diag(b: Lowering, x: Value) -> Value:
     return b.select(b.equal(_offsets(b, x.shape[-1:] * 2), 0), b.expand_dims(x, -2), b.zeros([], x.dtype))
 
 
+@export("matrix_diag_part", "linalg.diag_part")
 def matrix_diag_part(input: Any, name: str | None = "diag_part", k: int = 0, padding_value: Any = 0) -> Tensor:
     """The main diagonal of each matrix, which never needs padding."""
     _main_diagonal_only("matrix_diag_part", k=k == 0)
@@ -71,6 +74,7 @@ def lower_matrix_diag_part(b: Lowering, x: Value) -> Value:
     return b.move_axis(b.gather(b.move_axis(flat, -1, 0), b.iota([count]) * (columns + 1)), 0, -1)
 
 
+@export("matrix_set_diag", "linalg.set_diag")
 def matrix_set_diag(input: Any, diagonal: Any, name: str | None = "set_diag", k: int = 0) -> Tensor:
     """The matrices of `input` with new main diagonals."""
     _main_diagonal_only("matrix_set_diag", k=k == 0)
@@ -106,6 +110,7 @@ def matrix_set_diag_gradient(op: Operation, grad: Tensor) -> list[Tensor]:
     return [matrix_set_diag(grad, arrays.zeros_like(on_diagonal)), on_diagonal]
 
 
+@export("matrix_band_part", "linalg.band_part")
 def matrix_band_part(input: Any, num_lower: Any, num_upper: Any, name: str | None = None) -> Tensor:
     """Each matrix with only so many diagonals below and above its main one. A negative number keeps them all."""
     return array_op("MatrixBandPart", {"input": input, "num_lower": num_lower, "num_upper": num_upper}, name)
@@ -127,6 +132,7 @@ def matrix_band_part_gradient(op: Operation, grad: Tensor) -> list[Tensor | None
     return only_first(op, matrix_band_part(grad, op.inputs[1], op.inputs[2]))
 
 
+@export("diag", "linalg.tensor_diag")
 def diag(diagonal: Any, name: str | None = None) -> Tensor:
     """A tensor of twice the rank, with `diagonal[i...]` at `[i..., i...]` and zero elsewhere."""
     return make_uniform_op("Diag", NUMBERS, {"diagonal": diagonal}, name)
@@ -138,6 +144,7 @@ def lower_diag(b: Lowering, x: Value) -> Value:
     return b.reshape(lower_matrix_diag(b, b.reshape(x, [x.size])), x.shape * 2)
 
 
+@export("diag_part", "linalg.tensor_diag_part")
 def diag_part(input: Any, name: str | None = None) -> Tensor:
     """The inverse of `diag`."""
     return make_uniform_op("DiagPart", NUMBERS, {"input": input}, name)

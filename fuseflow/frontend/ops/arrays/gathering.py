@@ -6,9 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fuseflow.frontend.building import NUMBERS, convert_alike, convert_index
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.indexed_slices import IndexedSlices
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.building import NUMBERS, convert_alike, convert_index
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays import shapes
 from fuseflow.frontend.ops.arrays.arguments import (
@@ -23,14 +28,10 @@ from fuseflow.frontend.ops.arrays.arguments import (
     static_axis,
     static_ints,
 )
-from fuseflow.frontend.registry import gradient, not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Shape, Value
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = [
     "batch_gather", "gather", "gather_nd", "invert_permutation", "scatter_nd", "tensor_scatter_add",
@@ -39,6 +40,7 @@ __all__ = [
 ]  # fmt: skip
 
 
+@export("gather")
 def gather(
     params: Any,
     indices: Any,
@@ -59,6 +61,7 @@ def gather(
         return array_op("GatherV2", inputs, scope, batch_dims=batch_dims)
 
 
+@export("batch_gather")
 def batch_gather(params: Any, indices: Any, name: str | None = None) -> Tensor:
     """`gather`, with all axes of `indices` but the last as the batch."""
     with name_scope(name, "BatchGather", [params, indices]):
@@ -127,6 +130,7 @@ def gather_gradient(op: Operation, grad: Tensor) -> list[Any]:
     return only_first(op, shapes.reshape(shapes.transpose(sums, [0, 2, 1, 3]), sizes))
 
 
+@export("invert_permutation", "math.invert_permutation")
 def invert_permutation(x: Any, name: str | None = None) -> Tensor:
     """The vector `y` with `y[x[i]] = i`."""
     return array_op("InvertPermutation", {"perm": x}, name)
@@ -180,6 +184,7 @@ def scatter_at(b: Lowering, combine: str, x: Value, indices: Value, updates: Val
     return b.pick(_scatter(b, combine, b.expand_dims(x, 0), updates, b.zeros(indices.shape[:-1], indices.dtype)), 0, 0)
 
 
+@export("gather_nd")
 def gather_nd(params: Any, indices: Any, name: str | None = None, batch_dims: Any = 0) -> Tensor:
     """The elements or slices of `params` whose leading coordinates the last axis of `indices` holds."""
     with name_scope(name, "GatherNd", [params, indices]) as scope:
@@ -220,6 +225,7 @@ def gather_nd_gradient(op: Operation, grad: Tensor) -> list[Any]:
     return [scatter_nd(indices, grad, sizes), None]
 
 
+@export("scatter_nd")
 def scatter_nd(indices: Any, updates: Any, shape: Any, name: str | None = None) -> Tensor:
     """Zeros of this shape, with `updates` added at `indices`. Strings that meet are joined."""
     return array_op("ScatterNd", {"indices": indices, "updates": updates, "shape": shape}, name)
@@ -273,3 +279,11 @@ tensor_scatter_sub = _tensor_scatter("TensorScatterSub", "add", True, "`tensor` 
 tensor_scatter_nd_update = tensor_scatter_update
 tensor_scatter_nd_add = tensor_scatter_add
 tensor_scatter_nd_sub = tensor_scatter_sub
+
+
+export_names(
+    __name__,
+    "tensor_scatter_add tensor_scatter_nd_add tensor_scatter_nd_sub tensor_scatter_nd_update tensor_scatter_sub"
+    " tensor_scatter_update",
+    "",
+)

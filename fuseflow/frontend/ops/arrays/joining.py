@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend import nest
-from fuseflow.frontend.basic_ops import identity
-from fuseflow.frontend.building import (
+from fuseflow.exports import export
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.building import (
     convert_alike,
     convert_index,
     is_empty_list,
@@ -20,7 +20,12 @@ from fuseflow.frontend.building import (
     make_operation,
     renamed_argument,
 )
-from fuseflow.frontend.conversion import convert_to_tensor, first_tensor, is_tensor
+from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor, is_tensor
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import same_as_all_inputs
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import Dimension, TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays import shapes
 from fuseflow.frontend.ops.arrays.arguments import (
@@ -39,15 +44,11 @@ from fuseflow.frontend.ops.arrays.arguments import (
     static_axis,
     with_size,
 )
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import same_as_all_inputs
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import Dimension, TensorShape
+from fuseflow.frontend.ops.basic import identity
 from fuseflow.ir import Dim, Value
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = ["concat", "concat_v2", "pack", "parallel_stack", "repeat", "split", "stack", "tile", "unpack", "unstack"]
 
@@ -80,6 +81,7 @@ def _has_lists_to_cast(values: Any) -> bool:
     return len({x.dtype.base_dtype for x in map(first_tensor, values) if x is not None}) > 1
 
 
+@export("pack", "stack")
 def stack(values: Any, axis: int = 0, name: str | None = "stack") -> Tensor:
     """Tensors of one shape, side by side along a new axis."""
     axis = axis or 0
@@ -92,6 +94,7 @@ def stack(values: Any, axis: int = 0, name: str | None = "stack") -> Tensor:
         return make_op("Pack", parts, scope, N=len(parts), axis=int(axis))
 
 
+@export("parallel_stack")
 def parallel_stack(values: Any, name: str | None = "parallel_stack") -> Tensor:
     """`stack` along the first axis."""
     return stack(values, 0, name)
@@ -118,6 +121,7 @@ def pack_gradient(op: Operation, grad: Tensor) -> list[Tensor]:
     return unstack(grad, len(op.inputs), op.attrs["axis"])
 
 
+@export("unpack", "unstack")
 def unstack(value: Any, num: int | None = None, axis: int = 0, name: str | None = "unstack") -> list[Tensor]:
     """The `num` slices of `value` along an axis, which goes away."""
     with name_scope(name, "unstack", [value]) as scope:
@@ -165,6 +169,7 @@ def _is_integer(x: Any) -> bool:
     return isinstance(x, int | np.integer | Dimension)
 
 
+@export("concat", "concat_v2")
 def concat(values: Any = None, axis: Any = None, name: str | None = "concat", concat_dim: Any = None) -> Tensor:
     """Tensors joined along an axis. Before TensorFlow 1.0 the axis came first, and that is accepted too."""
     axis = renamed_argument("axis", axis, "concat_dim", concat_dim)
@@ -217,6 +222,7 @@ def concat_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return [*split(grad, sizes, axis, len(parts)), None]
 
 
+@export("split")
 def split(
     value: Any = None,
     num_or_size_splits: Any = None,
@@ -309,11 +315,13 @@ def split_v_gradient(op: Operation, *grads: Tensor) -> list[Tensor | None]:
 # Repeating
 
 
+@export("tile")
 def tile(input: Any, multiples: Any, name: str | None = None) -> Tensor:
     """`input`, repeated `multiples[i]` times along each axis i."""
     return array_op("Tile", {"input": input, "multiples": multiples}, name)
 
 
+@export("repeat")
 def repeat(input: Any, repeats: Any, axis: int | None = None, name: str | None = None) -> Tensor:
     """Each slice along an axis, `repeats` times over: one count for all, or one for each. No axis flattens `input`."""
     with name_scope(name, "Repeat", [input, repeats]) as scope:

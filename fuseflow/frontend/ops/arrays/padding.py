@@ -7,8 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fuseflow.frontend.building import convert_alike, renamed_argument
-from fuseflow.frontend.gradients import needs_gradient
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import convert_alike, renamed_argument
+from fuseflow.frontend.graph.gradients import needs_gradient
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import same_as_input
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays import shapes
 from fuseflow.frontend.ops.arrays.arguments import (
@@ -23,22 +29,18 @@ from fuseflow.frontend.ops.arrays.arguments import (
     static_axis,
     static_ints,
 )
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import same_as_input
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Value, dims
 from fuseflow.ir.program import INT64
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = ["pad", "reverse", "reverse_sequence", "reverse_v2", "roll"]
 
 _SKIPPED_AT_EDGE = {"REFLECT": 1, "SYMMETRIC": 0}
 
 
+@export("pad")
 def pad(
     tensor: Any, paddings: Any, mode: str = "CONSTANT", name: str | None = None, constant_values: Any = 0
 ) -> Tensor:
@@ -138,6 +140,7 @@ def mirror_pad_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return [array_op(adjoint, {"input": grad, "paddings": op.inputs[1]}, mode=op.attrs["mode"]), None]
 
 
+@export("reverse", "reverse_v2")
 def reverse(tensor: Any, axis: Any, name: str | None = None) -> Tensor:
     """`tensor` backwards along these axes. Before TensorFlow 1.0 they were given as one bool for each."""
     if isinstance(axis, list | tuple) and axis and all(isinstance(flag, bool) for flag in axis):
@@ -170,6 +173,7 @@ def reverse_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return [reverse(grad, op.inputs[1]), None]
 
 
+@export("reverse_sequence")
 def reverse_sequence(
     input: Any,
     seq_lengths: Any,
@@ -214,6 +218,7 @@ def reverse_sequence_gradient(op: Operation, grad: Tensor) -> list[Tensor | None
     return [reverse_sequence(grad, op.inputs[1], op.attrs["seq_dim"], op.attrs["batch_dim"]), None]
 
 
+@export("roll")
 def roll(input: Any, shift: Any, axis: Any, name: str | None = None) -> Tensor:
     """`input` moved on by `shift` places along each `axis`. What falls off one end comes in at the other."""
     return array_op("Roll", {"input": input, "shift": shift, "axis": axis}, name)

@@ -8,8 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.building import NUMBERS, check_dtype
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.building import NUMBERS, check_dtype
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays import shapes
 from fuseflow.frontend.ops.arrays.arguments import (
@@ -22,16 +27,12 @@ from fuseflow.frontend.ops.arrays.arguments import (
     single,
 )
 from fuseflow.frontend.ops.arrays.selection import aligned_with, size_past_largest, trailing_shape
-from fuseflow.frontend.registry import gradient, not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Value
 from fuseflow.ir.meaning import identity_of
 from fuseflow.ir.program import INT64
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = [
     "bincount", "segment_max", "segment_mean", "segment_min", "segment_prod", "segment_sum", "sparse_segment_mean",
@@ -114,6 +115,7 @@ def _members(sums: Tensor, ids: Any) -> Tensor:
     return _along_rows(maths.cast(maths.maximum(counts, 1), sums.dtype), sums)
 
 
+@export("unsorted_segment_mean", "math.unsorted_segment_mean")
 def unsorted_segment_mean(data: Any, segment_ids: Any, num_segments: Any, name: str | None = None) -> Tensor:
     """The mean of the rows of `data` with each id, or zero if there are none."""
     with name_scope(name, "UnsortedSegmentMean", [data, segment_ids, num_segments]):
@@ -121,6 +123,7 @@ def unsorted_segment_mean(data: Any, segment_ids: Any, num_segments: Any, name: 
         return sums / _members(sums, segment_ids)
 
 
+@export("unsorted_segment_sqrt_n", "math.unsorted_segment_sqrt_n")
 def unsorted_segment_sqrt_n(data: Any, segment_ids: Any, num_segments: Any, name: str | None = None) -> Tensor:
     """The sum of the rows of `data` with each id, over the square root of their number."""
     with name_scope(name, "UnsortedSegmentSqrtN", [data, segment_ids, num_segments]):
@@ -172,6 +175,7 @@ def segment_prod_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return only_first(op, _spread(grad * unsorted_segment_prod(nonzero, ids, count), ids) / nonzero * factor)
 
 
+@export("bincount", "math.bincount")
 def bincount(
     arr: Any, weights: Any = None, minlength: Any = None, maxlength: Any = None, dtype: Any = dtypes.int32
 ) -> Tensor:
@@ -215,3 +219,22 @@ def _of_chosen_rows(kind: str) -> Callable[..., Tensor]:
 
 
 sparse_segment_sum, sparse_segment_mean, sparse_segment_sqrt_n = map(_of_chosen_rows, ("Sum", "Mean", "SqrtN"))
+
+
+export_names(
+    __name__,
+    "segment_max segment_mean segment_min segment_prod segment_sum sparse_segment_mean sparse_segment_sqrt_n"
+    " sparse_segment_sum unsorted_segment_max unsorted_segment_min unsorted_segment_prod unsorted_segment_sum",
+    "",
+)
+export_names(
+    __name__,
+    "segment_max segment_mean segment_min segment_prod segment_sum unsorted_segment_max unsorted_segment_min"
+    " unsorted_segment_prod unsorted_segment_sum",
+    "math",
+)
+export_names(
+    __name__,
+    "segment_mean=sparse_segment_mean segment_sqrt_n=sparse_segment_sqrt_n segment_sum=sparse_segment_sum",
+    "sparse",
+)

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from fuseflow import dtypes
-from fuseflow.frontend import nest
-from fuseflow.frontend.building import (
+from fuseflow.exports import export
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.building import (
     BOOLS,
     NUMBERS,
     check_dtype,
@@ -16,23 +17,23 @@ from fuseflow.frontend.building import (
     make_op,
     make_uniform_op,
 )
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.gradients import needs_gradient
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.gradients import needs_gradient
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import always, broadcast
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays import shapes
 from fuseflow.frontend.ops.arrays.arguments import array_op, axis_in, counted_size, leading
 from fuseflow.frontend.ops.maths.elementwise import sum_to_shape_of
-from fuseflow.frontend.registry import gradient, not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import always, broadcast
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Value
 from fuseflow.ir.program import INT64
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = ["boolean_mask", "dynamic_partition", "dynamic_stitch", "select", "where", "where_v2"]
 
@@ -47,16 +48,19 @@ def _where(op_type: str, condition: Any, x: Any, y: Any, name: str | None) -> Te
         return make_op(op_type, [mask, *convert_alike(op_type, None, {"t": x, "e": y})], scope)
 
 
+@export("where")
 def where(condition: Any, x: Any = None, y: Any = None, name: str | None = None) -> Tensor:
     """`x` where `condition` is true and `y` elsewhere; a vector picks rows. Alone, the coordinates where it is true."""
     return _where("Select", condition, x, y, name)
 
 
+@export("where_v2")
 def where_v2(condition: Any, x: Any = None, y: Any = None, name: str | None = None) -> Tensor:
     """Like `where`, but the three broadcast as in NumPy."""
     return _where("SelectV2", condition, x, y, name)
 
 
+@export("select")
 def select(condition: Any, t: Any, e: Any, name: str | None = None) -> Tensor:
     """`where`, as it was called before TensorFlow 1.0."""
     return where(condition, t, e, name)
@@ -127,6 +131,7 @@ def lower_where(b: Lowering, x: Value) -> Value:
 not_differentiable("Where")
 
 
+@export("boolean_mask")
 def boolean_mask(tensor: Any, mask: Any, name: str | None = "boolean_mask", axis: int | None = None) -> Tensor:
     """The parts of `tensor` where `mask` is true. The mask's axes, which start at `axis`, become one."""
     with name_scope(name, "boolean_mask", [tensor, mask]):
@@ -170,6 +175,7 @@ def size_past_largest(b: Lowering, indices: Sequence[Value]) -> Dim:
     return counted_size(b, size)
 
 
+@export("dynamic_partition")
 def dynamic_partition(data: Any, partitions: Any, num_partitions: int, name: str | None = None) -> list[Tensor]:
     """For each number below `num_partitions`, the parts of `data` at which `partitions` has it."""
     if num_partitions < 1:
@@ -201,6 +207,7 @@ def dynamic_partition_gradient(op: Operation, *grads: Tensor) -> list[Tensor | N
     return [shapes.reshape(dynamic_stitch(sources, grads), shapes.shape(data)), None]
 
 
+@export("dynamic_stitch")
 def dynamic_stitch(indices: Sequence[Any], data: Sequence[Any], name: str | None = None) -> Tensor:
     """One tensor with `data[m][i]` as its row `indices[m][i]`. Of rows with the same index, the last wins."""
     if len(indices) != len(data) or not data:

@@ -11,10 +11,17 @@ import numpy as np
 from fuseflow import dtypes
 from fuseflow.dtypes import as_dtype
 from fuseflow.errors import UnimplementedError
-from fuseflow.frontend import nest
-from fuseflow.frontend.basic_ops import constant
-from fuseflow.frontend.building import INDICES, NUMBERS, make_op, make_uniform_op, renamed_argument
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.building import INDICES, NUMBERS, make_op, make_uniform_op, renamed_argument
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import always, broadcast_shapes, dtype_attr, scalar
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.static_values import constant_value, constant_value_as_shape
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import (
     array_op,
@@ -30,19 +37,13 @@ from fuseflow.frontend.ops.arrays.arguments import (
     static_axis,
     static_ints,
 )
+from fuseflow.frontend.ops.basic import constant
 from fuseflow.frontend.ops.maths.elementwise import sum_to_shape_of
-from fuseflow.frontend.registry import gradient, not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import always, broadcast_shapes, dtype_attr, scalar
-from fuseflow.frontend.sparse_tensor import SparseTensor
-from fuseflow.frontend.static_values import constant_value, constant_value_as_shape
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Value, dims
 
 if TYPE_CHECKING:
     from fuseflow.dtypes import DType
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = [
     "bitcast", "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to", "ensure_shape", "expand_dims",
@@ -66,6 +67,7 @@ def _measure(op_type: str, input: Any, name: str | None, out_type: Any, known: A
         return make_op(op_type, [x], scope, out_type=dtype)
 
 
+@export("shape")
 def shape(input: Any, name: str | None = None, out_type: Any = dtypes.int32) -> Tensor:
     """The sizes of `input`, as a vector."""
     if isinstance(input, SparseTensor):
@@ -73,11 +75,13 @@ def shape(input: Any, name: str | None = None, out_type: Any = dtypes.int32) -> 
     return _measure("Shape", input, name, out_type, TensorShape.as_list)
 
 
+@export("shape_n")
 def shape_n(input: Sequence[Any], out_type: Any = dtypes.int32, name: str | None = None) -> list[Tensor]:
     """The shape of each of these tensors."""
     return nest.flatten(make_op("ShapeN", list(input), name, N=len(input), out_type=index_dtype(out_type)))
 
 
+@export("size")
 def size(input: Any, name: str | None = None, out_type: Any = dtypes.int32) -> Tensor:
     """The number of elements of `input`."""
     if isinstance(input, SparseTensor):
@@ -85,6 +89,7 @@ def size(input: Any, name: str | None = None, out_type: Any = dtypes.int32) -> T
     return _measure("Size", input, name, out_type, TensorShape.num_elements)
 
 
+@export("rank")
 def rank(input: Any, name: str | None = None) -> Tensor:
     """The number of axes of `input`."""
     if isinstance(input, SparseTensor):
@@ -135,6 +140,7 @@ def lower_rank(b: Lowering, x: Value) -> Value:
     return b.sizes(x.rank, np.int32)
 
 
+@export("ensure_shape")
 def ensure_shape(x: Any, shape: Any, name: str | None = None) -> Tensor:
     """`x`, whose shape is checked against `shape` both now and in each run."""
     return make_op("EnsureShape", {"input": x}, name, shape=TensorShape(shape))
@@ -157,6 +163,7 @@ def ensure_shape_gradient(op: Operation, grad: Any) -> Any:
 # Reshaping
 
 
+@export("reshape")
 def reshape(tensor: Any, shape: Any, name: str | None = None) -> Tensor:
     """The same elements, in row-major order, with another shape. One size may be -1, for whatever is left."""
     return array_op("Reshape", {"tensor": tensor, "shape": shape}, name)
@@ -216,6 +223,7 @@ def lower_reshape(b: Lowering, x: Value, shape: Value) -> Value:
     return b.reshape(x, sizes)
 
 
+@export("expand_dims")
 def expand_dims(input: Any, axis: Any = None, name: str | None = None, dim: Any = None) -> Tensor:
     """`input` with a new axis of size 1."""
     if (axis := renamed_argument("axis", axis, "dim", dim)) is None:
@@ -245,6 +253,7 @@ def lower_expand_dims(b: Lowering, x: Value, axis: Value) -> Value:
     return b.expand_dims(x, static_axis(b, b.reshape(axis, []), x.rank + 1))
 
 
+@export("squeeze")
 def squeeze(input: Any, axis: Any = None, name: str | None = None, squeeze_dims: Any = None) -> Tensor:
     """`input` without these axes, which have size 1; by default, without all that have."""
     axis = renamed_argument("axis", axis, "squeeze_dims", squeeze_dims)
@@ -283,6 +292,7 @@ def reshape_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return only_first(op, reshape(grad, shape(op.inputs[0])))
 
 
+@export("bitcast")
 def bitcast(input: Any, type: Any, name: str | None = None) -> Tensor:
     """The same bytes as another dtype. A narrower one adds a last axis, and a wider one takes it away."""
     if (dtype := as_dtype(type).base_dtype) not in NUMBERS:
@@ -314,6 +324,7 @@ def lower_bitcast(b: Lowering, x: Value, *, type: DType) -> Value:
 # Transposing
 
 
+@export("transpose")
 def transpose(a: Any, perm: Any = None, name: str | None = "transpose", conjugate: bool = False) -> Tensor:
     """`a` with its axis `perm[i]` as axis i; by default, reversed. Real numbers are their own conjugates."""
     with name_scope(name, "transpose", [a, perm]) as scope:
@@ -323,6 +334,7 @@ def transpose(a: Any, perm: Any = None, name: str | None = "transpose", conjugat
         return array_op("Transpose", {"x": a, "perm": perm}, scope)
 
 
+@export("matrix_transpose", "linalg.matrix_transpose", "linalg.transpose")
 def matrix_transpose(a: Any, name: str | None = "matrix_transpose", conjugate: bool = False) -> Tensor:
     """`a` with its last two axes swapped."""
     with name_scope(name, "matrix_transpose", [a]):
@@ -359,6 +371,7 @@ def transpose_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
 # Broadcasting
 
 
+@export("broadcast_to")
 def broadcast_to(input: Any, shape: Any, name: str | None = None) -> Tensor:
     """`input`, repeated along new leading axes and those of size 1."""
     return array_op("BroadcastTo", {"input": input, "shape": shape}, name)
@@ -382,11 +395,13 @@ def broadcast_to_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return [sum_to_shape_of(grad, op.inputs[0]), None]
 
 
+@export("broadcast_static_shape")
 def broadcast_static_shape(shape_x: TensorShape, shape_y: TensorShape) -> TensorShape:
     """The TensorShape to which these two broadcast."""
     return broadcast_shapes(TensorShape(shape_x), TensorShape(shape_y))
 
 
+@export("broadcast_dynamic_shape")
 def broadcast_dynamic_shape(shape_x: Any, shape_y: Any) -> Tensor:
     """The shape to which these two broadcast, as a vector."""
     return array_op("BroadcastArgs", {"s0": shape_x, "s1": shape_y})

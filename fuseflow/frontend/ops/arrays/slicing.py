@@ -10,8 +10,13 @@ import numpy as np
 
 from fuseflow import dtypes
 from fuseflow.errors import InvalidArgumentError
-from fuseflow.frontend.building import INDICES
-from fuseflow.frontend.conversion import convert_to_tensor, is_tensor
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.building import INDICES
+from fuseflow.frontend.graph.conversion import convert_to_tensor, is_tensor
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Operation, Tensor, overload
+from fuseflow.frontend.graph.tensor_shape import Dimension, TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays import shapes
 from fuseflow.frontend.ops.arrays.arguments import (
@@ -29,14 +34,10 @@ from fuseflow.frontend.ops.arrays.arguments import (
     smaller,
     static_ints,
 )
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Operation, Tensor, overload
-from fuseflow.frontend.tensor_shape import Dimension, TensorShape
 from fuseflow.ir import Dim, Shape, Value, dims
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = ["newaxis", "slice", "strided_slice"]
 
@@ -45,6 +46,7 @@ newaxis = None
 MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
 
 
+@export("slice")
 def slice(input_: Any, begin: Any, size: Any, name: str | None = None) -> Tensor:
     """The box of this `size` that starts at `begin`. A size of -1 reaches to the end."""
     return array_op("Slice", {"input": input_, "begin": begin, "size": size}, name)
@@ -85,6 +87,7 @@ def slice_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
 # Strided slices
 
 
+@export("strided_slice")
 def strided_slice(
     input_: Any,
     begin: Any,
@@ -326,3 +329,6 @@ def lower_strided_slice_grad(b: Lowering, shape: Value, begin: Value, end: Value
 def strided_slice_grad_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     _, begin, end, strides, _ = op.inputs
     return [None, None, None, None, strided_slice(grad, begin, end, strides, **masks_of(op))]
+
+
+export_names(__name__, "newaxis", "")

@@ -9,23 +9,24 @@ import numpy as np
 
 from fuseflow import dtypes
 from fuseflow.dtypes import DType
-from fuseflow.frontend.building import NUMBERS, check_dtype, convert_alike, make_op, make_uniform_op
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import NUMBERS, check_dtype, convert_alike, make_op, make_uniform_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import dtype_attr
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays import shapes
 from fuseflow.frontend.ops.arrays.arguments import array_op, axis_in, known_int, require, single
 from fuseflow.frontend.ops.arrays.selection import true_positions
-from fuseflow.frontend.registry import gradient, not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import dtype_attr
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 from fuseflow.ir.program import INT32, INT64
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = ["argsort", "listdiff", "searchsorted", "setdiff1d", "sort", "unique", "unique_with_counts"]
 
@@ -42,6 +43,7 @@ def _along_last_axis(b: Lowering, x: Value, positions: Value) -> Value:
     return b.gather(x, *(b.iota(positions.shape, axis, positions.dtype) for axis in range(x.rank - 1)), positions)
 
 
+@export("math.top_k", "nn.top_k")
 def top_k(input: Any, k: Any = 1, sorted: bool = True, name: str | None = None) -> TopKV2:
     """The `k` largest values along the last axis, in descending order, and their indices. Ties keep their order."""
     with name_scope(name, "TopKV2", [input, k]) as scope:
@@ -103,12 +105,14 @@ def _sorted(values: Any, axis: Any, direction: str, output: int) -> Tensor:
     return result if swap is None else shapes.transpose(result, swap)
 
 
+@export("sort", "contrib.framework.sort")
 def sort(values: Any, axis: Any = -1, direction: str = "ASCENDING", name: str | None = None) -> Tensor:
     """`values` in order along an axis."""
     with name_scope(name, "sort", [values]):
         return _sorted(values, axis, direction, 0)
 
 
+@export("argsort", "contrib.framework.argsort")
 def argsort(
     values: Any, axis: Any = -1, direction: str = "ASCENDING", stable: bool = False, name: str | None = None
 ) -> Tensor:
@@ -117,6 +121,7 @@ def argsort(
         return _sorted(values, axis, direction, 1)
 
 
+@export("searchsorted")
 def searchsorted(
     sorted_sequence: Any, values: Any, side: str = "left", out_type: Any = dtypes.int32, name: str | None = None
 ) -> Tensor:
@@ -165,11 +170,13 @@ def _first_equals(b: Lowering, x: Value) -> Value:
     return b.scatter("set", b.empty(x.shape, INT64), b.gather(order, run_starts), order)
 
 
+@export("unique")
 def unique(x: Any, out_idx: Any = dtypes.int32, name: str | None = None) -> Unique:
     """The distinct elements `y` of a vector, as they first occur, and `idx` such that `x = y[idx]`."""
     return Unique(*make_op("Unique", {"x": x}, name, out_idx=shapes.index_dtype(out_idx)))
 
 
+@export("unique_with_counts")
 def unique_with_counts(x: Any, out_idx: Any = dtypes.int32, name: str | None = None) -> UniqueWithCounts:
     """Like `unique`, and also how often each distinct element occurs."""
     return UniqueWithCounts(*make_op("UniqueWithCounts", {"x": x}, name, out_idx=shapes.index_dtype(out_idx)))
@@ -198,6 +205,7 @@ def lower_unique_with_counts(b: Lowering, x: Value, *, out_idx: DType) -> list[V
     return [distinct, numbers, counts]
 
 
+@export("listdiff", "setdiff1d")
 def setdiff1d(x: Any, y: Any, index_dtype: Any = dtypes.int32, name: str | None = None) -> ListDiff:
     """The elements of the vector `x` that are not in `y`, and their positions."""
     return ListDiff(*make_uniform_op("ListDiff", None, {"x": x, "y": y}, name, out_idx=shapes.index_dtype(index_dtype)))

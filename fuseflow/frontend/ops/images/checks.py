@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import with_dependencies
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.assertions import Assert
-from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.ops.basic import with_dependencies
 
 
 def provided(x: Tensor, conditions: Sequence[Any], message: str) -> Tensor:

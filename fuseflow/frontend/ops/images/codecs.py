@@ -9,19 +9,20 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.frontend.building import check_dtype, make_op
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import check_dtype, make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import always, scalar
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.arrays.arguments import require
 from fuseflow.frontend.ops.images import bitmaps, jpeg, png
 from fuseflow.frontend.ops.images.colours import convert_image_dtype
 from fuseflow.frontend.ops.nn.activations import float_attr
 from fuseflow.frontend.ops.strings.mapping import as_bytes, as_text
-from fuseflow.frontend.registry import not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import always, scalar
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 
 _SIGNATURES = {"JPEG": jpeg.SIGNATURE, "PNG": png.SIGNATURE, "GIF": bitmaps.GIF_SIGNATURE, "BMP": bitmaps.BMP_SIGNATURE}
@@ -39,6 +40,7 @@ def _decoder(op_type: str, contents: Any, name: str | None, **attrs: Any) -> Ten
         return make_op(op_type, [convert_to_tensor(contents, dtypes.string, "contents")], scope, **attrs)
 
 
+@export("image.decode_jpeg", "io.decode_jpeg")
 def decode_jpeg(
     contents: Any,
     channels: int = 0,
@@ -61,6 +63,7 @@ def decode_jpeg(
     return _decoder("DecodeJpeg", contents, name, channels=channels or 0, **dataclasses.asdict(options))
 
 
+@export("image.decode_png", "io.decode_png")
 def decode_png(contents: Any, channels: int = 0, dtype: Any = dtypes.uint8, name: str | None = None) -> Tensor:
     """The pixels of a PNG image, as uint8 or uint16."""
     if (dtype := dtypes.as_dtype(dtype)) not in (dtypes.uint8, dtypes.uint16):
@@ -68,16 +71,19 @@ def decode_png(contents: Any, channels: int = 0, dtype: Any = dtypes.uint8, name
     return _decoder("DecodePng", contents, name, channels=channels or 0, dtype=dtype)
 
 
+@export("image.decode_bmp", "io.decode_bmp")
 def decode_bmp(contents: Any, channels: int = 0, name: str | None = None) -> Tensor:
     """The pixels of a BMP image. `channels`, if given, must be the number of bytes in each."""
     return _decoder("DecodeBmp", contents, name, channels=channels or 0)
 
 
+@export("image.decode_gif", "io.decode_gif")
 def decode_gif(contents: Any, name: str | None = None) -> Tensor:
     """The RGB frames of a GIF image."""
     return _decoder("DecodeGif", contents, name)
 
 
+@export("image.decode_image", "io.decode_image")
 def decode_image(
     contents: Any,
     channels: int | None = None,
@@ -175,11 +181,13 @@ def _encoder(op_type: str, image: Any, allowed: list[dtypes.DType], name: str | 
         return make_op(op_type, [x], scope, **attrs)
 
 
+@export("image.encode_png")
 def encode_png(image: Any, compression: int = -1, name: str | None = None) -> Tensor:
     """The PNG file of a uint8 or uint16 image with 1 to 4 channels."""
     return _encoder("EncodePng", image, [dtypes.uint8, dtypes.uint16], name, compression=compression)
 
 
+@export("image.encode_jpeg", "io.encode_jpeg")
 def encode_jpeg(
     image: Any,
     format: str = "",

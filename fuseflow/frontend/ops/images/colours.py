@@ -9,15 +9,16 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import identity
-from fuseflow.frontend.building import FLOATS, NUMBERS, check_dtype
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import FLOATS, NUMBERS, check_dtype
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.basic import identity
 from fuseflow.frontend.ops.images.checks import one_number, provided, with_pixels
 from fuseflow.frontend.ops.maths.reductions import reduce_std
 from fuseflow.frontend.ops.random import random_uniform
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
 
 GREY_WEIGHTS = [0.2989, 0.5870, 0.1140]
 # The rows give Y, U and V from red, green and blue.
@@ -25,6 +26,7 @@ _YUV = np.array([[0.299, 0.587, 0.114], [-0.14714119, -0.28886916, 0.43601035], 
 _RGB = np.array([[1, 0, 1.13988303], [1, -0.394642334, -0.58062185], [1, 2.03206185, 0]])  # the inverse
 
 
+@export("image.convert_image_dtype")
 def convert_image_dtype(image: Any, dtype: Any, saturate: bool = False, name: str | None = None) -> Tensor:
     """`image` in another type. Floats run from 0 to 1, and integers from 0 to their largest."""
     with name_scope(name, "convert_image", [image]) as scope:
@@ -48,6 +50,7 @@ def _adjusted(name: str, image: Any, adjust: Callable[[Tensor], Tensor], saturat
         return convert_image_dtype(adjust(floats), x.dtype, saturate, scope)
 
 
+@export("image.per_image_standardization")
 def per_image_standardization(image: Any) -> Tensor:
     """Each image with mean 0 and variance 1. The result has the image's type, so cast integers first."""
 
@@ -59,11 +62,13 @@ def per_image_standardization(image: Any) -> Tensor:
     return _adjusted("per_image_standardization", image, standardise)
 
 
+@export("image.adjust_brightness")
 def adjust_brightness(image: Any, delta: Any) -> Tensor:
     """Adds `delta`, on the scale of floats."""
     return _adjusted("adjust_brightness", image, lambda x: x + maths.cast(delta, x.dtype))
 
 
+@export("image.adjust_contrast")
 def adjust_contrast(images: Any, contrast_factor: Any) -> Tensor:
     """Scales each channel of each image about its mean."""
 
@@ -77,6 +82,7 @@ def adjust_contrast(images: Any, contrast_factor: Any) -> Tensor:
     return _adjusted("adjust_contrast", images, stretch)
 
 
+@export("image.adjust_gamma")
 def adjust_gamma(image: Any, gamma: Any = 1, gain: Any = 1) -> Tensor:
     """`gain * image ** gamma`, on the scale of floats."""
 
@@ -91,6 +97,7 @@ def _channels(op_type: str, images: Any) -> list[Tensor]:
     return arrays.unstack(check_dtype(op_type, "images", convert_to_tensor(images, name="images"), FLOATS), 3, -1)
 
 
+@export("image.rgb_to_hsv")
 def rgb_to_hsv(images: Any, name: str | None = None) -> Tensor:
     """The hue, saturation and value of each pixel, from 0 to 1."""
     with name_scope(name, "RGBToHSV", [images]) as scope:
@@ -103,6 +110,7 @@ def rgb_to_hsv(images: Any, name: str | None = None) -> Tensor:
         return arrays.stack([arrays.where(hue < 0, hue + 1, hue), saturation, value], -1, scope)
 
 
+@export("image.hsv_to_rgb")
 def hsv_to_rgb(images: Any, name: str | None = None) -> Tensor:
     """The inverse of `rgb_to_hsv`."""
     with name_scope(name, "HSVToRGB", [images]) as scope:
@@ -112,6 +120,7 @@ def hsv_to_rgb(images: Any, name: str | None = None) -> Tensor:
         return arrays.stack(channels, -1, scope)
 
 
+@export("image.adjust_hue")
 def adjust_hue(image: Any, delta: Any, name: str | None = None) -> Tensor:
     """Turns the hue of RGB images by this fraction of a circle."""
 
@@ -122,6 +131,7 @@ def adjust_hue(image: Any, delta: Any, name: str | None = None) -> Tensor:
     return _adjusted(name or "adjust_hue", image, turn, saturate=False)
 
 
+@export("image.adjust_saturation")
 def adjust_saturation(image: Any, saturation_factor: Any, name: str | None = None) -> Tensor:
     """Scales the saturation of RGB images."""
 
@@ -145,21 +155,25 @@ def _factor(lower: float, upper: float, seed: int | None) -> Tensor:
     return random_uniform([], lower, upper, seed=seed)
 
 
+@export("image.random_brightness")
 def random_brightness(image: Any, max_delta: float, seed: int | None = None) -> Tensor:
     """`adjust_brightness` by one random amount."""
     return adjust_brightness(image, _shift(max_delta, np.inf, seed))
 
 
+@export("image.random_hue")
 def random_hue(image: Any, max_delta: float, seed: int | None = None) -> Tensor:
     """`adjust_hue` by one random amount."""
     return adjust_hue(image, _shift(max_delta, 0.5, seed))
 
 
+@export("image.random_contrast")
 def random_contrast(image: Any, lower: float, upper: float, seed: int | None = None) -> Tensor:
     """`adjust_contrast` by one random factor."""
     return adjust_contrast(image, _factor(lower, upper, seed))
 
 
+@export("image.random_saturation")
 def random_saturation(image: Any, lower: float, upper: float, seed: int | None = None) -> Tensor:
     """`adjust_saturation` by one random factor."""
     return adjust_saturation(image, _factor(lower, upper, seed))
@@ -171,20 +185,24 @@ def _mixed(images: Any, rows: Any) -> Tensor:
     return maths.reduce_sum(x[..., None, :] * convert_to_tensor(np.asarray(rows).tolist(), x.dtype), -1)
 
 
+@export("image.rgb_to_grayscale")
 def rgb_to_grayscale(images: Any, name: str | None = None) -> Tensor:
     """The brightness of RGB images, as one channel."""
     return _adjusted(name or "rgb_to_grayscale", images, lambda x: _mixed(x, [GREY_WEIGHTS]), saturate=False)
 
 
+@export("image.grayscale_to_rgb")
 def grayscale_to_rgb(images: Any, name: str | None = None) -> Tensor:
     """Three copies of the one channel."""
     with name_scope(name, "grayscale_to_rgb", [images]) as scope:
         return arrays.stack([arrays.squeeze(images, [-1])] * 3, -1, scope)
 
 
+@export("image.rgb_to_yuv")
 def rgb_to_yuv(images: Any) -> Tensor:
     return _mixed(images, _YUV)
 
 
+@export("image.yuv_to_rgb")
 def yuv_to_rgb(images: Any) -> Tensor:
     return _mixed(images, _RGB)

@@ -6,19 +6,21 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import identity
+from fuseflow.exports import export
 from fuseflow.frontend.control import cond
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.static_values import constant_value, constant_value_as_shape
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.basic import identity
 from fuseflow.frontend.ops.images.checks import provided, with_pixels
 from fuseflow.frontend.ops.images.resizing import resize_bilinear, resize_nearest_neighbor
 from fuseflow.frontend.ops.images.smooth_resizing import resize_area, resize_bicubic
 from fuseflow.frontend.ops.random import random_uniform
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.static_values import constant_value, constant_value_as_shape
-from fuseflow.frontend.tensor import Tensor
 
 
+@export("image.ResizeMethod")
 class ResizeMethod:
     """The methods of `resize_images`."""
 
@@ -64,11 +66,13 @@ def _sized(x: Tensor, sizes: Sequence[Any], like: Tensor) -> Tensor:
     return x
 
 
+@export("image.flip_left_right")
 def flip_left_right(image: Any) -> Tensor:
     """The mirror image along the width."""
     return arrays.reverse(_as_image(image), [-2], "flip_left_right")
 
 
+@export("image.flip_up_down")
 def flip_up_down(image: Any) -> Tensor:
     """The mirror image along the height."""
     return arrays.reverse(_as_image(image), [-3], "flip_up_down")
@@ -82,22 +86,26 @@ def _randomly(flip: Callable[[Any], Tensor], image: Any, seed: int | None) -> Te
         return arrays.where(random_uniform(arrays.shape(x)[:1], seed=seed) > 0.5, flip(x), x)
 
 
+@export("image.random_flip_left_right")
 def random_flip_left_right(image: Any, seed: int | None = None) -> Tensor:
     """Mirrors each image along its width, with a chance of one half."""
     return _randomly(flip_left_right, image, seed)
 
 
+@export("image.random_flip_up_down")
 def random_flip_up_down(image: Any, seed: int | None = None) -> Tensor:
     """Mirrors each image along its height, with a chance of one half."""
     return _randomly(flip_up_down, image, seed)
 
 
+@export("image.transpose", "image.transpose_image")
 def transpose(image: Any, name: str | None = None) -> Tensor:
     """Swaps the height and the width."""
     x = _as_image(image)
     return arrays.transpose(x, [1, 0, 2] if x.shape.rank == 3 else [0, 2, 1, 3], name or "transpose")
 
 
+@export("image.rot90")
 def rot90(image: Any, k: Any = 1, name: str | None = None) -> Tensor:
     """Turns images counter-clockwise, `k` times by 90 degrees."""
     with name_scope(name, "rot90", [image, k]):
@@ -110,6 +118,7 @@ def rot90(image: Any, k: Any = 1, name: str | None = None) -> Tensor:
         return identity(choose(k > 1, lambda y: arrays.reverse(y, [-3, -2]), x))
 
 
+@export("image.crop_to_bounding_box")
 def crop_to_bounding_box(
     image: Any, offset_height: Any, offset_width: Any, target_height: Any, target_width: Any
 ) -> Tensor:
@@ -126,6 +135,7 @@ def crop_to_bounding_box(
         return _sized(arrays.slice(x, _spatial(x, starts, 0), _spatial(x, sizes, -1)), sizes, x)
 
 
+@export("image.pad_to_bounding_box")
 def pad_to_bounding_box(
     image: Any, offset_height: Any, offset_width: Any, target_height: Any, target_width: Any
 ) -> Tensor:
@@ -138,6 +148,7 @@ def pad_to_bounding_box(
         return _sized(arrays.pad(x, _spatial(x, margins, [0, 0])), sizes, x)
 
 
+@export("image.resize_image_with_crop_or_pad", "image.resize_with_crop_or_pad")
 def resize_image_with_crop_or_pad(image: Any, target_height: Any, target_width: Any) -> Tensor:
     """Brings images to a size by cropping them, or by padding them with zeros, evenly on both sides."""
     with name_scope("resize_image_with_crop_or_pad", values=[image]):
@@ -151,6 +162,7 @@ def resize_image_with_crop_or_pad(image: Any, target_height: Any, target_width: 
         return pad_to_bounding_box(x, *((whole - part) // 2 for whole, part in zip(sizes, kept)), *sizes)
 
 
+@export("image.central_crop")
 def central_crop(image: Any, central_fraction: float) -> Tensor:
     """The middle of images: this fraction of their height and of their width."""
     if not 0 < central_fraction <= 1:
@@ -176,6 +188,7 @@ def _size_within(limits: Tensor, x: Tensor) -> Tensor:
     return maths.cast(maths.round(maths.reduce_min(room / extent) * extent), dtypes.int32)
 
 
+@export("image.resize", "image.resize_images")
 def resize_images(
     images: Any,
     size: Any,
@@ -204,6 +217,7 @@ def resize_images(
         return arrays.squeeze(_RESIZERS[method](arrays.expand_dims(x, 0), size, align_corners), [0])
 
 
+@export("image.resize_image_with_pad")
 def resize_image_with_pad(
     image: Any, target_height: Any, target_width: Any, method: int = ResizeMethod.BILINEAR, align_corners: bool = False
 ) -> Tensor:

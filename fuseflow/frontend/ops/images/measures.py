@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.images.colours import convert_image_dtype
 from fuseflow.frontend.ops.nn.convolution import depthwise_conv2d
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
 
 _IMAGE_AXES = [-3, -2, -1]
 
@@ -21,6 +22,7 @@ def _differences(x: Tensor) -> tuple[Tensor, Tensor]:
     return x[..., 1:, :, :] - x[..., :-1, :, :], x[..., 1:, :] - x[..., :-1, :]
 
 
+@export("image.total_variation")
 def total_variation(images: Any, name: str | None = None) -> Tensor:
     """For each image, the sum of the absolute differences between neighbouring pixels."""
     with name_scope(name, "total_variation", [images]):
@@ -28,6 +30,7 @@ def total_variation(images: Any, name: str | None = None) -> Tensor:
         return down + across
 
 
+@export("image.image_gradients")
 def image_gradients(image: Any) -> tuple[Tensor, Tensor]:
     """The steps to the next row and to the next column of NHWC images, with zeros in the last."""
     down, across = _differences(arrays.ensure_shape(image, [None] * 4))
@@ -40,6 +43,7 @@ def _filtered(x: Tensor, kernel: np.ndarray) -> Tensor:
     return depthwise_conv2d(x, arrays.tile(weights, [1, 1, arrays.shape(x)[3], 1]), [1] * 4, "VALID")
 
 
+@export("image.sobel_edges")
 def sobel_edges(image: Any) -> Tensor:
     """The vertical and the horizontal Sobel filter of NHWC images, along a new last axis."""
     padded, kernel = arrays.pad(image, [[0, 0], [1, 1], [1, 1], [0, 0]], "REFLECT"), np.outer([-1, 0, 1], [1, 2, 1])
@@ -52,6 +56,7 @@ def _on_float_scale(a: Any, b: Any, max_val: Any) -> list[Tensor]:
     return [convert_image_dtype(x, dtypes.float32) for x in (a, b, maths.cast(max_val, a.dtype))]
 
 
+@export("image.psnr")
 def psnr(a: Any, b: Any, max_val: Any, name: str | None = None) -> Tensor:
     """The peak signal-to-noise ratio of each pair of images, in decibels."""
     with name_scope(name, "PSNR", [a, b]):
@@ -60,6 +65,7 @@ def psnr(a: Any, b: Any, max_val: Any, name: str | None = None) -> Tensor:
         return (20 * maths.log(peak) - 10 * maths.log(error)) / np.log(10)
 
 
+@export("image.ssim")
 def ssim(
     img1: Any,
     img2: Any,

@@ -5,18 +5,19 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from fuseflow import dtypes
-from fuseflow.frontend.building import NUMBERS, check_dtype, make_op, renamed_argument
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.gradients import needs_gradient
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import NUMBERS, check_dtype, make_op, renamed_argument
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.gradients import needs_gradient
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import always
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import known_list, require
 from fuseflow.frontend.ops.nn.activations import float_attr
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import always
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Value, dims
 from fuseflow.ir.program import FLOAT32, INT32
 
@@ -29,6 +30,7 @@ def resize_op(op_type: str, images: Any, size: Any, name: str | None, **flags: b
         return make_op(op_type, inputs, scope, **attrs)
 
 
+@export("image.resize_bilinear")
 def resize_bilinear(
     images: Any, size: Any, align_corners: bool = False, name: str | None = None, half_pixel_centers: bool = False
 ) -> Tensor:
@@ -38,6 +40,7 @@ def resize_bilinear(
     )
 
 
+@export("image.resize_nearest_neighbor")
 def resize_nearest_neighbor(
     images: Any, size: Any, align_corners: bool = False, name: str | None = None, half_pixel_centers: bool = False
 ) -> Tensor:
@@ -156,6 +159,7 @@ def lower_resize_nearest_grad(b: Lowering, grad: Value, size: Value) -> Value:
     return b.scatter("add", b.zeros(shape, grad.dtype), grad, *_nearest_grid(b, shape, list(grad.shape[1:3])))
 
 
+@export("image.crop_and_resize")
 def crop_and_resize(
     image: Any,
     boxes: Any,

@@ -6,13 +6,14 @@ from collections.abc import Callable
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.building import make_op
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.shape_rules import always
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.arrays.arguments import leading, require
 from fuseflow.frontend.ops.images.resizing import height_and_width, pixel_positions, resize_op, resized_shape, spacing
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.shape_rules import always
-from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Dim, Value, dims
 from fuseflow.ir.program import FLOAT32, INT32
 
@@ -21,6 +22,7 @@ CUBIC_STEPS = 1024  # TensorFlow rounds a position between two pixels to this ma
 Taps = tuple[Value, Value]  # for each new pixel along an axis, some old ones and their weights
 
 
+@export("image.resize_bicubic")
 def resize_bicubic(
     images: Any, size: Any, align_corners: bool = False, name: str | None = None, half_pixel_centers: bool = False
 ) -> Tensor:
@@ -74,6 +76,7 @@ def lower_resize_bicubic_grad(b: Lowering, grad: Value, images: Value) -> Value:
     return b.cast(grad, images.dtype)
 
 
+@export("image.resize_area")
 def resize_area(images: Any, size: Any, align_corners: bool = False, name: str | None = None) -> Tensor:
     """NHWC images at the height and width `size`, as float32, in which each pixel is the mean of what it covers."""
     return resize_op("ResizeArea", images, size, name, align_corners=align_corners)

@@ -7,34 +7,38 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import stop_gradient
-from fuseflow.frontend.building import convert_alike
+from fuseflow.exports import export
 from fuseflow.frontend.control import cond, while_loop
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.graph.building import convert_alike
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.basic import stop_gradient
 from fuseflow.frontend.ops.linalg.factorisations import cholesky, svd
 from fuseflow.frontend.ops.linalg.matrices import REALS, identity_like, transposed, triangle
 from fuseflow.frontend.ops.linalg.solvers import matrix_triangular_solve
 from fuseflow.frontend.ops.maths.einsums import matvec
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 
 TAYLOR_TERMS = 18  # for a norm of at most 1, the exponential's next term is below the precision of float64
 MAX_SQUARINGS = 1024  # any finite float64 is below 2 to this power
 
 
+@export("linalg.adjoint")
 def adjoint(matrix: Any, name: str | None = None) -> Tensor:
     """The transpose of each matrix."""
     return arrays.matrix_transpose(matrix, name or "adjoint")
 
 
+@export("cholesky_solve", "linalg.cholesky_solve")
 def cholesky_solve(chol: Any, rhs: Any, name: str | None = None) -> Tensor:
     """The `x` for which `chol @ chol.T @ x = rhs`."""
     with name_scope(name, "cholesky_solve", [chol, rhs]):
         return matrix_triangular_solve(chol, matrix_triangular_solve(chol, rhs), adjoint=True)
 
 
+@export("linalg.logdet")
 def logdet(matrix: Any, name: str | None = None) -> Tensor:
     """The logarithm of the determinant of each positive definite matrix."""
     with name_scope(name, "logdet", [matrix]):
@@ -46,6 +50,7 @@ def _rounding_level(a: Tensor) -> Tensor:
     return maths.cast(maths.reduce_max(arrays.shape(a)[-2:]), a.dtype) * np.finfo(a.dtype.numpy).eps
 
 
+@export("linalg.pinv")
 def pinv(a: Any, rcond: Any = None, validate_args: bool = False, name: str | None = None) -> Tensor:
     """The pseudo-inverse, without the singular values under `rcond` times the largest. Arguments are always checked."""
     with name_scope(name, "pinv", [a, rcond]):
@@ -56,6 +61,7 @@ def pinv(a: Any, rcond: Any = None, validate_args: bool = False, name: str | Non
         return (v / arrays.where_v2(is_kept, s, np.inf)[..., None, :]) @ transposed(u)
 
 
+@export("linalg.matrix_rank")
 def matrix_rank(a: Any, tol: Any = None, validate_args: bool = False, name: str | None = None) -> Tensor:
     """How many singular values exceed `tol`, which by default is their rounding error."""
     with name_scope(name, "matrix_rank", [a, tol]):
@@ -65,6 +71,7 @@ def matrix_rank(a: Any, tol: Any = None, validate_args: bool = False, name: str 
         return maths.reduce_sum(maths.cast(s > tol, dtypes.int32), -1)
 
 
+@export("matrix_solve_ls", "linalg.lstsq")
 def matrix_solve_ls(
     matrix: Any, rhs: Any, l2_regularizer: Any = 0.0, fast: bool = True, name: str | None = None
 ) -> Tensor:
@@ -88,6 +95,7 @@ def matrix_solve_ls(
         return cond(arrays.shape(a)[-2] >= arrays.shape(a)[-1], tall, wide)
 
 
+@export("linalg.expm")
 def expm(input: Any, name: str | None = None) -> Tensor:
     """The exponential of each matrix: a Taylor series of a fraction of it, squared again and again."""
     with name_scope(name, "matrix_exponential", [input]):
@@ -109,6 +117,7 @@ def expm(input: Any, name: str | None = None) -> Tensor:
         return maths.cast(result[1], given.dtype)
 
 
+@export("linalg.LinearOperatorLowerTriangular")
 class LinearOperatorLowerTriangular:
     """The lower triangles of a batch of square matrices. The `is_…` arguments are promises that it only records."""
 

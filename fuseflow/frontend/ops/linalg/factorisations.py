@@ -8,8 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.building import make_uniform_op
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import make_uniform_op
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import smaller
 from fuseflow.frontend.ops.linalg.matrices import (
@@ -22,9 +26,6 @@ from fuseflow.frontend.ops.linalg.matrices import (
     triangle,
 )
 from fuseflow.frontend.ops.linalg.solvers import matrix_triangular_solve
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 
 
@@ -46,6 +47,7 @@ def _of_finite(function: Callable[[np.ndarray], Any], x: np.ndarray) -> tuple[np
     return results
 
 
+@export("cholesky", "linalg.cholesky")
 def cholesky(input: Any, name: str | None = None) -> Tensor:
     """The lower triangular `L` with `L @ L.T = input`, of which only the lower triangle is read."""
     return make_uniform_op("Cholesky", REALS, {"input": input}, name)
@@ -70,6 +72,7 @@ class Lu(NamedTuple):
     p: Tensor
 
 
+@export("linalg.lu")
 def lu(input: Any, output_idx_type: Any = dtypes.int32, name: str | None = None) -> Lu:
     """Both triangular factors in one matrix, without the ones of `L`, and the order of rows: `input[p] = L @ U`."""
     return Lu(*make_uniform_op("Lu", REALS, {"input": input}, name, output_idx_type=dtypes.as_dtype(output_idx_type)))
@@ -104,6 +107,7 @@ class Qr(NamedTuple):
     r: Tensor
 
 
+@export("qr", "linalg.qr")
 def qr(input: Any, full_matrices: bool = False, name: str | None = None) -> Qr:
     """`q` with orthonormal columns, square if `full_matrices`, and upper triangular `r`, whose product is `input`."""
     return Qr(*make_uniform_op("Qr", REALS, {"input": input}, name, full_matrices=bool(full_matrices)))
@@ -132,12 +136,14 @@ def qr_gradient(op: Operation, by_q: Tensor, by_r: Tensor) -> Tensor:
     return transposed(matrix_triangular_solve(r, transposed(by_q + q @ (half + transposed(half))), lower=False))
 
 
+@export("self_adjoint_eig", "linalg.eigh")
 def self_adjoint_eig(tensor: Any, name: str | None = None) -> tuple[Tensor, Tensor]:
     """The rising eigenvalues of symmetric matrices, and their eigenvectors as columns. It reads the lower triangle."""
     values, vectors = make_uniform_op("SelfAdjointEigV2", REALS, {"input": tensor}, name, compute_v=True)
     return values, vectors
 
 
+@export("self_adjoint_eigvals", "linalg.eigvalsh")
 def self_adjoint_eigvals(tensor: Any, name: str | None = None) -> Tensor:
     """The rising eigenvalues of symmetric matrices."""
     return make_uniform_op("SelfAdjointEigV2", REALS, {"input": tensor}, name, compute_v=False)[0]
@@ -173,6 +179,7 @@ def eig_gradient(op: Operation, by_values: Tensor | None, by_vectors: Tensor | N
     return _halved_lower(result + transposed(result))
 
 
+@export("svd", "linalg.svd")
 def svd(tensor: Any, full_matrices: bool = False, compute_uv: bool = True, name: str | None = None) -> Any:
     """The falling singular values `s` or, with `compute_uv`, `(s, u, v)` such that `tensor = u @ diag(s) @ v.T`."""
     attrs: dict[str, Any] = {"compute_uv": bool(compute_uv), "full_matrices": bool(full_matrices)}

@@ -7,8 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuseflow.frontend.building import make_uniform_op
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import make_uniform_op
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.linalg.matrices import (
     REALS,
@@ -19,14 +23,12 @@ from fuseflow.frontend.ops.linalg.matrices import (
     transposed,
     triangle,
 )
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 
 _SINGULAR = "Input matrix is not invertible."
 
 
+@export("matrix_inverse", "linalg.inv")
 def matrix_inverse(input: Any, adjoint: bool = False, name: str | None = None) -> Tensor:
     """The inverse of each matrix, or with `adjoint` that of its transpose."""
     return make_uniform_op("MatrixInverse", REALS, {"input": input}, name, adjoint=bool(adjoint))
@@ -44,11 +46,13 @@ def inverse_gradient(op: Operation, grad: Tensor) -> Tensor:
     return transposed(result) if op.attrs["adjoint"] else result
 
 
+@export("matrix_solve", "linalg.solve")
 def matrix_solve(matrix: Any, rhs: Any, adjoint: bool = False, name: str | None = None) -> Tensor:
     """The `x` for which `matrix @ x = rhs`. With `adjoint`, the matrix is transposed first."""
     return make_uniform_op("MatrixSolve", REALS, {"matrix": matrix, "rhs": rhs}, name, adjoint=bool(adjoint))
 
 
+@export("matrix_triangular_solve", "linalg.triangular_solve")
 def matrix_triangular_solve(
     matrix: Any, rhs: Any, lower: bool = True, adjoint: bool = False, name: str | None = None
 ) -> Tensor:
@@ -99,11 +103,13 @@ class LogMatrixDeterminant(NamedTuple):
     log_abs_determinant: Tensor
 
 
+@export("matrix_determinant", "linalg.det")
 def matrix_determinant(input: Any, name: str | None = None) -> Tensor:
     """The determinant of each matrix."""
     return make_uniform_op("MatrixDeterminant", REALS, {"input": input}, name)
 
 
+@export("linalg.slogdet")
 def slogdet(input: Any, name: str | None = None) -> LogMatrixDeterminant:
     """The sign of each determinant, and the logarithm of its size."""
     return LogMatrixDeterminant(*make_uniform_op("LogMatrixDeterminant", REALS, {"input": input}, name))
@@ -127,6 +133,7 @@ def determinant_gradient(op: Operation, *grads: Tensor) -> Tensor:
     return by_logarithm[..., None, None] * matrix_inverse(op.inputs[0], adjoint=True)
 
 
+@export("matrix_square_root", "linalg.sqrtm")
 def matrix_square_root(input: Any, name: str | None = None) -> Tensor:
     """The principal square root of each matrix, or NaN if that is not real."""
     return make_uniform_op("MatrixSquareRoot", REALS, {"input": input}, name)

@@ -11,21 +11,22 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import identity
-from fuseflow.frontend.building import FLOATS, NUMBERS, convert_alike, make_uniform_op
-from fuseflow.frontend.conversion import convert_to_tensor, first_tensor
-from fuseflow.frontend.indexed_slices import IndexedSlices
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.building import FLOATS, NUMBERS, convert_alike, make_uniform_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
+from fuseflow.frontend.graph.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import same_as_all_inputs
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.ops.basic import identity
 from fuseflow.frontend.ops.maths.casts import cast
 from fuseflow.frontend.ops.maths.elementwise import Partial, binary_op, in_float32, on_integers, select
 from fuseflow.frontend.ops.maths.logic import equal
 from fuseflow.frontend.ops.maths.powers import check_elements, lower_pow
 from fuseflow.frontend.ops.maths.unary import log, square
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import same_as_all_inputs
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 
 __all__ = [
@@ -82,6 +83,7 @@ squared_difference = binary_op(
 )
 
 
+@export("scalar_mul", "math.scalar_mul")
 def scalar_mul(scalar: Any, x: Any, name: str | None = None) -> Any:
     """A scalar times a tensor or IndexedSlices."""
     if not hasattr(x, "graph"):
@@ -95,6 +97,7 @@ def scalar_mul(scalar: Any, x: Any, name: str | None = None) -> Any:
     return multiply(scalar, x, name)
 
 
+@export("add_n", "math.add_n")
 def add_n(inputs: Sequence[Any], name: str | None = None) -> Tensor:
     """The sum of a list of tensors of one shape."""
     if not isinstance(inputs, list | tuple) or not inputs:
@@ -107,6 +110,7 @@ def add_n(inputs: Sequence[Any], name: str | None = None) -> Tensor:
     return make_uniform_op("AddN", NUMBERS | {dtypes.variant}, inputs, name, N=len(inputs))
 
 
+@export("accumulate_n", "math.accumulate_n")
 def accumulate_n(inputs: Sequence[Any], shape: Any = None, tensor_dtype: Any = None, name: str | None = None) -> Tensor:
     """`add_n`, whose result must have this shape and dtype."""
     total = add_n(inputs, name or ("AccumulateNV2" if isinstance(inputs, list | tuple) and len(inputs) > 1 else None))
@@ -197,16 +201,19 @@ _div_no_nan: Callable[..., Tensor] = binary_op(
 )
 
 
+@export("div_no_nan", "math.divide_no_nan")
 def div_no_nan(x: Any, y: Any, name: str | None = None) -> Tensor:
     """x / y, but 0 where y is 0."""
     return _div_no_nan(x, y, name or "div_no_nan")
 
 
+@export("math.reciprocal_no_nan")
 def reciprocal_no_nan(x: Any, name: str | None = None) -> Tensor:
     """1 / x, but 0 where x is 0."""
     return _div_no_nan(1, convert_to_tensor(x, name="x"), name or "reciprocal_no_nan")
 
 
+@export("truediv", "math.truediv")
 def truediv(x: Any, y: Any, name: str | None = None) -> Tensor:
     """x / y. Integers become floats first: float32 up to 16 bits, and float64 above."""
     with name_scope(name, "truediv", [x, y]) as scope:
@@ -217,6 +224,7 @@ def truediv(x: Any, y: Any, name: str | None = None) -> Tensor:
         return realdiv(x, y, scope)
 
 
+@export("divide", "math.divide")
 def divide(x: Any, y: Any, name: str | None = None) -> Tensor:
     """x / y, as Python divides."""
     if type(x) in (int, float) and type(y) in (int, float):
@@ -224,6 +232,7 @@ def divide(x: Any, y: Any, name: str | None = None) -> Tensor:
     return truediv(x, y, name)
 
 
+@export("div")
 def div(x: Any, y: Any, name: str | None = None) -> Tensor:
     """x / y as Python 2 divides: integers round down."""
     with name_scope(name, "div", [x, y]) as scope:
@@ -231,6 +240,7 @@ def div(x: Any, y: Any, name: str | None = None) -> Tensor:
         return (realdiv if x.dtype.is_floating else floor_div)(x, y, scope)
 
 
+@export("floordiv", "math.floordiv")
 def floordiv(x: Any, y: Any, name: str | None = None) -> Tensor:
     """x / y, rounded down."""
     return floor_div(x, y, name or "floordiv")
@@ -270,6 +280,7 @@ _atan2 = binary_op(
 )
 
 
+@export("atan2", "math.atan2")
 def atan2(y: Any, x: Any, name: str | None = None) -> Tensor:
     """The angle of the point (x, y), from -pi to pi."""
     return _atan2(y, x, name)
@@ -292,4 +303,17 @@ xlogy: Callable[..., Tensor] = binary_op(
     in_float32(lambda b, x, y: b.select(b.equal(x, 0), 0, x * b.log(y))),
     (lambda g, x, y, z: g * xlogy(_is_nonzero(x), y), lambda g, x, y, z: g * xdivy(x, y)),
     "x * log(y), but 0 where x is 0.",
+)
+
+
+export_names(
+    __name__,
+    "add floor_div floormod maximum minimum mod mul multiply pow realdiv squared_difference sub subtract"
+    " truncatediv truncatemod",
+    "",
+)
+export_names(
+    __name__,
+    "add floormod maximum minimum mod multiply multiply_no_nan pow squared_difference subtract xdivy xlogy",
+    "math",
 )

@@ -9,15 +9,15 @@ import numpy as np
 
 from fuseflow import errors
 from fuseflow.dtypes import DType
-from fuseflow.frontend.basic_ops import constant
-from fuseflow.frontend.building import convert_index, make_op
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.graph.building import convert_index, make_op
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.shape_rules import dtype_attr, scalar
+from fuseflow.frontend.graph.static_values import constant_value, constant_value_as_shape
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.ops.basic import constant
 from fuseflow.frontend.ops.maths.elementwise import shape_of
-from fuseflow.frontend.registry import gradient, not_differentiable, op
-from fuseflow.frontend.shape_rules import dtype_attr, scalar
-from fuseflow.frontend.static_values import constant_value, constant_value_as_shape
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value, dims
 
 

@@ -9,17 +9,18 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
-from fuseflow.frontend.building import BOOLS, NUMBERS, check_dtype, make_op, make_uniform_op
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.indexed_slices import IndexedSlices
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.building import BOOLS, NUMBERS, check_dtype, make_op, make_uniform_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import dtype_attr, same_as_input
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.maths.elementwise import on_integers
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import dtype_attr, same_as_input
-from fuseflow.frontend.sparse_tensor import SparseTensor
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Value
 from fuseflow.ir.meaning import compute
 
@@ -28,6 +29,7 @@ __all__ = ["cast", "saturate_cast", "to_double", "to_float", "to_int32", "to_int
 _CASTABLE = NUMBERS | BOOLS
 
 
+@export("cast")
 def cast(x: Any, dtype: Any, name: str | None = None) -> Any:
     """`x` as another dtype. Floats round toward zero to become integers, and integers wrap around."""
     dtype = as_dtype(dtype).base_dtype
@@ -75,6 +77,7 @@ to_float, to_double = _cast_to(dtypes.float32, "ToFloat"), _cast_to(dtypes.float
 to_int32, to_int64 = _cast_to(dtypes.int32, "ToInt32"), _cast_to(dtypes.int64, "ToInt64")
 
 
+@export("saturate_cast")
 def saturate_cast(value: Any, dtype: Any, name: str | None = None) -> Tensor:
     """`cast`, with whatever is out of range first brought to the nearest end of it."""
     dtype = as_dtype(dtype).base_dtype
@@ -93,3 +96,6 @@ def saturate_cast(value: Any, dtype: Any, name: str | None = None) -> Tensor:
 
 # `tf.dtypes` has these too, and that module lies below the front end.
 vars(dtypes).update(cast=cast, saturate_cast=saturate_cast)
+
+
+export_names(__name__, "to_double to_float to_int32 to_int64", "")

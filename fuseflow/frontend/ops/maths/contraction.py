@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.ir import Dim, Value
 
 Label = str | int

@@ -17,22 +17,23 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.building import NUMBERS, convert_alike, convert_index, make_op
-from fuseflow.frontend.conversion import first_tensor
-from fuseflow.frontend.gradients import needs_gradient
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import NUMBERS, convert_alike, convert_index, make_op
+from fuseflow.frontend.graph.conversion import first_tensor
+from fuseflow.frontend.graph.gradients import needs_gradient
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import broadcast_shapes
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.maths.axes import to_rows
 from fuseflow.frontend.ops.maths.contraction import Label, Labelled, arranged, batch_labels, multiplied, summed
 from fuseflow.frontend.ops.maths.elementwise import shape_of, sum_to_shape_of
 from fuseflow.frontend.ops.maths.products import matmul
 from fuseflow.frontend.ops.maths.reductions import reduce_sum
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import broadcast_shapes
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 
 __all__ = ["einsum", "tensordot", "trace"]
@@ -43,6 +44,7 @@ GUESSED_SIZE = 64  # stands for a symbolic size when the order of products is ch
 _TERM = re.compile(r"[a-zA-Z]*(\.\.\.)?[a-zA-Z]*")
 
 
+@export("einsum", "linalg.einsum")
 def einsum(equation: str, *inputs: Any, name: str | None = None) -> Tensor:
     """A sum of products, as in `einsum("ij,jk->ik", a, b)`. The axes that an ellipsis stands for broadcast."""
     if not isinstance(equation, str):
@@ -186,6 +188,7 @@ def einsum_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return [of(i) if needs_gradient(x) else None for i, x in enumerate(op.inputs)]
 
 
+@export("linalg.matvec")
 def matvec(
     a: Any,
     b: Any,
@@ -203,12 +206,14 @@ def matvec(
         return _einsum(["...km" if transpose_a or adjoint_a else "...mk", "...k"], "...m", inputs)
 
 
+@export("trace", "linalg.trace")
 def trace(x: Any, name: str | None = None) -> Tensor:
     """The sum of the main diagonal of each matrix in the last two axes."""
     with name_scope(name, "Trace", [x]) as scope:
         return reduce_sum(arrays.matrix_diag_part(x), -1, name=scope)
 
 
+@export("tensordot", "linalg.tensordot")
 def tensordot(a: Any, b: Any, axes: Any, name: str | None = None) -> Tensor:
     """The sum of products over pairs of axes: `axes[0]` of a and `axes[1]` of b, or a's last `axes` and b's first."""
     with name_scope(name, "Tensordot", [a, b, axes]) as scope:

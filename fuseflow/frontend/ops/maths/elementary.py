@@ -6,12 +6,13 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from fuseflow.frontend.building import FLOATS, convert_alike, make_op
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.building import FLOATS, convert_alike, make_op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.maths.elementwise import in_float32, unary_op
 from fuseflow.frontend.ops.maths.unary import Function, cos, negative, rsqrt, square
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
 from fuseflow.ir import Value
 
 __all__ = ["acos", "acosh", "asin", "asinh", "atan", "atanh", "cosh", "log_sigmoid", "sinh", "tan"]
@@ -84,8 +85,12 @@ acosh = _composed("Acosh", _acosh, lambda g, x, y: g / sinh(y), "inverse hyperbo
 atanh = _composed("Atanh", _atanh, lambda g, x, y: g / (1 - square(x)), "inverse hyperbolic tangent")
 
 
+@export("log_sigmoid", "math.log_sigmoid")
 def log_sigmoid(x: Any, name: str | None = None) -> Tensor:
     """log(sigmoid(x)), accurate at both ends."""
     with name_scope(name, "LogSigmoid", [x]) as scope:
         [x] = convert_alike("LogSigmoid", FLOATS, {"x": x})
         return negative(make_op("Softplus", [-x]), scope)
+
+
+export_names(__name__, "acos acosh asin asinh atan atanh cosh sinh tan", "", "math")

@@ -9,16 +9,16 @@ import numpy as np
 
 from fuseflow import dtypes
 from fuseflow.dtypes import DType
-from fuseflow.frontend.basic_ops import constant
-from fuseflow.frontend.building import make_op, make_uniform_op
-from fuseflow.frontend.gradients import needs_gradient
-from fuseflow.frontend.lowering import Lowering
-from fuseflow.frontend.registry import Rule, first_input_dtype, gradient, not_differentiable, op
-from fuseflow.frontend.shape_rules import broadcast, same_as_input
-from fuseflow.frontend.sparse_tensor import SparseTensor
-from fuseflow.frontend.static_values import constant_value_as_shape, partial_value
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.graph.building import make_op, make_uniform_op
+from fuseflow.frontend.graph.gradients import needs_gradient
+from fuseflow.frontend.graph.registry import Rule, first_input_dtype, gradient, not_differentiable, op
+from fuseflow.frontend.graph.shape_rules import broadcast, same_as_input
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.static_values import constant_value_as_shape, partial_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.ops.basic import constant
 from fuseflow.ir import Value
 from fuseflow.ir.known import MAX_KNOWN_SIZE
 

@@ -13,14 +13,15 @@ from typing import Any
 
 import numpy as np
 
-from fuseflow.frontend.building import FLOATS, convert_alike
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.building import FLOATS, convert_alike
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.maths.elementwise import binary_op, unary_op
 from fuseflow.frontend.ops.maths.powers import known_number
 from fuseflow.frontend.ops.maths.reductions import reduce_sum
 from fuseflow.frontend.ops.maths.unary import Function
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
 from fuseflow.ir import Value
 
 __all__ = ["digamma", "lbeta", "lgamma", "polygamma", "zeta"]
@@ -119,30 +120,36 @@ def _lower_polygamma(b: Lowering, n: Value, x: Value) -> Value:
     return b.cast(result, x.dtype)
 
 
-lgamma = unary_op("Lgamma", FLOATS, _lower_lgamma, lambda g, x, y: g * digamma(x), "log(|gamma(x)|).")
-digamma: Function = unary_op(
-    "Digamma", FLOATS, _in_float64(_digamma), lambda g, x, y: g * polygamma(1, x), "The derivative of lgamma."
-)
-_polygamma = binary_op(
-    "Polygamma", FLOATS, _lower_polygamma, (None, lambda g, n, x, z: g * polygamma(n + 1, x)), "See `polygamma`."
-)
-_hurwitz_zeta = binary_op(
-    "Zeta", FLOATS, _in_float64(_zeta), (None, lambda g, s, q, z: g * -s * zeta(s + 1, q)), "See `zeta`."
-)
-
-
+@export("polygamma", "math.polygamma")
 def polygamma(a: Any, x: Any, name: str | None = None) -> Tensor:
     """The derivative of order `a` of digamma, at x."""
     return _polygamma(a, x, name)
 
 
+@export("zeta", "math.zeta")
 def zeta(x: Any, q: Any, name: str | None = None) -> Tensor:
     """The sum of (q + n) ** -x for n = 0, 1, 2..."""
     return _hurwitz_zeta(x, q, name)
 
 
+lgamma = unary_op("Lgamma", FLOATS, _lower_lgamma, lambda g, x, y: g * digamma(x), "log(|gamma(x)|).")
+digamma: Function = unary_op(
+    "Digamma", FLOATS, _in_float64(_digamma), lambda g, x, y: g * polygamma(1, x), "The derivative of lgamma."
+)
+_polygamma: Function = binary_op(
+    "Polygamma", FLOATS, _lower_polygamma, (None, lambda g, n, x, z: g * polygamma(n + 1, x)), "See `polygamma`."
+)
+_hurwitz_zeta: Function = binary_op(
+    "Zeta", FLOATS, _in_float64(_zeta), (None, lambda g, s, q, z: g * -s * zeta(s + 1, q)), "See `zeta`."
+)
+
+
+@export("lbeta", "math.lbeta")
 def lbeta(x: Any, name: str | None = None) -> Tensor:
     """log(|beta(x)|), for the arguments along the last axis."""
     with name_scope(name, "lbeta", [x]):
         [x] = convert_alike("lbeta", FLOATS, {"x": x})
         return reduce_sum(lgamma(x), -1) - lgamma(reduce_sum(x, -1))
+
+
+export_names(__name__, "digamma lgamma", "", "math")

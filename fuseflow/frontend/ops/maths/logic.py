@@ -8,10 +8,11 @@ from typing import Any
 
 from fuseflow import dtypes
 from fuseflow.dtypes import DType
-from fuseflow.frontend.building import BOOLS, FLOATS, INTEGERS, NUMBERS
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.building import BOOLS, FLOATS, INTEGERS, NUMBERS
+from fuseflow.frontend.graph.shape_rules import always
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops.maths.elementwise import BinaryFunction, binary_op, on_integers, unary_op
-from fuseflow.frontend.shape_rules import always
-from fuseflow.frontend.tensor import Tensor
 
 __all__ = [
     "equal", "greater", "greater_equal", "is_finite", "is_inf", "is_nan", "less", "less_equal", "logical_and",
@@ -47,6 +48,7 @@ logical_and = binary_op("LogicalAnd", BOOLS, lambda b, x, y: x & y, None, "x and
 logical_or = binary_op("LogicalOr", BOOLS, lambda b, x, y: x | y, None, "x or y.")
 
 
+@export("logical_xor", "math.logical_xor")
 def logical_xor(x: Any, y: Any, name: str | None = "LogicalXor") -> Tensor:
     """x or y, but not both."""
     return logical_and(logical_or(x, y), logical_not(logical_and(x, y)), name)
@@ -58,3 +60,13 @@ bitwise_or = binary_op("BitwiseOr", INTEGERS, lambda b, x, y: x | y, None, "The 
 bitwise_xor = binary_op("BitwiseXor", INTEGERS, lambda b, x, y: x ^ y, None, "The bits in which x and y differ.")
 left_shift = binary_op("LeftShift", INTEGERS, lambda b, x, y: x << y, None, "x shifted left by y bits.")
 right_shift = binary_op("RightShift", INTEGERS, lambda b, x, y: x >> y, None, "x shifted right, keeping its sign.")
+
+
+export_names(
+    __name__,
+    "equal greater greater_equal is_finite is_inf is_nan less less_equal logical_and logical_not logical_or not_equal",
+    "",
+    "math",
+)
+export_names(__name__, "bitwise_and bitwise_or bitwise_xor invert left_shift right_shift", "bitwise")
+export_names(__name__, "is_finite is_inf is_nan", "debugging")

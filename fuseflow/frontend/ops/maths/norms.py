@@ -9,10 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from fuseflow.frontend.basic_ops import identity
-from fuseflow.frontend.building import FLOATS, convert_alike, renamed_argument
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.indexed_slices import IndexedSlices
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import FLOATS, convert_alike, renamed_argument
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.scopes import colocate_with, name_scope
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.ops.basic import identity
 from fuseflow.frontend.ops.maths import unary
 from fuseflow.frontend.ops.maths.arithmetic import add_n, maximum, minimum
 from fuseflow.frontend.ops.maths.casts import cast
@@ -20,12 +23,11 @@ from fuseflow.frontend.ops.maths.elementwise import select, shape_of
 from fuseflow.frontend.ops.maths.logic import is_finite
 from fuseflow.frontend.ops.maths.reductions import reduce_max, reduce_prod, reduce_sum
 from fuseflow.frontend.ops.maths.unary import rsqrt, sqrt, square
-from fuseflow.frontend.scopes import colocate_with, name_scope
-from fuseflow.frontend.tensor import Tensor
 
 __all__ = ["clip_by_average_norm", "clip_by_global_norm", "clip_by_norm", "clip_by_value", "global_norm", "norm"]
 
 
+@export("norm", "linalg.norm")
 def norm(
     tensor: Any,
     ord: Any = "euclidean",
@@ -77,6 +79,7 @@ def _check_norm(ord: Any, axis: Any) -> bool:
     return True
 
 
+@export("linalg.normalize")
 def normalize(tensor: Any, ord: Any = "euclidean", axis: Any = None, name: str | None = None) -> tuple[Tensor, Tensor]:
     """`tensor` divided by its norm, and that norm, whose reduced axes are kept."""
     with name_scope(name, "normalize", [tensor]):
@@ -85,6 +88,7 @@ def normalize(tensor: Any, ord: Any = "euclidean", axis: Any = None, name: str |
         return x / length, length
 
 
+@export("math.reduce_euclidean_norm")
 def reduce_euclidean_norm(
     input_tensor: Any, axis: Any = None, keepdims: bool = False, name: str | None = None
 ) -> Tensor:
@@ -109,6 +113,7 @@ def _as_list(t_list: Any) -> list[Any]:
     return list(t_list)
 
 
+@export("global_norm", "linalg.global_norm")
 def global_norm(t_list: Sequence[Any], name: str | None = None) -> Tensor:
     """The Euclidean norm of the elements of all these tensors or IndexedSlices. Any None is left out."""
     tensors = [t for t in _as_list(t_list) if t is not None]
@@ -116,6 +121,7 @@ def global_norm(t_list: Sequence[Any], name: str | None = None) -> Tensor:
         return sqrt(add_n([reduce_sum(square(_values(t))) for t in tensors] or [0.0]), "global_norm")
 
 
+@export("clip_by_value")
 def clip_by_value(t: Any, clip_value_min: Any, clip_value_max: Any, name: str | None = None) -> Any:
     """`t` with each element brought within these limits."""
     with name_scope(name, "clip_by_value", [t, clip_value_min, clip_value_max]) as scope:
@@ -125,6 +131,7 @@ def clip_by_value(t: Any, clip_value_min: Any, clip_value_max: Any, name: str | 
         return _like(t, clipped)
 
 
+@export("clip_by_norm")
 def clip_by_norm(t: Any, clip_norm: Any, axes: Any = None, name: str | None = None) -> Any:
     """`t`, scaled down wherever its Euclidean norm along `axes` is over `clip_norm`."""
     with name_scope(name, "clip_by_norm", [t, clip_norm]) as scope:
@@ -137,6 +144,7 @@ def clip_by_norm(t: Any, clip_norm: Any, axes: Any = None, name: str | None = No
         return _like(t, identity(scaled / maximum(length, clip_norm), scope))
 
 
+@export("clip_by_average_norm")
 def clip_by_average_norm(t: Any, clip_norm: Any, name: str | None = None) -> Tensor:
     """`t`, scaled down if its Euclidean norm divided by its size is over `clip_norm`."""
     with name_scope(name, "clip_by_average_norm", [t, clip_norm]) as scope:
@@ -146,6 +154,7 @@ def clip_by_average_norm(t: Any, clip_norm: Any, name: str | None = None) -> Ten
         return identity(t * limit * minimum(inverse, 1 / limit), scope)
 
 
+@export("clip_by_global_norm")
 def clip_by_global_norm(
     t_list: Sequence[Any], clip_norm: Any, use_norm: Any = None, name: str | None = None
 ) -> tuple[list[Any], Tensor]:

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.building import convert_alike
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.frontend.graph.building import convert_alike
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.tensor import Operand, Tensor, overload
 from fuseflow.frontend.ops.maths import arithmetic, logic, products, unary
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.sparse_tensor import SparseTensor
-from fuseflow.frontend.tensor import Operand, Tensor, overload
 
 
 def _add(x: Tensor, y: Tensor, name: str) -> Tensor:

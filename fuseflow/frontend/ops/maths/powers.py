@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.ir import Value
 
 MAX_MULTIPLIED_EXPONENT = 4  # each multiplication adds half a unit of rounding error

@@ -5,21 +5,23 @@ from __future__ import annotations
 from typing import Any
 
 from fuseflow import errors
-from fuseflow.frontend.building import NUMBERS, convert_alike, make_op
-from fuseflow.frontend.gradients import needs_gradient
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import NUMBERS, convert_alike, make_op
+from fuseflow.frontend.graph.gradients import needs_gradient
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import broadcast_shapes
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.maths.contraction import Labelled, batch_labels, multiplied
 from fuseflow.frontend.ops.maths.elementwise import sum_to_shape_of
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import broadcast_shapes
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 
 __all__ = ["batch_matmul", "matmul"]
 
 
+@export("matmul", "linalg.matmul")
 def matmul(
     a: Any,
     b: Any,
@@ -43,6 +45,7 @@ def matmul(
         return make_op("MatMul", inputs, scope, transpose_a=flip_a, transpose_b=flip_b)
 
 
+@export("batch_matmul")
 def batch_matmul(x: Any, y: Any, adj_x: bool = False, adj_y: bool = False, name: str | None = None) -> Tensor:
     """The old spelling of `matmul` for stacks of matrices."""
     return matmul(x, y, adj_x, adj_y, name=name or "BatchMatMul")

@@ -10,8 +10,8 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
-from fuseflow.frontend.basic_ops import stop_gradient
-from fuseflow.frontend.building import (
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.building import (
     BOOLS,
     FLOATS,
     INDICES,
@@ -21,8 +21,15 @@ from fuseflow.frontend.building import (
     make_op,
     renamed_argument,
 )
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import dtype_attr
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.ops.basic import stop_gradient
 from fuseflow.frontend.ops.maths.axes import (
     convert_axes,
     from_rows,
@@ -37,12 +44,6 @@ from fuseflow.frontend.ops.maths.elementwise import is_small_integer, select
 from fuseflow.frontend.ops.maths.logic import equal, is_finite, not_equal
 from fuseflow.frontend.ops.maths.scans import cumprod
 from fuseflow.frontend.ops.maths.unary import exp, log, sqrt, square
-from fuseflow.frontend.registry import gradient, not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import dtype_attr
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value, dims
 from fuseflow.ir.meaning import compute
 
@@ -161,6 +162,7 @@ def _logsumexp(x: Tensor, axes: Tensor, keepdims: bool, scope: str) -> Tensor:
 reduce_logsumexp = _reduction("ReduceLogSumExp", FLOATS, _logsumexp, "log(sum(exp(x))), safe from overflow,")
 
 
+@export("math.reduce_variance")
 def reduce_variance(input_tensor: Any, axis: Any = None, keepdims: bool = False, name: str | None = None) -> Tensor:
     """The mean squared distance from the mean, along `axis` or along all axes."""
     with name_scope(name, "reduce_variance", [input_tensor]):
@@ -168,12 +170,14 @@ def reduce_variance(input_tensor: Any, axis: Any = None, keepdims: bool = False,
         return reduce_mean(square(x - reduce_mean(x, axis, keepdims=True)), axis, keepdims)
 
 
+@export("math.reduce_std")
 def reduce_std(input_tensor: Any, axis: Any = None, keepdims: bool = False, name: str | None = None) -> Tensor:
     """The square root of `reduce_variance`."""
     with name_scope(name, "reduce_std", [input_tensor]):
         return sqrt(reduce_variance(input_tensor, axis, keepdims))
 
 
+@export("count_nonzero", "math.count_nonzero")
 def count_nonzero(
     input_tensor: Any = None,
     axis: Any = None,
@@ -204,6 +208,7 @@ def _position(op_type: str, input: Any, axis: Any, output_type: Any, name: str |
         return make_op(op_type, inputs, scope, output_type=output_type)
 
 
+@export("argmax", "math.argmax")
 def argmax(
     input: Any, axis: Any = None, name: str | None = None, dimension: Any = None, output_type: Any = dtypes.int64
 ) -> Tensor:
@@ -211,6 +216,7 @@ def argmax(
     return _position("ArgMax", input, renamed_argument("axis", axis, "dimension", dimension), output_type, name)
 
 
+@export("argmin", "math.argmin")
 def argmin(
     input: Any, axis: Any = None, name: str | None = None, dimension: Any = None, output_type: Any = dtypes.int64
 ) -> Tensor:
@@ -218,11 +224,13 @@ def argmin(
     return _position("ArgMin", input, renamed_argument("axis", axis, "dimension", dimension), output_type, name)
 
 
+@export("arg_max")
 def arg_max(input: Any, dimension: Any, output_type: Any = dtypes.int64, name: str | None = None) -> Tensor:
     """The old spelling of `argmax`."""
     return _position("ArgMax", input, dimension, output_type, name)
 
 
+@export("arg_min")
 def arg_min(input: Any, dimension: Any, output_type: Any = dtypes.int64, name: str | None = None) -> Tensor:
     """The old spelling of `argmin`."""
     return _position("ArgMin", input, dimension, output_type, name)
@@ -248,3 +256,11 @@ def lower_position(b: Lowering, x: Value, dimension: Value, *, output_type: DTyp
     positions = b.iota(x.shape, axis, np.int32 if b.at_most(size, 2**31 - 1) else np.int64)
     first = b.reduce("minimum", b.select(is_best, positions, size), [axis])
     return b.cast(first, output_type.numpy)
+
+
+export_names(
+    __name__,
+    "reduce_all reduce_any reduce_logsumexp reduce_max reduce_mean reduce_min reduce_prod reduce_sum",
+    "",
+    "math",
+)

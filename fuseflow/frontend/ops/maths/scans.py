@@ -5,16 +5,17 @@ from __future__ import annotations
 from typing import Any
 
 from fuseflow import dtypes, errors
-from fuseflow.frontend.building import NUMBERS, convert_alike, convert_index, make_op
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import NUMBERS, convert_alike, convert_index, make_op
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import same_as_input
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.maths.axes import lowered_axes
 from fuseflow.frontend.ops.maths.casts import cast
 from fuseflow.frontend.ops.maths.elementwise import select
 from fuseflow.frontend.ops.maths.logic import equal
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import same_as_input
-from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Value
 
 __all__ = ["cumprod", "cumsum"]
@@ -26,11 +27,13 @@ def _scan(op_type: str, x: Any, axis: Any, exclusive: bool, reverse: bool, name:
         return make_op(op_type, inputs, scope, exclusive=bool(exclusive), reverse=bool(reverse))
 
 
+@export("cumsum", "math.cumsum")
 def cumsum(x: Any, axis: Any = 0, exclusive: bool = False, reverse: bool = False, name: str | None = None) -> Tensor:
     """Running sums along an axis. If `exclusive`, each leaves out its own element."""
     return _scan("Cumsum", x, axis, exclusive, reverse, name)
 
 
+@export("cumprod", "math.cumprod")
 def cumprod(x: Any, axis: Any = 0, exclusive: bool = False, reverse: bool = False, name: str | None = None) -> Tensor:
     """Running products along an axis. If `exclusive`, each leaves out its own element."""
     return _scan("Cumprod", x, axis, exclusive, reverse, name)

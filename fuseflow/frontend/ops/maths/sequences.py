@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any
 
-from fuseflow.frontend.building import NUMBERS, convert_alike
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import NUMBERS, convert_alike
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.maths.logic import less, less_equal
 from fuseflow.frontend.ops.maths.reductions import reduce_all
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
 
 __all__ = ["cross", "is_non_decreasing", "is_strictly_increasing"]
 
@@ -23,16 +24,19 @@ def _is_ordered(x: Any, precedes: Callable[..., Tensor], name: str | None, defau
         return reduce_all(precedes(flat[:-1], flat[1:]))
 
 
+@export("is_non_decreasing", "debugging.is_non_decreasing", "math.is_non_decreasing")
 def is_non_decreasing(x: Any, name: str | None = None) -> Tensor:
     """Whether no element, in row-major order, is less than the one before."""
     return _is_ordered(x, less_equal, name, "is_non_decreasing")
 
 
+@export("is_strictly_increasing", "debugging.is_strictly_increasing", "math.is_strictly_increasing")
 def is_strictly_increasing(x: Any, name: str | None = None) -> Tensor:
     """Whether each element, in row-major order, is greater than the one before."""
     return _is_ordered(x, less, name, "is_strictly_increasing")
 
 
+@export("math.polyval")
 def polyval(coeffs: Sequence[Any], x: Any, name: str | None = None) -> Tensor:
     """The polynomial with these coefficients, highest power first, at x."""
     with name_scope(name, "polyval", [coeffs, x]):
@@ -40,6 +44,7 @@ def polyval(coeffs: Sequence[Any], x: Any, name: str | None = None) -> Tensor:
         return reduce(lambda total, term: term + total * x, coefficients) if coefficients else arrays.zeros_like(x)
 
 
+@export("cross", "linalg.cross")
 def cross(a: Any, b: Any, name: str | None = None) -> Tensor:
     """The cross products of the vectors of length 3 along the last axis."""
     with name_scope(name, "Cross", [a, b]) as scope:

@@ -7,11 +7,12 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from fuseflow.frontend.building import FLOATS, NUMBERS, SIGNED
-from fuseflow.frontend.gradients import zero_gradient
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export_names
+from fuseflow.frontend.graph.building import FLOATS, NUMBERS, SIGNED
+from fuseflow.frontend.graph.gradients import zero_gradient
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.maths.elementwise import binary_op, in_float32, on_integers, unary_op
-from fuseflow.frontend.tensor import Tensor
 from fuseflow.ir import Value
 
 __all__ = [
@@ -122,3 +123,18 @@ sigmoid = unary_op(
     lambda g, x, y: sigmoid_grad(y, g),
     "1 / (1 + exp(-x)).",
 )
+
+
+export_names(
+    __name__,
+    "abs ceil cos erf erfc exp expm1 floor inv log log1p neg negative reciprocal rint round rsqrt sigmoid sign"
+    " sin sqrt square tanh",
+    "",
+)
+export_names(
+    __name__,
+    "abs ceil cos erf erfc exp expm1 floor log log1p negative reciprocal rint round rsqrt sigmoid sign sin sqrt"
+    " square tanh",
+    "math",
+)
+export_names(__name__, "sigmoid tanh", "nn")

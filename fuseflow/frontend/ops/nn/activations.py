@@ -9,15 +9,16 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.building import FLOATS, NUMBERS, make_op, make_uniform_op
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.gradients import needs_gradient
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import FLOATS, NUMBERS, make_op, make_uniform_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.gradients import needs_gradient
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import same_as_all_inputs, same_as_input
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import same_as_all_inputs, same_as_input
-from fuseflow.frontend.tensor import Operation, Tensor
 from fuseflow.ir import Value
 
 # The constants with which SELU keeps a mean of 0 and a variance of 1 (Klambauer et al., 2017).
@@ -25,6 +26,7 @@ SELU_SCALE = 1.0507009873554805
 SELU_SCALED_ALPHA = 1.7580993408473768
 
 
+@export("nn.relu")
 def relu(features: Any, name: str | None = None) -> Tensor:
     """`max(features, 0)`."""
     return make_uniform_op("Relu", NUMBERS, {"features": features}, name)
@@ -41,6 +43,7 @@ def lower_relu_grad(b: Lowering, grad: Value, x: Value) -> Value:
     return b.conform(grad, x.shape) * b.cast(x > 0, grad.dtype)
 
 
+@export("nn.relu6")
 def relu6(features: Any, name: str | None = None) -> Tensor:
     """`features`, clipped to [0, 6]."""
     return make_uniform_op("Relu6", NUMBERS, {"features": features}, name)
@@ -56,6 +59,7 @@ def lower_relu6_grad(b: Lowering, grad: Value, x: Value) -> Value:
     return b.conform(grad, x.shape) * b.cast((x > 0) & (x < 6), grad.dtype)
 
 
+@export("nn.leaky_relu")
 def leaky_relu(features: Any, alpha: Any = 0.2, name: str | None = None) -> Tensor:
     """`features` where it is positive, and `alpha * features` elsewhere. Integers become float32."""
     alpha = alpha.item() if isinstance(alpha, np.ndarray) and alpha.size == 1 else alpha
@@ -84,6 +88,7 @@ def lower_leaky_relu_grad(b: Lowering, grad: Value, x: Value, *, alpha: float) -
     return b.select(x > 0, grad, grad * alpha)
 
 
+@export("nn.elu")
 def elu(features: Any, name: str | None = None) -> Tensor:
     """`exp(features) - 1` where it is negative, and `features` elsewhere."""
     return make_uniform_op("Elu", FLOATS, {"features": features}, name)
@@ -100,6 +105,7 @@ def lower_elu_grad(b: Lowering, grad: Value, y: Value) -> Value:
     return b.select(y < 0, grad * (y + 1), grad)
 
 
+@export("nn.selu")
 def selu(features: Any, name: str | None = None) -> Tensor:
     """`elu`, scaled so that a network normalises itself."""
     return make_uniform_op("Selu", FLOATS, {"features": features}, name)
@@ -115,6 +121,7 @@ def lower_selu_grad(b: Lowering, grad: Value, y: Value) -> Value:
     return b.conform(grad, y.shape) * b.select(y < 0, y + SELU_SCALED_ALPHA, SELU_SCALE)
 
 
+@export("math.softplus", "nn.softplus")
 def softplus(features: Any, name: str | None = None) -> Tensor:
     """`log(1 + exp(features))`, without overflow."""
     return make_uniform_op("Softplus", FLOATS, {"features": features}, name)
@@ -131,6 +138,7 @@ def softplus_gradient(op: Operation, grad: Tensor) -> Tensor:
     return grad * maths.sigmoid(op.inputs[0])
 
 
+@export("math.softsign", "nn.softsign")
 def softsign(features: Any, name: str | None = None) -> Tensor:
     """`features / (abs(features) + 1)`."""
     return make_uniform_op("Softsign", FLOATS, {"features": features}, name)
@@ -172,6 +180,7 @@ def second_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return [make_op(op.type, [grad, at], **op.attrs), curvature]
 
 
+@export("nn.crelu")
 def crelu(features: Any, name: str | None = None, axis: int = -1) -> Tensor:
     """`relu(features)` and `relu(-features)`, joined along `axis`."""
     with name_scope(name, "CRelu", [features]) as scope:
@@ -179,6 +188,7 @@ def crelu(features: Any, name: str | None = None, axis: int = -1) -> Tensor:
         return relu(arrays.concat([features, -features], axis, name=scope))
 
 
+@export("nn.swish")
 def swish(features: Any) -> Tensor:
     """`features * sigmoid(features)`."""
     with name_scope(None, "swish", [features]):

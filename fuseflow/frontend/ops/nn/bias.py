@@ -5,17 +5,19 @@ from __future__ import annotations
 from typing import Any
 
 from fuseflow import errors
-from fuseflow.frontend.building import NUMBERS, make_op, make_uniform_op
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import NUMBERS, make_op, make_uniform_op
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.nn.activations import relu
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 
 
+@export("nn.bias_add")
 def bias_add(value: Any, bias: Any, data_format: str | None = None, name: str | None = None) -> Tensor:
     """Adds the vector `bias` along the channel axis: the last, or the second for a format that starts with "NC"."""
     if data_format is None or (data_format.startswith("N") and data_format.endswith("C")):
@@ -65,12 +67,14 @@ def bias_add_grad_gradient(op: Operation, grad: Tensor) -> Tensor:
     return bias_add(arrays.zeros_like(op.inputs[0]), grad, op.attrs["data_format"])
 
 
+@export("nn.xw_plus_b")
 def xw_plus_b(x: Any, weights: Any, biases: Any, name: str | None = None) -> Tensor:
     """`matmul(x, weights) + biases`."""
     with name_scope(name, "xw_plus_b", [x, weights, biases]) as scope:
         return bias_add(maths.matmul(x, weights), biases, name=scope)
 
 
+@export("nn.relu_layer")
 def relu_layer(x: Any, weights: Any, biases: Any, name: str | None = None) -> Tensor:
     """`relu(matmul(x, weights) + biases)`."""
     with name_scope(name, "relu_layer", [x, weights, biases]) as scope:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import operator
 from typing import Any
 
-from fuseflow.frontend.building import FLOATS, INDICES, convert_alike, convert_index, make_op, renamed_argument
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import FLOATS, INDICES, convert_alike, convert_index, make_op, renamed_argument
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.nn.convolution_ops import CONV_2D, CONV_3D, DEPTHWISE
 from fuseflow.frontend.ops.nn.windows import layout, padding_attr, per_axis, with_unit_height
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
 
 
 def _attrs(rank: int, strides: Any, padding: Any, data_format: str | None, dilations: Any) -> dict[str, Any]:
@@ -50,6 +51,7 @@ def _make(op_type: str, name: str | None, attrs: dict[str, Any], **inputs: Any) 
         return make_op(op_type, ordered, scope, **attrs)
 
 
+@export("nn.conv2d")
 def conv2d(
     input: Any,
     filter: Any = None,
@@ -67,6 +69,7 @@ def conv2d(
     return _make(CONV_2D.forward, name, attrs, input=input, filter=filter)
 
 
+@export("nn.conv2d_backprop_input")
 def conv2d_backprop_input(
     input_sizes: Any,
     filter: Any = None,
@@ -85,6 +88,7 @@ def conv2d_backprop_input(
     return _make(CONV_2D.backprop_input, name, attrs, input_sizes=input_sizes, filter=filter, out_backprop=out_backprop)
 
 
+@export("nn.conv2d_backprop_filter")
 def conv2d_backprop_filter(
     input: Any,
     filter_sizes: Any,
@@ -102,6 +106,7 @@ def conv2d_backprop_filter(
     return _make(CONV_2D.backprop_filter, name, attrs, **inputs)
 
 
+@export("nn.conv2d_transpose")
 def conv2d_transpose(
     value: Any = None,
     filter: Any = None,
@@ -122,6 +127,7 @@ def conv2d_transpose(
     )
 
 
+@export("nn.conv1d")
 def conv1d(
     value: Any = None,
     filters: Any = None,
@@ -143,6 +149,7 @@ def conv1d(
         return arrays.squeeze(_make(CONV_2D.forward, scope, attrs, input=image, filter=filters), [axis])
 
 
+@export("nn.conv1d_transpose")
 def conv1d_transpose(
     input: Any,
     filters: Any,
@@ -164,6 +171,7 @@ def conv1d_transpose(
         return arrays.squeeze(image, [axis])
 
 
+@export("nn.conv3d")
 def conv3d(
     input: Any,
     filter: Any = None,
@@ -179,6 +187,7 @@ def conv3d(
     return _make(CONV_3D.forward, name, _attrs(3, strides, padding, data_format, dilations), input=input, filter=filter)
 
 
+@export("nn.conv3d_backprop_filter", "nn.conv3d_backprop_filter_v2")
 def conv3d_backprop_filter(
     input: Any,
     filter_sizes: Any,
@@ -194,6 +203,7 @@ def conv3d_backprop_filter(
     return _make(CONV_3D.backprop_filter, name, _attrs(3, strides, padding, data_format, dilations), **inputs)
 
 
+@export("nn.conv3d_transpose")
 def conv3d_transpose(
     value: Any,
     filter: Any = None,
@@ -217,6 +227,7 @@ def conv3d_transpose(
     )
 
 
+@export("nn.convolution")
 def convolution(
     input: Any,
     filter: Any,
@@ -246,6 +257,7 @@ def _refuse_strided_dilation(strides: Any, dilations: Any, data_format: str) -> 
         raise ValueError("strides > 1 not supported in conjunction with dilation_rate > 1")
 
 
+@export("nn.conv_transpose")
 def conv_transpose(
     input: Any,
     filters: Any,
@@ -266,11 +278,13 @@ def conv_transpose(
         return function(input, filters, sizes, strides, padding, data_format, dilations=dilations, name=scope)
 
 
+@export("nn.atrous_conv2d")
 def atrous_conv2d(value: Any, filters: Any, rate: Any, padding: Any, name: str | None = None) -> Tensor:
     """`conv2d` with `rate - 1` pixels skipped between the filter's taps."""
     return conv2d(value, filters, 1, padding, dilations=rate, name=name or "convolution")
 
 
+@export("nn.atrous_conv2d_transpose")
 def atrous_conv2d_transpose(
     value: Any, filters: Any, output_shape: Any, rate: Any, padding: Any, name: str | None = None
 ) -> Tensor:
@@ -279,6 +293,7 @@ def atrous_conv2d_transpose(
     return conv2d_transpose(value, filters, output_shape, 1, padding, name=name, dilations=rate)
 
 
+@export("nn.depthwise_conv2d_native")
 def depthwise_conv2d_native(
     input: Any,
     filter: Any,
@@ -293,6 +308,7 @@ def depthwise_conv2d_native(
     return _make(DEPTHWISE.forward, name, attrs, input=input, filter=filter)
 
 
+@export("nn.depthwise_conv2d_backprop_input", "nn.depthwise_conv2d_native_backprop_input")
 def depthwise_conv2d_backprop_input(
     input_sizes: Any,
     filter: Any,
@@ -308,6 +324,7 @@ def depthwise_conv2d_backprop_input(
     return _make(DEPTHWISE.backprop_input, name, _attrs(2, strides, padding, data_format, dilations), **inputs)
 
 
+@export("nn.depthwise_conv2d_backprop_filter", "nn.depthwise_conv2d_native_backprop_filter")
 def depthwise_conv2d_backprop_filter(
     input: Any,
     filter_sizes: Any,
@@ -323,6 +340,7 @@ def depthwise_conv2d_backprop_filter(
     return _make(DEPTHWISE.backprop_filter, name, _attrs(2, strides, padding, data_format, dilations), **inputs)
 
 
+@export("nn.depthwise_conv2d")
 def depthwise_conv2d(
     input: Any,
     filter: Any,
@@ -358,6 +376,7 @@ def _strided_by_phase(x: Tensor, filter: Tensor, attrs: dict[str, Any]) -> Tenso
     return arrays.transpose(arrays.batch_to_space_nd(phases, rates, crops), [order.index(axis) for axis in range(4)])
 
 
+@export("nn.separable_conv2d")
 def separable_conv2d(
     input: Any,
     depthwise_filter: Any,

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 from fuseflow import errors
 from fuseflow.dtypes import DType
-from fuseflow.frontend.building import make_op
-from fuseflow.frontend.gradients import needs_gradient
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.gradients import needs_gradient
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.static_values import constant_value_as_shape
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.nn.windows import Sliding, counts, covering, overlap_add, windows
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.static_values import constant_value_as_shape
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Value, dims
 
 

@@ -6,13 +6,19 @@ import math
 from typing import Any
 
 from fuseflow import errors
-from fuseflow.frontend.basic_ops import stop_gradient, with_dependencies
-from fuseflow.frontend.building import FLOATS, check_dtype, convert_index, make_op, renamed_argument
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.gradients import needs_gradient
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import FLOATS, check_dtype, convert_index, make_op, renamed_argument
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.gradients import needs_gradient
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import broadcast
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.assertions import assert_equal
+from fuseflow.frontend.ops.basic import stop_gradient, with_dependencies
 from fuseflow.frontend.ops.maths.elementwise import sum_to_shape_of
 from fuseflow.frontend.ops.nn.activations import relu
 from fuseflow.frontend.ops.nn.softmax import (
@@ -24,11 +30,6 @@ from fuseflow.frontend.ops.nn.softmax import (
     softmax,
     through_softmax,
 )
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import broadcast
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 from fuseflow.ir.program import INT32
 
@@ -43,6 +44,7 @@ def _require_keywords(function: str, sentinel: Any, labels: Any, logits: Any) ->
         raise ValueError(f"`{function}` needs both labels and logits")
 
 
+@export("nn.softmax_cross_entropy_with_logits")
 def softmax_cross_entropy_with_logits(
     _sentinel: Any = None,
     labels: Any = None,
@@ -59,6 +61,7 @@ def softmax_cross_entropy_with_logits(
     return softmax_cross_entropy_with_logits_v2(labels, logits, axis, scope)
 
 
+@export("nn.softmax_cross_entropy_with_logits_v2")
 def softmax_cross_entropy_with_logits_v2(
     labels: Any, logits: Any, axis: Any = None, name: str | None = None, dim: Any = None
 ) -> Tensor:
@@ -103,6 +106,7 @@ def lower_dense(b: Lowering, logits: Value, labels: Value) -> list[Value]:
     return [b.cast(losses, logits.dtype), b.cast(powers / total - labels, logits.dtype)]
 
 
+@export("nn.sparse_softmax_cross_entropy_with_logits")
 def sparse_softmax_cross_entropy_with_logits(
     _sentinel: Any = None, labels: Any = None, logits: Any = None, name: str | None = None
 ) -> Tensor:
@@ -169,6 +173,7 @@ def _matching(function: str, labels: Any, logits: Any) -> tuple[Tensor, Tensor]:
     return labels, logits
 
 
+@export("nn.sigmoid_cross_entropy_with_logits")
 def sigmoid_cross_entropy_with_logits(
     _sentinel: Any = None, labels: Any = None, logits: Any = None, name: str | None = None, targets: Any = None
 ) -> Tensor:
@@ -184,6 +189,7 @@ def sigmoid_cross_entropy_with_logits(
         return maths.add(ramp - logits * labels, tail, name=scope)
 
 
+@export("nn.weighted_cross_entropy_with_logits")
 def weighted_cross_entropy_with_logits(
     labels: Any = None, logits: Any = None, pos_weight: Any = None, name: str | None = None, targets: Any = None
 ) -> Tensor:
@@ -195,6 +201,7 @@ def weighted_cross_entropy_with_logits(
         return maths.add((1 - labels) * logits, (1 + (pos_weight - 1) * labels) * surprise, name=scope)
 
 
+@export("nn.log_poisson_loss")
 def log_poisson_loss(targets: Any, log_input: Any, compute_full_loss: bool = False, name: str | None = None) -> Tensor:
     """The negative log-likelihood of Poisson counts. The full loss includes `log(targets!)`, by Stirling's formula."""
     with name_scope(name, "log_poisson_loss", [log_input, targets]):

@@ -5,14 +5,16 @@ from __future__ import annotations
 import numbers
 from typing import Any
 
-from fuseflow.frontend.building import renamed_argument
-from fuseflow.frontend.conversion import convert_to_tensor, is_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import renamed_argument
+from fuseflow.frontend.graph.conversion import convert_to_tensor, is_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import Dimension, TensorShape
 from fuseflow.frontend.ops import arrays, maths, random
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
-from fuseflow.frontend.tensor_shape import Dimension, TensorShape
 
 
+@export("nn.dropout")
 def dropout(
     x: Any,
     keep_prob: Any = None,

@@ -5,14 +5,16 @@ from __future__ import annotations
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import identity
-from fuseflow.frontend.building import convert_index
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import convert_index
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import colocate_with, name_scope
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.scopes import colocate_with, name_scope
-from fuseflow.frontend.tensor import Tensor
+from fuseflow.frontend.ops.basic import identity
 
 
+@export("nn.embedding_lookup")
 def embedding_lookup(
     params: Any,
     ids: Any,

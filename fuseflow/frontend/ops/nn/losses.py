@@ -5,18 +5,20 @@ from __future__ import annotations
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import constant, stop_gradient, with_dependencies
-from fuseflow.frontend.building import renamed_argument
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.graph_keys import GraphKeys
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import renamed_argument
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.scopes import add_to_collection, get_collection, name_scope
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.assertions import Assert
+from fuseflow.frontend.ops.basic import constant, stop_gradient, with_dependencies
 from fuseflow.frontend.ops.nn import cross_entropy
 from fuseflow.frontend.ops.nn.activations import relu
-from fuseflow.frontend.scopes import add_to_collection, get_collection, name_scope
-from fuseflow.frontend.tensor import Tensor
 
 
+@export("losses.Reduction")
 class Reduction:
     """What the weighted losses are summed and then divided by. A divisor of zero gives zero."""
 
@@ -43,28 +45,33 @@ class Reduction:
             raise ValueError(f"Invalid Reduction Key {key}.")
 
 
+@export("losses.add_loss", "contrib.losses.add_loss")
 def add_loss(loss: Any, loss_collection: Any = GraphKeys.LOSSES) -> None:
     """Adds a loss to a collection, unless that is None."""
     if loss_collection:
         add_to_collection(loss_collection, loss)
 
 
+@export("losses.get_losses", "contrib.losses.get_losses")
 def get_losses(scope: str | None = None, loss_collection: Any = GraphKeys.LOSSES) -> list[Any]:
     """The losses in a collection, within `scope` if that is given."""
     return get_collection(loss_collection, scope)
 
 
+@export("losses.get_regularization_losses", "contrib.losses.get_regularization_losses")
 def get_regularization_losses(scope: str | None = None) -> list[Any]:
     """The penalties that regularizers have made."""
     return get_collection(GraphKeys.REGULARIZATION_LOSSES, scope)
 
 
+@export("losses.get_regularization_loss")
 def get_regularization_loss(scope: str | None = None, name: str | None = "total_regularization_loss") -> Tensor:
     """The sum of the penalties that regularizers have made."""
     losses = get_regularization_losses(scope)
     return maths.add_n(losses, name=name) if losses else constant(0.0)
 
 
+@export("losses.get_total_loss", "contrib.losses.get_total_loss")
 def get_total_loss(
     add_regularization_losses: bool = True, name: str | None = "total_loss", scope: str | None = None
 ) -> Tensor:
@@ -94,6 +101,7 @@ def _count_nonzero(weights: Tensor, axes: Any = None, keepdims: bool = False) ->
     return maths.reduce_sum(maths.to_float(maths.not_equal(weights, 0.0)), axes, keepdims=keepdims)
 
 
+@export("losses.compute_weighted_loss")
 def compute_weighted_loss(
     losses: Any,
     weights: Any = 1.0,
@@ -131,6 +139,7 @@ def _pair(labels: Any, predictions: Any, dtype: Any = dtypes.float32) -> tuple[T
     return labels, predictions
 
 
+@export("losses.absolute_difference")
 def absolute_difference(
     labels: Any,
     predictions: Any,
@@ -145,6 +154,7 @@ def absolute_difference(
         return compute_weighted_loss(abs(predictions - labels), weights, scope, loss_collection, reduction)
 
 
+@export("losses.mean_squared_error")
 def mean_squared_error(
     labels: Any,
     predictions: Any,
@@ -160,6 +170,7 @@ def mean_squared_error(
         return compute_weighted_loss(losses, weights, scope, loss_collection, reduction)
 
 
+@export("losses.huber_loss")
 def huber_loss(
     labels: Any,
     predictions: Any,
@@ -179,6 +190,7 @@ def huber_loss(
         )
 
 
+@export("losses.log_loss")
 def log_loss(
     labels: Any,
     predictions: Any,
@@ -195,6 +207,7 @@ def log_loss(
         return compute_weighted_loss(losses, weights, scope, loss_collection, reduction)
 
 
+@export("losses.hinge_loss")
 def hinge_loss(
     labels: Any,
     logits: Any,
@@ -209,6 +222,7 @@ def hinge_loss(
         return compute_weighted_loss(relu(1 - (2 * labels - 1) * logits), weights, scope, loss_collection, reduction)
 
 
+@export("losses.cosine_distance")
 def cosine_distance(
     labels: Any,
     predictions: Any,
@@ -228,6 +242,7 @@ def cosine_distance(
         return compute_weighted_loss(losses, weights, scope, loss_collection, reduction)
 
 
+@export("losses.mean_pairwise_squared_error")
 def mean_pairwise_squared_error(
     labels: Any, predictions: Any, weights: Any = 1.0, scope: str | None = None, loss_collection: Any = GraphKeys.LOSSES
 ) -> Tensor:
@@ -246,6 +261,7 @@ def mean_pairwise_squared_error(
         return loss
 
 
+@export("losses.sigmoid_cross_entropy")
 def sigmoid_cross_entropy(
     multi_class_labels: Any,
     logits: Any,
@@ -264,6 +280,7 @@ def sigmoid_cross_entropy(
         return compute_weighted_loss(losses, weights, scope, loss_collection, reduction)
 
 
+@export("losses.softmax_cross_entropy")
 def softmax_cross_entropy(
     onehot_labels: Any,
     logits: Any,
@@ -293,6 +310,7 @@ def _without_spare_axis(x: Tensor, like: Tensor, missing: int) -> Tensor:
     return arrays.reshape(x, arrays.shape(x)[: arrays.rank(x) - maths.to_int32(is_spare)])
 
 
+@export("losses.sparse_softmax_cross_entropy")
 def sparse_softmax_cross_entropy(
     labels: Any,
     logits: Any,

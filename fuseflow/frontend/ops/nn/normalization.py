@@ -5,24 +5,33 @@ from __future__ import annotations
 from typing import Any
 
 from fuseflow import dtypes, errors
-from fuseflow.frontend.basic_ops import identity
-from fuseflow.frontend.building import FLOATS, check_dtype, convert_alike, make_op, make_uniform_op, renamed_argument
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.gradients import backpropagate, zero_gradient
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import (
+    FLOATS,
+    check_dtype,
+    convert_alike,
+    make_op,
+    make_uniform_op,
+    renamed_argument,
+)
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.gradients import backpropagate, zero_gradient
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import same_as_all_inputs
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.basic import identity
 from fuseflow.frontend.ops.nn.activations import float_attr
 from fuseflow.frontend.ops.nn.windows import int_attr, layout
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import same_as_all_inputs
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Value, dims
 
 MIN_FUSED_EPSILON = 1.001e-5  # cuDNN's limit, to which TensorFlow raises a smaller epsilon on every device
 
 
+@export("linalg.l2_normalize", "math.l2_normalize", "nn.l2_normalize")
 def l2_normalize(x: Any, axis: Any = None, epsilon: Any = 1e-12, name: str | None = None, dim: Any = None) -> Tensor:
     """`x / sqrt(max(sum(x**2), epsilon))`, summing along `axis`."""
     with name_scope(name, "l2_normalize", [x]) as scope:
@@ -31,6 +40,7 @@ def l2_normalize(x: Any, axis: Any = None, epsilon: Any = 1e-12, name: str | Non
         return maths.multiply(x, maths.rsqrt(maths.maximum(squares, epsilon)), name=scope)
 
 
+@export("nn.batch_normalization")
 def batch_normalization(
     x: Any, mean: Any, variance: Any, offset: Any, scale: Any, variance_epsilon: Any, name: str | None = None
 ) -> Tensor:
@@ -44,6 +54,7 @@ def batch_normalization(
         return scaled + maths.cast(-mean * factor if offset is None else offset - mean * factor, x.dtype.base_dtype)
 
 
+@export("nn.batch_norm_with_global_normalization")
 def batch_norm_with_global_normalization(
     t: Any = None,
     m: Any = None,
@@ -63,6 +74,7 @@ def batch_norm_with_global_normalization(
     return batch_normalization(t, m, v, beta, gamma if scale_after_normalization else None, variance_epsilon, name)
 
 
+@export("nn.fused_batch_norm")
 def fused_batch_norm(
     x: Any,
     scale: Any,
@@ -223,6 +235,7 @@ def fused_batch_norm_grad_gradient(op: Operation, *grads: Tensor | None) -> list
     return [*backpropagate(outputs, inputs, grads[:3]), None, None, None]
 
 
+@export("nn.local_response_normalization", "nn.lrn")
 def local_response_normalization(
     input: Any, depth_radius: int = 5, bias: float = 1, alpha: float = 1, beta: float = 0.5, name: str | None = None
 ) -> Tensor:

@@ -6,19 +6,19 @@ import functools
 import operator
 from typing import Any
 
-from fuseflow.frontend.building import NUMBERS, make_op, make_uniform_op, renamed_argument
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import NUMBERS, make_op, make_uniform_op, renamed_argument
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.static_values import constant_value_as_shape
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.nn.windows import Slide, Sliding, counts, padding_attr, per_axis, shifted, windows
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.static_values import constant_value_as_shape
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Value, dims
 
-__all__ = ["extract_image_patches"]
 
-
+@export("extract_image_patches", "image.extract_image_patches", "image.extract_patches")
 def extract_image_patches(
     images: Any,
     ksizes: Any = None,

@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from fuseflow import dtypes
-from fuseflow.frontend.building import FLOATS, INDICES, NUMBERS, make_uniform_op, renamed_argument
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import FLOATS, INDICES, NUMBERS, make_uniform_op, renamed_argument
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.nn import pooling_ops as pooling_ops
 from fuseflow.frontend.ops.nn.windows import layout, padding_attr, per_axis, with_unit_height
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
 
 
 class MaxPoolWithArgmax(NamedTuple):
@@ -53,6 +54,7 @@ def _window_attrs(ksize: Any, strides: Any, padding: Any, data_format: str) -> d
     }
 
 
+@export("nn.max_pool")
 def max_pool(
     value: Any,
     ksize: Any,
@@ -67,6 +69,7 @@ def max_pool(
     return _pool("MaxPool", 2, value, ksize, strides, padding, data_format, name)
 
 
+@export("nn.avg_pool", "nn.avg_pool2d")
 def avg_pool(
     value: Any,
     ksize: Any,
@@ -81,6 +84,7 @@ def avg_pool(
     return _pool("AvgPool", 2, value, ksize, strides, padding, data_format, name)
 
 
+@export("nn.max_pool1d")
 def max_pool1d(
     input: Any, ksize: Any, strides: Any, padding: str, data_format: str = "NWC", name: str | None = None
 ) -> Tensor:
@@ -88,6 +92,7 @@ def max_pool1d(
     return _pool("MaxPool", 1, input, ksize, strides, padding, data_format, name or "MaxPool1d")
 
 
+@export("nn.avg_pool1d")
 def avg_pool1d(
     input: Any, ksize: Any, strides: Any, padding: str, data_format: str = "NWC", name: str | None = None
 ) -> Tensor:
@@ -95,6 +100,7 @@ def avg_pool1d(
     return _pool("AvgPool", 1, input, ksize, strides, padding, data_format, name or "AvgPool1D")
 
 
+@export("nn.max_pool2d")
 def max_pool2d(
     input: Any, ksize: Any, strides: Any, padding: str, data_format: str = "NHWC", name: str | None = None
 ) -> Tensor:
@@ -102,6 +108,7 @@ def max_pool2d(
     return _pool("MaxPool", 2, input, ksize, strides, padding, data_format, name or "MaxPool2d")
 
 
+@export("nn.max_pool3d")
 def max_pool3d(
     input: Any, ksize: Any, strides: Any, padding: str, data_format: str = "NDHWC", name: str | None = None
 ) -> Tensor:
@@ -109,6 +116,7 @@ def max_pool3d(
     return _pool("MaxPool", 3, input, ksize, strides, padding, data_format, name)
 
 
+@export("nn.avg_pool3d")
 def avg_pool3d(
     input: Any, ksize: Any, strides: Any, padding: str, data_format: str = "NDHWC", name: str | None = None
 ) -> Tensor:
@@ -123,6 +131,7 @@ def _spatial_rank(x: Any, data_format: str | None) -> int:
     return rank - 2
 
 
+@export("nn.max_pool_v2")
 def max_pool_v2(
     input: Any, ksize: Any, strides: Any, padding: str, data_format: str | None = None, name: str | None = None
 ) -> Tensor:
@@ -130,6 +139,7 @@ def max_pool_v2(
     return _pool("MaxPool", _spatial_rank(input, data_format), input, ksize, strides, padding, data_format, name)
 
 
+@export("nn.avg_pool_v2")
 def avg_pool_v2(
     input: Any, ksize: Any, strides: Any, padding: str, data_format: str | None = None, name: str | None = None
 ) -> Tensor:
@@ -137,6 +147,7 @@ def avg_pool_v2(
     return _pool("AvgPool", _spatial_rank(input, data_format), input, ksize, strides, padding, data_format, name)
 
 
+@export("nn.pool")
 def pool(
     input: Any,
     window_shape: Any,
@@ -165,6 +176,7 @@ def pool(
     return _pool(f"{pooling_type.title()}Pool", rank, input, ksize, strides, padding, data_format, name, dilations)
 
 
+@export("nn.max_pool_with_argmax")
 def max_pool_with_argmax(
     input: Any,
     ksize: Any,

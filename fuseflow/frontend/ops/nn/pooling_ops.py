@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from fuseflow.frontend.building import make_op
-from fuseflow.frontend.gradients import needs_gradient, zero_gradient
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.gradients import needs_gradient, zero_gradient
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.shape_rules import same_as_input
+from fuseflow.frontend.graph.static_values import constant_value_as_shape
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.nn.windows import Slide, Sliding, by_phase, counts, covering, interleave, windows
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.shape_rules import same_as_input
-from fuseflow.frontend.static_values import constant_value_as_shape
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Value, dims
 from fuseflow.ir.program import BOOL, INT32
 

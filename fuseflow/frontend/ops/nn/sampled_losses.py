@@ -5,17 +5,18 @@ from __future__ import annotations
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import stop_gradient
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.basic import stop_gradient
 from fuseflow.frontend.ops.nn.cross_entropy import (
     sigmoid_cross_entropy_with_logits,
     softmax_cross_entropy_with_logits_v2,
 )
 from fuseflow.frontend.ops.nn.embedding import embedding_lookup
 from fuseflow.frontend.ops.random.candidates import log_uniform_candidate_sampler, positions_among
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
 
 
 def _logits_and_labels(
@@ -40,6 +41,7 @@ def _logits_and_labels(
     return {"logits": arrays.concat([true, others], 1), "labels": stop_gradient(targets)}
 
 
+@export("nn.nce_loss")
 def nce_loss(
     weights: Any,
     biases: Any,
@@ -62,6 +64,7 @@ def nce_loss(
         return maths.reduce_sum(sigmoid_cross_entropy_with_logits(**pair), 1)
 
 
+@export("nn.sampled_softmax_loss")
 def sampled_softmax_loss(
     weights: Any,
     biases: Any,

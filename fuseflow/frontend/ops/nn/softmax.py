@@ -6,7 +6,8 @@ import math
 from typing import Any
 
 from fuseflow import dtypes, errors
-from fuseflow.frontend.building import (
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import (
     FLOATS,
     check_dtype,
     convert_index,
@@ -14,24 +15,26 @@ from fuseflow.frontend.building import (
     make_uniform_op,
     renamed_argument,
 )
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import always
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.registry import gradient, not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import always
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 from fuseflow.ir.program import INT32, INT64
 
 
+@export("math.softmax", "nn.softmax")
 def softmax(logits: Any, axis: Any = None, name: str | None = None, dim: Any = None) -> Tensor:
     """`exp(logits)`, scaled to sum to 1 along `axis`, which is the last by default."""
     return _along_axis("Softmax", logits, renamed_argument("axis", axis, "dim", dim), name)
 
 
+@export("math.log_softmax", "nn.log_softmax")
 def log_softmax(logits: Any, axis: Any = None, name: str | None = None, dim: Any = None) -> Tensor:
     """The logarithm of `softmax`, without underflow."""
     return _along_axis("LogSoftmax", logits, renamed_argument("axis", axis, "dim", dim), name)
@@ -109,6 +112,7 @@ def log_softmax_gradient(op: Operation, grad: Tensor) -> Tensor:
     return grad - maths.reduce_sum(grad, -1, keepdims=True) * maths.exp(op.outputs[0])
 
 
+@export("math.in_top_k", "nn.in_top_k")
 def in_top_k(predictions: Any, targets: Any, k: Any, name: str | None = None) -> Tensor:
     """For each row, whether fewer than `k` classes score above the target. A row that is not finite gives False."""
     with name_scope(name, "in_top_k", [predictions, targets, k]):

@@ -5,19 +5,21 @@ from __future__ import annotations
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import identity, stop_gradient
-from fuseflow.frontend.building import FLOATS, convert_index, make_uniform_op, renamed_argument
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import FLOATS, convert_index, make_uniform_op, renamed_argument
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import scalar
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import scalar
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Operation, Tensor
+from fuseflow.frontend.ops.basic import identity, stop_gradient
 from fuseflow.ir import Value
 
 
+@export("nn.l2_loss")
 def l2_loss(t: Any, name: str | None = None) -> Tensor:
     """Half the sum of squares."""
     return make_uniform_op("L2Loss", FLOATS, {"t": t}, name)
@@ -34,6 +36,7 @@ def l2_loss_gradient(op: Operation, grad: Tensor) -> Tensor:
     return op.inputs[0] * grad
 
 
+@export("math.zero_fraction", "nn.zero_fraction")
 def zero_fraction(value: Any, name: str | None = None) -> Tensor:
     """The share of the elements that are zero, as a float32; NaN if there are none."""
     with name_scope(name, "zero_fraction", [value]):
@@ -61,6 +64,7 @@ def _without_axes(y: Tensor, axes: Any) -> Tensor:
     return arrays.squeeze(y, known.ravel().tolist()) if known is not None and known.size else maths.reduce_sum(y, axes)
 
 
+@export("nn.moments")
 def moments(
     x: Any,
     axes: Any,
@@ -80,6 +84,7 @@ def moments(
         return _finished((mean, variance), x, axes, renamed_argument("keepdims", keepdims, "keep_dims", keep_dims))
 
 
+@export("nn.weighted_moments")
 def weighted_moments(
     x: Any,
     axes: Any,
@@ -99,6 +104,7 @@ def weighted_moments(
         return _finished((mean, variance), x, axes, renamed_argument("keepdims", keepdims, "keep_dims", keep_dims))
 
 
+@export("nn.sufficient_statistics")
 def sufficient_statistics(
     x: Any,
     axes: Any,
@@ -120,6 +126,7 @@ def sufficient_statistics(
         return count, total, maths.reduce_sum(maths.square(x), axes, keepdims=keepdims, name="var_ss"), shift
 
 
+@export("nn.normalize_moments")
 def normalize_moments(
     counts: Any, mean_ss: Any, variance_ss: Any, shift: Any, name: str | None = None
 ) -> tuple[Tensor, Tensor]:

@@ -17,9 +17,9 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.lowering import Lowering
-from fuseflow.frontend.tensor import Operation
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.graph.tensor import Operation
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.ir import Dim, Value, dims
 from fuseflow.ir.program import INT32
 

@@ -9,19 +9,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuseflow import dtypes, errors
+from fuseflow.exports import export, export_names
 from fuseflow.formats import files
-from fuseflow.frontend.building import make_op
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import always
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import require
 from fuseflow.frontend.ops.random import philox
 from fuseflow.frontend.ops.random.seeds import seed_attrs
-from fuseflow.frontend.registry import not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import always
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Region, Symbol, Value
 from fuseflow.ir.program import FLOAT32, FLOAT64, INT64
 
@@ -67,6 +68,7 @@ learned_unigram_candidate_sampler = _ranged(
 )
 
 
+@export("nn.fixed_unigram_candidate_sampler", "random.fixed_unigram_candidate_sampler")
 def fixed_unigram_candidate_sampler(
     true_classes: Any,
     num_true: int,
@@ -89,6 +91,7 @@ def fixed_unigram_candidate_sampler(
     return _sample("FixedUnigramCandidateSampler", true_classes, counts, seed, name, unigrams=weights, **attrs)
 
 
+@export("nn.all_candidate_sampler", "random.all_candidate_sampler")
 def all_candidate_sampler(
     true_classes: Any, num_true: int, num_sampled: int, unique: bool, seed: int | None = None, name: str | None = None
 ) -> Candidates:
@@ -255,6 +258,7 @@ def positions_among(classes: Tensor, sampled: Tensor) -> Tensor:
     return maths.reduce_max(arrays.where_v2(maths.equal(classes[..., None], sampled), places, -1), -1)
 
 
+@export("nn.compute_accidental_hits")
 def compute_accidental_hits(
     true_classes: Any, sampled_candidates: Any, num_true: int, seed: int | None = None, name: str | None = None
 ) -> tuple[Tensor, Tensor, Tensor]:
@@ -266,3 +270,11 @@ def compute_accidental_hits(
         hits = arrays.where(places >= 0)
         rows, ids = maths.cast(hits[:, 0], dtypes.int32), maths.cast(arrays.gather_nd(places, hits), dtypes.int64)
         return rows, ids, arrays.fill(arrays.shape(rows), dtypes.float32.min)
+
+
+export_names(
+    __name__,
+    "learned_unigram_candidate_sampler log_uniform_candidate_sampler uniform_candidate_sampler",
+    "nn",
+    "random",
+)

@@ -9,23 +9,24 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
-from fuseflow.frontend.building import FLOATS, INDICES, check_dtype, make_op
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import FLOATS, INDICES, check_dtype, make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import dtype_attr, same_as_input
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.random import philox
 from fuseflow.frontend.ops.random.distributions import random_uniform
 from fuseflow.frontend.ops.random.seeds import seed_attrs
-from fuseflow.frontend.registry import not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import dtype_attr, same_as_input
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Region, Symbol, Value, dims
 from fuseflow.ir.program import FLOAT64, INT64
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 not_differentiable("Multinomial")
 
@@ -44,6 +45,7 @@ def _repeat(
     return b.loop(initial, Region(params, tuple(body), results), Symbol("i", 0), None, condition)
 
 
+@export("random_shuffle", "random.shuffle")
 def random_shuffle(value: Any, seed: int | None = None, name: str | None = None) -> Tensor:
     """The rows of `value` in a random order."""
     return make_op("RandomShuffle", {"value": value}, name, **seed_attrs(seed))
@@ -88,6 +90,7 @@ def _draw_classes(function: str, logits: Any, num_samples: Any, dtype: Any, seed
         return make_op("Multinomial", [logits, count], output_dtype=dtype, **seed_attrs(seed))
 
 
+@export("random.categorical")
 def categorical(
     logits: Any, num_samples: Any, dtype: Any = None, seed: int | None = None, name: str | None = None
 ) -> Tensor:
@@ -95,6 +98,7 @@ def categorical(
     return _draw_classes("categorical", logits, num_samples, dtype, seed, name)
 
 
+@export("multinomial", "random.multinomial")
 def multinomial(
     logits: Any, num_samples: Any, seed: int | None = None, name: str | None = None, output_dtype: Any = None
 ) -> Tensor:
@@ -139,6 +143,7 @@ def lower_multinomial(b: Lowering, logits: Value, count: Value, *, output_dtype:
     return b.cast(_repeat(b, ends, lambda low, high: low < high, halve)[0], output_dtype.numpy)
 
 
+@export("random_crop", "image.random_crop")
 def random_crop(value: Any, size: Any, seed: int | None = None, name: str | None = None) -> Tensor:
     """A part of `value` that has the shape `size`, from a random place."""
     with name_scope(name, "random_crop", [value, size]) as scope:

@@ -8,23 +8,24 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
-from fuseflow.frontend.building import FLOATS, INDICES, convert_index, make_op
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import FLOATS, INDICES, convert_index, make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import dtype_attr
+from fuseflow.frontend.graph.static_values import constant_value_as_shape, partial_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops.arrays.selection import true_positions
 from fuseflow.frontend.ops.random import philox
 from fuseflow.frontend.ops.random.rejection import retry
 from fuseflow.frontend.ops.random.seeds import seed_attrs
-from fuseflow.frontend.registry import not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import dtype_attr
-from fuseflow.frontend.static_values import constant_value_as_shape, partial_value
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Dim, Value, dims
 from fuseflow.ir.program import INT64
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 TRUNCATION = 2.0  # in standard deviations
 
@@ -48,6 +49,7 @@ def start_draw(b: Lowering, shape: Value, seed: int, seed2: int, copies: Dim = 1
     return sizes, philox.reserve(b, seed, seed2, dims.product(sizes) * copies * philox.BLOCKS_PER_OUTPUT)
 
 
+@export("random_uniform", "random.uniform")
 def random_uniform(
     shape: Any,
     minval: Any = 0,
@@ -118,6 +120,7 @@ def _scaled_normal(
         return make_op("Add", [standard * stddev, mean], scope)
 
 
+@export("random_normal", "random.normal")
 def random_normal(
     shape: Any,
     mean: Any = 0.0,
@@ -137,6 +140,7 @@ def lower_random_normal(b: Lowering, shape: Value, *, dtype: DType, seed: int, s
     return b.cast(wide, dtype.numpy)
 
 
+@export("truncated_normal", "random.truncated_normal")
 def truncated_normal(
     shape: Any,
     mean: Any = 0.0,

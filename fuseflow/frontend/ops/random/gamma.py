@@ -8,23 +8,25 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.building import convert_index, make_op
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import convert_index, make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.random import philox
 from fuseflow.frontend.ops.random.distributions import float_dtype, requested_shape, start_draw
 from fuseflow.frontend.ops.random.rejection import retry
 from fuseflow.frontend.ops.random.seeds import seed_attrs
-from fuseflow.frontend.registry import op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.tensor import Tensor
 from fuseflow.ir import Dim, Value, dims
 from fuseflow.ir.program import BOOL, FLOAT64, INT64
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 
+@export("random_gamma", "random.gamma")
 def random_gamma(
     shape: Any,
     alpha: Any,

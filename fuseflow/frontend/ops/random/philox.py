@@ -18,7 +18,7 @@ from fuseflow.ir import Dim, Value, dims
 from fuseflow.ir.program import FLOAT32, FLOAT64
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 ROUNDS = 10
 MULTIPLIERS = (0xD2511F53, 0xCD9E8D57)

@@ -9,7 +9,7 @@ from fuseflow.frontend.ops.arrays.selection import true_positions
 from fuseflow.ir import Dim, Region, Symbol, Value
 
 if TYPE_CHECKING:
-    from fuseflow.frontend.lowering import Lowering
+    from fuseflow.frontend.lowering.lowering import Lowering
 
 # Given the result so far, the state of the unfinished draws and the number of the attempt, it gives the new result,
 # the new state, and which of those draws are still unfinished.

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from fuseflow.frontend.graph import Graph
-from fuseflow.frontend.scopes import get_default_graph
+from fuseflow.exports import export
+from fuseflow.frontend.graph.graph import Graph
+from fuseflow.frontend.graph.scopes import get_default_graph
 
 DEFAULT_GRAPH_SEED = 87654321
 SEED_MODULUS = 2**31 - 1
@@ -18,6 +19,7 @@ SEED_MODULUS = 2**31 - 1
 _op_numbers: WeakKeyDictionary[Graph, Iterator[int]] = WeakKeyDictionary()
 
 
+@export("set_random_seed", "random.set_random_seed")
 def set_random_seed(seed: int | None) -> None:
     """Makes the random ops that the default graph gets from now on give the same numbers in every session."""
     get_default_graph().seed = seed
@@ -41,6 +43,7 @@ def _reduced(seed: int) -> int:
         raise TypeError(f"A random seed must be a number, not {seed!r}") from None
 
 
+@export("get_seed", "random.get_seed")
 def get_seed(op_seed: int | None) -> tuple[int, int] | tuple[None, None]:
     """The two seeds of a new random op, or two Nones if it should differ from session to session."""
     graph = get_default_graph()

@@ -6,15 +6,16 @@ from collections.abc import Callable
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.building import renamed_argument
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.building import renamed_argument
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor, SparseTensorValue, as_sparse
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.sparse.densities import sparse_tensor_to_dense
 from fuseflow.frontend.ops.sparse.layout import checked, checked_axes, int64, sparse_reorder, sparse_retain
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.sparse_tensor import SparseTensor, SparseTensorValue, as_sparse
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Tensor
 
 __all__ = [
     "sparse_add", "sparse_maximum", "sparse_minimum", "sparse_reduce_max", "sparse_reduce_max_sparse",
@@ -51,6 +52,7 @@ def _union(a: SparseTensor, b: SparseTensor) -> _Groups:
     return _Groups(arrays.concat([a.indices, b.indices], 0), _same_sizes(a.dense_shape, b.dense_shape))
 
 
+@export("sparse_add", "sparse.add")
 def sparse_add(a: Any, b: Any, threshold: Any = None, thresh: Any = None) -> Any:
     """The sum, which is sparse if both are. Then an entry that both have is dropped if it is under `threshold`."""
     threshold = renamed_argument("threshold", threshold, "thresh", thresh)
@@ -132,6 +134,7 @@ sparse_reduce_sum, sparse_reduce_sum_sparse = (_reduction(_Groups.sum, "Sum", de
 sparse_reduce_max, sparse_reduce_max_sparse = (_reduction(_Groups.max, "Max", dense) for dense in (True, False))
 
 
+@export("sparse_softmax", "sparse.softmax")
 def sparse_softmax(sp_input: Any, name: str | None = None) -> SparseTensor:
     """The softmax of the entries along the last axis. Those that are missing take no part."""
     x = as_sparse(sp_input)
@@ -139,3 +142,18 @@ def sparse_softmax(sp_input: Any, name: str | None = None) -> SparseTensor:
         rows = _Groups(x.indices[:, :-1], x.dense_shape[:-1])
         weights = maths.exp(x.values - arrays.gather(rows.max(x.values), rows.ids))
         return SparseTensor(x.indices, weights / arrays.gather(rows.sum(weights), rows.ids), x.dense_shape)
+
+
+export_names(
+    __name__,
+    "sparse_maximum sparse_minimum sparse_reduce_max sparse_reduce_max_sparse sparse_reduce_sum"
+    " sparse_reduce_sum_sparse",
+    "",
+)
+export_names(
+    __name__,
+    "maximum=sparse_maximum minimum=sparse_minimum reduce_max=sparse_reduce_max"
+    " reduce_max_sparse=sparse_reduce_max_sparse reduce_sum=sparse_reduce_sum"
+    " reduce_sum_sparse=sparse_reduce_sum_sparse",
+    "sparse",
+)

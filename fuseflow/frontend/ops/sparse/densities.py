@@ -5,16 +5,18 @@ from __future__ import annotations
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.conversion import convert_to_tensor
+from fuseflow.exports import export
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor, as_sparse
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.sparse.layout import int64, sparse_reorder
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.sparse_tensor import SparseTensor, as_sparse
-from fuseflow.frontend.tensor import Tensor
 
 __all__ = ["sparse_merge", "sparse_tensor_to_dense", "sparse_to_indicator"]
 
 
+@export("sparse_tensor_to_dense", "sparse.to_dense")
 def sparse_tensor_to_dense(
     sp_input: Any, default_value: Any = None, validate_indices: bool = True, name: str | None = None
 ) -> Tensor:
@@ -25,6 +27,7 @@ def sparse_tensor_to_dense(
     return arrays.sparse_to_dense(x.indices, x.dense_shape, x.values, default, validate_indices, name)
 
 
+@export("sparse.from_dense")
 def from_dense(tensor: Any, name: str | None = None) -> SparseTensor:
     """The elements of `tensor` that are not zero."""
     with name_scope(name, "dense_to_sparse", [tensor]):
@@ -33,6 +36,7 @@ def from_dense(tensor: Any, name: str | None = None) -> SparseTensor:
         return SparseTensor(indices, arrays.gather_nd(x, indices), arrays.shape(x, out_type=dtypes.int64))
 
 
+@export("sparse.eye")
 def sparse_eye(
     num_rows: Any, num_columns: Any = None, dtype: Any = dtypes.float32, name: str | None = None
 ) -> SparseTensor:
@@ -43,6 +47,7 @@ def sparse_eye(
         return SparseTensor(arrays.stack([line, line], 1), arrays.ones_like(line, dtype), [rows, columns])
 
 
+@export("sparse_merge", "sparse.merge")
 def sparse_merge(
     sp_ids: Any, sp_values: Any, vocab_size: Any, name: str | None = None, already_sorted: bool = False
 ) -> SparseTensor:
@@ -59,6 +64,7 @@ def sparse_merge(
         return merged if already_sorted else sparse_reorder(merged)
 
 
+@export("sparse_to_indicator", "sparse.to_indicator")
 def sparse_to_indicator(sp_input: Any, vocab_size: Any, name: str | None = None) -> Tensor:
     """A dense tensor of booleans that tells, along its last axis, which ids each row of `sp_input` has."""
     x = as_sparse(sp_input)

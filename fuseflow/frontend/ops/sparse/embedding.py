@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from fuseflow import dtypes
+from fuseflow.exports import export
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor, as_sparse
+from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.nn.embedding import embedding_lookup
 from fuseflow.frontend.ops.sparse.layout import sparse_fill_empty_rows, sparse_reshape, sparse_retain
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.sparse_tensor import SparseTensor, as_sparse
-from fuseflow.frontend.tensor import Tensor
 
 
 def _per_row(vector: Tensor, like: Tensor) -> Tensor:
@@ -18,6 +19,7 @@ def _per_row(vector: Tensor, like: Tensor) -> Tensor:
     return arrays.reshape(vector, arrays.concat([arrays.shape(vector), ones], 0))
 
 
+@export("nn.embedding_lookup_sparse")
 def embedding_lookup_sparse(
     params: Any,
     sp_ids: Any,
@@ -53,6 +55,7 @@ def embedding_lookup_sparse(
         return result
 
 
+@export("nn.safe_embedding_lookup_sparse")
 def safe_embedding_lookup_sparse(
     embedding_weights: Any,
     sparse_ids: Any,

@@ -8,20 +8,21 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.basic_ops import identity, with_dependencies
-from fuseflow.frontend.building import make_op, renamed_argument
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.indexed_slices import IndexedSlices
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import make_op, renamed_argument
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor, as_sparse
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import require, static_ints
 from fuseflow.frontend.ops.assertions import Assert
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.sparse_tensor import SparseTensor, as_sparse
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
+from fuseflow.frontend.ops.basic import identity, with_dependencies
 from fuseflow.ir import Value
 
 __all__ = [
@@ -51,6 +52,7 @@ def _is_axis(axis: Any, x: SparseTensor) -> Tensor:
     return maths.equal(int64(arrays.range(arrays.size(x.dense_shape))), checked_axes(axis, x))
 
 
+@export("sparse_reorder", "sparse.reorder")
 def sparse_reorder(sp_input: Any, name: str | None = None) -> SparseTensor:
     """The same tensor, with its entries in row-major order."""
     x = as_sparse(sp_input)
@@ -81,6 +83,7 @@ def sparse_reorder_gradient(op: Operation, _: None, grad: Tensor) -> list[Tensor
     return [None, arrays.gather(grad, arrays.invert_permutation(order)), None]
 
 
+@export("sparse_retain", "sparse.retain")
 def sparse_retain(sp_input: Any, to_retain: Any) -> SparseTensor:
     """The entries of `sp_input` for which the vector `to_retain` is true."""
     x, wanted = as_sparse(sp_input), convert_to_tensor(to_retain)
@@ -89,6 +92,7 @@ def sparse_retain(sp_input: Any, to_retain: Any) -> SparseTensor:
     return SparseTensor(arrays.gather(x.indices, kept), arrays.gather(x.values, kept), identity(x.dense_shape))
 
 
+@export("sparse_mask", "sparse.mask")
 def sparse_mask(a: Any, mask_indices: Any, name: str | None = None) -> IndexedSlices:
     """The IndexedSlices `a`, without the rows at `mask_indices`."""
     with name_scope(name, "sparse_mask", [a.values, mask_indices]) as scope:
@@ -96,6 +100,7 @@ def sparse_mask(a: Any, mask_indices: Any, name: str | None = None) -> IndexedSl
         return IndexedSlices(arrays.gather(a.values, kept, name=scope), indices, a.dense_shape)
 
 
+@export("sparse_transpose", "sparse.transpose")
 def sparse_transpose(sp_input: Any, perm: Any = None, name: str | None = None) -> SparseTensor:
     """`sp_input` with its axes in the order `perm`, or reversed."""
     x = as_sparse(sp_input)
@@ -109,6 +114,7 @@ def _strides(sizes: Tensor) -> Tensor:
     return maths.cumprod(maths.maximum(sizes, 1), exclusive=True, reverse=True)
 
 
+@export("sparse_reshape", "sparse.reshape")
 def sparse_reshape(sp_input: Any, shape: Any, name: str | None = None) -> SparseTensor:
     """What reshaping the dense form would give. One size may be -1."""
     x = as_sparse(sp_input)
@@ -127,6 +133,7 @@ def sparse_reshape(sp_input: Any, shape: Any, name: str | None = None) -> Sparse
         return SparseTensor(flat // _strides(sizes) % maths.maximum(sizes, 1), identity(x.values), sizes)
 
 
+@export("sparse.expand_dims")
 def sparse_expand_dims(sp_input: Any, axis: Any = None, name: str | None = None) -> SparseTensor:
     """`sp_input` with a new axis of size 1, by default the last."""
     x = as_sparse(sp_input)
@@ -143,6 +150,7 @@ def sparse_expand_dims(sp_input: Any, axis: Any = None, name: str | None = None)
         return SparseTensor(indices, x.values, sizes)
 
 
+@export("sparse_reset_shape", "sparse.reset_shape")
 def sparse_reset_shape(sp_input: Any, new_shape: Any = None) -> SparseTensor:
     """The same entries in a larger shape or, by default, in the smallest that holds them."""
     x = as_sparse(sp_input)
@@ -155,6 +163,7 @@ def sparse_reset_shape(sp_input: Any, new_shape: Any = None) -> SparseTensor:
     return SparseTensor(x.indices, x.values, checked(sizes, x.dense_shape <= sizes, "new_shape is too small:", sizes))
 
 
+@export("sparse_slice", "sparse.slice")
 def sparse_slice(sp_input: Any, start: Any, size: Any, name: str | None = None) -> SparseTensor:
     """The block of `size` at `start`, cut short where it passes the end."""
     x = as_sparse(sp_input)
@@ -165,6 +174,7 @@ def sparse_slice(sp_input: Any, start: Any, size: Any, name: str | None = None) 
         return sparse_retain(SparseTensor(moved, x.values, sizes), maths.reduce_all((moved >= 0) & (moved < sizes), 1))
 
 
+@export("sparse_split", "sparse.split")
 def sparse_split(
     *, sp_input: Any, num_split: int, axis: Any = None, name: str | None = None, split_dim: Any = None
 ) -> list[SparseTensor]:
@@ -183,6 +193,7 @@ def sparse_split(
         ]
 
 
+@export("sparse_concat", "sparse.concat")
 def sparse_concat(
     axis: Any,
     sp_inputs: Sequence[Any],
@@ -216,6 +227,7 @@ def _known_joined_sizes(all_sizes: np.ndarray, axis: int, may_differ: bool, comp
     return int64(sizes) if may_differ or np.delete(all_sizes == sizes, axis, 1).all() else computed
 
 
+@export("sparse_fill_empty_rows", "sparse.fill_empty_rows")
 def sparse_fill_empty_rows(sp_input: Any, default_value: Any, name: str | None = None) -> tuple[SparseTensor, Tensor]:
     """`sp_input` with `default_value` at the start of each empty row, and which rows were empty."""
     x = as_sparse(sp_input)

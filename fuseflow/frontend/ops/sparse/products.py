@@ -5,16 +5,17 @@ from __future__ import annotations
 from typing import Any
 
 from fuseflow import dtypes
-from fuseflow.frontend.building import NUMBERS, convert_alike, make_op
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import NUMBERS, convert_alike, make_op
+from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.sparse_tensor import as_sparse
+from fuseflow.frontend.graph.static_values import constant_value_as_shape
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import require
-from fuseflow.frontend.registry import gradient, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.sparse_tensor import as_sparse
-from fuseflow.frontend.static_values import constant_value_as_shape
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 
 __all__ = ["sparse_matmul", "sparse_tensor_dense_matmul"]
@@ -22,6 +23,7 @@ __all__ = ["sparse_matmul", "sparse_tensor_dense_matmul"]
 _TYPE = "SparseTensorDenseMatMul"
 
 
+@export("sparse_tensor_dense_matmul", "sparse.matmul", "sparse.sparse_dense_matmul")
 def sparse_tensor_dense_matmul(
     sp_a: Any, b: Any, adjoint_a: bool = False, adjoint_b: bool = False, name: str | None = None
 ) -> Tensor:
@@ -71,6 +73,7 @@ def sparse_product_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return [None, maths.reduce_sum(terms, 1), None, by_dense]
 
 
+@export("sparse_matmul")
 def sparse_matmul(
     a: Any,
     b: Any,

@@ -12,13 +12,14 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
-from fuseflow.frontend.building import BOOLS, NUMBERS, make_operation, make_uniform_op, renamed_argument
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import BOOLS, NUMBERS, make_operation, make_uniform_op, renamed_argument
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import dtype_attr
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.strings.mapping import as_bytes, for_each, make_string_op, string_op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import dtype_attr
-from fuseflow.frontend.tensor import Tensor
 from fuseflow.ir import Value
 
 __all__ = ["as_string", "decode_base64", "decode_csv", "decode_raw", "encode_base64", "string_to_number"]
@@ -38,6 +39,7 @@ def _one_of(op_type: str, dtype: Any, allowed: Any) -> DType:
     return dtype
 
 
+@export("as_string", "strings.as_string")
 def as_string(
     input: Any,
     precision: int = -1,
@@ -82,6 +84,7 @@ def parse_number(text: bytes, dtype: np.dtype) -> int | float:
     return number
 
 
+@export("string_to_number", "strings.to_number")
 def string_to_number(
     string_tensor: Any = None, out_type: Any = dtypes.float32, name: str | None = None, input: Any = None
 ) -> Tensor:
@@ -101,6 +104,7 @@ def lower_to_number(b: Lowering, x: Value, *, out_type: DType) -> Any:
     return for_each(b, parse, x)
 
 
+@export("decode_raw", "io.decode_raw")
 def decode_raw(
     input_bytes: Any = None,
     out_type: Any = None,
@@ -132,6 +136,7 @@ def lower_decode_raw(b: Lowering, x: Value, *, out_type: DType, little_endian: b
     return b.host(decode, [x], [(dtype, [*x.shape, None])])
 
 
+@export("decode_csv", "io.decode_csv")
 def decode_csv(
     records: Any,
     record_defaults: Sequence[Any],
@@ -210,6 +215,7 @@ def lower_decode_csv(
     return b.host(decode, [x, *defaults], [(default.dtype, x.shape) for default in defaults])
 
 
+@export("encode_base64", "io.encode_base64")
 def encode_base64(input: Any, pad: bool = False, name: str | None = None) -> Tensor:
     """Each string in the base64 that is safe in URLs."""
     return make_string_op("EncodeBase64", {"input": input}, name, pad=bool(pad))
@@ -220,6 +226,7 @@ def lower_encode_base64(b: Lowering, x: Value, *, pad: bool) -> Any:
     return for_each(b, lambda item: base64.urlsafe_b64encode(item).rstrip(b"" if pad else b"="), x)
 
 
+@export("decode_base64", "io.decode_base64")
 def decode_base64(input: Any, name: str | None = None) -> Tensor:
     """The inverse of `encode_base64`, with or without padding."""
     return make_string_op("DecodeBase64", {"input": input}, name)

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.frontend.building import make_op
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.lowering import Lowering
-from fuseflow.frontend.registry import Rule, not_differentiable, op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import always, same_as_input
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import Rule, not_differentiable, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import always, same_as_input
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.ir import Value
 
 _STRINGS = always(dtypes.string)

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from fuseflow import dtypes, errors
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.shape_rules import always
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.strings.mapping import as_bytes, for_each, make_string_op, string_op
-from fuseflow.frontend.shape_rules import always
-from fuseflow.frontend.tensor import Tensor
 from fuseflow.ir import Value
 
 __all__ = ["regex_replace"]
@@ -36,6 +37,7 @@ def _compiled(pattern: bytes) -> Any:
         raise errors.InvalidArgumentError(None, None, f"Invalid pattern: {text}, error: {reason}") from None
 
 
+@export("strings.regex_full_match")
 def regex_full_match(input: Any, pattern: Any, name: str | None = None) -> Tensor:
     """Whether the pattern matches the whole of each string."""
     return make_string_op("RegexFullMatch", {"input": input, "pattern": pattern}, name)
@@ -55,6 +57,7 @@ def lower_static_full_match(b: Lowering, x: Value, *, pattern: str | bytes) -> A
     return for_each(b, functools.partial(_matches, pattern=as_bytes(pattern)), x)
 
 
+@export("regex_replace", "strings.regex_replace")
 def regex_replace(
     input: Any, pattern: Any, rewrite: Any, replace_global: bool = True, name: str | None = None
 ) -> Tensor:

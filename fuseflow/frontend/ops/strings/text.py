@@ -9,17 +9,18 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.frontend.building import INDICES, convert_alike, convert_index, make_op, renamed_argument
-from fuseflow.frontend.conversion import convert_to_tensor
-from fuseflow.frontend.lowering import Lowering
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import INDICES, convert_alike, convert_index, make_op, renamed_argument
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import always, broadcast
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.strings.mapping import as_bytes, as_text, for_each, make_string_op, string_op
-from fuseflow.frontend.scopes import name_scope
-from fuseflow.frontend.shape_rules import always, broadcast
-from fuseflow.frontend.sparse_tensor import SparseTensor
-from fuseflow.frontend.static_values import constant_value
-from fuseflow.frontend.tensor import Operation, Tensor
-from fuseflow.frontend.tensor_shape import TensorShape
 from fuseflow.ir import Value
 
 __all__ = ["reduce_join", "string_join", "string_split", "string_strip", "string_to_hash_bucket_fast", "substr"]
@@ -27,6 +28,7 @@ __all__ = ["reduce_join", "string_join", "string_split", "string_strip", "string
 _STRING = dtypes.string.numpy
 
 
+@export("string_join", "strings.join")
 def string_join(inputs: Sequence[Any], separator: str = "", name: str | None = None) -> Tensor:
     """The strings at each index, joined. The inputs have one shape, or are scalars."""
     if not isinstance(inputs, list | tuple) or not inputs:
@@ -35,6 +37,7 @@ def string_join(inputs: Sequence[Any], separator: str = "", name: str | None = N
     return make_string_op("StringJoin", named, name, N=len(inputs), separator=separator)
 
 
+@export("reduce_join", "strings.reduce_join")
 def reduce_join(
     inputs: Any,
     axis: Any = None,
@@ -91,6 +94,7 @@ def _sparse_result(result_type: str, parts: Sequence[Tensor]) -> SparseTensor:
     return SparseTensor(*parts)
 
 
+@export("string_split")
 def string_split(
     source: Any,
     sep: Any = None,
@@ -105,6 +109,7 @@ def string_split(
     return _sparse_result(result_type, make_string_op("StringSplit", inputs, name, skip_empty=bool(skip_empty)))
 
 
+@export("strings.split")
 def split(
     input: Any = None,
     sep: Any = None,
@@ -170,6 +175,7 @@ def _checked_unit(unit: str) -> str:
     return unit
 
 
+@export("substr", "strings.substr")
 def substr(input: Any, pos: Any, len: Any, name: str | None = None, unit: str = "BYTE") -> Tensor:
     """At most `len` units of each string, from `pos`, which counts from the end if it is negative."""
     with name_scope(name, "Substr", [input, pos, len]) as scope:
@@ -191,6 +197,7 @@ def lower_substr(b: Lowering, x: Value, pos: Value, length: Value, *, unit: str)
     return for_each(b, cut, *(b.broadcast(each, shape) for each in (x, pos, length)))
 
 
+@export("strings.length")
 def length(input: Any, name: str | None = None, unit: str = "BYTE") -> Tensor:
     """How many bytes, or UTF-8 characters, each string has."""
     return make_string_op("StringLength", {"input": input}, name, unit=_checked_unit(unit))
@@ -201,6 +208,7 @@ def lower_length(b: Lowering, x: Value, *, unit: str) -> Any:
     return for_each(b, len if unit == "BYTE" else lambda item: sum(byte & 0xC0 != 0x80 for byte in item), x)
 
 
+@export("string_strip", "strings.strip")
 def string_strip(input: Any, name: str | None = None) -> Tensor:
     """Each string without the white space at its ends."""
     return make_string_op("StringStrip", {"input": input}, name)
@@ -211,11 +219,13 @@ def lower_strip(b: Lowering, x: Value) -> Any:
     return for_each(b, bytes.strip, x)
 
 
+@export("strings.lower")
 def lower(input: Any, encoding: str = "", name: str | None = None) -> Tensor:
     """Each string in lower case. Only ASCII letters change, unless `encoding` is "utf-8"."""
     return make_string_op("StringLower", {"input": input}, name, encoding=encoding)
 
 
+@export("strings.upper")
 def upper(input: Any, encoding: str = "", name: str | None = None) -> Tensor:
     """Each string in upper case. Only ASCII letters change, unless `encoding` is "utf-8"."""
     return make_string_op("StringUpper", {"input": input}, name, encoding=encoding)
@@ -230,6 +240,7 @@ def lower_case_change(b: Lowering, x: Value, *, encoding: str) -> Any:
     return for_each(b, lambda item: as_bytes(getattr(as_text(item) if encoding else item, method)()), x)
 
 
+@export("string_to_hash_bucket_fast", "strings.to_hash_bucket_fast")
 def string_to_hash_bucket_fast(input: Any, num_buckets: int, name: str | None = None) -> Tensor:
     """FarmHash's fingerprint of each string, modulo `num_buckets`."""
     if num_buckets < 1:

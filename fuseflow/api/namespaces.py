@@ -1,0 +1,90 @@
+"""Makes `fuseflow.nn` and the other public modules from the files of `tf/`. A name is imported at its first use."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import re
+import sys
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+LISTS = "fuseflow.api.tf"  # what those files call the top level, so that editors can follow them
+FOLDER = os.path.join(os.path.dirname(__file__), "tf")
+
+_IMPORT = re.compile(r"^from (\S+) import (\*|\([^)]*\))", re.MULTILINE)
+
+
+def lacking(module: str, name: str) -> AttributeError:
+    """The error for a name that a module of fuseflow, or one served as TensorFlow's, does not have."""
+    return AttributeError(f"fuseflow lacks {'.'.join(['tf', *module.split('.')[1:], name])}")
+
+
+def _list_of(module: str) -> str | None:
+    stem = os.path.join(FOLDER, *module.split(".")[1:])
+    return next(filter(os.path.isfile, (f"{stem}.pyi", os.path.join(stem, "__init__.pyi"))), None)
+
+
+def _imported(module: str, name: str) -> Any:
+    if module.startswith(LISTS):
+        return importlib.import_module(f"fuseflow{module.removeprefix(LISTS)}.{name}")
+    return getattr(importlib.import_module(module), name)
+
+
+def _offer(module: ModuleType, sources: dict[str, tuple[str, str]], names: list[str]) -> None:
+    """Settles what `dir` and `import *` give, and what a missing name raises."""
+    own = vars(module)
+
+    def get(name: str) -> Any:
+        if name not in sources:
+            raise lacking(module.__name__, name)
+        return own.setdefault(name, _imported(*sources[name]))
+
+    own["__getattr__"], own["__all__"] = get, sorted(name for name in names if not name.startswith("__"))
+    own["__dir__"] = lambda: [*own["__all__"], *(name for name in {*own, *sources} if name.startswith("__"))]
+
+
+def _fill(module: ModuleType, path: str) -> ModuleType:
+    """Gives the module itself, or the one that it is only another name for."""
+    with open(path, encoding="utf-8") as file:
+        text = file.read()
+    sources: dict[str, tuple[str, str]] = {}
+    for source, names in _IMPORT.findall(text):
+        if names != "*":
+            pairs = (name.split() for name in names.strip("()").split(","))
+            sources.update((words[-1], (source, words[0])) for words in pairs if words)
+        elif source.startswith(LISTS):
+            return importlib.import_module(f"fuseflow{source.removeprefix(LISTS)}")
+        else:
+            sources.update((name, (source, name)) for name in importlib.import_module(source).__all__)
+    module.__doc__ = text.split('"""')[1]
+    _offer(module, sources, list(sources))
+    return module
+
+
+class _Finder:
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name.startswith("fuseflow.") and (found := _list_of(name)):
+            return ModuleSpec(name, self, origin=found, is_package=True)  # type: ignore[arg-type]
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: Any) -> None:
+        module.__file__ = module.__spec__.origin
+        sys.modules[module.__name__] = _fill(module, module.__file__)
+
+
+def serve(package: str) -> None:
+    """Fills the top level. `dtypes` and `errors` are public as they stand, since every layer uses them."""
+    sys.meta_path.append(_Finder())
+    _fill(sys.modules[package], os.path.join(FOLDER, "__init__.pyi"))
+    for module in (sys.modules[f"{package}.dtypes"], sys.modules[f"{package}.errors"]):
+        own = [name for name, value in vars(module).items() if name[0] != "_" and not _is_borrowed(value)]
+        _offer(module, {}, getattr(module, "__all__", own))
+
+
+def _is_borrowed(value: Any) -> bool:
+    return getattr(value, "__module__", None) in ("__future__", "typing", "fuseflow.exports")

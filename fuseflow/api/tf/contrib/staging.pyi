@@ -1,0 +1,7 @@
+"""`tf.contrib.staging`."""
+# Written by tools/generate_api.py. Do not edit it.
+from fuseflow.frontend.inputs.queues import (StagingArea as StagingArea)
+
+__all__ = [
+    "StagingArea",
+]

@@ -1,0 +1,21 @@
+"""`tf.distributions`."""
+# Written by tools/generate_api.py. Do not edit it.
+from fuseflow.frontend.distributions.base import (
+    Distribution as Distribution, FULLY_REPARAMETERIZED as FULLY_REPARAMETERIZED,
+    NOT_REPARAMETERIZED as NOT_REPARAMETERIZED, RegisterKL as RegisterKL,
+    ReparameterizationType as ReparameterizationType, kl_divergence as kl_divergence,
+)
+from fuseflow.frontend.distributions.continuous import (
+    Beta as Beta, Exponential as Exponential, Gamma as Gamma, Laplace as Laplace, Normal as Normal,
+    StudentT as StudentT, Uniform as Uniform,
+)
+from fuseflow.frontend.distributions.discrete import (
+    Bernoulli as Bernoulli, Categorical as Categorical, Multinomial as Multinomial,
+)
+from fuseflow.frontend.distributions.vectors import (Dirichlet as Dirichlet)
+
+__all__ = [
+    "Bernoulli", "Beta", "Categorical", "Dirichlet", "Distribution", "Exponential", "FULLY_REPARAMETERIZED", "Gamma",
+    "Laplace", "Multinomial", "NOT_REPARAMETERIZED", "Normal", "RegisterKL", "ReparameterizationType", "StudentT",
+    "Uniform", "kl_divergence",
+]

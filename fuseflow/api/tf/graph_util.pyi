@@ -1,0 +1,12 @@
+"""`tf.graph_util`."""
+# Written by tools/generate_api.py. Do not edit it.
+from fuseflow.frontend.graphdef.graph_util import (
+    convert_variables_to_constants as convert_variables_to_constants, extract_sub_graph as extract_sub_graph,
+    remove_training_nodes as remove_training_nodes, tensor_shape_from_node_def_name as tensor_shape_from_node_def_name,
+)
+from fuseflow.frontend.graphdef.importing.importer import (import_graph_def as import_graph_def)
+
+__all__ = [
+    "convert_variables_to_constants", "extract_sub_graph", "import_graph_def", "remove_training_nodes",
+    "tensor_shape_from_node_def_name",
+]

@@ -1,0 +1,50 @@
+"""`tf.image`."""
+# Written by tools/generate_api.py. Do not edit it.
+from fuseflow.frontend.ops.images.codecs import (
+    decode_bmp as decode_bmp, decode_gif as decode_gif, decode_image as decode_image, decode_jpeg as decode_jpeg,
+    decode_png as decode_png, encode_jpeg as encode_jpeg, encode_png as encode_png,
+)
+from fuseflow.frontend.ops.images.colours import (
+    adjust_brightness as adjust_brightness, adjust_contrast as adjust_contrast, adjust_gamma as adjust_gamma,
+    adjust_hue as adjust_hue, adjust_saturation as adjust_saturation, convert_image_dtype as convert_image_dtype,
+    grayscale_to_rgb as grayscale_to_rgb, hsv_to_rgb as hsv_to_rgb,
+    per_image_standardization as per_image_standardization, random_brightness as random_brightness,
+    random_contrast as random_contrast, random_hue as random_hue, random_saturation as random_saturation,
+    rgb_to_grayscale as rgb_to_grayscale, rgb_to_hsv as rgb_to_hsv, rgb_to_yuv as rgb_to_yuv, yuv_to_rgb as yuv_to_rgb,
+)
+from fuseflow.frontend.ops.images.geometry import (
+    ResizeMethod as ResizeMethod, central_crop as central_crop, crop_to_bounding_box as crop_to_bounding_box,
+    flip_left_right as flip_left_right, flip_up_down as flip_up_down, pad_to_bounding_box as pad_to_bounding_box,
+    random_flip_left_right as random_flip_left_right, random_flip_up_down as random_flip_up_down,
+    resize_images as resize, resize_image_with_crop_or_pad as resize_image_with_crop_or_pad,
+    resize_image_with_pad as resize_image_with_pad, resize_images as resize_images,
+    resize_image_with_crop_or_pad as resize_with_crop_or_pad, rot90 as rot90, transpose as transpose,
+    transpose as transpose_image,
+)
+from fuseflow.frontend.ops.images.measures import (
+    image_gradients as image_gradients, psnr as psnr, sobel_edges as sobel_edges, ssim as ssim,
+    total_variation as total_variation,
+)
+from fuseflow.frontend.ops.images.resizing import (
+    crop_and_resize as crop_and_resize, resize_bilinear as resize_bilinear,
+    resize_nearest_neighbor as resize_nearest_neighbor,
+)
+from fuseflow.frontend.ops.images.smooth_resizing import (resize_area as resize_area, resize_bicubic as resize_bicubic)
+from fuseflow.frontend.ops.images.suppression import (non_max_suppression as non_max_suppression)
+from fuseflow.frontend.ops.nn.patches import (
+    extract_image_patches as extract_image_patches, extract_image_patches as extract_patches,
+)
+from fuseflow.frontend.ops.random.choices import (random_crop as random_crop)
+
+__all__ = [
+    "ResizeMethod", "adjust_brightness", "adjust_contrast", "adjust_gamma", "adjust_hue", "adjust_saturation",
+    "central_crop", "convert_image_dtype", "crop_and_resize", "crop_to_bounding_box", "decode_bmp", "decode_gif",
+    "decode_image", "decode_jpeg", "decode_png", "encode_jpeg", "encode_png", "extract_image_patches",
+    "extract_patches", "flip_left_right", "flip_up_down", "grayscale_to_rgb", "hsv_to_rgb", "image_gradients",
+    "non_max_suppression", "pad_to_bounding_box", "per_image_standardization", "psnr", "random_brightness",
+    "random_contrast", "random_crop", "random_flip_left_right", "random_flip_up_down", "random_hue",
+    "random_saturation", "resize", "resize_area", "resize_bicubic", "resize_bilinear", "resize_image_with_crop_or_pad",
+    "resize_image_with_pad", "resize_images", "resize_nearest_neighbor", "resize_with_crop_or_pad", "rgb_to_grayscale",
+    "rgb_to_hsv", "rgb_to_yuv", "rot90", "sobel_edges", "ssim", "total_variation", "transpose", "transpose_image",
+    "yuv_to_rgb",
+]

@@ -1,0 +1,34 @@
+"""`tf.io`."""
+# Written by tools/generate_api.py. Do not edit it.
+from fuseflow.api.tf.io import (gfile as gfile)
+from fuseflow.formats.records import (
+    TFRecordCompressionType as TFRecordCompressionType, TFRecordOptions as TFRecordOptions,
+    TFRecordWriter as TFRecordWriter, tf_record_iterator as tf_record_iterator,
+)
+from fuseflow.frontend.graphdef.graph_util import (write_graph as write_graph)
+from fuseflow.frontend.inputs.producers import (match_filenames_once as match_filenames_once)
+from fuseflow.frontend.inputs.queues import (
+    PaddingFIFOQueue as PaddingFIFOQueue, QueueBase as QueueBase, RandomShuffleQueue as RandomShuffleQueue,
+)
+from fuseflow.frontend.ops.images.codecs import (
+    decode_bmp as decode_bmp, decode_gif as decode_gif, decode_image as decode_image, decode_jpeg as decode_jpeg,
+    decode_png as decode_png, encode_jpeg as encode_jpeg,
+)
+from fuseflow.frontend.ops.parsing import (
+    FixedLenFeature as FixedLenFeature, FixedLenSequenceFeature as FixedLenSequenceFeature,
+    VarLenFeature as VarLenFeature, parse_example as parse_example, parse_single_example as parse_single_example,
+)
+from fuseflow.frontend.ops.strings.decoding import (
+    decode_base64 as decode_base64, decode_csv as decode_csv, decode_raw as decode_raw, encode_base64 as encode_base64,
+)
+from fuseflow.frontend.ops.strings.files import (
+    matching_files as matching_files, read_file as read_file, write_file as write_file,
+)
+
+__all__ = [
+    "FixedLenFeature", "FixedLenSequenceFeature", "PaddingFIFOQueue", "QueueBase", "RandomShuffleQueue",
+    "TFRecordCompressionType", "TFRecordOptions", "TFRecordWriter", "VarLenFeature", "decode_base64", "decode_bmp",
+    "decode_csv", "decode_gif", "decode_image", "decode_jpeg", "decode_png", "decode_raw", "encode_base64",
+    "encode_jpeg", "gfile", "match_filenames_once", "matching_files", "parse_example", "parse_single_example",
+    "read_file", "tf_record_iterator", "write_file", "write_graph",
+]

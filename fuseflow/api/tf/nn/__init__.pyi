@@ -1,0 +1,87 @@
+"""`tf.nn`."""
+# Written by tools/generate_api.py. Do not edit it.
+from fuseflow.api.tf.nn import (rnn_cell as rnn_cell)
+from fuseflow.frontend.ops.arrays.blocks import (
+    depth_to_space as depth_to_space, space_to_batch as space_to_batch, space_to_depth as space_to_depth,
+)
+from fuseflow.frontend.ops.arrays.sorting import (top_k as top_k)
+from fuseflow.frontend.ops.maths.unary import (sigmoid as sigmoid, tanh as tanh)
+from fuseflow.frontend.ops.nn.activations import (
+    crelu as crelu, elu as elu, leaky_relu as leaky_relu, relu as relu, relu6 as relu6, selu as selu,
+    softplus as softplus, softsign as softsign, swish as swish,
+)
+from fuseflow.frontend.ops.nn.bias import (bias_add as bias_add, relu_layer as relu_layer, xw_plus_b as xw_plus_b)
+from fuseflow.frontend.ops.nn.convolution import (
+    atrous_conv2d as atrous_conv2d, atrous_conv2d_transpose as atrous_conv2d_transpose, conv1d as conv1d,
+    conv1d_transpose as conv1d_transpose, conv2d as conv2d, conv2d_backprop_filter as conv2d_backprop_filter,
+    conv2d_backprop_input as conv2d_backprop_input, conv2d_transpose as conv2d_transpose, conv3d as conv3d,
+    conv3d_backprop_filter as conv3d_backprop_filter, conv3d_backprop_filter as conv3d_backprop_filter_v2,
+    conv3d_transpose as conv3d_transpose, conv_transpose as conv_transpose, convolution as convolution,
+    depthwise_conv2d as depthwise_conv2d, depthwise_conv2d_backprop_filter as depthwise_conv2d_backprop_filter,
+    depthwise_conv2d_backprop_input as depthwise_conv2d_backprop_input,
+    depthwise_conv2d_native as depthwise_conv2d_native,
+    depthwise_conv2d_backprop_filter as depthwise_conv2d_native_backprop_filter,
+    depthwise_conv2d_backprop_input as depthwise_conv2d_native_backprop_input, separable_conv2d as separable_conv2d,
+)
+from fuseflow.frontend.ops.nn.cross_entropy import (
+    log_poisson_loss as log_poisson_loss, sigmoid_cross_entropy_with_logits as sigmoid_cross_entropy_with_logits,
+    softmax_cross_entropy_with_logits as softmax_cross_entropy_with_logits,
+    softmax_cross_entropy_with_logits_v2 as softmax_cross_entropy_with_logits_v2,
+    sparse_softmax_cross_entropy_with_logits as sparse_softmax_cross_entropy_with_logits,
+    weighted_cross_entropy_with_logits as weighted_cross_entropy_with_logits,
+)
+from fuseflow.frontend.ops.nn.dropout import (dropout as dropout)
+from fuseflow.frontend.ops.nn.embedding import (embedding_lookup as embedding_lookup)
+from fuseflow.frontend.ops.nn.normalization import (
+    batch_norm_with_global_normalization as batch_norm_with_global_normalization,
+    batch_normalization as batch_normalization, fused_batch_norm as fused_batch_norm, l2_normalize as l2_normalize,
+    local_response_normalization as local_response_normalization, local_response_normalization as lrn,
+)
+from fuseflow.frontend.ops.nn.pooling import (
+    avg_pool as avg_pool, avg_pool1d as avg_pool1d, avg_pool as avg_pool2d, avg_pool3d as avg_pool3d,
+    avg_pool_v2 as avg_pool_v2, max_pool as max_pool, max_pool1d as max_pool1d, max_pool2d as max_pool2d,
+    max_pool3d as max_pool3d, max_pool_v2 as max_pool_v2, max_pool_with_argmax as max_pool_with_argmax, pool as pool,
+)
+from fuseflow.frontend.ops.nn.sampled_losses import (nce_loss as nce_loss, sampled_softmax_loss as sampled_softmax_loss)
+from fuseflow.frontend.ops.nn.softmax import (in_top_k as in_top_k, log_softmax as log_softmax, softmax as softmax)
+from fuseflow.frontend.ops.nn.statistics import (
+    l2_loss as l2_loss, moments as moments, normalize_moments as normalize_moments,
+    sufficient_statistics as sufficient_statistics, weighted_moments as weighted_moments,
+    zero_fraction as zero_fraction,
+)
+from fuseflow.frontend.ops.random.candidates import (
+    all_candidate_sampler as all_candidate_sampler, compute_accidental_hits as compute_accidental_hits,
+    fixed_unigram_candidate_sampler as fixed_unigram_candidate_sampler,
+    learned_unigram_candidate_sampler as learned_unigram_candidate_sampler,
+    log_uniform_candidate_sampler as log_uniform_candidate_sampler,
+    uniform_candidate_sampler as uniform_candidate_sampler,
+)
+from fuseflow.frontend.ops.sparse.embedding import (
+    embedding_lookup_sparse as embedding_lookup_sparse, safe_embedding_lookup_sparse as safe_embedding_lookup_sparse,
+)
+from fuseflow.frontend.recurrent.bidirectional import (
+    bidirectional_dynamic_rnn as bidirectional_dynamic_rnn, static_bidirectional_rnn as static_bidirectional_rnn,
+)
+from fuseflow.frontend.recurrent.sequences import (
+    dynamic_rnn as dynamic_rnn, raw_rnn as raw_rnn, static_rnn as static_rnn,
+)
+
+__all__ = [
+    "all_candidate_sampler", "atrous_conv2d", "atrous_conv2d_transpose", "avg_pool", "avg_pool1d", "avg_pool2d",
+    "avg_pool3d", "avg_pool_v2", "batch_norm_with_global_normalization", "batch_normalization", "bias_add",
+    "bidirectional_dynamic_rnn", "compute_accidental_hits", "conv1d", "conv1d_transpose", "conv2d",
+    "conv2d_backprop_filter", "conv2d_backprop_input", "conv2d_transpose", "conv3d", "conv3d_backprop_filter",
+    "conv3d_backprop_filter_v2", "conv3d_transpose", "conv_transpose", "convolution", "crelu", "depth_to_space",
+    "depthwise_conv2d", "depthwise_conv2d_backprop_filter", "depthwise_conv2d_backprop_input",
+    "depthwise_conv2d_native", "depthwise_conv2d_native_backprop_filter", "depthwise_conv2d_native_backprop_input",
+    "dropout", "dynamic_rnn", "elu", "embedding_lookup", "embedding_lookup_sparse", "fixed_unigram_candidate_sampler",
+    "fused_batch_norm", "in_top_k", "l2_loss", "l2_normalize", "leaky_relu", "learned_unigram_candidate_sampler",
+    "local_response_normalization", "log_poisson_loss", "log_softmax", "log_uniform_candidate_sampler", "lrn",
+    "max_pool", "max_pool1d", "max_pool2d", "max_pool3d", "max_pool_v2", "max_pool_with_argmax", "moments", "nce_loss",
+    "normalize_moments", "pool", "raw_rnn", "relu", "relu6", "relu_layer", "rnn_cell", "safe_embedding_lookup_sparse",
+    "sampled_softmax_loss", "selu", "separable_conv2d", "sigmoid", "sigmoid_cross_entropy_with_logits", "softmax",
+    "softmax_cross_entropy_with_logits", "softmax_cross_entropy_with_logits_v2", "softplus", "softsign",
+    "space_to_batch", "space_to_depth", "sparse_softmax_cross_entropy_with_logits", "static_bidirectional_rnn",
+    "static_rnn", "sufficient_statistics", "swish", "tanh", "top_k", "uniform_candidate_sampler",
+    "weighted_cross_entropy_with_logits", "weighted_moments", "xw_plus_b", "zero_fraction",
+]

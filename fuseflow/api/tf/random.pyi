@@ -1,0 +1,22 @@
+"""`tf.random`."""
+# Written by tools/generate_api.py. Do not edit it.
+from fuseflow.frontend.ops.random.candidates import (
+    all_candidate_sampler as all_candidate_sampler, fixed_unigram_candidate_sampler as fixed_unigram_candidate_sampler,
+    learned_unigram_candidate_sampler as learned_unigram_candidate_sampler,
+    log_uniform_candidate_sampler as log_uniform_candidate_sampler,
+    uniform_candidate_sampler as uniform_candidate_sampler,
+)
+from fuseflow.frontend.ops.random.choices import (
+    categorical as categorical, multinomial as multinomial, random_shuffle as shuffle,
+)
+from fuseflow.frontend.ops.random.distributions import (
+    random_normal as normal, truncated_normal as truncated_normal, random_uniform as uniform,
+)
+from fuseflow.frontend.ops.random.gamma import (random_gamma as gamma)
+from fuseflow.frontend.ops.random.seeds import (get_seed as get_seed, set_random_seed as set_random_seed)
+
+__all__ = [
+    "all_candidate_sampler", "categorical", "fixed_unigram_candidate_sampler", "gamma", "get_seed",
+    "learned_unigram_candidate_sampler", "log_uniform_candidate_sampler", "multinomial", "normal", "set_random_seed",
+    "shuffle", "truncated_normal", "uniform", "uniform_candidate_sampler",
+]

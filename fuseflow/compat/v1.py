@@ -1,7 +1,0 @@
-"""`tf.compat.v1`, which is fuseflow itself."""
-
-import sys
-
-import fuseflow
-
-sys.modules[__name__] = fuseflow

@@ -1,0 +1,174 @@
+"""The tables of op types and of their gradients. A family of ops is loaded when one of its types is first needed."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import inspect
+import os
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from fuseflow.exports import export
+
+if TYPE_CHECKING:
+    from fuseflow.dtypes import DType
+    from fuseflow.frontend.graph.tensor import Operation
+
+
+F = TypeVar("F", bound=Callable[..., Any])
+Rule = Callable[["Operation"], Any]
+
+
+@dataclass(frozen=True)
+class OpDef:
+    """Everything about an op type but its gradient."""
+
+    type: str
+    lower: Callable[..., Any]  # lower(b, *input_values, **attrs) gives a Value, a list of them, or None
+    shape: Rule  # a TensorShape for each output, or one for all of them; raises ValueError for bad inputs
+    dtype: Rule  # a DType, or a list with one for each output
+    stateful: bool
+    refs: tuple[int, ...]  # inputs that reach `lower` as references to variables instead of being read
+    value: Rule | None  # the output's value, where it is known before any run: see static_values.py
+    attr_names: tuple[str, ...]  # the attrs that `lower` takes
+    is_foreign: bool = False  # an op of TensorFlow's that a graph only holds: see exchange/unsupported.py
+    reason: str | None = None  # why a foreign op cannot run, if not for its type
+    is_users: bool = False  # its kernel is in the user's program: see user_ops.py
+    more_outputs: Callable[[Operation, int], None] | None = None  # gives that many to an op whose count is not known
+
+
+@dataclass(frozen=True)
+class GradientDef:
+    """How to differentiate an op type. `function` is None for one that passes no gradient back."""
+
+    function: Callable[..., Any] | None
+    accepts_none: bool = False  # an output without a gradient gives None instead of zeros
+    accepts_slices: bool = False  # IndexedSlices are passed as they are instead of being made dense
+
+
+_OPS: dict[str, OpDef] = {}
+_GRADIENTS: dict[str, GradientDef] = {}
+
+TABLE = os.path.join(os.path.dirname(__file__), "op_modules.txt")
+REGISTERED_IN: defaultdict[str, set[str]] = defaultdict(set)  # of the modules loaded so far; the table is made from it
+
+
+@functools.cache
+def _modules_by_type() -> dict[str, list[str]]:
+    with open(TABLE, encoding="utf-8") as file:
+        lines = re.findall(r"^([\w.]+): (.*)", file.read().replace("\n    ", " "), re.MULTILINE)
+    found = defaultdict(list)
+    for module, types in lines:
+        for op_type in types.split():
+            found[op_type].append(module)
+    return dict(found)
+
+
+def load(op_type: str) -> None:
+    """Imports the modules that have a record of this type."""
+    for module in _modules_by_type().get(op_type, ()):
+        if module not in REGISTERED_IN.get(op_type, ()):
+            importlib.import_module(module)
+
+
+def note_record(op_type: str) -> None:
+    """Notes which module of ours is making a record of this type. If it is a user's, ours are loaded first."""
+    frame: Any = sys._getframe(1)
+    while frame.f_back is not None and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    if (module := frame.f_globals.get("__name__", "")).startswith("fuseflow.") and not module.endswith("__main__"):
+        REGISTERED_IN[op_type].add(module)
+    else:
+        load(op_type)
+
+
+def first_input_dtype(op: Operation) -> DType:
+    return op.inputs[0].dtype.base_dtype
+
+
+def define(definition: OpDef) -> None:
+    note_record(definition.type)
+    if _OPS.setdefault(definition.type, definition) is not definition:
+        raise KeyError(f"The op type {definition.type!r} is already defined")
+
+
+def op(
+    op_type: str,
+    *,
+    shape: Rule,
+    dtype: Rule = first_input_dtype,
+    stateful: bool = False,
+    refs: tuple[int, ...] = (),
+    value: Rule | None = None,
+) -> Callable[[F], F]:
+    """Defines an op type by decorating its lowering, whose keyword-only parameters name the attrs it needs."""
+
+    def register(lower: F) -> F:
+        attr_names = tuple(p.name for p in inspect.signature(lower).parameters.values() if p.kind is p.KEYWORD_ONLY)
+        define(OpDef(op_type, lower, shape, dtype, stateful, refs, value, attr_names))
+        return lower
+
+    return register
+
+
+def is_defined(op_type: str) -> bool:
+    if op_type not in _OPS:
+        load(op_type)
+    return op_type in _OPS
+
+
+def op_def(op_type: str) -> OpDef:
+    if op_type not in _OPS and not is_defined(op_type):
+        raise NotImplementedError(f"fuseflow does not support the op type {op_type!r}")
+    return _OPS[op_type]
+
+
+def _add_gradient(op_types: tuple[str, ...], definition: GradientDef) -> None:
+    for op_type in op_types:
+        if not isinstance(op_type, str):
+            raise TypeError("op_type must be a string")
+        note_record(op_type)
+        if op_type in _GRADIENTS:
+            raise KeyError(f"A gradient is already registered under the name {op_type!r}")
+        _GRADIENTS[op_type] = definition
+
+
+def gradient(*op_types: str, accepts_none: bool = False, accepts_slices: bool = False) -> Callable[[F], F]:
+    """Decorates `function(op, *output_grads)`, which gives a gradient or None for each of the op's inputs."""
+
+    def register(function: F) -> F:
+        _add_gradient(op_types, GradientDef(function, accepts_none, accepts_slices))
+        return function
+
+    return register
+
+
+def not_differentiable(*op_types: str) -> None:
+    """Declares that these op types pass no gradient back."""
+    _add_gradient(op_types, GradientDef(None))
+
+
+def gradient_def(op_type: str) -> GradientDef | None:
+    if op_type not in _GRADIENTS:
+        load(op_type)
+    return _GRADIENTS.get(op_type)
+
+
+@export("RegisterGradient")
+def RegisterGradient(op_type: str) -> Callable[[F], F]:
+    """Decorates a gradient function, which `Graph.gradient_override_map` can then name."""
+    return gradient(op_type, accepts_slices=True)
+
+
+@export("NoGradient", "NotDifferentiable", "no_gradient")
+def no_gradient(op_type: str) -> None:
+    """Declares that an op type passes no gradient back."""
+    not_differentiable(op_type)
+
+
+NoGradient = NotDifferentiable = no_gradient

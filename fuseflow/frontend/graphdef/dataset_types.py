@@ -1,0 +1,143 @@
+"""TensorFlow's ops that make datasets: what a node of each holds, and how to make the same dataset here.
+
+A node's inputs are written as words:
+
+    input       a dataset
+    count       any other name is a tensor; with `~` before it, a hint that is dropped
+    f=T         the tensors that the function in the attr `f` captures, whose dtypes are the attr T
+    *T, *N      a list of components whose dtypes are the attr T, or whose number is the attr N
+
+A dataset's `Recipe` has one input for each word, and `make` is given one argument for each but the hints.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from fuseflow.frontend.data import experimental
+from fuseflow.frontend.data.dataset import Dataset
+from fuseflow.frontend.data.files import FixedLengthRecordDataset, TextLineDataset, TFRecordDataset
+from fuseflow.frontend.data.structure import leaves
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graphdef.exporting.node_writer import NO_GENERATOR
+from fuseflow.frontend.graphdef.importing.translations import known
+
+
+@dataclass(frozen=True)
+class DatasetType:
+    inputs: str
+    make: Callable[..., Any]
+    attrs: tuple[str, ...] = ()  # those that `make` takes by name; the others are hints, or follow from the inputs
+    states_types: bool = True  # whether its node tells what the elements are
+    gives_element: bool = False  # whether its outputs are the components of one element, and not a dataset
+
+
+def alone_or_tuple(items: list[Any]) -> Any:
+    """The structure of the results of a function that comes from a file."""
+    return items[0] if len(items) == 1 else tuple(items)
+
+
+def _same(source: Dataset) -> Dataset:
+    return source
+
+
+def _shard(source: Dataset, count: Tensor, index: Tensor, require_non_empty: bool = False) -> Dataset:
+    if require_non_empty:
+        raise NotImplementedError("require_non_empty is not supported")
+    return source.shard(count, index)
+
+
+def _padded(source: Dataset, size: Tensor, shapes: list[Tensor], fills: list[Tensor], drops: Any = False) -> Dataset:
+    return source.padded_batch(size, tuple(shapes), tuple(fills), drops)
+
+
+def _scan(source: Dataset, state: list[Any], f: Callable[..., Any]) -> Dataset:
+    def step(*arguments: Any) -> Any:
+        results = tuple(leaves(f(*arguments)))
+        return results[: len(state)], results[len(state) :]
+
+    return source.apply(experimental.scan(tuple(state), step))
+
+
+def _fixed_length(names: Tensor, header: Tensor, size: Tensor, footer: Tensor, compression: Any = None) -> Dataset:
+    return FixedLengthRecordDataset(names, size, header, footer, compression_type=compression)
+
+
+def _generator(*arguments: Any) -> Dataset:
+    raise NotImplementedError(NO_GENERATOR)
+
+
+_FIXED = "filenames header_bytes record_bytes footer_bytes ~buffer_size"
+_INTERLEAVE = "input f=Targuments cycle_length block_length"
+_PADDED = "input batch_size *N *Toutput_types"
+_SHUFFLE = "input buffer_size seed seed2"
+
+DATASET_TYPES = {
+    # Sources
+    "TensorDataset": DatasetType("*Toutput_types", lambda flat: Dataset.from_tensors(tuple(flat))),
+    "TensorSliceDataset": DatasetType("*Toutput_types", lambda flat: Dataset.from_tensor_slices(tuple(flat))),
+    "RangeDataset": DatasetType("start stop step", Dataset.range),
+    "ZipDataset": DatasetType("*N", lambda parts: Dataset.zip(tuple(parts))),
+    "GeneratorDataset": DatasetType(
+        "init_func=Tinit_func_args next_func=Tnext_func_args finalize_func=Tfinalize_func_args", _generator
+    ),
+    "TextLineDataset": DatasetType("filenames compression_type ~buffer_size", TextLineDataset, states_types=False),
+    "TFRecordDataset": DatasetType("filenames compression_type ~buffer_size", TFRecordDataset, states_types=False),
+    "FixedLengthRecordDataset": DatasetType(_FIXED, _fixed_length, states_types=False),
+    "FixedLengthRecordDatasetV2": DatasetType(f"{_FIXED} compression_type", _fixed_length, states_types=False),
+    # Order and number
+    "ConcatenateDataset": DatasetType("input input", Dataset.concatenate),
+    "RepeatDataset": DatasetType("input count", Dataset.repeat),
+    "TakeDataset": DatasetType("input count", Dataset.take),
+    "SkipDataset": DatasetType("input count", Dataset.skip),
+    "ShardDataset": DatasetType("input num_shards index", _shard, ("require_non_empty",)),
+    "ShuffleDataset": DatasetType(_SHUFFLE, Dataset._shuffled, ("reshuffle_each_iteration",)),
+    "ShuffleAndRepeatDataset": DatasetType(
+        f"{_SHUFFLE} count",
+        lambda source, *scalars, **attrs: source._shuffled(*scalars[:3], **attrs).repeat(scalars[3]),
+        ("reshuffle_each_iteration",),
+    ),
+    "IgnoreErrorsDataset": DatasetType("input", experimental.ignore_errors()),
+    # Batches
+    "BatchDataset": DatasetType("input batch_size", Dataset.batch),
+    "BatchDatasetV2": DatasetType("input batch_size drop_remainder", Dataset.batch),
+    "PaddedBatchDataset": DatasetType(_PADDED, _padded),
+    "PaddedBatchDatasetV2": DatasetType(f"{_PADDED} drop_remainder", _padded),
+    "UnbatchDataset": DatasetType("input", Dataset.unbatch),
+    "WindowDataset": DatasetType("input size shift stride drop_remainder", Dataset.window),
+    # Functions
+    "MapDataset": DatasetType("input f=Targuments", Dataset.map),
+    "ParallelMapDataset": DatasetType("input f=Targuments ~num_parallel_calls", Dataset.map),
+    "MapAndBatchDataset": DatasetType(
+        "input f=Targuments batch_size ~num_parallel_calls drop_remainder",
+        lambda source, f, *batching: source.map(f).batch(*batching),
+    ),
+    "FilterDataset": DatasetType("input predicate=Targuments", Dataset.filter),
+    "FlatMapDataset": DatasetType("input f=Targuments", Dataset.flat_map),
+    "InterleaveDataset": DatasetType(_INTERLEAVE, Dataset.interleave),
+    "ParallelInterleaveDataset": DatasetType(f"{_INTERLEAVE} ~sloppy ~buffer ~prefetch", Dataset.interleave),
+    "ParallelInterleaveDatasetV2": DatasetType(f"{_INTERLEAVE} ~num_parallel_calls", Dataset.interleave),
+    "ScanDataset": DatasetType("input *Tstate f=Targuments", _scan),
+    "GroupByWindowDataset": DatasetType(
+        "input key_func=Tkey_func_other_arguments reduce_func=Treduce_func_other_arguments"
+        " window_size_func=Twindow_size_func_other_arguments",
+        lambda source, key, reduce, size: source.apply(experimental.group_by_window(key, reduce, None, size)),
+    ),
+    "ReduceDataset": DatasetType(
+        "input *Tstate f=Targuments",
+        lambda source, state, f: source.reduce(alone_or_tuple(state), f),
+        gives_element=True,
+    ),
+    "DatasetToSingleElement": DatasetType("input", experimental.get_single_element, gives_element=True),
+    # Speed
+    "CacheDataset": DatasetType(
+        "input filename", lambda source, name: source.cache(known(name, "the cache's filename").item())
+    ),
+    "PrefetchDataset": DatasetType("input buffer_size", Dataset.prefetch),
+    "ModelDataset": DatasetType("input", _same),
+    "OptimizeDataset": DatasetType("input ~optimizations", _same),
+    "MaxIntraOpParallelismDataset": DatasetType("input ~max_intra_op_parallelism", _same),
+    "PrivateThreadPoolDataset": DatasetType("input ~num_threads", _same),
+}

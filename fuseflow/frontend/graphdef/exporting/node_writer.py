@@ -1,0 +1,76 @@
+"""Fills in one NodeDef."""
+
+from __future__ import annotations
+
+import uuid
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from fuseflow.dtypes import DType
+from fuseflow.formats import messages
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graphdef import attr_values
+from fuseflow.frontend.graphdef.signatures import REQUIRED, derived_attrs, signatures
+
+# A PyFunc node holds only a token. It means something to this process alone, and while the exported op lives.
+_python_calls: weakref.WeakValueDictionary[str, Operation] = weakref.WeakValueDictionary()
+
+GENERATOR_TOKEN = "Dataset.from_generator"  # that of the PyFunc which stands in place of such a dataset's elements
+NO_GENERATOR = "a GraphDef does not hold the Python generator of Dataset.from_generator"
+
+
+def python_function(token: str) -> Callable[..., Any]:
+    if token == GENERATOR_TOKEN:
+        raise NotImplementedError(NO_GENERATOR)
+    if (op := _python_calls.get(token)) is None:
+        raise NotImplementedError("a GraphDef does not hold the Python function")
+    return op.attrs["func"]
+
+
+def attrs_of(op: Operation) -> dict[str, Any]:
+    """Those attrs of an op that a NodeDef can hold."""
+    if callable(op.attrs.get("func")) and "token" not in op.attrs:
+        op.attrs["token"] = token = f"pyfunc_{uuid.uuid4().hex}"
+        _python_calls[token] = op
+    return {name: value for name, value in op.attrs.items() if name[0] != "_" and attr_values.is_encodable(value)}
+
+
+def write_attrs(
+    node: Any, attrs: Mapping[str, Any], inputs: Sequence[DType], outputs: Sequence[DType], as_given: bool = False
+) -> None:
+    """Writes what the signature of the node's type asks for. With no signature, or `as_given`, that is `attrs`."""
+    signature = None if as_given else signatures().get(node.op)
+    if signature is None:
+        for name, value in attrs.items():
+            attr_values.encode(value, node.attr[name])
+        return
+    given = {name: attrs[name] for name in signature.attrs if name in attrs}
+    derived = derived_attrs(signature.inputs, inputs, given)
+    derived = derived_attrs(signature.outputs, outputs, given | derived) | derived if outputs else derived
+    for name, value in derived.items():
+        attr_values.encode(value, node.attr[name])
+    for name, attr in signature.attrs.items():
+        value = given.get(name, attr.default)
+        is_needless = value is None or value is REQUIRED or (attr.is_recent and attr.is_default(value))
+        if name not in derived and not is_needless:
+            attr_values.encode(value, node.attr[name], attr.kind)
+
+
+def input_name(name: str, output: int) -> str:
+    return f"{name}:{output}" if output else name
+
+
+def node_def_of(op: Operation) -> Any:
+    """An op by itself, under fuseflow's own type, and without the nodes by which tensors enter its block."""
+    inputs = [input_name(x.op.name, x.value_index) for x in op.inputs] + [f"^{x.name}" for x in op.control_inputs]
+    node = messages.NodeDef(name=op.name, op=op.type, input=inputs, device=op.device)
+
+    def types(tensors: Sequence[Tensor]) -> list[DType]:
+        return [x.dtype for x in tensors]
+
+    is_own = "regions" in op.attrs or op.definition.is_foreign
+    write_attrs(node, attrs_of(op), types(op.inputs), types(op.outputs), as_given=is_own)
+    if op.colocated_with:
+        node.attr["_class"].list.s.extend(op.colocation_groups())
+    return node

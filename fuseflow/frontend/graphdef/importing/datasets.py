@@ -1,0 +1,180 @@
+"""Imports the nodes of datasets and iterators, by making each dataset as a program would.
+
+A variant tensor that holds a dataset or a sparse tensor comes from an op "Dataset", whose attr is that object. A file
+does not tell how elements are nested, so here each is a flat tuple.
+"""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from fuseflow import dtypes
+from fuseflow.frontend.data.dataset import Dataset
+from fuseflow.frontend.data.effects import always_run
+from fuseflow.frontend.data.functions import needs_of, tracing
+from fuseflow.frontend.data.iterators import next_parts
+from fuseflow.frontend.data.structure import SparseTensorSpec, TensorSpec, leaves, put_together, split_up
+from fuseflow.frontend.graph.building import make_op, make_operation
+from fuseflow.frontend.graph.scopes import control_dependencies, get_default_graph, init_scope, name_scope
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.graphdef.dataset_types import DATASET_TYPES, DatasetType, alone_or_tuple
+from fuseflow.frontend.graphdef.importing.translations import as_op
+from fuseflow.frontend.graphdef.nodes import Node, Port
+from fuseflow.frontend.graphdef.unsupported import describe, reached_ops
+from fuseflow.frontend.ops.basic import no_op
+
+if TYPE_CHECKING:
+    from fuseflow.frontend.graphdef.importing.importer import Import, Importer
+
+# On the MakeIterator of a one-shot iterator that captures state, which TensorFlow's OneShotIterator cannot.
+STARTS_ITSELF = "_MakeOneShotIterator"
+
+_RENAMED = {
+    "Iterator": "IteratorV2",
+    "IteratorFromStringHandle": "IteratorFromStringHandleV2",
+    "IteratorGetNextSync": "IteratorGetNext",
+}
+
+
+def import_node(importer: Importer, node: Node, inputs: list[Tensor]) -> Any:
+    """An op, a tensor or a list of tensors; None for a node that needs no translation, or has none."""
+    try:
+        if kind := DATASET_TYPES.get(node.type.removeprefix("Experimental")):
+            return _dataset(importer.shared, node, kind, inputs)
+        if node.type == "OneShotIterator":
+            return _one_shot(importer.shared, node)
+    except ValueError as error:  # it would fail a whole import whose `input_map` goes around the dataset
+        raise NotImplementedError(str(error)) from None
+    if node.type == STARTS_ITSELF:
+        inputs[1].op.attrs["_initializer"] = initializer = as_op("MakeIterator", node, inputs)
+        return initializer
+    if node.type == "IteratorGetNext" and dtypes.variant in node.attrs["output_types"]:
+        return _next_with_sparse(importer, node, *inputs)
+    if node.type in ("SerializeSparse", "SerializeManySparse") and node.attrs.get("out_type") is dtypes.variant:
+        return _variant(SparseTensor(*inputs), _own_name(), serialized_by=node.type)
+    if node.type == "DeserializeSparse" and isinstance(sparse := _component(*inputs), SparseTensor):
+        return split_up([sparse])
+    return as_op(_RENAMED[node.type], node, inputs) if node.type in _RENAMED else None
+
+
+def _own_name() -> str:
+    return f"{get_default_graph().get_name_scope()}/"
+
+
+# Components and tensors
+
+
+def _variant(x: Any, name: str | None = None, **attrs: Any) -> Tensor:
+    """The one tensor that stands for a component."""
+    return x if isinstance(x, Tensor) else make_op("Dataset", needs_of([x]), name, dataset=x, **attrs)
+
+
+def _component(x: Tensor) -> Any:
+    if x.dtype is not dtypes.variant:
+        return x
+    while x.op.type in ("Identity", "IdentityN"):
+        x = x.op.inputs[x.value_index]
+    if x.op.type == "Pack":
+        return list(map(_component, x.op.inputs))
+    if x.op.type != "Dataset" or x.op.definition.is_foreign:
+        raise NotImplementedError(f"a dataset or an element that is a variant from {x.op.type} is not supported")
+    found = x.op.attrs["dataset"]
+    return _flat(found) if isinstance(found, Dataset) else found
+
+
+def _flat(dataset: Dataset, shapes: Sequence[TensorShape] = ()) -> Dataset:
+    """With a flat tuple for each element, and what the file says of the shapes."""
+    flat, specs = copy.copy(dataset), leaves(dataset.element_spec)
+    for i, (spec, shape) in enumerate(zip(specs, shapes)):
+        if type(spec) is TensorSpec and spec.shape.is_compatible_with(shape):
+            specs[i] = replace(spec, shape=spec.shape.merge_with(shape))
+    flat.element_spec = tuple(specs)
+    return flat
+
+
+def _source(x: Tensor) -> Dataset:
+    if x.op.definition.is_foreign:
+        raise NotImplementedError("because of its input")
+    if not isinstance(dataset := _component(x), Dataset):
+        raise TypeError("its input is not a dataset")
+    return dataset
+
+
+# Functions
+
+
+def _inlined(shared: Import, call: Any, arguments: list[Tensor]) -> tuple[list[Tensor], list[Operation]]:
+    """A function that cannot run leaves its dataset unsupported as a whole, which is then exported as it came."""
+    results, effects = shared.inline(call, arguments)
+    if missing := describe(reached_ops([*results, *effects], set(arguments))):
+        raise NotImplementedError(f"its function needs {', '.join(missing)}")
+    return results, [op for op in effects if op.type != "Dataset"]
+
+
+def _function(shared: Import, call: Any, captured: list[Tensor]) -> Callable[..., Any]:
+    def function(*element: Any) -> Any:
+        results, effects = _inlined(shared, call, [*map(_variant, leaves(element)), *captured])
+        if effects:
+            with control_dependencies(effects):
+                always_run(no_op("effects"))
+        return alone_or_tuple(list(map(_component, results)))
+
+    return function
+
+
+# Nodes
+
+
+def _dataset(shared: Import, node: Node, kind: DatasetType, inputs: list[Tensor]) -> Any:
+    arguments: list[Any] = []
+    start = 0
+    for word in kind.inputs.split():
+        function, _, counter = word.replace("*", "=").partition("=")
+        if counter and counter not in node.attrs:
+            raise LookupError(f"it lacks the attr '{counter}'")
+        count = 1 if not counter else node.attrs["N"] if counter == "N" else len(node.attrs[counter])
+        own, start = inputs[start : start + count], start + count
+        if len(own) != count:
+            raise LookupError("it has too few inputs")
+        if counter:
+            arguments.append(_function(shared, node.attrs[function], own) if function else list(map(_component, own)))
+        elif not word.startswith("~"):
+            arguments.append(_source(*own) if word == "input" else own[0])
+    if start != len(inputs):
+        raise LookupError("it has too many inputs")
+    # The new op does not have those of its input datasets among its inputs, so it takes over what they wait for.
+    with control_dependencies([op for x in inputs if x.dtype is dtypes.variant for op in x.op.control_inputs]):
+        made = kind.make(*arguments, **{name: node.attrs[name] for name in kind.attrs if name in node.attrs})
+        if kind.gives_element:
+            return list(map(_variant, leaves(made)))
+        return _variant(_flat(made, node.attrs.get("output_shapes", ())), _own_name())
+
+
+def _one_shot(shared: Import, node: Node) -> Operation:
+    with init_scope():
+        with tracing(), name_scope("Dataset_factory"):
+            [dataset], effects = _inlined(shared, node.attrs["dataset_factory"], [])
+            _source(dataset)
+        op = as_op("IteratorV2", node, [], shared_name=node.attrs.get("shared_name", ""), container="")
+        with tracing(), control_dependencies(effects):
+            op.attrs["_initializer"] = make_operation("MakeIterator", [dataset, *op.outputs])
+    return op
+
+
+def _next_with_sparse(importer: Importer, node: Node, handle: Tensor) -> list[Tensor]:
+    """Only the node that takes a sparse tensor apart tells its dtype."""
+    readers = {each.inputs[0]: each for each in importer.nodes.values() if each.type == "DeserializeSparse"}
+    specs: list[TensorSpec] = []
+    for i, (dtype, shape) in enumerate(zip(node.attrs["output_types"], node.attrs["output_shapes"], strict=True)):
+        if dtype is not dtypes.variant:
+            specs.append(TensorSpec(shape, dtype))
+        elif reader := readers.get(Port(node.name, i)):
+            specs.append(SparseTensorSpec(TensorShape(None), reader.attrs["dtype"]))
+        else:
+            raise NotImplementedError(f"its output {i} is a variant that no DeserializeSparse reads")
+    return list(map(_variant, put_together(specs, next_parts(handle, specs))))

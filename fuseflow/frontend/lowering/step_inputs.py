@@ -1,0 +1,54 @@
+"""The parameters of a step being lowered: its feeds and variables, and what it assumes about them."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.lowering.fed_forms import Derived
+from fuseflow.frontend.lowering.rank_guesses import Ranks
+from fuseflow.frontend.lowering.resources import Resources
+from fuseflow.ir import Dim, Symbol, Value
+from fuseflow.ir.assumptions import Assumptions
+
+Input: TypeAlias = Tensor | Operation  # a fed tensor, or the op that owns a variable
+
+
+@dataclass
+class StepInputs:
+    feeds: Mapping[Tensor, np.ndarray]
+    variables: dict[Operation, Any]  # the session's initialised variables
+    varying_sizes: Container[tuple[Input, int]] = ()  # (input, axis) whose size has been seen to change
+    varying_values: Container[Tensor] = ()  # feeds whose value has been seen to change
+    ranks: Mapping[Operation, Ranks] = field(default_factory=dict)  # those that host calls are expected to return
+    resources: Resources = field(default_factory=Resources)  # the session's queues, tables and iterators
+    done: frozenset[Operation] = frozenset()  # ops that an earlier part of a partial run has run
+    is_shared: bool = False  # whether the variables are on tasks, where other clients change them
+    overlaps_python: bool = False  # whether `py_func`s that no edge orders run at the same time
+    hidden: set[Operation] = field(default_factory=set)  # the ops that have a variable of their own
+    guessed: dict[Operation, Ranks] = field(default_factory=dict)  # those that the step is lowered for
+    fixed: dict[Tensor, np.ndarray] = field(default_factory=dict)  # feeds whose values are compiled in
+    derived: dict[Tensor, Derived] = field(default_factory=dict)  # and tensors that follow from feeds
+    params: dict[Input, Value] = field(default_factory=dict)
+    initialised: dict[Operation, bool] = field(default_factory=dict)  # the answers that the step relies on
+    symbols: dict[int, Symbol] = field(default_factory=dict)  # varying sizes that are equal now share a symbol
+
+    def param(self, source: Input, assumptions: Assumptions) -> Value:
+        if source not in self.params:
+            array = self.feeds[source] if isinstance(source, Tensor) else self.variables[source]
+            shape: list[Dim] = list(array.shape)
+            for axis, size in enumerate(array.shape):
+                # 0 and 1 change what broadcasting and reductions mean, so they get steps of their own.
+                if size > 1 and (source, axis) in self.varying_sizes:
+                    symbol = self.symbols.setdefault(size, Symbol("n", 2, seen=size))
+                    assumptions.examples[symbol] = size
+                    shape[axis] = symbol.dim
+            self.params[source] = Value(array.dtype, shape)
+        return self.params[source]
+
+    def is_initialised(self, owner: Operation) -> bool:
+        return self.initialised.setdefault(owner, owner in self.variables)

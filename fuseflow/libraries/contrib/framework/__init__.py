@@ -1,0 +1,1 @@
+"""Argument scopes, and the variables of a model."""

@@ -1,0 +1,1 @@
+"""The text preprocessing of `tf.contrib.learn`."""

@@ -1,0 +1,1 @@
+"""What `tf.contrib.slim` has beyond `tf.contrib.layers` and `tf.contrib.framework`."""

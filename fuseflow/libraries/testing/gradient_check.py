@@ -1,0 +1,72 @@
+"""Compares a gradient with finite differences."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+import fuseflow as tf
+from fuseflow.exports import export
+from fuseflow.frontend.graph.default_session import run_in_session
+
+
+@export("test.compute_gradient")
+def compute_gradient(
+    x: Any,
+    x_shape: Any,
+    y: Any,
+    y_shape: Sequence[int],
+    x_init_value: Any = None,
+    delta: float = 1e-3,
+    init_targets: Iterable[Any] | None = None,
+    extra_feed_dict: Any = None,
+) -> Any:
+    """The Jacobian by `tf.gradients` and by central differences, with a row for each element of `x`.
+
+    For a list `x`, gives a list of such pairs. It runs in the default session, at a random `x` unless one is given.
+    """
+    if isinstance(x, list):
+        starts = [None] * len(x) if x_init_value is None else x_init_value
+        return [
+            compute_gradient(one, shape, y, y_shape, start, delta, init_targets, extra_feed_dict)
+            for one, shape, start in zip(x, x_shape, starts)
+        ]
+    for target in init_targets or ():
+        target.run()
+    if x_init_value is not None and tuple(np.shape(x_init_value)) != tuple(x_shape):
+        raise ValueError(f"x_init_value has the shape {np.shape(x_init_value)}, not {tuple(x_shape)}")
+    point = np.array(np.random.random_sample(x_shape) if x_init_value is None else x_init_value, x.dtype.as_numpy_dtype)
+    with y.graph.as_default():
+        seed = tf.placeholder(y.dtype.base_dtype, y_shape)
+        (gradient,) = tf.gradients(y, x, seed, unconnected_gradients="zero")
+        gradient = tf.convert_to_tensor(gradient)
+
+    def at(fetch: Any, feeds: dict[Any, Any]) -> np.ndarray:
+        return np.ravel(run_in_session(fetch, {**(extra_feed_dict or {}), **feeds}, None))
+
+    by_gradient, by_differences = np.zeros((2, point.size, math.prod(y_shape)), point.dtype)
+    for column, unit in enumerate(np.eye(math.prod(y_shape))):
+        by_gradient[:, column] = at(gradient, {x: point, seed: unit.reshape(y_shape)})
+    for row, unit in enumerate(np.eye(point.size)):
+        step = delta * unit.reshape(point.shape)
+        by_differences[row] = (at(y, {x: point + step}) - at(y, {x: point - step})) / (2 * delta)
+    return by_gradient, by_differences
+
+
+@export("test.compute_gradient_error")
+def compute_gradient_error(
+    x: Any,
+    x_shape: Any,
+    y: Any,
+    y_shape: Sequence[int],
+    x_init_value: Any = None,
+    delta: float = 1e-3,
+    init_targets: Iterable[Any] | None = None,
+    extra_feed_dict: Any = None,
+) -> Any:
+    """The greatest difference between the two Jacobians of `compute_gradient`."""
+    pairs = compute_gradient(x, x_shape, y, y_shape, x_init_value, delta, init_targets, extra_feed_dict)
+    return np.max([np.abs(a - b).max(initial=0) for a, b in (pairs if isinstance(x, list) else [pairs])])

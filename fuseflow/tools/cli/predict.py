@@ -1,0 +1,79 @@
+"""Run a model on arrays from files.
+
+MODEL is a frozen GraphDef, a SavedModel, or a checkpoint with its .meta file. A NAME is that of a tensor or an op, or
+one that the signature gives. Without --fetch, the outputs are those of the signature, or else the graph's last tensors.
+
+    fuseflow predict model.pb --feed x=x.npy --feed keep_prob=1 --fetch y -o out.npz
+"""
+
+from __future__ import annotations
+
+import argparse
+import zipfile
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from fuseflow.formats import files
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.saving import meta_graph
+from fuseflow.runtime.session import Session
+from fuseflow.tools.cli import requests
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a file, a directory, or the prefix of a checkpoint")
+    requests.add_arguments(parser)
+    parser.add_argument("-o", "--output", metavar="FILE", help="a .npz file, or .npy for one tensor; by default, print")
+
+
+def run(args: argparse.Namespace) -> None:
+    model, path = requests.open_model(args.model, args.tags)
+    request = requests.Request(model, args)
+    fetches = request.fetches
+    _check_output(args.output, fetches)
+    if missing := request.missing:
+        wanted = " ".join(f"--feed {x.op.name}=..." for x in missing)
+        raise ValueError(f"To compute {', '.join(fetches)} the model needs {wanted}")
+
+    with Session(graph=model.graph) as session:
+        variables = [op.name for op in model.graph.get_operations() if op.type == "VariableV2"]
+        if not requests.restore(session, model, path) and variables:
+            problem = f"{path} has variables, such as {variables[0]}, but not their values"
+            raise ValueError(f"{problem}. Give a checkpoint or a frozen graph")
+        for x in fetches.values():
+            meta_graph.refuse_writing(x)
+        _write(session.run(fetches, request.feeds), args.output)
+
+
+def _check_output(path: str | None, fetches: Mapping[str, Tensor]) -> None:
+    if path is not None and not path.lower().endswith((".npy", ".npz")):
+        raise ValueError(f"The output must be a .npz or a .npy file, not {path}")
+    if path is not None and path.lower().endswith(".npy") and len(fetches) > 1:
+        raise ValueError(f"A .npy file holds one array, but there are {len(fetches)}: {', '.join(fetches)}. Use .npz")
+
+
+def _write(results: Mapping[str, Any], path: str | None) -> None:
+    # Strings get a fixed width, so that reading them back needs no pickle.
+    arrays = {
+        name: x.astype(bytes) if (x := np.asarray(value)).dtype == object else x for name, value in results.items()
+    }
+    if path is not None:
+        with files.replacing(path) as file:
+            if path.lower().endswith(".npy"):
+                np.save(file, next(iter(arrays.values())))
+            else:
+                _write_archive(file, arrays)
+    for name, x in arrays.items():
+        print(
+            f"{name}: {'string' if x.dtype.kind == 'S' else x.dtype} {list(x.shape)}", *([] if path else [x]), sep="\n"
+        )
+
+
+def _write_archive(file: Any, arrays: Mapping[str, np.ndarray]) -> None:
+    """As `np.savez`, which cannot take the names of its own parameters."""
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, x in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, x)

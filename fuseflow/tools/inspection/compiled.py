@@ -1,0 +1,125 @@
+"""`fuseflow.compile`: part of a graph as a function of NumPy arrays."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from fuseflow.exports import export
+from fuseflow.frontend.graph.graph import Graph
+from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.scopes import get_default_graph
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.lowering.lowering import lower_step
+from fuseflow.frontend.lowering.pruning import Target, needed_ops
+from fuseflow.frontend.lowering.step_inputs import StepInputs
+from fuseflow.runtime.devices.drivers import cpu_target
+from fuseflow.runtime.feeds import check_feed_shape, feed_array
+from fuseflow.runtime.fetches import leaves_of
+from fuseflow.runtime.session import Session
+from fuseflow.tools.inspection.pass_lists import Rule, pipeline_of
+from fuseflow.tools.inspection.placements import placement_of
+from fuseflow.tools.inspection.probe import ToolProbe, switches_in_force
+from fuseflow.tools.inspection.profiles import Profile, profile_of
+from fuseflow.tools.inspection.stages import Stages, ops_of
+
+
+def _holds_resource(op: Operation) -> bool:
+    return not op.inputs and any(y.dtype.name == "resource" for y in op.outputs)
+
+
+def initializers_for(graph: Graph, fetches: Iterable[Target], feeds: Iterable[Tensor]) -> list[Operation]:
+    """Those of the variables and tables that `fetches` use, and of those that their first values use."""
+    variables = graph.get_collection(GraphKeys.GLOBAL_VARIABLES) + graph.get_collection(GraphKeys.LOCAL_VARIABLES)
+    initializers = {variable.op: variable.initializer for variable in variables}
+    for initializer in graph.get_collection(GraphKeys.TABLE_INITIALIZERS):
+        initializers.update((op, initializer) for op in needed_ops([initializer], ()) if _holds_resource(op))
+    found: list[Operation] = []
+    ops = needed_ops(fetches, set(feeds))
+    while more := [initializers.pop(op) for op in ops if op in initializers]:
+        found += more
+        ops = needed_ops(more, ())
+    return found
+
+
+def example_of(feed: Tensor) -> np.ndarray:
+    """Zeros, or empty strings, of a feed's static shape."""
+    if not feed.shape.is_fully_defined():
+        raise ValueError(f"The shape of {feed.name} is {feed.shape}, so the stages need an example of each feed")
+    return np.full(feed.shape.as_list(), b"" if feed.dtype.numpy.kind == "O" else 0, feed.dtype.numpy)
+
+
+@export("compiler.Compiled")
+class Compiled:
+    """A function that `compile` has made. Like a Session, it compiles when it first meets its arguments' shapes."""
+
+    def __init__(
+        self, fetches: Any, feeds: Any, passes: Iterable[str | Rule] | None, session: Session | None, debug: str | None
+    ) -> None:
+        if session is not None and not isinstance(session, Session):
+            raise TypeError(f"session must be a tf.Session, but got {type(session)}")
+        self._passes, self._switches = pipeline_of(passes), switches_in_force(debug)
+        self._fetches, self._keys = fetches, list(feeds) if isinstance(feeds, list | tuple) else [feeds]
+        graphs = (x.graph for x in leaves_of(fetches) if hasattr(x, "graph"))
+        self._owner = session or Session(graph=next(graphs, get_default_graph()))
+        self._fetched, self._feeds = self._owner._resolved(leaves_of(fetches), self._keys)
+        if len(set(self._feeds)) < len(self._feeds):
+            raise ValueError(f"A tensor is twice among the feeds {', '.join(x.name for x in self._feeds)}")
+        if session is None:
+            self._owner.run(initializers_for(self._owner.graph, self._fetched, self._feeds))
+        self._session = self._probed(timed=False)
+
+    def _probed(self, timed: bool) -> Session:
+        return self._owner._probed(ToolProbe(self._passes, self._switches, timed, always_compiles=True))
+
+    @functools.cached_property
+    def _timed_session(self) -> Session:
+        return self._probed(timed=True)
+
+    def _fed(self, values: Sequence[Any]) -> dict[Tensor, Any]:
+        if len(values) != len(self._feeds):
+            names = ", ".join(x.name for x in self._feeds) or "none"
+            raise TypeError(f"This function takes a value for each of its feeds ({names}), but was given {len(values)}")
+        return dict(zip(self._feeds, values))
+
+    def __call__(self, *values: Any) -> Any:
+        return self._session.run(self._fetches, self._fed(values))
+
+    def stages(self, *values: Any) -> Stages:
+        """The step for such arguments, which may be left out if the feeds' shapes are static. Nothing is run."""
+        given = self._fed(values or [*map(example_of, self._feeds)])
+        arrays = {feed: feed_array(feed, value) for feed, value in given.items()}
+        for feed, array in arrays.items():
+            check_feed_shape(feed, array.shape)
+        self._owner._check_open()
+        store, devices = self._owner._store, self._owner._devices
+        step = lower_step(self._fetched, StepInputs(arrays, dict(store.arrays), resources=store.resources))
+        threads = devices.config.intra_op_parallelism_threads
+        place = functools.cache(lambda: placement_of(step, devices))
+        gpu = devices.gpu if devices.gpu and any("GPU" in name for name in place().devices.values()) else None
+        return Stages(step.module, ops_of(step), self._passes, gpu.target if gpu else cpu_target(threads), place)
+
+    def profile(self, *values: Any, runs: int | None = None) -> Profile:
+        """Calls the function once, and then `runs` times with each kernel timed; by default, for half a second."""
+        feeds = self._fed(values)
+        return profile_of(lambda: self._timed_session.run(self._fetches, feeds), runs)
+
+
+@export("compile", "compiler.compile")
+def compile(
+    fetches: Any,
+    feeds: Any = (),
+    *,
+    passes: Iterable[str | Rule] | None = None,
+    session: Session | None = None,
+    debug: str | None = None,
+) -> Compiled:
+    """A function that takes a value for each of `feeds`, and gives `fetches` as `Session.run` would.
+
+    `passes` is an edited copy of `default_passes()`. With `session`, the function uses that session's variables;
+    without, it initialises its own and keeps them between calls. `debug` takes the place of FUSEFLOW_DEBUG.
+    """
+    return Compiled(fetches, feeds, passes, session, debug)
