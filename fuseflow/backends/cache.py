@@ -1,6 +1,6 @@
 """Keeps compiled code on disk, in FUSEFLOW_CACHE_DIR or the user's cache folder. A cache that fails is only slower.
 
-An entry is a checksum of its key and its code, then the code. Entries are spread over folders by the first byte of the
+An entry is a checksum of its key and its code, then the code. Entries are dealt into folders by the first byte of the
 key, and each folder has its share of the size limit. So a write looks at one small folder, and a read at none.
 """
 

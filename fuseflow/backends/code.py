@@ -187,26 +187,6 @@ class Cell:
         self.code.do(f"store {self.code.vec(value, self.dtype).splat(self.lanes).typed}, {self.address.typed}")
 
 
-class Source:
-    """One LLVM module being written."""
-
-    def __init__(self) -> None:
-        self.functions: list[Function] = []
-        self.declarations: dict[str, str] = {}
-
-    def function(
-        self, name: str, params: Sequence[np.dtype], returns: np.dtype | None = None, prefix: str = ""
-    ) -> Function:
-        """Start a function; `prefix` is its linkage or calling convention."""
-        self.functions.append(Function(self, name, params, returns, prefix))
-        return self.functions[-1]
-
-    def text(self) -> str:
-        defined = {function.name for function in self.functions}
-        declared = [text for name, text in self.declarations.items() if name not in defined]
-        return "\n".join(declared + [function.text() for function in self.functions])
-
-
 class Function:
     def __init__(
         self, source: Source, name: str, params: Sequence[np.dtype], returns: np.dtype | None, prefix: str
@@ -345,10 +325,7 @@ class Function:
             mask = mask.splat(lanes).shuffle([min(lane, lanes) for lane in range(wide)], off)
             return self.load(address, dtype, wide, mask, align).shuffle(range(lanes))
         if address.lanes > 1 or (mask is not None and lanes > 1):
-            name = f"llvm.masked.{'gather' if address.lanes > 1 else 'load'}.{_suffix(held, lanes)}"
-            mask = self.vec(True if mask is None else mask, BOOL).splat(lanes)
-            arguments = [address, self.constant(held.itemsize, INT32), mask, self.constant(0, held, lanes)]
-            value = self.call(f"{name}.{_suffix(POINTER, address.lanes)}", arguments, held, lanes)
+            value = self.masked_load(address, held, self.vec(True if mask is None else mask, BOOL).splat(lanes))
         elif mask is not None:
             cell = self.cell(0, held)
             with self.when(mask):
@@ -359,6 +336,12 @@ class Function:
                 f"load {type_text(held, lanes)}, {address.typed}, align {align or held.itemsize}", held, lanes
             )
         return value.to(dtype)
+
+    def masked_load(self, address: Vec, dtype: np.dtype, mask: Vec) -> Vec:
+        """What `load` emits for a mask of several lanes."""
+        name = f"llvm.masked.{'gather' if address.lanes > 1 else 'load'}.{_suffix(dtype, mask.lanes)}"
+        arguments = [address, self.constant(dtype.itemsize, INT32), mask, self.constant(0, dtype, mask.lanes)]
+        return self.call(f"{name}.{_suffix(POINTER, address.lanes)}", arguments, dtype, mask.lanes)
 
     def store(self, address: Vec, value: Number, mask: Vec | None = None, align: int = 0) -> None:
         value = self.vec(value)
@@ -431,3 +414,25 @@ class Function:
         following = self.emit(f"add nsw {index.typed}, {step.ref}", index.dtype)
         counter.set(following)
         self._lines += [f"br {(following < stop).typed}, label %{top}, label %{after}", f"{after}:"]
+
+
+class Source:
+    """One LLVM module being written."""
+
+    function_type = Function
+
+    def __init__(self) -> None:
+        self.functions: list[Function] = []
+        self.declarations: dict[str, str] = {}
+
+    def function(
+        self, name: str, params: Sequence[np.dtype], returns: np.dtype | None = None, prefix: str = ""
+    ) -> Function:
+        """Start a function; `prefix` is its linkage or calling convention."""
+        self.functions.append(self.function_type(self, name, params, returns, prefix))
+        return self.functions[-1]
+
+    def text(self) -> str:
+        defined = {function.name for function in self.functions}
+        declared = [text for name, text in self.declarations.items() if name not in defined]
+        return "\n".join(declared + [function.text() for function in self.functions])

@@ -18,7 +18,7 @@ from fuseflow.ir.meaning import compute
 from fuseflow.ir.program import STRING
 
 
-class Run(ABC):
+class RunState(ABC):
     """The state of one run. A back end says how its sizes and buffers are reached."""
 
     plan: p.Plan

@@ -50,7 +50,9 @@ class Pointer(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Call:
+class StageCall:
+    """A stage, and the buffers that it is given."""
+
     stage: Stage
     pointers: tuple[Pointer, ...]
     scale: Dim  # the stage's rows for each `span` rows of the kernel
@@ -72,7 +74,7 @@ class Call:
 class Kernel:
     """Stages run one after another on each `block` of `rows`. Blocks are independent of each other."""
 
-    calls: tuple[Call, ...]
+    calls: tuple[StageCall, ...]
     rows: Dim
     block: Dim
     scratch_bytes: Dim = 0  # for each thread

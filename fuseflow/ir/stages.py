@@ -77,11 +77,11 @@ class LoopNest:
     inner_axes: tuple[Symbol, ...]
     nodes: tuple[Node, ...]
     stores: tuple[Store, ...]
-    spread: int = 0  # the rows are the points of this many leading axes
+    row_rank: int = 0  # the rows are the points of this many leading axes
 
     @property
     def row_axes(self) -> tuple[Symbol, ...]:
-        return self.axes[: self.spread]
+        return self.axes[: self.row_rank]
 
     @property
     def own_symbols(self) -> tuple[Symbol, ...]:
@@ -135,7 +135,7 @@ class LoopNest:
         )
 
     def lines(self, show: Callable[[Dim], str]) -> Iterator[str]:
-        yield f"for {_ranges(self.axes, show)} ({self.spread} spread), within {_ranges(self.inner_axes, show)}"
+        yield f"for {_ranges(self.axes, show)} (rows over {self.row_rank}), within {_ranges(self.inner_axes, show)}"
         for i, node in enumerate(self.nodes):
             words = [f"t{arg}" for arg in node.args]
             if node.op == "constant":

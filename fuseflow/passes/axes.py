@@ -51,22 +51,22 @@ def _merge_once(nest: LoopNest) -> LoopNest | None:
     return None
 
 
-def _spread(nest: LoopNest) -> int:
+def _row_rank(nest: LoopNest) -> int:
     """How many leading axes number the rows. An axis that runs along memory is left for the vector lanes."""
     if not nest.axes or any(store.when is not None for store in nest.stores):
         return 0
-    sizes, spread = [estimate(extent(axis)) for axis in nest.axes + nest.inner_axes], 1
+    sizes, row_rank = [estimate(extent(axis)) for axis in nest.axes + nest.inner_axes], 1
     offsets = [offset for _, offset, _ in nest.accesses()]
-    while spread < len(nest.axes) - 1 and math.prod(sizes[:spread]) < ENOUGH_ROWS:
-        is_contiguous = any((dims.linear_in(offset, nest.axes[spread]) or (0,))[0] == 1 for offset in offsets)
-        if is_contiguous or math.prod(sizes[spread + 1 :]) < MIN_ROW_SIZE:
+    while row_rank < len(nest.axes) - 1 and math.prod(sizes[:row_rank]) < ENOUGH_ROWS:
+        is_contiguous = any((dims.linear_in(offset, nest.axes[row_rank]) or (0,))[0] == 1 for offset in offsets)
+        if is_contiguous or math.prod(sizes[row_rank + 1 :]) < MIN_ROW_SIZE:
             break
-        spread += 1
-    return spread
+        row_rank += 1
+    return row_rank
 
 
 def normalise_axes(nest: LoopNest) -> LoopNest:
     for change in (_split_once, _merge_once):
         while changed := change(nest):
             nest = changed
-    return replace(nest, spread=_spread(nest))
+    return replace(nest, row_rank=_row_rank(nest))

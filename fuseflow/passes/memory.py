@@ -214,8 +214,8 @@ class _Planner:
                     pointers.append(p.Pointer(self.buffers[value], offset))
             span = chain.spans.get(task, 1)
             scale = 1 if len(chain.tasks) == 1 else rows_of(stage) // (chain.rows // span)
-            stage = replace(stage, spread=0) if is_whole and isinstance(stage, LoopNest) else stage
-            calls.append(p.Call(stage, tuple(pointers), scale, task.origin, task.apart, span))
+            stage = replace(stage, row_rank=0) if is_whole and isinstance(stage, LoopNest) else stage
+            calls.append(p.StageCall(stage, tuple(pointers), scale, task.origin, task.apart, span))
         commands.append(p.Kernel(tuple(calls), chain.rows, block, starts[-1]))
         return [scratch] if scratch else []
 

@@ -22,7 +22,7 @@ _BYTES = Symbol("n")
 def _copier() -> CpuExecutable:
     array = Value(np.dtype(np.uint8), [_BYTES.dim])
     pointers = tuple(p.Pointer(p.Buffer(p.Space.ARGUMENT, number)) for number in (0, 1))
-    kernel = p.Kernel((p.Call(copying(array.size, array.dtype), pointers, 1),), array.size, BLOCK_BYTES)
+    kernel = p.Kernel((p.StageCall(copying(array.size, array.dtype), pointers, 1),), array.size, BLOCK_BYTES)
     return CpuExecutable(p.Plan((_BYTES,), (array, array.like()), (), (), 0, (kernel,), (), ()), {}, usable_cores())
 
 

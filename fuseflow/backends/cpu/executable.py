@@ -16,7 +16,7 @@ from fuseflow.backends.cpu.buffers import address_of, aligned_bytes, aligned_cop
 from fuseflow.backends.cpu.bytecode import RESUME, Bytecode
 from fuseflow.backends.cpu.routines import routines_of
 from fuseflow.backends.cpu.walker import Header, pool_of, walk_function
-from fuseflow.backends.exits import Run, refresh, results_in_place
+from fuseflow.backends.exits import RunState, refresh, results_in_place
 from fuseflow.backends.strings import Strings
 from fuseflow.ir import Symbol, dims
 from fuseflow.ir import plan as p
@@ -30,7 +30,7 @@ def _allocate(size: int) -> Block:
     return Block(address_of(array), size, array)
 
 
-class Frame(Run):
+class Frame(RunState):
     """The registers and slots of one run at a time."""
 
     def __init__(self, step: CpuExecutable) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from fuseflow.backends import llvm
 from fuseflow.backends.code import Source
 from fuseflow.ir.program import FLOAT16, FLOAT32, INT32
 
@@ -34,11 +33,6 @@ def _define_truncate(source: Source) -> None:
     code.finish(bits.to(np.uint16).bits(FLOAT16))
 
 
-def with_conversions(text: str, machine: llvm.Machine) -> str:
-    """A module's text, with the conversions added if it may need them."""
-    if not machine.triple.startswith("x86") or machine.has("f16c") or "half" not in text:
-        return text
-    source = Source()
+def define_conversions(source: Source) -> None:
     _define_extend(source)
     _define_truncate(source)
-    return f"{text}\n{source.text()}"

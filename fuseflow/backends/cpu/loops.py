@@ -7,26 +7,26 @@ from functools import partial
 
 from fuseflow.backends.code import Vec
 from fuseflow.backends.cpu.signature import StageFunction
+from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.backends.cpu.transposing import Tile, Tiling, choose_tiling
 from fuseflow.backends.cpu.vectorising import choose_vector_axis, native_lanes
 from fuseflow.backends.reducing import Accumulator
 from fuseflow.backends.scope import Scope
 from fuseflow.ir import Expr, Symbol, dims
 from fuseflow.ir.stages import LoopNest, extent
-from fuseflow.ir.target import Target
 
 Body = Callable[[Scope], None]
 
 
 class _Loops:
-    def __init__(self, nest: LoopNest, target: Target) -> None:
-        self.nest, self.function = nest, StageFunction(nest)
+    def __init__(self, source: CpuSource, name: str, nest: LoopNest) -> None:
+        self.nest, self.function, target = nest, StageFunction(source, name, nest), source.target
         self.code = self.function.code
         self.axis, self.lanes = choose_vector_axis(nest, target)
         self.native = native_lanes(nest, target)
         self.tiling = choose_tiling(nest, self.axis, self.lanes)
 
-    def generate(self) -> str:
+    def generate(self) -> None:
         nest, code, function = self.nest, self.code, self.function
         scope = Scope(code, nest, function.pointers, function.sizes)
         for axis in nest.axes:
@@ -37,22 +37,21 @@ class _Loops:
         tiled = (self.axis, tiling.across) if (tiling := self.tiling) else ()
 
         def row(scope: Scope) -> None:
-            axes = nest.axes[nest.spread :]
+            axes = nest.axes[nest.row_rank :]
             if tiling:
                 self._loops(scope, [axis for axis in axes if axis not in tiled], partial(self._tiles, tiling))
             else:
                 self._loops(scope, axes, self._point)
 
-        if nest.spread == 0 or nest.axes[0] in tiled:
+        if nest.row_rank == 0 or nest.axes[0] in tiled:
             row(scope)
-        elif nest.spread == 1:
+        elif nest.row_rank == 1:
             self._range(scope, nest.axes[0], function.begin, function.end, row)
         else:
             flat = Symbol("row")
             index = dims.unflatten_index(flat.dim, [extent(axis) for axis in nest.row_axes])
             with code.loop(function.begin, function.end) as scope.atoms[flat]:
                 row(scope.entered({axis: scope.scalar(i) for axis, i in zip(nest.row_axes, index)}))
-        return function.source.text()
 
     def _loops(self, scope: Scope, axes: Sequence[Symbol], body: Body) -> None:
         """Loops over whole axes, the vectorised one innermost."""
@@ -139,5 +138,5 @@ class _Loops:
         return self.lanes if isinstance(size, Expr) else min(self.lanes, 1 << (size - 1).bit_length())
 
 
-def generate_loops(nest: LoopNest, target: Target) -> str:
-    return _Loops(nest, target).generate()
+def define_loops(source: CpuSource, name: str, nest: LoopNest) -> None:
+    _Loops(source, name, nest).generate()

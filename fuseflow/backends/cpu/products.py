@@ -5,6 +5,7 @@ from __future__ import annotations
 from fuseflow import errors
 from fuseflow.backends.code import Vec
 from fuseflow.backends.cpu.signature import StageFunction
+from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.backends.cpu.tiles import Panel, Tile, tile_heights
 from fuseflow.backends.indexing import evaluate
 from fuseflow.ir import Dim, Expr, Symbol, dims
@@ -27,10 +28,10 @@ def tiles_of(stage: Product, target: Target) -> list[Tile]:
     ]
 
 
-def generate_product(stage: Product, target: Target) -> str:
+def define_product(source: CpuSource, name: str, stage: Product) -> None:
     if (stride := stage.depth_stride) is None or not stage.is_separable:
         raise errors.InternalError(None, None, f"The operands of a product are not laid out for its tiles: {stage}")
-    function = StageFunction(stage, routines=len(tiles_of(stage, target)))
+    function = StageFunction(source, name, stage, routines=len(tiles_of(stage, source.target)))
     code, atoms, dtype = function.code, function.sizes, stage.dtype
     left, right, result, *routines = function.pointers
 
@@ -71,4 +72,3 @@ def generate_product(stage: Product, target: Target) -> str:
                     )
                     arguments = Panel(*tables, *starts, rows, count, width - column, value(stride), width, k)
                     code.call(code.select(width - column < stage.panel, routines[-1], routines[0]), arguments)
-    return function.source.text()

@@ -5,18 +5,18 @@ The arguments are 64-bit words: the stage's sizes, its buffers, then the address
 
 from __future__ import annotations
 
-from fuseflow.backends.code import POINTER, Source, Vec
+from fuseflow.backends.code import POINTER, Vec
+from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.ir.dims import Atom
 from fuseflow.ir.program import INT64
-from fuseflow.ir.stages import Stage, size_symbols
-
-ENTRY = "entry"
+from fuseflow.ir.stages import LoopNest, Stage, size_symbols
 
 
 class StageFunction:
-    def __init__(self, stage: Stage, routines: int = 0) -> None:
-        self.source = Source()
-        self.code = code = self.source.function(ENTRY, [POINTER, INT64, INT64])
+    def __init__(self, source: CpuSource, name: str, stage: Stage, routines: int = 0) -> None:
+        self.code = code = source.function(name, [POINTER, INT64, INT64])
+        for node in stage.nodes if isinstance(stage, LoopNest) else ():
+            source.provide_for(node.dtype)
         words, self.begin, self.end = code.params
         symbols = size_symbols(stage)
         self.sizes: dict[Atom, Vec] = {s: code.load(words.at(i, INT64), INT64) for i, s in enumerate(symbols)}

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuseflow.backends.code import POINTER, Source, Vec
-from fuseflow.backends.cpu.signature import ENTRY
+from fuseflow.backends.code import POINTER, Vec
+from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.ir.program import INT32, INT64
 from fuseflow.ir.target import Target
 
@@ -48,9 +48,9 @@ def tile_heights(dtype: np.dtype, width: int, rows: float, target: Target) -> tu
     return (height, LOW_HEIGHT) if LOW_HEIGHT < height < rows else (height,)
 
 
-def generate_tile(tile: Tile, target: Target) -> str:
-    source = Source()
-    code = source.function(ENTRY, [POINTER] * 5 + [INT64] * 6)
+def define_tile(source: CpuSource, name: str, tile: Tile) -> None:
+    code, target = source.function(name, [POINTER] * 5 + [INT64] * 6), source.target
+    source.provide_for(tile.dtype)
     panel, dtype, native = Panel(*code.params), tile.dtype, target.vector_bytes // tile.dtype.itemsize
     spans = [(start, min(native, tile.width - start)) for start in range(0, tile.width, native)]
     masks = [
@@ -87,4 +87,3 @@ def generate_tile(tile: Tile, target: Target) -> str:
         with code.loop(done.get(), panel.rows - lower, height) as first:
             multiply(first, height)
             done.set(first + height)
-    return source.text()

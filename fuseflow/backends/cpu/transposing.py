@@ -28,7 +28,7 @@ def choose_tiling(nest: LoopNest, axis: Symbol | None, lanes: int) -> Tiling | N
         i: stride_along(node.offset, axis, frozenset([axis])) for i, node in enumerate(nest.nodes) if node.op == "load"
     }
     gathered = [i for i, stride in strides.items() if stride is None or abs(stride) > MAX_SHUFFLED_STRIDE]
-    for across in nest.axes[nest.spread :] if nest.spread > 1 else nest.axes:
+    for across in nest.axes[nest.row_rank :] if nest.row_rank > 1 else nest.axes:
         loads = [i for i in gathered if stride_along(nest.nodes[i].offset, across, frozenset([across])) == 1]
         height = min(lanes, 1 << (estimate(extent(across)) - 1).bit_length())
         if loads and across is not axis and height >= MIN_HEIGHT:

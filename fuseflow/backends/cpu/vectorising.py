@@ -70,7 +70,7 @@ def native_lanes(nest: LoopNest, target: Target) -> int:
 
 def choose_vector_axis(nest: LoopNest, target: Target) -> tuple[Symbol | None, int]:
     lanes = native_lanes(nest, target)
-    candidates = list(nest.axes[nest.spread :] if nest.spread > 1 else nest.axes)
+    candidates = list(nest.axes[nest.row_rank :] if nest.row_rank > 1 else nest.axes)
     if not any(node.op == "scan" for node in nest.nodes):
         candidates += nest.inner_axes
     axis = min([None, *reversed(candidates)], key=lambda axis: _cost(nest, axis, lanes))

@@ -13,14 +13,12 @@ from fuseflow.backends import llvm
 from fuseflow.backends.code import BYTE, POINTER, Function, Source, Vec
 from fuseflow.backends.cpu.buffers import address_of, aligned_bytes
 from fuseflow.backends.cpu.bytecode import HUGE, RESUME, Op
+from fuseflow.backends.cpu.layouts import ARRAY_DATA, LIST_ITEMS, check_layouts
 from fuseflow.backends.cpu.machine import machine
 from fuseflow.backends.cpu.routines import library
 from fuseflow.backends.cpu.threads import LINE, Own, Shared, define_threads, flush_denormals, set_float_mode, word
 from fuseflow.backends.elementwise import apply
 from fuseflow.ir.program import FLOAT64, INT64
-
-# Where CPython keeps a list's items and NumPy an array's data. Asking for an address in Python takes a microsecond.
-_LIST_ITEMS, _ARRAY_DATA = object.__basicsize__ + 8, object.__basicsize__
 
 
 class Header(IntEnum):
@@ -44,10 +42,10 @@ def generate_walker(machine: llvm.Machine) -> str:
     code = source.function("walk", [POINTER, POINTER], INT64)
     frame, arrays = code.params
     words, launches, pool = (word(code, frame, at).to(POINTER) for at in (Header.CODE, Header.LAUNCHES, Header.POOL))
-    registers, items = frame.at(Header.SIZE, INT64), code.load(arrays.at(_LIST_ITEMS), POINTER)
+    registers, items = frame.at(Header.SIZE, INT64), code.load(arrays.at(LIST_ITEMS), POINTER)
     with code.loop(0, word(code, frame, Header.ARRAYS)) as i:
         array = word(code, items, i).to(POINTER)
-        code.store(registers.at(i + RESUME + 1, INT64), code.load(array.at(_ARRAY_DATA), INT64))
+        code.store(registers.at(i + RESUME + 1, INT64), code.load(array.at(ARRAY_DATA), INT64))
     mode, position = flush_denormals(code, machine), code.cell(word(code, registers, RESUME))
     results: dict[Op, Callable[[Vec, Vec], Vec]] = {
         Op.ADD: lambda b, c: code.intrinsic("sadd.sat", b, c),
@@ -87,7 +85,8 @@ def _keep_for_ever(thing: object) -> None:
 
 @functools.cache
 def _library() -> llvm.Library:
-    linked = library(f"walker {_ARRAY_DATA}", lambda: generate_walker(machine()), "walk", "work")
+    check_layouts()
+    linked = library(f"walker {ARRAY_DATA}", lambda: generate_walker(machine()), "walk", "work")
     _keep_for_ever(linked)
     return linked
 

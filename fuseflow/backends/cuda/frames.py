@@ -16,7 +16,7 @@ from fuseflow.backends.cuda.device import Action, Device, Memory
 from fuseflow.backends.cuda.launches import HOST_STATUS, STATUS, CheckNumber, Launch
 from fuseflow.backends.cuda.matrices import Gemm
 from fuseflow.backends.cuda.transfers import Transfers
-from fuseflow.backends.exits import Run, refresh
+from fuseflow.backends.exits import RunState, refresh
 from fuseflow.backends.strings import Strings
 from fuseflow.ir import Symbol
 from fuseflow.ir import plan as p
@@ -38,7 +38,7 @@ class Recording:
     replay: Callable[[], None] = field(init=False)
 
 
-class Frame(Run):
+class Frame(RunState):
     def __init__(self, device: Device, plan: p.Plan, in_place: frozenset[int], strings: Strings, lease: Lease) -> None:
         self.device, self.plan, self.in_place, self.strings = device, plan, in_place, strings
         self.stream, self.lease = device.new_stream(), lease

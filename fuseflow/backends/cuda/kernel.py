@@ -53,7 +53,7 @@ class Kernel(ABC):
     def sizes(self, symbols: frozenset[Symbol]) -> dict[Atom, Vec]:
         return {symbol: self.argument(symbol, INT64) for symbol in sorted(symbols, key=lambda symbol: symbol.key)}
 
-    def pointers(self, call: p.Call) -> list[Vec]:
+    def pointers(self, call: p.StageCall) -> list[Vec]:
         return [self.argument(pointer) for pointer in call.pointers]
 
     def shared(self, count: int, dtype: np.dtype) -> Vec:

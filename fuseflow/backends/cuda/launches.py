@@ -39,20 +39,20 @@ class Launch:
     text: str  # LLVM IR
     arguments: tuple[Hashable, ...]
     blocks: Dim
-    calls: tuple[p.Call, ...]
+    calls: tuple[p.StageCall, ...]
     function: Any = None  # once loaded
 
 
-def _touched_by(calls: Iterable[p.Call]) -> set[p.Buffer]:
+def _touched_by(calls: Iterable[p.StageCall]) -> set[p.Buffer]:
     return {buffer for call in calls for buffer in call.touched}
 
 
-def _conflict(first: Sequence[p.Call], second: Sequence[p.Call]) -> bool:
+def _conflict(first: Sequence[p.StageCall], second: Sequence[p.StageCall]) -> bool:
     pairs = ((first, _touched_by(second)), (second, _touched_by(first)))
     return any(call.written & others for calls, others in pairs for call in calls)
 
 
-def _fits(calls: Sequence[p.Call]) -> bool:
+def _fits(calls: Sequence[p.StageCall]) -> bool:
     return len(calls) <= MAX_STAGES and len({pointer for call in calls for pointer in call.pointers}) <= MAX_POINTERS
 
 
@@ -79,7 +79,7 @@ class Launcher:
         self._may_have_failed = False
 
     @property
-    def _calls(self) -> list[p.Call]:
+    def _calls(self) -> list[p.StageCall]:
         return [call for part in self._parts for call in part.calls]
 
     def translate(self, commands: Sequence[p.Command]) -> tuple[Any, ...]:

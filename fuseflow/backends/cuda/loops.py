@@ -51,7 +51,7 @@ class _ThreadScope(Scope):
 class _Nest:
     """One stage of a chain, of which each block does `span` points."""
 
-    def __init__(self, call: p.Call, nest: LoopNest, schedule: Schedule, team: int, span: Dim) -> None:
+    def __init__(self, call: p.StageCall, nest: LoopNest, schedule: Schedule, team: int, span: Dim) -> None:
         self.call, self.nest, self.schedule, self.team, self.span = call, nest, schedule, team, span
         self.slots = THREADS // team  # points at a time
 
@@ -155,7 +155,7 @@ class _Nest:
 
 
 class ChainOfNests:
-    def __init__(self, calls: Sequence[p.Call], rows: Dim, target: Target) -> None:
+    def __init__(self, calls: Sequence[p.StageCall], rows: Dim, target: Target) -> None:
         self.calls = calls
         nests = [call.stage for call in calls if isinstance(call.stage, LoopNest)]
         schedules = [schedule_of(nest, rows if len(nests) > 1 else 1) for nest in nests]

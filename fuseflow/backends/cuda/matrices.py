@@ -40,7 +40,7 @@ def _matrix(pointer: p.Pointer, offset: Dim, batch: Symbol, row: Symbol, column:
     return Matrix(pointer, True, across, between) if down == 1 and dims.proves_le(extent(row), across) else None
 
 
-def as_gemm(call: p.Call, stage: Product) -> Gemm | None:
+def as_gemm(call: p.StageCall, stage: Product) -> Gemm | None:
     axes = ((stage.row, stage.depth), (stage.depth, stage.column), (stage.row, stage.column))
     found = (_matrix(call.pointers[i], offset, stage.batch, *axes[i]) for i, offset, _ in stage.accesses())
     matrices = tuple(matrix for matrix in found if matrix)

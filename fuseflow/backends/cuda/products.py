@@ -94,7 +94,7 @@ def _runs(size: int, own: int, position: Vec, lanes: int) -> list[Vec]:
 
 
 class TiledProduct:
-    def __init__(self, call: p.Call, stage: Product, target: Target) -> None:
+    def __init__(self, call: p.StageCall, stage: Product, target: Target) -> None:
         self.calls, self.stage = [call], stage
         batches, rows, columns = (max(1, estimate(extent(axis))) for axis in (stage.batch, stage.row, stage.column))
         tiles = [tile for tile in TILES if stage.dtype.itemsize == 4 or tile.rows * tile.columns <= MAX_DOUBLE_SUMS]

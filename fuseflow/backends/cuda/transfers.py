@@ -31,11 +31,11 @@ class Transfers:
 def _copy(source: Buffer, target: Buffer, value: Value) -> list[p.Command]:
     if value.size == 0:
         return []
-    call = p.Call(copying(value.size, p.held_as(value.dtype)), (p.Pointer(source), p.Pointer(target)), 1)
+    call = p.StageCall(copying(value.size, p.held_as(value.dtype)), (p.Pointer(source), p.Pointer(target)), 1)
     return [p.Kernel((call,), value.size, value.size)]
 
 
-def _is_streamed(call: p.Call, buffer: Buffer, value: Value) -> bool:
+def _is_streamed(call: p.StageCall, buffer: Buffer, value: Value) -> bool:
     """Whether a call goes through a buffer once, in order."""
     nest = call.stage
     if not isinstance(nest, LoopNest) or any(store.when is not None for store in nest.stores):
@@ -47,7 +47,7 @@ def _is_streamed(call: p.Call, buffer: Buffer, value: Value) -> bool:
     return all(offset == flat for number, offset, _ in nest.accesses() if call.pointers[number].buffer == buffer)
 
 
-def _uses(plan: p.Plan) -> Iterator[tuple[Buffer, p.Call | None]]:
+def _uses(plan: p.Plan) -> Iterator[tuple[Buffer, p.StageCall | None]]:
     """Each call with each of its buffers; None for a call that is in a region, and so may be repeated."""
     for outer in plan.commands:
         for command in p.walk((outer,)):
@@ -60,7 +60,7 @@ def transfers_of(
     plan: p.Plan, from_host: Collection[int], to_host: Collection[int], in_place: Collection[int]
 ) -> Transfers:
     """Results that are neither in place nor given a buffer here have sizes that only the run can tell."""
-    users: dict[Buffer, list[p.Call | None]] = defaultdict(list)
+    users: dict[Buffer, list[p.StageCall | None]] = defaultdict(list)
     for buffer, call in _uses(plan):
         users[buffer].append(call)
 

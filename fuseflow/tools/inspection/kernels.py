@@ -207,7 +207,7 @@ class _Explainer:
         reason = f"{barrier} comes between them" if last < count else feeders[last]
         return [f"not chained to kernel {last}: {reason or 'they are too far apart, or other kernels must come first'}"]
 
-    def _stage(self, call: p.Call, instr: Instr) -> _Stage:
+    def _stage(self, call: p.StageCall, instr: Instr) -> _Stage:
         members = instr.regions[0].instrs if instr.regions else (instr,)
         origins = tuple(dict.fromkeys(each.origin for each in members if each.origin and each.op != "constant"))
         makers = {each.result: each.origin for each in members}

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from fuseflow.backends import llvm
 from fuseflow.backends.cpu.machine import machine, target_of
 from fuseflow.backends.cpu.products import tiles_of
-from fuseflow.backends.cpu.routines import adapted, generate_stage
-from fuseflow.backends.cpu.tiles import generate_tile
+from fuseflow.backends.cpu.routines import generate
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.lowering.lowering import origin_of
 from fuseflow.ir import Dim, Symbol, dims
@@ -119,8 +118,7 @@ def cpu_code(plan: p.Plan, kernels: Mapping[int, Kernel], assemble: bool) -> str
         for position, call in enumerate(kernel.calls):
             if (key := format_stage(stage := call.stage)) not in codes:
                 tiles = tiles_of(stage, target) if isinstance(stage, Product) else ()
-                texts = generate_stage(stage, target), *(generate_tile(tile, target) for tile in tiles)
-                codes[key] = [*map(adapted, texts)]
+                codes[key] = [generate(stage, machine()), *(generate(tile, machine()) for tile in tiles)]
             for i, text in enumerate(codes[key]):
                 name = f"{'tiles of ' * (i > 0)}kernel {kernels[id(kernel)].number}, stage {position}"
                 users.setdefault(text, []).append(name)

@@ -17,8 +17,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuseflow.backends.cpu.executable import CpuExecutable
-from fuseflow.backends.cpu.routines import library
-from fuseflow.backends.cpu.signature import ENTRY, StageFunction
+from fuseflow.backends.cpu.machine import machine
+from fuseflow.backends.cpu.routines import ENTRY, library
+from fuseflow.backends.cpu.signature import StageFunction
+from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.ir import Dim, Instr, Symbol, Value
 from fuseflow.ir import plan as p
 from fuseflow.ir.executable import Executable, Runner, Turn, Uninterrupted
@@ -46,7 +48,7 @@ _MARK = LoopNest((), (), (), tuple(Store(buffer, 0, 0) for buffer in range(5)))
 
 
 def _generate_mark() -> str:
-    function = StageFunction(_MARK)
+    function = StageFunction(source := CpuSource(machine()), ENTRY, _MARK)
     code, (log, *others) = function.code, function.pointers
     tally, events, flops, moved = (pointer.to(INT64) - log.to(INT64) for pointer in others)
     clock = code.array(2, INT64)
@@ -62,7 +64,7 @@ def _generate_mark() -> str:
             for i, value in enumerate((tally, last, now)):
                 code.store(log.at(events + count * _EVENT + i, INT64), value)
             code.store(log.at(_EVENTS, INT64), count + 1)
-    return function.source.text()
+    return source.text()
 
 
 class _NativelyMarked(CpuExecutable):
@@ -137,7 +139,7 @@ class Timed:
     def _mark(self, tally: int = 0, flops: Dim = 0, moved: Dim = 0) -> p.Command:
         numbers = tally, self._events, flops, moved
         if self.is_native:
-            return p.Kernel((p.Call(_MARK, tuple(p.Pointer(self._buffer, n) for n in (0, *numbers)), 1),), 1, 1)
+            return p.Kernel((p.StageCall(_MARK, tuple(p.Pointer(self._buffer, n) for n in (0, *numbers)), 1),), 1, 1)
         operand: Any = Instr("dims", (), (Value(INT64, [len(numbers)]),), {"values": numbers})
         return p.Host(Instr("host", (), (), {"function": Uninterrupted(_mark_on_host)}), (operand,), ())
 

@@ -12,9 +12,9 @@ import numpy as np
 from generated.fences import Fences
 
 from fuseflow.backends import llvm
-from fuseflow.backends.code import POINTER, Source
+from fuseflow.backends.code import POINTER
 from fuseflow.backends.cpu.machine import machine
-from fuseflow.backends.cpu.routines import adapted
+from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.ir.program import BOOL, INT32
 
 
@@ -40,7 +40,7 @@ class Access(NamedTuple):
 
 def text_of(access):
     """`entry(run, flags, vector, 0)` adds one to each element, from the run to the vector or the other way."""
-    source, (kind, dtype, lanes, start, stop, known, flagged) = Source(), access
+    source, (kind, dtype, lanes, start, stop, known, flagged) = CpuSource(machine()), access
     code = source.function("entry", [POINTER, POINTER, POINTER, INT32])
     (run, flags, vector, zero), each = code.params, code.vector(range(lanes), INT32)
     mask = (each + (zero if known == "none" else 0) - start).bits(np.uint32) < stop - start
@@ -52,7 +52,7 @@ def text_of(access):
     else:
         value = code.load(first.at(each, dtype) if kind == "gather" else first, dtype, lanes, mask) + 1
         code.store(vector, code.select(code.load(flags.at(-start), BOOL, lanes, mask), value, 1) if flagged else value)
-    return adapted(source.text())
+    return source.text()
 
 
 def check(access):

@@ -11,8 +11,7 @@ import fuseflow as tf
 from fuseflow.backends import llvm
 from fuseflow.backends.cpu.machine import machine, target_of, usable_cores
 from fuseflow.backends.cpu.products import tiles_of
-from fuseflow.backends.cpu.routines import generate_stage
-from fuseflow.backends.cpu.tiles import generate_tile
+from fuseflow.backends.cpu.routines import generate
 from fuseflow.backends.cpu.walker import generate_walker
 from fuseflow.ir.stages import Product
 from fuseflow.passes.pipeline import plan_of
@@ -33,7 +32,7 @@ def test_a_step_compiles_for_arm(arm):
     stages = [call.stage for call in calls_of(plan_of(module_of(fetches), target).commands)]
     tiles = [tile for stage in stages if isinstance(stage, Product) for tile in tiles_of(stage, target)]
     assert tiles
-    texts = [generate_stage(stage, target) for stage in stages] + [generate_tile(tile, target) for tile in tiles]
+    texts = [generate(routine, arm) for routine in stages + tiles]
     for text in [generate_walker(arm), *texts]:
         assert llvm.object_code(text, arm)
 
