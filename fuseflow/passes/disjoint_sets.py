@@ -1,4 +1,4 @@
-"""Union-find."""
+"""Union-find. Every step on a machine with a GPU comes here, and would wait 100 ms to import networkx's."""
 
 from __future__ import annotations
 

@@ -13,9 +13,9 @@ from fuseflow.ir import plan as p
 from fuseflow.ir.plan import Buffer, Space, bytes_of, held_as
 from fuseflow.ir.stages import LoopNest, estimate, rows_of
 from fuseflow.ir.target import Target
+from fuseflow.passes.bound_stages import BoundStage, rebased
 from fuseflow.passes.ownership import Body, Control, Ownership
-from fuseflow.passes.row_blocking import Chain, block_size, chain_tasks
-from fuseflow.passes.tasks import Task, rebased
+from fuseflow.passes.row_blocking import Chain, block_size, chain_stages
 
 ALIGNMENT = 64  # a cache line, and the widest vector
 
@@ -92,7 +92,7 @@ class _Planner:
 
     def _choose_outputs(self, body: Body) -> None:
         """Results are computed straight into the caller's arrays, if their sizes are known before the run."""
-        writers = {value: step for step in body.steps if isinstance(step, Task) for value in step.writes}
+        writers = {value: item for item in body.items if isinstance(item, BoundStage) for value in item.writes}
         for result in body.results:
             value = self.source_of(result)
             while value in writers and value in writers[value].overwrites:
@@ -114,46 +114,46 @@ class _Planner:
         return slot
 
     def _body(self, body: Body, owned: Iterable[Value]) -> list[p.Command]:
-        steps = list(chain_tasks(body.steps, self.target))
-        parts = [step.tasks if isinstance(step, Chain) else [step] for step in steps]
+        items = list(chain_stages(body.items, self.target))
+        parts = [item.members if isinstance(item, Chain) else [item] for item in items]
         inputs = [[value for part in group for value in self.ownership.inputs_of(part)] for group in parts]
         last_use = {value: i for i, values in enumerate(inputs) for value in values}
-        last_use.update(dict.fromkeys(map(self.source_of, body.results), len(steps)))
+        last_use.update(dict.fromkeys(map(self.source_of, body.results), len(items)))
         if self.target.is_gpu:  # a GPU runs ahead of a check, and must not write over what its message needs
-            checks = (step for step in steps if isinstance(step, Instr) and step.op == "check")
-            last_use.update((self.source_of(value), len(steps)) for check in checks for value in check.operands)
+            checks = (item for item in items if isinstance(item, Instr) and item.op == "check")
+            last_use.update((self.source_of(value), len(items)) for check in checks for value in check.operands)
         live = {x for x in owned if self._buffer(x).space is Space.SLOT}  # those whose slots this body must release
         dead: list[Buffer] = []
         commands: list[p.Command] = []
-        for i, step in enumerate(steps):
-            if isinstance(step, Chain):
-                made = [value for task in step.tasks for value in task.writes]
-                dead += self._chain(step, {value for value in made if last_use.get(value, i) > i}, commands)
-                taken = [old for task in step.tasks for old in task.overwrites.values()]
-            elif isinstance(step, Control):
-                commands += self._cond(step) if step.instr.op == "cond" else self._loop(step)
-                made, taken = list(step.instr.results), list(map(self.source_of, step.taken))
+        for i, item in enumerate(items):
+            if isinstance(item, Chain):
+                made = [value for bound in item.members for value in bound.writes]
+                dead += self._chain(item, {value for value in made if last_use.get(value, i) > i}, commands)
+                taken = [old for bound in item.members for old in bound.overwrites.values()]
+            elif isinstance(item, Control):
+                commands += self._cond(item) if item.instr.op == "cond" else self._loop(item)
+                made, taken = list(item.instr.results), list(map(self.source_of, item.taken))
             else:
-                self._instr(step, commands)
-                made, taken = list(step.results), []
+                self._instr(item, commands)
+                made, taken = list(item.results), []
             live.update(value for value in made if value in self.buffers and self.buffers[value].space is Space.SLOT)
             live.difference_update(taken)
             for value in dict.fromkeys(inputs[i] + made):
                 if value in live and last_use.get(value, i) <= i:
                     live.remove(value)
                     dead.append(self.buffers[value])
-            if not self._runs_beside(step, steps[i + 1 : i + 2], commands):
+            if not self._runs_beside(item, items[i + 1 : i + 2], commands):
                 while dead:
                     self.slots.release(dead.pop(0))
             self.order += [position for value in made for position in self.positions.get(value, ())]
         return commands
 
-    def _runs_beside(self, step: object, following: Sequence[object], commands: list[p.Command]) -> bool:
-        """Whether the next step can run at the same time, provided that they share no slot."""
-        if not isinstance(step, Chain) or not isinstance(kernel := commands[-1], p.Kernel):
+    def _runs_beside(self, item: object, following: Sequence[object], commands: list[p.Command]) -> bool:
+        """Whether the next item can run at the same time, provided that they share no slot."""
+        if not isinstance(item, Chain) or not isinstance(kernel := commands[-1], p.Kernel):
             return False
         has_room = self.target.is_gpu or (self.target.threads > 1 and kernel.is_whole)
-        return has_room and any(isinstance(other, Chain) and other.level == step.level for other in following)
+        return has_room and any(isinstance(other, Chain) and other.level == item.level for other in following)
 
     def _instr(self, instr: Instr, commands: list[p.Command]) -> None:
         match instr.op:
@@ -181,18 +181,18 @@ class _Planner:
     def _chain(self, chain: Chain, kept: set[Value], commands: list[p.Command]) -> list[Buffer]:
         """Adds the kernel. It gives the slot of its scratch, if it has any."""
         first: dict[Value, Value] = {}  # for each written value, the first in its buffer
-        for task in chain.tasks:
-            for value in task.writes:
-                old = task.overwrites.get(value, value)
+        for bound in chain.members:
+            for value in bound.writes:
+                old = bound.overwrites.get(value, value)
                 first[value] = first.get(old, old)
         whole = {first[value] for value in kept} | {value for value in first.values() if value in self.buffers}
         for value, origin in first.items():
-            if origin in whole or len(chain.tasks) == 1 or self.target.is_gpu:
+            if origin in whole or len(chain.members) == 1 or self.target.is_gpu:
                 if origin not in self.buffers:
                     self.buffers[origin] = self._reserved(bytes_of(origin), commands)
                 self.buffers[value] = self.buffers[origin]
         places, widths = _scratch_places(chain, {v: origin for v, origin in first.items() if v not in self.buffers})
-        streamed = {value for task in chain.tasks for value in task.writes if value in self.buffers}
+        streamed = {value for bound in chain.members for value in bound.writes if value in self.buffers}
         row_bytes = sum(widths) + sum(
             bytes_of(value) // chain.rows for value in streamed if value.size % chain.rows == 0
         )
@@ -203,40 +203,40 @@ class _Planner:
         is_whole = dims.proves_le(chain.rows, block)
         scratch = self._reserved(starts[-1] * (1 if is_whole else self.target.threads), commands) if widths else None
         calls = []
-        for task in chain.tasks:
-            stage, bases = rebased(task.stage)
+        for bound in chain.members:
+            stage, bases = rebased(bound.stage)
             pointers = []
-            for number, value in enumerate(task.buffers):
+            for number, value in enumerate(bound.buffers):
                 offset = bases[number] * held_as(value.dtype).itemsize
                 if scratch and value in places:
                     pointers.append(p.Pointer(scratch, offset + starts[places[value]], widths[places[value]]))
                 else:
                     pointers.append(p.Pointer(self.buffers[value], offset))
-            span = chain.spans.get(task, 1)
-            scale = 1 if len(chain.tasks) == 1 else rows_of(stage) // (chain.rows // span)
+            span = chain.spans.get(bound, 1)
+            scale = 1 if len(chain.members) == 1 else rows_of(stage) // (chain.rows // span)
             stage = replace(stage, row_rank=0) if is_whole and isinstance(stage, LoopNest) else stage
-            calls.append(p.StageCall(stage, tuple(pointers), scale, task.origin, task.apart, span))
+            calls.append(p.StageCall(stage, tuple(pointers), scale, bound.origin, bound.apart, span))
         commands.append(p.Kernel(tuple(calls), chain.rows, block, starts[-1]))
         return [scratch] if scratch else []
 
-    def _cond(self, step: Control) -> list[p.Command]:
-        instr, branches = step.instr, []
+    def _cond(self, item: Control) -> list[p.Command]:
+        instr, branches = item.instr, []
         slots = [
-            self._buffer(step.lent[i]) if i in step.lent else self.slots.take(bytes_of(result))
+            self._buffer(item.lent[i]) if i in item.lent else self.slots.take(bytes_of(result))
             for i, result in enumerate(instr.results)
         ]
         held = self.slots.held()
-        for body in step.bodies:
+        for body in item.bodies:
             self.slots.keep_only(held)
-            commands = self._body(body, step.taken) + _swaps([self._buffer(x) for x in body.results], slots)
+            commands = self._body(body, item.taken) + _swaps([self._buffer(x) for x in body.results], slots)
             branches.append(tuple(commands + _sizes_from(instr.defines, instr.results, body.results)))
-        self.slots.keep_only(held.difference(map(self._buffer, step.taken)))
+        self.slots.keep_only(held.difference(map(self._buffer, item.taken)))
         self.buffers.update(zip(instr.results, slots))
         return [p.Branch(self._buffer(instr.operands[0]), *branches)]
 
-    def _loop(self, step: Control) -> list[p.Command]:
-        instr, (body, *tests) = step.instr, step.bodies
-        slots, (counter, *varying) = [self._buffer(value) for value in step.taken], instr.defines
+    def _loop(self, item: Control) -> list[p.Command]:
+        instr, (body, *tests) = item.instr, item.bodies
+        slots, (counter, *varying) = [self._buffer(value) for value in item.taken], instr.defines
         for values in (instr.results, *(region.params for region in instr.regions)):
             self.buffers.update(zip(values, slots))
         held = self.slots.held()
@@ -247,24 +247,24 @@ class _Planner:
         commands += _sizes_from(varying, instr.results, body.results)
         self.slots.keep_only(held)
         loop = p.Loop(counter, instr.attrs["count"], test, condition, tuple(commands))
-        return [*_sizes_from(varying, instr.results, step.taken), loop]
+        return [*_sizes_from(varying, instr.results, item.taken), loop]
 
 
 def _scratch_places(chain: Chain, first: dict[Value, Value]) -> tuple[dict[Value, int], list[Dim]]:
     """A place for each value that lives only within a block, and the bytes for each row of each place."""
-    last_use = {first[value]: task for task in chain.tasks for value in task.buffers if value in first}
+    last_use = {first[value]: bound for bound in chain.members for value in bound.buffers if value in first}
     places: dict[Value, int] = {}
     widths: list[Dim] = []
     free: dict[Dim, list[int]] = defaultdict(list)
-    for task in chain.tasks:
-        used = dict.fromkeys(first[value] for value in task.buffers if value in first)
+    for bound in chain.members:
+        used = dict.fromkeys(first[value] for value in bound.buffers if value in first)
         for value in used:
             if value not in places:
                 width = bytes_of(value) // chain.rows
                 places[value] = free[width].pop() if free[width] else len(widths)
                 widths += [width] * (places[value] == len(widths))
         for value in used:
-            if last_use[value] is task:
+            if last_use[value] is bound:
                 free[widths[places[value]]].append(places[value])
     return {value: places[origin] for value, origin in first.items()}, widths
 

@@ -1,9 +1,9 @@
-"""Turns fused regions into steps, and decides which of them take over the buffer of an operand.
+"""Turns fused regions into a schedule, and decides on donation: which results take over the buffer of an operand.
 
 A region owns the buffers of what it computes, of a loop's carried values, and of what a branch is the last to use. An
 update, a loop or a region's result takes over an owned buffer at its last use, and is otherwise given a copy.
-A variable's buffer is never owned, but lent: to the next value on its line, through loops and branches too. What a
-`load` gives stays in that buffer, unless it is still needed when the variable may change.
+A variable's buffer is never owned, but lent: each value on its line is the donor of the next, through loops and
+branches too. What a `load` gives is an alias of that buffer, unless it is still needed when the variable may change.
 """
 
 from __future__ import annotations
@@ -18,12 +18,12 @@ from typing import TypeAlias
 from fuseflow.ir import Instr, Kind, Module, Origin, Region, Value
 from fuseflow.ir.program import STRING
 from fuseflow.ir.target import Target
-from fuseflow.passes.tasks import Task, copy_task, task_of, updated_operands
+from fuseflow.passes.bound_stages import BoundStage, bound_copy, bound_stage_of, updated_operands
 
 
 @dataclass(frozen=True, eq=False)
 class Body:
-    steps: list[Step]
+    items: list[ScheduleItem]
     results: list[Value]
 
 
@@ -37,7 +37,7 @@ class Control:
     lent: Mapping[int, Value]  # by the position of a result, the variable's value in whose buffer it stays
 
 
-Step: TypeAlias = Task | Control | Instr
+ScheduleItem: TypeAlias = BoundStage | Control | Instr
 
 
 def _made_in(region: Region) -> set[Value]:
@@ -50,19 +50,19 @@ class Ownership:
         self.sources: dict[Value, Value] = {}
         self.bases: dict[Value, Value] = {}  # for a value that is another with some parts updated, that other
         self._survey(module.body)
-        self.body = _Sequencer(self, module.body, (), self._heirs(module)).run(hands_over=False)
+        self.body = _Sequencer(self, module.body, (), self._donors(module)).run(donates=False)
 
     def source_of(self, value: Value) -> Value:
         """The value whose buffer `value` shares, if it is only a reshape."""
         return self.sources.get(value, value)
 
-    def inputs_of(self, step: Step) -> list[Value]:
-        """The values whose buffers a step needs."""
-        if isinstance(step, Task):
-            return [*step.reads, *step.overwrites.values()]
-        uses = step.uses if isinstance(step, Instr) else [*step.taken, *self.captures_of(step.instr)]
-        if isinstance(step, Control) and step.instr.op == "cond":
-            uses = [*uses, *step.instr.operands]
+    def inputs_of(self, item: ScheduleItem) -> list[Value]:
+        """The values whose buffers an item needs."""
+        if isinstance(item, BoundStage):
+            return [*item.reads, *item.overwrites.values()]
+        uses = item.uses if isinstance(item, Instr) else [*item.taken, *self.captures_of(item.instr)]
+        if isinstance(item, Control) and item.instr.op == "cond":
+            uses = [*uses, *item.instr.operands]
         return [self.source_of(use) for use in uses if isinstance(use, Value)]
 
     def captures_of(self, instr: Instr) -> list[Value]:
@@ -97,10 +97,10 @@ class Ownership:
                 bases[result] = starts.pop()
         return {result: base for result, base in bases.items() if result.size == base.size}
 
-    def _heirs(self, module: Module) -> dict[Value, Value]:
+    def _donors(self, module: Module) -> dict[Value, Value]:
         """For each value on the way to a variable's next one, the value before it, which it may be written over."""
         body = module.body
-        heirs: dict[Value, Value] = {}
+        donors: dict[Value, Value] = {}
         counts = itertools.accumulate(instr.has_effect for instr in body.instrs)
         computed = ((instr, count) for instr, count in zip(body.instrs, counts) if instr.op == "fused")
         effects_before = {value: count for instr, count in computed for value in instr.results}  # never of a constant
@@ -110,11 +110,11 @@ class Ownership:
                 continue
             line, value = self.line(last, self.bases)
             if value is param:
-                heirs |= line
+                donors |= line
             elif value in effects_before and effects_before[value] == effects_before.get(last):
                 # With an effect between the two, a failure would leave the variable holding a value it was never given.
-                heirs |= line | {value: param}
-        return heirs
+                donors |= line | {value: param}
+        return donors
 
 
 class _Accesses:
@@ -123,7 +123,7 @@ class _Accesses:
     def __init__(self, whole: Ownership, region: Region, last_use: Mapping[Value, int]) -> None:
         self.whole, self.instrs, self.last_use = whole, region.instrs, last_use
         self.shared: set[Value] = set()  # the results of the loads that need no copy
-        self.heirs: dict[Value, Value] = {}
+        self.donors: dict[Value, Value] = {}
         self._hosts = [i for i, instr in enumerate(region.instrs) if instr.calls_host]
         self._effects = [i for i, instr in enumerate(region.instrs) if instr.has_effect]
         self._stores: defaultdict[Value, list[int]] = defaultdict(list)
@@ -165,41 +165,41 @@ class _Accesses:
         if start not in residents:
             line[start] = start = residents[-1] if residents else variable
         first = min(self._made_at.get(value, -1) for value in line) if line else -1
-        if first <= barrier or not self.heirs.keys().isdisjoint(line):
+        if first <= barrier or not self.donors.keys().isdisjoint(line):
             return
-        # Tasks change places between two effects, and only those that touch one value keep their order.
+        # Stages change places between two effects, and only those that touch one value keep their order.
         settled = self._effects[bisect.bisect_left(self._effects, first) - 1] if self._effects[0] < first else -1
         others_are_dead = all(self.last_use.get(x, -1) <= settled for x in residents if x is not start)
         stored = self.whole.source_of(stored)
         ends_here = all(self.last_use[x] <= position for x in line if x is not stored)
         if others_are_dead and ends_here and self._can_stay(stored, variable, position):
-            self.heirs |= line
+            self.donors |= line
             self._residents[variable].append(stored)
 
 
 class _Sequencer:
-    def __init__(self, whole: Ownership, region: Region, owned: Iterable[Value], heirs: Mapping[Value, Value]) -> None:
-        self.whole, self.region, self.owned, self.heirs = whole, region, set(owned), heirs
-        self.steps: list[Step] = []
-        self.blank: dict[Value, Instr] = {}  # `empty` values that no step has needed yet
+    def __init__(self, whole: Ownership, region: Region, owned: Iterable[Value], donors: Mapping[Value, Value]) -> None:
+        self.whole, self.region, self.owned, self.donors = whole, region, set(owned), donors
+        self.items: list[ScheduleItem] = []
+        self.blank: dict[Value, Instr] = {}  # `empty` values that no item has needed yet
         self.last_use = {value: i for i, instr in enumerate(region.instrs) for value in whole.inputs_of(instr)}
         self.last_use.update(dict.fromkeys(map(whole.source_of, region.results), len(region.instrs)))
         self.position = 0
         self.accesses = _Accesses(whole, region, self.last_use) if whole.variables else None
-        self.homes: dict[Value, Value] = {}  # for a value in the buffer of a variable that is loaded, that variable
+        self.aliases: dict[Value, Value] = {}  # for a value in the buffer of a variable that is loaded, that variable
         if self.accesses:
-            self.heirs = {**heirs, **self.accesses.heirs}
+            self.donors = {**donors, **self.accesses.donors}
             self.last_use.update(dict.fromkeys(whole.variables, -1))
-            self.homes.update(zip(whole.variables, whole.variables))
+            self.aliases.update(zip(whole.variables, whole.variables))
 
-    def run(self, hands_over: bool, homes: Mapping[int, Value] | None = None) -> Body:
+    def run(self, donates: bool, aliases: Mapping[int, Value] | None = None) -> Body:
         for position, instr in enumerate(self.region.instrs):
             self.position = position
             if instr.op == "empty":
                 self.blank[instr.result] = instr
                 self.owned.add(instr.result)
             elif instr.kind in (Kind.FUSED, Kind.LIBRARY):
-                self._add_task(instr)
+                self._add_stage(instr)
             elif instr.kind is Kind.CONTROL:
                 self._add(control := self._control(instr))
                 self.owned.update(result for i, result in enumerate(instr.results) if i not in control.lent)
@@ -209,22 +209,22 @@ class _Sequencer:
                 self._add(instr)
                 self.owned.update(instr.results if instr.op == "host" else ())
         self.position = len(self.region.instrs)
-        homes, given = homes or {}, enumerate(self.region.results)
-        away = {i for i in homes if self.whole.source_of(self.region.results[i]) in self.owned}
+        aliases, given = aliases or {}, enumerate(self.region.results)
+        away = {i for i in aliases if self.whole.source_of(self.region.results[i]) in self.owned}
         spared = {self.whole.source_of(self.region.results[i]) for i in away}
-        results = [self._taken(x, None, spared) if hands_over and i not in homes else x for i, x in given]
+        results = [self._taken(x, None, spared) if donates and i not in aliases else x for i, x in given]
         for i in sorted(away):  # an update could not be made in place, since the old value was still needed
             source, results[i] = self.whole.source_of(results[i]), results[i].like()
-            self._add(replace(copy_task(source, results[i], None), overwrites={results[i]: homes[i]}))
+            self._add(replace(bound_copy(source, results[i], None), overwrites={results[i]: aliases[i]}))
         self._make_blanks(map(self.whole.source_of, results))
-        return Body(self.steps, results)
+        return Body(self.items, results)
 
     def _make_blanks(self, values: Iterable[Value]) -> None:
-        self.steps += [self.blank.pop(value) for value in values if value in self.blank]
+        self.items += [self.blank.pop(value) for value in values if value in self.blank]
 
-    def _add(self, step: Step) -> None:
-        self._make_blanks(self.whole.inputs_of(step))
-        self.steps.append(step)
+    def _add(self, item: ScheduleItem) -> None:
+        self._make_blanks(self.whole.inputs_of(item))
+        self.items.append(item)
 
     def _ends_here(self, value: Value) -> bool:
         return self.last_use.get(value, -1) <= self.position
@@ -232,7 +232,7 @@ class _Sequencer:
     def _copied(self, value: Value, origin: Origin | None) -> Value:
         copy = value.like()
         is_empty = copy.size == 0
-        self._add(Instr("empty", (), (copy,)) if is_empty else copy_task(self.whole.source_of(value), copy, origin))
+        self._add(Instr("empty", (), (copy,)) if is_empty else bound_copy(self.whole.source_of(value), copy, origin))
         return copy
 
     def _taken(self, value: Value, origin: Origin | None, unless: Iterable[Value] = ()) -> Value:
@@ -243,54 +243,54 @@ class _Sequencer:
         self.owned.remove(source)
         return value
 
-    def _add_task(self, instr: Instr) -> None:
-        task, heirs = task_of(instr, self.whole.source_of, self.whole.target), self.heirs
+    def _add_stage(self, instr: Instr) -> None:
+        bound, donors = bound_stage_of(instr, self.whole.source_of, self.whole.target), self.donors
         bases, taken = updated_operands(instr), set()
-        for value in task.writes:
-            old = self.whole.source_of(bases[value]) if value in bases else heirs.get(value)
-            may_take = old not in taken and (old in self.owned or old is heirs.get(value))
-            if old is not None and may_take and self._ends_here(old) and task.may_overwrite(old, value):
+        for value in bound.writes:
+            old = self.whole.source_of(bases[value]) if value in bases else donors.get(value)
+            may_take = old not in taken and (old in self.owned or old is donors.get(value))
+            if old is not None and may_take and self._ends_here(old) and bound.may_overwrite(old, value):
                 taken.add(old)
-                if old in task.reads or len(bases) > 1 or self.blank.pop(old, None) is None:
-                    task.overwrites[value] = old
-                    self.homes.update({value: self.homes[old]} if old in self.homes else {})
+                if old in bound.reads or len(bases) > 1 or self.blank.pop(old, None) is None:
+                    bound.overwrites[value] = old
+                    self.aliases.update({value: self.aliases[old]} if old in self.aliases else {})
                 self.owned.update([value] if old in self.owned else [])  # a variable's buffer is never owned
                 continue
             if old is not None and value in bases:
-                task.overwrites[value] = self._copied(old, instr.origin)
+                bound.overwrites[value] = self._copied(old, instr.origin)
             self.owned.add(value)
-        self._add(task)
+        self._add(bound)
 
     def _add_access(self, instr: Instr) -> None:
-        """The instruction stays as a step that does nothing, on each side of a copy, since no task moves past one."""
+        """The instruction stays as an item that does nothing, on each side of a copy, since no stage moves past one."""
         assert self.accesses
         variable, *operands = instr.operands
         if instr.op == "load" and instr.result in self.accesses.shared:
-            self.homes[instr.result] = variable
+            self.aliases[instr.result] = variable
             self._add(instr)
         elif instr.op == "load":
             self._add(replace(instr, results=(variable.like(),)))
             self.owned.add(instr.result)
             is_empty = variable.size == 0
-            self._add(Instr("empty", (), instr.results) if is_empty else copy_task(variable, instr.result, None))
+            self._add(Instr("empty", (), instr.results) if is_empty else bound_copy(variable, instr.result, None))
             self._add(replace(instr, results=(variable.like(),)))
         else:
             self._add(instr)
-            if self.homes.get(source := self.whole.source_of(operands[0])) is not variable and variable.size != 0:
+            if self.aliases.get(source := self.whole.source_of(operands[0])) is not variable and variable.size != 0:
                 copy = variable.like()
-                self._add(replace(copy_task(source, copy, instr.origin), overwrites={copy: variable}))
+                self._add(replace(bound_copy(source, copy, instr.origin), overwrites={copy: variable}))
                 self._add(instr)
 
     def _lent_to(self, instr: Instr, needed: Container[Value]) -> dict[int, Value]:
         """The results that stay in a variable's buffer, each with the value that is there now."""
-        bases = {i: self.heirs[result] for i, result in enumerate(instr.results) if result in self.heirs}
+        bases = {i: self.donors[result] for i, result in enumerate(instr.results) if result in self.donors}
         return {i: x for i, x in bases.items() if x not in self.owned and x not in needed and self._ends_here(x)}
 
-    def _inner(self, region: Region, owned: Iterable[Value], homes: Mapping[int, Value]) -> Body:
-        """A region that leaves some results in the buffers of `homes`, and hands over the others."""
+    def _inner(self, region: Region, owned: Iterable[Value], aliases: Mapping[int, Value]) -> Body:
+        """A region that leaves some results in the buffers that `aliases` names, and donates the others."""
         made = _made_in(region)
-        heirs = {new: old for i in homes for new, old in self.whole.line(region.results[i], made)[0].items()}
-        return _Sequencer(self.whole, region, owned, heirs).run(True, homes)
+        donors = {new: old for i in aliases for new, old in self.whole.line(region.results[i], made)[0].items()}
+        return _Sequencer(self.whole, region, owned, donors).run(True, aliases)
 
     def _control(self, instr: Instr) -> Control:
         whole, captures = self.whole, dict.fromkeys(self.whole.captures_of(instr))
@@ -299,8 +299,8 @@ class _Sequencer:
             lent = self._lent_to(instr, ())
             return Control(instr, [self._inner(region, taken, lent) for region in instr.regions], taken, lent)
         (body, *tests), lent = instr.regions, self._lent_to(instr, captures)
-        homes = {i: body.params[i] for i in lent}
-        bodies = [self._inner(body, set(body.params).difference(homes.values()), homes)]
+        aliases = {i: body.params[i] for i in lent}
+        bodies = [self._inner(body, set(body.params).difference(aliases.values()), aliases)]
         bodies += [_Sequencer(whole, test, (), {}).run(False) for test in tests]
         taken = [x if i in lent else self._taken(x, instr.origin, captures) for i, x in enumerate(instr.operands)]
         return Control(instr, bodies, taken, lent)

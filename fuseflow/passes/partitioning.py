@@ -135,11 +135,11 @@ class _Partitioner:
 
     def nodes_of(self, unit: Unit) -> list[Node]:
         """One, unless it writes variables of other devices, as a loop may. Each of those repeats the part it needs."""
-        instrs, homes = self._self_contained(unit), {}
+        instrs, devices = self._self_contained(unit), {}
         for value in (value for instr in instrs for value in instr.results if value not in self.free):
-            homes[value] = self.variables[self.numbers[value]].device if value in self.numbers else unit.device
-        nodes = {device: Node(instrs, device) for device in (unit.device, *homes.values())}
-        for value, device in homes.items():
+            devices[value] = self.variables[self.numbers[value]].device if value in self.numbers else unit.device
+        nodes = {device: Node(instrs, device) for device in (unit.device, *devices.values())}
+        for value, device in devices.items():
             self.owners[value] = nodes[device]
             nodes[device].writes |= value in self.numbers
         for node in nodes.values():
@@ -254,8 +254,8 @@ class _Partitioner:
                 params[-1] = Value(value.dtype, (fresh[i].dim if i in fresh else n for i, n in enumerate(value.shape)))
                 box = {"starts": (0,) * value.rank, "steps": (1,) * value.rank}
                 entry.append(Instr("slice", (params[-1],), (value,), box))
-        homes = {variable: i for i, variable in enumerate(draft.read.values(), len(draft.inputs))}
-        updates = {i: homes[variable] for i, variable in enumerate(written, len(draft.outputs)) if variable in homes}
+        params_at = {variable: i for i, variable in enumerate(draft.read.values(), len(draft.inputs))}
+        updates = {i: params_at[n] for i, n in enumerate(written, len(draft.outputs)) if n in params_at}
         body = Region(tuple(params), (*entry, *draft.instrs), (*draft.outputs, *written.values()))
         return Segment(
             number,

@@ -51,7 +51,7 @@ class Placement:
     decisions: list[Decision]
 
 
-class _Task(NamedTuple):
+class _Stretch(NamedTuple):
     """Consecutive instructions of one group."""
 
     group: int
@@ -61,7 +61,7 @@ class _Task(NamedTuple):
     seconds: dict[str, float]
 
 
-class _Step:
+class _Graph:
     """The colocations of a module as a graph."""
 
     def __init__(
@@ -109,29 +109,29 @@ class _Step:
 
 
 class _Model:
-    """A step in groups. Each device does its tasks in the step's order, and values travel through the host."""
+    """A step in groups. Each device does its stretches in the step's order, and values travel through the host."""
 
-    def __init__(self, step: _Step, groups: list[int]) -> None:
-        self.step, self.groups, self.speeds = step, groups, step.speeds
-        self.feasible = {group: step.colocations[group].devices for group in groups}
-        self.sources = {item: groups[n] for item, n in (*step.sources.items(), *step.variables.items())}
+    def __init__(self, graph: _Graph, groups: list[int]) -> None:
+        self.graph, self.groups, self.speeds = graph, groups, graph.speeds
+        self.feasible = {group: graph.colocations[group].devices for group in groups}
+        self.sources = {item: groups[n] for item, n in (*graph.sources.items(), *graph.variables.items())}
         self.fetched: dict[int, list[Value]] = defaultdict(list)
-        for value in step.fetched:
+        for value in graph.fetched:
             if value in self.sources:
                 self.fetched[self.sources[value]].append(value)
-        runs = itertools.groupby(step.instrs, lambda instr: groups[step.colocation_of[instr]])
-        self.tasks = [self._task(group, list(instrs)) for group, instrs in runs]
+        runs = itertools.groupby(graph.instrs, lambda instr: groups[graph.colocation_of[instr]])
+        self.stretches = [self._stretch(group, list(instrs)) for group, instrs in runs]
         self.compute = {group: dict.fromkeys(devices, 0.0) for group, devices in self.feasible.items()}
-        for task in self.tasks:
-            for device, seconds in task.seconds.items():
-                self.compute[task.group][device] += seconds
+        for stretch in self.stretches:
+            for device, seconds in stretch.seconds.items():
+                self.compute[stretch.group][device] += seconds
 
-    def _task(self, group: int, instrs: list[Instr]) -> _Task:
-        used = dict.fromkeys(x for instr in instrs for x in instr.uses if x not in self.step.free)
+    def _stretch(self, group: int, instrs: list[Instr]) -> _Stretch:
+        used = dict.fromkeys(x for instr in instrs for x in instr.uses if x not in self.graph.free)
         needs = [x for x in used if self.sources.get(x) != group]
         times = {speeds: seconds_for(instrs, speeds) for speeds in {self.speeds[d] for d in self.feasible[group]}}
         seconds = {device: times[self.speeds[device]] for device in self.feasible[group]}
-        return _Task(group, instrs, needs, [x for instr in instrs for x in instr.results + instr.defines], seconds)
+        return _Stretch(group, instrs, needs, [x for instr in instrs for x in instr.results + instr.defines], seconds)
 
     def nearest(self, group: int, device: str | None) -> str:
         """`device` if the group can have it, or else its default."""
@@ -147,14 +147,14 @@ class _Model:
     def simulate(self, assignment: Assignment) -> float:
         """The step's time. A group that has no device is given the one where it would finish first."""
         clocks: dict[str, float] = defaultdict(float)  # when each processor is next idle
-        promised: dict[str, float] = defaultdict(float)  # its work for tasks to come
+        promised: dict[str, float] = defaultdict(float)  # its work for stretches to come
         ready: dict[Item, float] = {}
         copies: set[tuple[Item, str]] = set()
 
-        def start(task: _Task, device: str) -> float:
+        def start(stretch: _Stretch, device: str) -> float:
             speeds = self.speeds[device]
             time, uploads = clocks[speeds.processor], 0.0
-            for item in task.needs:
+            for item in stretch.needs:
                 group = self.sources.get(item)  # a variable that has no device yet will go with its reader
                 source = None if group is None else assignment.get(group) or self.nearest(group, device)
                 if source != device and (item, device) not in copies:
@@ -162,24 +162,24 @@ class _Model:
                     uploads += speeds.copying(item)
             return time + uploads
 
-        def finish(task: _Task, device: str) -> float:
+        def finish(stretch: _Stretch, device: str) -> float:
             speeds = self.speeds[device]
-            fetching = sum(map(speeds.copying, self.fetched.get(task.group, ())))
-            return start(task, device) + promised[speeds.processor] + self.compute[task.group][device] + fetching
+            fetching = sum(map(speeds.copying, self.fetched.get(stretch.group, ())))
+            return start(stretch, device) + promised[speeds.processor] + self.compute[stretch.group][device] + fetching
 
         def assign(group: int, device: str) -> None:
             assignment[group] = device
             promised[self.speeds[device].processor] += self.compute[group][device]
 
-        for task in self.tasks:
-            if task.group not in assignment:
-                assign(task.group, min(self.feasible[task.group], key=functools.partial(finish, task)))
-            device = assignment[task.group]
+        for stretch in self.stretches:
+            if stretch.group not in assignment:
+                assign(stretch.group, min(self.feasible[stretch.group], key=functools.partial(finish, stretch)))
+            device = assignment[stretch.group]
             processor = self.speeds[device].processor
-            clocks[processor] = start(task, device) + task.seconds[device]
-            promised[processor] -= task.seconds[device]
-            ready.update(dict.fromkeys(task.makes, clocks[processor]))
-            for item in task.needs:
+            clocks[processor] = start(stretch, device) + stretch.seconds[device]
+            promised[processor] -= stretch.seconds[device]
+            ready.update(dict.fromkeys(stretch.makes, clocks[processor]))
+            for item in stretch.needs:
                 copies.add((item, device))
                 if (group := self.sources.get(item)) is not None and group not in assignment:
                     assign(group, self.nearest(group, device))
@@ -192,22 +192,23 @@ class _Model:
 
     def edges(self) -> Iterator[tuple[Item, int | None, int]]:
         """Each value that a group takes, with the group that has it (None for a feed) and the one that takes it."""
-        return iter(
-            dict.fromkeys((item, self.sources.get(item), task.group) for task in self.tasks for item in task.needs)
-        )
+        needs = ((item, stretch.group) for stretch in self.stretches for item in stretch.needs)
+        return iter(dict.fromkeys((item, self.sources.get(item), group) for item, group in needs))
 
     def moves(self, assignment: Assignment) -> list[Assignment]:
         """For each island of connected groups on one device, that island on a neighbour's device. Lightest first."""
-        sets = DisjointSets[int]()
+        if len({*assignment.values(), *(devices[0] for devices in self.feasible.values())}) == 1:
+            return []  # so a step that stays on its default device never waits for the import
+        import networkx as nx
+
         links = [(a, b) for _, a, b in self.edges() if a is not None]
-        for a, b in links:
-            if assignment[a] == assignment[b] and self.feasible[a] == self.feasible[b]:
-                sets.join(a, b)
-        islands: dict[int, list[int]] = defaultdict(list)
-        for group in assignment:
-            islands[sets.find(group)].append(group)
+        kinds = {group: (device, self.feasible[group]) for group, device in assignment.items()}
+        alike = nx.empty_graph(assignment)
+        alike.add_edges_from((a, b) for a, b in links if kinds[a] == kinds[b])
+        islands = {min(groups): sorted(groups) for groups in nx.connected_components(alike)}
+        island_of = {group: island for island, groups in islands.items() for group in groups}
         options = {(island, self.feasible[island][0]): None for island in islands}
-        options |= {(sets.find(a), assignment[b]): None for link in links for a, b in (link, link[::-1])}
+        options |= {(island_of[a], assignment[b]): None for link in links for a, b in (link, link[::-1])}
         found = [(n, device) for n, device in options if device != assignment[n] and device in self.feasible[n]]
         found.sort(key=lambda move: sum(self.compute[group][move[1]] for group in islands[move[0]]))
         return [dict.fromkeys(islands[n], device) for n, device in found[:MAX_MOVES]]
@@ -223,12 +224,12 @@ class _Model:
         for item, source, user in self.edges():
             charge(user, item, None if source is None else assignment[source])
         sent: dict[tuple[Item, str | None], None] = {(item, assignment[user]): None for item, _, user in self.edges()}
-        for item, device in sent | {(value, None): None for value in self.step.fetched}:
+        for item, device in sent | {(value, None): None for value in self.graph.fetched}:
             if item in self.sources:
                 charge(self.sources[item], item, device)
         members: dict[int, list[Instr]] = defaultdict(list)
-        for task in self.tasks:
-            members[task.group] += task.instrs
+        for stretch in self.stretches:
+            members[stretch.group] += stretch.instrs
         return [
             Decision(
                 tuple(instrs), assignment[n], {d: Cost(self.compute[n][d], transfers[n][d]) for d in self.feasible[n]}
@@ -237,24 +238,24 @@ class _Model:
         ]
 
 
-def _proposals(step: _Step, model: _Model) -> Iterator[Assignment]:
+def _proposals(graph: _Graph, model: _Model) -> Iterator[Assignment]:
     """Greedy choices for whole chains see that a transfer pays off later. Those for groups can split a chain."""
-    yield from map(model.preferring, step.speeds)
-    chains, by_chain = step.grouped(step.is_chain), Assignment()
-    _Model(step, chains).simulate(by_chain)
+    yield from map(model.preferring, graph.speeds)
+    chains, by_chain = graph.grouped(graph.is_chain), Assignment()
+    _Model(graph, chains).simulate(by_chain)
     yield {group: by_chain[chains[group]] for group in model.feasible}
     yield {}
 
 
 def place(module: Module, colocations: Sequence[Colocation], speeds: Mapping[str, Speeds], fetches: int) -> Placement:
     """The first `fetches` results of the module are wanted on the host."""
-    step = _Step(module, colocations, speeds, fetches)
-    model = _Model(step, step.grouped(step.would_fuse))
+    graph = _Graph(module, colocations, speeds, fetches)
+    model = _Model(graph, graph.grouped(graph.would_fuse))
     best = default = model.preferring(None)
     seconds = default_seconds = model.simulate(default)
     goal = default_seconds - max(MIN_GAIN * default_seconds, MIN_SAVED_SECONDS)
     if goal > 0:
-        for proposal in _proposals(step, model):
+        for proposal in _proposals(graph, model):
             if (time := model.simulate(proposal)) < seconds:
                 best, seconds = proposal, time
         for move in model.moves(best):

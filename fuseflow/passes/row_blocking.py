@@ -1,6 +1,6 @@
-"""Chains tasks that can run one after another on a block of rows, so that what passes between them stays in cache.
+"""Chains stages that can run one after another on a block of rows, so that what passes between them stays in cache.
 
-Each task gets the earliest level that its inputs allow. It shares the level of those that made them, and their chain,
+Each stage gets the earliest level that its inputs allow. It shares the level of those that made them, and their chain,
 if each of its rows needs only what the same row of theirs wrote. The parts of a sum over a symbolic number of rows join
 too, though each spans several rows and the last few are left over.
 """
@@ -17,11 +17,11 @@ from fuseflow.ir import Dim, Expr, Instr, Kind, Symbol, Value, dims
 from fuseflow.ir.plan import bytes_of
 from fuseflow.ir.stages import Guard, LoopNest, Product, Stage, estimate, extent, rows_of
 from fuseflow.ir.target import Target
-from fuseflow.passes.ownership import Control, Step
-from fuseflow.passes.tasks import Task
+from fuseflow.passes.bound_stages import BoundStage
+from fuseflow.passes.ownership import Control, ScheduleItem
 
-MAX_REORDERED_TASKS = 512
-MAX_REORDERED_BYTES = 2**26  # written by tasks that may all run before any of their users
+MAX_REORDERED_STAGES = 512
+MAX_REORDERED_BYTES = 2**26  # written by stages that may all run before any of their users
 MIN_CHAIN_ROWS = 8
 MAX_GPU_ROW_WORK = 2**15  # what one group of threads does in less time than another kernel takes to start
 MIN_BLOCK_WORK = 400_000  # operations on elements; with fewer, handing a block to a thread costs more than it saves
@@ -32,10 +32,10 @@ ROW_GRAIN = 64
 
 @dataclass(eq=False)
 class Chain:
-    tasks: list[Task]
+    members: list[BoundStage]
     rows: Dim
     level: int
-    spans: dict[Task, Dim] = field(default_factory=dict)  # for the tasks whose rows each take several of the chain's
+    spans: dict[BoundStage, Dim] = field(default_factory=dict)  # for those whose rows each take several of the chain's
 
 
 def _common_factor(a: Dim, b: Dim) -> Dim:
@@ -56,12 +56,12 @@ def _where_guarded(guard: Guard, axes: Iterable[Symbol]) -> dict[Symbol, Dim]:
     return values
 
 
-def _touches_only(task: Task, value: Value, part_size: Dim, part: Dim) -> bool:
-    """Whether the task keeps to one part of a value, whose number may depend on the task's row."""
-    stage = task.stage
+def _touches_only(bound: BoundStage, value: Value, part_size: Dim, part: Dim) -> bool:
+    """Whether the stage keeps to one part of a value, whose number may depend on the stage's row."""
+    stage = bound.stage
     single: dict[Symbol, Dim] = {axis: 0 for axis in stage.row_axes if extent(axis) == 1}
     for buffer, offset, guard in stage.accesses():
-        if task.buffers[buffer] is value:
+        if bound.buffers[buffer] is value:
             inside = _where_guarded(guard, stage.own_symbols) | single
             if dims.substitute(offset, inside) // part_size != dims.substitute(part, inside):
                 return False
@@ -74,30 +74,30 @@ def _own_part(stage: Stage, parts: Dim) -> Dim:
     return flat // (rows_of(stage) // parts)
 
 
-def _is_local(task: Task, value: Value, rows: Dim) -> bool:
-    """Whether, with the task and the value both cut into `rows` parts, each part of one touches only its own."""
-    return value.size % rows == 0 and _touches_only(task, value, value.size // rows, _own_part(task.stage, rows))
+def _is_local(bound: BoundStage, value: Value, rows: Dim) -> bool:
+    """Whether, with the stage and the value both cut into `rows` parts, each part of one touches only its own."""
+    return value.size % rows == 0 and _touches_only(bound, value, value.size // rows, _own_part(bound.stage, rows))
 
 
-def _spanned_rows(task: Task, inputs: Mapping[Value, Task]) -> tuple[Dim, Dim] | None:
-    """(rows, span), if the task works on whole spans of the rows of its inputs, or on the rows that are left over."""
-    sizes = (extent(axis) for axis in task.stage.own_symbols if axis.limit is not None)
+def _spanned_rows(bound: BoundStage, inputs: Mapping[Value, BoundStage]) -> tuple[Dim, Dim] | None:
+    """(rows, span), if the stage works on whole spans of the rows of its inputs, or on the rows that are left over."""
+    sizes = (extent(axis) for axis in bound.stage.own_symbols if axis.limit is not None)
     for cut in (atom for size in sizes for atom in dims.compounds_of(size) if atom.op in ("//", "%")):
         rows, length = cut.left, cut.right
-        if task.overwrites or isinstance(length, Expr) or dims.bounds(rows)[0] < 1:
+        if bound.overwrites or isinstance(length, Expr) or dims.bounds(rows)[0] < 1:
             continue
         if not all(rows_of(w.stage) % rows == 0 and _is_local(w, value, rows) for value, w in inputs.items()):
             continue
-        if cut.op == "//" and rows_of(task.stage) % cut.dim != 0:
+        if cut.op == "//" and rows_of(bound.stage) % cut.dim != 0:
             continue
-        part, span = (_own_part(task.stage, cut.dim), length) if cut.op == "//" else (rows // length, rows)
-        if all(_touches_only(task, value, value.size // rows * length, part) for value in inputs):
+        part, span = (_own_part(bound.stage, cut.dim), length) if cut.op == "//" else (rows // length, rows)
+        if all(_touches_only(bound, value, value.size // rows * length, part) for value in inputs):
             return rows, span
     return None
 
 
-def _shared_rows(writer: Task, value: Value, user: Task, rows: Dim) -> Dim:
-    """The most rows, of those that divide `rows`, by which a value can pass from one task to another."""
+def _shared_rows(writer: BoundStage, value: Value, user: BoundStage, rows: Dim) -> Dim:
+    """The most rows, of those that divide `rows`, by which a value can pass from one stage to another."""
     seen_as = [value, *(new for new, old in user.overwrites.items() if old is value)]
     sizes = [value.shape, [extent(axis) for axis in user.stage.row_axes]]
     leading = {_common_factor(rows, dims.product(shape[:i])) for shape in sizes for i in range(1, len(shape) + 1)}
@@ -109,13 +109,13 @@ def _shared_rows(writer: Task, value: Value, user: Task, rows: Dim) -> Dim:
     return 1
 
 
-def _pays(tasks: list[Task], rows: int, target: Target) -> bool:
+def _pays(members: list[BoundStage], rows: int, target: Target) -> bool:
     """Whether a chain of so many rows keeps enough of the device busy."""
     if not target.is_gpu:
         return rows >= max(MIN_CHAIN_ROWS, target.threads)
-    if not all(isinstance(task.stage, LoopNest) for task in tasks):
+    if not all(isinstance(bound.stage, LoopNest) for bound in members):
         return False
-    return rows >= target.threads or all(estimate(task.stage.work) <= MAX_GPU_ROW_WORK * rows for task in tasks)
+    return rows >= target.threads or all(estimate(bound.stage.work) <= MAX_GPU_ROW_WORK * rows for bound in members)
 
 
 def _why_apart(rows: Dim, target: Target) -> str:
@@ -126,17 +126,17 @@ def _why_apart(rows: Dim, target: Target) -> str:
     return "they have too few rows in common to share among the threads"
 
 
-def _joined(task: Task, inputs: Mapping[Value, Task], chains: list[Chain], target: Target) -> Chain | str:
-    """One chain of the task and of those that wrote its inputs, in no order; or the reason why there is none."""
+def _joined(bound: BoundStage, inputs: Mapping[Value, BoundStage], chains: list[Chain], target: Target) -> Chain | str:
+    """One chain of the stage and of those that wrote its inputs, in no order; or the reason why there is none."""
     spans = {member: span for chain in chains for member, span in chain.spans.items()}
     if not spans.keys().isdisjoint(inputs.values()):
         return "it reads the parts of a sum, which are whole only after the last block of rows"
-    rows = functools.reduce(_common_factor, (chain.rows for chain in chains), rows_of(task.stage))
+    rows = functools.reduce(_common_factor, (chain.rows for chain in chains), rows_of(bound.stage))
     for value, writer in inputs.items():
-        rows = _shared_rows(writer, value, task, rows)
-    if rows == 1 and not target.is_gpu and (spanned := _spanned_rows(task, inputs)):
-        rows, spans[task] = spanned
-    members = [*(member for chain in chains for member in chain.tasks), task]
+        rows = _shared_rows(writer, value, bound, rows)
+    if rows == 1 and not target.is_gpu and (spanned := _spanned_rows(bound, inputs)):
+        rows, spans[bound] = spanned
+    members = [*(member for chain in chains for member in chain.members), bound]
     if not all(chain.rows == rows if chain.spans else chain.rows % rows == 0 for chain in chains):
         return _why_apart(1, target)
     if not _pays(members, estimate(rows), target):
@@ -144,42 +144,42 @@ def _joined(task: Task, inputs: Mapping[Value, Task], chains: list[Chain], targe
     return Chain(members, rows, chains[0].level, spans)
 
 
-def _chained(tasks: list[Task], target: Target) -> list[Chain]:
-    chains: dict[Task, Chain] = {}
-    writers: dict[Value, Task] = {}
-    readers: dict[Value, list[Task]] = defaultdict(list)
-    order = {task: i for i, task in enumerate(tasks)}
-    for task in tasks:
-        inputs = {value: writers[value] for value in (*task.reads, *task.overwrites.values()) if value in writers}
-        floor = max((chains[r].level + 1 for old in task.overwrites.values() for r in readers[old]), default=0)
+def _chained(members: list[BoundStage], target: Target) -> list[Chain]:
+    chains: dict[BoundStage, Chain] = {}
+    writers: dict[Value, BoundStage] = {}
+    readers: dict[Value, list[BoundStage]] = defaultdict(list)
+    order = {bound: i for i, bound in enumerate(members)}
+    for bound in members:
+        inputs = {value: writers[value] for value in (*bound.reads, *bound.overwrites.values()) if value in writers}
+        floor = max((chains[r].level + 1 for old in bound.overwrites.values() for r in readers[old]), default=0)
         level = max((chains[writer].level for writer in inputs.values()), default=-1)
         chain: Chain | str = "it writes over a value that other kernels must read first" if inputs else ""
         if latest := {value: writer for value, writer in inputs.items() if chains[writer].level == level >= floor}:
-            chain = _joined(task, latest, list(dict.fromkeys(map(chains.__getitem__, latest.values()))), target)
+            chain = _joined(bound, latest, list(dict.fromkeys(map(chains.__getitem__, latest.values()))), target)
         if isinstance(chain, str):
-            task.apart, chain = chain, Chain([task], rows_of(task.stage), max(floor, level + 1))
-        chain.tasks.sort(key=order.__getitem__)
-        chains.update(dict.fromkeys(chain.tasks, chain))
-        writers.update(dict.fromkeys(task.writes, task))
-        for value in task.reads:
-            readers[value].append(task)
-    return sorted(set(chains.values()), key=lambda chain: (chain.level, order[chain.tasks[-1]]))
+            bound.apart, chain = chain, Chain([bound], rows_of(bound.stage), max(floor, level + 1))
+        chain.members.sort(key=order.__getitem__)
+        chains.update(dict.fromkeys(chain.members, chain))
+        writers.update(dict.fromkeys(bound.writes, bound))
+        for value in bound.reads:
+            readers[value].append(bound)
+    return sorted(set(chains.values()), key=lambda chain: (chain.level, order[chain.members[-1]]))
 
 
-def chain_tasks(steps: Iterable[Step], target: Target) -> Iterator[Chain | Control | Instr]:
-    """The steps, with the tasks in chains. No task moves past an effect, a binding or control flow."""
-    waiting: list[Task] = []
+def chain_stages(items: Iterable[ScheduleItem], target: Target) -> Iterator[Chain | Control | Instr]:
+    """The items, with the stages in chains. No stage moves past an effect, a binding or control flow."""
+    waiting: list[BoundStage] = []
     written = 0
-    for step in steps:
-        is_barrier = isinstance(step, Control) or (isinstance(step, Instr) and step.kind is not Kind.SOURCE)
-        if is_barrier or len(waiting) >= MAX_REORDERED_TASKS or written > MAX_REORDERED_BYTES:
+    for item in items:
+        is_barrier = isinstance(item, Control) or (isinstance(item, Instr) and item.kind is not Kind.SOURCE)
+        if is_barrier or len(waiting) >= MAX_REORDERED_STAGES or written > MAX_REORDERED_BYTES:
             yield from _chained(waiting, target)
             waiting, written = [], 0
-        if isinstance(step, Task):
-            waiting.append(step)
-            written += sum(estimate(bytes_of(value)) for value in step.writes if value not in step.overwrites)
+        if isinstance(item, BoundStage):
+            waiting.append(item)
+            written += sum(estimate(bytes_of(value)) for value in item.writes if value not in item.overwrites)
         else:
-            yield step
+            yield item
     yield from _chained(waiting, target)
 
 
@@ -188,10 +188,10 @@ def block_size(chain: Chain, row_bytes: Dim, target: Target) -> Dim:
     rows, threads = chain.rows, target.threads
     most: Dim = dims.maximum(1, target.cache_bytes // dims.maximum(row_bytes, 1))
     work: Dim = 0
-    for task in chain.tasks:
-        work += task.stage.work // rows
-        if isinstance(task.stage, Product) and task.stage.panels is None:
-            most = dims.maximum(most, dims.ceil_div(MIN_PRODUCT_ROWS, dims.maximum(rows_of(task.stage) // rows, 1)))
+    for bound in chain.members:
+        work += bound.stage.work // rows
+        if isinstance(bound.stage, Product) and bound.stage.panels is None:
+            most = dims.maximum(most, dims.ceil_div(MIN_PRODUCT_ROWS, dims.maximum(rows_of(bound.stage) // rows, 1)))
     blocks = dims.maximum(1, dims.ceil_div(rows, most * threads) * threads)
     # However little is computed, writing a byte takes as long as an operation.
     worthwhile = dims.maximum(1, rows * dims.maximum(work, row_bytes) // MIN_BLOCK_WORK)

@@ -72,15 +72,17 @@ class _Open:
 
 def cut_into_segments(nodes: Sequence[Node]) -> list[list[Node]]:
     """Groups of nodes of one device. A group follows only those that were complete before it began to need them."""
+    import networkx as nx
+
+    order = nx.empty_graph(nodes, nx.DiGraph)
+    order.add_edges_from((before, node) for node in nodes for before in node.follows if before is not node)
+    blocking = set[Node]().union(*nx.bfs_layers(order, [node for node in nodes if node.calls_host]))
+    awaited = {before for before, node in order.edges if before.device != node.device}
     costs = {node: sum(map(_cost, Region((), node.instrs, ()).walk())) for node in nodes}
     starts: dict[Node, int] = {}
-    blocking: set[Node] = set()  # those that call the host, or follow one that does
     for node in nodes:
-        if node.calls_host or not blocking.isdisjoint(node.follows):
-            blocking.add(node)
-        ends = (starts[x] + costs[x] + HOP * (x.device != node.device) for x in node.follows if x is not node)
+        ends = (starts[x] + costs[x] + HOP * (x.device != node.device) for x in order.predecessors(node))
         starts[node] = max(ends, default=0)
-    awaited = {before for node in nodes for before in node.follows if before.device != node.device}
     growing: dict[str, _Open] = {}
     segments: dict[Node, _Open] = {}
     complete: list[_Open] = []

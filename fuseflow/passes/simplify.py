@@ -32,7 +32,7 @@ def _number(b: Rewriter, x: Value) -> Any:
     return array.item() if array is not None and array.size == 1 and array.dtype != object else None
 
 
-def _spread(b: Rewriter, x: Value, like: Value) -> Value:
+def _broadcast_like(b: Rewriter, x: Value, like: Value) -> Value:
     return x if x.shape == like.shape else b.emit("broadcast", [x], x.dtype, like.shape)
 
 
@@ -48,9 +48,9 @@ def _empty(b: Rewriter, instr: Instr) -> Value | None:
     if instr.op == "concat":
         return b.concat(operands, instr.attrs["axis"])
     if instr.op == "pad":
-        return _spread(b, operands[1], result)
+        return _broadcast_like(b, operands[1], result)
     if instr.op == "reduce":
-        return _spread(b, b.constant(identity_of(instr.attrs["combine"], result.dtype)), result)
+        return _broadcast_like(b, b.constant(identity_of(instr.attrs["combine"], result.dtype)), result)
     return b.zeros(result.shape, result.dtype)
 
 
@@ -69,13 +69,13 @@ def _elementwise(b: Rewriter, instr: Instr) -> Value | None:
     if op in ("assign", "copy"):
         return None
     if op == "select" and (number := _number(b, operands[0])) is not None:
-        return _spread(b, operands[1 if number else 2], result)
+        return _broadcast_like(b, operands[1 if number else 2], result)
     if op in ("neg", "not") and (inner := b.made_by(operands[0], op)):
         return inner.operands[0]
     if len(operands) == 2:
         for position in (0, 1):
             if _neutral(op, _number(b, operands[position]), position, result.dtype.kind == "f"):
-                return _spread(b, operands[1 - position], result)
+                return _broadcast_like(b, operands[1 - position], result)
         number = _number(b, operands[1])
         if (
             op == "div"
@@ -83,7 +83,7 @@ def _elementwise(b: Rewriter, instr: Instr) -> Value | None:
             and math.frexp(abs(number))[0] == 0.5
             and 2**-14 <= abs(number) <= 2**14
         ):
-            return _spread(b, operands[0] * (1 / number), result)
+            return _broadcast_like(b, operands[0] * (1 / number), result)
     # Work on what is broadcast, before it is.
     sources = [b.made_by(x, "broadcast") if x.rank else None for x in operands]
     if not any(sources):
@@ -93,7 +93,7 @@ def _elementwise(b: Rewriter, instr: Instr) -> Value | None:
     inner_values = [s.operands[0] if s and x.rank else x for s, x in zip(sources, narrow)]
     shapes = {x.shape for x in inner_values if x.rank}
     if len(shapes) <= 1:
-        return _spread(b, b.emit(op, inner_values, result.dtype, shapes.pop() if shapes else ()), result)
+        return _broadcast_like(b, b.emit(op, inner_values, result.dtype, shapes.pop() if shapes else ()), result)
     return None if tuple(narrow) == operands else b.emit(op, narrow, result.dtype, result.shape)
 
 
@@ -102,12 +102,12 @@ def _view(b: Rewriter, instr: Instr) -> Value | None:
     if instr.op in ("reshape", "broadcast") and x.shape == result.shape:
         return x
     if b.made_by(x, "broadcast") and (scalar := _repeated(b, x)) is not None:
-        return _spread(b, scalar, result)
+        return _broadcast_like(b, scalar, result)
     inner = b.made_by(x, instr.op)
     if inner and instr.op == "reshape":
         return b.reshape(inner.operands[0], result.shape)
     if inner and instr.op == "broadcast":
-        return _spread(b, inner.operands[0], result)
+        return _broadcast_like(b, inner.operands[0], result)
     if inner and instr.op == "transpose":
         return b.transpose(inner.operands[0], [inner.attrs["perm"][axis] for axis in instr.attrs["perm"]])
     if instr.op == "transpose" and (moved := [a for a in instr.attrs["perm"] if x.shape[a] != 1]) == sorted(moved):

@@ -1,4 +1,4 @@
-"""Tasks: stages together with the values that are their buffers."""
+"""Bound stages: stages together with the values that are their buffers."""
 
 from __future__ import annotations
 
@@ -17,13 +17,13 @@ MAX_ROWS_BY_PANEL = 12  # a product with no more rows is shared out by its colum
 
 
 @dataclass(eq=False)
-class Task:
+class BoundStage:
     stage: Stage
     reads: tuple[Value, ...]  # the stage's first buffers
     writes: tuple[Value, ...]  # the others
     origin: Origin | None
     overwrites: dict[Value, Value] = field(default_factory=dict)  # for a written value, the one whose buffer it takes
-    apart: str = ""  # why it joined no chain of the tasks that it reads from, for reports
+    apart: str = ""  # why it joined no chain of the stages that it reads from, for reports
 
     @property
     def buffers(self) -> tuple[Value, ...]:
@@ -38,21 +38,22 @@ class Task:
         return len({offset for buffer, offset, _ in self.stage.accesses() if self.buffers[buffer] in (old, new)}) == 1
 
 
-def _product(instr: Instr, source_of: Callable[[Value], Value], target: Target) -> Task:
+def _product(instr: Instr, source_of: Callable[[Value], Value], target: Target) -> BoundStage:
     region = instr.regions[0]
     stage, *operands = product_of(region.instrs[-1], {view.result: view for view in region.instrs}, target)
     rows, panels = extent(stage.batch) * extent(stage.row), dims.ceil_div(extent(stage.column), stage.panel)
     if not isinstance(rows, Expr) and rows <= MAX_ROWS_BY_PANEL and panels != 1 and not target.is_gpu:
         stage = replace(stage, panels=Symbol("p", 0, panels))
     reads = tuple(source_of(instr.operands[region.params.index(operand)]) for operand in operands)
-    return Task(stage, reads, instr.results, instr.origin)
+    return BoundStage(stage, reads, instr.results, instr.origin)
 
 
-def task_of(instr: Instr, source_of: Callable[[Value], Value], target: Target) -> Task:
-    """The task for a `fused` or `argsort` instruction. `source_of` gives the value whose buffer another shares."""
+def bound_stage_of(instr: Instr, source_of: Callable[[Value], Value], target: Target) -> BoundStage:
+    """The stage of a `fused` or `argsort` instruction. `source_of` gives the value whose buffer another shares."""
     if instr.op == "argsort":
         (keys,), row = instr.operands, Symbol("i", 0, dims.product(instr.result.shape[:-1]))
-        return Task(Sort(row, keys.shape[-1], instr.result.shape[-1]), (source_of(keys),), instr.results, instr.origin)
+        sort = Sort(row, keys.shape[-1], instr.result.shape[-1])
+        return BoundStage(sort, (source_of(keys),), instr.results, instr.origin)
     if instr.regions[0].instrs[-1].kind is Kind.CONTRACTION:
         return _product(instr, source_of, target)
     nest, given = loop_nest_of(instr.regions[0]), [*map(source_of, instr.operands), *instr.results]
@@ -61,7 +62,8 @@ def task_of(instr: Instr, source_of: Callable[[Value], Value], target: Target) -
     nodes = tuple(node._replace(data=number[given[node.data]]) if node.op == "load" else node for node in nest.nodes)
     stores = tuple(store._replace(buffer=number[given[store.buffer]]) for store in nest.stores)
     values, count = tuple(number), len(number) - len(instr.results)
-    return Task(normalise_axes(replace(nest, nodes=nodes, stores=stores)), values[:count], values[count:], instr.origin)
+    nest = normalise_axes(replace(nest, nodes=nodes, stores=stores))
+    return BoundStage(nest, values[:count], values[count:], instr.origin)
 
 
 def updated_operands(instr: Instr) -> dict[Value, Value]:
@@ -73,8 +75,8 @@ def updated_operands(instr: Instr) -> dict[Value, Value]:
     return {outer[inner.result]: outer[inner.operands[0]] for inner in region.instrs if inner.kind is Kind.UPDATE}
 
 
-def copy_task(source: Value, copy: Value, origin: Origin | None) -> Task:
-    return Task(copying(copy.size, held_as(copy.dtype)), (source,), (copy,), origin)
+def bound_copy(source: Value, copy: Value, origin: Origin | None) -> BoundStage:
+    return BoundStage(copying(copy.size, held_as(copy.dtype)), (source,), (copy,), origin)
 
 
 def rebased(stage: Stage) -> tuple[Stage, dict[int, Dim]]:
