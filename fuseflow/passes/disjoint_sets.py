@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from typing import Generic, TypeVar
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T", bound=Hashable)
 
@@ -21,5 +21,14 @@ class DisjointSets(Generic[T]):
             parents[member] = member = parents[parent]
         return member
 
-    def join(self, a: T, b: T) -> None:
-        self.parents[self.find(a)] = self.find(b)
+    def join(self, member: T, others: Iterable[T]) -> None:
+        root = self.find(member)
+        for other in others:
+            self.parents[self.find(other)] = root
+
+    def sets(self, order: Callable[[T], Any]) -> list[list[T]]:
+        """Those of the members that it has met, each in this order, and in that of their first members."""
+        found: dict[T, list[T]] = {}
+        for member in sorted(self.parents, key=order):
+            found.setdefault(self.find(member), []).append(member)
+        return list(found.values())

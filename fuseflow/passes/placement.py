@@ -104,7 +104,7 @@ class _Graph:
         for producer, (consumer, *others) in self.consumers.items():
             alike = self.colocations[producer].devices == self.colocations[consumer].devices
             if not others and alike and belong_together(producer, consumer):
-                sets.join(producer, consumer)
+                sets.join(consumer, [producer])
         return [*map(sets.find, range(len(self.colocations)))]
 
 

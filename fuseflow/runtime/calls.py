@@ -51,10 +51,10 @@ def _executable(step: LoweredStep, store: VariableStore, devices: Devices) -> tu
     if is_whole:
         return devices.probe.compile(step, lambda step: compile_step(step, devices)), True
 
-    def spread(step: LoweredStep) -> Executable:
-        return store.spread(constraints.partition_step(step, placement, default), devices)
+    def partitioned(step: LoweredStep) -> Executable:
+        return store.partitioned(constraints.partition_step(step, placement, default), devices)
 
-    return devices.probe.compile(step, spread), False
+    return devices.probe.compile(step, partitioned), False
 
 
 class Step:

@@ -84,7 +84,7 @@ class VariableStore:
             turns.layout += not is_alike
             turns.replacements += 1
 
-    def spread(self, step: PartitionedStep, devices: Devices) -> Executable:
+    def partitioned(self, step: PartitionedStep, devices: Devices) -> Executable:
         """What runs a partitioned step on these variables."""
         from fuseflow.runtime.devices.partitions import OnLocalDevices
 

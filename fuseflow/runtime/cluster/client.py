@@ -117,7 +117,7 @@ class ClusterStore(VariableStore):
         self.placed: set[Operation] = set()  # the resources and hidden variables that their tasks have
         self._journals: weakref.WeakKeyDictionary[Journal, int] = weakref.WeakKeyDictionary()
 
-    def spread(self, step: PartitionedStep, devices: Devices) -> Executable:
+    def partitioned(self, step: PartitionedStep, devices: Devices) -> Executable:
         return OnTasks(step, self)
 
     def journal_number(self, journal: Journal, tasks: Iterable[str]) -> int:

@@ -13,6 +13,7 @@ from fuseflow.frontend.lowering.kept_writes import keeping_writes
 from fuseflow.frontend.lowering.lowering import LoweredStep, origin_of, variable_behind
 from fuseflow.ir import Instr, Region, Value
 from fuseflow.ir.faults import op_error
+from fuseflow.passes.disjoint_sets import DisjointSets
 from fuseflow.passes.partitioning import Colocation, Partitioning, Segment, Unit, Variable, partition
 from fuseflow.runtime.devices.devices import Devices, task_of
 from fuseflow.runtime.open_steps import opened
@@ -40,29 +41,6 @@ def _ops_behind(instrs: Iterable[Instr]) -> list[Operation]:
 
 def _is_resource(op: Operation) -> bool:
     return not op.inputs and [y.dtype for y in op.outputs] == [dtypes.resource]
-
-
-class _Groups:
-    """Disjoint sets of ops."""
-
-    def __init__(self) -> None:
-        self.parents: dict[Operation, Operation] = {}
-
-    def find(self, op: Operation) -> Operation:
-        parents = self.parents
-        while parents.setdefault(op, op) is not op:
-            parents[op] = op = parents[parents[op]]
-        return op
-
-    def join(self, op: Operation, others: Iterable[Operation]) -> None:
-        for other in (op, *others):
-            self.parents[self.find(other)] = self.find(op)
-
-    def members(self) -> list[list[Operation]]:
-        found = defaultdict(list)
-        for op in sorted(self.parents, key=lambda op: op.index):
-            found[self.find(op)].append(op)
-        return list(found.values())
 
 
 def _feasible(ops: Sequence[Operation], state: Sequence[Operation], devices: Devices) -> tuple[str, ...]:
@@ -100,7 +78,7 @@ def _colocations(step: LoweredStep, devices: Devices) -> tuple[list[list[Operati
     params = {source: value for source, value in step.inputs.params.items() if isinstance(source, Operation)}
     owners = {value: owner for owner, values in step.versions.items() for value in values}
     readable = owners | {value: owner for owner, value in params.items()}
-    groups, hidden = _Groups(), step.inputs.hidden
+    groups, hidden = DisjointSets[Operation](), step.inputs.hidden
     for op in (*params, *step.versions):
         groups.join(op, op.colocated_with)
     for op, instrs in (spans := _spans(step)):
@@ -118,7 +96,7 @@ def _colocations(step: LoweredStep, devices: Devices) -> tuple[list[list[Operati
     held: defaultdict[Operation, list[Instr]] = defaultdict(list)
     for op, instrs in spans:
         held[op] += instrs
-    members, colocations = groups.members(), []
+    members, colocations = groups.sets(lambda op: op.index), []
     for ops in members:
         instrs = tuple(instr for op in ops for instr in held[op])
         state = [op for op in ops if op in hidden or op.type == "VariableV2" or _is_resource(op)]

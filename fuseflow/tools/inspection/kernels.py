@@ -12,9 +12,9 @@ from fuseflow.ir import plan as p
 from fuseflow.ir.stages import LoopNest, Product, Sort, estimate
 from fuseflow.ir.target import Target
 from fuseflow.ir.text import DTYPE_NAMES
+from fuseflow.passes.bound_stages import updated_operands
 from fuseflow.passes.fusion import IN_MEMORY
 from fuseflow.passes.memory import plan_memory
-from fuseflow.passes.tasks import updated_operands
 from fuseflow.tools.display.wording import printable
 from fuseflow.tools.inspection.pass_lists import History
 from fuseflow.tools.inspection.sources import WRAPPER, op_label, source_lines
