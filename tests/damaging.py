@@ -8,7 +8,8 @@ import numpy as np
 from graph_defs import graph_def
 
 import fuseflow as tf
-from fuseflow.frontend.graphdef.signatures import REQUIRED, signatures
+from fuseflow.frontend.graph.registry import signatures
+from fuseflow.frontend.graph.signatures import REQUIRED
 
 HUGE = 2**31 - 1
 NUMBERS = [0, 1, 2, 3, 5, 64, 65, -1, -2, HUGE, -(2**31), 2**40, 2**63 - 1, -(2**63)]

@@ -19,7 +19,7 @@ from fuseflow.formats.bundle_reader import BundleReader
 from fuseflow.formats.bundle_writer import write_bundle
 from fuseflow.formats.graph_files import StreamedGraphDef, read_graph_file
 from fuseflow.formats.slices import TensorSlice
-from fuseflow.frontend.graphdef.signatures import signatures
+from fuseflow.frontend.graph.registry import signatures
 from fuseflow.ir import ParseError, VerifyError, format_module, parse_module, verify
 
 PROGRAMS = [graph_programs.recurrent, graph_programs.arrays, graph_programs.resource_variables, graph_programs.growing]

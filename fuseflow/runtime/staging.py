@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol
 
 from fuseflow.frontend.graph.tensor import Operation, Tensor
-from fuseflow.frontend.lowering.blocking import SOURCES, handles_of
+from fuseflow.frontend.lowering.blocking import handles_of
 from fuseflow.frontend.lowering.pruning import Needed, Target, prune
 from fuseflow.runtime.devices.devices import Devices
 
@@ -40,7 +40,7 @@ def _is_addressing(op: Operation) -> bool:
 
 def _leading_sources(fetches: Sequence[Target], fed: set[Tensor], needed: Needed) -> list[Operation]:
     """The ops that take input and wait for nothing. None, if another op of the run might be what they wait for."""
-    sources = [op for op in needed.ops if op.type in SOURCES]
+    sources = [op for op in needed.ops if op.definition.is_source]
     if not sources:
         return []
     awaited = {*fetches, *(x for op in needed.ops for x in needed.before(op))}

@@ -26,12 +26,12 @@ from fuseflow.frontend.data.structure import (
 )
 from fuseflow.frontend.graph.building import make_op, make_operation
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import Blocking
 from fuseflow.frontend.graph.scopes import control_dependencies, init_scope, name_scope
 from fuseflow.frontend.graph.shape_rules import always, scalar
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.handles import call_on, handle_of, resource_op, stateful_op
-from fuseflow.frontend.lowering.blocking import SOURCES, UNBLOCKING, UNSPLIT
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.pruning import prune
 from fuseflow.frontend.lowering.resources import holding
@@ -40,10 +40,6 @@ from fuseflow.ir import Value
 
 if TYPE_CHECKING:
     from fuseflow.frontend.data.dataset import Dataset
-
-SOURCES.add("IteratorGetNext")
-UNSPLIT.add("IteratorGetNext")
-UNBLOCKING.add("MakeIterator")
 
 
 class Structured:
@@ -209,7 +205,9 @@ class Place:
         return split_up(element)
 
 
-@resource_op("IteratorV2")
+@resource_op(
+    "IteratorV2", signature="-> resource; shared_name:str container:str output_types:types output_shapes:shapes"
+)
 def lower_iterator(b: Lowering) -> Value:
     resources, initializer = b.inputs.resources, b.op.attrs.get("_initializer")
     return handle_of(b, lambda: Place(initializer and (lambda: resources.make_step([initializer], [])([]))))
@@ -234,7 +232,7 @@ def lower_dataset(b: Lowering, *needs: Value) -> Any:
     return _Source(b.op.attrs["dataset"], needs)
 
 
-@stateful_op("MakeIterator")
+@stateful_op("MakeIterator", signature="variant resource ->", blocking=Blocking.ENDS_WAITS)
 def lower_make_iterator(b: Lowering, source: _Source, handle: Value) -> Any:
     resources, dataset = b.inputs.resources, source.dataset
     is_read_next = any(b.op in user.control_inputs for user in b.op.inputs[1].consumers())
@@ -249,14 +247,23 @@ def lower_make_iterator(b: Lowering, source: _Source, handle: Value) -> Any:
     return call_on(b, Place, start, handle, *source.needs)
 
 
-@stateful_op("IteratorGetNext", lambda op: list(op.attrs["output_shapes"]), lambda op: list(op.attrs["output_types"]))
+@stateful_op(
+    "IteratorGetNext",
+    lambda op: list(op.attrs["output_shapes"]),
+    lambda op: list(op.attrs["output_types"]),
+    signature="resource -> *output_types; output_types:types output_shapes:shapes",
+    blocking=Blocking.WAITS_WHOLE,
+    is_source=True,
+)
 def lower_get_next(b: Lowering, handle: Value) -> Any:
     resources = b.inputs.resources
     has_started_it = any(op.type == "MakeIterator" and op.inputs[1] is b.op.inputs[0] for op in b.op.control_inputs)
     return call_on(b, Place, lambda place: for_session(resources.at_hand(), place.get_next, has_started_it), handle)
 
 
-@stateful_op("IteratorToStringHandle", scalar, always(dtypes.string))
-@resource_op("IteratorFromStringHandleV2")
+@stateful_op("IteratorToStringHandle", scalar, always(dtypes.string), signature="resource -> string")
+@resource_op(
+    "IteratorFromStringHandleV2", signature="string -> resource; output_types:types=[] output_shapes:shapes=[]"
+)
 def lower_handle_conversion(b: Lowering, handle: Value) -> Value:
     return handle

@@ -11,12 +11,14 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from fuseflow.exports import export
 
 if TYPE_CHECKING:
     from fuseflow.dtypes import DType
+    from fuseflow.frontend.graph.signatures import Signature
     from fuseflow.frontend.graph.tensor import Operation
 
 
@@ -24,9 +26,17 @@ F = TypeVar("F", bound=Callable[..., Any])
 Rule = Callable[["Operation"], Any]
 
 
+class Blocking(Enum):
+    """An op's part in waiting for other ops, by which lowering/blocking.py orders a step."""
+
+    WAITS = "may wait for another op: it asks first, and waits for the answer later"
+    WAITS_WHOLE = "may wait too, but like a cond or a loop cannot ask first and wait later"
+    ENDS_WAITS = "never waits, but may end a wait"
+
+
 @dataclass(frozen=True)
 class OpDef:
-    """Everything about an op type but its gradient."""
+    """How the ops of a type are checked and run."""
 
     type: str
     lower: Callable[..., Any]  # lower(b, *input_values, **attrs) gives a Value, a list of them, or None
@@ -36,10 +46,12 @@ class OpDef:
     refs: tuple[int, ...]  # inputs that reach `lower` as references to variables instead of being read
     value: Rule | None  # the output's value, where it is known before any run: see static_values.py
     attr_names: tuple[str, ...]  # the attrs that `lower` takes
-    is_foreign: bool = False  # an op of TensorFlow's that a graph only holds: see exchange/unsupported.py
+    is_foreign: bool = False  # an op of TensorFlow's that a graph only holds: see graphdef/unsupported.py
     reason: str | None = None  # why a foreign op cannot run, if not for its type
     is_users: bool = False  # its kernel is in the user's program: see user_ops.py
     more_outputs: Callable[[Operation, int], None] | None = None  # gives that many to an op whose count is not known
+    blocking: Blocking | None = None
+    is_source: bool = False  # it takes input from a queue or an iterator
 
 
 @dataclass(frozen=True)
@@ -53,6 +65,7 @@ class GradientDef:
 
 _OPS: dict[str, OpDef] = {}
 _GRADIENTS: dict[str, GradientDef] = {}
+_SIGNATURES: dict[str, str] = {}  # as they are written; most are never parsed
 
 TABLE = os.path.join(os.path.dirname(__file__), "op_modules.txt")
 REGISTERED_IN: defaultdict[str, set[str]] = defaultdict(set)  # of the modules loaded so far; the table is made from it
@@ -100,20 +113,58 @@ def define(definition: OpDef) -> None:
 def op(
     op_type: str,
     *,
+    signature: str | None = None,
     shape: Rule,
     dtype: Rule = first_input_dtype,
     stateful: bool = False,
     refs: tuple[int, ...] = (),
     value: Rule | None = None,
+    blocking: Blocking | None = None,
+    is_source: bool = False,
 ) -> Callable[[F], F]:
-    """Defines an op type by decorating its lowering, whose keyword-only parameters name the attrs it needs."""
+    """Defines an op type by decorating its lowering, whose keyword-only parameters name the attrs it needs.
+
+    `signature` is what TensorFlow's NodeDefs of the type hold (see signatures.py). A type that it lacks has none.
+    """
 
     def register(lower: F) -> F:
         attr_names = tuple(p.name for p in inspect.signature(lower).parameters.values() if p.kind is p.KEYWORD_ONLY)
-        define(OpDef(op_type, lower, shape, dtype, stateful, refs, value, attr_names))
+        define(
+            OpDef(
+                op_type, lower, shape, dtype, stateful, refs, value, attr_names, blocking=blocking, is_source=is_source
+            )
+        )
+        if signature is not None:
+            declare(op_type, signature=signature)
         return lower
 
     return register
+
+
+def declare(*op_types: str, signature: str) -> None:
+    """Gives types their signature. Alone, it is for those that the importer takes apart itself, such as Switch."""
+    for op_type in op_types:
+        note_record(op_type)
+        if _SIGNATURES.setdefault(op_type, signature) != signature:
+            raise KeyError(f"The op type {op_type!r} already has another signature")
+
+
+def signature_of(op_type: str) -> Signature | None:
+    if op_type not in _SIGNATURES:
+        load(op_type)
+    return _parsed(_SIGNATURES[op_type]) if op_type in _SIGNATURES else None
+
+
+@functools.cache
+def _parsed(text: str) -> Signature:
+    from fuseflow.frontend.graph.signatures import parse  # a program that reads and writes no file does without it
+
+    return parse(text)
+
+
+def signatures() -> dict[str, Signature]:
+    """Those of all the types that have one. It loads every family."""
+    return {name: found for name in [*_modules_by_type(), *_SIGNATURES] if (found := signature_of(name))}
 
 
 def is_defined(op_type: str) -> bool:

@@ -1,6 +1,6 @@
 """Graphs to and from GraphDefs. It may import the rest of the front end, and `formats`.
 
-Most ops are the same on both sides, and `signatures.txt` says what the NodeDef of each holds. The rest is translation.
+Most ops are the same on both sides, and its record says what the NodeDef of each holds. The rest is translation.
 
     import   nodes.py parses, nesting.py finds the branch or loop of each node, and importer.py makes the ops, with
              dataflow.py for Switch and Merge, functions.py for calls, lists.py for TensorArrays, and translations.py

@@ -13,8 +13,9 @@ from typing import Any, NamedTuple, TypeVar
 from fuseflow.dtypes import as_dtype, int64
 from fuseflow.formats import messages
 from fuseflow.formats.tensors import padding_bytes
+from fuseflow.frontend.graph.registry import signature_of
+from fuseflow.frontend.graph.signatures import REQUIRED, Signature, length_of, split_among
 from fuseflow.frontend.graphdef import attr_values
-from fuseflow.frontend.graphdef.signatures import REQUIRED, Signature, length_of, signatures, spread
 
 T = TypeVar("T")
 
@@ -62,7 +63,7 @@ class Node:
 
     @property
     def signature(self) -> Signature | None:
-        return signatures().get(self.type)
+        return signature_of(self.type)
 
     @property
     def sources(self) -> list[str]:
@@ -142,7 +143,7 @@ def _check_edges(nodes: Mapping[str, Node]) -> None:
             raise node.error(f"has the input '{missing[0]}', which is not a node of the graph")
         if node.signature:
             try:
-                list(spread(node.signature.inputs, len(node.inputs), node.attrs))
+                list(split_among(node.signature.inputs, len(node.inputs), node.attrs))
             except ValueError as error:
                 raise node.error(str(error)) from None
 

@@ -18,15 +18,17 @@ from fuseflow.ir import Builder, Value
 Element = Sequence[np.ndarray]  # the components of one item of a queue or a dataset
 
 
-def stateful_op(op_type: str, shape: Rule = no_outputs, dtype: Rule = no_outputs) -> Callable[[Any], Any]:
+def stateful_op(
+    op_type: str, shape: Rule = no_outputs, dtype: Rule = no_outputs, **record: Any
+) -> Callable[[Any], Any]:
     """Defines an op type that uses a resource. By default it has no outputs."""
     not_differentiable(op_type)
-    return op(op_type, shape=shape, dtype=dtype, stateful=True)
+    return op(op_type, shape=shape, dtype=dtype, stateful=True, **record)
 
 
-def resource_op(op_type: str, shape: Rule = scalar) -> Callable[[Any], Any]:
+def resource_op(op_type: str, shape: Rule = scalar, **record: Any) -> Callable[[Any], Any]:
     """Defines an op type whose one output is a handle."""
-    return stateful_op(op_type, shape, always(dtypes.resource))
+    return stateful_op(op_type, shape, always(dtypes.resource), **record)
 
 
 def handle_of(b: Lowering, make: Callable[[], Any], signature: Any = None) -> Value:

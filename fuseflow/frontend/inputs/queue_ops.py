@@ -11,6 +11,7 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
+from fuseflow.frontend.graph.registry import Blocking
 from fuseflow.frontend.graph.shape_rules import always, scalar
 from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor import Operation
@@ -29,15 +30,9 @@ from fuseflow.frontend.inputs.handles import (
     stateful_op,
 )
 from fuseflow.frontend.inputs.random_words import random_words
-from fuseflow.frontend.lowering.blocking import BLOCKING, SOURCES, UNBLOCKING
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.resources import Request
 from fuseflow.ir import Value
-
-DEQUEUES = ("QueueDequeueV2", "QueueDequeueManyV2", "QueueDequeueUpToV2")
-BLOCKING.update(DEQUEUES, ("QueueEnqueueV2", "QueueEnqueueManyV2"))
-UNBLOCKING.add("QueueCloseV2")
-SOURCES.update(DEQUEUES)
 
 
 @dataclass
@@ -89,13 +84,23 @@ class Queue:
         ]
 
 
-@resource_op("FIFOQueueV2")
-@resource_op("PaddingFIFOQueueV2")
+@resource_op(
+    "FIFOQueueV2",
+    signature="-> resource; component_types:types shapes:shapes=[] capacity=-1 shared_name='' container=''",
+)
+@resource_op(
+    "PaddingFIFOQueueV2",
+    signature="-> resource; component_types:types shapes:shapes=[] capacity=-1 shared_name='' container=''",
+)
 def lower_queue(b: Lowering, *, component_types: Any, shapes: Any, capacity: int) -> Value:
     return _queue_handle(b, lambda name: Buffer(name, capacity), component_types, shapes)
 
 
-@resource_op("RandomShuffleQueueV2")
+@resource_op(
+    "RandomShuffleQueueV2",
+    signature="-> resource; component_types:types shapes:shapes=[] capacity=-1 min_after_dequeue=0 seed=0 seed2=0"
+    " shared_name='' container=''",
+)
 def lower_shuffle_queue(
     b: Lowering, *, component_types: Any, shapes: Any, capacity: int, min_after_dequeue: int, seed: int, seed2: int
 ) -> Value:
@@ -118,12 +123,12 @@ def _queue_handle(
     return handle_of(b, lambda: Queue(make(name), types, shapes), signature)
 
 
-@stateful_op("QueueEnqueueV2")
+@stateful_op("QueueEnqueueV2", signature="resource *Tcomponents ->; timeout_ms==-1", blocking=Blocking.WAITS)
 def lower_enqueue(b: Lowering, handle: Value, *components: Value) -> Any:
     return request_of(b, Queue, Queue.enqueue, handle, *components)
 
 
-@stateful_op("QueueEnqueueManyV2")
+@stateful_op("QueueEnqueueManyV2", signature="resource *Tcomponents ->; timeout_ms==-1", blocking=Blocking.WAITS)
 def lower_enqueue_many(b: Lowering, handle: Value, *components: Value) -> Any:
     return request_of(b, Queue, Queue.enqueue_many, handle, *components)
 
@@ -137,32 +142,40 @@ def _dequeued_shapes(op: Operation) -> list[TensorShape]:
     return [TensorShape([count]).concatenate(shape) for shape in shapes]
 
 
-def _dequeuing_op(op_type: str) -> Any:
-    return stateful_op(op_type, _dequeued_shapes, lambda op: list(op.attrs["component_types"]))
+def _dequeuing_op(op_type: str, inputs: str) -> Any:
+    signature = f"{inputs} -> *component_types; component_types:types timeout_ms==-1"
+    return stateful_op(
+        op_type,
+        _dequeued_shapes,
+        lambda op: list(op.attrs["component_types"]),
+        signature=signature,
+        blocking=Blocking.WAITS,
+        is_source=True,
+    )
 
 
-@_dequeuing_op("QueueDequeueV2")
+@_dequeuing_op("QueueDequeueV2", "resource")
 def lower_dequeue(b: Lowering, handle: Value) -> Any:
     return request_of(b, Queue, Queue.dequeue, handle)
 
 
-@_dequeuing_op("QueueDequeueManyV2")
-@_dequeuing_op("QueueDequeueUpToV2")
+@_dequeuing_op("QueueDequeueManyV2", "resource int32")
+@_dequeuing_op("QueueDequeueUpToV2", "resource int32")
 def lower_dequeue_many(b: Lowering, handle: Value, count: Value) -> Any:
     ask = Queue.dequeue_many if b.op.type == "QueueDequeueManyV2" else Queue.dequeue_up_to
     return request_of(b, Queue, ask, handle, b.conform(count, []))
 
 
-@stateful_op("QueueCloseV2")
+@stateful_op("QueueCloseV2", signature="resource ->; cancel_pending_enqueues=False", blocking=Blocking.ENDS_WAITS)
 def lower_close(b: Lowering, handle: Value, *, cancel_pending_enqueues: bool) -> Any:
     return call_on(b, Queue, lambda queue: queue.buffer.close(cancel_pending_enqueues), handle)
 
 
-@stateful_op("QueueIsClosedV2", scalar, always(dtypes.bool))
+@stateful_op("QueueIsClosedV2", scalar, always(dtypes.bool), signature="resource -> bool")
 def lower_is_closed(b: Lowering, handle: Value) -> Any:
     return call_on(b, Queue, lambda queue: [np.bool_(queue.buffer.is_closed)], handle)
 
 
-@stateful_op("QueueSizeV2", scalar, always(dtypes.int32))
+@stateful_op("QueueSizeV2", scalar, always(dtypes.int32), signature="resource -> int32")
 def lower_size(b: Lowering, handle: Value) -> Any:
     return call_on(b, Queue, lambda queue: [np.int32(len(queue.buffer.items))], handle)

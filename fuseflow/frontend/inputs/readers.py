@@ -16,19 +16,17 @@ from fuseflow.formats.plain_records import read_fixed, read_lines
 from fuseflow.formats.records import TFRecordOptions, frame, read_records
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import Blocking
 from fuseflow.frontend.graph.shape_rules import always, scalar
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, invalid, resource_op, stateful_op
 from fuseflow.frontend.inputs.queue_ops import Queue
-from fuseflow.frontend.lowering.blocking import UNSPLIT
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.resources import Resources, holding
 from fuseflow.ir import Value
 
 Records = Iterator[tuple[bytes, bytes]]  # keys and values
-
-UNSPLIT.update(("ReaderReadV2", "ReaderReadUpToV2"))
 
 
 @export("ReaderBase")
@@ -148,17 +146,17 @@ def _numbered(path: bytes, records: Iterator[bytes], first: int) -> Records:
     return ((b"%s:%d" % (path, number), record) for number, record in enumerate(records, first))
 
 
-@resource_op("WholeFileReaderV2")
+@resource_op("WholeFileReaderV2", signature="-> resource; container='' shared_name=''")
 def lower_whole_file_reader(b: Lowering) -> Value:
     return _reader(b, lambda path: ((each, files.read_bytes(each)) for each in [path]))
 
 
-@resource_op("IdentityReaderV2")
+@resource_op("IdentityReaderV2", signature="-> resource; container='' shared_name=''")
 def lower_identity_reader(b: Lowering) -> Value:
     return _reader(b, lambda text: iter([(text, text)]))
 
 
-@resource_op("TextLineReaderV2")
+@resource_op("TextLineReaderV2", signature="-> resource; skip_header_lines=0 container='' shared_name=''")
 def lower_line_reader(b: Lowering, *, skip_header_lines: int) -> Value:
     if skip_header_lines < 0:
         raise b.error(errors.InvalidArgumentError, f"skip_header_lines must be >= 0 not {skip_header_lines}")
@@ -170,7 +168,7 @@ def lower_line_reader(b: Lowering, *, skip_header_lines: int) -> Value:
     return _reader(b, records_of)
 
 
-@resource_op("TFRecordReaderV2")
+@resource_op("TFRecordReaderV2", signature="-> resource; compression_type='' container='' shared_name=''")
 def lower_record_reader(b: Lowering) -> Value:
     def records_of(path: bytes) -> Records:
         offset, framing = 0, len(frame(b""))
@@ -181,7 +179,11 @@ def lower_record_reader(b: Lowering) -> Value:
     return _reader(b, records_of)
 
 
-@resource_op("FixedLengthRecordReaderV2")
+@resource_op(
+    "FixedLengthRecordReaderV2",
+    signature="-> resource; record_bytes:int header_bytes=0 footer_bytes=0 hop_bytes=0 encoding='' container=''"
+    " shared_name=''",
+)
 def lower_fixed_reader(
     b: Lowering, *, record_bytes: int, header_bytes: int, footer_bytes: int, hop_bytes: int, encoding: str
 ) -> Value:
@@ -189,8 +191,20 @@ def lower_fixed_reader(
     return _reader(b, lambda path: _numbered(path, read_fixed(path, *layout), 0))
 
 
-@stateful_op("ReaderReadV2", scalar, always(dtypes.string, dtypes.string))
-@stateful_op("ReaderReadUpToV2", lambda op: TensorShape([None]), always(dtypes.string, dtypes.string))
+@stateful_op(
+    "ReaderReadV2",
+    scalar,
+    always(dtypes.string, dtypes.string),
+    signature="resource resource -> key=string value=string",
+    blocking=Blocking.WAITS_WHOLE,
+)
+@stateful_op(
+    "ReaderReadUpToV2",
+    lambda op: TensorShape([None]),
+    always(dtypes.string, dtypes.string),
+    signature="resource resource int64 -> keys=string values=string",
+    blocking=Blocking.WAITS_WHOLE,
+)
 def lower_read(b: Lowering, handle: Value, *operands: Value) -> Any:
     resources = b.inputs.resources
 
@@ -201,16 +215,16 @@ def lower_read(b: Lowering, handle: Value, *operands: Value) -> Any:
     return call_on(b, Reader, read, handle, *(b.conform(x, []) for x in operands))
 
 
-@stateful_op("ReaderNumRecordsProducedV2", scalar, always(dtypes.int64))
+@stateful_op("ReaderNumRecordsProducedV2", scalar, always(dtypes.int64), signature="resource -> int64")
 def lower_records_produced(b: Lowering, handle: Value) -> Any:
     return call_on(b, Reader, lambda reader: [np.int64(reader.produced)], handle)
 
 
-@stateful_op("ReaderNumWorkUnitsCompletedV2", scalar, always(dtypes.int64))
+@stateful_op("ReaderNumWorkUnitsCompletedV2", scalar, always(dtypes.int64), signature="resource -> int64")
 def lower_units_completed(b: Lowering, handle: Value) -> Any:
     return call_on(b, Reader, lambda reader: [np.int64(reader.completed)], handle)
 
 
-@stateful_op("ReaderResetV2")
+@stateful_op("ReaderResetV2", signature="resource ->")
 def lower_reset(b: Lowering, handle: Value) -> Any:
     return call_on(b, Reader, Reader.reset, handle)

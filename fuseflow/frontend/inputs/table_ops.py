@@ -86,18 +86,24 @@ class Table:
         return [np.array(list(entries), self.types[0]), np.array(list(entries.values()), self.types[1])]
 
 
-@resource_op("HashTableV2")
+@resource_op(
+    "HashTableV2",
+    signature="-> resource; key_dtype:type value_dtype:type container='' shared_name='' use_node_name_sharing=False",
+)
 def lower_table(b: Lowering, *, key_dtype: DType, value_dtype: DType) -> Value:
     return handle_of(b, lambda: Table(key_dtype, value_dtype), (key_dtype.name, value_dtype.name))
 
 
-@stateful_op("InitializeTableV2")
-@stateful_op("LookupTableImportV2")
+@stateful_op("InitializeTableV2", signature="resource Tkey Tval ->")
+@stateful_op("LookupTableImportV2", signature="resource Tin Tout ->")
 def lower_fill(b: Lowering, handle: Value, keys: Value, values: Value) -> Any:
     return call_on(b, Table, Table.fill, handle, keys, values)
 
 
-@stateful_op("InitializeTableFromTextFileV2")
+@stateful_op(
+    "InitializeTableFromTextFileV2",
+    signature="resource string ->; key_index:int value_index:int vocab_size=-1 delimiter='\\t' offset==0",
+)
 def lower_read(
     b: Lowering, handle: Value, filename: Value, *, key_index: int, value_index: int, vocab_size: int, delimiter: str
 ) -> Any:
@@ -107,16 +113,26 @@ def lower_read(
     return call_on(b, Table, read, handle, b.conform(filename, []))
 
 
-@stateful_op("LookupTableFindV2", lambda op: op.inputs[1].shape, lambda op: op.inputs[2].dtype.base_dtype)
+@stateful_op(
+    "LookupTableFindV2",
+    lambda op: op.inputs[1].shape,
+    lambda op: op.inputs[2].dtype.base_dtype,
+    signature="resource Tin Tout -> Tout",
+)
 def lower_find(b: Lowering, handle: Value, keys: Value, default: Value) -> Any:
     return call_on(b, Table, Table.find, handle, keys, b.conform(default, []), types=[(default.dtype, keys.shape)])
 
 
-@stateful_op("LookupTableSizeV2", scalar, always(dtypes.int64))
+@stateful_op("LookupTableSizeV2", scalar, always(dtypes.int64), signature="resource -> int64")
 def lower_size(b: Lowering, handle: Value) -> Any:
     return call_on(b, Table, lambda table: [np.int64(len(table.entries or ()))], handle)
 
 
-@stateful_op("LookupTableExportV2", lambda op: TensorShape([None]), lambda op: [op.attrs["Tkeys"], op.attrs["Tvalues"]])
+@stateful_op(
+    "LookupTableExportV2",
+    lambda op: TensorShape([None]),
+    lambda op: [op.attrs["Tkeys"], op.attrs["Tvalues"]],
+    signature="resource -> keys=Tkeys values=Tvalues; Tkeys:type Tvalues:type",
+)
 def lower_export(b: Lowering, handle: Value) -> Any:
     return call_on(b, Table, Table.export, handle)

@@ -9,18 +9,15 @@ import heapq
 from collections import defaultdict
 
 from fuseflow import dtypes
+from fuseflow.frontend.graph.registry import Blocking
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.lowering.pruning import Needed, with_inner
 
-BLOCKING: set[str] = set()  # the op types that may wait for another op
-UNSPLIT: set[str] = set()  # those that may too, but like conds and loops cannot ask first and wait later
-UNBLOCKING: set[str] = set()  # those that never wait, but may end a wait
-SOURCES: set[str] = set()  # those that take input from a queue or an iterator
 PY_FUNCS = ("PyFunc", "PyFuncStateless")
 
 
 def _takes_part(op: Operation) -> bool:
-    return op.type in BLOCKING or op.type in UNSPLIT or op.type in UNBLOCKING
+    return op.definition.blocking is not None
 
 
 def handles_of(op: Operation) -> list[Tensor]:
@@ -76,9 +73,10 @@ def blocking_order(needed: Needed, overlaps_python: bool) -> list[Operation]:
     while ready or waiting:
         if ready:
             _, op = heapq.heappop(ready)
-            if op in handles and op.type not in UNBLOCKING:
+            if op in handles and op.definition.blocking is not Blocking.ENDS_WAITS:
                 waiting.append(op)
-                if op.type in BLOCKING or op.type in PY_FUNCS:  # any other runs whole, when its turn comes
+                # Any other runs whole, when its turn comes.
+                if op.definition.blocking is Blocking.WAITS or op.type in PY_FUNCS:
                     order.append(op)
                     unasked.discard(op)
                 continue

@@ -38,7 +38,7 @@ def Assert(condition: Any, data: Any, summarize: int | None = None, name: str | 
         return make_op("Assert", inputs, summarize=DEFAULT_SUMMARIZE if summarize is None else int(summarize))
 
 
-@op("Assert", shape=no_outputs, dtype=no_outputs, stateful=True)
+@op("Assert", signature="bool *T ->; summarize=3", shape=no_outputs, dtype=no_outputs, stateful=True)
 def lower_assert(b: Lowering, condition: Value, *data: Value, summarize: int) -> None:
     if condition.rank:
         raise b.error(errors.InvalidArgumentError, "the condition must be a scalar, but has shape {}", condition.shape)
@@ -270,7 +270,7 @@ def check_numerics(tensor: Any, message: str, name: str | None = None) -> Tensor
     return make_uniform_op("CheckNumerics", FLOATS, {"tensor": tensor}, name, message=text)
 
 
-@op("CheckNumerics", shape=same_as_input, stateful=True)
+@op("CheckNumerics", signature="T -> T; message:str", shape=same_as_input, stateful=True)
 def lower_check_numerics(b: Lowering, x: Value, *, message: str) -> Value:
     text, axes = b.constant(message.encode(), object), range(x.rank)
     has_nan = b.reduce("or", b.not_equal(x, x), axes)

@@ -50,6 +50,7 @@ def _desired_sizes(op: Operation) -> list[int | None]:
 
 @op(
     "DecodeWav",
+    signature="string -> audio=float32 sample_rate=int32; desired_channels=-1 desired_samples=-1",
     shape=lambda op: [TensorShape(_desired_sizes(op)), op.inputs[0].shape.with_rank(0)],
     dtype=always(dtypes.float32, dtypes.int32),
 )
@@ -104,7 +105,11 @@ def _spectrogram_shape(op: Operation) -> TensorShape:
     return TensorShape([channels, count, _transform_length(window) // 2 + 1])
 
 
-@op("AudioSpectrogram", shape=_spectrogram_shape)
+@op(
+    "AudioSpectrogram",
+    signature="float32 -> float32; window_size:int stride:int magnitude_squared=False",
+    shape=_spectrogram_shape,
+)
 def lower_spectrogram(b: Lowering, x: Value, *, window_size: int, stride: int, magnitude_squared: bool) -> Value:
     require(b, x.rank == 2, "needs samples of rank 2, not of shape {}", x.shape)
     hann = 0.5 - 0.5 * np.cos(2 * np.pi * np.arange(window_size) / window_size)
@@ -141,7 +146,12 @@ def mfcc(
         )
 
 
-@op("Mfcc", shape=lambda op: op.inputs[0].shape.with_rank(3)[:2] + [op.attrs["dct_coefficient_count"]])
+@op(
+    "Mfcc",
+    signature="float32 int32 -> float32; upper_frequency_limit=4000.0 lower_frequency_limit=20.0"
+    " filterbank_channel_count=40 dct_coefficient_count=13",
+    shape=lambda op: op.inputs[0].shape.with_rank(3)[:2] + [op.attrs["dct_coefficient_count"]],
+)
 def lower_mfcc(
     b: Lowering,
     power: Value,

@@ -58,6 +58,7 @@ def _fill_shape(array: np.ndarray, sizes: builtins.tuple[int, ...]) -> np.ndarra
 
 @op(
     "Const",
+    signature="-> dtype; value:tensor dtype:type",
     shape=lambda op: TensorShape(op.attrs["value"].shape),
     dtype=dtype_attr("dtype"),
     value=lambda op: op.attrs["value"],
@@ -72,7 +73,12 @@ def placeholder(dtype: Any, shape: Any = None, name: str | None = None) -> Tenso
     return make_op("Placeholder", [], name, dtype=as_dtype(dtype).base_dtype, shape=TensorShape(shape))
 
 
-@op("Placeholder", shape=lambda op: op.attrs["shape"], dtype=dtype_attr("dtype"))
+@op(
+    "Placeholder",
+    signature="-> dtype; dtype:type shape:shape=None",
+    shape=lambda op: op.attrs["shape"],
+    dtype=dtype_attr("dtype"),
+)
 def lower_placeholder(b: Lowering) -> Value:
     [x] = b.op.outputs
     shape = f" and shape {x.shape}" if x.shape else ""
@@ -105,10 +111,10 @@ def stop_gradient(input: Any, name: str | None = None) -> Tensor:
     return make_op("StopGradient", {"input": input}, name)
 
 
-@op("Identity", shape=same_as_input, value=lambda op: partial_value(op.inputs[0]))
-@op("StopGradient", shape=same_as_input)
-@op("PreventGradient", shape=same_as_input)
-@op("PlaceholderWithDefault", shape=_default_shape)
+@op("Identity", signature="T -> T", shape=same_as_input, value=lambda op: partial_value(op.inputs[0]))
+@op("StopGradient", signature="T -> T", shape=same_as_input)
+@op("PreventGradient", signature="T -> T; message=''", shape=same_as_input)
+@op("PlaceholderWithDefault", signature="dtype -> dtype; shape:shape", shape=_default_shape)
 def lower_identity(b: Lowering, x: Value) -> Value:
     return x
 
@@ -120,7 +126,10 @@ def identity_n(input: Iterable[Any], name: str | None = None) -> list[Tensor]:
 
 
 @op(
-    "IdentityN", shape=lambda op: [x.shape for x in op.inputs], dtype=lambda op: [x.dtype.base_dtype for x in op.inputs]
+    "IdentityN",
+    signature="*T -> *T",
+    shape=lambda op: [x.shape for x in op.inputs],
+    dtype=lambda op: [x.dtype.base_dtype for x in op.inputs],
 )
 def lower_identity_n(b: Lowering, *xs: Value) -> list[Value]:
     return list(xs)
@@ -140,7 +149,7 @@ def no_op(name: str | None = None) -> Operation:
     return make_op("NoOp", [], name)
 
 
-@op("NoOp", shape=no_outputs, dtype=no_outputs)
+@op("NoOp", signature="->", shape=no_outputs, dtype=no_outputs)
 def lower_no_op(b: Lowering) -> None:
     return None
 

@@ -66,8 +66,19 @@ def numpy_function(func: Callable[..., Any], inp: Any, Tout: Any, name: str | No
     return py_func(func, inp, Tout, name=name)
 
 
-@op("PyFunc", shape=unknown, dtype=lambda op: list(op.attrs["Tout"]), stateful=True)
-@op("PyFuncStateless", shape=unknown, dtype=lambda op: list(op.attrs["Tout"]))
+@op(
+    "PyFunc",
+    signature="*Tin -> *Tout; Tout:types token=''",
+    shape=unknown,
+    dtype=lambda op: list(op.attrs["Tout"]),
+    stateful=True,
+)
+@op(
+    "PyFuncStateless",
+    signature="*Tin -> *Tout; Tout:types token=''",
+    shape=unknown,
+    dtype=lambda op: list(op.attrs["Tout"]),
+)
 def lower_py_func(b: Lowering, *inputs: Value, func: Callable[..., Any], Tout: tuple[DType, ...]) -> Sequence[Any]:
     def call(*arrays: np.ndarray) -> list[np.ndarray]:
         try:
@@ -142,7 +153,7 @@ def Print(
     return make_op("Print", inputs, name, message=message or "", first_n=int(first_n), summarize=int(summarize))
 
 
-@op("Print", shape=same_as_input, stateful=True)
+@op("Print", signature="T *U -> T; message='' first_n=-1 summarize=3", shape=same_as_input, stateful=True)
 def lower_print(b: Lowering, x: Value, *data: Value, message: str, first_n: int, summarize: int) -> Value:
     def show(wanted: np.ndarray, *arrays: np.ndarray) -> list[np.ndarray]:
         if wanted:

@@ -146,26 +146,47 @@ def _parsed_shapes(op: Operation) -> TensorShape | list[TensorShape]:
     return batch if batch.sizes is None else [TensorShape(sizes) for _, sizes in _output_types(op, batch.sizes)]
 
 
-def _parsing_op(op_type: str) -> Any:
+def _parsing_op(op_type: str, signature: str) -> Any:
     not_differentiable(op_type)
-    return op(op_type, shape=_parsed_shapes, dtype=lambda op: [dtype for dtype, _ in _output_types(op, [])])
+    return op(
+        op_type,
+        signature=signature,
+        shape=_parsed_shapes,
+        dtype=lambda op: [dtype for dtype, _ in _output_types(op, [])],
+    )
 
 
-@_parsing_op("ParseExample")
+@_parsing_op(
+    "ParseExample",
+    signature="string string Nsparse*string Ndense*string *Tdense -> sparse_indices=Nsparse*int64"
+    " sparse_values=*sparse_types sparse_shapes=Nsparse*int64 dense_values=*Tdense; Nsparse:int Ndense:int"
+    " sparse_types:types dense_shapes:shapes",
+)
 def lower_parse(b: Lowering, serialized: Value, names: Value, *rest: Value, Nsparse: int, Ndense: int) -> Any:
     if serialized.rank != 1:
         raise b.error(errors.InvalidArgumentError, "Expected serialized to be a vector, got shape {}", serialized.shape)
     return _parse(b, serialized, names, rest[: Nsparse + Ndense], rest[Nsparse + Ndense :])
 
 
-@_parsing_op("ParseExampleV2")
+@_parsing_op(
+    "ParseExampleV2",
+    signature="string string string string string *Tdense -> sparse_indices=num_sparse*int64"
+    " sparse_values=*sparse_types sparse_shapes=num_sparse*int64 dense_values=*Tdense"
+    " ragged_values=*ragged_value_types ragged_row_splits=*ragged_split_types; num_sparse:int"
+    " sparse_types:types dense_shapes:shapes ragged_value_types:types ragged_split_types:types",
+)
 def lower_parse_v2(b: Lowering, serialized: Value, names: Value, *rest: Value) -> Any:
     if serialized.rank > 1:
         raise b.error(errors.InvalidArgumentError, "serialized must be a scalar or a vector, not {}", serialized.shape)
     return _parse(b, serialized, names, rest[:3], rest[3:])
 
 
-@_parsing_op("ParseSingleExample")
+@_parsing_op(
+    "ParseSingleExample",
+    signature="string *Tdense -> sparse_indices=num_sparse*int64 sparse_values=*sparse_types"
+    " sparse_shapes=num_sparse*int64 dense_values=*Tdense; num_sparse:int sparse_keys:strs dense_keys:strs"
+    " sparse_types:types dense_shapes:shapes",
+)
 def lower_parse_single(b: Lowering, serialized: Value, *defaults: Value, sparse_keys: Any, dense_keys: Any) -> Any:
     no_names = b.constant(np.array([], object))
     keys = b.constant(np.array([os.fsencode(key) for key in (*sparse_keys, *dense_keys)], object))

@@ -17,7 +17,6 @@ from fuseflow.frontend.graph import registry
 from fuseflow.frontend.graph.building import BOOLS, NUMBERS, check_dtype, make_operation
 from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.graphdef.signatures import signatures
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.host import as_op_error
 from fuseflow.ir import Value
@@ -45,7 +44,7 @@ def register_op(
         raise TypeError(f"The shape rule and the gradient of '{op_type}' must be functions")
 
     def register(kernel: Callable[..., None]) -> Callable[..., Any]:
-        if registry.is_defined(op_type) or registry.gradient_def(op_type) or op_type in signatures():
+        if registry.is_defined(op_type) or registry.gradient_def(op_type) or registry.signature_of(op_type):
             raise ValueError(f"The op type '{op_type}' is already defined")
         user_op = _UserOp(op_type, kernel, shape, dtype)
         registry.define(

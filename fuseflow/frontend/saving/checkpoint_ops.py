@@ -55,7 +55,7 @@ def save_v2(prefix: Tensor, names: Sequence[str], specs: Sequence[str], tensors:
     return make_operation("SaveV2", inputs, dtypes=tuple(tensor.dtype.base_dtype for tensor in tensors))
 
 
-@op("SaveV2", shape=no_outputs, dtype=no_outputs, stateful=True)
+@op("SaveV2", signature="string string string *dtypes ->", shape=no_outputs, dtype=no_outputs, stateful=True)
 def lower_save(b: Lowering, *operands: Value) -> None:
     def save(prefix: np.ndarray, names: np.ndarray, specs: np.ndarray, *arrays: np.ndarray) -> list[np.ndarray]:
         tensors = [(*named, array) for named, array in zip(_named_parts(names, specs, len(arrays)), arrays)]
@@ -75,7 +75,13 @@ def restore_v2(
     return list(make_operation("RestoreV2", inputs, name, dtypes=tuple(types)).outputs)
 
 
-@op("RestoreV2", shape=unknown, dtype=lambda op: list(op.attrs["dtypes"]), stateful=True)
+@op(
+    "RestoreV2",
+    signature="string string string -> *dtypes; dtypes:types",
+    shape=unknown,
+    dtype=lambda op: list(op.attrs["dtypes"]),
+    stateful=True,
+)
 def lower_restore(b: Lowering, prefix: Value, names: Value, specs: Value) -> tuple[Value, ...]:
     outputs = b.op.outputs
 
@@ -126,7 +132,13 @@ def _required_shapes(restored: Tensor) -> list[TensorShape]:
     return shapes
 
 
-@op("MergeV2Checkpoints", shape=no_outputs, dtype=no_outputs, stateful=True)
+@op(
+    "MergeV2Checkpoints",
+    signature="string string ->; delete_old_dirs=True allow_missing_files==False",
+    shape=no_outputs,
+    dtype=no_outputs,
+    stateful=True,
+)
 def lower_merge(b: Lowering, sources: Value, prefix: Value, *, delete_old_dirs: bool) -> None:
     def merge(sources: np.ndarray, prefix: np.ndarray) -> list[np.ndarray]:
         merge_bundles([os.fsdecode(source) for source in sources.flat], path_in(prefix), delete_old_dirs)
@@ -138,7 +150,7 @@ def lower_merge(b: Lowering, sources: Value, prefix: Value, *, delete_old_dirs: 
 # The string ops with which a sharded saver names its parts.
 
 
-@op("ShardedFilename", shape=scalar, dtype=always(dtypes.string))
+@op("ShardedFilename", signature="string int32 int32 -> string", shape=scalar, dtype=always(dtypes.string))
 def lower_sharded_filename(b: Lowering, base: Value, shard: Value, count: Value) -> tuple[Value, ...]:
     def sharded_filename(base: np.ndarray, shard: np.ndarray, count: np.ndarray) -> list[np.ndarray]:
         return [np.array(b"%s-%05d-of-%05d" % (base.item(), shard.item(), count.item()), object)]
@@ -152,7 +164,7 @@ def _joined_shape(op: Operation) -> TensorShape:
     return functools.reduce(TensorShape.merge_with, known or shapes) if shapes else TensorShape([])
 
 
-@op("StringJoin", shape=_joined_shape)
+@op("StringJoin", signature="N*string -> string; separator=''", shape=_joined_shape)
 def lower_string_join(b: Lowering, *pieces: Value, separator: str | bytes) -> tuple[Value, ...]:
     glue = os.fsencode(separator)
 

@@ -18,12 +18,12 @@ from fuseflow.formats.graph_files import read_graph_file
 from fuseflow.formats.message_files import parse_binary, write_message
 from fuseflow.frontend.graph.graph import Graph
 from fuseflow.frontend.graph.graph_keys import GraphKeys
+from fuseflow.frontend.graph.registry import signature_of
 from fuseflow.frontend.graph.scopes import get_default_graph
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graphdef import attr_values
 from fuseflow.frontend.graphdef.exporting.exporter import export_graph
 from fuseflow.frontend.graphdef.importing.importer import Importer, as_graph_def, import_nodes
-from fuseflow.frontend.graphdef.signatures import signatures
 from fuseflow.frontend.graphdef.unsupported import reached_ops
 from fuseflow.frontend.inputs.queue_runner import QueueRunner
 from fuseflow.frontend.saving.saver import Saver
@@ -152,7 +152,7 @@ def _keep_scope(graph_def: Any, scope: str) -> list[str]:
 
 
 def _strip_defaults(node: Any) -> None:
-    for name, attr in signature.attrs.items() if (signature := signatures().get(node.op)) else ():
+    for name, attr in signature.attrs.items() if (signature := signature_of(node.op)) else ():
         is_plain = name in node.attr and attr.kind in ("bool", "int", "float", "str", "ints")
         if is_plain and attr.is_default(attr_values.decode(node.attr[name])):
             del node.attr[name]

@@ -10,16 +10,13 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
+from fuseflow.frontend.graph.registry import Blocking
 from fuseflow.frontend.graph.shape_rules import always, scalar
 from fuseflow.frontend.inputs.buffers import Buffer
 from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, invalid, request_of, resource_op, stateful_op
-from fuseflow.frontend.lowering.blocking import BLOCKING, UNBLOCKING
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.resources import Request, Resources
 from fuseflow.ir import Value
-
-BLOCKING.update(("ReplicaTakeMean", "ReplicaTakeToken"))
-UNBLOCKING.update(("ReplicaAddGradient", "ReplicaPutTokens"))
 
 
 class Meeting:
@@ -133,18 +130,20 @@ def lower_leave(b: Lowering, handle: Value) -> Any:
     return call_on(b, Meeting, lambda meeting: meeting.leave(resources.at_hand()), handle)
 
 
-@stateful_op("ReplicaAddGradient")
+@stateful_op("ReplicaAddGradient", blocking=Blocking.ENDS_WAITS)
 def lower_add(b: Lowering, handle: Value, step: Value, *gradient: Value) -> Any:
     return call_on(b, Gradients, Gradients.add, handle, step, *gradient)
 
 
-@stateful_op("ReplicaTakeMean", lambda op: list(op.attrs["shapes"]), lambda op: list(op.attrs["dtypes"]))
+@stateful_op(
+    "ReplicaTakeMean", lambda op: list(op.attrs["shapes"]), lambda op: list(op.attrs["dtypes"]), blocking=Blocking.WAITS
+)
 def lower_take_mean(b: Lowering, handle: Value, *, count: int) -> Any:
     resources = b.inputs.resources
     return request_of(b, Gradients, lambda held: held.ask(resources.at_hand(), lambda: held.take(count)), handle)
 
 
-@stateful_op("ReplicaPutTokens")
+@stateful_op("ReplicaPutTokens", blocking=Blocking.ENDS_WAITS)
 def lower_put_tokens(b: Lowering, handle: Value, step: Value, *, count: int) -> Any:
     def put(tokens: Tokens, step: np.ndarray) -> None:
         tokens.buffer.put([np.array(step, np.int64)] * count)
@@ -152,7 +151,7 @@ def lower_put_tokens(b: Lowering, handle: Value, step: Value, *, count: int) -> 
     return call_on(b, Tokens, put, handle, step)
 
 
-@stateful_op("ReplicaTakeToken", scalar, always(dtypes.int64))
+@stateful_op("ReplicaTakeToken", scalar, always(dtypes.int64), blocking=Blocking.WAITS)
 def lower_take_token(b: Lowering, handle: Value) -> Any:
     resources = b.inputs.resources
     return request_of(b, Tokens, lambda held: held.ask(resources.at_hand(), lambda: held.buffer.take(1, list)), handle)

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from fuseflow import errors
-from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.registry import declare, not_differentiable, op
 from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.ir import Value
@@ -71,9 +71,10 @@ class UpdateOp:
 
 
 UPDATE_OPS: dict[str, UpdateOp] = {}
+_INPUT_TYPES = {"indices": "Tindices", "global_step": "int64"}  # the other inputs have the type of the variable
 
 
-def _update(name: str, slots: int, sparse: bool = True) -> Callable[[Rule], Rule]:
+def _update(name: str, slots: int, sparse: bool = True, more_attrs: str = "") -> Callable[[Rule], Rule]:
     """Defines the op types of a rule that keeps this many slots."""
 
     def register(rule: Rule) -> Rule:
@@ -86,7 +87,18 @@ def _update(name: str, slots: int, sparse: bool = True) -> Callable[[Rule], Rule
         for op_type, input_names in inputs.items():
             update = UPDATE_OPS[op_type] = UpdateOp(rule, input_names, 1 + slots, attrs)
             refs = tuple(range(update.state_count))
-            op(op_type, shape=update.shape, dtype=lambda op: op.inputs[0].dtype, stateful=True, refs=refs)(update.lower)
+            types = [_INPUT_TYPES.get(input_name, "T") for input_name in input_names]
+            stated = " ".join(["use_locking=False", *(f"{key}={value}" for key, value in attrs.items()), more_attrs])
+            on_handles = ["resource"] * len(refs) + types[len(refs) :]
+            declare(f"Resource{op_type}", signature=f"{' '.join(on_handles)} ->; {stated}")
+            op(
+                op_type,
+                signature=f"{' '.join(types)} -> T; {stated}",
+                shape=update.shape,
+                dtype=lambda op: op.inputs[0].dtype,
+                stateful=True,
+                refs=refs,
+            )(update.lower)
             not_differentiable(op_type)
         return rule
 
@@ -190,14 +202,14 @@ def adagrad_dual_averaging(
     return [-lr * _shrunk(b, total, l1 * steps) / (l2 * steps * lr + b.sqrt(squares)), total, squares]
 
 
-@_update("Ftrl", slots=2)
+@_update("Ftrl", slots=2, more_attrs="multiply_linear_by_lr==False")
 def ftrl(
     b: Lowering, var: Value, accum: Value, linear: Value, grad: Value, lr: Value, l1: Value, l2: Value, lr_power: Value
 ) -> list[Value]:
     return _follow_regularised_leader(b, var, accum + grad * grad, accum, linear, grad, lr, l1, l2, lr_power)
 
 
-@_update("FtrlV2", slots=2)
+@_update("FtrlV2", slots=2, more_attrs="multiply_linear_by_lr==False")
 def ftrl_with_shrinkage(
     b: Lowering, var: Value, accum: Value, linear: Value, grad: Value, lr: Value, l1: Value, l2: Value,
     l2_shrinkage: Value, lr_power: Value,

@@ -22,7 +22,13 @@ from fuseflow.frontend.ops.arrays.slicing import strided_box
 from fuseflow.ir import Region, Symbol, Value
 
 
-@op("VariableV2", shape=lambda op: op.attrs["shape"], dtype=lambda op: op.attrs["dtype"]._as_ref, stateful=True)
+@op(
+    "VariableV2",
+    signature="-> dtype; shape:shape dtype:type container='' shared_name=''",
+    shape=lambda op: op.attrs["shape"],
+    dtype=lambda op: op.attrs["dtype"]._as_ref,
+    stateful=True,
+)
 def lower_variable(b: Lowering) -> VariableRef:
     return VariableRef(b.op)
 
@@ -54,10 +60,10 @@ def _update_of(ref: Any, op_type: str, allowed: Collection[DType] | None, *argum
     return ref._after(update) if getattr(ref, "_use_resource", False) else update
 
 
-def update_op(op_type: str, shape: Callable[[Operation], TensorShape]) -> Callable[[Any], Any]:
+def update_op(op_type: str, shape: Callable[[Operation], TensorShape], *, signature: str) -> Callable[[Any], Any]:
     """`op` for an update of the variable that is its first input."""
     not_differentiable(op_type)
-    return op(op_type, shape=shape, dtype=lambda op: op.inputs[0].dtype, stateful=True, refs=(0,))
+    return op(op_type, signature=signature, shape=shape, dtype=lambda op: op.inputs[0].dtype, stateful=True, refs=(0,))
 
 
 def writable(b: Lowering, ref: VariableRef | Value) -> VariableRef:
@@ -85,7 +91,11 @@ def assign(
     )
 
 
-@update_op("Assign", lambda op: same_as_all_inputs(op) if op.attrs["validate_shape"] else op.inputs[1].shape)
+@update_op(
+    "Assign",
+    lambda op: same_as_all_inputs(op) if op.attrs["validate_shape"] else op.inputs[1].shape,
+    signature="T T -> T; validate_shape=True use_locking=True",
+)
 def lower_assign(b: Lowering, ref: VariableRef, value: Value, *, validate_shape: bool, use_locking: bool) -> Any:
     ref = writable(b, ref)
     if validate_shape:
@@ -111,8 +121,8 @@ def assign_sub(ref: Any, value: Any, use_locking: bool | None = None, name: str 
     return _update_of(ref, "AssignSub", NUMBERS, {"value": value}, name, use_locking=bool(use_locking))
 
 
-@update_op("AssignAdd", same_as_all_inputs)
-@update_op("AssignSub", same_as_all_inputs)
+@update_op("AssignAdd", same_as_all_inputs, signature="T T -> T; use_locking=False")
+@update_op("AssignSub", same_as_all_inputs, signature="T T -> T; use_locking=False")
 def lower_assign_change(b: Lowering, ref: VariableRef, change: Value, *, use_locking: bool) -> VariableRef:
     old = b.latest(writable(b, ref))
     change = b.conform(change, old.shape, "the update has shape {} and the variable {}; they must be the same")
@@ -127,7 +137,13 @@ def count_up_to(ref: Any, limit: int, name: str | None = None) -> Tensor:
         return make_op("CountUpTo", [ref], scope, limit=int(limit))
 
 
-@op("CountUpTo", shape=lambda op: op.inputs[0].shape.with_rank(0), stateful=True, refs=(0,))
+@op(
+    "CountUpTo",
+    signature="T -> T; limit:int",
+    shape=lambda op: op.inputs[0].shape.with_rank(0),
+    stateful=True,
+    refs=(0,),
+)
 def lower_count_up_to(b: Lowering, ref: VariableRef, *, limit: int) -> Value:
     old = b.conform(b.latest(writable(b, ref)), [])
     b.check(b.cast(old, "int64") < limit, f"Reached limit of {limit}", error=errors.OutOfRangeError)
@@ -143,7 +159,14 @@ def is_variable_initialized(variable: Any) -> Tensor:
         return make_op(op_type, [ref], scope, dtype=ref.dtype.base_dtype)
 
 
-@op("IsVariableInitialized", shape=scalar, dtype=always(dtypes.bool), stateful=True, refs=(0,))
+@op(
+    "IsVariableInitialized",
+    signature="dtype -> bool",
+    shape=scalar,
+    dtype=always(dtypes.bool),
+    stateful=True,
+    refs=(0,),
+)
 def lower_is_initialized(b: Lowering, ref: VariableRef | Value) -> Value:
     return b.constant(not isinstance(ref, VariableRef) or b.is_initialised(ref))
 
@@ -201,8 +224,9 @@ def _divide_rows(b: Lowering, old: Value, updates: Value, indices: Value) -> Val
 
 def _scatter(op_type: str, combine: str, verb: str) -> Callable[..., Tensor]:
     by_element = op_type.startswith("ScatterNd")
+    attrs = f"use_locking={combine == 'set'}" + (" bad_indices_policy==''" if by_element else "")
 
-    @update_op(op_type, _scatter_nd_shape if by_element else _scatter_shape)
+    @update_op(op_type, _scatter_nd_shape if by_element else _scatter_shape, signature=f"T Tindices T -> T; {attrs}")
     def lower(b: Lowering, ref: VariableRef, indices: Value, updates: Value, *, use_locking: bool) -> VariableRef:
         old = b.latest(writable(b, ref))
         columns, updates = (_element_indices if by_element else _row_indices)(b, old, indices, updates)
@@ -261,7 +285,11 @@ def strided_slice_assign(
     return _update_of(ref, "StridedSliceAssign", None, inputs, name, **masks)
 
 
-@update_op("StridedSliceAssign", same_as_input)
+@update_op(
+    "StridedSliceAssign",
+    same_as_input,
+    signature="T Index Index Index T -> T; begin_mask=0 end_mask=0 ellipsis_mask=0 new_axis_mask=0 shrink_axis_mask=0",
+)
 def lower_slice_assign(b: Lowering, ref: VariableRef, begin: Value, end: Value, strides: Value, part: Value) -> Any:
     old = b.latest(writable(b, ref))
     box = strided_box(b, old.shape, begin, end, strides)

@@ -12,8 +12,8 @@ import pytest
 from real_tensorflow import needs_tensorflow, run_in_tensorflow
 
 import fuseflow as tf
+from fuseflow.frontend.graph.registry import signatures
 from fuseflow.frontend.graphdef.exporting.function_writer import output_name
-from fuseflow.frontend.graphdef.signatures import signatures
 from fuseflow.tools.cli import models
 
 OURS = {program.__name__: program for program in programs.SHARED + programs.ONLY_FUSEFLOW}

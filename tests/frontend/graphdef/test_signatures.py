@@ -6,9 +6,9 @@ import pytest
 from real_tensorflow import needs_tensorflow, run_in_tensorflow
 
 from fuseflow.dtypes import DType
-from fuseflow.frontend.graph.registry import _OPS
+from fuseflow.frontend.graph.registry import _OPS, signatures
+from fuseflow.frontend.graph.signatures import REQUIRED
 from fuseflow.frontend.graphdef.exporting.expansions import EXPANSIONS
-from fuseflow.frontend.graphdef.signatures import REQUIRED, signatures
 
 # The exporter writes these itself.
 STRUCTURAL = {"Dataset", "If", "LoopVariable", "Recall", "While"}

@@ -20,13 +20,14 @@ from fuseflow.frontend.control.cond_lowering import Conditional
 from fuseflow.frontend.control.loop_lowering import Loop
 from fuseflow.frontend.graph import nest
 from fuseflow.frontend.graph.graph import Block, Graph, encloses
+from fuseflow.frontend.graph.registry import signature_of
+from fuseflow.frontend.graph.signatures import expected_dtypes
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.graphdef import attr_values
 from fuseflow.frontend.graphdef.exporting.expansions import expansion_for
 from fuseflow.frontend.graphdef.exporting.node_writer import attrs_of, input_name, write_attrs
 from fuseflow.frontend.graphdef.nodes import HELPER, NATIVE, NATIVE_INPUTS, RECALLS
-from fuseflow.frontend.graphdef.signatures import expected_dtypes, signatures
 from fuseflow.frontend.lowering.lowering import is_variable_snapshot
 
 PRODUCER = 134  # the GraphDef version of TensorFlow 1.15
@@ -229,7 +230,7 @@ class Exporter:
             types = [x.dtype.base_dtype for x in inputs]
         if op_type == "Identity" and _is_variable(op.inputs[0]) and not is_variable_snapshot(op):
             op_type = "Snapshot"
-        if not as_given and (signature := signatures().get(op_type)):
+        if not as_given and (signature := signature_of(op_type)):
             lengths = {key: value for key, value in attrs.items() if key.startswith("N")}
             for i, dtype in enumerate(expected_dtypes(signature.inputs, len(inputs), lengths)):
                 if dtype is not None and dtype.is_integer and inputs[i].dtype.base_dtype is not dtype:

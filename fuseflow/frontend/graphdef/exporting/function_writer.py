@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from fuseflow.formats import messages
+from fuseflow.frontend.graph.registry import signature_of
+from fuseflow.frontend.graph.signatures import length_of
 from fuseflow.frontend.graphdef import attr_values
 from fuseflow.frontend.graphdef.nodes import Port
-from fuseflow.frontend.graphdef.signatures import length_of, signatures
 
 if TYPE_CHECKING:
     from fuseflow.frontend.graphdef.exporting.exporter import Wire
@@ -61,7 +62,7 @@ def output_name(op_type: str) -> str:
 
 
 def _tensor_name(node: Any, index: int) -> str:
-    signature = signatures().get(node.op)
+    signature = signature_of(node.op)
     if signature is None or len(signature.outputs) < 2:
         return f"{node.name}:{output_name(node.op)}:{index}"
     attrs = {name: attr_values.decode(node.attr[name]) for name in signature.derived if name in node.attr}

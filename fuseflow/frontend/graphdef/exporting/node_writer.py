@@ -9,9 +9,10 @@ from typing import Any
 
 from fuseflow.dtypes import DType
 from fuseflow.formats import messages
+from fuseflow.frontend.graph.registry import signature_of
+from fuseflow.frontend.graph.signatures import REQUIRED, derived_attrs
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graphdef import attr_values
-from fuseflow.frontend.graphdef.signatures import REQUIRED, derived_attrs, signatures
 
 # A PyFunc node holds only a token. It means something to this process alone, and while the exported op lives.
 _python_calls: weakref.WeakValueDictionary[str, Operation] = weakref.WeakValueDictionary()
@@ -40,7 +41,7 @@ def write_attrs(
     node: Any, attrs: Mapping[str, Any], inputs: Sequence[DType], outputs: Sequence[DType], as_given: bool = False
 ) -> None:
     """Writes what the signature of the node's type asks for. With no signature, or `as_given`, that is `attrs`."""
-    signature = None if as_given else signatures().get(node.op)
+    signature = None if as_given else signature_of(node.op)
     if signature is None:
         for name, value in attrs.items():
             attr_values.encode(value, node.attr[name])

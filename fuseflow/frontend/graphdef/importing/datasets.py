@@ -18,6 +18,7 @@ from fuseflow.frontend.data.functions import needs_of, tracing
 from fuseflow.frontend.data.iterators import next_parts
 from fuseflow.frontend.data.structure import SparseTensorSpec, TensorSpec, leaves, put_together, split_up
 from fuseflow.frontend.graph.building import make_op, make_operation
+from fuseflow.frontend.graph.registry import declare
 from fuseflow.frontend.graph.scopes import control_dependencies, get_default_graph, init_scope, name_scope
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -39,6 +40,16 @@ _RENAMED = {
     "IteratorFromStringHandle": "IteratorFromStringHandleV2",
     "IteratorGetNextSync": "IteratorGetNext",
 }
+declare(
+    "ReduceDataset",
+    signature="variant *Tstate *Targuments -> *output_types; f:func output_types:types output_shapes:shapes"
+    " use_inter_op_parallelism=True",
+)
+declare("DatasetToSingleElement", signature="variant -> *output_types; output_types:types output_shapes:shapes")
+declare(
+    "DeserializeSparse",
+    signature="Tserialized -> sparse_indices=int64 sparse_values=dtype sparse_shape=int64; dtype:type",
+)
 
 
 def import_node(importer: Importer, node: Node, inputs: list[Tensor]) -> Any:

@@ -10,6 +10,7 @@ from fuseflow import dtypes
 from fuseflow.frontend.control import cond, switch_case
 from fuseflow.frontend.control.blocks import Body
 from fuseflow.frontend.control.loop_lowering import Loop, loop_variable
+from fuseflow.frontend.graph.registry import declare
 from fuseflow.frontend.graph.scopes import control_dependencies, get_default_graph
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graphdef.importing.translations import as_op
@@ -104,3 +105,19 @@ CALLERS: dict[str, Callable[[Import, Node, Sequence[Tensor]], list[Tensor]]] = {
     **dict.fromkeys(("If", "StatelessIf", "Case", "StatelessCase"), _branches),
     **dict.fromkeys(("While", "StatelessWhile"), _while),
 }
+
+
+declare(
+    "PartitionedCall",
+    "StatefulPartitionedCall",
+    signature="*Tin -> *Tout; Tout:types f:func config='' config_proto='' executor_type=''",
+)
+declare(
+    "If",
+    "StatelessIf",
+    signature="Tcond *Tin -> *Tout; Tout:types then_branch:func else_branch:func output_shapes:shapes=[]",
+)
+declare("Case", "StatelessCase", signature="int32 *Tin -> *Tout; Tout:types branches:funcs output_shapes:shapes=[]")
+declare(
+    "While", "StatelessWhile", signature="*T -> *T; cond:func body:func output_shapes:shapes=[] parallel_iterations=10"
+)

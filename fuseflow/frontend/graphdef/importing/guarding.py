@@ -9,9 +9,9 @@ from typing import Any
 
 from fuseflow import errors
 from fuseflow.frontend.graph.registry import OpDef
+from fuseflow.frontend.graph.signatures import length_of
 from fuseflow.frontend.graphdef.importing.nesting import MAX_NESTING
 from fuseflow.frontend.graphdef.nodes import MAX_OUTPUTS, Node, Port
-from fuseflow.frontend.graphdef.signatures import length_of
 from fuseflow.frontend.graphdef.unsupported import failure_behind
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.ir.verifier import VerifyError, verify_alone

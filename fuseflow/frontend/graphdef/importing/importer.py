@@ -19,6 +19,7 @@ from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.graph import Graph
 from fuseflow.frontend.graph.registry import is_defined, op_def
 from fuseflow.frontend.graph.scopes import get_default_graph, name_scope
+from fuseflow.frontend.graph.signatures import derived_attrs, expected_dtypes, length_of
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.graphdef import attr_values
@@ -29,7 +30,6 @@ from fuseflow.frontend.graphdef.importing.nesting import ENTER, EXIT, MAX_NESTIN
 from fuseflow.frontend.graphdef.importing.recalling import Recaller, checked_index
 from fuseflow.frontend.graphdef.importing.translations import TRANSLATIONS, as_op
 from fuseflow.frontend.graphdef.nodes import NATIVE, RECALLS, Node, Port, function_nodes, graph_nodes
-from fuseflow.frontend.graphdef.signatures import derived_attrs, expected_dtypes, length_of
 from fuseflow.frontend.graphdef.unsupported import unsupported_op
 from fuseflow.frontend.ops.basic import constant
 from fuseflow.frontend.ops.maths.elementwise import shape_of

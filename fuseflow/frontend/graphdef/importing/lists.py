@@ -15,7 +15,7 @@ from fuseflow import dtypes
 from fuseflow.frontend.control import gradient_lists
 from fuseflow.frontend.control.elements import Elements
 from fuseflow.frontend.graph.building import make_op
-from fuseflow.frontend.graph.registry import op
+from fuseflow.frontend.graph.registry import declare, op
 from fuseflow.frontend.graph.shape_rules import same_as_input
 from fuseflow.frontend.graph.static_values import constant_value, constant_value_as_shape
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -36,6 +36,8 @@ _WRITER_OF = {
 }
 _PASSING = (*ENTER, *EXIT, *MERGE, *NEXT_ITERATION, *SWITCH, "Identity", "Add", "AddV2", "AddN")
 _ZEROS = ("Const", "Fill", "ZerosLike")
+declare("TensorArrayGradV3", signature="resource float32 -> grad_handle=resource flow_out=float32; source:str")
+declare("TensorListResize", signature="variant int32 -> variant")
 
 
 def prepare_arrays(nodes: dict[str, Node]) -> None:
@@ -143,28 +145,33 @@ def _counts_from_zero(indices: Tensor) -> bool:
     return constant_value(start) == 0 and constant_value(step) == 1
 
 
-@translation("TensorArrayV3")
+@translation(
+    "TensorArrayV3",
+    signature="int32 -> handle=resource flow=float32; dtype:type element_shape:shape=None dynamic_size=False"
+    " clear_after_read=True identical_element_shapes=False tensor_array_name=''",
+)
 def _create(node: Node, size: Tensor) -> list[Tensor]:
     attrs = {name: node.attrs[name] for name in ("dtype", "dynamic_size")}
     return as_op("TensorArray", node, [size], **attrs).outputs * 2
 
 
-@translation("TensorArraySizeV3", "TensorListLength")
+@translation("TensorArraySizeV3", signature="resource float32 -> int32")
+@translation("TensorListLength", signature="variant -> int32")
 def _size(node: Node, *inputs: Tensor) -> Operation:
     return as_op("TensorArraySize", node, [_flow(inputs[-1])])
 
 
-@translation("TensorArrayCloseV3")
+@translation("TensorArrayCloseV3", signature="resource ->")
 def _close(node: Node, handle: Tensor) -> Operation:
     return as_op("NoOp", node, [])
 
 
-@translation("TensorArrayReadV3")
+@translation("TensorArrayReadV3", signature="resource int32 float32 -> dtype; dtype:type")
 def _read(node: Node, handle: Tensor, index: Tensor, flow: Tensor) -> Operation:
     return as_op("TensorArrayRead", node, [_flow(flow), index], **_element_attrs(node))
 
 
-@translation("TensorArrayGatherV3")
+@translation("TensorArrayGatherV3", signature="resource int32 float32 -> dtype; dtype:type element_shape:shape=None")
 def _gather(node: Node, handle: Tensor, indices: Tensor, flow: Tensor) -> Operation:
     attrs = _element_attrs(node, node.attrs["element_shape"])
     limit = indices.op.inputs[1].op if _counts_from_zero(indices) else None
@@ -173,25 +180,28 @@ def _gather(node: Node, handle: Tensor, indices: Tensor, flow: Tensor) -> Operat
     return as_op("TensorArrayGather", node, [_flow(flow), indices], **attrs)
 
 
-@translation("TensorArrayConcatV3")
+@translation(
+    "TensorArrayConcatV3",
+    signature="resource float32 -> value=dtype lengths=int64; dtype:type element_shape_except0:shape=None",
+)
 def _concat(node: Node, handle: Tensor, flow: Tensor) -> Operation:
     attrs = _element_attrs(node, [None] + node.attrs["element_shape_except0"])
     return as_op("TensorArrayConcat", node, [_flow(flow)], **attrs)
 
 
-@translation("TensorArrayWriteV3")
+@translation("TensorArrayWriteV3", signature="resource int32 T float32 -> float32")
 def _write_one(node: Node, handle: Tensor, index: Tensor, value: Tensor, flow: Tensor) -> Operation:
     return _write("TensorArrayWrite", node, flow, index, value, value=value)
 
 
-@translation("TensorArrayScatterV3")
+@translation("TensorArrayScatterV3", signature="resource int32 T float32 -> float32")
 def _scatter(node: Node, handle: Tensor, indices: Tensor, value: Tensor, flow: Tensor) -> Operation:
     if _counts_from_zero(indices):
         return _write("TensorArrayUnstack", node, flow, value, value=value)
     return _write("TensorArrayScatter", node, flow, indices, value, value=value)
 
 
-@translation("TensorArraySplitV3")
+@translation("TensorArraySplitV3", signature="resource T int64 float32 -> float32")
 def _split(node: Node, handle: Tensor, value: Tensor, lengths: Tensor, flow: Tensor) -> Operation:
     return _write("TensorArraySplit", node, flow, value, lengths, value=value)
 
@@ -253,14 +263,14 @@ def _list_attrs(node: Node, shape: Tensor | None = None, value: Tensor | None = 
     return attrs if value is None else attrs | {"infer_shape": False}
 
 
-@translation("TensorListReserve", "EmptyTensorList")
+@translation("TensorListReserve", "EmptyTensorList", signature="shape_type int32 -> variant; element_dtype:type")
 def _reserve(node: Node, element_shape: Tensor, size: Tensor) -> Operation:
     is_empty = node.type == "EmptyTensorList"
     attrs = {"dtype": _list_attrs(node)["dtype"], "dynamic_size": is_empty or node.private["_may_grow"]}
     return as_op("TensorArray", node, [0 if is_empty else size], **attrs)
 
 
-@translation("TensorListFromTensor")
+@translation("TensorListFromTensor", signature="element_dtype shape_type -> variant")
 def _from_tensor(node: Node, value: Tensor, element_shape: Tensor) -> Operation:
     attrs = _list_attrs(node, value=value)
     size, grows = arrays.shape(value)[0], node.private["_may_grow"]
@@ -268,25 +278,31 @@ def _from_tensor(node: Node, value: Tensor, element_shape: Tensor) -> Operation:
     return as_op("TensorArrayUnstack", node, [flow, value], **attrs)
 
 
-@translation("TensorListSplit")
+@translation("TensorListSplit", signature="element_dtype shape_type int64 -> variant")
 def _from_pieces(node: Node, value: Tensor, element_shape: Tensor, lengths: Tensor) -> Operation:
     attrs = _list_attrs(node, value=value)
     flow = make_op("TensorArray", [arrays.size(lengths)], dtype=attrs["dtype"], dynamic_size=node.private["_may_grow"])
     return as_op("TensorArraySplit", node, [flow, value, lengths], **attrs)
 
 
-@translation("TensorListGetItem", "TensorListGather", "TensorListStack")
+@translation("TensorListGetItem", signature="variant int32 int32 -> element_dtype; element_dtype:type ~Tshape")
+@translation("TensorListGather", signature="variant int32 int32 -> element_dtype; element_dtype:type")
+@translation("TensorListStack", signature="variant int32 -> element_dtype; element_dtype:type num_elements=-1")
 def _get(node: Node, flow: Tensor, *inputs: Tensor) -> Operation:
     op_type = "TensorArrayRead" if node.type == "TensorListGetItem" else node.type.replace("List", "Array")
     return as_op(op_type, node, [_flow(flow), *inputs[:-1]], **_list_attrs(node, inputs[-1]))
 
 
-@translation("TensorListConcatV2")
+@translation(
+    "TensorListConcatV2", signature="variant shape_type int64 -> tensor=element_dtype lengths=int64; element_dtype:type"
+)
 def _concat_list(node: Node, flow: Tensor, element_shape: Tensor, lengths: Tensor) -> Operation:
     return as_op("TensorArrayConcat", node, [_flow(flow)], **_list_attrs(node, element_shape))
 
 
-@translation("TensorListSetItem")
+@translation(
+    "TensorListSetItem", signature="variant int32 element_dtype -> variant; +resize_if_index_out_of_bounds=False"
+)
 def _set(node: Node, flow: Tensor, index: Tensor, value: Tensor) -> Operation:
     if index.op.type == "Const" and flow.op.block is not None:
         flow = make_op("TensorArrayVacate", [_flow(flow)])
@@ -299,12 +315,12 @@ def lower_vacate(b: Lowering, array: Elements) -> Elements:
     return Elements(1, False) if array.size == 1 and not array.grows else array
 
 
-@translation("TensorListPushBack")
+@translation("TensorListPushBack", signature="variant element_dtype -> variant")
 def _append(node: Node, flow: Tensor, value: Tensor) -> Operation:
     end = make_op("TensorArraySize", [_flow(flow)])
     return as_op("TensorArrayWrite", node, [flow, end, value], **_list_attrs(node, value=value))
 
 
-@translation("TensorListScatterIntoExistingList")
+@translation("TensorListScatterIntoExistingList", signature="variant element_dtype int32 -> variant")
 def _scatter_into(node: Node, flow: Tensor, value: Tensor, indices: Tensor) -> Operation:
     return as_op("TensorArrayScatter", node, [_flow(flow), indices, value], **_list_attrs(node, value=value))

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
+from fuseflow.frontend.graph.registry import declare
 from fuseflow.frontend.graphdef.nodes import Node, Port, in_order
 
 MAX_NESTING = 64  # blocks are built and lowered by recursion on this depth
@@ -18,6 +19,11 @@ UNSTRUCTURED = "its Switch and Merge nodes do not have the form of a cond or a w
 SWITCH, MERGE, ENTER, EXIT, NEXT_ITERATION = (
     (name, f"Ref{name}") for name in ("Switch", "Merge", "Enter", "Exit", "NextIteration")
 )
+declare("Switch", "RefSwitch", signature="T bool -> output_false=T output_true=T")
+declare("Merge", "RefMerge", signature="N*T -> output=T value_index=int32")
+declare("Enter", "RefEnter", signature="T -> T; frame_name:str is_constant=False parallel_iterations=10")
+declare("Exit", "RefExit", "NextIteration", "RefNextIteration", signature="T -> T")
+declare("LoopCond", signature="bool -> bool")
 
 
 class Side(NamedTuple):

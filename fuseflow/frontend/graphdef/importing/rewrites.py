@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 
+from fuseflow.frontend.graph.registry import declare
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.graphdef import attr_values
 from fuseflow.frontend.graphdef.importing.nesting import ENTER, SWITCH
@@ -13,6 +14,13 @@ from fuseflow.frontend.graphdef.nodes import HELPER, NATIVE, NATIVE_INPUTS, RECA
 LAST_PRODUCER_WITHOUT_SCALAR_PLACEHOLDERS = 21  # until then, the shape [] of a Placeholder meant "unknown"
 
 _PUSH, _POP = ("StackPush", "StackPushV2"), ("StackPop", "StackPopV2")
+declare("ControlTrigger", signature="->")
+declare("StackV2", signature="int32 -> resource; elem_type:type stack_name=''")
+declare("Stack", signature="-> string; elem_type:type stack_name=''")
+declare("StackPushV2", signature="resource T -> T; swap_memory=False")
+declare("StackPush", signature="string T -> T; swap_memory=False")
+declare("StackPopV2", signature="resource -> elem_type; elem_type:type")
+declare("StackPop", signature="string -> elem_type; elem_type:type")
 
 
 def origin(nodes: Mapping[str, Node], port: Port) -> Node:

@@ -12,6 +12,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from functools import partial
 
+from fuseflow.frontend.graph.registry import declare
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graphdef.importing.nesting import (
     ENTER,
@@ -197,10 +198,13 @@ def _is_below(node: Node, index: Tensor) -> Tensor:
     return (index >= 0) & (index < node.attrs["limit"])
 
 
-@translation("Equal", "NotEqual")
+@translation("Equal", "NotEqual", signature="T T -> bool; +incompatible_shape_error=True")
 def _comparison(node: Node, x: Tensor, y: Tensor) -> Operation | Tensor:
     """TensorFlow 2's `==`, which is behind many predicates, finds tensors that cannot broadcast to be unequal."""
     sizes = zip(reversed(x.shape.sizes or ()), reversed(y.shape.sizes or ()))
     if not node.attrs.get("incompatible_shape_error", True) and any(len({m, n} - {None, 1}) > 1 for m, n in sizes):
         return constant(node.type == "NotEqual")
     return as_op(node.type, node, [x, y])
+
+
+declare("_SwitchN", signature="T int32 -> num_outs*T; num_outs:int")

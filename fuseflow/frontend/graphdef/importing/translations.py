@@ -13,11 +13,12 @@ import numpy as np
 
 from fuseflow import dtypes
 from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.registry import declare, signature_of
 from fuseflow.frontend.graph.scopes import get_default_graph
+from fuseflow.frontend.graph.signatures import REQUIRED, derived_attrs
 from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graphdef.nodes import Node
-from fuseflow.frontend.graphdef.signatures import REQUIRED, derived_attrs, signatures
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.basic import constant
 from fuseflow.frontend.ops.nn.normalization import batch_normalization
@@ -61,9 +62,11 @@ _RENAMED = _ON_RESOURCES | {
 }
 
 
-def translation(*op_types: str) -> Callable[[F], F]:
+def translation(*op_types: str, signature: str | None = None) -> Callable[[F], F]:
     def register(translate: F) -> F:
         TRANSLATIONS.update(dict.fromkeys(op_types, translate))
+        if signature is not None:
+            declare(*op_types, signature=signature)
         return translate
 
     return register
@@ -71,7 +74,7 @@ def translation(*op_types: str) -> Callable[[F], F]:
 
 def as_op(op_type: str, node: Node, inputs: Sequence[Any], **attrs: Any) -> Operation:
     """The op that takes the node's name. It has `attrs`, then those of the node that it knows, then its defaults."""
-    graph, signature = get_default_graph(), signatures().get(op_type)
+    graph, signature = get_default_graph(), signature_of(op_type)
     tensors = [x if isinstance(x, Tensor) else constant(x) for x in inputs]
     if signature is not None:
         known = {name: node.attrs[name] for name in (*signature.attrs, *signature.derived) if name in node.attrs}
@@ -221,3 +224,91 @@ def _concat_offsets(node: Node, axis: Tensor, *shapes: Tensor) -> list[Tensor]:
     for shape in shapes[:-1]:
         offsets.append(offsets[-1] + shape * along)
     return offsets
+
+
+declare("PlaceholderV2", signature="-> dtype; dtype:type shape:shape=None")
+declare("RefIdentity", "Snapshot", "DebugGradientIdentity", "GuaranteeConst", "DeepCopy", "Inv", signature="T -> T")
+declare("InvGrad", "Mod", "SoftplusGrad", "BiasAddV1", signature="T T -> T")
+declare("ClipByValue", signature="T T T -> T")
+declare("AccumulateNV2", signature="N*T -> T; shape:shape")
+declare("BatchMatMul", signature="T T -> T; adj_x=False adj_y=False ~grad_x ~grad_y")
+declare("Concat", signature="int32 N*T -> T")
+declare("ConcatOffset", signature="int32 N*int32 -> N*int32; ~shape_type")
+declare("SpaceToBatch", signature="T Tpaddings -> T; block_size:int")
+declare("BatchToSpace", signature="T Tidx -> T; block_size:int")
+declare("MatrixDiagV2", "MatrixDiagV3", signature="T int32 int32 int32 T -> T; ~align")
+declare("MatrixDiagPartV2", "MatrixDiagPartV3", signature="T int32 T -> T; ~align")
+declare("MatrixSetDiagV2", "MatrixSetDiagV3", signature="T T int32 -> T; ~align")
+declare("Gather", signature="Tparams Tindices -> Tparams; validate_indices=True")
+declare("ParallelDynamicStitch", signature="N*int32 N*T -> T")
+declare("TopK", signature="T -> values=T indices=int32; k:int sorted=True")
+declare("InTopK", signature="float32 T -> bool; k:int")
+declare("MaxPoolV2", signature="T int32 int32 -> T; padding:str data_format='NHWC'")
+declare("MaxPoolGradV2", signature="T T T int32 int32 -> T; padding:str data_format='NHWC'")
+declare(
+    "MaxPoolGradWithArgmax",
+    signature="T T Targmax -> T; ksize:ints strides:ints padding:str include_batch_in_index=False",
+)
+declare(
+    "BatchNormWithGlobalNormalization",
+    signature="T T T T T -> T; variance_epsilon:float scale_after_normalization:bool",
+)
+declare(
+    "FusedBatchNorm",
+    signature="T T T T T -> y=T batch_mean=T batch_variance=T reserve_space_1=T reserve_space_2=T; epsilon=0.0001"
+    " data_format='NHWC' is_training=True +exponential_avg_factor=1.0",
+)
+declare(
+    "FusedBatchNormV2",
+    signature="T U U U U -> y=T batch_mean=U batch_variance=U reserve_space_1=U reserve_space_2=U; epsilon=0.0001"
+    " data_format='NHWC' is_training=True +exponential_avg_factor=1.0",
+)
+declare(
+    "FusedBatchNormGrad",
+    signature="T T T T T -> x_backprop=T scale_backprop=T offset_backprop=T reserve_space_3=T reserve_space_4=T;"
+    " epsilon=0.0001 data_format='NHWC' is_training=True",
+)
+declare(
+    "FusedBatchNormGradV2",
+    signature="T T float32 U U -> x_backprop=T scale_backprop=U offset_backprop=U reserve_space_3=U"
+    " reserve_space_4=U; epsilon=0.0001 data_format='NHWC' is_training=True",
+)
+declare("NonMaxSuppression", signature="float32 float32 int32 -> int32; iou_threshold=0.5")
+declare("NonMaxSuppressionV2", signature="T T int32 T_threshold -> int32")
+declare("Variable", signature="-> dtype; shape:shape dtype:type container='' shared_name=''")
+declare("TemporaryVariable", signature="-> dtype; shape:shape dtype:type var_name=''")
+declare("DestroyTemporaryVariable", signature="T -> T; var_name:str")
+declare(
+    "VarHandleOp",
+    signature="-> resource; shape:shape dtype:type container='' shared_name='' ~allowed_devices ~debug_name",
+)
+declare("VarIsInitializedOp", signature="resource -> bool")
+declare("VariableShape", signature="resource -> out_type; out_type:type='int32'")
+declare("ReadVariableOp", signature="resource -> dtype; dtype:type")
+declare("DisableCopyOnRead", signature="resource ->")
+declare("AssignVariableOp", signature="resource dtype ->; +validate_shape=False")
+declare("AssignAddVariableOp", "AssignSubVariableOp", signature="resource dtype ->")
+declare("ResourceCountUpTo", signature="resource -> T; limit:int T:type")
+declare("ResourceGather", signature="resource Tindices -> dtype; dtype:type batch_dims=0 validate_indices=True")
+declare("ResourceGatherNd", signature="resource Tindices -> dtype; dtype:type")
+declare(
+    "ResourceScatterAdd",
+    "ResourceScatterDiv",
+    "ResourceScatterMax",
+    "ResourceScatterMin",
+    "ResourceScatterMul",
+    "ResourceScatterSub",
+    "ResourceScatterUpdate",
+    signature="resource Tindices dtype ->",
+)
+declare(
+    "ResourceScatterNdAdd",
+    "ResourceScatterNdSub",
+    "ResourceScatterNdUpdate",
+    signature="resource Tindices T ->; use_locking=True bad_indices_policy==''",
+)
+declare(
+    "ResourceStridedSliceAssign",
+    signature="resource Index Index Index T ->; begin_mask=0 end_mask=0 ellipsis_mask=0 new_axis_mask=0"
+    " shrink_axis_mask=0",
+)

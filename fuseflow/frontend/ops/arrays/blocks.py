@@ -76,7 +76,7 @@ def _channels_last(b: Lowering, x: Value, data_format: str) -> Value:
     return _reordered(b, x, data_format, "NHWC")
 
 
-@op("SpaceToDepth", shape=_depth_shape)
+@op("SpaceToDepth", signature="T -> T; block_size:int data_format='NHWC'", shape=_depth_shape)
 def lower_space_to_depth(b: Lowering, x: Value, *, block_size: int, data_format: str) -> Value:
     x = _channels_last(b, x, data_format)
     batch, channels = x.shape[0], x.shape[3]
@@ -85,7 +85,7 @@ def lower_space_to_depth(b: Lowering, x: Value, *, block_size: int, data_format:
     return _reordered(b, b.reshape(x, [batch, height, width, block_size**2 * channels]), "NHWC", data_format)
 
 
-@op("DepthToSpace", shape=_depth_shape)
+@op("DepthToSpace", signature="T -> T; block_size:int data_format='NHWC'", shape=_depth_shape)
 def lower_depth_to_space(b: Lowering, x: Value, *, block_size: int, data_format: str) -> Value:
     x = _channels_last(b, x, data_format)
     (batch, height, width), channels = x.shape[:3], _quotient(b, x.shape[3], block_size**2)
@@ -173,7 +173,7 @@ def _block_orders(count: int, rest: int) -> tuple[list[str], list[str]]:
     ]
 
 
-@op("SpaceToBatchND", shape=_batch_shape)
+@op("SpaceToBatchND", signature="T Tblock_shape Tpaddings -> T", shape=_batch_shape)
 def lower_space_to_batch(b: Lowering, x: Value, block_shape: Value, paddings: Value) -> Value:
     block = _block_sizes(b, x, block_shape)
     batch, rest, sides = x.shape[0], x.shape[len(block) + 1 :], margins(b, paddings, len(block))
@@ -185,7 +185,7 @@ def lower_space_to_batch(b: Lowering, x: Value, block_shape: Value, paddings: Va
     return b.reshape(x, [batch * math.prod(block), *counts, *rest])
 
 
-@op("BatchToSpaceND", shape=_batch_shape)
+@op("BatchToSpaceND", signature="T Tblock_shape Tcrops -> T", shape=_batch_shape)
 def lower_batch_to_space(b: Lowering, x: Value, block_shape: Value, crops: Value) -> Value:
     block = _block_sizes(b, x, block_shape)
     batch, rest = _quotient(b, x.shape[0], math.prod(block)), x.shape[len(block) + 1 :]

@@ -28,7 +28,11 @@ def unravel_index(indices: Any, dims: Any, name: str | None = None) -> Tensor:
     return make_uniform_op("UnravelIndex", INDICES, {"indices": indices, "dims": dims}, name)
 
 
-@op("UnravelIndex", shape=lambda op: op.inputs[1].shape.with_rank(1) + op.inputs[0].shape.with_rank_at_most(1))
+@op(
+    "UnravelIndex",
+    signature="Tidx Tidx -> Tidx",
+    shape=lambda op: op.inputs[1].shape.with_rank(1) + op.inputs[0].shape.with_rank_at_most(1),
+)
 def lower_unravel_index(b: Lowering, positions: Value, sizes: Value) -> Value:
     require(b, sizes.rank == 1, "dims must be a vector, but has shape {}", sizes.shape)
     b.check(sizes > 0, "dims must be positive")
@@ -69,7 +73,12 @@ def _dense_shape(op: Operation) -> TensorShape:
     return known_sizes(op.inputs[1])
 
 
-@op("SparseToDense", shape=_dense_shape, dtype=lambda op: op.inputs[2].dtype.base_dtype)
+@op(
+    "SparseToDense",
+    signature="Tindices Tindices T T -> T; validate_indices=True",
+    shape=_dense_shape,
+    dtype=lambda op: op.inputs[2].dtype.base_dtype,
+)
 def lower_sparse_to_dense(
     b: Lowering, indices: Value, shape: Value, values: Value, default: Value, *, validate_indices: bool
 ) -> Value:

@@ -43,7 +43,12 @@ def _histogram_shape(op: Operation) -> TensorShape:
     return TensorShape([known_int(op.inputs[2])])
 
 
-@op("HistogramFixedWidth", shape=_histogram_shape, dtype=dtype_attr("dtype"))
+@op(
+    "HistogramFixedWidth",
+    signature="T T int32 -> dtype; dtype:type='int32'",
+    shape=_histogram_shape,
+    dtype=dtype_attr("dtype"),
+)
 def lower_histogram(b: Lowering, values: Value, bounds: Value, nbins: Value, *, dtype: DType) -> Value:
     bounds = one_per_axis(b, bounds, 2, "value_range")
     low, high = b.pick(bounds, 0, 0), b.pick(bounds, 0, 1)

@@ -53,7 +53,13 @@ def _fill_value(op: Operation) -> np.ndarray | None:
     return None if sizes is None or value is None else np.broadcast_to(value, sizes)
 
 
-@op("Fill", shape=_fill_shape, dtype=lambda op: op.inputs[1].dtype.base_dtype, value=_fill_value)
+@op(
+    "Fill",
+    signature="index_type T -> T",
+    shape=_fill_shape,
+    dtype=lambda op: op.inputs[1].dtype.base_dtype,
+    value=_fill_value,
+)
 def lower_fill(b: Lowering, shape: Value, value: Value) -> Value:
     return b.broadcast(single(b, value, "the value"), b.as_shape(shape))
 
@@ -120,12 +126,12 @@ def ones_like(tensor: Any, dtype: Any = None, name: str | None = None, optimize:
     return _filled_like(1, tensor, dtype, name, optimize)
 
 
-@op("ZerosLike", shape=same_as_input)
+@op("ZerosLike", signature="T -> T", shape=same_as_input)
 def lower_zeros_like(b: Lowering, x: Any) -> Any:
     return b.zeros(x.shape, x.dtype) if isinstance(x, Value) else x.zeros_like()
 
 
-@op("OnesLike", shape=same_as_input)
+@op("OnesLike", signature="T -> T", shape=same_as_input)
 def lower_ones_like(b: Lowering, x: Value) -> Value:
     return b.full(x.shape, 1, x.dtype)
 
@@ -193,7 +199,7 @@ def _count_steps(b: Lowering, start: Value, limit: Value, delta: Value) -> Dim:
     return b.as_shape(-((start - limit) // delta))[0]
 
 
-@op("Range", shape=_range_shape, value=_range_value)
+@op("Range", signature="Tidx Tidx Tidx -> Tidx", shape=_range_shape, value=_range_value)
 def lower_range(b: Lowering, start: Value, limit: Value, delta: Value) -> Value:
     start, limit, delta = (single(b, x, "each end and the step of a range") for x in (start, limit, delta))
     count = _count_steps(b, start, limit, delta)
@@ -222,7 +228,7 @@ def _linspace_shape(op: Operation) -> TensorShape:
     return TensorShape([count])
 
 
-@op("LinSpace", shape=_linspace_shape)
+@op("LinSpace", signature="T T Tidx -> T", shape=_linspace_shape)
 def lower_linspace(b: Lowering, start: Value, stop: Value, num: Value) -> Value:
     start, stop = single(b, start, "start"), single(b, stop, "stop")
     [count] = b.as_shape(single(b, num, "num"))
@@ -301,7 +307,12 @@ def _one_hot_shape(op: Operation) -> TensorShape:
     return shapes.with_new_axis(op.inputs[0].shape, op.attrs["axis"], known_int(op.inputs[1]))
 
 
-@op("OneHot", shape=_one_hot_shape, dtype=lambda op: op.inputs[2].dtype.base_dtype)
+@op(
+    "OneHot",
+    signature="TI int32 T T -> T; axis=-1",
+    shape=_one_hot_shape,
+    dtype=lambda op: op.inputs[2].dtype.base_dtype,
+)
 def lower_one_hot(b: Lowering, indices: Value, depth: Value, on: Value, off: Value, *, axis: int) -> Value:
     axis = static_axis(b, axis, indices.rank + 1)
     hot = b.expand_dims(b.cast(indices, INT32 if indices.dtype.itemsize < 4 else indices.dtype), axis)

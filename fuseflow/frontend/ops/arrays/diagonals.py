@@ -52,7 +52,11 @@ def matrix_diag(
     return make_op("MatrixDiag", {"diagonal": diagonal}, name)
 
 
-@op("MatrixDiag", shape=lambda op: op.inputs[0].shape.with_rank_at_least(1) + op.inputs[0].shape[-1:])
+@op(
+    "MatrixDiag",
+    signature="T -> T",
+    shape=lambda op: op.inputs[0].shape.with_rank_at_least(1) + op.inputs[0].shape[-1:],
+)
 def lower_matrix_diag(b: Lowering, x: Value) -> Value:
     require(b, x.rank >= 1, "the diagonal must be at least a vector")
     return b.select(b.equal(_offsets(b, x.shape[-1:] * 2), 0), b.expand_dims(x, -2), b.zeros([], x.dtype))
@@ -65,7 +69,7 @@ def matrix_diag_part(input: Any, name: str | None = "diag_part", k: int = 0, pad
     return make_op("MatrixDiagPart", {"input": input}, name)
 
 
-@op("MatrixDiagPart", shape=lambda op: _diagonal_shape(op.inputs[0].shape))
+@op("MatrixDiagPart", signature="T -> T", shape=lambda op: _diagonal_shape(op.inputs[0].shape))
 def lower_matrix_diag_part(b: Lowering, x: Value) -> Value:
     rows, columns = _matrix_sizes(b, x)
     count, flat = smaller(b, rows, columns), b.reshape(x, [*x.shape[:-2], rows * columns])
@@ -86,7 +90,7 @@ def _set_diag_shape(op: Operation) -> TensorShape:
     return matrices.merge_with(_diagonal_shape(matrices).merge_with(diagonal)[:-1] + [None, None])
 
 
-@op("MatrixSetDiag", shape=_set_diag_shape)
+@op("MatrixSetDiag", signature="T T -> T", shape=_set_diag_shape)
 def lower_matrix_set_diag(b: Lowering, x: Value, diagonal: Value) -> Value:
     sizes = _matrix_sizes(b, x)
     diagonal = b.conform(diagonal, [*x.shape[:-2], smaller(b, *sizes)], "the diagonal has shape {} where {} is needed")
@@ -116,7 +120,7 @@ def matrix_band_part(input: Any, num_lower: Any, num_upper: Any, name: str | Non
     return array_op("MatrixBandPart", {"input": input, "num_lower": num_lower, "num_upper": num_upper}, name)
 
 
-@op("MatrixBandPart", shape=lambda op: op.inputs[0].shape.with_rank_at_least(2))
+@op("MatrixBandPart", signature="T Tindex Tindex -> T", shape=lambda op: op.inputs[0].shape.with_rank_at_least(2))
 def lower_matrix_band_part(b: Lowering, x: Value, num_lower: Value, num_upper: Value) -> Value:
     sizes = _matrix_sizes(b, x)
     above, kept = _offsets(b, sizes), []
@@ -138,7 +142,7 @@ def diag(diagonal: Any, name: str | None = None) -> Tensor:
     return make_uniform_op("Diag", NUMBERS, {"diagonal": diagonal}, name)
 
 
-@op("Diag", shape=lambda op: op.inputs[0].shape.with_rank_at_least(1) + op.inputs[0].shape)
+@op("Diag", signature="T -> T", shape=lambda op: op.inputs[0].shape.with_rank_at_least(1) + op.inputs[0].shape)
 def lower_diag(b: Lowering, x: Value) -> Value:
     require(b, x.rank >= 1, "the diagonal must be at least a vector")
     return b.reshape(lower_matrix_diag(b, b.reshape(x, [x.size])), x.shape * 2)
@@ -158,7 +162,7 @@ def _half_shape(op: Operation) -> TensorShape:
     return shape[: len(shape) // 2].merge_with(shape[len(shape) // 2 :])
 
 
-@op("DiagPart", shape=_half_shape)
+@op("DiagPart", signature="T -> T", shape=_half_shape)
 def lower_diag_part(b: Lowering, x: Value) -> Value:
     require(b, x.rank >= 2, "the input must be at least a matrix, but has shape {}", x.shape)
     half = x.shape[: x.rank // 2]

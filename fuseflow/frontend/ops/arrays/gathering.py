@@ -89,7 +89,12 @@ def _gathered_value(op: Operation, x: np.ndarray, indices: np.ndarray, axis: np.
     return np.asarray(np.take(x, indices, axis.item()), x.dtype)
 
 
-@op("GatherV2", shape=_gathered, value=rearranged(_gathered_value))
+@op(
+    "GatherV2",
+    signature="Tparams Tindices Taxis -> Tparams; batch_dims=0",
+    shape=_gathered,
+    value=rearranged(_gathered_value),
+)
 def lower_gather(b: Lowering, x: Value, indices: Value, axis: Value, *, batch_dims: int) -> Value:
     along, message = static_axis(b, axis, x.rank), "index {} is not in [0, {})"
     require(b, batch_dims <= min(along, indices.rank), "batch_dims = {} is too many", batch_dims)
@@ -136,7 +141,7 @@ def invert_permutation(x: Any, name: str | None = None) -> Tensor:
     return array_op("InvertPermutation", {"perm": x}, name)
 
 
-@op("InvertPermutation", shape=lambda op: op.inputs[0].shape.with_rank(1))
+@op("InvertPermutation", signature="T -> T", shape=lambda op: op.inputs[0].shape.with_rank(1))
 def lower_invert_permutation(b: Lowering, x: Value) -> Value:
     require(b, x.rank == 1, "a permutation must be a vector, but this has shape {}", x.shape)
     b.check_indices(x, x.size)
@@ -210,7 +215,11 @@ def _slices_shape(whole: TensorShape, indices: TensorShape) -> TensorShape:
     return indices[:-1] + whole.with_rank_at_least(depth)[depth:]
 
 
-@op("GatherNd", shape=lambda op: _slices_shape(op.inputs[0].shape, op.inputs[1].shape))
+@op(
+    "GatherNd",
+    signature="Tparams Tindices -> Tparams; bad_indices_policy==''",
+    shape=lambda op: _slices_shape(op.inputs[0].shape, op.inputs[1].shape),
+)
 def lower_gather_nd(b: Lowering, x: Value, indices: Value) -> Value:
     columns = coordinates(b, indices, x.shape)
     return b.gather(x, *columns) if columns else b.broadcast(x, indices.shape[:-1] + x.shape)
@@ -238,6 +247,7 @@ def _scattered(whole: TensorShape, indices: Tensor, updates: Tensor) -> TensorSh
 
 @op(
     "ScatterNd",
+    signature="Tindices T Tindices -> T; bad_indices_policy==''",
     shape=lambda op: _scattered(known_sizes(op.inputs[2]), *op.inputs[:2]),
     dtype=lambda op: op.inputs[1].dtype.base_dtype,
 )
@@ -259,7 +269,11 @@ def _tensor_scatter(op_type: str, combine: str, negated: bool, doc: str) -> Any:
             )
             return array_op(op_type, {"tensor": x, "indices": indices, "updates": parts}, scope)
 
-    @op(op_type, shape=lambda op: _scattered(op.inputs[0].shape, *op.inputs[1:]))
+    @op(
+        op_type,
+        signature="T Tindices T -> T; bad_indices_policy==''",
+        shape=lambda op: _scattered(op.inputs[0].shape, *op.inputs[1:]),
+    )
     def lower(b: Lowering, x: Value, indices: Value, updates: Value) -> Value:
         return scatter_at(b, combine, x, indices, -updates if negated else updates)
 

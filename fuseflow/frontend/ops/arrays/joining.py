@@ -107,6 +107,7 @@ def _packed_value(op: Operation) -> np.ndarray | None:
 
 @op(
     "Pack",
+    signature="N*T -> T; axis=0",
     shape=lambda op: shapes.with_new_axis(same_as_all_inputs(op), op.attrs["axis"], len(op.inputs)),
     value=_packed_value,
 )
@@ -144,6 +145,7 @@ def _unpacked(op: Operation) -> list[TensorShape]:
 
 @op(
     "Unpack",
+    signature="T -> num*T; num:int axis=0",
     shape=_unpacked,
     dtype=_copies("num"),
     value=rearranged(lambda op, x: list(np.moveaxis(x, op.attrs["axis"], 0))),
@@ -208,7 +210,7 @@ def _concatenated_value(op: Operation) -> np.ndarray | None:
     return None if parts is None or axis is None else np.concatenate(parts, axis)
 
 
-@op("ConcatV2", shape=_concatenated, value=_concatenated_value)
+@op("ConcatV2", signature="N*T Tidx -> T", shape=_concatenated, value=_concatenated_value)
 def lower_concat(b: Lowering, *inputs: Value) -> Value:
     return b.concat(inputs[:-1], static_axis(b, inputs[-1], inputs[0].rank))
 
@@ -265,7 +267,7 @@ def _split_shapes(op: Operation) -> list[TensorShape]:
     return [with_size(shape, axis, None if size is None else size // count)] * count
 
 
-@op("Split", shape=_split_shapes, dtype=_copies("num_split", 1))
+@op("Split", signature="int32 T -> num_split*T; num_split:int", shape=_split_shapes, dtype=_copies("num_split", 1))
 def lower_split(b: Lowering, axis: Value, x: Value, *, num_split: int) -> list[Value]:
     along = static_axis(b, axis, x.rank)
     size, rest = x.shape[along] // num_split, x.shape[along] % num_split
@@ -288,7 +290,7 @@ def _split_v_shapes(op: Operation) -> list[TensorShape]:
     return [with_size(shape, axis, None if size == -1 else size) for size in sizes]
 
 
-@op("SplitV", shape=_split_v_shapes, dtype=_copies("num_split"))
+@op("SplitV", signature="T Tlen int32 -> num_split*T; num_split:int", shape=_split_v_shapes, dtype=_copies("num_split"))
 def lower_split_v(b: Lowering, x: Value, size_splits: Value, axis: Value, *, num_split: int) -> list[Value]:
     along = static_axis(b, axis, x.rank)
     asked = b.as_dims(one_per_axis(b, size_splits, num_split, "size_splits"))
@@ -351,7 +353,7 @@ def _tiled(op: Operation) -> TensorShape:
     return TensorShape([0 if count == 0 else size * count for size, count in pairs])
 
 
-@op("Tile", shape=_tiled)
+@op("Tile", signature="T Tmultiples -> T", shape=_tiled)
 def lower_tile(b: Lowering, x: Value, multiples: Value) -> Value:
     pairs = list(zip(b.as_shape(one_per_axis(b, multiples, x.rank, "multiples")), x.shape))
     spaced = b.reshape(x, [each for size in x.shape for each in (1, size)])

@@ -83,8 +83,8 @@ def _resized(sign: int) -> Callable[[Operation], TensorShape]:
     return rule
 
 
-@op("Pad", shape=_resized(1))
-@op("PadV2", shape=_resized(1))
+@op("Pad", signature="T Tpaddings -> T", shape=_resized(1))
+@op("PadV2", signature="T Tpaddings T -> T", shape=_resized(1))
 def lower_pad(b: Lowering, x: Value, paddings: Value, fill: Value | None = None) -> Value:
     sides = margins(b, paddings, x.rank)
     shape = [before + size + after for size, (before, after) in zip(x.shape, sides)]
@@ -111,7 +111,7 @@ def _mirrored_parts(b: Lowering, size: Dim, sides: tuple[Dim, Dim], mode: str) -
         yield 0 if amount == 0 else start, amount
 
 
-@op("MirrorPad", shape=_resized(1))
+@op("MirrorPad", signature="T Tpaddings -> T; mode:str", shape=_resized(1))
 def lower_mirror_pad(b: Lowering, x: Value, paddings: Value, *, mode: str) -> Value:
     for axis, sides in enumerate(margins(b, paddings, x.rank)):
         parts = _mirrored_parts(b, x.shape[axis], sides, mode)
@@ -120,7 +120,7 @@ def lower_mirror_pad(b: Lowering, x: Value, paddings: Value, *, mode: str) -> Va
     return x
 
 
-@op("MirrorPadGrad", shape=_resized(-1))
+@op("MirrorPadGrad", signature="T Tpaddings -> T; mode:str", shape=_resized(-1))
 def lower_mirror_pad_grad(b: Lowering, x: Value, paddings: Value, *, mode: str) -> Value:
     for axis, sides in enumerate(margins(b, paddings, x.rank)):
         size = x.shape[axis] - sum(sides)
@@ -161,7 +161,12 @@ def _reversed(op: Operation) -> TensorShape:
     return shape
 
 
-@op("ReverseV2", shape=_reversed, value=rearranged(lambda op, x, axes: np.flip(x, axes.tolist())))
+@op(
+    "ReverseV2",
+    signature="T Tidx -> T",
+    shape=_reversed,
+    value=rearranged(lambda op, x, axes: np.flip(x, axes.tolist())),
+)
 def lower_reverse(b: Lowering, x: Value, axis: Value) -> Value:
     axes = [static_axis(b, each, x.rank) for each in static_ints(b, axis, "the axes")]
     require(b, len(set(axes)) == len(axes), "an axis is specified more than once in {}", axes)
@@ -200,7 +205,7 @@ def _sequences_shape(op: Operation) -> TensorShape:
     return shape.merge_with(shape[:batch] + lengths + shape[batch + 1 :])
 
 
-@op("ReverseSequence", shape=_sequences_shape)
+@op("ReverseSequence", signature="T Tlen -> T; seq_dim:int batch_dim=0", shape=_sequences_shape)
 def lower_reverse_sequence(b: Lowering, x: Value, lengths: Value, *, seq_dim: int, batch_dim: int) -> Value:
     axes = [static_axis(b, axis, x.rank) for axis in (batch_dim, seq_dim)]
     require(b, axes[0] != axes[1], "the batch and the sequence are both axis {}", seq_dim)
@@ -224,7 +229,7 @@ def roll(input: Any, shift: Any, axis: Any, name: str | None = None) -> Tensor:
     return array_op("Roll", {"input": input, "shift": shift, "axis": axis}, name)
 
 
-@op("Roll", shape=same_as_input)
+@op("Roll", signature="T Tshift Taxis -> T", shape=same_as_input)
 def lower_roll(b: Lowering, x: Value, shift: Value, axis: Value) -> Value:
     shifts = b.as_dims(b.conform(shift, axis.shape, "shift and axis must have one shape, but have {} and {}"))
     for amount, each in zip(shifts, static_ints(b, axis, "the axes")):

@@ -60,7 +60,11 @@ def _unsorted(kind: str) -> Callable[..., Tensor]:
     def function(data: Any, segment_ids: Any, num_segments: Any, name: str | None = None) -> Tensor:
         return _segment_op(op_type, name, data, segment_ids=segment_ids, num_segments=num_segments)
 
-    @op(op_type, shape=lambda op: [known_int(op.inputs[2])] + trailing_shape(op.inputs[0].shape, op.inputs[1].shape))
+    @op(
+        op_type,
+        signature="T Tindices Tnumsegments -> T",
+        shape=lambda op: [known_int(op.inputs[2])] + trailing_shape(op.inputs[0].shape, op.inputs[1].shape),
+    )
     def lower(b: Lowering, data: Value, ids: Value, num_segments: Value) -> Value:
         [count] = b.as_shape(single(b, num_segments, "num_segments"))
         largest = b.cast(b.reduce("maximum", ids, range(ids.rank)), INT64)
@@ -79,7 +83,11 @@ def _sorted(kind: str) -> Callable[..., Tensor]:
     def function(data: Any, segment_ids: Any, name: str | None = None) -> Tensor:
         return _segment_op(op_type, name, data, segment_ids=segment_ids)
 
-    @op(op_type, shape=lambda op: [None] + trailing_shape(op.inputs[0].shape, op.inputs[1].shape.with_rank(1)))
+    @op(
+        op_type,
+        signature="T Tindices -> T",
+        shape=lambda op: [None] + trailing_shape(op.inputs[0].shape, op.inputs[1].shape.with_rank(1)),
+    )
     def lower(b: Lowering, data: Value, ids: Value) -> Value:
         require(b, ids.rank == 1, "segment_ids must be a vector, but has shape {}", ids.shape)
         previous = b.narrow(b.pad(ids, [1], [ids.size + 1]), 0, 0, ids.size)
@@ -189,7 +197,12 @@ def bincount(
         return array_op("Bincount", {"arr": arr, "size": size, "weights": arrays.zeros([0], dtype)})
 
 
-@op("Bincount", shape=lambda op: TensorShape([known_int(op.inputs[1])]), dtype=lambda op: op.inputs[2].dtype.base_dtype)
+@op(
+    "Bincount",
+    signature="int32 int32 T -> T",
+    shape=lambda op: TensorShape([known_int(op.inputs[1])]),
+    dtype=lambda op: op.inputs[2].dtype.base_dtype,
+)
 def lower_bincount(b: Lowering, numbers: Value, size: Value, weights: Value) -> Value:
     b.check(numbers >= 0, "Input arr must be non-negative!")
     weights = b.full(numbers.shape, 1, weights.dtype) if weights.shape == (0,) else weights

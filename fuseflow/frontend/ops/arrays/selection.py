@@ -77,7 +77,7 @@ def _select_shape(op: Operation) -> TensorShape:
     return shape if condition.rank in (None, 0, 1) else shape.merge_with(condition)
 
 
-@op("Select", shape=_select_shape, dtype=_second_dtype)
+@op("Select", signature="bool T T -> T", shape=_select_shape, dtype=_second_dtype)
 def lower_select(b: Lowering, condition: Value, x: Value, y: Value) -> Value:
     y = b.conform(y, x.shape, "the two choices must have one shape, but have {} and {}")
     if condition.rank:
@@ -86,7 +86,7 @@ def lower_select(b: Lowering, condition: Value, x: Value, y: Value) -> Value:
     return b.select(condition, x, y)
 
 
-@op("SelectV2", shape=broadcast, dtype=_second_dtype)
+@op("SelectV2", signature="bool T T -> T", shape=broadcast, dtype=_second_dtype)
 def lower_select_v2(b: Lowering, condition: Value, x: Value, y: Value) -> Value:
     return b.select(condition, x, y)
 
@@ -115,7 +115,12 @@ def true_positions(b: Lowering, mask: Value) -> Value:
     return b.scatter("set", b.empty([count], INT64), b.iota(mask.shape), places)
 
 
-@op("Where", shape=lambda op: TensorShape([None, op.inputs[0].shape.rank]), dtype=always(dtypes.int64))
+@op(
+    "Where",
+    signature="T -> int64",
+    shape=lambda op: TensorShape([None, op.inputs[0].shape.rank]),
+    dtype=always(dtypes.int64),
+)
 def lower_where(b: Lowering, x: Value) -> Value:
     flat = b.reshape(x, [x.size])
     rest = true_positions(b, flat if x.dtype.kind == "b" else b.not_equal(flat, 0))
@@ -186,6 +191,7 @@ def dynamic_partition(data: Any, partitions: Any, num_partitions: int, name: str
 
 @op(
     "DynamicPartition",
+    signature="T int32 -> num_partitions*T; num_partitions:int",
     shape=lambda op: [None] + trailing_shape(op.inputs[0].shape, op.inputs[1].shape),
     dtype=lambda op: [op.inputs[0].dtype.base_dtype] * op.attrs["num_partitions"],
 )
@@ -229,7 +235,7 @@ def _stitched(op: Operation) -> TensorShape:
     return [None if any(x is None for x in values) else max(x.max(initial=-1) for x in values) + 1] + rest
 
 
-@op("DynamicStitch", shape=_stitched, dtype=lambda op: op.inputs[-1].dtype.base_dtype)
+@op("DynamicStitch", signature="N*int32 N*T -> T", shape=_stitched, dtype=lambda op: op.inputs[-1].dtype.base_dtype)
 def lower_dynamic_stitch(b: Lowering, *inputs: Value, N: int) -> Value:
     indices, data = inputs[:N], inputs[N:]
     size, rest = size_past_largest(b, indices), data[0].shape[indices[0].rank :]

@@ -119,14 +119,27 @@ def _shape_lengths(op: Operation) -> list[TensorShape]:
     return [TensorShape([x.shape.rank]) for x in op.inputs]
 
 
-@op("Shape", shape=_shape_lengths, dtype=dtype_attr("out_type"), value=_shape_values)
-@op("ShapeN", shape=_shape_lengths, dtype=lambda op: [op.attrs["out_type"]] * len(op.inputs), value=_shape_values)
+@op(
+    "Shape",
+    signature="T -> out_type; out_type:type='int32'",
+    shape=_shape_lengths,
+    dtype=dtype_attr("out_type"),
+    value=_shape_values,
+)
+@op(
+    "ShapeN",
+    signature="N*T -> N*out_type; out_type:type='int32'",
+    shape=_shape_lengths,
+    dtype=lambda op: [op.attrs["out_type"]] * len(op.inputs),
+    value=_shape_values,
+)
 def lower_shape(b: Lowering, *xs: Value, out_type: DType) -> list[Value]:
     return [b.sizes([_fitting(b, size, out_type) for size in x.shape], out_type.numpy) for x in xs]
 
 
 @op(
     "Size",
+    signature="T -> out_type; out_type:type='int32'",
     shape=scalar,
     dtype=dtype_attr("out_type"),
     value=lambda op: _if_it_fits(op, op.inputs[0].shape.num_elements()),
@@ -135,7 +148,7 @@ def lower_size(b: Lowering, x: Value, *, out_type: DType) -> Value:
     return b.sizes(_fitting(b, x.size, out_type), out_type.numpy)
 
 
-@op("Rank", shape=scalar, dtype=always(dtypes.int32), value=lambda op: op.inputs[0].shape.rank)
+@op("Rank", signature="T -> int32", shape=scalar, dtype=always(dtypes.int32), value=lambda op: op.inputs[0].shape.rank)
 def lower_rank(b: Lowering, x: Value) -> Value:
     return b.sizes(x.rank, np.int32)
 
@@ -146,7 +159,7 @@ def ensure_shape(x: Any, shape: Any, name: str | None = None) -> Tensor:
     return make_op("EnsureShape", {"input": x}, name, shape=TensorShape(shape))
 
 
-@op("EnsureShape", shape=lambda op: op.inputs[0].shape.merge_with(op.attrs["shape"]))
+@op("EnsureShape", signature="T -> T; shape:shape", shape=lambda op: op.inputs[0].shape.merge_with(op.attrs["shape"]))
 def lower_ensure_shape(b: Lowering, x: Value, *, shape: TensorShape) -> Value:
     if shape.sizes is None:
         return x
@@ -202,7 +215,7 @@ _same_elements = rearranged(
 )
 
 
-@op("Reshape", shape=_reshaped, value=_same_elements)
+@op("Reshape", signature="T Tshape -> T", shape=_reshaped, value=_same_elements)
 def lower_reshape(b: Lowering, x: Value, shape: Value) -> Value:
     require(b, shape.rank <= 1, "the new shape must be a vector, but has shape {}", shape.shape)
     sizes, message = b.as_dims(shape), "cannot reshape to {}: only one size may be -1, and none less"
@@ -247,7 +260,7 @@ def _expanded(op: Operation) -> TensorShape:
     return with_new_axis(x.shape, None if known is None else known.item(), 1)
 
 
-@op("ExpandDims", shape=_expanded, value=_same_elements)
+@op("ExpandDims", signature="T Tdim -> T", shape=_expanded, value=_same_elements)
 def lower_expand_dims(b: Lowering, x: Value, axis: Value) -> Value:
     b.require_same(axis.size, 1, "the axis must be a single value, but has shape {}", axis.shape)
     return b.expand_dims(x, static_axis(b, b.reshape(axis, []), x.rank + 1))
@@ -272,7 +285,7 @@ def _squeezed(op: Operation) -> TensorShape:
     return TensorShape([size for axis, size in enumerate(sizes) if axis not in axes])
 
 
-@op("Squeeze", shape=_squeezed, value=_same_elements)
+@op("Squeeze", signature="T -> T; squeeze_dims:ints=[]", shape=_squeezed, value=_same_elements)
 def lower_squeeze(b: Lowering, x: Value, *, squeeze_dims: Sequence[int]) -> Value:
     axes = {static_axis(b, axis, x.rank) for axis in squeeze_dims}
     for axis, size in enumerate(x.shape):
@@ -308,7 +321,7 @@ def _bitcast_shape(op: Operation) -> TensorShape:
     return x[:-1]
 
 
-@op("Bitcast", shape=_bitcast_shape, dtype=dtype_attr("type"))
+@op("Bitcast", signature="T -> type; type:type", shape=_bitcast_shape, dtype=dtype_attr("type"))
 def lower_bitcast(b: Lowering, x: Value, *, type: DType) -> Value:
     source, target = x.dtype.itemsize, type.size
     if source == target:
@@ -354,7 +367,7 @@ def _transposed(op: Operation) -> TensorShape:
     return TensorShape([None if axis is None else sizes[axis_in(axis, len(perm))] for axis in perm])
 
 
-@op("Transpose", shape=_transposed)
+@op("Transpose", signature="T Tperm -> T", shape=_transposed)
 def lower_transpose(b: Lowering, x: Value, perm: Value) -> Value:
     order = static_ints(b, one_per_axis(b, perm, x.rank, "perm"), "perm")
     require(b, sorted(order) == list(range(x.rank)), "{} is not a permutation of the axes", order)
@@ -385,7 +398,7 @@ def _broadcast_to_shape(op: Operation) -> TensorShape:
     return target.merge_with([None] * (len(target) - len(x)) + [None if size == 1 else size for size in x.sizes])
 
 
-@op("BroadcastTo", shape=_broadcast_to_shape)
+@op("BroadcastTo", signature="T Tidx -> T", shape=_broadcast_to_shape)
 def lower_broadcast_to(b: Lowering, x: Value, shape: Value) -> Value:
     return b.broadcast(x, b.as_shape(shape))
 
@@ -420,7 +433,7 @@ def _broadcast_sizes(op: Operation) -> np.ndarray | None:
     return None if sizes is None else np.array(sizes, object)
 
 
-@op("BroadcastArgs", shape=_broadcast_length, value=_broadcast_sizes)
+@op("BroadcastArgs", signature="T T -> T", shape=_broadcast_length, value=_broadcast_sizes)
 def lower_broadcast_args(b: Lowering, x: Value, y: Value) -> Value:
     return b.sizes(b.broadcast_shape(b.as_shape(x), b.as_shape(y)), x.dtype)
 

@@ -67,7 +67,7 @@ def _slice_value(op: Operation, x: np.ndarray, begin: np.ndarray, size: np.ndarr
     return x[tuple(builtins.slice(start, None if count < 0 else start + count) for start, count in zip(begin, size))]
 
 
-@op("Slice", shape=_slice_shape, value=rearranged(_slice_value))
+@op("Slice", signature="T Index Index -> T", shape=_slice_shape, value=rearranged(_slice_value))
 def lower_slice(b: Lowering, x: Value, begin: Value, size: Value) -> Value:
     starts, asked = (b.as_dims(one_per_axis(b, v, x.rank, what)) for v, what in ((begin, "begin"), (size, "size")))
     sizes = [or_rest(b, count, whole - start) for whole, start, count in zip(x.shape, starts, asked)]
@@ -297,7 +297,12 @@ def strided_box(b: Lowering, shape: Sequence[Dim], begin: Value, end: Value, str
     return Box(tuple(starts), tuple(sizes), steps, tuple(result))
 
 
-@op("StridedSlice", shape=_strided_shape, value=rearranged(_strided_value))
+@op(
+    "StridedSlice",
+    signature="T Index Index Index -> T; begin_mask=0 end_mask=0 ellipsis_mask=0 new_axis_mask=0 shrink_axis_mask=0",
+    shape=_strided_shape,
+    value=rearranged(_strided_value),
+)
 def lower_strided_slice(b: Lowering, x: Value, begin: Value, end: Value, strides: Value) -> Value:
     box = strided_box(b, x.shape, begin, end, strides)
     return b.reshape(b.slice(x, box.starts, box.sizes, box.steps), box.result_shape)
@@ -315,7 +320,13 @@ def strided_slice_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return only_first(op, array_op("StridedSliceGrad", inputs, **masks_of(op)))
 
 
-@op("StridedSliceGrad", shape=lambda op: known_sizes(op.inputs[0]), dtype=lambda op: op.inputs[4].dtype.base_dtype)
+@op(
+    "StridedSliceGrad",
+    signature="Index Index Index Index T -> T; begin_mask=0 end_mask=0 ellipsis_mask=0 new_axis_mask=0"
+    " shrink_axis_mask=0",
+    shape=lambda op: known_sizes(op.inputs[0]),
+    dtype=lambda op: op.inputs[4].dtype.base_dtype,
+)
 def lower_strided_slice_grad(b: Lowering, shape: Value, begin: Value, end: Value, strides: Value, dy: Value) -> Value:
     whole = b.as_shape(shape)
     box = strided_box(b, whole, begin, end, strides)

@@ -58,7 +58,12 @@ def _top_k_shape(op: Operation) -> TensorShape:
     return shape[:-1] + [k]
 
 
-@op("TopKV2", shape=_top_k_shape, dtype=lambda op: [op.inputs[0].dtype.base_dtype, dtypes.int32])
+@op(
+    "TopKV2",
+    signature="T int32 -> values=T indices=int32; sorted=True Tk:type=='int32' index_type:type=='int32'",
+    shape=_top_k_shape,
+    dtype=lambda op: [op.inputs[0].dtype.base_dtype, dtypes.int32],
+)
 def lower_top_k(b: Lowering, x: Value, k: Value) -> list[Value]:
     require(b, x.rank >= 1, "the input must be at least a vector")
     [count] = b.as_shape(single(b, k, "k"))
@@ -136,8 +141,18 @@ def searchsorted(
         return shapes.reshape(found, shapes.shape(inputs[1]))
 
 
-@op("LowerBound", shape=lambda op: op.inputs[1].shape.with_rank(2), dtype=dtype_attr("out_type"))
-@op("UpperBound", shape=lambda op: op.inputs[1].shape.with_rank(2), dtype=dtype_attr("out_type"))
+@op(
+    "LowerBound",
+    signature="T T -> out_type; out_type:type='int32'",
+    shape=lambda op: op.inputs[1].shape.with_rank(2),
+    dtype=dtype_attr("out_type"),
+)
+@op(
+    "UpperBound",
+    signature="T T -> out_type; out_type:type='int32'",
+    shape=lambda op: op.inputs[1].shape.with_rank(2),
+    dtype=dtype_attr("out_type"),
+)
 def lower_search(b: Lowering, rows: Value, values: Value, *, out_type: DType) -> Value:
     size = rows.shape[-1]
     rows = b.conform(rows, [values.shape[0], size], "the sorted rows have shape {} where {} is needed")
@@ -190,7 +205,12 @@ def _unique_shapes(op: Operation) -> list[TensorShape]:
     return [TensorShape([None]), op.inputs[0].shape.with_rank(1)]
 
 
-@op("Unique", shape=_unique_shapes, dtype=_elements_and_indices(1))
+@op(
+    "Unique",
+    signature="T -> y=T idx=out_idx; out_idx:type='int32'",
+    shape=_unique_shapes,
+    dtype=_elements_and_indices(1),
+)
 def lower_unique(b: Lowering, x: Value, *, out_idx: DType) -> list[Value]:
     firsts = _first_equals(b, x)
     is_new = b.equal(firsts, b.iota(x.shape))
@@ -198,7 +218,12 @@ def lower_unique(b: Lowering, x: Value, *, out_idx: DType) -> list[Value]:
     return [b.gather(x, true_positions(b, is_new)), b.cast(b.gather(numbers, firsts), out_idx.numpy)]
 
 
-@op("UniqueWithCounts", shape=lambda op: [*_unique_shapes(op), TensorShape([None])], dtype=_elements_and_indices(2))
+@op(
+    "UniqueWithCounts",
+    signature="T -> y=T idx=out_idx count=out_idx; out_idx:type='int32'",
+    shape=lambda op: [*_unique_shapes(op), TensorShape([None])],
+    dtype=_elements_and_indices(2),
+)
 def lower_unique_with_counts(b: Lowering, x: Value, *, out_idx: DType) -> list[Value]:
     distinct, numbers = lower_unique(b, x, out_idx=out_idx)
     counts = b.scatter("add", b.zeros(distinct.shape, numbers.dtype), b.value(1, numbers.dtype), numbers)
@@ -220,7 +245,12 @@ def _difference_shape(op: Operation) -> TensorShape:
     return TensorShape([None])
 
 
-@op("ListDiff", shape=_difference_shape, dtype=_elements_and_indices(1))
+@op(
+    "ListDiff",
+    signature="T T -> out=T idx=out_idx; out_idx:type='int32'",
+    shape=_difference_shape,
+    dtype=_elements_and_indices(1),
+)
 def lower_list_diff(b: Lowering, x: Value, y: Value, *, out_idx: DType) -> list[Value]:
     require(b, x.rank == y.rank == 1, "the inputs must be vectors, but have shapes {} and {}", x.shape, y.shape)
     if x.dtype.kind == "i" and all((known := b.known(each)) is not None and known.dtype != object for each in (x, y)):

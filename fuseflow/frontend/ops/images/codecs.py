@@ -146,11 +146,27 @@ def _decoded_shape(op: Operation) -> TensorShape:
     return TensorShape(None if op.attrs.get("expand_animations") else [None, None, op.attrs["channels"] or None])
 
 
-@op("DecodeBmp", shape=_decoded_shape, dtype=always(dtypes.uint8))
-@op("DecodeGif", shape=_decoded_shape, dtype=always(dtypes.uint8))
-@op("DecodeJpeg", shape=_decoded_shape, dtype=always(dtypes.uint8))
-@op("DecodeImage", shape=_decoded_shape, dtype=lambda op: op.attrs["dtype"])
-@op("DecodePng", shape=_decoded_shape, dtype=lambda op: op.attrs["dtype"])
+@op("DecodeBmp", signature="string -> uint8; channels=0", shape=_decoded_shape, dtype=always(dtypes.uint8))
+@op("DecodeGif", signature="string -> uint8", shape=_decoded_shape, dtype=always(dtypes.uint8))
+@op(
+    "DecodeJpeg",
+    signature="string -> uint8; channels=0 ratio=1 fancy_upscaling=True try_recover_truncated=False"
+    " acceptable_fraction=1.0 dct_method=''",
+    shape=_decoded_shape,
+    dtype=always(dtypes.uint8),
+)
+@op(
+    "DecodeImage",
+    signature="string -> dtype; channels=0 dtype:type='uint8' expand_animations=True",
+    shape=_decoded_shape,
+    dtype=lambda op: op.attrs["dtype"],
+)
+@op(
+    "DecodePng",
+    signature="string -> dtype; channels=0 dtype:type='uint8'",
+    shape=_decoded_shape,
+    dtype=lambda op: op.attrs["dtype"],
+)
 def lower_decode(b: Lowering, contents: Value) -> tuple[Value, ...]:
     require(b, not contents.rank, "the contents must be one string, but have shape {}", contents.shape)
     op = b.op
@@ -224,13 +240,19 @@ def _encoded(b: Lowering, image: Value, channels: list[int], write: Callable[[np
     return b.host(encode, [image], [(dtypes.string.numpy, [])])
 
 
-@op("EncodePng", shape=scalar, dtype=always(dtypes.string))
+@op("EncodePng", signature="T -> string; compression=-1", shape=scalar, dtype=always(dtypes.string))
 def lower_encode_png(b: Lowering, image: Value, *, compression: int) -> tuple[Value, ...]:
     require(b, -1 <= compression <= 9, "compression must be from -1 to 9, not {}", compression)
     return _encoded(b, image, [1, 2, 3, 4], lambda pixels: png.encode(pixels, compression))
 
 
-@op("EncodeJpeg", shape=scalar, dtype=always(dtypes.string))
+@op(
+    "EncodeJpeg",
+    signature="uint8 -> string; format='' quality=95 progressive=False optimize_size=False chroma_downsampling=True"
+    " density_unit='in' x_density=300 y_density=300 xmp_metadata=''",
+    shape=scalar,
+    dtype=always(dtypes.string),
+)
 def lower_encode_jpeg(b: Lowering, image: Value, *, format: str, xmp_metadata: str | bytes) -> tuple[Value, ...]:
     settings, xmp = {key: b.op.attrs[key] for key in _JPEG_SETTINGS.split()}, as_bytes(xmp_metadata)
     require(b, len(xmp) <= jpeg.MAX_XMP_BYTES, "xmp_metadata can have at most {} bytes", jpeg.MAX_XMP_BYTES)

@@ -112,7 +112,12 @@ def _bilinear_grid(b: Lowering, old: tuple[Dim, ...], new: list[Dim]) -> tuple[V
     return batch, _Between.of(b, b.expand_dims(ys, 1), old[1]), _Between.of(b, xs, old[2])
 
 
-@op("ResizeBilinear", shape=resized_shape, dtype=always(dtypes.float32))
+@op(
+    "ResizeBilinear",
+    signature="T int32 -> float32; align_corners=False half_pixel_centers=False",
+    shape=resized_shape,
+    dtype=always(dtypes.float32),
+)
 def lower_resize_bilinear(b: Lowering, images: Value, size: Value) -> Value:
     return _interpolated(b, images, *_bilinear_grid(b, images.shape, height_and_width(b, images, size)))
 
@@ -122,7 +127,12 @@ def resize_bilinear_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]
     return [make_op("ResizeBilinearGrad", [grad, op.inputs[0]], **op.attrs), None]
 
 
-@op("ResizeBilinearGrad", shape=lambda op: op.inputs[1].shape, dtype=lambda op: op.inputs[1].dtype.base_dtype)
+@op(
+    "ResizeBilinearGrad",
+    signature="float32 T -> T; align_corners=False half_pixel_centers=False",
+    shape=lambda op: op.inputs[1].shape,
+    dtype=lambda op: op.inputs[1].dtype.base_dtype,
+)
 def lower_resize_bilinear_grad(b: Lowering, grad: Value, images: Value) -> Value:
     require(b, grad.rank == images.rank == 4, "needs images of rank 4, not of shape {}", images.shape)
     batch, rows, columns = _bilinear_grid(b, images.shape, list(grad.shape[1:3]))
@@ -142,7 +152,9 @@ def _nearest_grid(b: Lowering, old: tuple[Dim, ...], new: list[Dim]) -> list[Val
     return [b.iota([old[0], 1, 1], 0, INT32), b.expand_dims(ys, 1), xs]
 
 
-@op("ResizeNearestNeighbor", shape=resized_shape)
+@op(
+    "ResizeNearestNeighbor", signature="T int32 -> T; align_corners=False half_pixel_centers=False", shape=resized_shape
+)
 def lower_resize_nearest(b: Lowering, images: Value, size: Value) -> Value:
     return b.gather(images, *_nearest_grid(b, images.shape, height_and_width(b, images, size)))
 
@@ -152,7 +164,11 @@ def resize_nearest_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return [make_op("ResizeNearestNeighborGrad", [grad, arrays.shape(op.inputs[0])[1:3]], **op.attrs), None]
 
 
-@op("ResizeNearestNeighborGrad", shape=resized_shape)
+@op(
+    "ResizeNearestNeighborGrad",
+    signature="T int32 -> T; align_corners=False half_pixel_centers=False",
+    shape=resized_shape,
+)
 def lower_resize_nearest_grad(b: Lowering, grad: Value, size: Value) -> Value:
     sizes = height_and_width(b, grad, size)
     shape = (grad.shape[0], *sizes, grad.shape[3])
@@ -191,7 +207,12 @@ def _crops_shape(op: Operation) -> TensorShape:
     return count + _static_size(size) + images.shape.with_rank(4)[3:]
 
 
-@op("CropAndResize", shape=_crops_shape, dtype=always(dtypes.float32))
+@op(
+    "CropAndResize",
+    signature="T float32 int32 int32 -> float32; method='bilinear' extrapolation_value=0.0",
+    shape=_crops_shape,
+    dtype=always(dtypes.float32),
+)
 def lower_crop_and_resize(
     b: Lowering, images: Value, boxes: Value, batch: Value, size: Value, *, method: str, extrapolation_value: float
 ) -> Value:

@@ -56,7 +56,12 @@ def _resampled(b: Lowering, images: Value, size: Value, taps: Callable[[Lowering
     return x
 
 
-@op("ResizeBicubic", shape=resized_shape, dtype=always(dtypes.float32))
+@op(
+    "ResizeBicubic",
+    signature="T int32 -> float32; align_corners=False half_pixel_centers=False",
+    shape=resized_shape,
+    dtype=always(dtypes.float32),
+)
 def lower_resize_bicubic(b: Lowering, images: Value, size: Value) -> Value:
     return _resampled(b, images, size, _cubic_taps)
 
@@ -66,7 +71,12 @@ def resize_bicubic_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return [make_op("ResizeBicubicGrad", [grad, op.inputs[0]], **op.attrs), None]
 
 
-@op("ResizeBicubicGrad", shape=lambda op: op.inputs[1].shape, dtype=lambda op: op.inputs[1].dtype.base_dtype)
+@op(
+    "ResizeBicubicGrad",
+    signature="float32 T -> T; align_corners=False half_pixel_centers=False",
+    shape=lambda op: op.inputs[1].shape,
+    dtype=lambda op: op.inputs[1].dtype.base_dtype,
+)
 def lower_resize_bicubic_grad(b: Lowering, grad: Value, images: Value) -> Value:
     require(b, grad.rank == images.rank == 4, "needs images of rank 4, not of shape {}", images.shape)
     for axis in (1, 2):
@@ -97,6 +107,8 @@ def _area_taps(b: Lowering, old: Dim, new: Dim) -> Taps:
     return pixels, leading(b, b.maximum(b.minimum(end, edges + 1) - b.maximum(start, edges), 0) / scale, 5)
 
 
-@op("ResizeArea", shape=resized_shape, dtype=always(dtypes.float32))
+@op(
+    "ResizeArea", signature="T int32 -> float32; align_corners=False", shape=resized_shape, dtype=always(dtypes.float32)
+)
 def lower_resize_area(b: Lowering, images: Value, size: Value) -> Value:
     return _resampled(b, images, size, _area_taps)

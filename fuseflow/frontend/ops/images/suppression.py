@@ -56,7 +56,12 @@ def _overlaps(b: Lowering, edges: list[Value], index: Value) -> Value:
     return b.select((areas > 0) & (area > 0), shared / (areas + area - shared), 0)
 
 
-@op("NonMaxSuppressionV3", shape=_chosen_shape, dtype=always(dtypes.int32))
+@op(
+    "NonMaxSuppressionV3",
+    signature="T T int32 T_threshold T_threshold -> int32",
+    shape=_chosen_shape,
+    dtype=always(dtypes.int32),
+)
 def lower_non_max_suppression(
     b: Lowering, boxes: Value, scores: Value, limit: Value, most_overlap: Value, least_score: Value
 ) -> Value:

@@ -53,7 +53,7 @@ def cholesky(input: Any, name: str | None = None) -> Tensor:
     return make_uniform_op("Cholesky", REALS, {"input": input}, name)
 
 
-@op("Cholesky", shape=square_shape)
+@op("Cholesky", signature="T -> T", shape=square_shape)
 def lower_cholesky(b: Lowering, x: Value) -> tuple[Value, ...]:
     failure = "Cholesky decomposition was not successful: the input is not positive definite"
     return on_host(b, np.linalg.cholesky, [of_matrices(b, x)], [x.shape], failure)
@@ -80,6 +80,7 @@ def lu(input: Any, output_idx_type: Any = dtypes.int32, name: str | None = None)
 
 @op(
     "Lu",
+    signature="T -> lu=T p=output_idx_type; output_idx_type:type='int32'",
     shape=lambda op: [square_shape(op), square_shape(op)[:-1]],
     dtype=lambda op: [op.inputs[0].dtype.base_dtype, op.attrs["output_idx_type"]],
 )
@@ -119,7 +120,7 @@ def _qr_shapes(op: Operation) -> list[TensorShape]:
     return [batch + [rows, inner], batch + [inner, columns]]
 
 
-@op("Qr", shape=_qr_shapes, dtype=_alike(2))
+@op("Qr", signature="T -> q=T r=T; full_matrices=False", shape=_qr_shapes, dtype=_alike(2))
 def lower_qr(b: Lowering, x: Value, *, full_matrices: bool) -> tuple[Value, ...]:
     *batch, rows, columns = of_matrices(b, x, square=False).shape
     inner = rows if full_matrices else smaller(b, rows, columns)
@@ -151,6 +152,7 @@ def self_adjoint_eigvals(tensor: Any, name: str | None = None) -> Tensor:
 
 @op(
     "SelfAdjointEigV2",
+    signature="T -> e=T v=T; compute_v=True",
     shape=lambda op: [square_shape(op)[:-1], square_shape(op) if op.attrs["compute_v"] else TensorShape([0])],
     dtype=_alike(2),
 )
@@ -193,7 +195,7 @@ def _svd_shapes(op: Operation) -> list[TensorShape]:
     return [batch + [fewer], *(bases if op.attrs["compute_uv"] else [TensorShape([0])] * 2)]
 
 
-@op("Svd", shape=_svd_shapes, dtype=_alike(3))
+@op("Svd", signature="T -> s=T u=T v=T; compute_uv=True full_matrices=False", shape=_svd_shapes, dtype=_alike(3))
 def lower_svd(b: Lowering, x: Value, *, compute_uv: bool, full_matrices: bool) -> tuple[Value, ...]:
     def factorise(a: np.ndarray) -> tuple[Any, ...]:
         if not compute_uv:

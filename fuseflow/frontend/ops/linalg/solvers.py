@@ -34,7 +34,7 @@ def matrix_inverse(input: Any, adjoint: bool = False, name: str | None = None) -
     return make_uniform_op("MatrixInverse", REALS, {"input": input}, name, adjoint=bool(adjoint))
 
 
-@op("MatrixInverse", shape=square_shape)
+@op("MatrixInverse", signature="T -> T; adjoint=False", shape=square_shape)
 def lower_inverse(b: Lowering, x: Value, *, adjoint: bool) -> tuple[Value, ...]:
     return on_host(b, lambda a: np.linalg.inv(a.mT if adjoint else a), [of_matrices(b, x)], [x.shape], _SINGULAR)
 
@@ -71,13 +71,13 @@ def _system(b: Lowering, matrix: Value, right: Value) -> list[Value]:
     return [matrix, b.conform(right, wanted, "the right-hand side has shape {} where {} is needed")]
 
 
-@op("MatrixSolve", shape=_solution_shape)
+@op("MatrixSolve", signature="T T -> T; adjoint=False", shape=_solution_shape)
 def lower_solve(b: Lowering, matrix: Value, right: Value, *, adjoint: bool) -> tuple[Value, ...]:
     system = _system(b, matrix, right)
     return on_host(b, lambda a, y: np.linalg.solve(a.mT if adjoint else a, y), system, [right.shape], _SINGULAR)
 
 
-@op("MatrixTriangularSolve", shape=_solution_shape)
+@op("MatrixTriangularSolve", signature="T T -> T; lower=True adjoint=False", shape=_solution_shape)
 def lower_triangular_solve(b: Lowering, matrix: Value, right: Value, *, lower: bool, adjoint: bool) -> Any:
     from scipy.linalg import solve_triangular
 
@@ -115,13 +115,16 @@ def slogdet(input: Any, name: str | None = None) -> LogMatrixDeterminant:
     return LogMatrixDeterminant(*make_uniform_op("LogMatrixDeterminant", REALS, {"input": input}, name))
 
 
-@op("MatrixDeterminant", shape=lambda op: square_shape(op)[:-2])
+@op("MatrixDeterminant", signature="T -> T", shape=lambda op: square_shape(op)[:-2])
 def lower_determinant(b: Lowering, x: Value) -> tuple[Value, ...]:
     return on_host(b, np.linalg.det, [of_matrices(b, x)], [x.shape[:-2]])
 
 
 @op(
-    "LogMatrixDeterminant", shape=lambda op: square_shape(op)[:-2], dtype=lambda op: [op.inputs[0].dtype.base_dtype] * 2
+    "LogMatrixDeterminant",
+    signature="T -> sign=T log_abs_determinant=T",
+    shape=lambda op: square_shape(op)[:-2],
+    dtype=lambda op: [op.inputs[0].dtype.base_dtype] * 2,
 )
 def lower_log_determinant(b: Lowering, x: Value) -> tuple[Value, ...]:
     return on_host(b, np.linalg.slogdet, [of_matrices(b, x)], [x.shape[:-2]] * 2)
@@ -139,7 +142,7 @@ def matrix_square_root(input: Any, name: str | None = None) -> Tensor:
     return make_uniform_op("MatrixSquareRoot", REALS, {"input": input}, name)
 
 
-@op("MatrixSquareRoot", shape=square_shape)
+@op("MatrixSquareRoot", signature="T -> T", shape=square_shape)
 def lower_square_root(b: Lowering, x: Value) -> tuple[Value, ...]:
     from scipy.linalg import sqrtm
 

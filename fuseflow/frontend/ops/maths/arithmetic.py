@@ -120,7 +120,7 @@ def accumulate_n(inputs: Sequence[Any], shape: Any = None, tensor_dtype: Any = N
     return total
 
 
-@op("AddN", shape=same_as_all_inputs)
+@op("AddN", signature="N*T -> T", shape=same_as_all_inputs)
 def lower_add_n(b: Lowering, first: Any, *others: Any) -> Any:
     # The terms of a variant are records of its own family, which know how to add.
     message = "its inputs must have one shape, but it was given {} and {}"

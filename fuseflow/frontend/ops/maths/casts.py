@@ -52,7 +52,13 @@ def _cast_value(op: Operation) -> np.ndarray | None:
     return on_integers(int)(op) if dtype.is_integer else None
 
 
-@op("Cast", shape=same_as_input, dtype=dtype_attr("DstT"), value=_cast_value)
+@op(
+    "Cast",
+    signature="SrcT -> DstT; DstT:type Truncate==False",
+    shape=same_as_input,
+    dtype=dtype_attr("DstT"),
+    value=_cast_value,
+)
 def lower_cast(b: Lowering, x: Value, *, DstT: DType) -> Value:
     source = b.op.inputs[0].dtype.base_dtype
     if source not in _CASTABLE or DstT not in _CASTABLE:

@@ -146,7 +146,7 @@ def _multiply_one_pair(b: Lowering, operands: list[Labelled], output: list[Label
     return [multiplied(b, operands[best[0]], operands[best[1]], kept(best)), *others(best)]
 
 
-@op("Einsum", shape=_einsum_shape)
+@op("Einsum", signature="N*T -> T; equation:str", shape=_einsum_shape)
 def lower_einsum(b: Lowering, *xs: Value, equation: str) -> Value:
     terms, output_term = _parsed(equation)
     try:

@@ -46,9 +46,10 @@ def unary_op(
     *,
     dtype: Rule = first_input_dtype,
     value: Rule | None = None,
+    signature: str = "T -> T",
 ) -> UnaryFunction:
     """Defines y = f(x), with the gradient `backward(grad, x, y)`, and gives the function that makes it."""
-    op(op_type, shape=same_as_input, dtype=dtype, value=value)(lower)
+    op(op_type, signature=signature, shape=same_as_input, dtype=dtype, value=value)(lower)
     if backward is None:
         not_differentiable(op_type)
     else:
@@ -72,9 +73,10 @@ def binary_op(
     *,
     dtype: Rule = first_input_dtype,
     value: Rule | None = None,
+    signature: str = "T T -> T",
 ) -> BinaryFunction:
     """Defines z = f(x, y), which broadcasts, and gives the function that makes it."""
-    op(op_type, shape=broadcast, dtype=dtype, value=value)(lower)
+    op(op_type, signature=signature, shape=broadcast, dtype=dtype, value=value)(lower)
     if partials is None:
         not_differentiable(op_type)
     else:
@@ -171,7 +173,12 @@ def lower_sum_to_shape(b: Lowering, x: Value, shape: Value) -> Value:
     return b.sum_to_shape(x, b.as_shape(shape))
 
 
-@op("BroadcastGradientArgs", shape=lambda op: TensorShape([None]), dtype=lambda op: [first_input_dtype(op)] * 2)
+@op(
+    "BroadcastGradientArgs",
+    signature="T T -> r0=T r1=T",
+    shape=lambda op: TensorShape([None]),
+    dtype=lambda op: [first_input_dtype(op)] * 2,
+)
 def lower_broadcast_gradient_args(b: Lowering, x: Value, y: Value) -> list[Value]:
     """For each of two shapes, the axes that it lacks or has as 1 when they broadcast; none if they are equal."""
     shapes = [b.static(sizes, "each shape").tolist() for sizes in (x, y)]

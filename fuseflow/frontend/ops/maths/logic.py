@@ -12,7 +12,7 @@ from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import BOOLS, FLOATS, INTEGERS, NUMBERS
 from fuseflow.frontend.graph.shape_rules import always
 from fuseflow.frontend.graph.tensor import Tensor
-from fuseflow.frontend.ops.maths.elementwise import BinaryFunction, binary_op, on_integers, unary_op
+from fuseflow.frontend.ops.maths.elementwise import BinaryFunction, UnaryFunction, binary_op, on_integers, unary_op
 
 __all__ = [
     "equal", "greater", "greater_equal", "is_finite", "is_inf", "is_nan", "less", "less_equal", "logical_and",
@@ -29,7 +29,21 @@ def _comparison(
     def lower(b: Any, x: Any, y: Any) -> Any:
         return compare(x, y) if primitive is None else b.elementwise(primitive, x, y)
 
-    return binary_op(op_type, allowed, lower, None, f"Where x {symbol} y.", dtype=_BOOL, value=on_integers(compare))
+    signature = "T T -> bool" + ("; +incompatible_shape_error=True" if symbol in ("==", "!=") else "")
+    return binary_op(
+        op_type,
+        allowed,
+        lower,
+        None,
+        f"Where x {symbol} y.",
+        dtype=_BOOL,
+        value=on_integers(compare),
+        signature=signature,
+    )
+
+
+def _test(op_type: str, lower: Callable[[Any, Any], Any], what: str) -> UnaryFunction:
+    return unary_op(op_type, FLOATS, lower, None, f"Where x is {what}.", dtype=_BOOL, signature="T -> bool")
 
 
 equal = _comparison("Equal", NUMBERS | BOOLS | {dtypes.string}, "==", operator.eq, "equal")
@@ -39,13 +53,13 @@ less_equal = _comparison("LessEqual", NUMBERS, "<=", operator.le)
 greater = _comparison("Greater", NUMBERS, ">", operator.gt)
 greater_equal = _comparison("GreaterEqual", NUMBERS, ">=", operator.ge)
 
-is_nan = unary_op("IsNan", FLOATS, lambda b, x: b.not_equal(x, x), None, "Where x is NaN.", dtype=_BOOL)
-is_inf = unary_op("IsInf", FLOATS, lambda b, x: b.equal(b.abs(x), _INFINITY), None, "Where x is infinite.", dtype=_BOOL)
-is_finite = unary_op("IsFinite", FLOATS, lambda b, x: b.abs(x) < _INFINITY, None, "Where x is finite.", dtype=_BOOL)
+is_nan = _test("IsNan", lambda b, x: b.not_equal(x, x), "NaN")
+is_inf = _test("IsInf", lambda b, x: b.equal(b.abs(x), _INFINITY), "infinite")
+is_finite = _test("IsFinite", lambda b, x: b.abs(x) < _INFINITY, "finite")
 
-logical_not = unary_op("LogicalNot", BOOLS, lambda b, x: ~x, None, "Not x.")
-logical_and = binary_op("LogicalAnd", BOOLS, lambda b, x, y: x & y, None, "x and y.")
-logical_or = binary_op("LogicalOr", BOOLS, lambda b, x, y: x | y, None, "x or y.")
+logical_not = unary_op("LogicalNot", BOOLS, lambda b, x: ~x, None, "Not x.", signature="bool -> bool")
+logical_and = binary_op("LogicalAnd", BOOLS, lambda b, x, y: x & y, None, "x and y.", signature="bool bool -> bool")
+logical_or = binary_op("LogicalOr", BOOLS, lambda b, x, y: x | y, None, "x or y.", signature="bool bool -> bool")
 
 
 @export("logical_xor", "math.logical_xor")

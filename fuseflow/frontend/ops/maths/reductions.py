@@ -97,7 +97,9 @@ def _combining(op_type: str, combine: str, allowed: Collection[DType], doc: str)
         attrs = {"combine": combine, "axes": tuple({axis % array.ndim for axis in axes.ravel().tolist()})}
         return compute("reduce", [array], array.dtype, shape.as_list(), attrs)
 
-    @op(op_type, shape=reduced_shape, value=value)
+    kind = "bool" if allowed is BOOLS else "T"
+
+    @op(op_type, signature=f"{kind} Tidx -> {kind}; keep_dims=False", shape=reduced_shape, value=value)
     def lower(b: Lowering, x: Value, axes: Value, *, keep_dims: bool) -> Value:
         return b.reduce(combine, x, lowered_axes(b, axes, x.rank), keep_dims)
 
@@ -113,7 +115,7 @@ reduce_any = _combining("Any", "or", BOOLS, "Whether any is true")
 reduce_mean = _one_op("Mean", NUMBERS, "The mean, rounded toward zero for integers,")
 
 
-@op("Mean", shape=reduced_shape)
+@op("Mean", signature="T Tidx -> T; keep_dims=False", shape=reduced_shape)
 def lower_mean(b: Lowering, x: Value, axes: Value, *, keep_dims: bool) -> Value:
     reduced = lowered_axes(b, axes, x.rank)
     wide = b.widened(x) if x.dtype.kind == "f" else b.cast(x, f"{x.dtype.kind}8")
@@ -241,8 +243,18 @@ def _position_shape(op: Operation) -> TensorShape:
     return reduced_shape(op)
 
 
-@op("ArgMax", shape=_position_shape, dtype=dtype_attr("output_type"))
-@op("ArgMin", shape=_position_shape, dtype=dtype_attr("output_type"))
+@op(
+    "ArgMax",
+    signature="T Tidx -> output_type; output_type:type='int64'",
+    shape=_position_shape,
+    dtype=dtype_attr("output_type"),
+)
+@op(
+    "ArgMin",
+    signature="T Tidx -> output_type; output_type:type='int64'",
+    shape=_position_shape,
+    dtype=dtype_attr("output_type"),
+)
 def lower_position(b: Lowering, x: Value, dimension: Value, *, output_type: DType) -> Value:
     if dimension.rank:
         raise b.error(errors.InvalidArgumentError, "axis must be a scalar, not of shape {}", dimension.shape)

@@ -42,7 +42,7 @@ def _biased_shape(op: Operation) -> TensorShape:
     return TensorShape(sizes)
 
 
-@op("BiasAdd", shape=_biased_shape)
+@op("BiasAdd", signature="T T -> T; data_format='NHWC'", shape=_biased_shape)
 def lower_bias_add(b: Lowering, x: Value, bias: Value, *, data_format: str) -> Value:
     if x.rank < 2:
         raise b.error(errors.InvalidArgumentError, "needs an input of rank 2 or more, not one of shape {}", x.shape)
@@ -56,7 +56,11 @@ def bias_add_gradient(op: Operation, grad: Tensor) -> list[Tensor]:
     return [grad, make_op("BiasAddGrad", [grad], **op.attrs)]
 
 
-@op("BiasAddGrad", shape=lambda op: TensorShape([op.inputs[0].shape[_channel_axis(op.attrs["data_format"])]]))
+@op(
+    "BiasAddGrad",
+    signature="T -> T; data_format='NHWC'",
+    shape=lambda op: TensorShape([op.inputs[0].shape[_channel_axis(op.attrs["data_format"])]]),
+)
 def lower_bias_add_grad(b: Lowering, grad: Value, *, data_format: str) -> Value:
     channel = _channel_axis(data_format) % grad.rank
     return b.reduce("add", grad, [axis for axis in range(grad.rank) if axis != channel])

@@ -26,12 +26,34 @@ class Family:
     forward: str  # (input, filter)
     backprop_input: str  # (input_sizes, filter, out_backprop)
     backprop_filter: str  # (input, filter_sizes, out_backprop)
+    attrs: str  # those of the three, as a signature states them
+    sizes_type: str = "int32"  # that of `input_sizes`
 
 
-CONV_2D = Family("Conv2D", "Conv2DBackpropInput", "Conv2DBackpropFilter")
-CONV_3D = Family("Conv3D", "Conv3DBackpropInputV2", "Conv3DBackpropFilterV2")
-DEPTHWISE = Family("DepthwiseConv2dNative", "DepthwiseConv2dNativeBackpropInput", "DepthwiseConv2dNativeBackpropFilter")
-_FAMILIES = {op_type: family for family in (CONV_2D, CONV_3D, DEPTHWISE) for op_type in vars(family).values()}
+CONV_2D = Family(
+    "Conv2D",
+    "Conv2DBackpropInput",
+    "Conv2DBackpropFilter",
+    "strides:ints padding:str explicit_paddings:ints=[] data_format='NHWC' dilations=[1,1,1,1] use_cudnn_on_gpu=True",
+)
+CONV_3D = Family(
+    "Conv3D",
+    "Conv3DBackpropInputV2",
+    "Conv3DBackpropFilterV2",
+    "strides:ints padding:str data_format='NDHWC' dilations=[1,1,1,1,1]",
+    "Tshape",
+)
+DEPTHWISE = Family(
+    "DepthwiseConv2dNative",
+    "DepthwiseConv2dNativeBackpropInput",
+    "DepthwiseConv2dNativeBackpropFilter",
+    "strides:ints padding:str +explicit_paddings:ints=[] data_format='NHWC' dilations=[1,1,1,1]",
+)
+_FAMILIES = {
+    op_type: family
+    for family in (CONV_2D, CONV_3D, DEPTHWISE)
+    for op_type in (family.forward, family.backprop_input, family.backprop_filter)
+}
 
 
 class _Convolution:
@@ -174,7 +196,12 @@ def _last_input_dtype(op: Operation) -> DType:
 
 
 for _family in (CONV_2D, CONV_3D, DEPTHWISE):
-    op(_family.forward, shape=_output_shape)(lower_forward)
-    op(_family.backprop_input, shape=_given_shape, dtype=_last_input_dtype)(lower_backprop_input)
-    op(_family.backprop_filter, shape=_given_shape)(lower_backprop_filter)
+    op(_family.forward, signature=f"T T -> T; {_family.attrs}", shape=_output_shape)(lower_forward)
+    op(
+        _family.backprop_input,
+        signature=f"{_family.sizes_type} T T -> T; {_family.attrs}",
+        shape=_given_shape,
+        dtype=_last_input_dtype,
+    )(lower_backprop_input)
+    op(_family.backprop_filter, signature=f"T int32 T -> T; {_family.attrs}", shape=_given_shape)(lower_backprop_filter)
 gradient(*_FAMILIES)(convolution_gradient)

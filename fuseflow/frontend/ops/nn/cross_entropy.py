@@ -94,7 +94,7 @@ def _two_like_logits(op: Operation) -> list[Any]:
     return [op.inputs[0].dtype.base_dtype] * 2
 
 
-@op(DENSE, shape=_dense_shapes, dtype=_two_like_logits)
+@op(DENSE, signature="T T -> loss=T backprop=T", shape=_dense_shapes, dtype=_two_like_logits)
 def lower_dense(b: Lowering, logits: Value, labels: Value) -> list[Value]:
     """The losses, and their gradients with respect to the logits."""
     shape = b.broadcast_shape(logits.shape, labels.shape)
@@ -139,7 +139,7 @@ def _sparse_shapes(op: Operation) -> list[TensorShape]:
     return [rows, rows + logits[1:]]
 
 
-@op(SPARSE, shape=_sparse_shapes, dtype=_two_like_logits)
+@op(SPARSE, signature="T Tlabels -> loss=T backprop=T", shape=_sparse_shapes, dtype=_two_like_logits)
 def lower_sparse(b: Lowering, logits: Value, labels: Value) -> list[Value]:
     """The losses, and their gradients with respect to the logits."""
     check_one_class_per_row(b, logits, labels)

@@ -145,7 +145,11 @@ class _Channels:
 
 
 @op(
-    "FusedBatchNormV3", shape=_batch_norm_shapes, dtype=lambda op: [op.inputs[0].dtype.base_dtype, *[op.attrs["U"]] * 5]
+    "FusedBatchNormV3",
+    signature="T U U U U -> y=T batch_mean=U batch_variance=U reserve_space_1=U reserve_space_2=U"
+    " reserve_space_3=U; epsilon=0.0001 data_format='NHWC' is_training=True +exponential_avg_factor=1.0",
+    shape=_batch_norm_shapes,
+    dtype=lambda op: [op.inputs[0].dtype.base_dtype, *[op.attrs["U"]] * 5],
 )
 def lower_fused_batch_norm(
     b: Lowering,
@@ -184,6 +188,8 @@ def fused_batch_norm_gradient(op: Operation, grad: Tensor | None, *_: Tensor | N
 
 @op(
     "FusedBatchNormGradV3",
+    signature="T T float32 U U U -> x_backprop=T scale_backprop=U offset_backprop=U reserve_space_4=U"
+    " reserve_space_5=U; epsilon=0.0001 data_format='NHWC' is_training=True",
     shape=_batch_norm_grad_shapes,
     dtype=lambda op: [op.inputs[0].dtype.base_dtype, *[op.attrs["U"]] * 4],
 )
@@ -263,7 +269,11 @@ def _response(b: Lowering, x: Value, depth_radius: int, bias: float, alpha: floa
     return base, 1 / (root if beta == 0.5 else root * b.sqrt(root))
 
 
-@op("LRN", shape=lambda op: op.inputs[0].shape.with_rank(4))
+@op(
+    "LRN",
+    signature="T -> T; depth_radius=5 bias=1.0 alpha=1.0 beta=0.5",
+    shape=lambda op: op.inputs[0].shape.with_rank(4),
+)
 def lower_lrn(b: Lowering, x: Value, *, depth_radius: int, bias: float, alpha: float, beta: float) -> Value:
     wide = b.widened(x)
     return b.cast(wide * _response(b, wide, depth_radius, bias, alpha, beta)[1], x.dtype)
@@ -274,7 +284,7 @@ def lrn_gradient(op: Operation, grad: Tensor) -> Tensor:
     return make_op("LRNGrad", [grad, op.inputs[0], op.outputs[0]], **op.attrs)
 
 
-@op("LRNGrad", shape=same_as_all_inputs)
+@op("LRNGrad", signature="T T T -> T; depth_radius=5 bias=1.0 alpha=1.0 beta=0.5", shape=same_as_all_inputs)
 def lower_lrn_grad(
     b: Lowering, grad: Value, x: Value, y: Value, *, depth_radius: int, bias: float, alpha: float, beta: float
 ) -> Value:

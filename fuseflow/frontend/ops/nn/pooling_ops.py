@@ -106,23 +106,43 @@ def _pooled_shape(op: Operation) -> TensorShape:
     return sliding.static_shape([sliding.static_count(axis, extent, size) for axis, (extent, size) in pairs])
 
 
-@op("MaxPool", shape=_pooled_shape)
-@op("MaxPool3D", shape=_pooled_shape)
+@op(
+    "MaxPool",
+    signature="T -> T; ksize:ints strides:ints padding:str +explicit_paddings:ints=[] data_format='NHWC'",
+    shape=_pooled_shape,
+)
+@op("MaxPool3D", signature="T -> T; ksize:ints strides:ints padding:str data_format='NDHWC'", shape=_pooled_shape)
 def lower_max_pool(b: Lowering, x: Value) -> Value:
     pool, x = _Pool.over(b, x)
     return pool.result(b.reduce("maximum", pool.candidates(x), pool.window_axes))
 
 
-@op("MaxPoolGrad", shape=same_as_input)
-@op("MaxPool3DGrad", shape=same_as_input)
+@op(
+    "MaxPoolGrad",
+    signature="T T T -> T; ksize:ints strides:ints padding:str +explicit_paddings:ints=[] data_format='NHWC'",
+    shape=same_as_input,
+)
+@op(
+    "MaxPool3DGrad",
+    signature="TInput TInput T -> T; ksize:ints strides:ints padding:str data_format='NDHWC'",
+    shape=same_as_input,
+)
 def lower_max_pool_grad(b: Lowering, x: Value, y: Value, grad: Value) -> Value:
     pool, x = _Pool.over(b, x)
     is_winner = b.equal(pool.covering(pool.winners(x)), by_phase(b, pool.positions(), pool.slides, -1))
     return pool.collect(b.select(is_winner, pool.covering(pool.operand(grad, pool.output_shape)), 0))
 
 
-@op("MaxPoolGradGrad", shape=_pooled_shape)
-@op("MaxPool3DGradGrad", shape=_pooled_shape)
+@op(
+    "MaxPoolGradGrad",
+    signature="T T T -> T; ksize:ints strides:ints padding:str data_format='NHWC'",
+    shape=_pooled_shape,
+)
+@op(
+    "MaxPool3DGradGrad",
+    signature="T T T -> T; ksize:ints strides:ints padding:str data_format='NDHWC'",
+    shape=_pooled_shape,
+)
 def lower_max_pool_grad_grad(b: Lowering, x: Value, y: Value, grad: Value) -> Value:
     pool, x = _Pool.over(b, x)
     view = windows(b, pool.operand(grad, x.shape), pool.slides)
@@ -143,7 +163,13 @@ def max_pool_grad_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return [zero_gradient(x) if needs_gradient(x) else None, None, make_op(transpose, [x, y, grad], **op.attrs)]
 
 
-@op("MaxPoolWithArgmax", shape=_pooled_shape, dtype=lambda op: [op.inputs[0].dtype.base_dtype, op.attrs["Targmax"]])
+@op(
+    "MaxPoolWithArgmax",
+    signature="T -> output=T argmax=Targmax; ksize:ints strides:ints padding:str Targmax:type='int64'"
+    " include_batch_in_index=False",
+    shape=_pooled_shape,
+    dtype=lambda op: [op.inputs[0].dtype.base_dtype, op.attrs["Targmax"]],
+)
 def lower_max_pool_with_argmax(b: Lowering, x: Value, *, Targmax: Any, include_batch_in_index: bool) -> list[Value]:
     pool, x = _Pool.over(b, x)
     shape = x.shape if include_batch_in_index else (1, *x.shape[1:])
@@ -158,8 +184,8 @@ def max_pool_with_argmax_gradient(op: Operation, grad: Tensor, _: None) -> Tenso
     return make_op("MaxPoolGrad", [op.inputs[0], op.outputs[0], grad], data_format="NHWC", **attrs)
 
 
-@op("AvgPool", shape=_pooled_shape)
-@op("AvgPool3D", shape=_pooled_shape)
+@op("AvgPool", signature="T -> T; ksize:ints strides:ints padding:str data_format='NHWC'", shape=_pooled_shape)
+@op("AvgPool3D", signature="T -> T; ksize:ints strides:ints padding:str data_format='NDHWC'", shape=_pooled_shape)
 def lower_avg_pool(b: Lowering, x: Value) -> Value:
     pool, wide = _Pool.over(b, b.widened(x))
     total = b.reduce("add", windows(b, wide, pool.slides), pool.window_axes)
@@ -170,8 +196,18 @@ def _unpooled_shape(op: Operation) -> TensorShape:
     return constant_value_as_shape(op.inputs[0]).with_rank(Sliding.of(op).rank)
 
 
-@op("AvgPoolGrad", shape=_unpooled_shape, dtype=lambda op: op.inputs[1].dtype.base_dtype)
-@op("AvgPool3DGrad", shape=_unpooled_shape, dtype=lambda op: op.inputs[1].dtype.base_dtype)
+@op(
+    "AvgPoolGrad",
+    signature="int32 T -> T; ksize:ints strides:ints padding:str data_format='NHWC'",
+    shape=_unpooled_shape,
+    dtype=lambda op: op.inputs[1].dtype.base_dtype,
+)
+@op(
+    "AvgPool3DGrad",
+    signature="int32 T -> T; ksize:ints strides:ints padding:str data_format='NDHWC'",
+    shape=_unpooled_shape,
+    dtype=lambda op: op.inputs[1].dtype.base_dtype,
+)
 def lower_avg_pool_grad(b: Lowering, sizes: Value, grad: Value) -> Value:
     pool = _Pool(b, Sliding.of(b.op).shape_channels_last(b, sizes))
     wide = pool.operand(b.widened(grad), pool.output_shape)

@@ -85,7 +85,7 @@ def _logits_shape(op: Operation) -> TensorShape:
     return op.inputs[0].shape.with_rank_at_least(1)
 
 
-@op("Softmax", shape=_logits_shape)
+@op("Softmax", signature="T -> T", shape=_logits_shape)
 def lower_softmax(b: Lowering, logits: Value) -> Value:
     _, powers, total = exponentials(b, logits)
     return b.cast(powers * (1 / total), logits.dtype)
@@ -101,7 +101,7 @@ def through_softmax(grad: Tensor, probabilities: Tensor) -> Tensor:
     return (grad - maths.reduce_sum(grad * probabilities, -1, keepdims=True)) * probabilities
 
 
-@op("LogSoftmax", shape=_logits_shape)
+@op("LogSoftmax", signature="T -> T", shape=_logits_shape)
 def lower_log_softmax(b: Lowering, logits: Value) -> Value:
     shifted, _, total = exponentials(b, logits)
     return b.cast(shifted - b.log(total), logits.dtype)
@@ -128,7 +128,7 @@ def _in_top_k_shape(op: Operation) -> TensorShape:
     return predictions.with_rank(2)[:1].merge_with(targets)
 
 
-@op("InTopKV2", shape=_in_top_k_shape, dtype=always(dtypes.bool))
+@op("InTopKV2", signature="float32 T T -> bool", shape=_in_top_k_shape, dtype=always(dtypes.bool))
 def lower_in_top_k(b: Lowering, scores: Value, targets: Value, k: Value) -> Value:
     check_one_class_per_row(b, scores, targets)
     targets = b.conform(targets, scores.shape[:1])

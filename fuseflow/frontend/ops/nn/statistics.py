@@ -25,7 +25,7 @@ def l2_loss(t: Any, name: str | None = None) -> Tensor:
     return make_uniform_op("L2Loss", FLOATS, {"t": t}, name)
 
 
-@op("L2Loss", shape=scalar)
+@op("L2Loss", signature="T -> T", shape=scalar)
 def lower_l2_loss(b: Lowering, x: Value) -> Value:
     wide = b.widened(x)
     return b.cast(b.reduce("add", wide * wide, range(x.rank)) * 0.5, x.dtype)

@@ -104,9 +104,19 @@ def _shapes(op: Operation) -> list[TensorShape]:
     return [sampled, TensorShape([op.inputs[0].shape.with_rank(2)[0], op.attrs["num_true"]]), sampled]
 
 
-def _sampler(op_type: str) -> Callable[[Any], Any]:
+def _sampler(op_type: str, attrs: str) -> Callable[[Any], Any]:
     not_differentiable(op_type)
-    return op(op_type, shape=_shapes, dtype=always(dtypes.int64, dtypes.float32, dtypes.float32), stateful=True)
+    signature = (
+        "int64 -> sampled_candidates=int64 true_expected_count=float32 sampled_expected_count=float32;"
+        f" num_true:int num_sampled:int unique:bool {attrs} seed=0 seed2=0"
+    )
+    return op(
+        op_type,
+        signature=signature,
+        shape=_shapes,
+        dtype=always(dtypes.int64, dtypes.float32, dtypes.float32),
+        stateful=True,
+    )
 
 
 def _first_distinct(b: Lowering, draw: Callable[[Dim], Value], wanted: int) -> tuple[Value, Value]:
@@ -159,7 +169,7 @@ def _candidates(
     return [sampled, expected(classes), expected(sampled)]
 
 
-@_sampler("UniformCandidateSampler")
+@_sampler("UniformCandidateSampler", "range_max:int")
 def lower_uniform(b: Lowering, classes: Value, *, range_max: int) -> list[Value]:
     def convert(words: list[Value]) -> list[Value]:
         return [b.cast(philox.joined(b, words[i + 1], words[i]) % range_max, INT64) for i in (0, 2)]
@@ -167,7 +177,7 @@ def lower_uniform(b: Lowering, classes: Value, *, range_max: int) -> list[Value]
     return _candidates(b, classes, 2, convert, lambda x: b.full(x.shape, 1 / range_max, FLOAT32), range_max)
 
 
-@_sampler("LogUniformCandidateSampler")
+@_sampler("LogUniformCandidateSampler", "range_max:int")
 def lower_log_uniform(b: Lowering, classes: Value, *, range_max: int) -> list[Value]:
     span = math.log1p(range_max)
 
@@ -177,7 +187,7 @@ def lower_log_uniform(b: Lowering, classes: Value, *, range_max: int) -> list[Va
     return _candidates(b, classes, 2, convert, lambda x: b.log1p(1 / (b.cast(x, FLOAT64) + 1)) / span, range_max)
 
 
-@_sampler("LearnedUnigramCandidateSampler")
+@_sampler("LearnedUnigramCandidateSampler", "range_max:int")
 def lower_learned_unigram(b: Lowering, classes: Value, *, range_max: int, seed: int, seed2: int) -> list[Value]:
     b.check_indices(classes, range_max)
     # An op has one hidden variable, so the counts follow the fields of the stream.
@@ -233,7 +243,10 @@ def _alias_tables(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.array(shares, np.float32), aliases
 
 
-@_sampler("FixedUnigramCandidateSampler")
+@_sampler(
+    "FixedUnigramCandidateSampler",
+    "range_max:int vocab_file='' distortion=1.0 num_reserved_ids=0 num_shards=1 shard=0 unigrams:floats=[]",
+)
 def lower_fixed_unigram(b: Lowering, classes: Value, *, range_max: int) -> list[Value]:
     weights = _fixed_weights(b)
     b.check_indices(classes, range_max)
@@ -247,7 +260,7 @@ def lower_fixed_unigram(b: Lowering, classes: Value, *, range_max: int) -> list[
     return _candidates(b, classes, 2, convert, lambda x: b.gather(chances, x), int(np.count_nonzero(weights)))
 
 
-@_sampler("AllCandidateSampler")
+@_sampler("AllCandidateSampler", "")
 def lower_all(b: Lowering, classes: Value, *, num_sampled: int) -> list[Value]:
     return [b.iota([num_sampled]), b.full(classes.shape, 1, FLOAT32), b.full([num_sampled], 1, FLOAT32)]
 

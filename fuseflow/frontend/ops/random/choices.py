@@ -51,7 +51,7 @@ def random_shuffle(value: Any, seed: int | None = None, name: str | None = None)
     return make_op("RandomShuffle", {"value": value}, name, **seed_attrs(seed))
 
 
-@op("RandomShuffle", shape=same_as_input, stateful=True)
+@op("RandomShuffle", signature="T -> T; seed=0 seed2=0", shape=same_as_input, stateful=True)
 def lower_random_shuffle(b: Lowering, x: Value, *, seed: int, seed2: int) -> Value:
     if not x.rank:
         return x
@@ -114,7 +114,13 @@ def _classes_shape(op: Operation) -> TensorShape:
     return TensorShape([logits.shape.with_rank(2)[0], None if known is None else int(known)])
 
 
-@op("Multinomial", shape=_classes_shape, dtype=dtype_attr("output_dtype"), stateful=True)
+@op(
+    "Multinomial",
+    signature="T int32 -> output_dtype; output_dtype:type='int64' seed=0 seed2=0",
+    shape=_classes_shape,
+    dtype=dtype_attr("output_dtype"),
+    stateful=True,
+)
 def lower_multinomial(b: Lowering, logits: Value, count: Value, *, output_dtype: DType, seed: int, seed2: int) -> Value:
     """Searches each row's running total of weights for uniform numbers. A logit that is not finite has no weight."""
     if logits.rank != 2:

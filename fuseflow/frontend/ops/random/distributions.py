@@ -74,7 +74,13 @@ def random_uniform(
         return make_op("Add", [units * (high - low), low], scope)
 
 
-@op("RandomUniform", shape=requested_shape, dtype=dtype_attr("dtype"), stateful=True)
+@op(
+    "RandomUniform",
+    signature="T -> dtype; dtype:type seed=0 seed2=0",
+    shape=requested_shape,
+    dtype=dtype_attr("dtype"),
+    stateful=True,
+)
 def lower_random_uniform(b: Lowering, shape: Value, *, dtype: DType, seed: int, seed2: int) -> Value:
     sizes, stream = start_draw(b, shape, seed, seed2)
     return stream.fill(sizes, philox.numbers_per_block(dtype.numpy), lambda w: philox.uniforms(b, w, dtype.numpy))
@@ -86,7 +92,13 @@ def _integers_shape(op: Operation) -> TensorShape:
     return requested_shape(op)
 
 
-@op("RandomUniformInt", shape=_integers_shape, dtype=lambda op: op.inputs[1].dtype.base_dtype, stateful=True)
+@op(
+    "RandomUniformInt",
+    signature="T Tout Tout -> Tout; seed=0 seed2=0",
+    shape=_integers_shape,
+    dtype=lambda op: op.inputs[1].dtype.base_dtype,
+    stateful=True,
+)
 def lower_random_uniform_int(b: Lowering, shape: Value, low: Value, high: Value, *, seed: int, seed2: int) -> Value:
     sizes, stream = start_draw(b, shape, seed, seed2)
     low, high = (b.conform(x, [], "minval and maxval have shape {} where {} is needed") for x in (low, high))
@@ -133,7 +145,13 @@ def random_normal(
     return _scaled_normal("RandomStandardNormal", "random_normal", shape, mean, stddev, dtype, seed, name)
 
 
-@op("RandomStandardNormal", shape=requested_shape, dtype=dtype_attr("dtype"), stateful=True)
+@op(
+    "RandomStandardNormal",
+    signature="T -> dtype; dtype:type seed=0 seed2=0",
+    shape=requested_shape,
+    dtype=dtype_attr("dtype"),
+    stateful=True,
+)
 def lower_random_normal(b: Lowering, shape: Value, *, dtype: DType, seed: int, seed2: int) -> Value:
     sizes, stream = start_draw(b, shape, seed, seed2)
     wide = stream.fill(sizes, philox.numbers_per_block(dtype.numpy), lambda w: philox.normals(b, w, dtype.numpy))
@@ -153,7 +171,13 @@ def truncated_normal(
     return _scaled_normal("TruncatedNormal", "truncated_normal", shape, mean, stddev, dtype, seed, name)
 
 
-@op("TruncatedNormal", shape=requested_shape, dtype=dtype_attr("dtype"), stateful=True)
+@op(
+    "TruncatedNormal",
+    signature="T -> dtype; dtype:type seed=0 seed2=0",
+    shape=requested_shape,
+    dtype=dtype_attr("dtype"),
+    stateful=True,
+)
 def lower_truncated_normal(b: Lowering, shape: Value, *, dtype: DType, seed: int, seed2: int) -> Value:
     """Each group of outputs, as many as a block gives, takes the first acceptable numbers of its own run of blocks."""
     sizes, stream = start_draw(b, shape, seed, seed2)

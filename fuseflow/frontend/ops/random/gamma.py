@@ -47,6 +47,7 @@ def random_gamma(
 
 @op(
     "RandomGamma",
+    signature="S T -> T; seed=0 seed2=0",
     shape=lambda op: requested_shape(op).concatenate(op.inputs[1].shape),
     dtype=lambda op: op.inputs[1].dtype.base_dtype,
     stateful=True,

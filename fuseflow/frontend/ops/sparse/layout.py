@@ -62,6 +62,7 @@ def sparse_reorder(sp_input: Any, name: str | None = None) -> SparseTensor:
 
 @op(
     "SparseReorder",
+    signature="int64 T int64 -> output_indices=int64 output_values=T",
     shape=lambda op: [op.inputs[0].shape.with_rank(2), op.inputs[1].shape.with_rank(1)],
     dtype=lambda op: [dtypes.int64, op.inputs[1].dtype.base_dtype],
 )

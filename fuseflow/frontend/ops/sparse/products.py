@@ -44,7 +44,12 @@ def _product_shape(op: Operation) -> TensorShape:
     return TensorShape([rows, columns])
 
 
-@op(_TYPE, shape=_product_shape, dtype=lambda op: op.inputs[1].dtype.base_dtype)
+@op(
+    _TYPE,
+    signature="Tindices T int64 T -> T; adjoint_a=False adjoint_b=False",
+    shape=_product_shape,
+    dtype=lambda op: op.inputs[1].dtype.base_dtype,
+)
 def lower_sparse_product(
     b: Lowering, indices: Value, values: Value, shape: Value, dense: Value, *, adjoint_a: bool, adjoint_b: bool
 ) -> Value:

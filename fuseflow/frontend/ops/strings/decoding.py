@@ -54,7 +54,7 @@ def as_string(
     return make_uniform_op("AsString", NUMBERS | BOOLS, {"input": input}, name, **attrs)
 
 
-@string_op("AsString")
+@string_op("AsString", signature="T -> string; precision=-1 scientific=False shortest=False width=-1 fill=''")
 def lower_as_string(
     b: Lowering, x: Value, *, precision: int, scientific: bool, shortest: bool, width: int, fill: str
 ) -> Any:
@@ -93,7 +93,7 @@ def string_to_number(
     return make_string_op("StringToNumber", inputs, name, out_type=_one_of("StringToNumber", out_type, _PARSED))
 
 
-@string_op("StringToNumber", dtype=dtype_attr("out_type"))
+@string_op("StringToNumber", signature="string -> out_type; out_type:type='float32'", dtype=dtype_attr("out_type"))
 def lower_to_number(b: Lowering, x: Value, *, out_type: DType) -> Any:
     def parse(text: bytes) -> int | float:
         try:
@@ -120,7 +120,12 @@ def decode_raw(
     return make_string_op("DecodeRaw", inputs, name, out_type=dtype, little_endian=bool(little_endian))
 
 
-@string_op("DecodeRaw", lambda op: op.inputs[0].shape.concatenate([None]), dtype_attr("out_type"))
+@string_op(
+    "DecodeRaw",
+    lambda op: op.inputs[0].shape.concatenate([None]),
+    dtype_attr("out_type"),
+    signature="string -> out_type; out_type:type little_endian=True",
+)
 def lower_decode_raw(b: Lowering, x: Value, *, out_type: DType, little_endian: bool) -> Any:
     dtype = out_type.numpy
     stored = np.dtype(np.uint8) if dtype.kind == "b" else dtype.newbyteorder("<" if little_endian else ">")
@@ -182,7 +187,11 @@ def _fields(line: bytes, delimiter: bytes, has_quotes: bool) -> Iterator[bytes]:
     raise _invalid(f"{rule}: {line!r}")
 
 
-@string_op("DecodeCSV", dtype=lambda op: [x.dtype.base_dtype for x in op.inputs[1:]])
+@string_op(
+    "DecodeCSV",
+    signature="string *OUT_TYPE -> *OUT_TYPE; field_delim=',' use_quote_delim=True na_value='' select_cols=[]",
+    dtype=lambda op: [x.dtype.base_dtype for x in op.inputs[1:]],
+)
 def lower_decode_csv(
     b: Lowering, x: Value, *defaults: Value, field_delim: str, use_quote_delim: bool, na_value: str, select_cols: Any
 ) -> Any:
@@ -221,7 +230,7 @@ def encode_base64(input: Any, pad: bool = False, name: str | None = None) -> Ten
     return make_string_op("EncodeBase64", {"input": input}, name, pad=bool(pad))
 
 
-@string_op("EncodeBase64")
+@string_op("EncodeBase64", signature="string -> string; pad=False")
 def lower_encode_base64(b: Lowering, x: Value, *, pad: bool) -> Any:
     return for_each(b, lambda item: base64.urlsafe_b64encode(item).rstrip(b"" if pad else b"="), x)
 
@@ -232,7 +241,7 @@ def decode_base64(input: Any, name: str | None = None) -> Tensor:
     return make_string_op("DecodeBase64", {"input": input}, name)
 
 
-@string_op("DecodeBase64")
+@string_op("DecodeBase64", signature="string -> string")
 def lower_decode_base64(b: Lowering, x: Value) -> Any:
     def decode(item: bytes) -> bytes:
         if not _BASE64.fullmatch(item):

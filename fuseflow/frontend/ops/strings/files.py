@@ -26,7 +26,7 @@ def read_file(filename: Any, name: str | None = None) -> Tensor:
     return make_string_op("ReadFile", {"filename": filename}, name)
 
 
-@string_op("ReadFile", lambda op: op.inputs[0].shape.with_rank(0))
+@string_op("ReadFile", lambda op: op.inputs[0].shape.with_rank(0), signature="string -> string")
 def lower_read_file(b: Lowering, filename: Value) -> Any:
     return for_each(b, files.read_bytes, b.conform(filename, []))
 
@@ -37,7 +37,7 @@ def write_file(filename: Any, contents: Any, name: str | None = None) -> Operati
     return make_string_op("WriteFile", {"filename": filename, "contents": contents}, name)
 
 
-@string_op("WriteFile", no_outputs, no_outputs)
+@string_op("WriteFile", no_outputs, no_outputs, signature="string string ->")
 def lower_write_file(b: Lowering, filename: Value, contents: Value) -> Any:
     def write(name: np.ndarray, data: np.ndarray) -> list[np.ndarray]:
         files.makedirs(paths.dirname(name.item()))
@@ -53,7 +53,7 @@ def matching_files(pattern: Any, name: str | None = None) -> Tensor:
     return make_string_op("MatchingFiles", {"pattern": pattern}, name)
 
 
-@string_op("MatchingFiles", lambda op: TensorShape([None]))
+@string_op("MatchingFiles", lambda op: TensorShape([None]), signature="string -> string")
 def lower_matching_files(b: Lowering, patterns: Value) -> Any:
     def match(patterns: np.ndarray) -> list[np.ndarray]:
         return [np.array(sorted(os.fsencode(x) for each in patterns.flat for x in globs.matching(each)), object)]

@@ -19,9 +19,9 @@ from fuseflow.ir import Value
 _STRINGS = always(dtypes.string)
 
 
-def string_op(op_type: str, shape: Rule = same_as_input, dtype: Rule = _STRINGS) -> Any:
+def string_op(op_type: str, shape: Rule = same_as_input, dtype: Rule = _STRINGS, *, signature: str) -> Any:
     not_differentiable(op_type)
-    return op(op_type, shape=shape, dtype=dtype)
+    return op(op_type, signature=signature, shape=shape, dtype=dtype)
 
 
 def make_string_op(op_type: str, inputs: dict[str, Any], name: str | None, /, **attrs: Any) -> Any:

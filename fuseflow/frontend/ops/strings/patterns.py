@@ -47,12 +47,12 @@ def _matches(item: bytes, pattern: bytes) -> bool:
     return _compiled(pattern).fullmatch(item) is not None
 
 
-@string_op("RegexFullMatch", dtype=always(dtypes.bool))
+@string_op("RegexFullMatch", signature="string string -> bool", dtype=always(dtypes.bool))
 def lower_full_match(b: Lowering, x: Value, pattern: Value) -> Any:
     return for_each(b, _matches, x, b.conform(pattern, []))
 
 
-@string_op("StaticRegexFullMatch", dtype=always(dtypes.bool))
+@string_op("StaticRegexFullMatch", signature="string -> bool; pattern:str", dtype=always(dtypes.bool))
 def lower_static_full_match(b: Lowering, x: Value, *, pattern: str | bytes) -> Any:
     return for_each(b, functools.partial(_matches, pattern=as_bytes(pattern)), x)
 
@@ -111,12 +111,12 @@ def _replaced(item: bytes, pattern: bytes, rewrite: bytes, is_global: bool) -> b
     return b"".join([*pieces, item[end:]])
 
 
-@string_op("RegexReplace")
+@string_op("RegexReplace", signature="string string string -> string; replace_global=True")
 def lower_replace(b: Lowering, x: Value, pattern: Value, rewrite: Value, *, replace_global: bool) -> Any:
     replace = functools.partial(_replaced, is_global=replace_global)
     return for_each(b, replace, x, b.conform(pattern, []), b.conform(rewrite, []))
 
 
-@string_op("StaticRegexReplace")
+@string_op("StaticRegexReplace", signature="string -> string; pattern:str rewrite:str replace_global=True")
 def lower_static_replace(b: Lowering, x: Value, *, pattern: str, rewrite: str, replace_global: bool) -> Any:
     return for_each(b, lambda item: _replaced(item, as_bytes(pattern), as_bytes(rewrite), replace_global), x)

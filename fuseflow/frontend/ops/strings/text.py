@@ -72,7 +72,7 @@ def _joined_shape(op: Operation) -> TensorShape:
     return TensorShape(None if sizes is None or axes is None else _joined(sizes, axes, op.attrs["keep_dims"])[1])
 
 
-@string_op("ReduceJoin", _joined_shape)
+@string_op("ReduceJoin", _joined_shape, signature="string int32 -> string; keep_dims=False separator=''")
 def lower_reduce_join(b: Lowering, x: Value, axis: Value, *, keep_dims: bool, separator: str) -> Any:
     given = b.static(axis, "the axis")
     try:
@@ -130,8 +130,9 @@ def _split_shapes(op: Operation) -> list[TensorShape]:
     return [TensorShape([None, 2]), TensorShape([None]), TensorShape([2])]
 
 
-def _splitting_op(op_type: str) -> Any:
-    return string_op(op_type, _split_shapes, always(dtypes.int64, dtypes.string, dtypes.int64))
+def _splitting_op(op_type: str, attr: str) -> Any:
+    signature = f"string string -> indices=int64 values=string shape=int64; {attr}"
+    return string_op(op_type, _split_shapes, always(dtypes.int64, dtypes.string, dtypes.int64), signature=signature)
 
 
 def _lower_pieces(b: Lowering, x: Value, sep: Value, cut: Callable[[bytes, bytes], list[bytes]]) -> Any:
@@ -147,7 +148,7 @@ def _lower_pieces(b: Lowering, x: Value, sep: Value, cut: Callable[[bytes, bytes
     return b.host(pieces, [x, b.conform(sep, [])], types)
 
 
-@_splitting_op("StringSplit")
+@_splitting_op("StringSplit", "skip_empty=True")
 def lower_string_split(b: Lowering, x: Value, delimiter: Value, *, skip_empty: bool) -> Any:
     def cut(item: bytes, marks: bytes) -> list[bytes]:
         if not (marks and item):
@@ -157,7 +158,7 @@ def lower_string_split(b: Lowering, x: Value, delimiter: Value, *, skip_empty: b
     return _lower_pieces(b, x, delimiter, cut)
 
 
-@_splitting_op("StringSplitV2")
+@_splitting_op("StringSplitV2", "maxsplit=-1")
 def lower_split(b: Lowering, x: Value, sep: Value, *, maxsplit: int) -> Any:
     def cut(item: bytes, mark: bytes) -> list[bytes]:
         if maxsplit == 0:
@@ -185,7 +186,7 @@ def substr(input: Any, pos: Any, len: Any, name: str | None = None, unit: str = 
         return make_op("Substr", [strings, start, count], scope, unit=_checked_unit(unit))
 
 
-@string_op("Substr", broadcast)
+@string_op("Substr", broadcast, signature="string T T -> string; unit='BYTE'")
 def lower_substr(b: Lowering, x: Value, pos: Value, length: Value, *, unit: str) -> Any:
     def cut(item: bytes, start: int, count: int) -> bytes:
         units = item if unit == "BYTE" else as_text(item)
@@ -203,7 +204,7 @@ def length(input: Any, name: str | None = None, unit: str = "BYTE") -> Tensor:
     return make_string_op("StringLength", {"input": input}, name, unit=_checked_unit(unit))
 
 
-@string_op("StringLength", dtype=always(dtypes.int32))
+@string_op("StringLength", signature="string -> int32; unit='BYTE'", dtype=always(dtypes.int32))
 def lower_length(b: Lowering, x: Value, *, unit: str) -> Any:
     return for_each(b, len if unit == "BYTE" else lambda item: sum(byte & 0xC0 != 0x80 for byte in item), x)
 
@@ -214,7 +215,7 @@ def string_strip(input: Any, name: str | None = None) -> Tensor:
     return make_string_op("StringStrip", {"input": input}, name)
 
 
-@string_op("StringStrip")
+@string_op("StringStrip", signature="string -> string")
 def lower_strip(b: Lowering, x: Value) -> Any:
     return for_each(b, bytes.strip, x)
 
@@ -231,8 +232,8 @@ def upper(input: Any, encoding: str = "", name: str | None = None) -> Tensor:
     return make_string_op("StringUpper", {"input": input}, name, encoding=encoding)
 
 
-@string_op("StringLower")
-@string_op("StringUpper")
+@string_op("StringLower", signature="string -> string; encoding=''")
+@string_op("StringUpper", signature="string -> string; encoding=''")
 def lower_case_change(b: Lowering, x: Value, *, encoding: str) -> Any:
     if encoding not in ("", "utf-8"):
         raise b.error(errors.InvalidArgumentError, f"only utf-8 or '' (no encoding) is supported, not {encoding!r}")
@@ -248,7 +249,7 @@ def string_to_hash_bucket_fast(input: Any, num_buckets: int, name: str | None = 
     return make_string_op("StringToHashBucketFast", {"input": input}, name, num_buckets=int(num_buckets))
 
 
-@string_op("StringToHashBucketFast", dtype=always(dtypes.int64))
+@string_op("StringToHashBucketFast", signature="string -> int64; num_buckets:int", dtype=always(dtypes.int64))
 def lower_hash_bucket(b: Lowering, x: Value, *, num_buckets: int) -> Any:
     if num_buckets == 1:
         return b.zeros(x.shape, dtypes.int64.numpy)

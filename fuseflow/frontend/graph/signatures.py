@@ -1,4 +1,15 @@
-"""The inputs, outputs and attrs of TensorFlow's op types, from `signatures.txt`."""
+"""What a NodeDef of an op type holds, as the type's record states it.
+
+    INPUT INPUT ... -> OUTPUT OUTPUT ...; ATTR ATTR ...        T int32 -> values=T indices=int32; sorted=True
+
+An input or an output is a dtype, or the attr that holds its dtype. `N*T` is a list whose length is the attr N, and
+`*T` is a list whose dtypes are the attr T. Where an op has several outputs, `name=` gives the name by which the body
+of a function knows each.
+
+An attr is `name:kind`, or `name=default`, or `name:kind=default`. Those that the inputs determine are left out.
+`+` marks one that came after TensorFlow 1.15: it is written only if it is not the default. `name==value` is one of
+which only that value is supported, and `~name` a hint that is dropped.
+"""
 
 from __future__ import annotations
 
@@ -6,8 +17,7 @@ import ast
 import functools
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from importlib import resources
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,7 +86,7 @@ def length_of(arg: Arg, attrs: Mapping[str, Any]) -> int | None:
     return len(value) if isinstance(value, list | tuple) else value if isinstance(value, int) else None
 
 
-def spread(args: Sequence[Arg], count: int, attrs: Mapping[str, Any]) -> Iterator[tuple[Arg, slice]]:
+def split_among(args: Sequence[Arg], count: int, attrs: Mapping[str, Any]) -> Iterator[tuple[Arg, slice]]:
     """Each of `args` with its part of `count` tensors. Lists whose lengths the attrs do not give share what is left."""
     lengths = [length_of(arg, attrs) for arg in args]
     left, open_lists = count - sum(filter(None, lengths)), lengths.count(None)
@@ -92,7 +102,7 @@ def spread(args: Sequence[Arg], count: int, attrs: Mapping[str, Any]) -> Iterato
 def expected_dtypes(args: Sequence[Arg], count: int, attrs: Mapping[str, Any]) -> list[DType | None]:
     """What the signature and the attrs say of the dtypes of `count` tensors."""
     expected: list[Any] = []
-    for arg, part in spread(args, count, attrs):
+    for arg, part in split_among(args, count, attrs):
         known = attrs.get(arg.type) if isinstance(arg.type, str) else arg.type
         expected += known if isinstance(known, list | tuple) else [known] * (part.stop - part.start)
     return [dtype.base_dtype if isinstance(dtype, DType) else None for dtype in expected]
@@ -101,7 +111,7 @@ def expected_dtypes(args: Sequence[Arg], count: int, attrs: Mapping[str, Any]) -
 def derived_attrs(args: Sequence[Arg], types: Sequence[DType], attrs: Mapping[str, Any]) -> dict[str, Any]:
     """The attrs that follow from tensors of these types being `args`."""
     derived: dict[str, Any] = {}
-    for arg, part in spread(args, len(types), attrs):
+    for arg, part in split_among(args, len(types), attrs):
         own = [dtype.base_dtype for dtype in types[part]]
         if arg.length:
             derived[arg.length] = len(own)
@@ -126,7 +136,10 @@ def _attr(mark: str, kind: str, equals: str, literal: str) -> Attr:
     return Attr(kind, default, mark == "+" or equals == "==", equals == "==")
 
 
-def _signature(inputs: str, outputs: str, attrs: str) -> Signature:
+def parse(text: str) -> Signature:
+    if not (parts := re.fullmatch(r"(.*?)->([^;]*);?(.*)", text, re.DOTALL)):
+        raise ValueError(f"The signature {text!r} has no '->'")
+    inputs, outputs, attrs = parts.groups()
     found = re.findall(r"([+~]?)(\w+)(?::(\w+))?(?:(==?)(\S+))?", attrs)
     return Signature(
         tuple(map(_arg, inputs.split())),
@@ -134,17 +147,3 @@ def _signature(inputs: str, outputs: str, attrs: str) -> Signature:
         {name: _attr(mark, *rest) for mark, name, *rest in found if mark != "~"},
         frozenset(name for mark, name, *_ in found if mark == "~"),
     )
-
-
-@functools.cache
-def signatures() -> dict[str, Signature]:
-    from fuseflow.frontend.train.update_rules import UPDATE_OPS
-
-    text = resources.files(__package__).joinpath("signatures.txt").read_text("utf-8")
-    table: dict[str, Signature] = {}
-    for types, *parts in re.findall(r"^(\w[\w ]*):(.*?)->([^;\n]*);?(.*)", text.replace("\n ", " "), re.MULTILINE):
-        table |= dict.fromkeys(types.split(), _signature(*parts))
-    for op_type, update in UPDATE_OPS.items():
-        handles, plain = (Arg("", dtypes.resource, None),) * update.state_count, table[op_type]
-        table[f"Resource{op_type}"] = replace(plain, inputs=handles + plain.inputs[len(handles) :], outputs=())
-    return table
