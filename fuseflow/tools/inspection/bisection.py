@@ -11,8 +11,8 @@ from fuseflow import errors
 from fuseflow.ir import PRIMITIVES, Instr, Kind, Module, format_module, verify
 from fuseflow.ir.interpreter import Interpreter
 from fuseflow.ir.target import Target
-from fuseflow.tools.inspection.pass_lists import History, Pass, run_passes
-from fuseflow.tools.inspection.replay import Outcome, Run
+from fuseflow.tools.inspection.pass_lists import Pass, PassHistory, run_passes
+from fuseflow.tools.inspection.replay import Observation, RecordedRun
 
 MAX_ULPS = 32  # of a result's largest element: a difference that rounding always explains
 NOISE_MARGIN = 16  # a difference may also be this many times what other roundings were seen to cause
@@ -71,12 +71,12 @@ def _gaps(got: np.ndarray, want: np.ndarray) -> np.ndarray:
 class _Reference:
     """What the interpreter makes of a run before any pass."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: RecordedRun) -> None:
         self.run = run
         self.outcome = run.replay(run.step.module, Interpreter())
 
     @functools.cached_property
-    def _noisy(self) -> list[Outcome]:
+    def _noisy(self) -> list[Observation]:
         return [self.run.replay(self.run.step.module, _Noisy(seed)) for seed in range(NOISY_RUNS)]
 
     def _allowances(self, name: str, want: np.ndarray) -> Iterator[float]:
@@ -87,7 +87,7 @@ class _Reference:
             if (other := outcome.arrays.get(name)) is not None and other.shape == want.shape:
                 yield NOISE_MARGIN * _gaps(other, want).max()
 
-    def difference(self, outcome: Outcome) -> str | None:
+    def difference(self, outcome: Observation) -> str | None:
         arrays, error = self.outcome
         if error or outcome.error:
             if error and outcome.error and getattr(error, "op", None) is getattr(outcome.error, "op", None):
@@ -109,7 +109,7 @@ class Bisector:
     """Examines every pass in a step's first run. In later runs it does so if the compiled code's results are wrong."""
 
     def __init__(self, passes: Sequence[Pass], module: Module, target: Target) -> None:
-        self.history: History = run_passes(passes, module, target)
+        self.history: PassHistory = run_passes(passes, module, target)
         self.is_first = True
 
     def _changed(self) -> Iterator[tuple[int, str, Module]]:
@@ -118,7 +118,7 @@ class Bisector:
             if texts[number] != texts[number - 1] or _constants(module) != _constants(self.history.modules[number - 1]):
                 yield number, name, module
 
-    def __call__(self, run: Run) -> errors.OpError | None:
+    def __call__(self, run: RecordedRun) -> errors.OpError | None:
         reference = _Reference(run)
         wrong = reference.difference(run.outcome)
         for number, name, module in self._changed() if wrong or self.is_first else ():

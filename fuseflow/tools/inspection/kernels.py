@@ -16,7 +16,7 @@ from fuseflow.passes.bound_stages import updated_operands
 from fuseflow.passes.fusion import IN_MEMORY
 from fuseflow.passes.memory import plan_memory
 from fuseflow.tools.display.wording import printable
-from fuseflow.tools.inspection.pass_lists import History
+from fuseflow.tools.inspection.pass_lists import PassHistory
 from fuseflow.tools.inspection.sources import WRAPPER, op_label, source_lines
 
 MAX_TITLE_TYPES = 4
@@ -33,7 +33,7 @@ class _Tag(Origin):
 
 
 @dataclass
-class _Stage:
+class _ExplainedStage:
     kind: str
     origins: tuple[Origin, ...]
     stored: list[str]
@@ -45,7 +45,7 @@ class _Stage:
 class Kernel:
     """One launch of native code: a chain of stages, each a loop nest, a matrix product or a sort."""
 
-    def __init__(self, number: int | None, stages: list[_Stage], apart: list[str], place: str) -> None:
+    def __init__(self, number: int | None, stages: list[_ExplainedStage], apart: list[str], place: str) -> None:
         self.number, self._stages, self._apart, self._place = number, stages, apart, place
 
     @functools.cached_property
@@ -102,7 +102,7 @@ class Kernel:
 
 
 def host_report(host: Instr) -> Kernel:
-    return Kernel(None, [_Stage("Python", (host.origin,) if host.origin else (), [])], [], "")
+    return Kernel(None, [_ExplainedStage("Python", (host.origin,) if host.origin else (), [])], [], "")
 
 
 def _tagged(region: Region) -> Region:
@@ -191,7 +191,7 @@ class _Explainer:
             if instr is None or instr.kind is Kind.CONTROL:
                 origin = tag.inner if isinstance(tag, _Tag) else tag
                 why = "copies a value, since its buffer is still needed or belongs to the caller"
-                stages.append(_Stage("copy", (origin,) if origin else (), [why]))
+                stages.append(_ExplainedStage("copy", (origin,) if origin else (), [why]))
                 continue
             feeders = {self.writers.get(self._source(x), number) for x in instr.operands} - {number}
             if feeders:
@@ -207,7 +207,7 @@ class _Explainer:
         reason = f"{barrier} comes between them" if last < count else feeders[last]
         return [f"not chained to kernel {last}: {reason or 'they are too far apart, or other kernels must come first'}"]
 
-    def _stage(self, call: p.StageCall, instr: Instr) -> _Stage:
+    def _stage(self, call: p.StageCall, instr: Instr) -> _ExplainedStage:
         members = instr.regions[0].instrs if instr.regions else (instr,)
         origins = tuple(dict.fromkeys(each.origin for each in members if each.origin and each.op != "constant"))
         makers = {each.result: each.origin for each in members}
@@ -219,10 +219,10 @@ class _Explainer:
             stored.append(f"stores {_type_text(value)}{f' of {printable(maker.type)}' if maker else ''}: {reason}")
         kind = "packing" if members[-1].op == "copy" else _KINDS[type(call.stage)]
         heavy = (each.origin for each in members if each.kind in (Kind.CONTRACTION, Kind.REDUCTION, Kind.LIBRARY))
-        return _Stage(kind, origins, stored, next(heavy, None), estimate(call.stage.work))
+        return _ExplainedStage(kind, origins, stored, next(heavy, None), estimate(call.stage.work))
 
 
-def explained_plan(history: History, target: Target) -> tuple[p.Plan, dict[int, Kernel]]:
+def explained_plan(history: PassHistory, target: Target) -> tuple[p.Plan, dict[int, Kernel]]:
     """The Plan of a pipeline's last module, and a report on each of its kernels, by the `id` of the command."""
     module = history.modules[-1]
     plan = plan_memory(module.with_body(_tagged(module.body)), target)

@@ -17,11 +17,12 @@ import numpy as np
 from fuseflow import errors
 from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor import Operation
+from fuseflow.frontend.graph.walks import reachable
 from fuseflow.frontend.lowering.lowering import LoweredStep
 from fuseflow.ir import Builder, Instr, Kind, Origin, Region, Value
 from fuseflow.ir.interpreter import Interpreter
 from fuseflow.tools.display.wording import printable
-from fuseflow.tools.inspection.replay import Run, expanded
+from fuseflow.tools.inspection.replay import RecordedRun, expanded
 from fuseflow.tools.inspection.sources import forward_origin, op_label, source_line
 
 _TESTS = ("IsNan", "IsInf", "IsFinite", "Equal", "NotEqual")  # programs give these a NaN on purpose
@@ -95,24 +96,19 @@ class _Cause:
 
 def _is_written_out(op: Operation) -> bool:
     """Whether `op` is computed from constants alone, one of which is not finite."""
-    pending, seen, found = [op], {op}, False
-    while pending:
-        op = pending.pop()
-        if op.type == "Const":
-            value: Any = constant_value(op.outputs[0])
-            found |= value.dtype.kind == "f" and not np.isfinite(value).all()
-        elif not op.inputs:
-            return False
-        pending += {x.op for x in op.inputs} - seen
-        seen.update(x.op for x in op.inputs)
-    return found
+    ops = reachable([op], lambda op: [x.op for x in op.inputs])
+    sources = [op for op in ops if not op.inputs]
+    if any(op.type != "Const" for op in sources):
+        return False
+    values = (constant_value(op.outputs[0]) for op in sources)
+    return any(value is not None and value.dtype.kind == "f" and not np.isfinite(value).all() for value in values)
 
 
 _KINDS = {"a NaN": np.isnan, "an infinity": np.isinf}
 
 
 class _Tracker(Interpreter):
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: RecordedRun) -> None:
         super().__init__()
         body = run.step.module.body
         self.causes: dict[Value, dict[str, _Cause]] = {}  # for each kind of number that a value holds
@@ -213,7 +209,7 @@ def _is_our_check(error: BaseException | None) -> bool:
     return isinstance(error, errors.InvalidArgumentError) and f'": {_READS_NAN}' in error.message
 
 
-def find_nan(run: Run) -> errors.OpError | None:
+def find_nan(run: RecordedRun) -> errors.OpError | None:
     spoilt = [name for name, array in zip(run.result_names, run.results) if _kinds_in(array)]
     if not spoilt and not _is_our_check(run.error):
         return None

@@ -160,7 +160,7 @@ def pipeline_of(entries: Iterable[str | Rule] | None) -> list[Pass]:
 
 
 @dataclass(frozen=True)
-class History:
+class PassHistory:
     """What a module became. `modules` has one more than `names` and `seconds`: the first is the input."""
 
     names: list[str]
@@ -169,8 +169,8 @@ class History:
     reasons: dict[Value, str]  # why fusion stored each value
 
 
-def run_passes(passes: Iterable[Pass], module: Module, target: Target) -> History:
-    history = History([], [module], [], {})
+def run_passes(passes: Iterable[Pass], module: Module, target: Target) -> PassHistory:
+    history = PassHistory([], [module], [], {})
     for name, run in passes:
         start = time.perf_counter()
         module = run(module, target, history.reasons) if run in (fuse, isolate) else run(module, target)

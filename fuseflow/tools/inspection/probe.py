@@ -22,7 +22,7 @@ from fuseflow.tools.inspection.kernels import explained_plan
 from fuseflow.tools.inspection.nans import find_nan, with_nan_checks
 from fuseflow.tools.inspection.pass_lists import Pass, pipeline_of, run_passes
 from fuseflow.tools.inspection.recompiles import recompilation
-from fuseflow.tools.inspection.replay import Examined, Run, with_taped_hosts
+from fuseflow.tools.inspection.replay import Examined, RecordedRun, with_taped_hosts
 from fuseflow.tools.inspection.timing import Timed
 
 SWITCHES = ("nan", "passes", "recompiles")
@@ -62,7 +62,7 @@ class ToolProbe(Probe):
         step = replace(step, module=with_taped_hosts(step.module))
         self._target = None
         executable = make(step)
-        examiners: list[Callable[[Run], Exception | None]] = []
+        examiners: list[Callable[[RecordedRun], Exception | None]] = []
         if bisects and self._target:
             examiners.append(Bisector(self.passes, step.module, self._target))
         if finds_nans:

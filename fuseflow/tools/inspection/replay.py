@@ -90,7 +90,7 @@ def with_taped_hosts(module: Module) -> Module:
     return expanded(module, taped)
 
 
-class Outcome(NamedTuple):
+class Observation(NamedTuple):
     """All that a run shows of itself: its results and what it gave to the host, by name, or else its error."""
 
     arrays: dict[str, np.ndarray]
@@ -98,8 +98,8 @@ class Outcome(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Run:
-    """One that has been made."""
+class RecordedRun:
+    """A run of a compiled step, with all that it takes to repeat it."""
 
     step: LoweredStep
     arguments: list[np.ndarray]  # as they were before it
@@ -120,31 +120,31 @@ class Run:
         names = [f"fetch {i}" + (f" ({op_label(makers[x])})" if x in makers else "") for i, x in fetches]
         return names + [printable(f'the next value of "{owner.name}"') for owner in written]
 
-    def _outcome(self, tape: _Tape, results: Sequence[np.ndarray], error: BaseException | None) -> Outcome:
+    def _outcome(self, tape: _Tape, results: Sequence[np.ndarray], error: BaseException | None) -> Observation:
         arrays, counts = dict(zip(self.result_names, results)), Counter[str]()
         for function in self.tape.calls:
             for call in tape.calls[function]:
                 counts[label := op_label(function.origin)] += 1
                 arrays.update((f"input {i} of call {counts[label]} to {label}", x) for i, x in enumerate(call.operands))
-        return Outcome(arrays, error)
+        return Observation(arrays, error)
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> Observation:
         return self._outcome(self.tape, self.results, self.error)
 
-    def replay(self, module: Module, interpreter: Interpreter) -> Outcome:
+    def replay(self, module: Module, interpreter: Interpreter) -> Observation:
         with _using(_Tape(self.tape)) as tape:
             try:
                 return self._outcome(tape, interpreter.run(module, self.arguments), None)
             except (errors.OpError, Departure) as error:
-                return Outcome({}, error)
+                return Observation({}, error)
 
 
 class Examined:
     """An executable whose every run is shown to some examiners. Each gives the error to raise, or None."""
 
     def __init__(
-        self, step: LoweredStep, executable: Executable, examiners: Sequence[Callable[[Run], Exception | None]]
+        self, step: LoweredStep, executable: Executable, examiners: Sequence[Callable[[RecordedRun], Exception | None]]
     ) -> None:
         self.step, self.executable, self.examiners = step, executable, examiners
         self.in_place, self.adopt = executable.in_place, executable.adopt
@@ -166,15 +166,15 @@ class Examined:
                 except errors.OpError as error:
                     # What the host raised, such as the end of a queue, is no doing of the compiled code.
                     if error.op not in self.hosts:
-                        self._examine(Run(self.step, before, tape, [], error))
+                        self._examine(RecordedRun(self.step, before, tape, [], error))
                     raise
             after = [*results, *map(variables.__getitem__, step.written[len(results) - fetch_count :])]
-            self._examine(Run(step, before, tape, [*map(on_host, after)], None))
+            self._examine(RecordedRun(step, before, tape, [*map(on_host, after)], None))
             return results
 
         return run
 
-    def _examine(self, run: Run) -> None:
+    def _examine(self, run: RecordedRun) -> None:
         if isinstance(run.error, errors.CancelledError | errors.DeadlineExceededError):
             return
         for examine in self.examiners:

@@ -20,7 +20,7 @@ from fuseflow.runtime.devices.drivers import cpu_target
 from fuseflow.tools.display import drawing, notebook
 from fuseflow.tools.inspection import listings
 from fuseflow.tools.inspection.kernels import Kernel, explained_plan
-from fuseflow.tools.inspection.pass_lists import History, Pass, run_passes
+from fuseflow.tools.inspection.pass_lists import Pass, PassHistory, run_passes
 from fuseflow.tools.inspection.placements import Placed
 
 MULTIPROCESSORS = 132  # an H100's, for a machine that has no GPU
@@ -64,7 +64,7 @@ class PassTrace(Text):
         return notebook.trace_html(self)
 
 
-def trace_of(history: History) -> PassTrace:
+def trace_of(history: PassHistory) -> PassTrace:
     texts = itertools.pairwise(format_versions(history.modules))
     rows = [(name, *pair, seconds) for name, pair, seconds in zip(history.names, texts, history.seconds)]
     lines = []
@@ -97,7 +97,7 @@ class Stages:
         self._module, self._ops, self._passes, self._target = module, ops, passes, target
 
     @functools.cached_property
-    def _history(self) -> History:
+    def _history(self) -> PassHistory:
         return run_passes(self._passes, self._module, self._target)
 
     @functools.cached_property
