@@ -18,6 +18,7 @@ from fuseflow.frontend.graph.graph_keys import GraphKeys
 from fuseflow.frontend.graph.registry import gradient, gradient_def
 from fuseflow.frontend.graph.scopes import graph_of
 from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.walks import reachable
 
 # They pass no gradient back, but TensorFlow finds the variables behind them, as a straight-through estimator needs.
 _SEARCHED = {
@@ -58,24 +59,14 @@ def _used_variables(xs: list[Tensor], ys: list[Tensor], version: int) -> list[An
     They are those from which a gradient could flow to `ys` other than through `xs`, and the resource variables that
     any op has read since the graph had that version.
     """
-    reached, variables = _differentiable_ancestors(xs, ys), []
+    arguments, variables = set(xs), []
+    reached = reachable(ys, lambda x: () if x in arguments else _differentiable_sources(x)) - arguments
     for variable in graph_of(ys).get_collection(GraphKeys.TRAINABLE_VARIABLES):
         target = gradient_target(variable)
         is_resource = getattr(variable, "_use_resource", False)
         if target in reached or (is_resource and any(op.index > version for op in target.consumers())):
             variables.append(variable)
     return variables
-
-
-def _differentiable_ancestors(xs: list[Tensor], ys: list[Tensor]) -> set[Tensor]:
-    reached: set[Tensor] = set()
-    arguments, pending = set(xs), list(ys)
-    while pending:
-        tensor = pending.pop()
-        if tensor not in reached and tensor not in arguments:
-            reached.add(tensor)
-            pending.extend(_differentiable_sources(tensor))
-    return reached
 
 
 def _differentiable_sources(tensor: Tensor) -> list[Tensor]:

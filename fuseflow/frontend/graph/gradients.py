@@ -18,6 +18,7 @@ from fuseflow.frontend.graph.indexed_slices import IndexedSlices, convert_to_ten
 from fuseflow.frontend.graph.registry import gradient_def
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.walks import reachable
 from fuseflow.frontend.ops.basic import constant
 
 Gradient = Tensor | IndexedSlices
@@ -201,18 +202,15 @@ def ops_between(
     if not wanted:
         return [], wanted
     oldest = min(x.op.index for x in wanted)
-    ancestors: set[Operation] = set()
-    pending = list(ys)
-    while pending:
-        tensor = pending.pop()
-        op = tensor.op
-        if op in ancestors or op.index <= oldest or tensor in stop or not is_differentiable(tensor):
-            continue
+
+    def passes_back(x: Tensor) -> bool:
+        op = x.op
+        if op.index <= oldest or x in stop or not is_differentiable(x) or not (within is None or op.block is within):
+            return False
         definition = gradient_def(op.gradient_type)
-        passes = through_stops or definition is None or definition.function is not None
-        if passes and (within is None or op.block is within):
-            ancestors.add(op)
-            pending.extend(op.inputs)
+        return through_stops or definition is None or definition.function is not None
+
+    ancestors = reachable([y.op for y in ys if passes_back(y)], lambda op: [x.op for x in op.inputs if passes_back(x)])
     ops = []
     for op in sorted(ancestors, key=lambda op: op.index):
         if not wanted.isdisjoint(op.inputs):

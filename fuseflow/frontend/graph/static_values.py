@@ -17,6 +17,7 @@ from fuseflow.exports import export
 from fuseflow.formats.tensors import MAX_RANK
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.graph.walks import reachable
 
 MAX_NESTED_RULES = 32  # a deeper chain is evaluated in pieces, to stay within Python's recursion limit
 MAX_BROADCAST_SIZE = 2**16  # one value that stands for more elements takes no room, until a rule spells it out
@@ -88,13 +89,9 @@ def _evaluate_in_pieces(tensor: Tensor) -> _Known:
 
 def _prevent_feeding(tensor: Tensor) -> None:
     """Whoever asked may build this value into the graph, so a feed of it, or of what it came from, would be ignored."""
-    pending = [tensor]
-    while pending:
-        tensor = pending.pop()
-        tensor.graph.prevent_feeding(tensor)
-        sources = vars(tensor)["_known"].sources
-        pending.extend(sources)
-        sources.clear()
+    for x in reachable([tensor], lambda x: vars(x)["_known"].sources):
+        x.graph.prevent_feeding(x)
+        vars(x)["_known"].sources.clear()  # so that no later walk goes that way again
 
 
 def _is_costly(value: np.ndarray) -> bool:

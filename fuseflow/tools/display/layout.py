@@ -5,7 +5,6 @@ Graphviz draws better, but needs tens of seconds for a thousand ops.
 
 from __future__ import annotations
 
-import heapq
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -85,17 +84,19 @@ def _successors(count: int, edges: Sequence[Edge]) -> list[list[int]]:
 
 def _flow_order(count: int, edges: Sequence[Edge]) -> list[int]:
     """A topological order, as far as there is one. Folding an acyclic graph's scopes can make cycles."""
-    after, waits = _successors(count, edges), Counter(b for _, b in edges)
-    ready = [box for box in range(count) if not waits[box]]
-    order: dict[int, None] = {}
-    while len(order) < count:
-        box = heapq.heappop(ready) if ready else next(box for box in range(count) if box not in order)
-        order[box] = None
-        for other in after[box]:
-            waits[other] -= 1
-            if not waits[other] and other not in order:
-                heapq.heappush(ready, other)
-    return list(order)
+    import networkx as nx
+
+    graph = nx.DiGraph(list(edges))
+    graph.add_nodes_from(range(count))
+    graph.remove_edges_from(list(nx.selfloop_edges(graph)))
+    tangles = [graph]
+    while tangles:
+        for boxes in list(nx.strongly_connected_components(tangles.pop())):
+            if len(boxes) > 1:
+                first = min(boxes)
+                graph.remove_edges_from([(box, first) for box in boxes])
+                tangles.append(graph.subgraph(boxes - {first}))
+    return list(nx.lexicographical_topological_sort(graph))
 
 
 def _rows(order: Sequence[int], edges: Sequence[Edge]) -> list[int]:
