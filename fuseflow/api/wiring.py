@@ -9,7 +9,7 @@ from typing import Any
 import fuseflow.frontend.ops.arrays  # these two give tensors their operators
 import fuseflow.frontend.ops.maths  # noqa: F401
 from fuseflow.frontend.graph.graph import Graph
-from fuseflow.runtime import probes
+from fuseflow.runtime import compile_hooks
 from fuseflow.runtime.session import Session
 
 
@@ -21,4 +21,4 @@ def _tool(module: str, name: str) -> Callable[..., Any]:
 def connect_layers() -> None:
     Graph._repr_html_ = _tool("display.drawing", "graph_as_html")
     Session._traced_run = _tool("inspection.tracing", "traced_run")
-    probes.debugging_probe = _tool("inspection.probe", "debugging_probe")
+    compile_hooks.debugging_hooks = _tool("inspection.hooks", "debugging_hooks")

@@ -80,7 +80,7 @@ class _BesideUsersDevices:
 
 def _is_interpreted(module: Module, device: str, devices: Devices, initialises: bool) -> bool:
     driver = devices.drivers.get(device)
-    is_wanted = devices.probe.always_compiles or _is_worth_compiling(module, initialises, isinstance(driver, GpuDriver))
+    is_wanted = devices.hooks.always_compiles or _is_worth_compiling(module, initialises, isinstance(driver, GpuDriver))
     return not isinstance(driver, UserDriver) and (chosen_backend() == "interpreter" or not is_wanted)
 
 

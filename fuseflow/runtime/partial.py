@@ -11,7 +11,7 @@ from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.lowering.lowering import is_variable_snapshot
 from fuseflow.frontend.lowering.pruning import Target, prune, with_inner
 from fuseflow.runtime.feeds import check_feed_shape, feed_array
-from fuseflow.runtime.staging import Runs
+from fuseflow.runtime.input_first import Runnable
 
 
 def _invalid(message: str) -> errors.InvalidArgumentError:
@@ -29,7 +29,7 @@ def _is_source(op: Operation) -> bool:
 
 
 class PartialRun:
-    def __init__(self, fetches: Sequence[Target], feeds: Sequence[Tensor], make: Callable[..., Runs]) -> None:
+    def __init__(self, fetches: Sequence[Target], feeds: Sequence[Tensor], make: Callable[..., Runnable]) -> None:
         self.fetches, self.feeds, self.make = set(fetches), set(feeds), make
         self.whole = prune(fetches, self.feeds)
         self.fetched: set[Target] = set()

@@ -18,14 +18,14 @@ from fuseflow.frontend.graph.graph import Graph
 from fuseflow.frontend.graph.scopes import get_default_graph
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.ir.deadlines import within
-from fuseflow.runtime.calls import Call, connect_resources
+from fuseflow.runtime.compile_hooks import CompileHooks
 from fuseflow.runtime.config import ConfigProto, check_run_options, session_config
 from fuseflow.runtime.devices.devices import DeviceAttributes, Devices
 from fuseflow.runtime.feeds import flatten_feeds, is_compound, resolve_feed
 from fuseflow.runtime.fetches import leaves_of, rebuild, resolve_fetch
+from fuseflow.runtime.input_first import Runnable, with_input_first
 from fuseflow.runtime.partial import PartialRun
-from fuseflow.runtime.probes import Probe
-from fuseflow.runtime.staging import Runs, staged_call
+from fuseflow.runtime.step_cache import StepCache, connect_resources
 from fuseflow.runtime.variables import VariableStore
 
 MAX_CALLS = 256  # combinations of fetches and feeds whose steps a session keeps; those unused for longest go
@@ -37,7 +37,7 @@ _END = object()  # in a key, ends a list of fetches. No fetch is equal to it
 class _Timed:
     """A call under the session's `operation_timeout_in_ms`."""
 
-    def __init__(self, call: Runs, milliseconds: int) -> None:
+    def __init__(self, call: Runnable, milliseconds: int) -> None:
         self.call, self.milliseconds = call, milliseconds
 
     def run(self, values: Iterable[Any]) -> list[Any]:
@@ -59,7 +59,7 @@ class Session:
 
     _devices: Devices
     _store: VariableStore
-    _make_call: type[Call] = Call
+    _make_cache: type[StepCache] = StepCache
     _target = ""
     _is_entered = False
     _traced_run: ClassVar[Callable[[Session, Any, Any, Any], Any]]  # see api/wiring.py
@@ -75,7 +75,11 @@ class Session:
             from fuseflow.runtime.cluster import client
 
             devices = client.ClusterDevices(client.Connections(self._target, config))
-            self._devices, self._store, self._make_call = devices, client.ClusterStore(devices), client.ClusterCall
+            self._devices, self._store, self._make_cache = (
+                devices,
+                client.ClusterStore(devices),
+                client.ClusterStepCache,
+            )
         else:
             self._devices = Devices(session_config(config))
             self._store = _new_store(self._devices)
@@ -87,19 +91,19 @@ class Session:
         self._partial_runs: dict[str, PartialRun] = {}
         self._partial_numbers = itertools.count()
         self._closed = False
-        self._calls: dict[tuple[Any, ...], Runs] = {}  # by resolved fetches and feeds; the last used comes last
-        self._shortcuts: dict[tuple[Any, ...], Runs] = {}  # by the arguments of `run`, where they are flat
+        self._calls: dict[tuple[Any, ...], Runnable] = {}  # by resolved fetches and feeds, in order of use
+        self._shortcuts: dict[tuple[Any, ...], Runnable] = {}  # by the arguments of `run`, where they are flat
         self._defaults: list[ExitStack] = []
         self._views: weakref.WeakSet[Session] = weakref.WeakSet()
 
-    def _probed(self, probe: Probe) -> Session:
-        """A session on the same variables and resources, whose steps `probe` sees compiled. It closes with this one."""
+    def _with_hooks(self, hooks: CompileHooks) -> Session:
+        """A session on the same variables and resources, whose steps `hooks` sees compiled. It closes with this one."""
         self._check_open()
         if self._target:
             raise errors.UnimplementedError(None, None, "Tracing and fuseflow.compile need a session without a target")
         view = Session.__new__(Session)
         view._graph, view._store, view._devices = self._graph, self._store, copy.copy(self._devices)
-        view._devices.probe = probe
+        view._devices.hooks = hooks
         view._close_resources = weakref.finalize(view, tuple)  # they are not its own to close
         view._start_afresh()
         self._views.add(view)
@@ -165,16 +169,16 @@ class Session:
         fed = tuple(resolve_feed(self._graph, key) for key in feeds)
         return fetched, fed
 
-    def _call(self, fetches: Sequence[Any], feeds: Sequence[Any]) -> Runs:
+    def _call(self, fetches: Sequence[Any], feeds: Sequence[Any]) -> Runnable:
         return self._resolved_call(*self._resolved(fetches, feeds))
 
     def _resolved_call(
         self, fetched: tuple[Any, ...], fed: tuple[Tensor, ...], done: frozenset[Operation] = frozenset()
-    ) -> Runs:
+    ) -> Runnable:
         calls, key = self._calls, (fetched, fed, done)
         if (call := calls.get(key)) is None:
-            make = functools.partial(self._make_call, store=self._store, devices=self._devices, done=done)
-            call = make(fetched, fed) if done else staged_call(fetched, fed, make, self._devices)
+            make = functools.partial(self._make_cache, store=self._store, devices=self._devices, done=done)
+            call = make(fetched, fed) if done else with_input_first(fetched, fed, make, self._devices)
             if (timeout := self._devices.config.operation_timeout_in_ms) > 0:
                 call = _Timed(call, timeout)
             call = calls.setdefault(key, call)

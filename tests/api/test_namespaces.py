@@ -61,7 +61,8 @@ def test_a_missing_name_is_reported_in_full():
 
 
 def test_importing_fuseflow_loads_no_large_library(tmp_path):
-    script = "import sys, fuseflow\nprint(*{'absl', 'google.protobuf', 'llvmlite', 'networkx', 'PIL', 'scipy'} & sys.modules.keys())"
+    large = {"absl", "google.protobuf", "llvmlite", "networkx", "PIL", "scipy"}
+    script = f"import sys, fuseflow\nprint(*{large} & sys.modules.keys())"
     assert output_of(tmp_path, "script.py", script=script) == [""]
 
 

@@ -12,9 +12,9 @@ import fuseflow as tf
 from fuseflow.backends.cpu import branches, buffers, executable, machine
 from fuseflow.ir import interpreter, meaning
 from fuseflow.passes import row_blocking
-from fuseflow.runtime import probes
+from fuseflow.runtime import compile_hooks
+from fuseflow.tools.inspection.hooks import ToolHooks
 from fuseflow.tools.inspection.pass_lists import pipeline_of
-from fuseflow.tools.inspection.probe import ToolProbe
 from generated.fences import Fences
 from generated.programs import generate
 
@@ -122,7 +122,7 @@ def check_seed(seed, choices=None):
             pairs = zip(one.exact + one.approximate, two.exact + two.approximate, strict=True)
             assert all(same_bits(a, b) for a, b in pairs), f"step {step} depends on the number of threads"
     if seed % 16 in (2, 3):
-        with probes.for_new_sessions(lambda: ToolProbe(pipeline_of(FEWEST_PASSES))):
+        with compile_hooks.for_new_sessions(lambda: ToolHooks(pipeline_of(FEWEST_PASSES))):
             assert_agree(fenced_outcomes(program, seed, threads=2), expected)
 
 

@@ -14,7 +14,7 @@ from helpers import normal, run
 import fuseflow as tf
 from fuseflow.ir import verify
 from fuseflow.passes.pipeline import PIPELINE, plan_of
-from fuseflow.runtime import calls
+from fuseflow.runtime import step_cache as calls
 from fuseflow.runtime.compiler import whole_module
 from fuseflow.runtime.interpreted import Interpreted
 

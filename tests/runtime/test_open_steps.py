@@ -10,7 +10,7 @@ from helpers import normal
 import fuseflow as tf
 from fuseflow.ir import plan as p
 from fuseflow.ir.verifier import verify
-from fuseflow.runtime.probes import Probe, for_new_sessions
+from fuseflow.runtime.compile_hooks import CompileHooks, for_new_sessions
 
 PATIENCE = 60
 
@@ -120,7 +120,7 @@ def test_python_functions_meet_where_the_config_gives_them_threads():
             session.run([tf.py_func(lambda: int("x"), [], tf.int64), tf.py_func(lambda: 1, [], tf.int64)])
 
 
-class Plans(Probe):
+class Plans(CompileHooks):
     def __init__(self):
         self.plans = []
 
@@ -140,10 +140,10 @@ def test_training_after_a_wait_copies_no_variable(in_a_loop, monkeypatch):
         return tf.train.GradientDescentOptimizer(0.1).minimize(tf.reduce_sum(tf.gather(table, ids) @ w))
 
     step = tf.while_loop(lambda i: i < 1, lambda i: after(train(), lambda: i + 1), [0]) if in_a_loop else train()
-    probe = Plans()
-    with for_new_sessions(lambda: probe), tf.Session() as session:
+    hooks = Plans()
+    with for_new_sessions(lambda: hooks), tf.Session() as session:
         session.run(tf.global_variables_initializer())
         session.run(step)
         np.testing.assert_allclose(session.run(table)[3], normal(5003, 8)[3] - 0.1 * normal(8, 4).sum(1), 1e-5)
-    kernels = [command for command in p.walk(probe.plans[-1].commands) if isinstance(command, p.Kernel)]
+    kernels = [command for command in p.walk(hooks.plans[-1].commands) if isinstance(command, p.Kernel)]
     assert max(kernel.work for kernel in kernels) < 5003

@@ -217,7 +217,7 @@ def test_a_session_keeps_the_steps_in_use_and_only_so_many_others(monkeypatch):
 
 
 def test_a_fed_stride_keeps_only_so_many_steps(monkeypatch):
-    monkeypatch.setattr("fuseflow.runtime.calls.MAX_STEPS", 3)
+    monkeypatch.setattr("fuseflow.runtime.step_cache.MAX_STEPS", 3)
     stride = tf.placeholder(tf.int32, [])
     picked = tf.range(20)[::stride]
     with tf.Session() as session:

@@ -74,7 +74,10 @@ class Lowering(Builder):
         self.starts: list[tuple[Operation, int]] = []  # the top-level ops, each with its first instruction's position
         self.needed = Needed()  # at the top level
         self.first_operands: dict[Operation, Value] = {}
-        # A wrong guess must not cancel the wait for an early request, nor come after an error that it caused.
+        # Whether host calls on different devices must keep the step's order. Take `a = p.dequeue()` of unknown rank and
+        # `b = q.dequeue()`, which both ask early. If a's rank is guessed wrongly while another device waits for b, that
+        # wait is cancelled, and the repeated run finds b's request gone. The same goes for an error that lowering has
+        # put off (`_fail_after_host_calls`): it may come from the guess, so that must be tested first.
         self.hosts_in_order = False
         self.pins_reads = False  # whether an op of the current block may wait for other runs: see `pinned`
         self._given: set[Tensor | Operation] = {*inputs.feeds, *inputs.done}

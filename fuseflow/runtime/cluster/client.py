@@ -16,12 +16,12 @@ from fuseflow import errors
 from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.frontend.lowering.rank_guesses import Journal
 from fuseflow.ir.executable import Executable
-from fuseflow.runtime.calls import Call, Feeds, Step
 from fuseflow.runtime.cluster.connections import Connections
 from fuseflow.runtime.cluster.protocol import Declaration, ResourcesAtHand, VariableTypes, shared_name, wait_for
 from fuseflow.runtime.cluster.steps import OnTasks, Stale
 from fuseflow.runtime.devices.constraints import PartitionedStep
 from fuseflow.runtime.devices.devices import DeviceAttributes, Devices
+from fuseflow.runtime.step_cache import Feeds, Specialisation, StepCache
 from fuseflow.runtime.variables import VariableStore
 
 MAX_STALE_ATTEMPTS = 5  # at a run whose variables other clients keep changing the shapes of
@@ -150,7 +150,7 @@ class ClusterStore(VariableStore):
             self.doubt()
 
 
-class ClusterCall(Call):
+class ClusterStepCache(StepCache):
     """Other clients initialise variables and change their shapes, and no task announces that."""
 
     store: ClusterStore
@@ -172,7 +172,7 @@ class ClusterCall(Call):
                     raise stale.error from None
         raise AssertionError
 
-    def _compile(self, feeds: Feeds) -> Step:
+    def _compile(self, feeds: Feeds) -> Specialisation:
         self.store.doubt()
         step = super()._compile(feeds)
         shapes = (source.outputs[0].shape for source in step.initialised if source.type == "VariableV2")

@@ -16,7 +16,6 @@ from fuseflow import errors
 from fuseflow.backends.cpu.walker import rest_workers
 from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.frontend.lowering.rank_guesses import Journal, WrongRanks
-from fuseflow.runtime.calls import connect_resources
 from fuseflow.runtime.cluster.network import Channel, Network, build, host_and_port
 from fuseflow.runtime.cluster.protocol import (
     Description,
@@ -32,7 +31,8 @@ from fuseflow.runtime.cluster.protocol import (
 from fuseflow.runtime.cluster.shipping import Unpacker
 from fuseflow.runtime.config import ConfigProto
 from fuseflow.runtime.devices.devices import Devices, may_hold
-from fuseflow.runtime.devices.partitions import Partitions, Run, Values, VariableChanged
+from fuseflow.runtime.devices.partitions import Partitions, Rendezvous, Values, VariableChanged
+from fuseflow.runtime.step_cache import connect_resources
 from fuseflow.runtime.threads import spawn
 from fuseflow.runtime.variables import Turns, VariableStore
 
@@ -107,7 +107,7 @@ class TaskSession:
         self.error: errors.OpError | None = None  # why it has ended
         self.shortcuts: dict[str, Shortcut] = {}  # by task. There is one if the client is beside either end
         self._steps: dict[int, tuple[Program, Partitions]] = {}
-        self._runs: dict[int, Run] = {}
+        self._runs: dict[int, Rendezvous] = {}
         self._failed: deque[int] = deque(maxlen=MAX_FAILED_RUNS)
         self._journals: dict[int, Journal] = {}
         self._unpacker, self._lock = Unpacker(), threading.Lock()
@@ -137,16 +137,16 @@ class TaskSession:
             self.store.arrays.setdefault(op, array.copy())
         self._steps[number] = program, Partitions(program.segments, program.variables, self.store, self.devices)
 
-    def _run_numbered(self, number: int) -> Run | None:
+    def _run_numbered(self, number: int) -> Rendezvous | None:
         """Values and cancellations may come before the request does, or after it has failed."""
         with self._lock:
             if number not in self._runs and number not in self._failed:
-                self._runs[number] = Run()
+                self._runs[number] = Rendezvous()
             return self._runs.get(number)
 
     def run(self, request: Request) -> Outcome:
         program, partitions = self._steps.get(request.step) or (None, None)
-        run, receipts = self._run_numbered(request.run) or Run(), list[Future[None]]()
+        run, receipts = self._run_numbered(request.run) or Rendezvous(), list[Future[None]]()
         try:
             self._check_open()
             assert program and partitions

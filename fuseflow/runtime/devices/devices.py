@@ -15,10 +15,10 @@ from fuseflow.frontend.graph.device_spec import DeviceSpec
 from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.frontend.lowering.lowering import origin_of
 from fuseflow.ir.faults import op_error
+from fuseflow.runtime.compile_hooks import hooks_for_a_session
 from fuseflow.runtime.config import ConfigProto
 from fuseflow.runtime.devices.device_types import find_drivers, register_device, registered_types
 from fuseflow.runtime.devices.drivers import CpuDriver, Driver, GpuDriver, UserDriver
-from fuseflow.runtime.probes import session_probe
 
 if TYPE_CHECKING:
     from fuseflow.backends.cuda.device import Device
@@ -105,7 +105,7 @@ class Devices:
     """Those that one session may use."""
 
     def __init__(self, config: ConfigProto, task: str = LOCAL_TASK) -> None:
-        self.config, self._task, self.probe = config, task, session_probe()
+        self.config, self._task, self.hooks = config, task, hooks_for_a_session()
         self.revision = 0  # grows when timings show that the steps so far should be placed again
         self.on_revision: Callable[[], None] = lambda: None
         self.memory = SessionMemory()

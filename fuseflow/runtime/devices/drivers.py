@@ -54,7 +54,7 @@ class CpuDriver(Driver):
 
         target = cpu_target(devices.config.intra_op_parallelism_threads)
         settings = module.updates, target.threads, devices.memory
-        return devices.probe.build(module, target, lambda plan: CpuExecutable(plan, *settings))
+        return devices.hooks.build(module, target, lambda plan: CpuExecutable(plan, *settings))
 
     def speeds(self, config: ConfigProto) -> Speeds:
         target = cpu_target(config.intra_op_parallelism_threads)
@@ -71,7 +71,7 @@ class GpuDriver(Driver):
         from fuseflow.backends.cuda.executable import CudaExecutable
 
         settings = module.updates, self.gpu, devices.memory, feeds, fetches
-        return devices.probe.build(module, self.gpu.target, lambda plan: CudaExecutable(plan, *settings))
+        return devices.hooks.build(module, self.gpu.target, lambda plan: CudaExecutable(plan, *settings))
 
     def speeds(self, config: ConfigProto) -> Speeds:
         """Near a data sheet's figures, so that a doubt is settled for the GPU."""

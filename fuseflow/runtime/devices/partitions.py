@@ -37,7 +37,7 @@ class VariableChanged(Exception):
         self.error = error
 
 
-class Run(deadlines.Cancellation):
+class Rendezvous(deadlines.Cancellation):
     """One run of a step in one task: the values that it has so far, and the segments that they came from."""
 
     def __init__(self) -> None:
@@ -106,7 +106,7 @@ class CompiledSegment:
             runner = self._runners[shapes] = self.binding.executable.runner(sizes)
         return runner
 
-    def run(self, run: Run, sizes: Mapping[Symbol, int]) -> Values:
+    def run(self, run: Rendezvous, sizes: Mapping[Symbol, int]) -> Values:
         def checked(arrays: list[Any], turn: Turn) -> Sequence[Any]:
             first = len(self.segment.inputs)
             arrays[first:] = self._checked(arrays[first:], sizes)
@@ -135,7 +135,7 @@ class Partitions:
 
     def run(
         self,
-        run: Run,
+        run: Rendezvous,
         sizes: Mapping[Symbol, int],
         journal: Journal | None,
         send: Callable[[str, int, Values], None] | None = None,
@@ -200,7 +200,7 @@ class OnLocalDevices:
 
     def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
         def run_all(feeds: list[Any], turn: Turn) -> list[np.ndarray]:
-            run = Run()
+            run = Rendezvous()
             run.values = first_values(feeds, sizes, self.step.lowered.module.symbols)
             self.partitions.run(run, sizes, current_journal())
             if (error := run.error) is None:

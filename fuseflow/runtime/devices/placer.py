@@ -89,7 +89,7 @@ class Placer:
         """Whether the defaults will do, since the step is light, or runs once, or was fed on a device."""
         if is_initialiser(step) or not all(isinstance(feed, np.ndarray) for feed in step.inputs.feeds.values()):
             return True
-        if self.devices.probe.always_compiles:
+        if self.devices.hooks.always_compiles:
             return False
         at_work = [each for each in colocations if each.params or any(instr.operands for instr in each.instrs)]
         if all(len(each.devices) == 1 for each in at_work):
@@ -111,7 +111,7 @@ class Placer:
             return [each.devices[0] for each in narrowed]
         _, fetches = host_counts(step)
         placement = place(step.module, narrowed, self._speeds_for(narrowed), fetches)
-        self.devices.probe.placed(placement)
+        self.devices.hooks.placed(placement)
         if self.devices.has_users_devices and placement.default_seconds >= MIN_SAVED_SECONDS:
             chosen = [*map(_preferring, placement.devices, map(self._fit, colocations))]
             with self._lock:

@@ -18,9 +18,9 @@ from fuseflow.frontend.lowering.lowering import LoweredStep
 from fuseflow.ir import Kind, Symbol
 from fuseflow.ir.executable import Executable, Runner, Turn
 from fuseflow.passes.placement import Placement
-from fuseflow.runtime import probes
+from fuseflow.runtime import compile_hooks
+from fuseflow.tools.inspection.hooks import ToolHooks, switches_in_force
 from fuseflow.tools.inspection.pass_lists import Pass
-from fuseflow.tools.inspection.probe import ToolProbe, switches_in_force
 
 T = TypeVar("T")
 AtStep = Callable[[LoweredStep, Placement | None, Callable[[], object]], T]  # the function runs the step once
@@ -81,7 +81,7 @@ class _Watcher:
         step.inputs.resources.close()  # so that threads which fill its queues end
 
 
-class _ScriptProbe(ToolProbe):
+class _ScriptHooks(ToolHooks):
     def __init__(self, watcher: _Watcher) -> None:
         super().__init__(watcher.passes, switches_in_force(), always_compiles=True)
         self.watcher = watcher
@@ -138,7 +138,7 @@ def run_until(
     files.read_bytes(args.source)  # for the usual error
     install_as_tensorflow()
     watcher = _Watcher(args.step or 1, passes, runs_it, at_step)
-    with probes.for_new_sessions(lambda: _ScriptProbe(watcher)):
+    with compile_hooks.for_new_sessions(lambda: _ScriptHooks(watcher)):
         try:
             _run_script(args.source, args.words)
         except ValueError:

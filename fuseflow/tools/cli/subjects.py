@@ -27,9 +27,9 @@ from fuseflow.runtime.devices.drivers import cpu_target
 from fuseflow.runtime.session import Session
 from fuseflow.tools.cli import models, requests, scripts, streams
 from fuseflow.tools.inspection.compiled import Compiled, initializers_for
+from fuseflow.tools.inspection.hooks import ToolHooks
 from fuseflow.tools.inspection.pass_lists import default_passes, pass_of, pipeline_of
 from fuseflow.tools.inspection.placements import by_cost, by_default
-from fuseflow.tools.inspection.probe import ToolProbe
 from fuseflow.tools.inspection.profiles import Profile, profile_of
 from fuseflow.tools.inspection.stages import Stages, ops_of
 
@@ -105,8 +105,8 @@ def _of_ir(module: Module, passes: list[str]) -> Subject:
     def profile(runs: int | None) -> Profile:
         sizes = {symbol: estimate(symbol.dim) for symbol in module.symbols}
         arrays = [_made_up([dims.evaluate(n, sizes) for n in x.shape], x.dtype) for x in module.body.params]
-        probe = ToolProbe(pipeline, timed=True)
-        runner = probe.build(module, target, lambda plan: CpuExecutable(plan, module.updates, target.threads)).runner
+        hooks = ToolHooks(pipeline, timed=True)
+        runner = hooks.build(module, target, lambda plan: CpuExecutable(plan, module.updates, target.threads)).runner
         run = runner(sizes)
         return profile_of(lambda: run([*arrays], ALONE), runs)
 

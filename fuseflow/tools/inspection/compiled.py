@@ -20,9 +20,9 @@ from fuseflow.runtime.devices.drivers import cpu_target
 from fuseflow.runtime.feeds import check_feed_shape, feed_array
 from fuseflow.runtime.fetches import leaves_of
 from fuseflow.runtime.session import Session
+from fuseflow.tools.inspection.hooks import ToolHooks, switches_in_force
 from fuseflow.tools.inspection.pass_lists import Rule, pipeline_of
 from fuseflow.tools.inspection.placements import placement_of
-from fuseflow.tools.inspection.probe import ToolProbe, switches_in_force
 from fuseflow.tools.inspection.profiles import Profile, profile_of
 from fuseflow.tools.inspection.stages import Stages, ops_of
 
@@ -70,14 +70,14 @@ class Compiled:
             raise ValueError(f"A tensor is twice among the feeds {', '.join(x.name for x in self._feeds)}")
         if session is None:
             self._owner.run(initializers_for(self._owner.graph, self._fetched, self._feeds))
-        self._session = self._probed(timed=False)
+        self._session = self._with_hooks(timed=False)
 
-    def _probed(self, timed: bool) -> Session:
-        return self._owner._probed(ToolProbe(self._passes, self._switches, timed, always_compiles=True))
+    def _with_hooks(self, timed: bool) -> Session:
+        return self._owner._with_hooks(ToolHooks(self._passes, self._switches, timed, always_compiles=True))
 
     @functools.cached_property
     def _timed_session(self) -> Session:
-        return self._probed(timed=True)
+        return self._with_hooks(timed=True)
 
     def _fed(self, values: Sequence[Any]) -> dict[Tensor, Any]:
         if len(values) != len(self._feeds):

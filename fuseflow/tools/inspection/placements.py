@@ -10,10 +10,10 @@ from typing import NamedTuple
 from fuseflow.frontend.lowering.lowering import LoweredStep
 from fuseflow.ir import Region
 from fuseflow.passes.placement import Placement, format_placement
+from fuseflow.runtime.compile_hooks import CompileHooks
 from fuseflow.runtime.devices import constraints
 from fuseflow.runtime.devices.devices import LOCAL_TASK, Devices
 from fuseflow.runtime.devices.placer import Placer
-from fuseflow.runtime.probes import Probe
 from fuseflow.tools.display.wording import printable
 from fuseflow.tools.inspection.sources import WRAPPER
 
@@ -39,7 +39,7 @@ def by_cost(placement: Placement) -> Placed:
     return Placed(devices, "\n".join(WRAPPER.fill(printable(line)) for line in lines))
 
 
-class _Listener(Probe):
+class _Listener(CompileHooks):
     always_compiles = True  # so that even a light step is simulated
     placement: Placement | None = None
 
@@ -50,7 +50,7 @@ class _Listener(Probe):
 def placement_of(step: LoweredStep, devices: Devices) -> Placed:
     """What a session would choose now. The session itself learns nothing from this."""
     view, listener = copy.copy(devices), _Listener()
-    view.probe, view.placer = listener, Placer(view)
+    view.hooks, view.placer = listener, Placer(view)
     view.placer.homes |= devices.placer.homes
     chosen = {op.name: device for op, device in constraints.place(step, view).items()}
     if listener.placement is None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.ir import Shape, dims
-from fuseflow.runtime.calls import Step
+from fuseflow.runtime.step_cache import Specialisation
 from fuseflow.tools.display.wording import printable
 
 MAX_NAMED_FETCHES = 3
@@ -18,7 +18,7 @@ def _name(source: Tensor | Operation) -> str:
     return f'the {"feed" if isinstance(source, Tensor) else "variable"} "{source.name}"'
 
 
-def _example(step: Step, shape: Shape) -> list[int]:
+def _example(step: Specialisation, shape: Shape) -> list[int]:
     return [dims.evaluate(size, step.assumptions.examples) for size in shape]
 
 
@@ -26,7 +26,7 @@ def _pattern(shape: Shape) -> str:
     return f"[{', '.join(str(size) if isinstance(size, int) else '?' for size in shape)}]"
 
 
-def _changes(old: Step, new: Step) -> Iterator[str]:
+def _changes(old: Specialisation, new: Specialisation) -> Iterator[str]:
     for owner, was in old.initialised.items():
         if new.initialised.get(owner, was) != was:
             yield f"{_name(owner)} is {'no longer' if was else 'now'} initialised"
@@ -49,11 +49,11 @@ def _changes(old: Step, new: Step) -> Iterator[str]:
             yield f'{op.type} "{op.name}" returned ranks {list(new.guessed[op])}, not {list(ranks)}'
 
 
-def recompilation(fetches: Sequence[Tensor | Operation], steps: Sequence[Step]) -> str:
+def recompilation(fetches: Sequence[Tensor | Operation], steps: Sequence[Specialisation]) -> str:
     """How the last of `steps` differs from the nearest of the others."""
     *earlier, new = steps
 
-    def differences(old: Step) -> list[str]:
+    def differences(old: Specialisation) -> list[str]:
         varying = (source for source, shape in old.shapes.items() if "?" in _pattern(shape) and source in new.shapes)
         sizes = ", ".join(f"{_name(source)} is {_example(new, new.shapes[source])}" for source in varying)
         return [*_changes(old, new)] or [f"the sizes no longer relate as they did, such as by being equal: {sizes}"]

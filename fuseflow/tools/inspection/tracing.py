@@ -10,7 +10,7 @@ from typing import Any
 from fuseflow.formats import messages
 from fuseflow.runtime.devices.devices import LOCAL_TASK
 from fuseflow.runtime.session import Session
-from fuseflow.tools.inspection.probe import ToolProbe, switches_in_force
+from fuseflow.tools.inspection.hooks import ToolHooks, switches_in_force
 from fuseflow.tools.inspection.timing import Timing, recording
 
 # Timed steps are compiled apart from a session's own, so that those stay as fast as they were.
@@ -36,7 +36,7 @@ def step_stats_of(timings: Sequence[Timing]) -> Any:
 
 def traced_run(session: Session, fetches: Any, feed_dict: Any, run_metadata: Any) -> Any:
     if session not in _twins:
-        _twins[session] = session._probed(ToolProbe(switches=switches_in_force(), timed=True))
+        _twins[session] = session._with_hooks(ToolHooks(switches=switches_in_force(), timed=True))
     with recording() as timings:
         results = _twins[session].run(fetches, feed_dict)
     run_metadata.step_stats.CopyFrom(step_stats_of(timings))

@@ -1,7 +1,7 @@
 import pytest
 
 from fuseflow.ir import verify
-from fuseflow.runtime import calls
+from fuseflow.runtime import step_cache as calls
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import fuseflow as tf
-from fuseflow.runtime import calls
+from fuseflow.runtime import step_cache as calls
 
 
 def test_prefetch_reads_ahead_and_its_thread_ends_with_the_session():

@@ -10,9 +10,9 @@ from helpers import normal
 
 import fuseflow as tf
 from fuseflow.passes.pipeline import OPTIONAL
-from fuseflow.runtime import probes
+from fuseflow.runtime import compile_hooks
+from fuseflow.tools.inspection.hooks import ToolHooks
 from fuseflow.tools.inspection.pass_lists import pipeline_of
-from fuseflow.tools.inspection.probe import ToolProbe
 
 
 def test_the_pass_in_the_manual():
@@ -88,5 +88,5 @@ def test_every_pipeline_that_is_accepted_keeps_the_results(seed):
     program, passes = generate(5000 + seed), edited_pipeline(random.Random(seed))
     print(passes)
     expected = outcomes(program, "interpreter")
-    with probes.for_new_sessions(lambda: ToolProbe(pipeline_of(passes))):
+    with compile_hooks.for_new_sessions(lambda: ToolHooks(pipeline_of(passes))):
         assert_agree(outcomes(program, "cuda-emulator" if seed % 2 and "fuse" in passes else "cpu"), expected)

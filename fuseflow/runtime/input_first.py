@@ -13,20 +13,20 @@ from fuseflow.frontend.lowering.blocking import handles_of
 from fuseflow.frontend.lowering.pruning import Needed, Target, prune
 from fuseflow.runtime.devices.devices import Devices
 
-# Ops that only say where the input comes from, and may run in both stages.
+# Ops that only say where the input comes from, and may run in both parts.
 _ADDRESSING = ("Const", "Identity", "IteratorFromStringHandleV2", "PlaceholderWithDefault")
 _OBSERVABLE = ("Assert", "CheckNumerics", "PyFunc")
 
 
-class Runs(Protocol):
+class Runnable(Protocol):
     def run(self, values: Iterable[Any]) -> list[Any]: ...
 
 
-CallMaker = Callable[[Sequence[Target], Sequence[Tensor]], Runs]
+CallMaker = Callable[[Sequence[Target], Sequence[Tensor]], Runnable]
 
 
-class Staged:
-    def __init__(self, first: Runs, used: list[int], rest: Runs) -> None:
+class InputFirst:
+    def __init__(self, first: Runnable, used: list[int], rest: Runnable) -> None:
         self.first, self.used, self.rest = first, used, rest
 
     def run(self, values: Iterable[Any]) -> list[Any]:
@@ -67,7 +67,7 @@ def _holds_up_others(sources: Sequence[Operation], fetches: Sequence[Target], ne
     }
 
 
-def staged_call(fetches: Sequence[Target], feeds: Sequence[Tensor], make: CallMaker, devices: Devices) -> Runs:
+def with_input_first(fetches: Sequence[Target], feeds: Sequence[Tensor], make: CallMaker, devices: Devices) -> Runnable:
     fed = set(feeds)
     needed = prune(fetches, fed)
     sources = _leading_sources(fetches, fed, needed)
@@ -77,4 +77,4 @@ def staged_call(fetches: Sequence[Target], feeds: Sequence[Tensor], make: CallMa
     first = prune(taken, fed).ops
     read = {x for op in first for x in (*op.inputs, *(y for other in op.control_inputs for y in other.outputs))}
     used = [i for i, feed in enumerate(feeds) if feed in read]
-    return Staged(make(taken, [feeds[i] for i in used]), used, make(fetches, [*feeds, *taken]))
+    return InputFirst(make(taken, [feeds[i] for i in used]), used, make(fetches, [*feeds, *taken]))

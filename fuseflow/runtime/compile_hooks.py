@@ -1,4 +1,4 @@
-"""Where the tools of `tools/inspection/` come in while a session compiles. A run without them never gets here."""
+"""The points at which the tools of `tools/inspection/` can watch or change how a session compiles."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ if TYPE_CHECKING:
     from fuseflow.ir.plan import Plan
     from fuseflow.ir.target import Target
     from fuseflow.passes.placement import Placement
-    from fuseflow.runtime.calls import Step
+    from fuseflow.runtime.step_cache import Specialisation
 
 
-class Probe:
-    """Changes nothing. A tool overrides what it needs."""
+class CompileHooks:
+    """Every compilation goes through these, which do the ordinary thing. A tool overrides what it needs."""
 
     always_compiles = False  # even a step that the interpreter would finish sooner
 
@@ -37,16 +37,16 @@ class Probe:
 
         return make(plan_of(module, target))
 
-    def compiled(self, fetches: Sequence[Tensor | Operation], steps: Sequence[Step]) -> None:
+    def compiled(self, fetches: Sequence[Tensor | Operation], steps: Sequence[Specialisation]) -> None:
         """The last of `steps` is new, since none of the others served the run."""
 
 
-debugging_probe: Callable[[], Probe] = Probe  # until api/wiring.py gives the tools' own
-_makers: list[Callable[[], Probe]] = []
+debugging_hooks: Callable[[], CompileHooks] = CompileHooks  # until api/wiring.py gives the tools' own
+_makers: list[Callable[[], CompileHooks]] = []
 
 
 @contextmanager
-def for_new_sessions(make: Callable[[], Probe]) -> Iterator[None]:
+def for_new_sessions(make: Callable[[], CompileHooks]) -> Iterator[None]:
     _makers.append(make)
     try:
         yield
@@ -54,8 +54,8 @@ def for_new_sessions(make: Callable[[], Probe]) -> Iterator[None]:
         _makers.pop()
 
 
-def session_probe() -> Probe:
+def hooks_for_a_session() -> CompileHooks:
     """That of a new session."""
     if _makers:
         return _makers[-1]()
-    return debugging_probe() if os.environ.get("FUSEFLOW_DEBUG") else Probe()
+    return debugging_hooks() if os.environ.get("FUSEFLOW_DEBUG") else CompileHooks()

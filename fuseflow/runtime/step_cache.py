@@ -49,15 +49,15 @@ def _executable(step: LoweredStep, store: VariableStore, devices: Devices) -> tu
         shown = dict.fromkeys(step.ops, running_device(step, devices)) if is_whole else placement
         sys.stderr.writelines(f"{op.name}: ({op.type}): {shown[op]}\n" for op in step.ops if op in shown)
     if is_whole:
-        return devices.probe.compile(step, lambda step: compile_step(step, devices)), True
+        return devices.hooks.compile(step, lambda step: compile_step(step, devices)), True
 
     def partitioned(step: LoweredStep) -> Executable:
         return store.partitioned(constraints.partition_step(step, placement, default), devices)
 
-    return devices.probe.compile(step, partitioned), False
+    return devices.hooks.compile(step, partitioned), False
 
 
-class Step:
+class Specialisation:
     """A compiled module, and the conditions under which it is the right one."""
 
     def __init__(
@@ -107,7 +107,7 @@ class Step:
         return run_with_journal if self.guessed else runner
 
 
-class Call:
+class StepCache:
     def __init__(
         self,
         fetches: Sequence[Tensor | Operation],
@@ -118,7 +118,7 @@ class Call:
     ) -> None:
         self.fetches, self.feeds, self.store, self.devices = fetches, feeds, store, devices
         self.done = done
-        self.steps: list[Step] = []
+        self.steps: list[Specialisation] = []
         self._finds = itertools.count(1)
         self._dtypes = [feed.dtype.numpy for feed in feeds]
         self._orders: list[Literal["C"]] = ["C"] * len(feeds)
@@ -130,7 +130,7 @@ class Call:
         counter = iter(range(len(tensors)))
         self._positions = [next(counter) if isinstance(fetch, Tensor) else None for fetch in fetches]
         self._guarded: list[int] = []  # the feeds whose values some step has compiled in
-        self._found: dict[tuple[Any, ...], tuple[Step, Runner]] = {}
+        self._found: dict[tuple[Any, ...], tuple[Specialisation, Runner]] = {}
         self._varying_sizes: set[tuple[Input, int]] = set()
         self._varying_values: set[Tensor] = set()
         self._ranks: dict[Operation, Ranks] = {}  # what host calls last returned, where a guess proved wrong
@@ -178,7 +178,7 @@ class Call:
             except WrongRanks as another:
                 surprise = another
 
-    def _find(self, key: tuple[Any, ...], arrays: list[np.ndarray]) -> tuple[Step, Runner]:
+    def _find(self, key: tuple[Any, ...], arrays: list[np.ndarray]) -> tuple[Specialisation, Runner]:
         for feed, array in zip(self.feeds, arrays):
             check_feed_shape(feed, array.shape)
         feeds, variables = dict(zip(self.feeds, arrays)), self.store.arrays
@@ -206,7 +206,7 @@ class Call:
                 self._found[key] = found
             return found
 
-    def _compile(self, feeds: Feeds) -> Step:
+    def _compile(self, feeds: Feeds) -> Specialisation:
         variables = self.store.arrays
         for step in self.steps:
             self._varying_values.update(f for f, value in step.fixed.items() if not same_bits(feeds[f], value))
@@ -219,9 +219,11 @@ class Call:
         inputs.is_shared = self.store.is_shared
         inputs.overlaps_python = self.devices.config.inter_op_parallelism_threads > 1
         with collection_paused():
-            step = Step(lower_step(self.fetches, inputs), self.feeds, self._fetch_count, self.store, self.devices)
+            step = Specialisation(
+                lower_step(self.fetches, inputs), self.feeds, self._fetch_count, self.store, self.devices
+            )
         self.steps.append(step)
-        self.devices.probe.compiled(self.fetches, self.steps)
+        self.devices.hooks.compiled(self.fetches, self.steps)
         guarded = {*step.fixed, *(feed for derived in step.derived.values() for feed in derived.feeds)}
         self._guarded = [i for i, feed in enumerate(self.feeds) if feed in guarded or i in self._guarded]
         return step
@@ -231,7 +233,7 @@ def connect_resources(store: VariableStore, devices: Devices) -> None:
     """Lets the store's host ops run steps of their own, as a dataset does for its functions."""
 
     def make_step(fetches: Sequence[Any], feeds: Sequence[Tensor]) -> Callable[[Sequence[Any]], list[Any]]:
-        return Call(fetches, feeds, store, devices).run
+        return StepCache(fetches, feeds, store, devices).run
 
     devices.on_revision = store.forget_steps
     resources = store.resources

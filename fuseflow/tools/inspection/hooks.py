@@ -15,8 +15,8 @@ from fuseflow.ir.executable import Executable
 from fuseflow.ir.plan import Plan
 from fuseflow.ir.target import Target
 from fuseflow.passes.memory import plan_memory
-from fuseflow.runtime.calls import Step
-from fuseflow.runtime.probes import Probe
+from fuseflow.runtime.compile_hooks import CompileHooks
+from fuseflow.runtime.step_cache import Specialisation
 from fuseflow.tools.inspection.bisection import Bisector, checked
 from fuseflow.tools.inspection.kernels import explained_plan
 from fuseflow.tools.inspection.nans import find_nan, with_nan_checks
@@ -39,7 +39,7 @@ def switches_in_force(text: str | None = None) -> frozenset[str]:
     return switches
 
 
-class ToolProbe(Probe):
+class ToolHooks(CompileHooks):
     def __init__(
         self,
         passes: Sequence[Pass] | None = None,
@@ -78,11 +78,11 @@ class ToolProbe(Probe):
             return Timed(*explained_plan(history, target), module.updates, target, make, device)
         return make(plan_memory(history.modules[-1], target))
 
-    def compiled(self, fetches: Sequence[Tensor | Operation], steps: Sequence[Step]) -> None:
+    def compiled(self, fetches: Sequence[Tensor | Operation], steps: Sequence[Specialisation]) -> None:
         if "recompiles" in self.switches and len(steps) > 1:
             sys.stderr.write(recompilation(fetches, steps))
 
 
-def debugging_probe() -> Probe:
+def debugging_hooks() -> CompileHooks:
     """That of a session under FUSEFLOW_DEBUG."""
-    return ToolProbe(switches=switches_in_force())
+    return ToolHooks(switches=switches_in_force())
