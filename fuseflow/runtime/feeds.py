@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import contextvars
 import functools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from fuseflow import errors
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.composites import Composite
 from fuseflow.frontend.graph.constant_arrays import to_array
-from fuseflow.frontend.graph.graph import Graph, made_at
-from fuseflow.frontend.graph.indexed_slices import IndexedSlices
-from fuseflow.frontend.graph.sparse_tensor import SparseTensor
-from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.graph import Graph, made_at, where_made
 from fuseflow.frontend.graph.tensor import Operand, Tensor
 from fuseflow.ir.known import MAX_KNOWN_SIZE
 
@@ -27,42 +26,26 @@ with np.errstate(all="ignore"):
     quiet_context = contextvars.copy_context().copy
 
 
+_KEYS = nest.Nesting({tuple: nest.SEQUENCE})
+
+
 def is_compound(key: Any) -> bool:
-    return isinstance(key, (tuple, IndexedSlices, SparseTensor))
+    return isinstance(key, (tuple, Composite))
 
 
-def _sparse_feeds(key: SparseTensor, value: Any) -> list[tuple[Tensor, Any]]:
-    """The dense shape may be left out, for a SparseTensor that has its own."""
-    is_dense = isinstance(value, np.ndarray) and value.dtype != object
-    parts = list(value) if isinstance(value, Iterable) and not is_dense else []
-    if len(parts) not in (2, 3):
-        raise TypeError(f"A SparseTensor is fed (indices, values, dense_shape), not {value!r} {_where(key.values)}")
-    feeds = list(zip((key.indices, key.values, key.dense_shape), parts))
-    if len(parts) == 2 or key.graph.is_feedable(key.dense_shape) or (fixed := constant_value(key.dense_shape)) is None:
-        return feeds
-    # Shape rules have built the constant into the graph, so a feed can only repeat it.
-    if not np.array_equal(fixed, parts[2]):
-        raise ValueError(f"Cannot feed the dense shape {parts[2]} where it is {fixed} {_where(key.dense_shape)}")
-    return feeds[:2]
+def _items_for(key: tuple[Any, ...], value: Any) -> Any:
+    if not hasattr(value, "__len__") or len(value) != len(key):
+        raise ValueError(f"Could not flatten dictionary: the key {key} does not have its value's structure.")
+    return value
 
 
 def flatten_feeds(feeds: Mapping[Any, Any]) -> dict[Any, Any]:
-    """Feeds whose keys are tuples of tensors, such as an LSTM's state, as one entry a tensor."""
+    """Feeds whose keys are composites or tuples of tensors, such as an LSTM's state, as one entry a tensor."""
     flat: dict[Any, Any] = {}
-    pending = list(feeds.items())[::-1]
-    while pending:
-        key, value = pending.pop()
-        if isinstance(key, IndexedSlices):
-            pending += [pair for pair in zip((key.values, key.indices, key.dense_shape), value) if pair[0] is not None]
-        elif isinstance(key, SparseTensor):
-            pending += _sparse_feeds(key, value)
-        elif isinstance(key, tuple):
-            if not hasattr(value, "__len__") or len(value) != len(key):
-                raise ValueError(f"Could not flatten dictionary: the key {key} does not have its value's structure.")
-            pending += list(zip(key, value))[::-1]
-        elif key in flat:
-            raise ValueError(f"Could not flatten dictionary: the key {key} is not unique.")
-        else:
+    for whole, given in _KEYS.pairs(tuple(feeds), tuple(feeds.values()), _items_for):
+        for key, value in whole._feeds(given) if isinstance(whole, Composite) else ((whole, given),):
+            if key in flat:
+                raise ValueError(f"Could not flatten dictionary: the key {key} is not unique.")
             flat[key] = value
     return flat
 
@@ -75,10 +58,6 @@ def resolve_feed(graph: Graph, key: Any) -> Tensor:
     if not graph.is_feedable(tensor) or not tensor.dtype.is_numpy_compatible:
         raise ValueError(f"Tensor {tensor} may not be fed.")
     return tensor
-
-
-def _where(tensor: Tensor) -> str:
-    return f"for Tensor {tensor.name!r}\n{made_at(tensor.op)}"
 
 
 def fed_from_anywhere(gpu: Device, value: Any, dtype: np.dtype, order: Literal["C"]) -> Any:
@@ -120,7 +99,8 @@ def _numbers(value: Any, dtype: np.dtype, gpu: Device | None) -> Any:
 def feed_array(tensor: Tensor, value: Any, gpu: Device | None = None) -> Any:
     """`value` as a C-contiguous array of the tensor's dtype. It may be `value` itself."""
     if isinstance(value, Operand):
-        raise TypeError(f"The value of a feed cannot be a tf.Tensor object, but {value!r} was given {_where(tensor)}")
+        message = f"The value of a feed cannot be a tf.Tensor object, but {value!r} was given"
+        raise TypeError(f"{message} {where_made(tensor)}")
     try:
         if tensor.dtype.numpy.kind == "O":
             return np.asarray(to_array(value, tensor.dtype.base_dtype), order="C")
@@ -129,7 +109,7 @@ def feed_array(tensor: Tensor, value: Any, gpu: Device | None = None) -> Any:
         except ValueError:
             return _numbers(_with_rank(value, _least_rank(value)), tensor.dtype.numpy, gpu)
     except (OverflowError, TypeError, ValueError) as error:
-        message = f"Cannot convert the value fed to {tensor.dtype.name} ({error}) {_where(tensor)}"
+        message = f"Cannot convert the value fed to {tensor.dtype.name} ({error}) {where_made(tensor)}"
         if tensor.dtype.numpy.kind == "O" and not isinstance(value, int):
             raise errors.InternalError(None, tensor.op, message) from None
         raise (ValueError if isinstance(error, ValueError) else TypeError)(message) from None

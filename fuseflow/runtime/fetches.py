@@ -2,46 +2,26 @@
 
 from __future__ import annotations
 
-from collections import defaultdict, namedtuple
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from operator import methodcaller
 from typing import Any
 
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.composites import Composite
 from fuseflow.frontend.graph.graph import Graph
-from fuseflow.frontend.graph.indexed_slices import IndexedSlices
-from fuseflow.frontend.graph.sparse_tensor import SparseTensor, SparseTensorValue
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 
-IndexedSlicesValue = namedtuple("IndexedSlicesValue", ["values", "indices", "dense_shape"])
+# A dictionary goes in its own order, since its keys may be tensors, which cannot be sorted.
+_FETCHES = nest.Nesting(
+    {
+        list: nest.SEQUENCE,
+        tuple: nest.SEQUENCE,
+        Mapping: nest.Container(methodcaller("values"), nest.like_mapping),
+        Composite: nest.Container(nest.parts_of, lambda composite, arrays: composite._spec.from_arrays(arrays)),
+    }
+)
 
-
-def _parts(slices: IndexedSlices) -> list[Any]:
-    return [slices.values, slices.indices] + [slices.dense_shape] * (slices.dense_shape is not None)
-
-
-def leaves_of(fetches: Any) -> list[Any]:
-    if isinstance(fetches, Mapping):
-        fetches = list(fetches.values())
-    if isinstance(fetches, (list, tuple)):
-        return [leaf for item in fetches for leaf in leaves_of(item)]
-    if isinstance(fetches, SparseTensor):
-        return [fetches.indices, fetches.values, fetches.dense_shape]
-    return _parts(fetches) if isinstance(fetches, IndexedSlices) else [fetches]
-
-
-def rebuild(fetches: Any, results: Iterator[Any]) -> Any:
-    """`fetches` with each leaf replaced by the next result."""
-    kind: Any = type(fetches)
-    if isinstance(fetches, Mapping):
-        items = [(key, rebuild(item, results)) for key, item in fetches.items()]
-        return kind(fetches.default_factory, items) if isinstance(fetches, defaultdict) else kind(items)
-    if isinstance(fetches, (list, tuple)):
-        items = [rebuild(item, results) for item in fetches]
-        return kind(*items) if hasattr(fetches, "_fields") else kind(items)
-    if isinstance(fetches, IndexedSlices):
-        return IndexedSlicesValue(*[*(next(results) for _ in _parts(fetches)), None][:3])
-    if isinstance(fetches, SparseTensor):
-        return SparseTensorValue(next(results), next(results), next(results))
-    return next(results)
+leaves_of, rebuild = _FETCHES.flatten, _FETCHES.pack
 
 
 def resolve_fetch(graph: Graph, fetch: Any) -> Tensor | Operation:

@@ -11,11 +11,10 @@ from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.control.blocks import Body
 from fuseflow.frontend.control.cond_lowering import Branch, Conditional
-from fuseflow.frontend.control.structures import Leaf, as_condition, as_leaf, components, from_components, type_name
+from fuseflow.frontend.control.structures import Leaf, as_condition, as_leaf, from_tensors, tensors_of, type_name
 from fuseflow.frontend.graph import nest
 from fuseflow.frontend.graph.building import convert_index
-from fuseflow.frontend.graph.graph import Block
-from fuseflow.frontend.graph.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.composites import Composite
 from fuseflow.frontend.graph.scopes import control_dependencies, get_default_graph, name_scope
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.ops import arrays, assertions, maths
@@ -48,10 +47,9 @@ def cond(
         nest.assert_same_structure(structure, other_structure)
         if not leaves:
             raise ValueError("true_fn and false_fn must return at least one result.")
-        mixed = [i for i, (x, y) in enumerate(zip(leaves, others)) if _differ_in_index_type(x, y)]
-        if mixed:
-            leaves, if_true = _with_wide_indices(leaves, if_true.block, mixed)
-            others, if_false = _with_wide_indices(others, if_false.block, mixed)
+        if any(isinstance(x, Composite) for x in leaves):
+            leaves, if_true = _matching(leaves, others, if_true)
+            others, if_false = _matching(others, leaves, if_false)
         for x, y in zip(leaves, others):
             if type_name(x) != type_name(y):
                 raise ValueError(
@@ -59,7 +57,7 @@ def cond(
                 )
         # Each result has an op of its own, so that waiting for one does not run the others.
         outputs = [identity(x, "Merge") for x in Conditional(predicate, if_true, if_false).op.outputs]
-        return nest.pack_sequence_as(structure, from_components(leaves, outputs, others))
+        return nest.pack_sequence_as(structure, from_tensors(leaves, outputs, others))
 
 
 def _action(name: str, function: Action | None, alias: Action | None) -> Action:
@@ -79,23 +77,15 @@ def _build_branch(name: str, action: Action, predicate: Tensor, strict: bool) ->
             [result] = result
         flat = nest.flatten(result)
         leaves = [with_dependencies([x], predicate) if isinstance(x, Operation) else as_leaf(x) for x in flat]
-        return result, leaves, Branch(block, components(leaves))
+        return result, leaves, Branch(block, tensors_of(leaves))
 
 
-def _differ_in_index_type(x: Leaf, y: Leaf) -> bool:
-    if not (isinstance(x, IndexedSlices) and isinstance(y, IndexedSlices)):
-        return False
-    return x.indices.dtype.base_dtype is not y.indices.dtype.base_dtype
-
-
-def _with_wide_indices(leaves: Sequence[Any], block: Block, positions: Sequence[int]) -> tuple[list[Leaf], Branch]:
-    """A branch's results again, with int64 indices for the IndexedSlices at these positions."""
-    with get_default_graph().building(block):
-        widened = [
-            IndexedSlices(x.values, maths.cast(x.indices, dtypes.int64), x.dense_shape) if i in positions else x
-            for i, x in enumerate(leaves)
-        ]
-        return widened, Branch(block, components(widened))
+def _matching(leaves: Sequence[Leaf], others: Sequence[Leaf], branch: Branch) -> tuple[list[Leaf], Branch]:
+    """A branch's results again, with each composite converted to suit that of the other branch, where it can be."""
+    with get_default_graph().building(branch.block):
+        pairs = zip(leaves, others)
+        matched = [x._matching(y) if isinstance(x, Composite) and type(x) is type(y) else x for x, y in pairs]
+        return matched, Branch(branch.block, tensors_of(matched))
 
 
 @export("case")

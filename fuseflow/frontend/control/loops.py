@@ -8,13 +8,13 @@ from typing import Any
 from fuseflow.exports import export
 from fuseflow.frontend.control.blocks import Body
 from fuseflow.frontend.control.loop_lowering import Loop, loop_variable
-from fuseflow.frontend.control.structures import Leaf, as_condition, as_leaf, components, from_components, type_name
+from fuseflow.frontend.control.structures import Leaf, as_condition, as_leaf, from_tensors, tensors_of, type_name
 from fuseflow.frontend.control.tensor_array import TensorArray
 from fuseflow.frontend.graph import nest
 from fuseflow.frontend.graph.building import convert_index
-from fuseflow.frontend.graph.indexed_slices import IndexedSlices
+from fuseflow.frontend.graph.composites import Composite, TensorSpec
+from fuseflow.frontend.graph.conversion import is_tensor
 from fuseflow.frontend.graph.scopes import get_default_graph, name_scope
-from fuseflow.frontend.graph.sparse_tensor import SparseTensor
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops.basic import constant, identity, stop_gradient
@@ -48,13 +48,13 @@ def while_loop(
 
     with name_scope(name, "while", [getattr(x, "flow", x) for x in flat]):
         leaves = [as_leaf(x) for x in flat]
-        initial, invariants = components(leaves), _invariants(leaves, shape_invariants)
+        initial, invariants = tensors_of(leaves), _invariants(leaves, shape_invariants)
         limit = None if maximum_iterations is None else _limit(maximum_iterations)
         start = [] if limit is None else [constant(0, limit.dtype.base_dtype, name="iteration_counter")]
 
         def arguments(variables: Sequence[Tensor]) -> Any:
             # Copies, so that `set_shape` on one says nothing of the loop's results.
-            return nest.pack_sequence_as(loop_vars, from_components(leaves, [identity(x) for x in variables]))
+            return nest.pack_sequence_as(loop_vars, from_tensors(leaves, [identity(x) for x in variables]))
 
         block = Body()
         with get_default_graph().building(block):
@@ -66,7 +66,7 @@ def while_loop(
             condition_size = len(block.ops)
             structure = _as_sequence(body(*arguments(variables)), loop_vars, limit is not None)
             ends = _next_leaves(leaves, nest.flatten(structure))
-            results = components(ends)
+            results = tensors_of(ends)
             for first, shape, result in zip(initial, invariants, results):
                 _check_invariant(first, shape, result)
             results += [counter + 1 for counter in counters]
@@ -74,7 +74,7 @@ def while_loop(
 
         # Each result has an op of its own, so that waiting for one does not run the others.
         outputs = [(identity if back_prop else stop_gradient)(x, "Exit") for x in loop.final[: len(initial)]]
-        packed = nest.pack_sequence_as(structure, from_components(leaves, outputs, ends))
+        packed = nest.pack_sequence_as(structure, from_tensors(leaves, outputs, ends))
     is_single = len(outputs if limit is None else loop_vars) == 1
     return packed[0] if is_single and not return_same_structure else packed
 
@@ -89,31 +89,28 @@ def _limit(maximum_iterations: Any) -> Tensor:
 def _invariants(leaves: Sequence[Leaf], given: Any) -> list[TensorShape]:
     """The shape that each of the leaves' tensors keeps."""
     if given is None:
-        return [shape for leaf in leaves for shape in _own_invariants(leaf)]
+        return [shape for leaf in leaves for shape in _invariants_of(leaf, None)]
     shapes = nest.flatten(given)
-    if len(shapes) != len(leaves) or not all(isinstance(shape, TensorShape) for shape in shapes):
+    if len(shapes) != len(leaves) or not all(isinstance(shape, TensorShape | TensorSpec) for shape in shapes):
         raise ValueError(f"shape_invariants must have a TensorShape for each of the {len(leaves)} loop variables")
     invariants: list[TensorShape] = []
     for leaf, shape in zip(leaves, shapes):
-        parts = components([leaf])
-        if isinstance(leaf, SparseTensor):  # its invariant is the shape of its dense_shape
-            shape = shape.with_rank(1)
-            own = [TensorShape([None]), [None] + shape, shape]
-        elif isinstance(leaf, IndexedSlices):  # its invariant is the shape of its values
-            own = [shape, TensorShape([None]), *(x.shape for x in parts[2:])]
-        else:
-            own = [parts[0].shape if isinstance(leaf, TensorArray) else shape]
-        x, kept = (parts[2], shape) if isinstance(leaf, SparseTensor) else (parts[0], own[0])
-        if not _keeps(x.shape, kept):
-            raise ValueError(f"The shape invariant {kept} of '{x.name}' does not hold for its initial shape {x.shape}")
+        own = _invariants_of(leaf, shape)
+        if broken := [x for x, kept in zip(tensors_of([leaf]), own) if not _keeps(x.shape, kept)]:
+            found = ", and ".join(f"'{x.name}' has the initial shape {x.shape}" for x in broken)
+            raise ValueError(f"The shape invariant {shape} does not hold: {found}")
         invariants += own
     return invariants
 
 
-def _own_invariants(leaf: Leaf) -> list[TensorShape]:
-    if isinstance(leaf, SparseTensor):  # the number of its entries may change
-        return [TensorShape([None]), [None] + leaf.indices.shape[1:], leaf.dense_shape.shape]
-    return [x.shape for x in components([leaf])]
+def _invariants_of(leaf: Leaf, given: TensorShape | TensorSpec | None) -> list[TensorShape]:
+    if isinstance(leaf, TensorArray):
+        return [leaf.flow.shape]
+    if isinstance(given, TensorSpec):
+        if not isinstance(leaf, given.value_type):
+            raise TypeError(f"The shape invariant {given} is not one of {leaf!r}")
+        return [part.shape for part in given.parts]
+    return leaf._invariants(given) if isinstance(leaf, Composite) else [leaf.shape if given is None else given]
 
 
 def _keeps(shape: TensorShape, invariant: TensorShape) -> bool:
@@ -140,7 +137,7 @@ def _as_sequence(result: Any, loop_vars: Sequence[Any], is_limited: bool) -> Any
 def _next_leaves(leaves: Sequence[Leaf], results: Sequence[Any]) -> list[Leaf]:
     ends = []
     for leaf, result in zip(leaves, results):
-        is_densified = isinstance(result, IndexedSlices) and isinstance(leaf, Tensor)
+        is_densified = isinstance(result, Composite) and is_tensor(result) and isinstance(leaf, Tensor)
         ends.append(identity(result) if is_densified else as_leaf(result, leaf.dtype.base_dtype))
         if type_name(ends[-1]) != type_name(leaf):
             raise TypeError(f"{leaf!r} enters the loop as {type_name(leaf)}, but the body gives {type_name(ends[-1])}")

@@ -8,47 +8,39 @@ from typing import Any
 from fuseflow import dtypes
 from fuseflow.frontend.control.blocks import visible
 from fuseflow.frontend.control.tensor_array import TensorArray
+from fuseflow.frontend.graph.composites import Composite
 from fuseflow.frontend.graph.conversion import convert_to_tensor
-from fuseflow.frontend.graph.indexed_slices import IndexedSlices
-from fuseflow.frontend.graph.sparse_tensor import SparseTensor
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops.basic import identity
 
-Leaf = Tensor | IndexedSlices | SparseTensor | TensorArray
+Leaf = Tensor | Composite | TensorArray
 
 
 def as_leaf(value: Any, preferred_dtype: Any = None) -> Leaf:
-    if isinstance(value, SparseTensor | TensorArray):
+    if not isinstance(value, Composite):
+        return value if isinstance(value, TensorArray) else convert_to_tensor(value, preferred_dtype=preferred_dtype)
+    if all(isinstance(x, Tensor) for x in value._parts):
         return value
-    if isinstance(value, IndexedSlices):
-        parts = value.values, value.indices, value.dense_shape
-        return IndexedSlices(*(None if x is None else convert_to_tensor(x) for x in parts))
-    return convert_to_tensor(value, preferred_dtype=preferred_dtype)
+    return value._spec.from_parts([convert_to_tensor(x) for x in value._parts])
 
 
-def _tensors(leaf: Leaf) -> list[Tensor]:
-    if isinstance(leaf, IndexedSlices):
-        return [x for x in (leaf.values, leaf.indices, leaf.dense_shape) if x is not None]
-    if isinstance(leaf, SparseTensor):
-        return [leaf.values, leaf.indices, leaf.dense_shape]
-    return [leaf.flow if isinstance(leaf, TensorArray) else leaf]
+def _tensors(leaf: Leaf) -> Sequence[Tensor]:
+    return leaf._parts if isinstance(leaf, Composite) else [leaf.flow if isinstance(leaf, TensorArray) else leaf]
 
 
-def components(leaves: Iterable[Leaf]) -> list[Tensor]:
+def tensors_of(leaves: Iterable[Leaf]) -> list[Tensor]:
     """The tensors of these leaves, as the current block gets them."""
     return [visible(x) for leaf in leaves for x in _tensors(leaf)]
 
 
-def from_components(models: Sequence[Leaf], tensors: Iterable[Tensor], others: Sequence[Any] = ()) -> list[Leaf]:
+def from_tensors(models: Sequence[Leaf], tensors: Iterable[Tensor], others: Sequence[Any] = ()) -> list[Leaf]:
     """Leaves like `models`, or like either those or `others`, that are made of these tensors."""
     rest = iter(tensors)
     leaves: list[Leaf] = []
     other: Any
     for model, other in zip(models, others or models, strict=True):
-        if isinstance(model, IndexedSlices):
-            leaves.append(IndexedSlices(next(rest), next(rest), None if model.dense_shape is None else next(rest)))
-        elif isinstance(model, SparseTensor):
-            leaves.append(SparseTensor(values=next(rest), indices=next(rest), dense_shape=next(rest)))
+        if isinstance(model, Composite):
+            leaves.append(model._spec.from_parts([next(rest) for _ in model._parts]))
         else:
             leaves.append(model._with_flow(next(rest), other) if isinstance(model, TensorArray) else next(rest))
     return leaves

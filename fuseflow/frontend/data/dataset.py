@@ -22,7 +22,6 @@ from fuseflow.frontend.data.generators import generated
 from fuseflow.frontend.data.structure import (
     DatasetSpec,
     TensorArraySpec,
-    TensorSpec,
     as_component,
     components_of,
     is_dataset,
@@ -34,6 +33,7 @@ from fuseflow.frontend.data.structure import (
     tensor_specs,
     widest,
 )
+from fuseflow.frontend.graph.composites import Composite, CompositeSpec, TensorSpec
 from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
 from fuseflow.frontend.graph.static_values import constant_value, constant_value_as_shape
 from fuseflow.frontend.graph.tensor import Tensor
@@ -114,7 +114,8 @@ class Dataset(iterators.Structured):
             TensorShape.merge_with, [TensorShape([len(x)]) if type(x) is list else x.shape[:1] for x in flat]
         )
         recipe = Recipe("TensorSliceDataset", [flat])
-        return Dataset(specs, recipe, lambda c: streams.watched(streams.rows(c.component(flat))))
+        kinds = [x._spec if isinstance(x, Composite) else None for x in flat]
+        return Dataset(specs, recipe, lambda c: streams.watched(streams.rows(c.component(flat), kinds)))
 
     @staticmethod
     def from_generator(generator: Any, output_types: Any, output_shapes: Any = None, args: Any = None) -> Dataset:
@@ -248,9 +249,8 @@ class Dataset(iterators.Structured):
     def batch(self, batch_size: Any, drop_remainder: Any = False) -> Dataset:
         """Stacks consecutive elements. The last batch may be smaller, unless it is dropped."""
         specs = tensor_specs(self.element_spec, "batch")
-        return self._batches(
-            "BatchDatasetV2", batch_size, drop_remainder, specs, lambda _: [streams.stack] * len(specs)
-        )
+        joiners = [spec.stack if isinstance(spec, CompositeSpec) else streams.stack for spec in specs]
+        return self._batches("BatchDatasetV2", batch_size, drop_remainder, specs, lambda _: joiners)
 
     def padded_batch(
         self, batch_size: Any, padded_shapes: Any, padding_values: Any = None, drop_remainder: Any = False
@@ -273,10 +273,11 @@ class Dataset(iterators.Structured):
 
     def unbatch(self) -> Dataset:
         """Splits each element along its first axis."""
-        spec = packed(self.element_spec, [each.unbatched() for each in tensor_specs(self.element_spec, "unbatch")])
+        specs = tensor_specs(self.element_spec, "unbatch")
+        spec = packed(self.element_spec, [each.unbatched() for each in specs])
 
         def opener(element: Element) -> streams.Opener:
-            return lambda: streams.rows(element)
+            return lambda: streams.rows(element, specs)
 
         def start(context: Context) -> Stream:
             openers = builtins.map(opener, self._open(context))

@@ -18,7 +18,8 @@ from fuseflow.frontend.data.dataset import AUTOTUNE as AUTOTUNE
 from fuseflow.frontend.data.dataset import Dataset, flat_mapped, inner_spec, positive, scalar
 from fuseflow.frontend.data.functions import Context, Element, Function, Stream
 from fuseflow.frontend.data.iterators import first_element
-from fuseflow.frontend.data.structure import DatasetSpec, TensorSpec, leaves, packed
+from fuseflow.frontend.data.structure import DatasetSpec, leaves, packed
+from fuseflow.frontend.graph.composites import TensorSpec
 from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape

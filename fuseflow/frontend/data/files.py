@@ -14,7 +14,7 @@ from fuseflow.formats.records import read_records
 from fuseflow.frontend.data import streams
 from fuseflow.frontend.data.dataset import Dataset, scalar
 from fuseflow.frontend.data.functions import Context, Recipe, Stream
-from fuseflow.frontend.data.structure import TensorSpec
+from fuseflow.frontend.graph.composites import TensorSpec
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape

@@ -17,10 +17,12 @@ from weakref import WeakSet
 import numpy as np
 
 from fuseflow.frontend.data.effects import ordered_effects
-from fuseflow.frontend.data.structure import DatasetSpec, as_component, components_of, mapped, spec_of, split_up
+from fuseflow.frontend.data.structure import DatasetSpec, as_component, components_of, is_dataset, mapped, spec_of
+from fuseflow.frontend.graph import nest
+from fuseflow.frontend.graph.composites import Composite, split_up
 from fuseflow.frontend.graph.scopes import device, get_default_graph, init_scope, name_scope
-from fuseflow.frontend.graph.sparse_tensor import SparseTensor, SparseTensorValue
 from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.walks import reachable
 from fuseflow.frontend.lowering.lowering import is_variable_snapshot
 from fuseflow.frontend.lowering.pruning import prune, with_inner
 from fuseflow.frontend.lowering.resources import Resources
@@ -32,6 +34,8 @@ Element = Sequence[Any]
 Stream = Iterator[Element]
 
 ARGUMENT = "_Arg"  # the type of the recipe of a dataset that is given to a function
+
+_unlisted = nest.Nesting({list: nest.SEQUENCE}).flatten
 
 inner_ops: WeakSet[Operation] = WeakSet()  # those that belong to some dataset, as the ops of its functions do
 
@@ -49,11 +53,7 @@ class Recipe:
 
     @property
     def flat_inputs(self) -> list[Any]:
-        return _unlisted(self.inputs)
-
-
-def _unlisted(items: Sequence[Any]) -> list[Any]:
-    return [y for x in items for y in (_unlisted(x) if isinstance(x, list) else [x])]
+        return _unlisted([*self.inputs])
 
 
 @dataclass
@@ -68,36 +68,32 @@ class Context:
         return self.state[key] if key in self.state else self.state.setdefault(key, make())
 
     def value(self, x: Any) -> Any:
-        """That of a Tensor or a SparseTensor."""
-        if isinstance(x, SparseTensor):
-            return SparseTensorValue(*map(self.value, split_up([x])))
+        """That of a Tensor or a composite."""
+        if isinstance(x, Composite):
+            return x._spec.from_arrays([self.values[part] for part in x._parts])
         return self.values[x]
 
     def component(self, x: Any) -> Any:
         """`value`, or for a dataset a function that starts its stream."""
         if isinstance(x, list):
             return list(map(self.component, x))
-        return self.value(x) if isinstance(x, Tensor | SparseTensor) else functools.partial(x._open, self)
+        return self.value(x) if isinstance(x, Tensor | Composite) else functools.partial(x._open, self)
 
 
 def needs_of(inputs: Sequence[Any]) -> list[Tensor]:
     """The tensors whose values make these inputs of a recipe."""
-    parts = [x for x in split_up(_unlisted(inputs)) if not isinstance(x, np.generic)]
+    parts = [x for x in split_up(_unlisted([*inputs])) if not isinstance(x, np.generic)]
     return [y for x in parts for y in ([x] if isinstance(x, Tensor) else x._needs)]
 
 
 def ops_inside(dataset: Any) -> Iterator[Operation]:
     """Those of its functions, and of the functions of the datasets that they give."""
-    pending, seen = [dataset], set()
-    while pending:
-        if (x := pending.pop()) in seen:
-            continue
-        seen.add(x)
-        if isinstance(x, Function):
-            yield from (part for op in x.ops for part in with_inner(op))
-            pending += x.results
-        elif hasattr(x, "_recipe"):
-            pending += x._recipe.flat_inputs
+
+    def sources(x: Any) -> list[Any]:
+        return x.results if isinstance(x, Function) else x._recipe.flat_inputs if is_dataset(x) else []
+
+    functions = [x for x in reachable([dataset], sources) if isinstance(x, Function)]
+    return (part for f in functions for op in f.ops for part in with_inner(op))
 
 
 @contextmanager

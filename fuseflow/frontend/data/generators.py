@@ -10,7 +10,8 @@ import numpy as np
 from fuseflow import errors
 from fuseflow.frontend.data.functions import Element, Stream
 from fuseflow.frontend.data.streams import stream_of
-from fuseflow.frontend.data.structure import TensorSpec, leaves
+from fuseflow.frontend.data.structure import leaves
+from fuseflow.frontend.graph.composites import TensorSpec
 from fuseflow.frontend.ops.host import as_op_error, result_array
 
 

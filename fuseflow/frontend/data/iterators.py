@@ -14,21 +14,20 @@ from fuseflow.exports import export
 from fuseflow.frontend.data.functions import Context, Element, Stream, tracing
 from fuseflow.frontend.data.streams import for_session
 from fuseflow.frontend.data.structure import (
-    SparseTensorSpec,
     mapped,
     packed,
     paired,
-    put_together,
     specs_from,
-    split_up,
     stored_types,
     tensor_specs,
 )
 from fuseflow.frontend.graph.building import make_op, make_operation
+from fuseflow.frontend.graph.composites import put_together, split_up
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.registry import Blocking
 from fuseflow.frontend.graph.scopes import control_dependencies, init_scope, name_scope
 from fuseflow.frontend.graph.shape_rules import always, scalar
+from fuseflow.frontend.graph.sparse_tensor import SparseTensorSpec
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.handles import call_on, handle_of, resource_op, stateful_op
@@ -83,7 +82,7 @@ def _attrs(element_spec: Any) -> dict[str, Any]:
 
 
 def next_parts(handle: Tensor, specs: list[Any], name: str | None = None) -> list[Tensor]:
-    """The plain tensors of an iterator's next element. The attr `sparse` tells where each sparse tensor's begin."""
+    """The plain tensors of an iterator's next element. Export finds each sparse one's by the attr `sparse`."""
     parts, sparse = list[Any](), []
     for spec in specs:
         if isinstance(spec, SparseTensorSpec):

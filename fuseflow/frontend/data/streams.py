@@ -20,10 +20,9 @@ import numpy as np
 
 from fuseflow import errors
 from fuseflow.frontend.data.functions import Element, Stream
-from fuseflow.frontend.graph.sparse_tensor import SparseTensorValue
+from fuseflow.frontend.graph.composites import CompositeSpec
 from fuseflow.frontend.inputs.buffers import Buffer
 from fuseflow.frontend.inputs.handles import invalid, padded_stack
-from fuseflow.frontend.inputs.sparse_batches import stack_sparse, unstack_sparse
 from fuseflow.frontend.lowering.resources import Resources
 from fuseflow.ir import deadlines
 
@@ -177,9 +176,7 @@ def batched(source: Stream, size: int, drops: bool, joiners: Sequence[Callable[[
     return stream_of(step)
 
 
-def stack(parts: Sequence[Any]) -> Any:
-    if isinstance(parts[0], SparseTensorValue):
-        return stack_sparse(parts)
+def stack(parts: Sequence[np.ndarray]) -> np.ndarray:
     if len(shapes := dict.fromkeys(part.shape for part in parts)) > 1:
         raise invalid(f"Cannot batch tensors with different shapes: {' and '.join(str(list(x)) for x in shapes)}")
     return np.stack(parts) if parts[0].dtype == object else np.array(parts)
@@ -195,9 +192,9 @@ def stack_padded(parts: Sequence[np.ndarray], shape: np.ndarray, padding: np.nda
     return padded_stack(parts, sizes, padding)
 
 
-def rows(element: Element) -> Stream:
+def rows(element: Element, specs: Sequence[Any]) -> Stream:
     """The slices of an element along its first axis."""
-    columns = [unstack_sparse(x) if isinstance(x, SparseTensorValue) else x for x in element]
+    columns = [spec.unstack(x) if isinstance(spec, CompositeSpec) else x for x, spec in zip(element, specs)]
     if len(sizes := {(len(x),) if isinstance(x, list) else x.shape[:1] for x in columns}) > 1 or () in sizes:
         raise invalid(f"All components must have the same size in the 0th dimension, not {sorted(sizes)}")
     return ([x[i] if isinstance(x, list) else x[i, ...] for x in columns] for i in range(len(columns[0])))

@@ -445,6 +445,11 @@ def _infer_outputs(op: Operation) -> None:
         output._shape = TensorShape(shape)
 
 
+def where_made(tensor: Tensor) -> str:
+    """The end of an error message about a feed."""
+    return f"for Tensor {tensor.name!r}\n{made_at(tensor.op)}"
+
+
 def made_at(op: Operation) -> str:
     """The line of an error message that points at the user's code."""
     filename, line = op.source

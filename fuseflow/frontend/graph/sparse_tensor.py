@@ -2,37 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, ClassVar, NamedTuple
+import functools
+import importlib
+from collections import namedtuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, ClassVar
 
-from fuseflow import dtypes
+import numpy as np
+
+from fuseflow import dtypes, errors
 from fuseflow.exports import export
+from fuseflow.frontend.graph.composites import UNKNOWN_SHAPE, Composite, CompositeSpec, CompositeValue, TensorSpec
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.default_session import Session, run_in_session
-from fuseflow.frontend.graph.graph import Graph
+from fuseflow.frontend.graph.graph import Graph, where_made
 from fuseflow.frontend.graph.scopes import name_scope
-from fuseflow.frontend.graph.static_values import constant_value_as_shape
+from fuseflow.frontend.graph.static_values import constant_value, constant_value_as_shape
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops.basic import placeholder
 
 
 @export("SparseTensorValue")
-class SparseTensorValue(NamedTuple):
+class SparseTensorValue(namedtuple("SparseTensorValue", "indices values dense_shape"), CompositeValue):
     """What fetching a SparseTensor gives."""
 
-    indices: Any
-    values: Any
-    dense_shape: Any
+    __slots__ = ()
+
+    def _as_constant(self) -> SparseTensor:
+        return SparseTensor(*self)
+
+
+def _until_loaded(operator: str) -> Callable[..., SparseTensor]:
+    """Stands for an operator that `ops/sparse/arithmetic.py` sets, since that is loaded only when it is needed."""
+
+    def load(x: SparseTensor, other: Any) -> SparseTensor:
+        importlib.import_module("fuseflow.frontend.ops.sparse.arithmetic")
+        return getattr(SparseTensor, operator)(x, other)
+
+    return load
 
 
 @export("SparseTensor", "sparse.SparseTensor")
-class SparseTensor:
+class SparseTensor(Composite):
     """The tensor of shape `dense_shape` that has `values[i]` at `indices[i]`."""
 
-    # `ops/sparse/arithmetic.py` gives it these.
-    __mul__: ClassVar[Callable[..., SparseTensor]]
-    __truediv__: ClassVar[Callable[..., SparseTensor]]
+    __mul__: ClassVar[Callable[..., SparseTensor]] = _until_loaded("__mul__")
+    __truediv__: ClassVar[Callable[..., SparseTensor]] = _until_loaded("__truediv__")
 
     def __init__(self, indices: Any, values: Any, dense_shape: Any) -> None:
         with name_scope(None, "SparseTensor", [indices, values, dense_shape]):
@@ -64,10 +80,12 @@ class SparseTensor:
     def get_shape(self) -> TensorShape:
         return constant_value_as_shape(self.dense_shape)
 
-    shape = property(get_shape)
+    @property
+    def shape(self) -> TensorShape:
+        return self.get_shape()
 
     def consumers(self) -> list[Operation]:
-        return list(dict.fromkeys(op for x in (self.indices, self.values, self.dense_shape) for op in x.consumers()))
+        return list(dict.fromkeys(op for x in self._parts for op in x.consumers()))
 
     def eval(self, feed_dict: Any = None, session: Session | None = None) -> SparseTensorValue:
         """The value, from `session` or the default session."""
@@ -75,6 +93,59 @@ class SparseTensor:
 
     def __repr__(self) -> str:
         return f"SparseTensor(indices={self.indices}, values={self.values}, dense_shape={self.dense_shape})"
+
+    @property
+    def _parts(self) -> Sequence[Tensor]:
+        return self.indices, self.values, self.dense_shape
+
+    @functools.cached_property
+    def _spec(self) -> SparseTensorSpec:
+        return SparseTensorSpec(UNKNOWN_SHAPE, self.values.dtype.base_dtype)
+
+    def _invariants(self, given: TensorShape | None) -> list[TensorShape]:
+        """`given` is the shape of `dense_shape`. The number of entries may always change."""
+        rank = self.indices.shape[1:] if given is None else given.with_rank(1)
+        return [[None] + rank, TensorShape([None]), self.dense_shape.shape if given is None else rank]
+
+    def _feeds(self, value: Any) -> list[tuple[Tensor, Any]]:
+        """The dense shape may be left out, for a SparseTensor that has its own."""
+        is_dense = isinstance(value, np.ndarray) and value.dtype != object
+        given = list(value) if isinstance(value, (tuple, Iterable)) and not is_dense else []
+        if len(given) not in (2, 3):
+            message = f"A SparseTensor is fed (indices, values, dense_shape), not {value!r}"
+            raise TypeError(f"{message} {where_made(self.values)}")
+        feeds, sizes = list(zip(self._parts, given)), self.dense_shape
+        if len(given) == 2 or self.graph.is_feedable(sizes) or (fixed := constant_value(sizes)) is None:
+            return feeds
+        # Shape rules have built the constant into the graph, so a feed can only repeat it.
+        if not np.array_equal(fixed, given[2]):
+            raise ValueError(f"Cannot feed the dense shape {given[2]} where it is {fixed} {where_made(sizes)}")
+        return feeds[:2]
+
+
+class SparseTensorSpec(CompositeSpec):
+    value_type, fetched_type, stored_as = SparseTensor, SparseTensorValue, "SPARSE_TENSOR_SPEC"
+
+    @property
+    def parts(self) -> list[TensorSpec]:
+        rank = self.shape.rank
+        kinds = ([None, rank], dtypes.int64), ([None], self.dtype), ([rank], dtypes.int64)
+        return [TensorSpec(TensorShape(shape), dtype) for shape, dtype in kinds]
+
+    def stack(self, values: Sequence[SparseTensorValue]) -> SparseTensorValue:
+        """Its other sizes are the largest that the values have."""
+        if len({len(x.dense_shape) for x in values}) > 1:
+            raise errors.InvalidArgumentError(None, None, "Cannot batch sparse tensors of different ranks")
+        indices = np.concatenate([np.insert(x.indices, 0, i, axis=1) for i, x in enumerate(values)])
+        shape = np.array([len(values), *np.max([x.dense_shape for x in values], axis=0)], np.int64)
+        return SparseTensorValue(indices, np.concatenate([x.values for x in values]), shape)
+
+    def unstack(self, batch: SparseTensorValue) -> list[SparseTensorValue]:
+        indices, values, shape = batch
+        order = np.argsort(indices[:, 0], kind="stable")
+        bounds = np.searchsorted(indices[order, 0], np.arange(shape[0] + 1))
+        rows = (order[start:end] for start, end in zip(bounds, bounds[1:]))
+        return [SparseTensorValue(indices[row, 1:], values[row], shape[1:]) for row in rows]
 
 
 def as_sparse(value: Any) -> SparseTensor:

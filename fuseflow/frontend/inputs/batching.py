@@ -12,14 +12,13 @@ import numpy as np
 from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.control import cond
+from fuseflow.frontend.graph.composites import Composite, spec_of
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.scopes import name_scope
-from fuseflow.frontend.graph.sparse_tensor import SparseTensor, SparseTensorValue
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.queue_runner import QueueRunner, add_queue_runner
 from fuseflow.frontend.inputs.queues import FIFOQueue, PaddingFIFOQueue, QueueBase, RandomShuffleQueue
-from fuseflow.frontend.inputs.sparse_batches import stack_sparse, unstack_sparse
 from fuseflow.frontend.ops import arrays, maths, summaries
 from fuseflow.frontend.ops.basic import no_op
 from fuseflow.frontend.ops.host import py_func
@@ -30,28 +29,30 @@ def _components(example: Any) -> list[Any]:
 
 
 def _enqueued(x: Any, is_many: bool) -> Tensor:
-    """A component as the queue holds it. A sparse one is packed into a string, which never leaves the process."""
-    if not isinstance(x, SparseTensor):
+    """A component as the queue holds it. A composite is packed into a string, which never leaves the process."""
+    if not isinstance(x, Composite):
         return convert_to_tensor(x)
+    spec = x._spec
 
     def pack(*parts: np.ndarray) -> Any:
-        value = SparseTensorValue(*parts)
-        return np.array([*map(pickle.dumps, unstack_sparse(value))], object) if is_many else pickle.dumps(value)
+        value = spec.from_arrays(parts)
+        return np.array([*map(pickle.dumps, spec.unstack(value))], object) if is_many else pickle.dumps(value)
 
-    packed = py_func(pack, [x.indices, x.values, x.dense_shape], dtypes.string)
+    packed = py_func(pack, list(x._parts), dtypes.string)
     packed.set_shape([None] * is_many)
     return packed
 
 
 def _dequeued(batch: Tensor, like: Any, is_many: bool) -> Any:
-    if not isinstance(like, SparseTensor):
+    if not isinstance(like, Composite):
         return batch
-    types = [dtypes.int64, like.dtype, dtypes.int64]
-    parts = py_func(lambda packed: stack_sparse([*map(pickle.loads, packed)]), [batch], types)
-    rank = None if like.shape.rank is None else like.shape.rank + (not is_many)
-    for part, shape in zip(parts, ([None, rank], [None], [rank])):
-        part.set_shape(shape)
-    return SparseTensor(*parts)
+    example: Any = spec_of(like).unbatched() if is_many else spec_of(like)
+    spec = example.batched(None)
+    types = [part.dtype for part in spec.parts]
+    parts = py_func(lambda packed: example.stack([*map(pickle.loads, packed)])._parts, [batch], types)
+    for x, part in zip(parts, spec.parts):
+        x.set_shape(part.shape)
+    return spec.from_parts(parts)
 
 
 def _enqueue_op(queue: QueueBase, components: list[Tensor], is_many: bool, keep_input: Any) -> Operation:
@@ -98,6 +99,9 @@ def _batched(
         raise ValueError(f"All of tensors_list must be lists, or dictionaries with the same keys, not {keys}")
     if reserve is not None and capacity <= reserve:
         raise ValueError(f"capacity {capacity} must be bigger than min_after_dequeue {reserve}.")
+    for x in given[0]:
+        if isinstance(x, Composite):
+            x._spec.batched(None)  # raises for a kind that has no batches, before any thread is set to make them
     with name_scope(name, values=given) as scope:
         sources = [[_enqueued(x, is_many) for x in components] for components in given]
         types = [[x.dtype.base_dtype for x in components] for components in sources]
