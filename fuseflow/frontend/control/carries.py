@@ -1,4 +1,4 @@
-"""How a loop variable gets from one iteration to the next. It starts as the cheapest guess, and trials revise it."""
+"""How a loop variable gets from one iteration to the next: its type, which trials revise up to a fixed point."""
 
 from __future__ import annotations
 
@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.control.records import Element, Local, Record, as_value, bound, parts_of, rebuilt, settled
+from fuseflow.frontend.control.records import (
+    Element,
+    Local,
+    Record,
+    as_value,
+    bound,
+    parts_of,
+    rebuilt,
+    with_fixed_parts,
+)
 from fuseflow.ir import Dim, Symbol, Value
 from fuseflow.ir.program import INT64
 
@@ -28,7 +37,7 @@ class Invariant:
 
 
 @dataclass
-class Stepping:
+class InductionVariable:
     """An integer that follows from the iteration's number."""
 
     start: Dim
@@ -40,10 +49,10 @@ class Stepping:
 
 
 class Carried:
-    """A variable whose parts are parameters of the loop, but for those of a record that are invariant or stepping."""
+    """A variable whose parts are parameters of the loop, but for those of a record that are invariant or inductive."""
 
     def __init__(self, b: Lowering, name: str, initial: Element) -> None:
-        self.name, self.initial = name, settled(b, initial)
+        self.name, self.initial = name, with_fixed_parts(b, initial)
         self.params: dict[Any, Value] = {} if isinstance(initial, Record) else {"value": initial.like()}
         self._steps: dict[Any, int] = {}
         self._has_guessed = False
@@ -69,9 +78,9 @@ class Carried:
     ) -> bool:
         """Learns from a trial of the body, outside it. It gives whether anything changed; sizes are left for later."""
         if isinstance(initial := self.initial, Record):
-            guess = None if self._has_guessed else initial.anticipated(b, after, counter, count, local)
+            guess = None if self._has_guessed else initial.guess_fixed_point(b, after, counter, count, local)
             self._has_guessed |= guess is not None
-            self.initial, self._steps = guess or (initial.widened(b, after, local), self._steps)
+            self.initial, self._steps = guess or (initial.covering(b, after, local), self._steps)
             if self.initial is not initial:
                 parts = parts_of(self.initial).items()
                 self.params = {key: x.like() for key, x in parts if isinstance(x, Value)} | {

@@ -15,12 +15,12 @@ from fuseflow.frontend.control.records import (
     Part,
     as_value,
     bound,
+    covering,
     defined_by,
     is_local,
     outer_shape,
     parts_of,
     rebuilt,
-    widened,
 )
 from fuseflow.frontend.control.regions import Outcome, as_predicate, lower_block, lower_block_or_fail
 from fuseflow.frontend.graph.graph import Block
@@ -105,7 +105,7 @@ def _match(b: Lowering, side: _Side, other: _Side, local: Local, predicate: Valu
     """Gives `side` each element that `other` has, in the same form."""
     for key, element in other.elements.items():
         if key in side.elements:
-            side.elements[key] = widened(b, side.elements[key], element, local)
+            side.elements[key] = covering(b, side.elements[key], element, local)
         elif side.error:
             side.elements[key] = rebuilt(element, {k: _stand_in(b, x, local) for k, x in parts_of(element).items()})
         else:

@@ -71,7 +71,7 @@ class Elements(Record):
         assert self.buffer is not None
         return replace(self, shapes=b.select(b.expand_dims(self._written(b), 1), b.sizes(self.buffer.shape[1:]), 0))
 
-    def widened(self, b: Lowering, other: Elements, local: Local) -> Elements:
+    def covering(self, b: Lowering, other: Elements, local: Local) -> Elements:
         wide = self
         if other.grows and not self.grows:
             wide = replace(wide._marked(b), grows=True)
@@ -82,7 +82,7 @@ class Elements(Record):
             wide = wide._marked(b)
         return wide if other.shapes is None else wide._ragged(b)
 
-    def anticipated(
+    def guess_fixed_point(
         self, b: Lowering, after: Elements, counter: Symbol, count: Dim | None, local: Local
     ) -> tuple[Elements, dict[Any, int]] | None:
         """The guess that each iteration writes the next element, upwards or downwards."""
@@ -101,7 +101,7 @@ class Elements(Record):
             shape = [dims.maximum(self.length, first + count), *outer_shape(after.buffer.shape[1:], local)]
             guess = replace(guess, buffer=b.empty(shape, after.buffer.dtype))
         # Always a new record, which tells the loop to try again.
-        return replace(guess.widened(b, replace(after, marks=None), local)), {moving: 1 if step == 1 else -1}
+        return replace(guess.covering(b, replace(after, marks=None), local)), {moving: 1 if step == 1 else -1}
 
     # Writing
 

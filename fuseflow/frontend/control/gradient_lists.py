@@ -76,7 +76,7 @@ class GradientList(Record):
     def zeros_like(self) -> GradientList:
         return GradientList()
 
-    def settled(self, b: Lowering) -> GradientList:
+    def with_fixed_parts(self, b: Lowering) -> GradientList:
         if not self.terms:
             return self
         terms = sorted(self._all_terms(), key=lambda term: len(term.at))
@@ -93,7 +93,7 @@ class GradientList(Record):
         terms = (term._replace(extent=extent, key=object()) for term, extent in zip(self.terms, extents))
         return replace(self, terms=tuple(terms))
 
-    def widened(self, b: Lowering, other: GradientList, local: Local) -> GradientList:
+    def covering(self, b: Lowering, other: GradientList, local: Local) -> GradientList:
         wide, keys = self, {term.key for term in self.terms}
         if missing := tuple(term.as_zero(b, local) for term in other.terms if term.key not in keys):
             wide = replace(wide, terms=self.terms + missing)
@@ -119,7 +119,7 @@ class GradientList(Record):
         return GradientList(None, tuple(terms))
 
     def tensor(self, b: Lowering, shape: Sequence[Dim], dtype: np.dtype) -> Value:
-        buffer = self.settled(b).buffer
+        buffer = self.with_fixed_parts(b).buffer
         return b.zeros(shape, dtype) if buffer is None else buffers.fitted(b, buffer, shape)
 
 
@@ -227,7 +227,7 @@ def split_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
 
 @op("GradientListJoin", **_TENSOR)
 def lower_join(b: Lowering, rows: GradientList, lengths: Value, shape: Value, *, dtype: DType) -> Value:
-    buffer = rows.settled(b).buffer
+    buffer = rows.with_fixed_parts(b).buffer
     flat = GradientList(None if buffer is None else buffers.joined_rows(b, buffer, lengths))
     return flat.tensor(b, b.as_dims(shape, 0), dtype.numpy)
 

@@ -1,4 +1,8 @@
-"""The While op and its lowering, which tries the body until what goes into it has the form of what comes out."""
+"""The While op and its lowering, which finds a fixed point of the loop's types.
+
+Each variable starts with the most specific type that it could have: its initial sizes, and the fewest parts. A trial
+lowers the body with those types, and any that comes out different is made more general, until none does.
+"""
 
 from __future__ import annotations
 
@@ -10,9 +14,18 @@ from typing import Any
 from fuseflow import dtypes, errors
 from fuseflow.frontend.control import buffers
 from fuseflow.frontend.control.blocks import Chooser, Holder, captures, holder_op, visible
-from fuseflow.frontend.control.carries import Carried, Invariant, Stepping, revise_sizes
+from fuseflow.frontend.control.carries import Carried, InductionVariable, Invariant, revise_sizes
 from fuseflow.frontend.control.histories import History, Tape, as_part
-from fuseflow.frontend.control.records import Element, Item, as_value, bound, defined_by, is_local, settled, widened
+from fuseflow.frontend.control.records import (
+    Element,
+    Item,
+    as_value,
+    bound,
+    covering,
+    defined_by,
+    is_local,
+    with_fixed_parts,
+)
 from fuseflow.frontend.control.regions import as_predicate, lower_block, lower_block_or_fail
 from fuseflow.frontend.control.trip_counts import TripCount, step_of, trip_count, without_identities
 from fuseflow.frontend.graph.building import make_op
@@ -153,7 +166,7 @@ class _LoopLowering:
         self.b, self.loop = b, loop
         self.live, self.kept = loop.live(wanted)[0], loop.histories(wanted, loop.block)
         tested = loop.used(prune([loop.predicate], (), loop.block))
-        self.carries: dict[Any, Invariant | Stepping | Carried] = {
+        self.carries: dict[Any, Invariant | InductionVariable | Carried] = {
             i: self._first_guess(i, i in tested) for i in self.live
         }
         self._carry_polled()
@@ -166,17 +179,17 @@ class _LoopLowering:
             if self.b.is_initialised(ref, latest=True):
                 self.carries[ref] = Carried(self.b, ref.owner.name, self.b.latest(ref))
 
-    def _first_guess(self, i: int, is_tested: bool) -> Invariant | Stepping | Carried:
+    def _first_guess(self, i: int, is_tested: bool) -> Invariant | InductionVariable | Carried:
         b, variable, result = self.b, self.loop.variables[i], self.loop.results[i]
         initial = b.result(self.loop.initial[i])
         if without_identities(result, variable) is variable:
-            return Invariant(b.pinned(settled(b, initial)))
+            return Invariant(b.pinned(with_fixed_parts(b, initial)))
         is_index = isinstance(initial, Value) and initial.dtype in (INT32, INT64) and not initial.rank
         if is_index and (step := step_of(b, variable, result)) is not None:
             known = b.known(initial)
             is_modest = known is not None and all(abs(end) < MAX_FREE_START for end in dims.bounds(known.item()))
             if abs(step) <= (MAX_TESTED_STEP if is_tested else MAX_FREE_STEP) and (is_tested or is_modest):
-                return Stepping(b.as_dims(initial)[0], step, initial.dtype)
+                return InductionVariable(b.as_dims(initial)[0], step, initial.dtype)
         return Carried(b, self.loop.initial[i].name, initial)
 
     @property
@@ -228,7 +241,7 @@ class _LoopLowering:
             before = self._state(counter.dim)
             targets = {i: loop.results[i] for i in self.live} | self.kept
             outcome = lower_block_or_fail(b, loop.block, targets, self._enter(before))
-            elements = {key: settled(b, element) for key, element in outcome.elements.items()}
+            elements = {key: with_fixed_parts(b, element) for key, element in outcome.elements.items()}
             kept = {} if outcome.error else {i: elements.pop(i) for i in self.kept}
             after = before | elements | outcome.written
             if _GOES_ON in after and not outcome.error:
@@ -236,7 +249,7 @@ class _LoopLowering:
                 after |= written
             local: set[Item] = {counter, *self._params, *self.varying.values(), *defined_by(instrs)}
             for key in self._carried:
-                after[key] = widened(b, after[key], before[key], local)
+                after[key] = covering(b, after[key], before[key], local)
         return _Trial(counter, trips, instrs, before, after, kept, local | defined_by(instrs))
 
     def revise(self, trial: _Trial) -> bool:

@@ -1,4 +1,8 @@
-"""What variant tensors lower to. A region takes a record apart into values and sizes, and rebuilds it outside."""
+"""What variant tensors lower to. A region takes a record apart into values and sizes, and rebuilds it outside.
+
+A record's type is the set of parts that it has. Both sides of a branch must give one type, and a loop needs a fixed
+point: a type that the body maps to itself. `covering` is the join of two types, by which both are found.
+"""
 
 from __future__ import annotations
 
@@ -28,22 +32,22 @@ class Record:
     def with_parts(self, parts: Mapping[Any, Any]) -> Self:
         return replace(self, **parts)
 
-    def settled(self, b: Lowering) -> Self:
-        """The same contents, with nothing left out of `parts`."""
+    def with_fixed_parts(self, b: Lowering) -> Self:
+        """The same contents, in a type whose number of parts does not grow with each iteration."""
         return self
 
     def packed(self, b: Lowering) -> Self:
-        """`settled`, for a branch: the number of its parts need not be fixed, as it must be in a loop."""
-        return self.settled(b)
+        """`with_fixed_parts`, for a branch: the number of its parts need not be fixed, as it must be in a loop."""
+        return self.with_fixed_parts(b)
 
-    def widened(self, b: Lowering, other: Any, local: Local) -> Self:
-        """The same contents, in a form that has all the parts of `other`; itself, if it has them already."""
+    def covering(self, b: Lowering, other: Any, local: Local) -> Self:
+        """The same contents, in a type that has all the parts of `other` too; itself, if it has them already."""
         return self
 
-    def anticipated(
+    def guess_fixed_point(
         self, b: Lowering, after: Any, counter: Symbol, count: Dim | None, local: Local
     ) -> tuple[Self, dict[Any, int]] | None:
-        """A guess at a loop that turns this into `after`: a form to start from, and the step of each size in it."""
+        """For a body that turns this into `after`: a type that it may keep, and the step of each size in that."""
         return None
 
 
@@ -56,16 +60,16 @@ def rebuilt(element: Element, parts: Mapping[Any, Any]) -> Element:
     return element.with_parts(parts) if isinstance(element, Record) else parts.get("value", element)
 
 
-def settled(b: Lowering, element: Element) -> Element:
-    return element.settled(b) if isinstance(element, Record) else element
+def with_fixed_parts(b: Lowering, element: Element) -> Element:
+    return element.with_fixed_parts(b) if isinstance(element, Record) else element
 
 
 def packed(b: Lowering, element: Element) -> Element:
     return element.packed(b) if isinstance(element, Record) else element
 
 
-def widened(b: Lowering, element: Element, other: Element, local: Local) -> Element:
-    return element.widened(b, other, local) if isinstance(element, Record) else element
+def covering(b: Lowering, element: Element, other: Element, local: Local) -> Element:
+    return element.covering(b, other, local) if isinstance(element, Record) else element
 
 
 def items_of(part: Part) -> list[Item]:

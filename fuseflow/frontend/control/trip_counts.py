@@ -1,4 +1,4 @@
-"""Recognises counted loops: the integers that step, and the conditions that bound them."""
+"""Recognises counted loops: the induction variables, and the conditions that bound them."""
 
 from __future__ import annotations
 
