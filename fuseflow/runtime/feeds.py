@@ -42,11 +42,12 @@ def _items_for(key: tuple[Any, ...], value: Any) -> Any:
 def flatten_feeds(feeds: Mapping[Any, Any]) -> dict[Any, Any]:
     """Feeds whose keys are composites or tuples of tensors, such as an LSTM's state, as one entry a tensor."""
     flat: dict[Any, Any] = {}
-    for whole, given in _KEYS.pairs(tuple(feeds), tuple(feeds.values()), _items_for):
-        for key, value in whole._feeds(given) if isinstance(whole, Composite) else ((whole, given),):
-            if key in flat:
-                raise ValueError(f"Could not flatten dictionary: the key {key} is not unique.")
-            flat[key] = value
+    for whole, given in feeds.items():
+        for leaf, part in _KEYS.pairs(whole, given, _items_for):
+            for key, value in leaf._feeds(part) if isinstance(leaf, Composite) else ((leaf, part),):
+                if key in flat:
+                    raise ValueError(f"Could not flatten dictionary: the key {key} is not unique.")
+                flat[key] = value
     return flat
 
 
