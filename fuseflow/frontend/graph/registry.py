@@ -1,4 +1,7 @@
-"""The tables of op types and of their gradients. A family of ops is loaded when one of its types is first needed."""
+"""The records of op types: how each runs, is differentiated, and is read from and written to a GraphDef.
+
+A family of ops is loaded when one of its types is first needed. docs/extending.md shows how to add an op.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +12,7 @@ import os
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -63,7 +66,15 @@ class GradientDef:
     accepts_slices: bool = False  # IndexedSlices are passed as they are instead of being made dense
 
 
+@dataclass(frozen=True)
+class ExportRule:
+    expand: Callable[..., Any]
+    when: Callable[[Operation], bool] | None
+
+
 _OPS: dict[str, OpDef] = {}
+_IMPORT_RULES: dict[str, Callable[..., Any]] = {}
+_EXPORT_RULES: dict[str, ExportRule] = {}
 _GRADIENTS: dict[str, GradientDef] = {}
 _SIGNATURES: dict[str, str] = {}  # as they are written; most are never parsed
 
@@ -100,8 +111,15 @@ def note_record(op_type: str) -> None:
         load(op_type)
 
 
+# Ops
+
+
 def first_input_dtype(op: Operation) -> DType:
     return op.inputs[0].dtype.base_dtype
+
+
+def _keyword_only(function: Callable[..., Any]) -> tuple[str, ...]:
+    return tuple(p.name for p in inspect.signature(function).parameters.values() if p.kind is p.KEYWORD_ONLY)
 
 
 def define(definition: OpDef) -> None:
@@ -114,6 +132,7 @@ def op(
     op_type: str,
     *,
     signature: str | None = None,
+    older: Sequence[str] = (),
     shape: Rule,
     dtype: Rule = first_input_dtype,
     stateful: bool = False,
@@ -125,10 +144,11 @@ def op(
     """Defines an op type by decorating its lowering, whose keyword-only parameters name the attrs it needs.
 
     `signature` is what TensorFlow's NodeDefs of the type hold (see signatures.py). A type that it lacks has none.
+    `older` lists other types with that signature, whose nodes are imported as this one.
     """
 
     def register(lower: F) -> F:
-        attr_names = tuple(p.name for p in inspect.signature(lower).parameters.values() if p.kind is p.KEYWORD_ONLY)
+        attr_names = _keyword_only(lower)
         define(
             OpDef(
                 op_type, lower, shape, dtype, stateful, refs, value, attr_names, blocking=blocking, is_source=is_source
@@ -136,9 +156,25 @@ def op(
         )
         if signature is not None:
             declare(op_type, signature=signature)
+        renamed(*older, to=op_type, signature=signature)
         return lower
 
     return register
+
+
+def is_defined(op_type: str) -> bool:
+    if op_type not in _OPS:
+        load(op_type)
+    return op_type in _OPS
+
+
+def op_def(op_type: str) -> OpDef:
+    if op_type not in _OPS and not is_defined(op_type):
+        raise NotImplementedError(f"fuseflow does not support the op type {op_type!r}")
+    return _OPS[op_type]
+
+
+# GraphDefs
 
 
 def declare(*op_types: str, signature: str) -> None:
@@ -164,19 +200,86 @@ def _parsed(text: str) -> Signature:
 
 def signatures() -> dict[str, Signature]:
     """Those of all the types that have one. It loads every family."""
-    return {name: found for name in [*_modules_by_type(), *_SIGNATURES] if (found := signature_of(name))}
+    return {name: found for name in all_types() if (found := signature_of(name))}
 
 
-def is_defined(op_type: str) -> bool:
-    if op_type not in _OPS:
+def on_import(*op_types: str, signature: str | None = None) -> Callable[[F], F]:
+    """Decorates `rule(node, *inputs)`, which makes ops for a node that is not simply an op of its own type.
+
+    It runs in a name scope of the node's name, and gives an op (see `Node.as_op`), a tensor or a list of tensors. If it
+    raises NotImplementedError, or gives None, the node is unsupported, which fails only the runs that need it.
+    """
+
+    def register(rule: F) -> F:
+        for op_type in op_types:
+            note_record(op_type)
+            if _IMPORT_RULES.setdefault(op_type, rule) is not rule:
+                raise KeyError(f"The op type {op_type!r} already has a rule for import")
+        if signature is not None:
+            declare(*op_types, signature=signature)
+        return rule
+
+    return register
+
+
+def renamed(*op_types: str, to: str, signature: str | None = None) -> None:
+    """Has the nodes of these types imported as another, which has the same inputs. Attrs that it lacks are dropped."""
+    on_import(*op_types, signature=signature)(lambda node, *inputs: node.as_op(to, inputs))
+
+
+def composite(*op_types: str, signature: str) -> Callable[[F], F]:
+    """Decorates a function of other ops that computes what an op of TensorFlow's does. Importing that op calls it.
+
+    It is given the node's inputs, and the attrs that its keyword-only parameters name. The graph holds only the ops
+    that it makes, so those give the gradient and are what is exported.
+    """
+
+    def register(function: F) -> F:
+        @on_import(*op_types, signature=signature)
+        def rule(node: Any, *inputs: Any) -> Any:
+            return function(*inputs, **{name: node.attrs[name] for name in _keyword_only(function)})
+
+        return function
+
+    return register
+
+
+def import_rule(op_type: str) -> Callable[..., Any] | None:
+    if op_type not in _IMPORT_RULES:
         load(op_type)
-    return op_type in _OPS
+    return _IMPORT_RULES.get(op_type)
 
 
-def op_def(op_type: str) -> OpDef:
-    if op_type not in _OPS and not is_defined(op_type):
-        raise NotImplementedError(f"fuseflow does not support the op type {op_type!r}")
-    return _OPS[op_type]
+def on_export(*op_types: str, when: Callable[[Operation], bool] | None = None) -> Callable[[F], F]:
+    """Decorates `expand(op, *inputs)`, which spells an op that TensorFlow 1.15 lacks in ops that it has.
+
+    It is given stand-ins of unknown shape for the inputs, in a graph of its own, and gives a tensor for each output.
+    With `when`, it is only for the ops of which that holds. An import puts the op itself back.
+    """
+
+    def register(expand: F) -> F:
+        for op_type in op_types:
+            note_record(op_type)
+            if op_type in _EXPORT_RULES:
+                raise KeyError(f"The op type {op_type!r} already has a rule for export")
+            _EXPORT_RULES[op_type] = ExportRule(expand, when)
+        return expand
+
+    return register
+
+
+def export_rule(op_type: str) -> ExportRule | None:
+    if op_type not in _EXPORT_RULES:
+        load(op_type)
+    return _EXPORT_RULES.get(op_type)
+
+
+def all_types() -> list[str]:
+    """Every type that a module of ours has a record of."""
+    return sorted(_modules_by_type().keys() | REGISTERED_IN.keys())
+
+
+# Gradients
 
 
 def _add_gradient(op_types: tuple[str, ...], definition: GradientDef) -> None:

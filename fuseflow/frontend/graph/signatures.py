@@ -73,6 +73,12 @@ class Signature:
     hints: frozenset[str]
 
     @functools.cached_property
+    def defaults(self) -> dict[str, Any]:
+        """The attrs that an op has even if its node leaves them out."""
+        old = {name: attr.default for name, attr in self.attrs.items() if not attr.is_recent}
+        return {name: value for name, value in old.items() if value is not REQUIRED and value is not None}
+
+    @functools.cached_property
     def derived(self) -> frozenset[str]:
         """The attrs that hold the dtypes and lengths of inputs and outputs."""
         return frozenset(x for arg in self.inputs + self.outputs for x in arg[1:] if x and isinstance(x, str))

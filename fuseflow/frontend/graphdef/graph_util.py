@@ -15,6 +15,7 @@ from fuseflow.formats.tensors import tensor_to_proto
 from fuseflow.frontend.graph.graph import Graph
 from fuseflow.frontend.graph.scopes import get_default_graph
 from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.graph.walks import reachable
 from fuseflow.frontend.graphdef.importing.importer import as_graph_def, import_graph_def
 from fuseflow.frontend.graphdef.nodes import RECALLS
 
@@ -51,13 +52,14 @@ def _colocated_with(node: Any) -> list[str]:
 def _needed(graph_def: Any, dest_nodes: Iterable[str]) -> list[Any]:
     if isinstance(dest_nodes, str):
         raise TypeError("dest_nodes must be a list.")
-    nodes, pending, needed = {node.name: node for node in graph_def.node}, list(dest_nodes), set()
-    while pending:
-        if (name := pending.pop()) not in nodes:
+    nodes = {node.name: node for node in graph_def.node}
+
+    def sources(name: str) -> list[str]:
+        if name not in nodes:
             raise AssertionError(f"{name} is not in graph")
-        if name not in needed:
-            needed.add(name)
-            pending += [*map(node_name, nodes[name].input), *filter(nodes.__contains__, _colocated_with(nodes[name]))]
+        return [*map(node_name, nodes[name].input), *filter(nodes.__contains__, _colocated_with(nodes[name]))]
+
+    needed = reachable(dest_nodes, sources)
     return [node for node in graph_def.node if node.name in needed]
 
 

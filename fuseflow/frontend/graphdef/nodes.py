@@ -1,23 +1,26 @@
-"""NodeDefs as plain records, checked against their signatures, and the order in which to make them."""
+"""NodeDefs as plain records, checked against their signatures."""
 
 from __future__ import annotations
 
 import copy
-import heapq
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fuseflow.dtypes import as_dtype, int64
 from fuseflow.formats import messages
 from fuseflow.formats.tensors import padding_bytes
-from fuseflow.frontend.graph.registry import signature_of
-from fuseflow.frontend.graph.signatures import REQUIRED, Signature, length_of, split_among
+from fuseflow.frontend.graph.registry import op_def, signature_of
+from fuseflow.frontend.graph.scopes import get_default_graph
+from fuseflow.frontend.graph.signatures import REQUIRED, Signature, derived_attrs, length_of, split_among
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graphdef import attr_values
+from fuseflow.frontend.ops.basic import constant
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from fuseflow.frontend.graphdef.importing.importer import Importer
 
 # The attrs by which an import recognises the expansions of fuseflow's own ops. TensorFlow ignores them.
 HELPER = "_fuseflow_helper"  # on a node that only serves an expansion
@@ -49,6 +52,8 @@ class Port(NamedTuple):
 
 @dataclass(eq=False)
 class Node:
+    """What a rule of import is given: see `on_import` in the registry."""
+
     name: str
     type: str
     inputs: list[Port] = field(default_factory=list)
@@ -60,6 +65,7 @@ class Node:
     uses: list[Port] = field(default_factory=list)  # tensors that it needs from another branch or loop
     anchors: list[str] = field(default_factory=list)  # nodes that only tell which branch or loop it is in
     has_wide_shapes: bool = False  # a newer attr says int64 for shapes that its signature has as int32
+    importer: Importer = field(init=False, repr=False)  # set as it is made, for the rules that need more than the node
 
     @property
     def signature(self) -> Signature | None:
@@ -77,6 +83,24 @@ class Node:
 
     def error(self, message: str) -> ValueError:
         return ValueError(f"Node '{self.name}' (op: '{self.type}') {message}")
+
+    def as_op(self, op_type: str, inputs: Sequence[Any], **attrs: Any) -> Operation:
+        """The op that takes the node's name. It has `attrs`, then the node's that it knows, then its defaults."""
+        graph, signature = get_default_graph(), signature_of(op_type)
+        tensors = [x if isinstance(x, Tensor) else constant(x) for x in inputs]
+        if signature is not None:
+            known = {name: self.attrs[name] for name in (*signature.attrs, *signature.derived) if name in self.attrs}
+            derived = derived_attrs(signature.inputs, [x.dtype for x in tensors], known)
+            attrs = signature.defaults | known | derived | attrs
+        return graph.create_op(op_type, tensors, name=f"{graph.get_name_scope()}/", attrs=attrs)
+
+    def as_itself(self, inputs: Sequence[Tensor]) -> Operation:
+        """The op of the node's own type. One of fuseflow's own has no signature to go by, or attrs beyond that."""
+        if self.signature is not None and NATIVE not in self.private:
+            return self.as_op(self.type, inputs)
+        if missing := set(op_def(self.type).attr_names) - self.attrs.keys():
+            raise LookupError(f"it lacks the attr '{min(missing)}'")
+        return self.as_op(self.type, inputs, **self.attrs)
 
 
 def _decoded_attrs(node: Node, attrs: Mapping[str, Any], bindings: Mapping[str, Any]) -> None:
@@ -201,24 +225,3 @@ def function_nodes(
         node.inputs = [port for text in node_def.input if not text.startswith("^") for port in ports(text)]
     _check_edges(nodes)
     return nodes, [port for arg in function.signature.output_arg for port in ports(function.ret.get(arg.name, ""))]
-
-
-def in_order(items: Sequence[T], before: Callable[[T], Collection[T]], name: Callable[[T], str]) -> list[T]:
-    """`items`, each after those that `before` gives for it, and otherwise in the order that they have."""
-    position = {item: i for i, item in enumerate(items)}
-    waiting, users = [0] * len(items), defaultdict[T, list[int]](list)
-    for i, item in enumerate(items):
-        for source in before(item):
-            waiting[i] += 1
-            users[source].append(i)
-    ready, ordered = [i for i, count in enumerate(waiting) if not count], []
-    while ready:
-        ordered.append(items[heapq.heappop(ready)])
-        for i in users[ordered[-1]]:
-            waiting[i] -= 1
-            if not waiting[i]:
-                heapq.heappush(ready, i)
-    if len(ordered) < len(items):
-        stuck = next(item for item in items if waiting[position[item]])
-        raise ValueError(f"The graph has a cycle that is not a loop; '{name(stuck)}' depends on it")
-    return ordered

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
+from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.registry import OpDef
 from fuseflow.frontend.graph.scopes import get_default_graph
 from fuseflow.frontend.graph.shape_rules import unknown
@@ -37,6 +38,11 @@ def unsupported_op(
     if not is_counted:
         definition = replace(definition, more_outputs=_add_outputs)
     return get_default_graph().create_op(op_type, inputs, name=name, attrs=dict(attrs), definition=definition)
+
+
+def tensorflow_op(op_type: str, inputs: Sequence[Any], types: Sequence[DType], **attrs: Any) -> list[Tensor]:
+    """For a rule of export: the outputs of an op of TensorFlow's that fuseflow lacks."""
+    return unsupported_op(op_type, [convert_to_tensor(x) for x in inputs], types, attrs).outputs
 
 
 def _add_outputs(op: Operation, count: int) -> None:

@@ -10,7 +10,7 @@ from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.graph_keys import GraphKeys
-from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.registry import not_differentiable, on_export, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
@@ -39,6 +39,14 @@ def lower_squeeze_to_rank_of(b: Lowering, x: Value, other: Value) -> Value:
     return x
 
 
+@on_export("SqueezeToRankOf")
+def export_squeeze_to_rank_of(op: Operation, x: Tensor, other: Tensor) -> Tensor:
+    has_extra_one = maths.equal(arrays.rank(x), arrays.rank(other) + 1) & maths.equal(
+        arrays.concat([[0], arrays.shape(x)], 0)[-1], 1
+    )
+    return arrays.reshape(x, arrays.shape(x)[: arrays.rank(x) - maths.cast(has_extra_one, dtypes.int32)])
+
+
 def _weights_shape(op: Operation) -> TensorShape:
     weights, values = (x.shape for x in op.inputs)
     if weights.sizes and values.sizes is not None:
@@ -57,6 +65,12 @@ def lower_broadcast_weights(b: Lowering, weights: Value, values: Value) -> Value
         message = "weights of shape {} can not be broadcast to values of shape {}"
         raise b.error(errors.InvalidArgumentError, message, weights.shape, values.shape)
     return b.broadcast(weights, values.shape)
+
+
+@on_export("BroadcastMetricWeights")
+def export_broadcast_weights(op: Operation, weights: Tensor, values: Tensor) -> Tensor:
+    sizes = arrays.concat([arrays.shape(weights), arrays.fill([arrays.rank(values) - arrays.rank(weights)], 1)], 0)
+    return arrays.reshape(weights, sizes) * arrays.ones_like(values, weights.dtype)
 
 
 not_differentiable("SqueezeToRankOf", "BroadcastMetricWeights")

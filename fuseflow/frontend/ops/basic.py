@@ -76,6 +76,7 @@ def placeholder(dtype: Any, shape: Any = None, name: str | None = None) -> Tenso
 @op(
     "Placeholder",
     signature="-> dtype; dtype:type shape:shape=None",
+    older=["PlaceholderV2"],
     shape=lambda op: op.attrs["shape"],
     dtype=dtype_attr("dtype"),
 )
@@ -111,7 +112,13 @@ def stop_gradient(input: Any, name: str | None = None) -> Tensor:
     return make_op("StopGradient", {"input": input}, name)
 
 
-@op("Identity", signature="T -> T", shape=same_as_input, value=lambda op: partial_value(op.inputs[0]))
+@op(
+    "Identity",
+    signature="T -> T",
+    older=["DebugGradientIdentity", "DeepCopy", "GuaranteeConst", "RefIdentity", "Snapshot"],
+    shape=same_as_input,
+    value=lambda op: partial_value(op.inputs[0]),
+)
 @op("StopGradient", signature="T -> T", shape=same_as_input)
 @op("PreventGradient", signature="T -> T; message=''", shape=same_as_input)
 @op("PlaceholderWithDefault", signature="dtype -> dtype; shape:shape", shape=_default_shape)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import itertools
 import math
+import os
 import sys
 import threading
+import weakref
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,13 +17,16 @@ from fuseflow import errors
 from fuseflow.dtypes import DType, as_dtype
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import make_op, make_operation
-from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, on_import, op
 from fuseflow.frontend.graph.shape_rules import same_as_input, unknown
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.inputs.handles import in_two_parts, output_types
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.resources import Request
 from fuseflow.ir import Value
+
+if TYPE_CHECKING:
+    from fuseflow.frontend.graphdef.nodes import Node
 
 DEFAULT_SUMMARIZE = 3  # how many elements of a tensor a message shows
 
@@ -106,6 +111,28 @@ def lower_py_func(b: Lowering, *inputs: Value, func: Callable[..., Any], Tout: t
 
 
 not_differentiable("PyFunc", "PyFuncStateless")
+
+
+# A PyFunc node holds only a token. It means something to this process alone, and while the exported op lives.
+_python_calls: weakref.WeakValueDictionary[str, Operation] = weakref.WeakValueDictionary()
+
+GENERATOR_TOKEN = "Dataset.from_generator"  # that of the PyFunc which stands in place of such a dataset's elements
+NO_GENERATOR = "a GraphDef does not hold the Python generator of Dataset.from_generator"
+
+
+def give_token(op: Operation) -> None:
+    if "token" not in op.attrs:
+        op.attrs["token"] = token = f"pyfunc_{os.urandom(16).hex()}"
+        _python_calls[token] = op
+
+
+@on_import("PyFunc", "PyFuncStateless")
+def import_py_func(node: Node, *inputs: Tensor) -> Operation:
+    if node.attrs["token"] == GENERATOR_TOKEN:
+        raise NotImplementedError(NO_GENERATOR)
+    if (exported := _python_calls.get(node.attrs["token"])) is None:
+        raise NotImplementedError("a GraphDef does not hold the Python function")
+    return node.as_op(node.type, inputs, func=exported.attrs["func"])
 
 
 def _checked_results(returned: Any, types: Sequence[DType]) -> list[np.ndarray]:

@@ -10,12 +10,17 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.frontend.graph.registry import Blocking
+from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.registry import Blocking, on_export
+from fuseflow.frontend.graph.scopes import control_dependencies
 from fuseflow.frontend.graph.shape_rules import always, scalar
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.inputs.buffers import Buffer
 from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, invalid, request_of, resource_op, stateful_op
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.resources import Request, Resources
+from fuseflow.frontend.ops.assertions import Assert
+from fuseflow.frontend.ops.basic import constant
 from fuseflow.ir import Value
 
 
@@ -155,3 +160,14 @@ def lower_put_tokens(b: Lowering, handle: Value, step: Value, *, count: int) -> 
 def lower_take_token(b: Lowering, handle: Value) -> Any:
     resources = b.inputs.resources
     return request_of(b, Tokens, lambda held: held.ask(resources.at_hand(), lambda: held.buffer.take(1, list)), handle)
+
+
+@on_export(
+    "ReplicaGradients", "ReplicaTokens", "ReplicaBegin", "ReplicaLeave", "ReplicaAddGradient", "ReplicaTakeMean",
+    "ReplicaPutTokens", "ReplicaTakeToken",
+)  # fmt: skip
+def export_refusal(op: Operation, *inputs: Tensor) -> list[Tensor]:
+    """TensorFlow's accumulators cannot tell that a replica has left. It can load the graph and run all but these."""
+    refusal = Assert(False, [f"{op.type}, of SyncReplicasOptimizer, runs only in fuseflow"])
+    with control_dependencies([refusal]):
+        return [make_op("Placeholder", [], dtype=y.dtype, shape=y.shape) for y in op.outputs] or [constant(0)]

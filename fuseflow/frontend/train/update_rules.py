@@ -13,9 +13,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from fuseflow import errors
-from fuseflow.frontend.graph.registry import declare, not_differentiable, op
+from fuseflow.frontend.graph.registry import not_differentiable, op
 from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.variables.resource_nodes import on_resource
 from fuseflow.ir import Value
 
 if TYPE_CHECKING:
@@ -90,7 +91,7 @@ def _update(name: str, slots: int, sparse: bool = True, more_attrs: str = "") ->
             types = [_INPUT_TYPES.get(input_name, "T") for input_name in input_names]
             stated = " ".join(["use_locking=False", *(f"{key}={value}" for key, value in attrs.items()), more_attrs])
             on_handles = ["resource"] * len(refs) + types[len(refs) :]
-            declare(f"Resource{op_type}", signature=f"{' '.join(on_handles)} ->; {stated}")
+            on_resource(f"Resource{op_type}", op_type, f"{' '.join(on_handles)} ->; {stated}")
             op(
                 op_type,
                 signature=f"{' '.join(types)} -> T; {stated}",

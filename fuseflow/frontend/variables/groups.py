@@ -12,13 +12,14 @@ from fuseflow.exports import export
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.graph_keys import GraphKeys
-from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.registry import not_differentiable, on_export, op
 from fuseflow.frontend.graph.scopes import get_collection, name_scope
 from fuseflow.frontend.graph.shape_rules import always
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
-from fuseflow.frontend.ops.basic import group, no_op
+from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.ops.basic import constant, group, no_op
 from fuseflow.frontend.variables.updates import is_variable_initialized
 from fuseflow.frontend.variables.variable import Variable
 from fuseflow.ir import Value
@@ -108,3 +109,9 @@ def assert_variables_initialized(var_list: Iterable[Variable] | None = None) -> 
     """A tensor that raises FailedPreconditionError if one of these variables has no value. None if there are none."""
     ranks = [make_op("Rank", [variable.read_value()]) for variable in _or_all(var_list)]
     return convert_to_tensor(ranks, name="stack") if len(ranks) > 1 else ranks[0] if ranks else None
+
+
+@on_export("UninitializedNames")
+def export_uninitialized_names(op: Operation, *flags: Tensor) -> Tensor:
+    names = constant(list(op.attrs["names"]), dtypes.string)
+    return arrays.gather(names, arrays.where(~arrays.stack(flags))[:, 0]) if flags else names

@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from fuseflow.frontend.graph.building import make_op
-from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.registry import gradient, on_export, op
 from fuseflow.frontend.graph.shape_rules import same_as_input
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.lowering.lowering import Lowering, VariableRef
+from fuseflow.frontend.ops.basic import identity
 from fuseflow.ir import Value
 
 # They ask about a variable's state, so they must keep the variable itself.
@@ -71,3 +72,11 @@ def without_uninitialised_reads(value: Tensor, owner_name: str) -> Tensor:
                 copied.set_shape(output.shape)
                 replaced[output] = copied
     return replaced.get(value, value)
+
+
+@on_export("InitializedValue")
+def export_initialized_value(op: Operation, variable: Tensor, initial: Tensor) -> Tensor:
+    from fuseflow.frontend.control import cond  # most programs that have variables need no more of it
+
+    is_ready = make_op("IsVariableInitialized", [variable], dtype=variable.dtype.base_dtype)
+    return cond(is_ready, lambda: identity(variable), lambda: initial)

@@ -12,11 +12,11 @@ from fuseflow import dtypes
 from fuseflow.dtypes import DType, as_dtype
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import make_op
-from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.registry import not_differentiable, on_export, op
 from fuseflow.frontend.graph.shape_rules import same_as_input
-from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.ops import arrays, random
+from fuseflow.frontend.ops import arrays, maths, random
 from fuseflow.frontend.ops.basic import constant
 
 if TYPE_CHECKING:
@@ -255,6 +255,12 @@ def lower_orthonormal_columns(b: Lowering, matrix: Value) -> Value:
         return [(q * np.sign(np.diagonal(r))).astype(array.dtype)]
 
     return b.host(orthonormalise, [matrix], [(matrix.dtype, matrix.shape)])[0]
+
+
+@on_export("OrthonormalColumns")
+def export_orthonormal_columns(op: Operation, matrix: Tensor) -> Tensor:
+    q, r = make_op("Qr", [matrix], full_matrices=False)
+    return q * maths.sign(arrays.matrix_diag_part(r))
 
 
 not_differentiable("OrthonormalColumns")

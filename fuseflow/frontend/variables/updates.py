@@ -10,7 +10,7 @@ from fuseflow.dtypes import DType
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import INDICES, NUMBERS, check_dtype, convert_alike, convert_index, make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
-from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.registry import not_differentiable, op, renamed
 from fuseflow.frontend.graph.scopes import colocate_with, name_scope
 from fuseflow.frontend.graph.shape_rules import always, same_as_all_inputs, same_as_input, scalar
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -25,6 +25,7 @@ from fuseflow.ir import Region, Symbol, Value
 @op(
     "VariableV2",
     signature="-> dtype; shape:shape dtype:type container='' shared_name=''",
+    older=["Variable"],
     shape=lambda op: op.attrs["shape"],
     dtype=lambda op: op.attrs["dtype"]._as_ref,
     stateful=True,
@@ -299,6 +300,10 @@ def lower_slice_assign(b: Lowering, ref: VariableRef, begin: Value, end: Value, 
         raise b.error(errors.UnimplementedError, message, part.shape, box.result_shape)
     b.write(ref, b.update(old, b.reshape(b.conform(part, box.result_shape, message), box.sizes), box.starts, box.steps))
     return ref
+
+
+renamed("TemporaryVariable", to="VariableV2", signature="-> dtype; shape:shape dtype:type var_name=''")
+renamed("DestroyTemporaryVariable", to="Identity", signature="T -> T; var_name:str")
 
 
 export_names(

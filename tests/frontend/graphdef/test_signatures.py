@@ -6,9 +6,8 @@ import pytest
 from real_tensorflow import needs_tensorflow, run_in_tensorflow
 
 from fuseflow.dtypes import DType
-from fuseflow.frontend.graph.registry import _OPS, signatures
+from fuseflow.frontend.graph.registry import all_types, export_rule, is_defined, op_def, signature_of, signatures
 from fuseflow.frontend.graph.signatures import REQUIRED
-from fuseflow.frontend.graphdef.exporting.expansions import EXPANSIONS
 
 # The exporter writes these itself.
 STRUCTURAL = {"Dataset", "If", "LoopVariable", "Recall", "While"}
@@ -19,16 +18,16 @@ NEWER_THAN_TENSORFLOW_1 = {
 
 
 def test_every_op_can_be_exported():
-    """A new op needs a line in signatures.txt or, if TensorFlow lacks it, a function in expansions.py."""
-    ours = {name for name, definition in _OPS.items() if definition.lower.__module__.startswith("fuseflow.")}
-    ours -= {name for name, definition in _OPS.items() if definition.is_users}
-    assert ours - signatures().keys() - EXPANSIONS.keys() - STRUCTURAL == set()
+    """A new op needs a signature or, if TensorFlow lacks it, a rule of export for all its ops."""
+    own = {name for name in all_types() if is_defined(name) and not signature_of(name)}
+    assert {"ReplicaTakeMean", "TensorArrayVacate", "SqueezeToRankOf"} <= own
+    assert {name for name in own if (rule := export_rule(name)) is None or rule.when} == STRUCTURAL - {"If", "While"}
 
 
 def test_signatures_have_the_attrs_that_lowerings_take():
     for name, signature in signatures().items():
-        if name in _OPS and name not in STRUCTURAL:
-            assert set(_OPS[name].attr_names) - {"func"} <= signature.attrs.keys() | signature.derived, name
+        if is_defined(name) and name not in STRUCTURAL:
+            assert set(op_def(name).attr_names) - {"func"} <= signature.attrs.keys() | signature.derived, name
 
 
 @needs_tensorflow

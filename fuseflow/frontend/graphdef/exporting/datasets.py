@@ -16,19 +16,20 @@ import numpy as np
 from fuseflow import dtypes
 from fuseflow.formats import messages
 from fuseflow.frontend.data.dataset import Dataset
+from fuseflow.frontend.data.dataset_types import DATASET_TYPES
 from fuseflow.frontend.data.functions import ARGUMENT, Function, Recipe, inner_ops
 from fuseflow.frontend.data.structure import SparseTensorSpec, component_specs, split_up, stored_types
 from fuseflow.frontend.graph.graph import Graph
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor
 from fuseflow.frontend.graph.tensor import Operation, Tensor
-from fuseflow.frontend.graphdef.dataset_types import DATASET_TYPES
 from fuseflow.frontend.graphdef.exporting.exporter import Exporter, Scope, Wire
 from fuseflow.frontend.graphdef.exporting.function_writer import function_def
-from fuseflow.frontend.graphdef.exporting.node_writer import GENERATOR_TOKEN, attrs_of
+from fuseflow.frontend.graphdef.exporting.node_writer import attrs_of
 from fuseflow.frontend.graphdef.importing.datasets import STARTS_ITSELF
 from fuseflow.frontend.graphdef.nodes import NATIVE, NATIVE_INPUTS
 from fuseflow.frontend.lowering.lowering import is_variable_snapshot
 from fuseflow.frontend.lowering.pruning import Target, prune
+from fuseflow.frontend.ops.host import GENERATOR_TOKEN
 
 
 def _holds_state(op: Operation) -> bool:

@@ -7,7 +7,7 @@ A history becomes a TensorList, to which the branch or each iteration adds its t
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -20,12 +20,12 @@ from fuseflow.frontend.control.cond_lowering import Conditional
 from fuseflow.frontend.control.loop_lowering import Loop
 from fuseflow.frontend.graph import nest
 from fuseflow.frontend.graph.graph import Block, Graph, encloses
-from fuseflow.frontend.graph.registry import signature_of
+from fuseflow.frontend.graph.registry import export_rule, signature_of
 from fuseflow.frontend.graph.signatures import expected_dtypes
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.graph.walks import reachable
 from fuseflow.frontend.graphdef import attr_values
-from fuseflow.frontend.graphdef.exporting.expansions import expansion_for
 from fuseflow.frontend.graphdef.exporting.node_writer import attrs_of, input_name, write_attrs
 from fuseflow.frontend.graphdef.nodes import HELPER, NATIVE, NATIVE_INPUTS, RECALLS
 from fuseflow.frontend.lowering.lowering import is_variable_snapshot
@@ -208,7 +208,7 @@ class Exporter:
             self.add(scope, name, "IdentityN" if results else "NoOp", results, [x.dtype for x in results])
         elif op.type == "Recall":
             outputs = self._recall(name, op, scope)
-        elif not op.definition.is_foreign and self.expanding is None and (expand := expansion_for(op)):
+        elif not op.definition.is_foreign and self.expanding is None and (expand := _expansion_of(op)):
             outputs = self._expand(op, scope, expand)
         else:
             outputs = self.plain(name, op, scope)
@@ -259,7 +259,7 @@ class Exporter:
             attr_values.encode(value, native.attr[name])
         self.note(NATIVE, native)
         self.note(NATIVE_INPUTS, len(inputs))
-        return outputs[: len(results)]
+        return outputs[: len(op.outputs)]
 
     # Histories
 
@@ -379,6 +379,11 @@ class Exporter:
         return outputs
 
 
+def _expansion_of(op: Operation) -> Callable[..., Any] | None:
+    rule = export_rule(op.type)
+    return rule.expand if rule and (rule.when is None or rule.when(op)) else None
+
+
 def _is_variable(x: Tensor) -> bool:
     """In TensorFlow such a tensor, and any Identity of it, shares the variable's memory, and so shows later writes."""
     return x.dtype._is_ref_dtype or is_variable_snapshot(x.op)
@@ -393,13 +398,11 @@ def _shape_of(x: Tensor) -> TensorShape:
     return TensorShape(None) if x.dtype is dtypes.variant else x.shape
 
 
-def _ancestors(x: Tensor, block: Block) -> set[Operation]:
+def _ancestors(x: Tensor, block: Block) -> Collection[Operation]:
     """The ops of `block` that `x` depends on, with all that the ops inside those wait for."""
-    found: set[Operation] = set()
-    pending = [x.op]
-    while pending:
-        if (op := pending.pop()) not in found and encloses(block, op.block):
-            found.add(op)
-            pending += [*(x.op for x in op.inputs), *op.control_inputs]
-            pending += [inner for each in getattr(op.attrs.get("regions"), "blocks", ()) for inner in each.ops]
-    return found
+
+    def before(op: Operation) -> list[Operation]:
+        held = (inner for each in getattr(op.attrs.get("regions"), "blocks", ()) for inner in each.ops)
+        return [each for each in (*(x.op for x in op.inputs), *op.control_inputs, *held) if encloses(block, each.block)]
+
+    return reachable([x.op] if encloses(block, x.op.block) else [], before)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import uuid
-import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from fuseflow.dtypes import DType
@@ -13,27 +11,13 @@ from fuseflow.frontend.graph.registry import signature_of
 from fuseflow.frontend.graph.signatures import REQUIRED, derived_attrs
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graphdef import attr_values
-
-# A PyFunc node holds only a token. It means something to this process alone, and while the exported op lives.
-_python_calls: weakref.WeakValueDictionary[str, Operation] = weakref.WeakValueDictionary()
-
-GENERATOR_TOKEN = "Dataset.from_generator"  # that of the PyFunc which stands in place of such a dataset's elements
-NO_GENERATOR = "a GraphDef does not hold the Python generator of Dataset.from_generator"
-
-
-def python_function(token: str) -> Callable[..., Any]:
-    if token == GENERATOR_TOKEN:
-        raise NotImplementedError(NO_GENERATOR)
-    if (op := _python_calls.get(token)) is None:
-        raise NotImplementedError("a GraphDef does not hold the Python function")
-    return op.attrs["func"]
+from fuseflow.frontend.ops.host import give_token
 
 
 def attrs_of(op: Operation) -> dict[str, Any]:
     """Those attrs of an op that a NodeDef can hold."""
-    if callable(op.attrs.get("func")) and "token" not in op.attrs:
-        op.attrs["token"] = token = f"pyfunc_{uuid.uuid4().hex}"
-        _python_calls[token] = op
+    if callable(op.attrs.get("func")):
+        give_token(op)
     return {name: value for name, value in op.attrs.items() if name[0] != "_" and attr_values.is_encodable(value)}
 
 

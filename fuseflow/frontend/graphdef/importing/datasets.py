@@ -13,18 +13,17 @@ from typing import TYPE_CHECKING, Any
 
 from fuseflow import dtypes
 from fuseflow.frontend.data.dataset import Dataset
+from fuseflow.frontend.data.dataset_types import DATASET_TYPES, DatasetType, alone_or_tuple
 from fuseflow.frontend.data.effects import always_run
 from fuseflow.frontend.data.functions import needs_of, tracing
 from fuseflow.frontend.data.iterators import next_parts
 from fuseflow.frontend.data.structure import SparseTensorSpec, TensorSpec, leaves, put_together, split_up
 from fuseflow.frontend.graph.building import make_op, make_operation
-from fuseflow.frontend.graph.registry import declare
+from fuseflow.frontend.graph.registry import declare, on_import, renamed
 from fuseflow.frontend.graph.scopes import control_dependencies, get_default_graph, init_scope, name_scope
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.graphdef.dataset_types import DATASET_TYPES, DatasetType, alone_or_tuple
-from fuseflow.frontend.graphdef.importing.translations import as_op
 from fuseflow.frontend.graphdef.nodes import Node, Port
 from fuseflow.frontend.graphdef.unsupported import describe, reached_ops
 from fuseflow.frontend.ops.basic import no_op
@@ -35,11 +34,9 @@ if TYPE_CHECKING:
 # On the MakeIterator of a one-shot iterator that captures state, which TensorFlow's OneShotIterator cannot.
 STARTS_ITSELF = "_MakeOneShotIterator"
 
-_RENAMED = {
-    "Iterator": "IteratorV2",
-    "IteratorFromStringHandle": "IteratorFromStringHandleV2",
-    "IteratorGetNextSync": "IteratorGetNext",
-}
+renamed("Iterator", to="IteratorV2")
+renamed("IteratorFromStringHandle", to="IteratorFromStringHandleV2")
+renamed("IteratorGetNextSync", to="IteratorGetNext")
 declare(
     "ReduceDataset",
     signature="variant *Tstate *Targuments -> *output_types; f:func output_types:types output_shapes:shapes"
@@ -52,25 +49,39 @@ declare(
 )
 
 
-def import_node(importer: Importer, node: Node, inputs: list[Tensor]) -> Any:
-    """An op, a tensor or a list of tensors; None for a node that needs no translation, or has none."""
+@on_import(*DATASET_TYPES, *(f"Experimental{name}" for name, kind in DATASET_TYPES.items() if kind.was_experimental))
+@on_import("OneShotIterator")
+def import_dataset(node: Node, *inputs: Tensor) -> Any:
     try:
-        if kind := DATASET_TYPES.get(node.type.removeprefix("Experimental")):
-            return _dataset(importer.shared, node, kind, inputs)
         if node.type == "OneShotIterator":
-            return _one_shot(importer.shared, node)
+            return _one_shot(node.importer.shared, node)
+        return _dataset(node.importer.shared, node, DATASET_TYPES[node.type.removeprefix("Experimental")], list(inputs))
     except ValueError as error:  # it would fail a whole import whose `input_map` goes around the dataset
         raise NotImplementedError(str(error)) from None
-    if node.type == STARTS_ITSELF:
-        inputs[1].op.attrs["_initializer"] = initializer = as_op("MakeIterator", node, inputs)
-        return initializer
-    if node.type == "IteratorGetNext" and dtypes.variant in node.attrs["output_types"]:
-        return _next_with_sparse(importer, node, *inputs)
-    if node.type in ("SerializeSparse", "SerializeManySparse") and node.attrs.get("out_type") is dtypes.variant:
-        return _variant(SparseTensor(*inputs), _own_name(), serialized_by=node.type)
-    if node.type == "DeserializeSparse" and isinstance(sparse := _component(*inputs), SparseTensor):
-        return split_up([sparse])
-    return as_op(_RENAMED[node.type], node, inputs) if node.type in _RENAMED else None
+
+
+@on_import(STARTS_ITSELF)
+def import_start(node: Node, dataset: Tensor, handle: Tensor) -> Operation:
+    handle.op.attrs["_initializer"] = initializer = node.as_op("MakeIterator", [dataset, handle])
+    return initializer
+
+
+@on_import("IteratorGetNext")
+def import_next(node: Node, handle: Tensor) -> Any:
+    has_sparse = dtypes.variant in node.attrs["output_types"]
+    return _next_with_sparse(node.importer, node, handle) if has_sparse else node.as_itself([handle])
+
+
+@on_import("SerializeSparse", "SerializeManySparse")
+def import_serialization(node: Node, *inputs: Tensor) -> Tensor | None:
+    """Only that to a variant, by which a sparse tensor is a component of an element."""
+    is_component = node.attrs.get("out_type") is dtypes.variant
+    return _variant(SparseTensor(*inputs), _own_name(), serialized_by=node.type) if is_component else None
+
+
+@on_import("DeserializeSparse")
+def import_deserialization(node: Node, x: Tensor) -> list[Tensor] | None:
+    return split_up([sparse]) if isinstance(sparse := _component(x), SparseTensor) else None
 
 
 def _own_name() -> str:
@@ -171,7 +182,7 @@ def _one_shot(shared: Import, node: Node) -> Operation:
         with tracing(), name_scope("Dataset_factory"):
             [dataset], effects = _inlined(shared, node.attrs["dataset_factory"], [])
             _source(dataset)
-        op = as_op("IteratorV2", node, [], shared_name=node.attrs.get("shared_name", ""), container="")
+        op = node.as_op("IteratorV2", [], shared_name=node.attrs.get("shared_name", ""), container="")
         with tracing(), control_dependencies(effects):
             op.attrs["_initializer"] = make_operation("MakeIterator", [dataset, *op.outputs])
     return op

@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fuseflow import dtypes
 from fuseflow.frontend.control import cond, switch_case
 from fuseflow.frontend.control.blocks import Body
 from fuseflow.frontend.control.loop_lowering import Loop, loop_variable
-from fuseflow.frontend.graph.registry import declare
+from fuseflow.frontend.graph.registry import on_import
 from fuseflow.frontend.graph.scopes import control_dependencies, get_default_graph
 from fuseflow.frontend.graph.tensor import Operation, Tensor
-from fuseflow.frontend.graphdef.importing.translations import as_op
 from fuseflow.frontend.graphdef.nodes import Node
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import of_rank
 from fuseflow.frontend.ops.basic import constant, identity, identity_n
-
-if TYPE_CHECKING:
-    from fuseflow.frontend.graphdef.importing.importer import Import
 
 
 def _is_handle(x: Tensor) -> bool:
@@ -42,7 +38,7 @@ def _returned(node: Node, results: Sequence[Tensor], effects: Sequence[Operation
     """The outputs of the op that takes a call's name. Handles go around it, since it would read their variables."""
     values = [constant(0) if _is_handle(x) else x for x in results]
     with control_dependencies(effects):
-        outputs = as_op("IdentityN" if values else "NoOp", node, values).outputs
+        outputs = node.as_op("IdentityN" if values else "NoOp", values).outputs
     return [x if _is_handle(x) else output for x, output in zip(results, outputs)]
 
 
@@ -57,20 +53,31 @@ def _truth(x: Tensor) -> Tensor:
     return x if x.dtype.base_dtype is dtypes.bool else maths.not_equal(x, arrays.zeros_like(x))
 
 
-def import_call(shared: Import, node: Node, inputs: Sequence[Tensor], function: Any) -> list[Tensor]:
+def import_call(node: Node, inputs: Sequence[Tensor], function: Any) -> list[Tensor]:
     with _after(inputs := _passed(inputs)):
-        return _returned(node, *shared.inline(function, inputs))
+        return _returned(node, *node.importer.shared.inline(function, inputs))
 
 
-def _partitioned_call(shared: Import, node: Node, inputs: Sequence[Tensor]) -> list[Tensor]:
-    return import_call(shared, node, inputs, node.attrs["f"])
+@on_import(
+    "PartitionedCall",
+    "StatefulPartitionedCall",
+    signature="*Tin -> *Tout; Tout:types f:func config='' config_proto='' executor_type=''",
+)
+def import_partitioned_call(node: Node, *inputs: Tensor) -> list[Tensor]:
+    return import_call(node, inputs, node.attrs["f"])
 
 
-def _branches(shared: Import, node: Node, inputs: Sequence[Tensor]) -> list[Tensor]:
+@on_import(
+    "If",
+    "StatelessIf",
+    signature="Tcond *Tin -> *Tout; Tout:types then_branch:func else_branch:func output_shapes:shapes=[]",
+)
+@on_import("Case", "StatelessCase", signature="int32 *Tin -> *Tout; Tout:types branches:funcs output_shapes:shapes=[]")
+def import_branches(node: Node, *inputs: Tensor) -> list[Tensor]:
     choice, *arguments = _passed(inputs)
 
     def branch(function: Any) -> list[Tensor]:
-        results, effects = shared.inline(function, arguments)
+        results, effects = node.importer.shared.inline(function, arguments)
         if any(map(_is_handle, results)):
             raise NotImplementedError("a branch that returns a variable is not supported")
         return _with_effects(results or [constant(0)], effects)
@@ -84,8 +91,11 @@ def _branches(shared: Import, node: Node, inputs: Sequence[Tensor]) -> list[Tens
     return _returned(node, results)
 
 
-def _while(shared: Import, node: Node, inputs: Sequence[Tensor]) -> list[Tensor]:
-    inputs = _passed(inputs)
+@on_import(
+    "While", "StatelessWhile", signature="*T -> *T; cond:func body:func output_shapes:shapes=[] parallel_iterations=10"
+)
+def import_while(node: Node, *arguments: Tensor) -> list[Tensor]:
+    shared, inputs = node.importer.shared, _passed(arguments)
     shapes = node.attrs["output_shapes"] or [of_rank(x.shape.rank) for x in inputs]
     carried, block = [i for i, x in enumerate(inputs) if not _is_handle(x)], Body()
     with get_default_graph().building(block):
@@ -98,26 +108,3 @@ def _while(shared: Import, node: Node, inputs: Sequence[Tensor]) -> list[Tensor]
     with _after(inputs):
         final = dict(zip(carried, Loop(block, initial, variables, predicate, results).final))
     return _returned(node, [final.get(i, x) for i, x in enumerate(inputs)])
-
-
-CALLERS: dict[str, Callable[[Import, Node, Sequence[Tensor]], list[Tensor]]] = {
-    **dict.fromkeys(("PartitionedCall", "StatefulPartitionedCall"), _partitioned_call),
-    **dict.fromkeys(("If", "StatelessIf", "Case", "StatelessCase"), _branches),
-    **dict.fromkeys(("While", "StatelessWhile"), _while),
-}
-
-
-declare(
-    "PartitionedCall",
-    "StatefulPartitionedCall",
-    signature="*Tin -> *Tout; Tout:types f:func config='' config_proto='' executor_type=''",
-)
-declare(
-    "If",
-    "StatelessIf",
-    signature="Tcond *Tin -> *Tout; Tout:types then_branch:func else_branch:func output_shapes:shapes=[]",
-)
-declare("Case", "StatelessCase", signature="int32 *Tin -> *Tout; Tout:types branches:funcs output_shapes:shapes=[]")
-declare(
-    "While", "StatelessWhile", signature="*T -> *T; cond:func body:func output_shapes:shapes=[] parallel_iterations=10"
-)

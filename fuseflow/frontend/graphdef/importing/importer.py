@@ -17,25 +17,22 @@ from fuseflow.formats import messages
 from fuseflow.frontend.control.releasing import assert_taken
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.graph import Graph
-from fuseflow.frontend.graph.registry import is_defined, op_def
+from fuseflow.frontend.graph.registry import import_rule, is_defined
 from fuseflow.frontend.graph.scopes import get_default_graph, name_scope
 from fuseflow.frontend.graph.signatures import derived_attrs, expected_dtypes, length_of
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.graphdef import attr_values
-from fuseflow.frontend.graphdef.exporting.node_writer import python_function
-from fuseflow.frontend.graphdef.importing import functions, guarding, lists, rewrites, switches
+from fuseflow.frontend.graphdef.importing import functions, gradient_arrays, limits, node_passes, switches
 from fuseflow.frontend.graphdef.importing.dataflow import Blocks
+from fuseflow.frontend.graphdef.importing.forward_values import Recaller
 from fuseflow.frontend.graphdef.importing.nesting import ENTER, EXIT, MAX_NESTING, MERGE, NEXT_ITERATION, SWITCH
-from fuseflow.frontend.graphdef.importing.recalling import Recaller, checked_index
-from fuseflow.frontend.graphdef.importing.translations import TRANSLATIONS, as_op
-from fuseflow.frontend.graphdef.nodes import NATIVE, RECALLS, Node, Port, function_nodes, graph_nodes
+from fuseflow.frontend.graphdef.nodes import RECALLS, Node, Port, function_nodes, graph_nodes
 from fuseflow.frontend.graphdef.unsupported import unsupported_op
 from fuseflow.frontend.ops.basic import constant
 from fuseflow.frontend.ops.maths.elementwise import shape_of
 
 _PASSING = (*ENTER, *SWITCH, *NEXT_ITERATION, *MERGE, "LoopCond")
-_OF_DATASETS = ("Dataset", "Iterator", "Serialize", "Deserialize")  # words in the types that load `tf.data`
 _GROWS = "resize_if_index_out_of_bounds"
 
 
@@ -99,7 +96,7 @@ def import_nodes(
         raise ValueError(f"Attempted to map inputs that were not found in graph_def: [{', '.join(missing)}]")
     if missing := [key for key in wanted if Port.parse(key).node not in nodes]:
         raise ValueError(f"Requested return element '{missing[0]}' not found in graph def")
-    rewrites.widen_old_shapes(nodes, graph_def.versions.producer)
+    node_passes.widen_old_shapes(nodes, graph_def.versions.producer)
 
     with name_scope(scope, values=given.values()) as prefix:
         graph = get_default_graph()
@@ -115,7 +112,7 @@ def import_nodes(
         except RecursionError:
             raise ValueError("The graph's conds, loops and calls are nested too deeply") from None
     for op in itertools.islice(reversed(graph.get_operations()), graph.version - version):
-        op.definition = op.definition if op.definition.is_foreign else guarding.guarded(op.definition)
+        op.definition = op.definition if op.definition.is_foreign else limits.guarded(op.definition)
     # Shape rules have looked at constants, but as in TensorFlow any tensor of an imported graph may be fed.
     graph._unfeedable = unfeedable
     return importer
@@ -127,7 +124,7 @@ class Import:
     def __init__(self, graph: Graph, library: Any, nodes: Collection[Node], is_remapped: bool) -> None:
         self.graph, self.is_remapped = graph, is_remapped
         self.library = {function.signature.name: function for function in library.function}
-        guarding.check_inlining(nodes, self.library)
+        limits.check_inlining(nodes, self.library)
         self.recaller = Recaller(graph)
         self.inlined_nodes = self.extra_outputs = 0
         self.variables: dict[tuple[str, str], Tensor] = {}  # by container and shared name
@@ -152,8 +149,8 @@ class Import:
         function = self.library[call.name]
         nodes, results = function_nodes(function, call.attr, self.library)
         self.inlined_nodes += len(function.node_def)
-        if self.inlined_nodes > guarding.MAX_INLINED_NODES:  # functions that are passed as attrs escape the first count
-            raise NotImplementedError(f"the graph's calls come to over {guarding.MAX_INLINED_NODES} nodes")
+        if self.inlined_nodes > limits.MAX_INLINED_NODES:  # functions that are passed as attrs escape the first count
+            raise NotImplementedError(f"the graph's calls come to over {limits.MAX_INLINED_NODES} nodes")
         self._calls.append(call.name)
         try:
             with name_scope("function") as prefix:
@@ -177,14 +174,14 @@ class Importer:
     """The nodes of one graph, or of one call of a function, and what each has become."""
 
     def __init__(self, shared: Import, nodes: dict[str, Node], prefix: str, wanted: Sequence[Port]) -> None:
-        rewrites.restore_own_ops(nodes)
-        rewrites.connect_stacks(nodes)
-        rewrites.join_broadcast_gradients(nodes)
+        node_passes.restore_own_ops(nodes)
+        node_passes.connect_stacks(nodes)
+        node_passes.join_broadcast_gradients(nodes)
         switches.bisect_cases(nodes, wanted)
-        lists.prepare_arrays(nodes)
+        gradient_arrays.prepare_arrays(nodes)
         self.shared, self.nodes, self.prefix, self.nesting = shared, nodes, prefix, switches.nesting_of(nodes)
         self.used = {*wanted, *(port for node in nodes.values() for port in node.inputs + node.uses)}
-        shared.extra_outputs = guarding.count_outputs(nodes.values(), self.used, shared.extra_outputs)
+        shared.extra_outputs = limits.count_outputs(nodes.values(), self.used, shared.extra_outputs)
         self.declared: dict[Port, int] = {}  # the DataTypes of a function's results
         self.names: dict[str, str] = {}
         self._outputs: dict[str, list[Tensor]] = {}
@@ -305,7 +302,7 @@ class Importer:
                 made = self._made_of(node, inputs)
                 if made is not None:
                     self._finish(node, made)
-        except (*guarding.REFUSALS, MemoryError) as error:
+        except (*limits.REFUSALS, MemoryError) as error:
             if self.shared.is_remapped and type(error) is ValueError:
                 raise
             self.give_up(node, str(error).partition("\n")[0].partition(" for '")[0], node.inputs)
@@ -319,40 +316,23 @@ class Importer:
 
     def _made_of(self, node: Node, inputs: list[Tensor]) -> Any:
         """An op, a tensor or a list of tensors; None for a type that fuseflow does not know."""
-        shared = self.shared
-        if node.type in shared.library:
+        node.importer = self
+        if node.type in self.shared.library:
             call = messages.NameAttrList(name=node.type)
             for name, value in node.attrs.items():
                 attr_values.encode(value, call.attr[name])
-            return functions.import_call(shared, node, inputs, call)
-        if any(word in node.type for word in _OF_DATASETS):
-            from fuseflow.frontend.graphdef.importing.datasets import import_node
-
-            if (made := import_node(self, node, inputs)) is not None:
-                return made
-        if node.type in functions.CALLERS:
-            return functions.CALLERS[node.type](shared, node, inputs)
-        if node.type in ("TensorListReserve", "TensorListFromTensor", "TensorListSplit"):
-            node.private["_may_grow"] = shared.lists_may_grow
-        if node.type in TRANSLATIONS:
-            return TRANSLATIONS[node.type](node, *inputs)
-        if node.type in ("PyFunc", "PyFuncStateless"):
-            return as_op(node.type, node, inputs, func=python_function(node.attrs["token"]))
-        if node.type in ("GradientListPut", "GradientListTake"):
-            inputs[1] = checked_index(*inputs[1:])
-        if not is_defined(node.type) or node.type in ("LoopVariable", "Recall"):
-            return None
-        is_as_given = node.signature is None or NATIVE in node.private
-        if is_as_given and (missing := set(op_def(node.type).attr_names) - node.attrs.keys()):
-            raise LookupError(f"it lacks the attr '{min(missing)}'")
-        return as_op(node.type, node, inputs, **(node.attrs if is_as_given else {}))
+            return functions.import_call(node, inputs, call)
+        if rule := import_rule(node.type):
+            return rule(node, *inputs)
+        # These two mean something only in the block that holds them.
+        return node.as_itself(inputs) if is_defined(node.type) and node.type not in ("LoopVariable", "Recall") else None
 
     def _finish(self, node: Node, made: Any) -> None:
         """Notes what a node has become, and gives its name to an op if none has it yet."""
         outputs = list(made.outputs) if isinstance(made, Operation) else made if isinstance(made, list) else [made]
         op = self.shared.graph._ops.get(self.names[node.name])
         if op is None:
-            op = as_op("Identity" if len(outputs) == 1 else "IdentityN", node, outputs)
+            op = node.as_op("Identity" if len(outputs) == 1 else "IdentityN", outputs)
             outputs = list(op.outputs)
         self._outputs[node.name] = outputs
         self._done_by.setdefault(node.name, [op])

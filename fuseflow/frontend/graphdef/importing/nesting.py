@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from fuseflow.frontend.graph.registry import declare
-from fuseflow.frontend.graphdef.nodes import Node, Port, in_order
+from fuseflow.frontend.graph.walks import in_order
+from fuseflow.frontend.graphdef.nodes import Node, Port
 
 MAX_NESTING = 64  # blocks are built and lowered by recursion on this depth
 UNSTRUCTURED = "its Switch and Merge nodes do not have the form of a cond or a while loop"

@@ -12,8 +12,9 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from functools import partial
 
-from fuseflow.frontend.graph.registry import declare
+from fuseflow.frontend.graph.registry import declare, on_import
 from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.walks import in_order
 from fuseflow.frontend.graphdef.importing.nesting import (
     ENTER,
     EXIT,
@@ -26,13 +27,14 @@ from fuseflow.frontend.graphdef.importing.nesting import (
     TooDeep,
     sources_of,
 )
-from fuseflow.frontend.graphdef.importing.rewrites import origin
-from fuseflow.frontend.graphdef.importing.translations import as_op, translation
-from fuseflow.frontend.graphdef.nodes import Node, Port, in_order
+from fuseflow.frontend.graphdef.importing.node_passes import origin
+from fuseflow.frontend.graphdef.nodes import Node, Port
 from fuseflow.frontend.ops.basic import constant
 
 UNMERGED = "_UnmergedSwitch"
 MAX_CASES = 4096  # each branch costs nodes, and a few bytes can ask for a million
+
+declare("_SwitchN", signature="T int32 -> num_outs*T; num_outs:int")
 
 
 def nesting_of(nodes: dict[str, Node]) -> Nesting:
@@ -135,10 +137,10 @@ def _check_of(nodes: dict[str, Node], switch: Node, side: int) -> str:
     return name
 
 
-@translation("_Chosen")
+@on_import("_Chosen")
 def _chosen(node: Node, x: Tensor) -> Operation:
     """A Merge that can take only one of its inputs."""
-    return as_op("IdentityN", node, [x, constant(node.attrs["index"])])
+    return node.as_op("IdentityN", [x, constant(node.attrs["index"])])
 
 
 # Cases
@@ -192,19 +194,7 @@ def bisect_cases(nodes: dict[str, Node], wanted: Collection[Port]) -> None:
                 node.inputs[i] = port = leaves[port]
 
 
-@translation("_IsBelow")
+@on_import("_IsBelow")
 def _is_below(node: Node, index: Tensor) -> Tensor:
     """An index that is out of range, on either side, takes the last branch."""
     return (index >= 0) & (index < node.attrs["limit"])
-
-
-@translation("Equal", "NotEqual", signature="T T -> bool; +incompatible_shape_error=True")
-def _comparison(node: Node, x: Tensor, y: Tensor) -> Operation | Tensor:
-    """TensorFlow 2's `==`, which is behind many predicates, finds tensors that cannot broadcast to be unequal."""
-    sizes = zip(reversed(x.shape.sizes or ()), reversed(y.shape.sizes or ()))
-    if not node.attrs.get("incompatible_shape_error", True) and any(len({m, n} - {None, 1}) > 1 for m, n in sizes):
-        return constant(node.type == "NotEqual")
-    return as_op(node.type, node, [x, y])
-
-
-declare("_SwitchN", signature="T int32 -> num_outs*T; num_outs:int")

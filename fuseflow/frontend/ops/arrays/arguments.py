@@ -173,3 +173,10 @@ def or_rest(b: Lowering, size: Dim, rest: Dim) -> Dim:
     """`size`, or `rest` if it is -1."""
     b.require_at_most(-1, size, "a size must be -1 or more, but is {}", size)
     return size + is_negative(b, size) * (rest + 1)
+
+
+def known_on_import(x: Tensor, what: str) -> np.ndarray:
+    """The value of a node's input that fuseflow supports only as a constant."""
+    if (value := constant_value(x)) is None:
+        raise NotImplementedError(f"{what} must be a constant")
+    return value

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import make_op, renamed_argument
-from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.registry import gradient, on_import, op
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import Dimension, TensorShape
 from fuseflow.frontend.ops.arrays.arguments import array_op, known_list, of_rank, only_first, require, static_ints
@@ -16,6 +16,7 @@ from fuseflow.frontend.ops.arrays.padding import known_margins, margins
 from fuseflow.ir import Dim, Value
 
 if TYPE_CHECKING:
+    from fuseflow.frontend.graphdef.nodes import Node
     from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = [
@@ -202,3 +203,9 @@ def lower_batch_to_space(b: Lowering, x: Value, block_shape: Value, crops: Value
 def batch_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     inverse = batch_to_space_nd if op.type == "SpaceToBatchND" else space_to_batch_nd
     return only_first(op, inverse(grad, op.inputs[1], op.inputs[2]))
+
+
+@on_import("SpaceToBatch", signature="T Tpaddings -> T; block_size:int")
+@on_import("BatchToSpace", signature="T Tidx -> T; block_size:int")
+def import_square_blocks(node: Node, x: Tensor, margins: Tensor) -> Operation:
+    return node.as_op(f"{node.type}ND", [x, [node.attrs["block_size"]] * 2, margins])

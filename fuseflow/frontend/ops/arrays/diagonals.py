@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import NUMBERS, make_op, make_uniform_op
-from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.registry import gradient, on_import, op
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays
-from fuseflow.frontend.ops.arrays.arguments import array_op, only_first, require, single, smaller
+from fuseflow.frontend.ops.arrays.arguments import array_op, known_on_import, only_first, require, single, smaller
 from fuseflow.ir import Shape, Value, dims
 from fuseflow.ir.program import INT32
 
 if TYPE_CHECKING:
+    from fuseflow.frontend.graphdef.nodes import Node
     from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = ["diag", "diag_part", "matrix_band_part", "matrix_diag", "matrix_diag_part", "matrix_set_diag"]
@@ -173,3 +176,16 @@ def lower_diag_part(b: Lowering, x: Value) -> Value:
 @gradient("Diag", "DiagPart")
 def diag_gradient(op: Operation, grad: Tensor) -> Tensor:
     return diag_part(grad) if op.type == "Diag" else diag(grad)
+
+
+@on_import("MatrixDiagV2", "MatrixDiagV3", signature="T int32 int32 int32 T -> T; ~align")
+@on_import("MatrixDiagPartV2", "MatrixDiagPartV3", signature="T int32 T -> T; ~align")
+@on_import("MatrixSetDiagV2", "MatrixSetDiagV3", signature="T T int32 -> T; ~align")
+def import_main_diagonal(node: Node, *inputs: Tensor) -> Operation:
+    op_type, count = node.type[:-2], 2 if node.type.startswith("MatrixSet") else 1
+    wanted = [0, -1, -1, 0] if op_type == "MatrixDiag" else [0]
+    if not all(
+        np.all(known_on_import(x, "the diagonal's position") == value) for x, value in zip(inputs[count:], wanted)
+    ):
+        raise NotImplementedError("only the main diagonal is supported")
+    return node.as_op(op_type, inputs[:count])

@@ -10,7 +10,7 @@ from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import NUMBERS, convert_alike, convert_index
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices
-from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, on_import, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
@@ -31,6 +31,7 @@ from fuseflow.frontend.ops.arrays.arguments import (
 from fuseflow.ir import Shape, Value
 
 if TYPE_CHECKING:
+    from fuseflow.frontend.graphdef.nodes import Node
     from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = [
@@ -293,6 +294,22 @@ tensor_scatter_sub = _tensor_scatter("TensorScatterSub", "add", True, "`tensor` 
 tensor_scatter_nd_update = tensor_scatter_update
 tensor_scatter_nd_add = tensor_scatter_add
 tensor_scatter_nd_sub = tensor_scatter_sub
+
+
+# GraphDefs
+
+
+@on_import("Gather", signature="Tparams Tindices -> Tparams; validate_indices=True")
+def import_old_gather(node: Node, params: Tensor, indices: Tensor) -> Operation:
+    return node.as_op("GatherV2", [params, indices, 0])
+
+
+@on_import("GatherV2")
+def import_gather(node: Node, params: Tensor, indices: Tensor, axis: Tensor) -> Operation:
+    batch = node.attrs["batch_dims"]
+    return node.as_op(
+        "GatherV2", [params, indices, axis], batch_dims=batch + len(indices.shape) if batch < 0 else batch
+    )
 
 
 export_names(

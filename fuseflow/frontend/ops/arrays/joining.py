@@ -21,7 +21,7 @@ from fuseflow.frontend.graph.building import (
     renamed_argument,
 )
 from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor, is_tensor
-from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.registry import composite, gradient, on_import, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import same_as_all_inputs
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -48,6 +48,7 @@ from fuseflow.frontend.ops.basic import identity
 from fuseflow.ir import Dim, Value
 
 if TYPE_CHECKING:
+    from fuseflow.frontend.graphdef.nodes import Node
     from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = ["concat", "concat_v2", "pack", "parallel_stack", "repeat", "split", "stack", "tile", "unpack", "unstack"]
@@ -366,3 +367,21 @@ def tile_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     x, multiples = op.inputs
     pairs = shapes.reshape(stack([multiples, shapes.shape(x, out_type=multiples.dtype.base_dtype)], 1), [-1])
     return [maths.reduce_sum(shapes.reshape(grad, pairs), arrays.range(0, shapes.size(pairs), 2)), None]
+
+
+# GraphDefs
+
+
+@on_import("Concat", signature="int32 N*T -> T")
+def import_old_concat(node: Node, axis: Tensor, *values: Tensor) -> Operation:
+    return node.as_op("ConcatV2", [*values, axis])
+
+
+@composite("ConcatOffset", signature="int32 N*int32 -> N*int32; ~shape_type")
+def concat_offsets(axis: Tensor, *shapes: Tensor) -> list[Tensor]:
+    rank = arrays.size(shapes[0])
+    along = maths.cast(maths.equal(arrays.range(rank), axis % rank), shapes[0].dtype.base_dtype)
+    offsets = [arrays.zeros_like(shapes[0])]
+    for shape in shapes[:-1]:
+        offsets.append(offsets[-1] + shape * along)
+    return offsets

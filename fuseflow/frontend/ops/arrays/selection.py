@@ -235,7 +235,13 @@ def _stitched(op: Operation) -> TensorShape:
     return [None if any(x is None for x in values) else max(x.max(initial=-1) for x in values) + 1] + rest
 
 
-@op("DynamicStitch", signature="N*int32 N*T -> T", shape=_stitched, dtype=lambda op: op.inputs[-1].dtype.base_dtype)
+@op(
+    "DynamicStitch",
+    signature="N*int32 N*T -> T",
+    older=["ParallelDynamicStitch"],
+    shape=_stitched,
+    dtype=lambda op: op.inputs[-1].dtype.base_dtype,
+)
 def lower_dynamic_stitch(b: Lowering, *inputs: Value, N: int) -> Value:
     indices, data = inputs[:N], inputs[N:]
     size, rest = size_past_largest(b, indices), data[0].shape[indices[0].rank :]

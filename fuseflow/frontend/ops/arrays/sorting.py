@@ -12,7 +12,7 @@ from fuseflow.dtypes import DType
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import NUMBERS, check_dtype, convert_alike, make_op, make_uniform_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
-from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, on_import, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import dtype_attr
 from fuseflow.frontend.graph.static_values import constant_value
@@ -26,6 +26,7 @@ from fuseflow.ir import Value
 from fuseflow.ir.program import INT32, INT64
 
 if TYPE_CHECKING:
+    from fuseflow.frontend.graphdef.nodes import Node
     from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = ["argsort", "listdiff", "searchsorted", "setdiff1d", "sort", "unique", "unique_with_counts"]
@@ -81,6 +82,11 @@ def top_k_gradient(op: Operation, grad: Tensor, _: None) -> list[Tensor | None]:
     rows = shapes.reshape(arrays.range(maths.reduce_prod(sizes[:-1])), arrays.concat([sizes[:-1], [1]], 0))
     flat = arrays.unsorted_segment_sum(grad, rows * sizes[-1] + positions, shapes.size(x))
     return [shapes.reshape(flat, sizes), None]
+
+
+@on_import("TopK", signature="T -> values=T indices=int32; k:int sorted=True")
+def import_old_top_k(node: Node, x: Tensor) -> Operation:
+    return node.as_op("TopKV2", [x, node.attrs["k"]])
 
 
 def _order_reversed(x: Tensor) -> Tensor:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import convert_alike, make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
-from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.registry import not_differentiable, on_import, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import always
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -18,6 +18,9 @@ from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.arrays.arguments import counted_size, single
 from fuseflow.ir import Region, Symbol, Value, dims
 from fuseflow.ir.program import INT32, INT64
+
+if TYPE_CHECKING:
+    from fuseflow.frontend.graphdef.nodes import Node
 
 
 @export("image.non_max_suppression")
@@ -94,3 +97,10 @@ def lower_non_max_suppression(
 
 
 not_differentiable("NonMaxSuppressionV3")
+
+
+@on_import("NonMaxSuppression", signature="float32 float32 int32 -> int32; iou_threshold=0.5")
+@on_import("NonMaxSuppressionV2", signature="T T int32 T_threshold -> int32")
+def import_old_suppression(node: Node, *inputs: Tensor) -> Operation:
+    overlap = [node.attrs["iou_threshold"]] if node.type == "NonMaxSuppression" else []
+    return node.as_op("NonMaxSuppressionV3", [*inputs, *overlap, -math.inf])

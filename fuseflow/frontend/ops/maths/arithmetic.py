@@ -15,12 +15,13 @@ from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import FLOATS, NUMBERS, convert_alike, make_uniform_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices
-from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.registry import gradient, on_export, op, renamed
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import same_as_all_inputs
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.basic import identity
 from fuseflow.frontend.ops.maths.casts import cast
 from fuseflow.frontend.ops.maths.elementwise import Partial, binary_op, in_float32, on_integers, select
@@ -128,6 +129,9 @@ def lower_add_n(b: Lowering, first: Any, *others: Any) -> Any:
     return reduce(operator.add, terms, first)
 
 
+renamed("AccumulateNV2", to="AddN", signature="N*T -> T; shape:shape")
+
+
 @gradient("AddN", accepts_slices=True)
 def add_n_gradient(op: Operation, grad: Any) -> list[Any]:
     return [grad] * len(op.inputs)
@@ -153,6 +157,13 @@ def _lower_truncate_div(b: Lowering, x: Value, y: Value) -> Value:
     return b.select(quotient < 0, b.ceil(quotient), b.floor(quotient)) if x.dtype.kind == "f" else quotient
 
 
+@on_export("TruncateDiv", when=lambda op: op.outputs[0].dtype.is_floating)
+def export_truncated_quotient(op: Operation, x: Tensor, y: Tensor) -> Tensor:
+    """For floats, the TruncateDiv of TensorFlow 1.15 does not truncate."""
+    quotient = x / y
+    return arrays.where(quotient < 0, maths.ceil(quotient), maths.floor(quotient))
+
+
 def _lower_floor_div(b: Lowering, x: Value, y: Value) -> Value:
     return b.floor(x / y) if x.dtype.kind == "f" else x // _divisor(b, x, y)
 
@@ -175,6 +186,7 @@ truncatemod = binary_op(
     lambda b, x, y: b.rem(x, _divisor(b, x, y)),
     (lambda g, x, y, z: g, lambda g, x, y, z: g * -truncatediv(x, y)),
     "The remainder, with the sign of x.",
+    older=["Mod"],
 )
 floor_div = binary_op(
     "FloorDiv",

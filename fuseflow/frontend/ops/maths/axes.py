@@ -7,15 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from fuseflow import errors
+from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
 from fuseflow.frontend.graph.building import convert_index, make_op
-from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, on_export, op
 from fuseflow.frontend.graph.shape_rules import dtype_attr, scalar
 from fuseflow.frontend.graph.static_values import constant_value, constant_value_as_shape
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.basic import constant
 from fuseflow.frontend.ops.maths.elementwise import shape_of
 from fuseflow.ir import Value, dims
@@ -139,3 +140,42 @@ def to_rows_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
 @gradient("FromRows")
 def from_rows_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return [to_rows(grad, op.inputs[2]), None, None]
+
+
+# Export
+
+
+def _is_reduced(axes: Tensor, rank: Tensor) -> Tensor:
+    axes = arrays.reshape(maths.cast(axes, dtypes.int32), [-1, 1])
+    return maths.reduce_any(maths.equal(arrays.range(rank), axes % maths.maximum(rank, 1)), 0)
+
+
+def _reduced_axes_last(axes: Tensor, rank: Tensor) -> tuple[Tensor, Tensor]:
+    reduced = arrays.unique(arrays.reshape(maths.cast(axes, dtypes.int32), [-1]) % maths.maximum(rank, 1))[0]
+    return arrays.setdiff1d(arrays.range(rank), reduced)[0], reduced
+
+
+@on_export("Unreduce")
+def export_unreduce(op: Operation, x: Tensor, sizes: Tensor, axes: Tensor) -> Tensor:
+    ones = arrays.ones_like(sizes)
+    kept = arrays.where(_is_reduced(axes, arrays.size(sizes)), ones, sizes)
+    return arrays.tile(arrays.reshape(x, kept), arrays.where(_is_reduced(axes, arrays.size(sizes)), sizes, ones))
+
+
+@on_export("ReducedCount")
+def export_reduced_count(op: Operation, sizes: Tensor, axes: Tensor) -> Tensor:
+    factors = arrays.where(_is_reduced(axes, arrays.size(sizes)), sizes, arrays.ones_like(sizes))
+    return maths.cast(maths.reduce_prod(factors, 0), op.attrs["dtype"])
+
+
+@on_export("ToRows")
+def export_to_rows(op: Operation, x: Tensor, axes: Tensor) -> Tensor:
+    groups = _reduced_axes_last(axes, arrays.rank(x))
+    sizes = [maths.reduce_prod(arrays.gather(arrays.shape(x), group), 0) for group in groups]
+    return arrays.reshape(arrays.transpose(x, arrays.concat(groups, 0)), sizes)
+
+
+@on_export("FromRows")
+def export_from_rows(op: Operation, rows: Tensor, sizes: Tensor, axes: Tensor) -> Tensor:
+    order = arrays.concat(_reduced_axes_last(axes, arrays.size(sizes)), 0)
+    return arrays.transpose(arrays.reshape(rows, arrays.gather(sizes, order)), arrays.invert_permutation(order))

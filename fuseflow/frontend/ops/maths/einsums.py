@@ -6,6 +6,7 @@ lacks is summed, and a label that the output repeats lays the result along a dia
 
 from __future__ import annotations
 
+import functools
 import math
 import re
 import string
@@ -16,19 +17,20 @@ from typing import Any
 
 import numpy as np
 
-from fuseflow import errors
+from fuseflow import dtypes, errors
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import NUMBERS, convert_alike, convert_index, make_op
 from fuseflow.frontend.graph.conversion import first_tensor
 from fuseflow.frontend.graph.gradients import needs_gradient
-from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.registry import gradient, on_export, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import broadcast_shapes
 from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
-from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.basic import constant
 from fuseflow.frontend.ops.maths.axes import to_rows
 from fuseflow.frontend.ops.maths.contraction import Label, Labelled, arranged, batch_labels, multiplied, summed
 from fuseflow.frontend.ops.maths.elementwise import shape_of, sum_to_shape_of
@@ -256,3 +258,85 @@ def _tensordot_at_any_rank(a: Tensor, b: Tensor, a_axes: Any, b_axes: Any, name:
     # Only the shapes of these sums are used, so they are never computed.
     shape = arrays.concat([shape_of(reduce_sum(a, a_axes)), shape_of(reduce_sum(b, b_axes))], 0)
     return arrays.reshape(matmul(to_rows(a, a_axes), to_rows(b, b_axes), transpose_b=True), shape, name)
+
+
+# Export
+
+
+@on_export("Einsum")
+def export_einsum(op: Operation, *inputs: Tensor) -> Tensor:
+    """TensorFlow 1.15 has no kernel for Einsum on a CPU, so it becomes products of matrices."""
+    left, output = op.attrs["equation"].replace(ELLIPSIS, ".").split("->")
+    terms = left.split(",")
+    # An ellipsis is broadcast and flattened into one axis, whose label is ".".
+    parts = [_around_ellipsis(x, term) for x, term in zip(inputs, terms)]
+    batches = [part[1] for part, term in zip(parts, terms) if "." in term] or [constant([], dtypes.int32)]
+    batch = functools.reduce(arrays.broadcast_dynamic_shape, batches)
+    sizes, operands = {".": maths.reduce_prod(batch, 0)}, []
+    for x, term, (before, own, after) in zip(inputs, terms, parts):
+        if "." in term:
+            aligned = arrays.reshape(
+                x, arrays.concat([before, arrays.fill([arrays.size(batch) - arrays.size(own)], 1), own, after], 0)
+            )
+            x = arrays.reshape(
+                arrays.broadcast_to(aligned, arrays.concat([before, batch, after], 0)),
+                arrays.concat([before, [sizes["."]], after], 0),
+            )
+        sizes |= {label: arrays.shape(x)[axis] for axis, label in enumerate(term)}
+        operands.append((x, term))
+
+    def distinct(term: str) -> str:
+        """`term` with a new label for each that it repeats, which an identity matrix then ties to the old."""
+        labels = ""
+        for label in term:
+            if label in labels:
+                sizes[new := chr(0x100 + len(sizes))] = sizes[label]
+                ties.append(
+                    (
+                        arrays.one_hot(arrays.range(sizes[label]), sizes[label], dtype=inputs[0].dtype.base_dtype),
+                        label + new,
+                    )
+                )
+                label = new
+            labels += label
+        return labels
+
+    ties: list[tuple[Tensor, str]] = []
+    operands, labels = [(x, distinct(term)) for x, term in operands], distinct(output)
+    result = _as_matrix_products(
+        operands + ties, labels if any("." in term for term in terms) else labels.replace(".", ""), sizes
+    )
+    return (
+        arrays.reshape(result, arrays.concat([batch if c == "." else [sizes[c]] for c in labels], 0))
+        if labels
+        else result
+    )
+
+
+def _around_ellipsis(x: Tensor, term: str) -> tuple[Tensor, Tensor, Tensor]:
+    """The sizes of `x` before, within and after the ellipsis of its term."""
+    before, _, after = term.partition(".")
+    sizes, end = arrays.shape(x), arrays.rank(x) - len(after)
+    return sizes[: len(before)], sizes[len(before) : end], sizes[end:]
+
+
+def _as_matrix_products(operands: Sequence[tuple[Tensor, str]], output: str, sizes: dict[str, Tensor]) -> Tensor:
+    def arranged(x: Tensor, term: str, *groups: Sequence[str]) -> Tensor:
+        """`x` summed over the labels in no group, with one axis for each group."""
+        order = [term.index(label) for group in groups for label in group]
+        rest = [axis for axis in range(len(term)) if axis not in order]
+        x = arrays.transpose(x, np.array(order + rest, np.int32))
+        x = maths.reduce_sum(x, list(range(len(order), len(term)))) if rest else x
+        return arrays.reshape(
+            x, [functools.reduce(maths.multiply, map(sizes.get, group), constant(1)) for group in groups]
+        )
+
+    x, term = operands[0]
+    for i, (y, other) in enumerate(operands[1:], 2):
+        later = output + "".join(labels for _, labels in operands[i:])
+        batch, summed = ([c for c in term if c in other and (c in later) is stays] for stays in (True, False))
+        rows, columns = ([c for c in a if c not in b and c in later] for a, b in ((term, other), (other, term)))
+        product = maths.matmul(arranged(x, term, batch, rows, summed), arranged(y, other, batch, summed, columns))
+        term = "".join(batch + rows + columns)
+        x = arrays.reshape(product, [sizes[label] for label in term])
+    return arranged(x, term, *output)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,13 +11,14 @@ from fuseflow import dtypes
 from fuseflow.dtypes import DType
 from fuseflow.frontend.graph.building import make_op, make_uniform_op
 from fuseflow.frontend.graph.gradients import needs_gradient
-from fuseflow.frontend.graph.registry import Rule, first_input_dtype, gradient, not_differentiable, op
+from fuseflow.frontend.graph.registry import Rule, first_input_dtype, gradient, not_differentiable, on_export, op
 from fuseflow.frontend.graph.shape_rules import broadcast, same_as_input
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor
 from fuseflow.frontend.graph.static_values import constant_value_as_shape, partial_value
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.basic import constant
 from fuseflow.ir import Value
 from fuseflow.ir.known import MAX_KNOWN_SIZE
@@ -47,9 +48,10 @@ def unary_op(
     dtype: Rule = first_input_dtype,
     value: Rule | None = None,
     signature: str = "T -> T",
+    older: Sequence[str] = (),
 ) -> UnaryFunction:
     """Defines y = f(x), with the gradient `backward(grad, x, y)`, and gives the function that makes it."""
-    op(op_type, signature=signature, shape=same_as_input, dtype=dtype, value=value)(lower)
+    op(op_type, signature=signature, older=older, shape=same_as_input, dtype=dtype, value=value)(lower)
     if backward is None:
         not_differentiable(op_type)
     else:
@@ -74,9 +76,10 @@ def binary_op(
     dtype: Rule = first_input_dtype,
     value: Rule | None = None,
     signature: str = "T T -> T",
+    older: Sequence[str] = (),
 ) -> BinaryFunction:
     """Defines z = f(x, y), which broadcasts, and gives the function that makes it."""
-    op(op_type, signature=signature, shape=broadcast, dtype=dtype, value=value)(lower)
+    op(op_type, signature=signature, older=older, shape=broadcast, dtype=dtype, value=value)(lower)
     if partials is None:
         not_differentiable(op_type)
     else:
@@ -171,6 +174,12 @@ def sum_to_shape_of(grad: Tensor, x: Tensor) -> Tensor:
 @op("SumToShape", shape=lambda op: constant_value_as_shape(op.inputs[1]))
 def lower_sum_to_shape(b: Lowering, x: Value, shape: Value) -> Value:
     return b.sum_to_shape(x, b.as_shape(shape))
+
+
+@on_export("SumToShape")
+def export_sum_to_shape(op: Operation, x: Tensor, sizes: Tensor) -> Tensor:
+    axes = make_op("BroadcastGradientArgs", [arrays.shape(x, out_type=sizes.dtype), sizes])[1]
+    return arrays.reshape(maths.reduce_sum(x, axes), sizes)
 
 
 @op(

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Collection
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fuseflow import dtypes
 from fuseflow.dtypes import DType
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import BOOLS, FLOATS, INTEGERS, NUMBERS
+from fuseflow.frontend.graph.registry import on_import
 from fuseflow.frontend.graph.shape_rules import always
-from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.ops.basic import constant
 from fuseflow.frontend.ops.maths.elementwise import BinaryFunction, UnaryFunction, binary_op, on_integers, unary_op
+
+if TYPE_CHECKING:
+    from fuseflow.frontend.graphdef.nodes import Node
 
 __all__ = [
     "equal", "greater", "greater_equal", "is_finite", "is_inf", "is_nan", "less", "less_equal", "logical_and",
@@ -74,6 +79,15 @@ bitwise_or = binary_op("BitwiseOr", INTEGERS, lambda b, x, y: x | y, None, "The 
 bitwise_xor = binary_op("BitwiseXor", INTEGERS, lambda b, x, y: x ^ y, None, "The bits in which x and y differ.")
 left_shift = binary_op("LeftShift", INTEGERS, lambda b, x, y: x << y, None, "x shifted left by y bits.")
 right_shift = binary_op("RightShift", INTEGERS, lambda b, x, y: x >> y, None, "x shifted right, keeping its sign.")
+
+
+@on_import("Equal", "NotEqual")
+def import_comparison(node: Node, x: Tensor, y: Tensor) -> Operation | Tensor:
+    """TensorFlow 2's `==`, which is behind many predicates, finds tensors that cannot broadcast to be unequal."""
+    sizes = zip(reversed(x.shape.sizes or ()), reversed(y.shape.sizes or ()))
+    if not node.attrs.get("incompatible_shape_error", True) and any(len({m, n} - {None, 1}) > 1 for m, n in sizes):
+        return constant(node.type == "NotEqual")
+    return node.as_op(node.type, [x, y])
 
 
 export_names(

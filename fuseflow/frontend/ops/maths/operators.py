@@ -18,25 +18,6 @@ def _add(x: Tensor, y: Tensor, name: str) -> Tensor:
     return (arithmetic.add if x.dtype.base_dtype is dtypes.string else arithmetic.add_v2)(x, y, name)
 
 
-# Each key also names the ops that its operator makes.
-_BINARY: dict[str, Callable[..., Tensor]] = {
-    "add": _add,
-    "sub": arithmetic.subtract,
-    "mul": arithmetic.multiply,
-    "div": arithmetic.div,
-    "truediv": arithmetic.truediv,
-    "floordiv": arithmetic.floordiv,
-    "mod": arithmetic.floormod,
-    "pow": arithmetic.pow,
-    "matmul": products.matmul,
-    "and": logic.logical_and,
-    "or": logic.logical_or,
-    "xor": logic.logical_xor,
-}
-_UNARY = {"neg": unary.negative, "abs": unary.abs, "invert": logic.logical_not}
-_COMPARISONS = {"lt": logic.less, "le": logic.less_equal, "gt": logic.greater, "ge": logic.greater_equal}
-
-
 def _overload_binary(name: str, function: Callable[..., Tensor]) -> None:
     def forward(x: Operand, y: Any) -> Any:
         if name == "mul" and isinstance(y, SparseTensor):
@@ -60,7 +41,28 @@ def _overload_binary(name: str, function: Callable[..., Tensor]) -> None:
     overload(f"__r{name}__", reflected)
 
 
-for _name, _binary in _BINARY.items():
-    _overload_binary(_name, _binary)
-for _name, _function in (_UNARY | _COMPARISONS).items():
-    overload(f"__{_name}__", _function)
+def _overload_all() -> None:
+    # Each key also names the ops that its operator makes.
+    binary: dict[str, Callable[..., Tensor]] = {
+        "add": _add,
+        "sub": arithmetic.subtract,
+        "mul": arithmetic.multiply,
+        "div": arithmetic.div,
+        "truediv": arithmetic.truediv,
+        "floordiv": arithmetic.floordiv,
+        "mod": arithmetic.floormod,
+        "pow": arithmetic.pow,
+        "matmul": products.matmul,
+        "and": logic.logical_and,
+        "or": logic.logical_or,
+        "xor": logic.logical_xor,
+    }
+    unary_operators = {"neg": unary.negative, "abs": unary.abs, "invert": logic.logical_not}
+    comparisons = {"lt": logic.less, "le": logic.less_equal, "gt": logic.greater, "ge": logic.greater_equal}
+    for name, function in binary.items():
+        _overload_binary(name, function)
+    for name, function in (unary_operators | comparisons).items():
+        overload(f"__{name}__", function)
+
+
+_overload_all()

@@ -74,7 +74,12 @@ def _matrix_labels(op: Operation) -> tuple[str, str]:
 
 
 @op("MatMul", signature="T T -> T; transpose_a=False transpose_b=False ~grad_a ~grad_b", shape=_product_shape)
-@op("BatchMatMulV2", signature="T T -> T; adj_x=False adj_y=False ~grad_x ~grad_y", shape=_product_shape)
+@op(
+    "BatchMatMulV2",
+    signature="T T -> T; adj_x=False adj_y=False ~grad_x ~grad_y",
+    older=["BatchMatMul"],
+    shape=_product_shape,
+)
 def lower_matmul(b: Lowering, x: Value, y: Value) -> Value:
     rank = max(x.rank, y.rank)
     if min(x.rank, y.rank) < 2 or (b.op.type == "MatMul" and rank > 2):

@@ -64,6 +64,7 @@ reciprocal_grad: Function = binary_op(
     in_float32(lambda b, y, dy: _unless_zero(b, dy, -dy * y * y)),
     (lambda g, y, dy, z: g * -2 * dy * y, lambda g, y, dy, z: reciprocal_grad(y, g)),
     "The gradient of reciprocal.",
+    older=["InvGrad"],
 )
 
 # Signs and rounding
@@ -94,7 +95,9 @@ sqrt = unary_op("Sqrt", FLOATS, lambda b, x: b.sqrt(x), lambda g, x, y: sqrt_gra
 rsqrt = unary_op(
     "Rsqrt", FLOATS, in_float32(lambda b, x: 1 / b.sqrt(x)), lambda g, x, y: rsqrt_grad(y, g), "1 / sqrt(x)."
 )
-reciprocal = inv = unary_op("Reciprocal", FLOATS, lambda b, x: 1 / x, lambda g, x, y: reciprocal_grad(y, g), "1 / x.")
+reciprocal = inv = unary_op(
+    "Reciprocal", FLOATS, lambda b, x: 1 / x, lambda g, x, y: reciprocal_grad(y, g), "1 / x.", older=["Inv"]
+)
 
 # Transcendental functions
 

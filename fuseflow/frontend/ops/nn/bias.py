@@ -7,7 +7,7 @@ from typing import Any
 from fuseflow import errors
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import NUMBERS, make_op, make_uniform_op
-from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.registry import gradient, op, renamed
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
@@ -49,6 +49,9 @@ def lower_bias_add(b: Lowering, x: Value, bias: Value, *, data_format: str) -> V
     axis = _channel_axis(data_format) % x.rank
     bias = b.conform(bias, [x.shape[axis]], "has biases of shape {} for {} channels")
     return x + b.reshape(bias, bias.shape + (1,) * (x.rank - axis - 1))
+
+
+renamed("BiasAddV1", to="BiasAdd", signature="T T -> T")
 
 
 @gradient("BiasAdd")

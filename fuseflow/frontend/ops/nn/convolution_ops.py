@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 
 from fuseflow import errors
 from fuseflow.dtypes import DType
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.gradients import needs_gradient
-from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.registry import gradient, on_export, op
 from fuseflow.frontend.graph.static_values import constant_value_as_shape
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
-from fuseflow.frontend.ops import arrays
-from fuseflow.frontend.ops.nn.windows import Sliding, counts, covering, overlap_add, windows
+from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.nn.windows import Sliding, counts, covering, is_dilated, overlap_add, windows
 from fuseflow.ir import Dim, Value, dims
 
 
@@ -205,3 +208,21 @@ for _family in (CONV_2D, CONV_3D, DEPTHWISE):
     )(lower_backprop_input)
     op(_family.backprop_filter, signature=f"T int32 T -> T; {_family.attrs}", shape=_given_shape)(lower_backprop_filter)
 gradient(*_FAMILIES)(convolution_gradient)
+
+
+@on_export(*_FAMILIES.keys() - {"Conv2D"}, when=is_dilated)
+def export_undilated_convolution(op: Operation, x: Tensor, kernel: Tensor, *grad: Tensor) -> Tensor:
+    """On a CPU, TensorFlow dilates only in Conv2D itself. Zeros between the elements of the kernel do the same."""
+    attrs: dict[str, Any] = op.attrs | {"dilations": [1] * len(op.attrs["dilations"])}
+    rates = [rate for rate, axis in zip(op.attrs["dilations"], op.attrs["data_format"]) if axis not in "NC"]
+    steps = np.array([*rates, 1, 1], np.int32)
+    if "BackpropFilter" in op.type:
+        return make_op(op.type, [x, (kernel - 1) * steps + 1, *grad], **attrs)[tuple(np.s_[::rate] for rate in rates)]
+    for axis, rate in enumerate(rates):
+        places = arrays.range((arrays.shape(kernel)[axis] - 1) * rate + 1)
+        with_zeros = arrays.concat([kernel, arrays.zeros_like(kernel)], axis)
+        rows = arrays.where(
+            maths.equal(places % rate, 0), places // rate, arrays.fill(arrays.shape(places), arrays.shape(kernel)[axis])
+        )
+        kernel = arrays.gather(with_zeros, rows, axis=axis)
+    return make_op(op.type, [x, kernel, *grad], **attrs)

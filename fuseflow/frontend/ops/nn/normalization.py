@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fuseflow import dtypes, errors
 from fuseflow.exports import export
@@ -16,17 +16,20 @@ from fuseflow.frontend.graph.building import (
 )
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.gradients import backpropagate, zero_gradient
-from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.registry import composite, gradient, on_import, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import same_as_all_inputs
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.ops.basic import identity
+from fuseflow.frontend.ops.basic import constant, identity
 from fuseflow.frontend.ops.nn.activations import float_attr
 from fuseflow.frontend.ops.nn.windows import int_attr, layout
 from fuseflow.ir import Dim, Value, dims
+
+if TYPE_CHECKING:
+    from fuseflow.frontend.graphdef.nodes import Node
 
 MIN_FUSED_EPSILON = 1.001e-5  # cuDNN's limit, to which TensorFlow raises a smaller epsilon on every device
 
@@ -291,3 +294,56 @@ def lower_lrn_grad(
     wide, grad, y = (b.widened(b.conform(value, x.shape)) for value in (x, grad, y))
     base, factor = _response(b, wide, depth_radius, bias, alpha, beta)
     return b.cast(grad * factor - 2 * alpha * beta * wide * _neighbour_sums(b, grad * y / base, depth_radius), x.dtype)
+
+
+# GraphDefs
+
+
+@on_import("FusedBatchNormV3")
+@on_import(
+    "FusedBatchNorm",
+    signature="T T T T T -> y=T batch_mean=T batch_variance=T reserve_space_1=T reserve_space_2=T; epsilon=0.0001"
+    " data_format='NHWC' is_training=True +exponential_avg_factor=1.0",
+)
+@on_import(
+    "FusedBatchNormV2",
+    signature="T U U U U -> y=T batch_mean=U batch_variance=U reserve_space_1=U reserve_space_2=U; epsilon=0.0001"
+    " data_format='NHWC' is_training=True +exponential_avg_factor=1.0",
+)
+def import_batch_norm(node: Node, *inputs: Tensor) -> Operation:
+    if node.attrs.pop("exponential_avg_factor", 1) != 1 and node.attrs["is_training"]:
+        raise NotImplementedError("exponential_avg_factor is not supported")
+    return node.as_op("FusedBatchNormV3", inputs)
+
+
+@on_import(
+    "FusedBatchNormGrad",
+    signature="T T T T T -> x_backprop=T scale_backprop=T offset_backprop=T reserve_space_3=T reserve_space_4=T;"
+    " epsilon=0.0001 data_format='NHWC' is_training=True",
+)
+@on_import(
+    "FusedBatchNormGradV2",
+    signature="T T float32 U U -> x_backprop=T scale_backprop=U offset_backprop=U reserve_space_3=U"
+    " reserve_space_4=U; epsilon=0.0001 data_format='NHWC' is_training=True",
+)
+def import_old_batch_norm_gradient(node: Node, *inputs: Tensor) -> Operation:
+    return node.as_op("FusedBatchNormGradV3", [*inputs, constant([], inputs[-1].dtype.base_dtype)])
+
+
+@composite(
+    "BatchNormWithGlobalNormalization",
+    signature="T T T T T -> T; variance_epsilon:float scale_after_normalization:bool",
+)
+def old_batch_norm(
+    x: Tensor,
+    mean: Tensor,
+    variance: Tensor,
+    offset: Tensor,
+    scale: Tensor,
+    *,
+    variance_epsilon: float,
+    scale_after_normalization: bool,
+) -> Tensor:
+    return batch_normalization(
+        x, mean, variance, offset, scale if scale_after_normalization else None, variance_epsilon
+    )

@@ -6,14 +6,15 @@ import functools
 import operator
 from typing import Any
 
+from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import NUMBERS, make_op, make_uniform_op, renamed_argument
-from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.registry import gradient, on_export, op
 from fuseflow.frontend.graph.static_values import constant_value_as_shape
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
-from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.nn.windows import Slide, Sliding, counts, padding_attr, per_axis, shifted, windows
 from fuseflow.ir import Dim, Value, dims
 
@@ -84,3 +85,15 @@ def lower_extract_image_patches_grad(b: Lowering, grad: Value, sizes: Value) -> 
 @gradient("ExtractImagePatchesGrad")
 def extract_image_patches_grad_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return [make_op("ExtractImagePatches", [grad], **op.attrs), None]
+
+
+@on_export("ExtractImagePatchesGrad")
+def export_patches_gradient(op: Operation, grad: Tensor, sizes: Tensor) -> Tensor:
+    """Patches of the pixels' numbers, from 1, tell where each element of the gradient belongs. Padding goes to 0."""
+    pixels = sizes[1] * sizes[2]
+    numbers = arrays.reshape(maths.cast(arrays.range(1, pixels + 1), dtypes.float64), [1, sizes[1], sizes[2], 1])
+    places = arrays.reshape(maths.cast(make_op("ExtractImagePatches", [numbers], **op.attrs), dtypes.int32), [-1])
+    terms = arrays.transpose(arrays.reshape(grad, [sizes[0], arrays.size(places), sizes[3]]), [1, 0, 2])
+    return arrays.reshape(
+        arrays.transpose(arrays.unsorted_segment_sum(terms, places, pixels + 1)[1:], [1, 0, 2]), sizes
+    )

@@ -5,22 +5,26 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.gradients import needs_gradient, zero_gradient
-from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.registry import gradient, on_export, on_import, op
 from fuseflow.frontend.graph.shape_rules import same_as_input
 from fuseflow.frontend.graph.static_values import constant_value_as_shape
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays
-from fuseflow.frontend.ops.nn.windows import Slide, Sliding, by_phase, counts, covering, interleave, windows
+from fuseflow.frontend.ops.arrays.arguments import known_on_import
+from fuseflow.frontend.ops.nn.windows import Slide, Sliding, by_phase, counts, covering, interleave, is_dilated, windows
 from fuseflow.ir import Dim, Value, dims
 from fuseflow.ir.program import BOOL, INT32
+
+if TYPE_CHECKING:
+    from fuseflow.frontend.graphdef.nodes import Node
 
 
 class _Pool:
@@ -225,3 +229,42 @@ def avg_pool_gradient(op: Operation, grad: Tensor) -> Tensor:
 @gradient("AvgPoolGrad", "AvgPool3DGrad")
 def avg_pool_grad_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     return [None, make_op(op.type.removesuffix("Grad"), [grad], **op.attrs)]
+
+
+# GraphDefs
+
+
+@on_export(
+    *(f"{kind}{rank}{suffix}" for kind in ("AvgPool", "MaxPool") for rank in ("", "3D") for suffix in ("", "Grad")),
+    "MaxPoolGradGrad",
+    "MaxPool3DGradGrad",
+    when=is_dilated,
+)
+def export_undilated_pool(op: Operation, *inputs: Tensor) -> Tensor:
+    """TensorFlow's pools have no dilations, so the pixels of each phase become an image of their own."""
+    attrs, rates = {key: x for key, x in op.attrs.items() if key != "dilations"}, op.attrs["dilations"][1:]
+    extra = -arrays.shape(inputs[-1])[1:] % rates
+    margins = arrays.stack([arrays.zeros_like(extra), extra], 1)
+
+    def by_phase(x: Tensor) -> Tensor:
+        if x.dtype.is_floating or op.type.startswith("Max"):
+            return arrays.space_to_batch_nd(x, rates, margins)
+        return arrays.concat([x[:1] * int(np.prod(rates)), (x[1:] + extra) // rates], 0)  # the shape of the image
+
+    return arrays.batch_to_space_nd(make_op(op.type, list(map(by_phase, inputs)), **attrs), rates, margins)
+
+
+@on_import("MaxPoolV2", signature="T int32 int32 -> T; padding:str data_format='NHWC'")
+@on_import("MaxPoolGradV2", signature="T T T int32 int32 -> T; padding:str data_format='NHWC'")
+def import_window_as_inputs(node: Node, *inputs: Tensor) -> Operation:
+    ksize, strides = (known_on_import(x, "the window").tolist() for x in inputs[-2:])
+    return node.as_op(node.type.removesuffix("V2"), inputs[:-2], ksize=ksize, strides=strides)
+
+
+@on_import(
+    "MaxPoolGradWithArgmax",
+    signature="T T Targmax -> T; ksize:ints strides:ints padding:str include_batch_in_index=False",
+)
+def import_gradient_with_argmax(node: Node, x: Tensor, grad: Tensor, positions: Tensor) -> Operation:
+    window = {name: node.attrs[name] for name in ("ksize", "strides", "padding")}
+    return node.as_op("MaxPoolGrad", [x, make_op("MaxPool", [x], data_format="NHWC", **window), grad])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fuseflow import dtypes, errors
 from fuseflow.exports import export
@@ -16,7 +16,7 @@ from fuseflow.frontend.graph.building import (
     renamed_argument,
 )
 from fuseflow.frontend.graph.conversion import convert_to_tensor
-from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, on_import, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import always
 from fuseflow.frontend.graph.static_values import constant_value
@@ -24,8 +24,12 @@ from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.basic import constant
 from fuseflow.ir import Value
 from fuseflow.ir.program import INT32, INT64
+
+if TYPE_CHECKING:
+    from fuseflow.frontend.graphdef.nodes import Node
 
 
 @export("math.softmax", "nn.softmax")
@@ -147,3 +151,8 @@ def check_one_class_per_row(b: Lowering, scores: Value, classes: Value) -> None:
 
 
 not_differentiable("InTopKV2")
+
+
+@on_import("InTopK", signature="float32 T -> bool; k:int")
+def import_old_in_top_k(node: Node, predictions: Tensor, targets: Tensor) -> Operation:
+    return node.as_op("InTopKV2", [predictions, targets, constant(node.attrs["k"], targets.dtype)])

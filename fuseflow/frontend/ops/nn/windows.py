@@ -296,3 +296,7 @@ def overlap_add(b: Lowering, patches: Value, slides: Sequence[Slide]) -> Value:
         taps.append(tap)
     shares = b.gather(patches, index(0, patches.shape[0]), *owners, *taps)
     return b.reduce("add", shares, range(rank + 1, 2 * rank + 1))
+
+
+def is_dilated(op: Operation) -> bool:
+    return max(op.attrs.get("dilations", [1])) > 1

@@ -21,8 +21,8 @@ from fuseflow.frontend.data.dataset import Dataset
 from fuseflow.frontend.data.files import FixedLengthRecordDataset, TextLineDataset, TFRecordDataset
 from fuseflow.frontend.data.structure import leaves
 from fuseflow.frontend.graph.tensor import Tensor
-from fuseflow.frontend.graphdef.exporting.node_writer import NO_GENERATOR
-from fuseflow.frontend.graphdef.importing.translations import known
+from fuseflow.frontend.ops.arrays.arguments import known_on_import
+from fuseflow.frontend.ops.host import NO_GENERATOR
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class DatasetType:
     attrs: tuple[str, ...] = ()  # those that `make` takes by name; the others are hints, or follow from the inputs
     states_types: bool = True  # whether its node tells what the elements are
     gives_element: bool = False  # whether its outputs are the components of one element, and not a dataset
+    was_experimental: bool = False  # whether "Experimental" and its name is an older type for it
 
 
 def alone_or_tuple(items: list[Any]) -> Any:
@@ -99,31 +100,35 @@ DATASET_TYPES = {
         lambda source, *scalars, **attrs: source._shuffled(*scalars[:3], **attrs).repeat(scalars[3]),
         ("reshuffle_each_iteration",),
     ),
-    "IgnoreErrorsDataset": DatasetType("input", experimental.ignore_errors()),
+    "IgnoreErrorsDataset": DatasetType("input", experimental.ignore_errors(), was_experimental=True),
     # Batches
     "BatchDataset": DatasetType("input batch_size", Dataset.batch),
     "BatchDatasetV2": DatasetType("input batch_size drop_remainder", Dataset.batch),
     "PaddedBatchDataset": DatasetType(_PADDED, _padded),
     "PaddedBatchDatasetV2": DatasetType(f"{_PADDED} drop_remainder", _padded),
-    "UnbatchDataset": DatasetType("input", Dataset.unbatch),
+    "UnbatchDataset": DatasetType("input", Dataset.unbatch, was_experimental=True),
     "WindowDataset": DatasetType("input size shift stride drop_remainder", Dataset.window),
     # Functions
-    "MapDataset": DatasetType("input f=Targuments", Dataset.map),
+    "MapDataset": DatasetType("input f=Targuments", Dataset.map, was_experimental=True),
     "ParallelMapDataset": DatasetType("input f=Targuments ~num_parallel_calls", Dataset.map),
     "MapAndBatchDataset": DatasetType(
         "input f=Targuments batch_size ~num_parallel_calls drop_remainder",
         lambda source, f, *batching: source.map(f).batch(*batching),
+        was_experimental=True,
     ),
     "FilterDataset": DatasetType("input predicate=Targuments", Dataset.filter),
     "FlatMapDataset": DatasetType("input f=Targuments", Dataset.flat_map),
     "InterleaveDataset": DatasetType(_INTERLEAVE, Dataset.interleave),
-    "ParallelInterleaveDataset": DatasetType(f"{_INTERLEAVE} ~sloppy ~buffer ~prefetch", Dataset.interleave),
+    "ParallelInterleaveDataset": DatasetType(
+        f"{_INTERLEAVE} ~sloppy ~buffer ~prefetch", Dataset.interleave, was_experimental=True
+    ),
     "ParallelInterleaveDatasetV2": DatasetType(f"{_INTERLEAVE} ~num_parallel_calls", Dataset.interleave),
-    "ScanDataset": DatasetType("input *Tstate f=Targuments", _scan),
+    "ScanDataset": DatasetType("input *Tstate f=Targuments", _scan, was_experimental=True),
     "GroupByWindowDataset": DatasetType(
         "input key_func=Tkey_func_other_arguments reduce_func=Treduce_func_other_arguments"
         " window_size_func=Twindow_size_func_other_arguments",
         lambda source, key, reduce, size: source.apply(experimental.group_by_window(key, reduce, None, size)),
+        was_experimental=True,
     ),
     "ReduceDataset": DatasetType(
         "input *Tstate f=Targuments",
@@ -133,11 +138,11 @@ DATASET_TYPES = {
     "DatasetToSingleElement": DatasetType("input", experimental.get_single_element, gives_element=True),
     # Speed
     "CacheDataset": DatasetType(
-        "input filename", lambda source, name: source.cache(known(name, "the cache's filename").item())
+        "input filename", lambda source, name: source.cache(known_on_import(name, "the cache's filename").item())
     ),
     "PrefetchDataset": DatasetType("input buffer_size", Dataset.prefetch),
     "ModelDataset": DatasetType("input", _same),
     "OptimizeDataset": DatasetType("input ~optimizations", _same),
-    "MaxIntraOpParallelismDataset": DatasetType("input ~max_intra_op_parallelism", _same),
-    "PrivateThreadPoolDataset": DatasetType("input ~num_threads", _same),
+    "MaxIntraOpParallelismDataset": DatasetType("input ~max_intra_op_parallelism", _same, was_experimental=True),
+    "PrivateThreadPoolDataset": DatasetType("input ~num_threads", _same, was_experimental=True),
 }
