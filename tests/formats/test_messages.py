@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from google.protobuf import text_format
-from real_tensorflow import needs_tensorflow, run_in_tensorflow
+from recording import recorded
 
 import fuseflow as tf
 from fuseflow.formats import messages
@@ -56,16 +56,16 @@ def facts(descriptors):
     return found
 
 
-@needs_tensorflow
 def test_names_and_numbers_are_those_of_tensorflow():
     roots = "SavedModel CondContextDef VariableDef CheckpointState BundleHeaderProto BundleEntryProto Event Example"
     roots += " SequenceExample QueueRunnerDef"
-    theirs = run_in_tensorflow(
+    theirs = recorded(
+        "messages",
         inspect.getsource(facts)
         + "from google.protobuf import descriptor_pool\n"
         + "from tensorflow.core.protobuf import tensor_bundle_pb2\n"
         + "find = descriptor_pool.Default().FindMessageTypeByName\n"
-        + f"result = facts(find('tensorflow.' + name) for name in {roots.split()})"
+        + f"result = facts(find('tensorflow.' + name) for name in {roots.split()})",
     )
     ours = facts(getattr(messages, name).DESCRIPTOR for name in roots.split())
     theirs = {name: fact for name, fact in theirs.items() if "DO_NOT_USE" not in name}

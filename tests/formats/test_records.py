@@ -4,7 +4,7 @@ import sys
 import zlib
 
 import pytest
-from real_tensorflow import needs_tensorflow, run_in_tensorflow
+from recording import recorded
 
 import fuseflow as tf
 from fuseflow.formats.checksums import masked_crc
@@ -95,18 +95,16 @@ def test_a_writer_that_is_left_open_finishes_at_exit(tmp_path):
     assert list(tf.io.tf_record_iterator(tmp_path / "a")) == [b"a"]
 
 
-@needs_tensorflow
-def test_records_pass_to_tensorflow_and_back(tmp_path):
-    for kind in KINDS:
-        written(tmp_path / f"ours{kind}", RECORDS, kind)
+def test_records_have_the_bytes_that_tensorflow_writes(tmp_path):
     program = f"""
         for kind in {KINDS}:
             with tf.io.TFRecordWriter("theirs" + kind, kind) as writer:
-                for record in tf.io.tf_record_iterator("ours" + kind, tf.io.TFRecordOptions(kind)):
+                for record in [b"first", b"", bytes(range(256)) * 5000]:
                     writer.write(record)
     """
-    run_in_tensorflow(program, tmp_path)
-    for kind in KINDS:
+    recorded("records", program, tmp_path)
+    for kind, expand in zip(KINDS, (bytes, gzip.decompress, zlib.decompress)):
+        assert expand(written(tmp_path / "ours", RECORDS, kind).read_bytes()) == (tmp_path / "theirs").read_bytes()
         assert list(tf.io.tf_record_iterator(tmp_path / f"theirs{kind}", kind)) == RECORDS
 
 

@@ -10,6 +10,8 @@ import dataset_programs as programs
 import numpy as np
 import pytest
 from real_tensorflow import needs_tensorflow, run_in_tensorflow
+from recording import recorded
+from tensorflow_signatures import in_tensorflow_1
 
 import fuseflow as tf
 from fuseflow.frontend.graph.registry import signatures
@@ -33,18 +35,25 @@ def ours(folder):
 
 
 @pytest.fixture(scope="module")
-def theirs(folder, ours):
-    """The elements of TensorFlow's own programs, and of fuseflow's files."""
-    shutil.copy(programs.__file__, folder)
+def theirs(folder):
+    """The elements of TensorFlow's own programs, whose files are in "theirs"."""
     program = """
+        from dataset_programs import *
+        result = {program.__name__: write(tf, program, "theirs") for program in SHARED}
+    """
+    return recorded("datasets", program, folder)
+
+
+@pytest.fixture(scope="module")
+def ours_in_tensorflow(folder, ours):
+    program = f"""
         from dataset_programs import *
         def attempt(name):
             try:
                 return read(tf, name, "ours")
             except Exception as error:
                 return str(error)
-        written = {program.__name__: write(tf, program, "theirs") for program in SHARED}
-        result = written, {name: attempt(name) for name in [*written, "tensor_arrays"]}
+        result = {{name: attempt(name) for name in {[*SHARED, "tensor_arrays"]}}}
     """
     return run_in_tensorflow(program, folder)
 
@@ -65,24 +74,19 @@ def test_a_restored_dataset_gives_the_same_elements_and_can_be_saved_again(ours,
 
 @needs_tensorflow
 @pytest.mark.parametrize("name", [*SHARED, "tensor_arrays"])
-def test_tensorflow_runs_our_dataset(ours, theirs, name):
-    assert theirs[1][name] == ours[name]
+def test_tensorflow_runs_our_dataset(ours, ours_in_tensorflow, name):
+    assert ours_in_tensorflow[name] == ours[name]
 
 
-@needs_tensorflow
 @pytest.mark.parametrize("name", SHARED)
 def test_we_run_the_dataset_of_tensorflow(ours, theirs, name):
-    assert programs.read(tf, name, "theirs", copy_to="theirs_again") == theirs[0][name] == ours[name]
-    assert programs.read(tf, name, "theirs_again") == theirs[0][name]
+    assert programs.read(tf, name, "theirs", copy_to="theirs_again") == theirs[name] == ours[name]
+    assert programs.read(tf, name, "theirs_again") == theirs[name]
 
 
-@needs_tensorflow
 def test_outputs_have_the_names_that_tensorflow_gives_them():
-    theirs = run_in_tensorflow("""
-        from tensorflow.python.framework import op_def_registry
-        ops = op_def_registry.get_registered_ops()
-        result = {name: op.output_arg[0].name for name, op in ops.items() if len(op.output_arg) == 1}
-    """)
+    theirs = {name: op.output_names[0] for name, op in in_tensorflow_1().items() if len(op.outputs) == 1}
+    del theirs["_SwitchN"]  # an import takes it apart, so it is never written
     assert {name: theirs[name] for name in signatures().keys() & theirs if output_name(name) != theirs[name]} == {}
 
 

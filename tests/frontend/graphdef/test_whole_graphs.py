@@ -1,11 +1,13 @@
 """Whole programs, with their gradients and training ops, pass through GraphDefs in every direction."""
 
-import shutil
+from pathlib import Path
 
 import graph_programs as programs
 import numpy as np
 import pytest
 from real_tensorflow import needs_tensorflow, run_in_tensorflow
+from recording import recorded
+from tensorflow_signatures import in_tensorflow_1
 
 import fuseflow as tf
 
@@ -28,17 +30,27 @@ def ours(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def theirs(tmp_path_factory, ours):
-    """The same for TensorFlow's graphs, and then what TensorFlow makes of fuseflow's."""
+def theirs(tmp_path_factory):
+    """The same for TensorFlow's graphs."""
     folder = str(tmp_path_factory.mktemp("theirs"))
-    shutil.copy(programs.__file__, folder)
+    program = """
+        from graph_programs import *
+        def short(x):
+            return np.vectorize(lambda e: float("%.5g" % e))(x) if x.dtype.kind == "f" else x
+        written = {program.__name__: write(tf, program, ".") for program in SHARED + ONLY_TENSORFLOW}
+        result = {name: [names, list(map(short, values))] for name, (names, values) in written.items()}
+    """
+    return folder, recorded("graphs", program, folder)
+
+
+@pytest.fixture(scope="module")
+def ours_in_tensorflow(ours):
     program = f"""
         from graph_programs import *
-        written = {{program.__name__: write(tf, program, ".") for program in SHARED + ONLY_TENSORFLOW}}
         names = { {name: names for name, (names, _) in ours[1].items()}!r}
-        result = written, {{name: read(tf, name, names[name], {ours[0]!r}) for name in names}}
+        result = {{name: read(tf, name, names[name], ".") for name in names}}
     """
-    return folder, *run_in_tensorflow(program, folder)
+    return run_in_tensorflow(program, ours[0])
 
 
 @pytest.mark.parametrize("name", OURS)
@@ -47,13 +59,30 @@ def test_an_exported_graph_imports_again(ours, name):
     assert_same(programs.read(tf, name, names, ours[0]), want)
 
 
+@pytest.mark.parametrize("name", OURS)
+def test_an_exported_graph_has_only_the_ops_and_attrs_of_tensorflow(ours, name):
+    for node in tf.GraphDef.FromString(Path(ours[0], name + ".pb").read_bytes()).node:
+        op = in_tensorflow_1()[node.op]
+        assert {key for key in node.attr if not key.startswith("_")} <= op.defaults.keys(), node
+        inputs = [x for x in node.input if not x.startswith("^")]
+        counts = [
+            1 if length is None else node.attr[length].i if length else len(node.attr[dtype].list.type)
+            for dtype, length in op.inputs
+        ]
+        assert len(inputs) == sum(counts), node
+
+
 @needs_tensorflow
 @pytest.mark.parametrize("name", OURS)
-def test_tensorflow_runs_our_graph(ours, theirs, name):
-    assert_same(theirs[2][name], ours[1][name][1])
+def test_tensorflow_runs_our_graph(ours, ours_in_tensorflow, name):
+    assert_same(ours_in_tensorflow[name], ours[1][name][1])
 
 
-@needs_tensorflow
+@pytest.mark.parametrize("name", [name for name in OURS if name in THEIRS])
+def test_a_program_gives_the_results_of_tensorflow(ours, theirs, name):
+    assert_same(ours[1][name][1], theirs[1][name][1])
+
+
 @pytest.mark.parametrize("name", THEIRS)
 def test_we_run_the_graph_of_tensorflow(theirs, name):
     names, want = theirs[1][name]

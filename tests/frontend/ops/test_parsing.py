@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 from helpers import run
-from real_tensorflow import needs_tensorflow, run_in_tensorflow
+from recording import recorded
 
 import fuseflow as tf
 from fuseflow.frontend.graph.building import make_operation
@@ -88,7 +88,6 @@ for spec in specs:
 """
 
 
-@needs_tensorflow
 def test_edge_cases_agree_with_tensorflow():
     exec(EDGE_CASES, ours := {"tf": tf})
-    assert json.loads(json.dumps(ours["result"])) == run_in_tensorflow(EDGE_CASES)
+    assert json.loads(json.dumps(ours["result"])) == recorded("parsing", EDGE_CASES)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from helpers import run
 from PIL import Image
-from real_tensorflow import needs_tensorflow, run_in_tensorflow
+from recording import recorded
 
 import fuseflow as tf
 
@@ -75,14 +75,14 @@ with tf.name_scope("a"):
     tf.summary.audio("sound", x[0, :, :, :2], 8000, 2)
     tf.summary.text("t", tf.constant([["a", "b"]]))
     tf.summary.tensor_summary("whole", x, "about", display_name="shown")
-result = tf.Session().run(tf.summary.merge_all()).hex()
+merged = tf.Session().run(tf.summary.merge_all())
 """
 
 
-@needs_tensorflow
-def test_summaries_agree_with_tensorflow():
+def test_summaries_agree_with_tensorflow(tmp_path):
     exec(ALL_KINDS, scope := {"tf": tf, "np": np})
-    ours, theirs = (tf.Summary.FromString(bytes.fromhex(x)) for x in (scope["result"], run_in_tensorflow(ALL_KINDS)))
+    recorded("summaries", ALL_KINDS + "with open('summary', 'wb') as file: file.write(merged)", tmp_path)
+    ours, theirs = map(tf.Summary.FromString, (scope["merged"], (tmp_path / "summary").read_bytes()))
     for got, want in zip(ours.value, theirs.value, strict=True):
         if want.HasField("image"):
             np.testing.assert_array_equal(pixels(got), pixels(want), want.tag)

@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 from helpers import run
-from real_tensorflow import needs_tensorflow, run_in_tensorflow
+from recording import recorded
 
 import fuseflow as tf
 
@@ -58,13 +58,17 @@ def test_events_survive_an_abrupt_exit_and_a_cut_file(tmp_path):
     assert len(scalars(tmp_path)) == 1
 
 
-@needs_tensorflow
-def test_events_pass_to_tensorflow_and_back(tmp_path):
-    tf.summary.FileWriter(tmp_path / "ours").add_summary(run(tf.summary.scalar("a", 1.5)), 7)
+def test_events_are_those_that_tensorflow_writes(tmp_path):
+    with tf.summary.FileWriter(tmp_path / "ours") as writer:
+        writer.add_summary(run(tf.summary.scalar("a", 1.5)), 7)
     program = """
         with tf.summary.FileWriter("theirs") as writer:
-            for event in tf.train.summary_iterator(tf.gfile.Glob("ours/*")[0]):
-                writer.add_event(event)
+            writer.add_summary(tf.Session().run(tf.summary.scalar("a", 1.5)), 7)
+        tf.gfile.Rename(tf.gfile.Glob("theirs/*")[0], "theirs/events")
     """
-    run_in_tensorflow(program, tmp_path)
+    recorded("events", program, tmp_path)
+    for ours, theirs in zip(events(tmp_path / "ours"), events(tmp_path / "theirs"), strict=True):
+        assert ours.wall_time > 0
+        ours.wall_time = theirs.wall_time
+        assert ours == theirs
     assert scalars(tmp_path / "theirs") == [(7, "a", 1.5)]

@@ -1,10 +1,9 @@
-import shutil
-
 import graph_programs
 import numpy as np
 import pytest
 from helpers import run
 from real_tensorflow import needs_tensorflow, run_in_tensorflow
+from recording import recorded
 
 import fuseflow as tf
 
@@ -97,10 +96,17 @@ def resume(source, target):
 """
 
 
-@needs_tensorflow
-def test_training_resumes_from_the_meta_graph_of_tensorflow_and_there_from_ours(tmp_path, monkeypatch):
+def test_training_resumes_from_the_meta_graph_of_tensorflow(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(graph_programs.__file__, tmp_path)
+    exec(TRAINING, here := {"tf": tf, "graph_programs": graph_programs})
+    theirs = recorded("meta_graph", f"import graph_programs\n{TRAINING}\nresult = begin('./theirs')", tmp_path)
+    resumed = theirs[:2] + here["resume"]("./theirs", "./again") + here["resume"]("./again", "./unused")
+    np.testing.assert_allclose([here["begin"]("./ours"), resumed], [theirs] * 2, 1e-4)
+
+
+@needs_tensorflow
+def test_meta_graphs_pass_to_tensorflow_and_back(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     exec(TRAINING, here := {"tf": tf, "graph_programs": graph_programs})
     there = f"import graph_programs\n{TRAINING}\nresult = "
     ours = here["begin"]("./ours")

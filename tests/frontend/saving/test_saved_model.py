@@ -2,6 +2,7 @@ import os
 
 import pytest
 from real_tensorflow import needs_tensorflow, run_in_tensorflow
+from recording import recorded
 
 import fuseflow as tf
 
@@ -35,9 +36,13 @@ def test_simple_save_and_load(tmp_path):
 
 
 @needs_tensorflow
-def test_both_directions_with_tensorflow(tmp_path):
+def test_tensorflow_loads_our_model(tmp_path):
     here(SAVE, tmp_path / "ours")
-    assert run_in_tensorflow(f"directory = 'theirs'\n{SAVE}\ndirectory = 'ours'\n{LOAD}", tmp_path) == [3, 6]
+    assert run_in_tensorflow(f"directory = 'ours'\n{LOAD}", tmp_path) == [3, 6]
+
+
+def test_we_load_the_model_of_tensorflow(tmp_path):
+    recorded("saved_model", f"directory = 'theirs'\n{SAVE}", tmp_path)
     assert here(LOAD, tmp_path / "theirs") == [3, 6]
 
 

@@ -1,13 +1,16 @@
 import errno
 import os
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 from real_tensorflow import needs_tensorflow, run_in_tensorflow
+from recording import recorded
 
 import fuseflow as tf
 from fuseflow.formats import messages
+from fuseflow.formats.tables import parse_table
 
 
 @pytest.fixture(autouse=True)
@@ -224,6 +227,21 @@ def resume():
 """
 
 
+def test_training_goes_on_from_the_checkpoint_of_tensorflow():
+    exec(MODEL, model := {"tf": tf, "np": np})
+    program = """
+import os, shutil
+os.mkdir("run")
+resume()
+shutil.copytree("run", "kept")
+result = resume()
+shutil.rmtree("run")
+"""
+    theirs = recorded("training", MODEL + program, ".")
+    os.rename("kept", "run")
+    np.testing.assert_allclose(model["resume"](), theirs, 1e-5)
+
+
 @needs_tensorflow
 def test_training_passes_to_tensorflow_and_back():
     exec(MODEL, model := {"tf": tf, "np": np})
@@ -233,27 +251,39 @@ def test_training_passes_to_tensorflow_and_back():
     np.testing.assert_allclose(shared, alone, 1e-5)
 
 
-@needs_tensorflow
-def test_every_type_and_partitions_pass_to_tensorflow_and_back():
-    values = {f"v{i}": np.array([[1, 0, 100]], code) for i, code in enumerate("efdbhilBH?")}
-    values |= {"text": np.array([b"a\0b", b"", b"c" * 200], object), "empty": np.zeros((0, 2)), "one": np.float32(2)}
-    big = np.arange(18000, dtype=np.float32).reshape(9000, 2)
-    variables = {name: tf.Variable(value) for name, value in values.items()}
-    tf.train.Saver(variables | {"big": partitioned("big", big, [63, 64, 8500])}).save(started(), "ours")
-    run_in_tensorflow("""
-        reader = tf.train.NewCheckpointReader("ours")
-        for i, (name, shape) in enumerate(tf.train.list_variables("ours")):
-            with tf.device("/job:localhost" if i % 2 else None):
-                partitioner = tf.fixed_size_partitioner(7) if name == "big" else None
-                dtype = reader.get_variable_to_dtype_map()[name]
-                tf.get_variable(name, shape, dtype, tf.zeros_initializer, partitioner=partitioner)
-        saver, session = tf.train.Saver(sharded=True), tf.Session()
-        saver.restore(session, "ours")
-        saver.save(session, "theirs")
-    """)
-    assert os.path.exists("theirs.data-00001-of-00002")
-    for name, value in (values | {"big": big}).items():
-        np.testing.assert_array_equal(tf.train.load_variable("theirs", name), value, strict=True)
+EVERY_TYPE = """
+values = {f"v{i}": np.array([[1, 0, 100]], code) for i, code in enumerate("efdbhilBH?")}
+values.update(text=np.array([b"a\\0b", b"", b"c" * 200], object), empty=np.zeros((0, 2)), one=np.float32(2))
+big = np.arange(18000, dtype=np.float32).reshape(9000, 2) % 251
+variables = {"big": partitioned("big", big, [63, 64, 8500])}
+for i, (name, value) in enumerate(values.items()):
+    with tf.device("/job:localhost" if i % 2 else None):
+        variables[name] = tf.Variable(value)
+session = tf.Session()
+session.run(tf.global_variables_initializer())
+tf.train.Saver(variables).save(session, target, write_meta_graph=False, write_state=False)
+tf.train.Saver(variables, sharded=True).save(session, target + "_sharded", write_meta_graph=False, write_state=False)
+"""
+PARTITIONED_IN_TENSORFLOW = """
+def partitioned(name, value, cuts):
+    parts = [tf.Variable(part) for part in np.split(value, cuts)]
+    for part, start in zip(parts, [0, *cuts]):
+        part._set_save_slice_info(tf.Variable.SaveSliceInfo(name, value.shape, [start, 0], part.shape.as_list()))
+    return parts
+"""
+
+
+def test_every_type_and_partitions_have_the_bytes_that_tensorflow_writes():
+    recorded("checkpoints", f"target = './theirs'\n{PARTITIONED_IN_TENSORFLOW}{EVERY_TYPE}", ".")
+    exec(EVERY_TYPE, scope := {"tf": tf, "np": np, "target": "./ours", "partitioned": partitioned})
+    assert os.path.exists("theirs_sharded.data-00001-of-00002")
+    for name, value in (scope["values"] | {"big": scope["big"]}).items():
+        for path in ("theirs", "theirs_sharded", "ours_sharded"):
+            np.testing.assert_array_equal(tf.train.load_variable(path, name), value, strict=True)
+    for end in (".data-00000-of-00001", "_sharded.data-00000-of-00002", "_sharded.data-00001-of-00002"):
+        assert Path("ours" + end).read_bytes() == Path("theirs" + end).read_bytes(), end
+    for end in (".index", "_sharded.index"):  # by entry, since TensorFlow shortens keys that begin alike
+        assert parse_table(Path("ours" + end).read_bytes()) == parse_table(Path("theirs" + end).read_bytes()), end
 
 
 PASS_ON = """
@@ -283,16 +313,23 @@ tf.train.Saver(sharded=True).save(session, target)
 """
 
 
-@needs_tensorflow
-def test_each_runs_the_saver_summary_and_parsing_ops_of_the_other():
-    exec(BUILD, {"tf": tf, "target": "ours", "make_parts": lambda: partitioned("p", np.ones((4, 1), "f"), [2])})
-    in_tensorflow = run_in_tensorflow(
+def test_we_run_the_saver_summary_and_parsing_ops_of_tensorflow():
+    program = (
         "make_parts = lambda: list(tf.get_variable('p', [4, 1], None, tf.ones_initializer, "
         "partitioner=tf.fixed_size_partitioner(2)))\n"
-        f"target = 'theirs'\n{BUILD}\ntf.reset_default_graph()\nsource, target = 'ours', 'ours_again'\n{PASS_ON}"
+        f"target = './theirs'\n{BUILD}\ntf.reset_default_graph()\nsource, target = target, './unused'\n{PASS_ON}"
     )
+    theirs = recorded("saver_ops", program, ".")
+    exec(PASS_ON, scope := {"tf": tf, "source": "theirs", "target": "again"})
+    assert scope["result"] == theirs and theirs[0] == ["total", 22]
+    assert tf.train.load_variable("again", "p").ravel().tolist() == [1, 1, 2, 2]
+
+
+@needs_tensorflow
+def test_tensorflow_runs_our_saver_summary_and_parsing_ops():
+    exec(BUILD, {"tf": tf, "target": "ours", "make_parts": lambda: partitioned("p", np.ones((4, 1), "f"), [2])})
+    theirs = run_in_tensorflow(f"source, target = 'ours', 'again'\n{PASS_ON}")
     with tf.Graph().as_default():
-        exec(PASS_ON, scope := {"tf": tf, "source": "theirs", "target": "theirs_again"})
-    assert scope["result"] == in_tensorflow and in_tensorflow[0] == ["total", 22]
-    for path in ("ours_again", "theirs_again"):
-        assert tf.train.load_variable(path, "p").ravel().tolist() == [1, 1, 2, 2]
+        exec(PASS_ON, scope := {"tf": tf, "source": "ours", "target": "unused"})
+    assert scope["result"] == theirs and theirs[0] == ["total", 22]
+    assert tf.train.load_variable("again", "p").ravel().tolist() == [1, 1, 2, 2]

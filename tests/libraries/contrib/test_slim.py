@@ -3,8 +3,7 @@ import pickle
 import pytest
 from fuseflow.contrib import slim
 from fuseflow.contrib.learn.preprocessing import VocabularyProcessor
-from real_tensorflow import needs_tensorflow, run_in_tensorflow
-from recording import recorded_test
+from recording import recorded, recorded_test
 
 import fuseflow as tf
 
@@ -48,9 +47,9 @@ def test_a_vocabulary_is_saved_and_restored(tmp_path):
     assert next(VocabularyProcessor.restore(tmp_path / "vocabulary").transform(["b z a"])).tolist() == [2, 0, 1]
 
 
-@needs_tensorflow
 def test_a_vocabulary_of_tensorflow_is_restored(tmp_path):
-    run_in_tensorflow("tf.contrib.learn.preprocessing.VocabularyProcessor(3).fit(['a b']).save('saved')", tmp_path)
+    program = "tf.contrib.learn.preprocessing.VocabularyProcessor(3).fit(['a b']).save('saved')"
+    recorded("vocabulary", program, tmp_path)
     assert next(VocabularyProcessor.restore(tmp_path / "saved").transform(["b z a"])).tolist() == [2, 0, 1]
 
 

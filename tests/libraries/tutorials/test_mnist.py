@@ -3,21 +3,26 @@ import gzip
 import numpy as np
 import pytest
 from fuseflow.examples.tutorials.mnist import input_data
-from real_tensorflow import needs_tensorflow, run_in_tensorflow
+from recording import recorded
 
 import fuseflow as tf
 from fuseflow.api.tensorflow_modules import find_module
 
 IMAGES = np.arange(7 * 6, dtype=np.uint8).reshape(7, 2, 3) * 6
 LABELS = np.arange(7, dtype=np.uint8)
+FILES = {
+    f"{part}-{kind}-idx{x.ndim}-ubyte.gz": gzip.compress(
+        np.array([0x800 + x.ndim, *x.shape], ">u4").tobytes() + x.tobytes()
+    )
+    for part in ("train", "t10k")
+    for kind, x in (("images", IMAGES), ("labels", LABELS))
+}
 
 
 @pytest.fixture
 def directory(tmp_path):
-    for part in ("train", "t10k"):
-        for kind, array in (("images", IMAGES), ("labels", LABELS)):
-            header = np.array([0x800 + array.ndim, *array.shape], ">u4").tobytes()
-            (tmp_path / f"{part}-{kind}-idx{array.ndim}-ubyte.gz").write_bytes(gzip.compress(header + array.tobytes()))
+    for name, contents in FILES.items():
+        (tmp_path / name).write_bytes(contents)
     return tmp_path
 
 
@@ -44,15 +49,17 @@ def test_missing_and_damaged_files(directory):
         input_data.read_data_sets(directory / "nowhere")
 
 
-@needs_tensorflow
 def test_seeded_batches_are_those_of_tensorflow(directory):
-    program = """
+    program = f"""
+        from pathlib import Path
         from tensorflow.examples.tutorials.mnist import input_data
+        for name, contents in {FILES}.items():
+            Path(name).write_bytes(contents)
         train = input_data.read_data_sets(".", validation_size=1, seed=3).train
         result = [train.next_batch(4) for _ in range(4)]
     """
     train = input_data.read_data_sets(directory, validation_size=1, seed=3).train
-    assert [[x.tolist() for x in train.next_batch(4)] for _ in range(4)] == run_in_tensorflow(program, directory)
+    assert [[x.tolist() for x in train.next_batch(4)] for _ in range(4)] == recorded("mnist", program)
 
 
 def test_it_is_found_under_its_name_in_tensorflow():
