@@ -185,11 +185,11 @@ def as_dtype(type_value: Any) -> DType:
             return _BY_NAME[type_value]
     elif isinstance(type_value, np.dtype | type):
         numpy = np.dtype(type_value)
-        name = numpy.name
         if numpy.kind in "SUT" or (numpy.kind == "O" and type_value in (object, np.object_)):
             return string
         if (numpy.kind, numpy.itemsize) in _BY_KIND_AND_SIZE:
             return _BY_KIND_AND_SIZE[numpy.kind, numpy.itemsize]
+        name = numpy.name  # last, since NumPy takes microseconds to make it
     if isinstance(name, str) and name in _UNSUPPORTED.values():
         raise TypeError(f"fuseflow does not support the dtype {name}")
     raise TypeError(f"Cannot convert value {type_value!r} to a DType")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -12,12 +13,13 @@ from fuseflow.frontend.control.loop_lowering import Loop, loop_variable
 from fuseflow.frontend.control.tensor_array import TensorArray
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
-from fuseflow.frontend.graph.gradients import backpropagate, needs_gradient, ops_between
+from fuseflow.frontend.graph.gradients import backpropagate, is_differentiable, needs_gradient, ops_between
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices
 from fuseflow.frontend.graph.registry import gradient, op
 from fuseflow.frontend.graph.shape_rules import same_as_input
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.graph.walks import reachable
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.basic import constant, identity
 from fuseflow.ir import Value
@@ -31,20 +33,28 @@ def _active_variables(
 ) -> list[int]:
     """The loop variables that both depend on an x and lead to one of `grads`, in any number of iterations."""
     between = partial(ops_between, within=loop.block, through_stops=through_stops)
-    varied = {i for i, x in enumerate(loop.initial) if needs_gradient(x)}
-    while True:
-        xs = [loop.variables[i] for i in varied] + captured
-        reached = between(xs, loop.results)[1]
-        if (found := {i for i, y in enumerate(loop.results) if y in reached}) <= varied:
-            break
-        varied |= found
-    active = {i for i in varied if grads[i] is not None}
-    while True:
-        ys = [loop.results[i] for i in active] + list(loop.seeded_histories(grads, loop.block))
-        used = {*ys, *(x for op in between(xs, ys)[0] for x in op.inputs)}
-        if (found := {i for i in varied if loop.variables[i] in used}) <= active:
-            return sorted(active)
-        active |= found
+    # Both walks go over tensors and ops, with an edge from each result back to its variable.
+    after: defaultdict[Any, list[Any]] = defaultdict(list)
+    for each in between(loop.variables + captured, loop.results)[0]:
+        after[each] = list(filter(is_differentiable, each.outputs))
+        for x in each.inputs:
+            after[x].append(each)
+    for variable, result in zip(loop.variables, loop.results):
+        after[result].append(variable)
+    xs = [x for x, first in zip(loop.variables, loop.initial) if needs_gradient(first)] + captured
+    reached = reachable(xs, after.__getitem__)
+    varied = {x: i for i, x in enumerate(loop.variables) if x in reached}
+
+    kept = list(loop.seeded_histories(grads, loop.block))
+    ops = set(between([*varied, *captured], loop.results + kept)[0])
+
+    def before(x: Any) -> list[Any]:
+        if isinstance(x, Operation):
+            return x.inputs
+        return [loop.results[varied[x]]] if x in varied else [x.op] if x.op in ops and is_differentiable(x) else []
+
+    used = reachable([x for x, i in varied.items() if grads[i] is not None] + kept, before)
+    return [i for x, i in varied.items() if x in used]
 
 
 def _stopped_inputs(loop: Loop, captured: list[Tensor], grads: Sequence[Tensor | None]) -> set[Tensor]:

@@ -27,7 +27,9 @@ Inputs = Sequence[Any] | Mapping[str, Any]
 
 
 def _named(inputs: Inputs) -> Mapping[str, Any]:
-    return inputs if isinstance(inputs, Mapping) else {f"input_{i}": value for i, value in enumerate(inputs)}
+    if type(inputs) is dict or (type(inputs) is not list and isinstance(inputs, Mapping)):  # an ABC is slow to ask
+        return inputs
+    return {f"input_{i}": value for i, value in enumerate(inputs)}
 
 
 def make_operation(
@@ -36,7 +38,10 @@ def make_operation(
     """Adds an op to the graph of its inputs, each of which is converted to a tensor on its own."""
     named, refs = _named(inputs), op_def(op_type).refs
     with name_scope(name or default_name or op_type, values=named.values()) as scope:
-        tensors = [convert_to_tensor(x, name=key, as_ref=i in refs) for i, (key, x) in enumerate(named.items())]
+        tensors = [
+            x if type(x) is Tensor else convert_to_tensor(x, name=key, as_ref=i in refs)
+            for i, (key, x) in enumerate(named.items())
+        ]
         return get_default_graph().create_op(op_type, tensors, name=scope, attrs=attrs)
 
 

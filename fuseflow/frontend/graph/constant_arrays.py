@@ -47,6 +47,8 @@ def to_array(value: Any, dtype: DType | None = None) -> np.ndarray:
             raise TypeError(
                 f"Expected {dtype.base_dtype.name}, got {reprlib.repr(value)} of type '{type(value).__name__}' instead."
             )
+    if array.dtype == dtype.numpy:
+        return array
     with np.errstate(over="ignore", invalid="ignore"):
         return array.astype(dtype.numpy, copy=False)
 

@@ -47,7 +47,7 @@ def convert_to_tensor(
     as_ref: bool = False,
 ) -> Tensor:
     """`value` as a Tensor, of `dtype` if that is given, or else of the preferred type if it can be."""
-    if dtype is not None:
+    if dtype is not None and type(dtype) is not DType:
         dtype = as_dtype(dtype)
     tensor = value
     if not isinstance(value, Tensor):
@@ -77,7 +77,7 @@ def _convert(value: Any, dtype: DType | None, name: str | None, as_ref: bool) ->
         raise TypeError(f"Can't convert Operation '{value.name}' to Tensor")
     if isinstance(value, np.ndarray) and value.dtype == object and value.size and is_tensor(value.flat[0]):
         return convert_to_tensor(value.tolist(), dtype, name)
-    inner = first_tensor(value) if isinstance(value, list | tuple) else None
+    inner = first_tensor(value) if isinstance(value, (list, tuple)) else None
     if inner is not None:
         return _pack(value, inner, dtype, name)
     if name is None and isinstance(value, TensorShape | Dimension):
@@ -87,7 +87,7 @@ def _convert(value: Any, dtype: DType | None, name: str | None, as_ref: bool) ->
 
 def first_tensor(value: Any) -> Any:
     """`value` if it is a tensor or a variable, or else the first one in its nested lists, or else None."""
-    if not isinstance(value, list | tuple):
+    if not isinstance(value, (list, tuple)):
         return value if is_tensor(value) else None
     if set(map(type, value)) <= {int, float, bool}:
         return None
@@ -110,7 +110,7 @@ def _pack(items: Any, inner: Any, dtype: DType | None, name: str | None) -> Tens
 def _cast_tensors(value: Any, dtype: DType) -> Any:
     if first_tensor(value) is None:
         return value
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [_cast_tensors(item, dtype) for item in value]
     x = convert_to_tensor(value)
     if x.dtype.base_dtype is dtype or "O" in (x.dtype.numpy.kind, dtype.numpy.kind):

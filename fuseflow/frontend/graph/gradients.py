@@ -179,7 +179,7 @@ def backpropagate(
                 output_grads = [None if output in stop else total(output) for output in op.outputs]
                 if all(grad is None for grad in output_grads):
                     continue
-                with op.graph.name_scope(f"{op.name}_grad"):
+                with name_scope(f"{op.name}_grad", values=[op]):
                     for x, grad in zip(op.inputs, _input_gradients(op, output_grads)):
                         if grad is not None and x in wanted:
                             terms[x].append(_checked(op, x, grad))

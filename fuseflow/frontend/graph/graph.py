@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import linecache
 import re
@@ -17,7 +18,7 @@ from fuseflow.frontend.graph.default_stack import DefaultStack
 from fuseflow.frontend.graph.device_spec import DeviceSpec
 from fuseflow.frontend.graph.registry import OpDef, op_def
 from fuseflow.frontend.graph.tensor import Operation, Tensor
-from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.graph.tensor_shape import TensorShape, as_shape
 
 # ">" is TensorFlow 2's: it ends the namespace of a library's op type, as in "Addons>Resampler", and so of its nodes.
 _OP_NAME = re.compile(r"[A-Za-z0-9.][A-Za-z0-9_.\-/>]*")
@@ -203,8 +204,9 @@ class Graph:
             if callable(device):
                 op._set_device(device(op))
             else:
-                op._set_device(device.make_merged_spec(DeviceSpec.from_string(op.device)))
-        op.device = next((other.device for other in self._scopes.colocated_with if other.device), op.device)
+                op.device = _merged_device(device.to_string(), op.device)
+        if group := self._scopes.colocated_with:
+            op.device = next((other.device for other in group if other.device), op.device)
 
     def _colocate_latest(self, op: Operation, prefix: str, version: int) -> None:
         """Ties to `op` the ops under a name scope that were made before it, and since the graph had that version."""
@@ -254,20 +256,26 @@ class Graph:
     @contextmanager
     def name_scope(self, name: str | None) -> Iterator[str]:
         """Prefixes the names of new ops. A name that ends in "/" re-enters that scope, and None leaves them all."""
-        if not isinstance(name, str | None):
+        before, scope = self._enter_name_scope(name)
+        try:
+            yield scope
+        finally:
+            self._scopes.name = before
+
+    def _enter_name_scope(self, name: str | None) -> tuple[str, str]:
+        """Gives the scope to go back to, and the new prefix."""
+        if name is not None and not isinstance(name, str):
             raise TypeError(f"A name must be a string, not {name!r}")
+        scopes = self._scopes
+        before = scopes.name
         if not name:
             scope = ""
-        elif not (_INNER_SCOPE_NAME if self._scopes.name else _OP_NAME).fullmatch(name):
+        elif not (_INNER_SCOPE_NAME if before else _OP_NAME).fullmatch(name):
             raise ValueError(f"'{name}' is not a valid scope name")
         else:
-            scope = name[:-1] if name.endswith("/") else self.unique_name(name)
-        scopes = self._scopes
-        before, scopes.name = scopes.name, scope
-        try:
-            yield scope and f"{scope}/"
-        finally:
-            scopes.name = before
+            scope = name[:-1] if name[-1] == "/" else self.unique_name(name)
+        scopes.name = scope
+        return before, scope and f"{scope}/"
 
     @property
     def current_block(self) -> Block | None:
@@ -423,6 +431,11 @@ class Graph:
         self._collections.pop(name, None)
 
 
+@functools.lru_cache(maxsize=256)
+def _merged_device(outer: str, inner: str) -> str:
+    return DeviceSpec.from_string(outer).make_merged_spec(DeviceSpec.from_string(inner)).to_string()
+
+
 def _leaders(ops: Iterable[Operation]) -> tuple[Operation, ...]:
     """The ops after which the colocation groups of these are named."""
     return tuple(dict.fromkeys(leader for op in ops for leader in op.colocated_with or (op,)))
@@ -442,7 +455,7 @@ def _infer_outputs(op: Operation) -> None:
     if isinstance(shapes, TensorShape):
         shapes = [shapes] * len(op.outputs)
     for output, shape in zip(op.outputs, shapes, strict=True):
-        output._shape = TensorShape(shape)
+        output._shape = as_shape(shape)
 
 
 def where_made(tensor: Tensor) -> str:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from typing import Any
 
 from fuseflow.exports import export
 from fuseflow.frontend.graph.graph import Graph, default_graphs
+from fuseflow.frontend.graph.tensor import Tensor
 
 _global_graph = Graph()
 
@@ -15,7 +16,8 @@ _global_graph = Graph()
 @export("get_default_graph")
 def get_default_graph() -> Graph:
     """The graph of this thread's innermost `as_default`, or else the one that all threads share."""
-    return default_graphs.top() or _global_graph
+    graphs = default_graphs.items
+    return graphs[-1] if graphs else _global_graph
 
 
 @export("reset_default_graph")
@@ -29,36 +31,49 @@ def reset_default_graph() -> None:
 
 def graph_of(values: Iterable[Any]) -> Graph:
     """The one graph of the tensors, variables and ops among `values` and their lists; with none, the default graph."""
-    first = None
+    first, graph = None, None
     pending = list(values)
     while pending:
         value = pending.pop()
-        if isinstance(value, list | tuple):
+        if isinstance(value, (list, tuple)):
             if value and not isinstance(value[0], float):  # long lists of numbers are not worth searching
                 pending.extend(value)
-        elif isinstance(getattr(value, "graph", None), Graph):
-            if first is not None and value.graph is not first.graph:
+        elif isinstance(own := value.op.graph if type(value) is Tensor else getattr(value, "graph", None), Graph):
+            if graph is not None and own is not graph:
                 raise ValueError(f"{first} must be from the same graph as {value}.")
-            first = value
-    return get_default_graph() if first is None else first.graph
+            first, graph = value, own
+    return graph or get_default_graph()
 
 
 @export("name_scope")
-@contextmanager
-def name_scope(name: str | None, default_name: str | None = None, values: Iterable[Any] | None = None) -> Iterator[str]:
+class name_scope:
     """Prefixes the names of new ops, and makes the graph of `values` the default. It yields the prefix."""
-    if not isinstance(default_name, str | None):
-        raise TypeError(f"default_name must be a string, not {default_name!r}. Was it meant as `values`?")
-    name = default_name if name is None else name
-    if name is None and values is not None:
-        raise ValueError("At least one of name and default_name must be provided.")
-    graph = get_default_graph() if values is None else graph_of(values)
-    if graph is get_default_graph():
-        with graph.name_scope(name) as scope:
-            yield scope
-    else:
-        with graph.as_default(), graph.name_scope(name) as scope:
-            yield scope
+
+    # Nearly every op opens one or two, and a class costs a third of what a generator does.
+
+    def __init__(self, name: str | None, default_name: str | None = None, values: Iterable[Any] | None = None) -> None:
+        if default_name is not None and not isinstance(default_name, str):
+            raise TypeError(f"default_name must be a string, not {default_name!r}. Was it meant as `values`?")
+        self.name, self._values = default_name if name is None else name, values
+        self._entered: list[tuple[Graph, str, Any]] = []
+
+    def __enter__(self) -> str:
+        if self.name is None and self._values is not None:
+            raise ValueError("At least one of name and default_name must be provided.")
+        default = get_default_graph()
+        graph = default if self._values is None else graph_of(self._values)
+        before, scope = graph._enter_name_scope(self.name)
+        as_default = None if graph is default else graph.as_default()
+        if as_default is not None:
+            as_default.__enter__()
+        self._entered.append((graph, before, as_default))
+        return scope
+
+    def __exit__(self, *error: object) -> None:
+        graph, before, as_default = self._entered.pop()
+        graph._scopes.name = before
+        if as_default is not None:
+            as_default.__exit__(None, None, None)
 
 
 @export("op_scope")

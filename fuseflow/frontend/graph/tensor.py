@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 
 _PACKAGE = os.path.dirname(dtypes.__file__) + os.sep
+_UNKNOWN = TensorShape(None)
 
 Unary = Callable[[Any], "Tensor"]
 Binary = Callable[[Any, Any], "Tensor"]
@@ -93,7 +94,7 @@ class Tensor(Operand):
         self.op = op
         self.value_index = value_index
         self.dtype = dtype
-        self._shape = TensorShape(None)
+        self._shape = _UNKNOWN
         self._consumers: list[Operation] = []
 
     @property

@@ -104,7 +104,7 @@ class TensorShape:
             self.sizes = None
         elif isinstance(dims, TensorShape):
             self.sizes = dims.sizes
-        elif isinstance(dims, str | bytes):
+        elif isinstance(dims, (str, bytes)):
             raise TypeError(f"A string is not a shape: {dims!r}")
         else:
             try:
@@ -142,7 +142,7 @@ class TensorShape:
     def is_compatible_with(self, other: Any) -> bool:
         """Whether one tensor could have both shapes."""
         mine, theirs = self.sizes, as_shape(other).sizes
-        if mine is None or theirs is None:
+        if mine is None or theirs is None or mine == theirs:
             return True
         return len(mine) == len(theirs) and all(a is None or b is None or a == b for a, b in zip(mine, theirs))
 
@@ -155,6 +155,8 @@ class TensorShape:
         other = as_shape(other)
         if self.sizes is None or other.sizes is None:
             return other if self.sizes is None else self
+        if self.sizes == other.sizes:
+            return self
         if not self.is_compatible_with(other):
             raise ValueError(f"Shapes {self} and {other} are not compatible")
         return TensorShape([b if a is None else a for a, b in zip(self.sizes, other.sizes)])
