@@ -103,6 +103,10 @@ class Elements(Record):
         # Always a new record, which tells the loop to try again.
         return replace(guess.covering(b, replace(after, marks=None), local)), {moving: 1 if step == 1 else -1}
 
+    def guiding_sizes(self, counter: Symbol) -> list[Dim]:
+        _, first = (self.latest is not None and dims.linear_in(self.latest, counter)) or (0, 0)
+        return [first, *(() if self.buffer is None else self.buffer.shape[1:])]
+
     # Writing
 
     def _with_room(self, b: Lowering, end: Dim) -> Elements:

@@ -22,7 +22,7 @@ from fuseflow.frontend.graph.shape_rules import always, dtype_attr, scalar
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays
-from fuseflow.ir import Dim, Value, dims
+from fuseflow.ir import Dim, Symbol, Value, dims
 
 if TYPE_CHECKING:
     from fuseflow.frontend.lowering.lowering import Lowering
@@ -100,6 +100,9 @@ class GradientList(Record):
         if self.buffer is None and other.buffer is not None:
             wide = replace(wide, buffer=b.zeros(outer_shape(other.buffer.shape, local), other.buffer.dtype))
         return wide
+
+    def guiding_sizes(self, counter: Symbol) -> list[Dim] | None:
+        return None if self.terms else [] if self.buffer is None else list(self.buffer.shape)
 
     def placed(self, index: Dim, size: Dim) -> GradientList:
         """A list of `size` rows, of which this is the one at `index`."""

@@ -2,19 +2,24 @@
 
 Each variable starts with the most specific type that it could have: its initial sizes, and the fewest parts. A trial
 lowers the body with those types, and any that comes out different is made more general, until none does.
+
+Each trial lowers the loops inside it again. Those start from the fixed point that they found before, and so need one
+trial each: otherwise a body at depth n would be lowered 2**n times.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from fuseflow import dtypes, errors
 from fuseflow.frontend.control import buffers
 from fuseflow.frontend.control.blocks import Chooser, Holder, captures, holder_op, visible
-from fuseflow.frontend.control.carries import Carried, InductionVariable, Invariant, revise_sizes
+from fuseflow.frontend.control.carries import Carried, FixedPoint, InductionVariable, Invariant, revise_sizes
 from fuseflow.frontend.control.histories import History, Tape, as_part
 from fuseflow.frontend.control.records import (
     Element,
@@ -45,6 +50,9 @@ MAX_FREE_START = 2**30
 MAX_TESTED_STEP = 2**16  # the condition bounds an integer that it tests
 
 _GOES_ON = "goes on"  # the key of the condition's value, where that is carried
+
+# For each step that is being lowered, those of each loop's carried variables. None once they have proved a bad start.
+_fixed_points: WeakKeyDictionary[Lowering, dict[Any, dict[Any, FixedPoint] | None]] = WeakKeyDictionary()
 
 
 def loop_variable(dtype: dtypes.DType, shape: TensorShape) -> Tensor:
@@ -135,10 +143,17 @@ class Loop(Holder):
 
 @holder_op("While")
 def lower_while(b: Lowering, wanted: frozenset[int], *, regions: Loop) -> Mapping[int, Any]:
+    known, key = _fixed_points.setdefault(b, {}), (regions, wanted)
     lowering = _LoopLowering(b, regions, wanted)
+    if (found := known.get(key)) and lowering.count_trips():
+        if (trial := lowering.try_from(found)) is not None:
+            return lowering.finish(trial)
+        known[key], lowering = None, _LoopLowering(b, regions, wanted)
     trial = lowering.try_body()
     while trial is None or lowering.revise(trial):
         trial = lowering.try_body()
+    if regions.op.block is not None and key not in known and (found := lowering.fixed_points(trial)):
+        known[key] = found
     return lowering.finish(trial)
 
 
@@ -153,6 +168,7 @@ class _Trial:
     after: dict[Any, Element]
     kept: dict[int, Element]  # the elements whose histories are wanted, by output
     local: set[Item]
+    has_failed: bool  # whether the body is only a check that fails
 
     @property
     def exact_count(self) -> Dim | None:
@@ -173,6 +189,7 @@ class _LoopLowering:
         self.varying: dict[Dim, Symbol] = {}
         self._tests_carry = any(isinstance(self.carries[i], Carried) for i in tested)
         self._trips: TripCount | None = None  # kept while it holds, so that each trial counts in the same symbols
+        self._is_tentative = False  # whether it may be dropped, so that it must not emit effects outside the loop
 
     def _carry_polled(self) -> None:
         for ref in map(VariableRef, self.loop.polled):
@@ -222,12 +239,46 @@ class _LoopLowering:
             predicate, written = self._test(self._state(counter.dim))
         if not written:
             return trip_count(b, predicate, instrs, counter, {*self._params, *self.varying.values()})
+        if self._is_tentative:
+            return None
         # A condition's region cannot write, so this one is tested before the loop and at the end of each iteration.
         predicate, written = self._test({i: b.result(self.loop.initial[i]) for i in self.live})
         for ref, value in written.items():
             b.write(ref, value)
         self.carries = {i: self.carries[i] for i in self.live} | {_GOES_ON: Carried(b, "its condition", predicate)}
         self._carry_polled()
+        return None
+
+    def count_trips(self) -> bool:
+        """False if the condition proves to write, so that the carries had to change."""
+        self._trips = self._count()
+        return self._trips is not None
+
+    def fixed_points(self, trial: _Trial) -> dict[Any, FixedPoint]:
+        """Those of all the carried variables, or none."""
+        if trial.has_failed or _GOES_ON in self.carries:
+            return {}
+        found = {key: point for key, x in self._carried.items() if (point := x.fixed_point(self.b, self.varying))}
+        return found if len(found) == len(self._carried) else {}
+
+    def try_from(self, found: Mapping[Any, FixedPoint]) -> _Trial | None:
+        """One trial, with the types that the loop had before. None unless they are a fixed point here too."""
+        b, trips, self._is_tentative = self.b, self._trips, True
+        count = trips.count if trips is not None and trips.is_exact else None
+        symbols: dict[tuple[Dim, Dim], Symbol] = {}
+        for key, point in found.items():
+            if isinstance(key, VariableRef):
+                if not b.is_initialised(key, latest=True):
+                    return None
+                self._trips = None  # the condition may read it
+                if key not in self.carries:
+                    self.carries[key] = Carried(b, key.owner.name, b.latest(key))
+            if isinstance(carry := self.carries[key], Carried) and not carry.start_from(b, point, count, symbols):
+                return None
+        self.varying |= {symbol.dim: symbol for symbol in symbols.values()}
+        with suppress(errors.OpError):
+            if (trial := self.try_body()) is not None and not trial.has_failed and not self.revise(trial):
+                return trial
         return None
 
     def try_body(self) -> _Trial | None:
@@ -250,7 +301,9 @@ class _LoopLowering:
             local: set[Item] = {counter, *self._params, *self.varying.values(), *defined_by(instrs)}
             for key in self._carried:
                 after[key] = covering(b, after[key], before[key], local)
-        return _Trial(counter, trips, instrs, before, after, kept, local | defined_by(instrs))
+        return _Trial(
+            counter, trips, instrs, before, after, kept, local | defined_by(instrs), outcome.error is not None
+        )
 
     def revise(self, trial: _Trial) -> bool:
         """Whether the trial showed the carries to be wrong."""

@@ -50,6 +50,10 @@ class Record:
         """For a body that turns this into `after`: a type that it may keep, and the step of each size in that."""
         return None
 
+    def guiding_sizes(self, counter: Symbol) -> list[Dim] | None:
+        """Those of its sizes that `covering` and `guess_fixed_point` take over from it; None if they take more."""
+        return None
+
 
 def parts_of(element: Element) -> dict[Any, Part]:
     return element.parts() if isinstance(element, Record) else {"value": element}
