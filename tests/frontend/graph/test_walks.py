@@ -2,6 +2,7 @@ import random
 
 import networkx as nx
 import pytest
+from python_process import output_of
 
 from fuseflow.frontend.graph.walks import in_order, reachable
 
@@ -33,3 +34,17 @@ def test_a_long_chain_needs_no_recursion():
         return [i - 1] if i else []
 
     assert in_order(list(reachable([5000], earlier)), earlier, str) == list(range(5001))
+
+
+def test_an_ordinary_program_does_not_load_networkx(tmp_path):
+    script = """
+        import sys
+        import fuseflow as tf
+        x = tf.constant([1.0, 2.0], name="x")
+        y = tf.map_fn(lambda each: tf.cond(each > 1, lambda: each * each, lambda: each), x)
+        tf.identity(tf.gradients(y, x)[0], "slopes")
+        graph_def = tf.get_default_graph().as_graph_def()
+        print(tf.Session().run(tf.import_graph_def(graph_def, return_elements=["slopes:0"])[0]))
+        print("networkx" in sys.modules)
+    """
+    assert output_of(tmp_path, "script.py", script=script) == ["[1. 4.]", "False"]
