@@ -18,10 +18,7 @@ from fuseflow.frontend.data.tensor_arrays import PART_SHAPES, parts_of
 from fuseflow.frontend.graph import composites, nest
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.composites import Composite, CompositeValue, TensorSpec
-from fuseflow.frontend.graph.composites import put_together as put_together
-from fuseflow.frontend.graph.composites import split_up as split_up
 from fuseflow.frontend.graph.conversion import convert_to_tensor
-from fuseflow.frontend.graph.sparse_tensor import SparseTensorSpec as SparseTensorSpec
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 
 _ELEMENTS = nest.Nesting({CompositeValue: None, tuple: nest.SEQUENCE, Mapping: nest.SORTED_MAPPING})

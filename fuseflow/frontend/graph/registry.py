@@ -237,7 +237,7 @@ def composite(*op_types: str, signature: str) -> Callable[[F], F]:
     def register(function: F) -> F:
         @on_import(*op_types, signature=signature)
         def rule(node: Any, *inputs: Any) -> Any:
-            return function(*inputs, **{name: node.attrs[name] for name in _keyword_only(function)})
+            return node.as_call(function, inputs, _keyword_only(function))
 
         return function
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -17,7 +17,7 @@ from fuseflow.frontend.graph.scopes import get_default_graph
 from fuseflow.frontend.graph.signatures import REQUIRED, Signature, derived_attrs, length_of, split_among
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graphdef import attr_values
-from fuseflow.frontend.ops.basic import constant
+from fuseflow.frontend.ops.basic import constant, stop_gradient
 
 if TYPE_CHECKING:
     from fuseflow.frontend.graphdef.importing.importer import Importer
@@ -101,6 +101,12 @@ class Node:
         if missing := set(op_def(self.type).attr_names) - self.attrs.keys():
             raise LookupError(f"it lacks the attr '{min(missing)}'")
         return self.as_op(self.type, inputs, **self.attrs)
+
+    def as_call(self, function: Callable[..., Any], inputs: Sequence[Tensor], attrs: Iterable[str]) -> Any:
+        """What a composite gives. It must not build on the values of axes and sizes, since any of them may be fed."""
+        opaque = [stop_gradient(x) if x.dtype.is_integer else x for x in inputs]
+        made = function(*opaque, **{name: self.attrs[name] for name in attrs})
+        return list(made) if isinstance(made, tuple) else made
 
 
 def _decoded_attrs(node: Node, attrs: Mapping[str, Any], bindings: Mapping[str, Any]) -> None:

@@ -18,9 +18,10 @@ from fuseflow.formats import messages
 from fuseflow.frontend.data.dataset import Dataset
 from fuseflow.frontend.data.dataset_types import DATASET_TYPES
 from fuseflow.frontend.data.functions import ARGUMENT, Function, Recipe, inner_ops
-from fuseflow.frontend.data.structure import SparseTensorSpec, component_specs, split_up, stored_types
+from fuseflow.frontend.data.structure import component_specs, stored_types
+from fuseflow.frontend.graph.composites import Composite, split_up
 from fuseflow.frontend.graph.graph import Graph
-from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor, SparseTensorSpec
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graphdef.exporting.exporter import Exporter, Scope, Wire
 from fuseflow.frontend.graphdef.exporting.function_writer import function_def
@@ -135,6 +136,8 @@ class DatasetExporter(Exporter):
             op_type = "SerializeManySparse" if is_sliced else "SerializeSparse"
             parts = [self.wire(part, scope) for part in split_up([x])]
             return self.serialized(scope, self.fresh(f"{stem}/{op_type}"), op_type, parts)
+        if isinstance(x, Composite):
+            raise NotImplementedError(f"A dataset whose elements hold {type(x).__name__} cannot be exported")
         if isinstance(x, list):
             parts = [self.dataset(each, scope, stem) for each in x]
             return self.add(scope, self.fresh(f"{stem}/Pack"), "Pack", parts, [dtypes.variant])[0]

@@ -17,11 +17,12 @@ from fuseflow.frontend.data.dataset_types import DATASET_TYPES, DatasetType, alo
 from fuseflow.frontend.data.effects import always_run
 from fuseflow.frontend.data.functions import needs_of, tracing
 from fuseflow.frontend.data.iterators import next_parts
-from fuseflow.frontend.data.structure import SparseTensorSpec, TensorSpec, leaves, put_together, split_up
+from fuseflow.frontend.data.structure import leaves
 from fuseflow.frontend.graph.building import make_op, make_operation
+from fuseflow.frontend.graph.composites import TensorSpec, put_together, split_up
 from fuseflow.frontend.graph.registry import declare, on_import, renamed
 from fuseflow.frontend.graph.scopes import control_dependencies, get_default_graph, init_scope, name_scope
-from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor, SparseTensorSpec
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.graphdef.nodes import Node, Port
@@ -40,9 +41,11 @@ renamed("IteratorGetNextSync", to="IteratorGetNext")
 declare(
     "ReduceDataset",
     signature="variant *Tstate *Targuments -> *output_types; f:func output_types:types output_shapes:shapes"
-    " use_inter_op_parallelism=True",
+    " use_inter_op_parallelism=True ~metadata",
 )
-declare("DatasetToSingleElement", signature="variant -> *output_types; output_types:types output_shapes:shapes")
+declare(
+    "DatasetToSingleElement", signature="variant -> *output_types; output_types:types output_shapes:shapes ~metadata"
+)
 declare(
     "DeserializeSparse",
     signature="Tserialized -> sparse_indices=int64 sparse_values=dtype sparse_shape=int64; dtype:type",

@@ -11,7 +11,7 @@ from fuseflow import dtypes
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import NUMBERS, check_dtype
 from fuseflow.frontend.graph.conversion import convert_to_tensor
-from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.registry import composite, gradient, not_differentiable, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
@@ -213,6 +213,12 @@ not_differentiable("Bincount")
 
 
 def _of_chosen_rows(kind: str) -> Callable[..., Tensor]:
+    def scaled(sums: Tensor, ids: Any) -> Tensor:
+        if kind == "Sum":
+            return sums
+        members = _members(sums, ids)
+        return sums / (members if kind == "Mean" else maths.sqrt(members))
+
     def function(
         data: Any, indices: Any, segment_ids: Any, name: str | None = None, num_segments: Any = None
     ) -> Tensor:
@@ -222,12 +228,20 @@ def _of_chosen_rows(kind: str) -> Callable[..., Tensor]:
                 sums = segment_sum(rows, segment_ids)
             else:
                 sums = unsorted_segment_sum(rows, segment_ids, num_segments)
-            if kind == "Sum":
-                return sums
-            members = _members(sums, segment_ids)
-            return sums / (members if kind == "Mean" else maths.sqrt(members))
+            return scaled(sums, segment_ids)
 
     function.__doc__ = f"The segment {kind.lower()} of the rows of `data` that `indices` picks."
+    op_type, hints = f"SparseSegment{kind}", "~Tsegmentids ~sparse_gradient"
+    composite(op_type, signature=f"T Tidx int32 -> T; {hints}")(function)
+
+    @composite(f"{op_type}WithNumSegments", signature=f"T Tidx int32 Tnumsegments -> T; {hints}")
+    def with_count(data: Tensor, indices: Tensor, ids: Tensor, count: Tensor) -> Tensor:
+        return function(data, indices, ids, num_segments=count)
+
+    @composite(f"{op_type}Grad", signature="T Tidx int32 int32 -> T; ~Tsegmentids")
+    def gradient_of_data(grad: Tensor, indices: Tensor, ids: Tensor, row_count: Tensor) -> Tensor:
+        return unsorted_segment_sum(arrays.gather(scaled(grad, ids), ids), indices, row_count)
+
     return function
 
 

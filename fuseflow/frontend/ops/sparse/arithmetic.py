@@ -9,13 +9,14 @@ from fuseflow import dtypes
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import composite
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor, SparseTensorValue, as_sparse
 from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.sparse.densities import sparse_tensor_to_dense
-from fuseflow.frontend.ops.sparse.layout import checked, checked_axes, int64, sparse_reorder, sparse_retain
+from fuseflow.frontend.ops.sparse.layout import checked, checked_axes, int64, parts_of, sparse_reorder, sparse_retain
 
 __all__ = [
     "sparse_add", "sparse_maximum", "sparse_minimum", "sparse_reduce_max", "sparse_reduce_max_sparse",
@@ -142,6 +143,78 @@ def sparse_softmax(sp_input: Any, name: str | None = None) -> SparseTensor:
         rows = _Groups(x.indices[:, :-1], x.dense_shape[:-1])
         weights = maths.exp(x.values - arrays.gather(rows.max(x.values), rows.ids))
         return SparseTensor(x.indices, weights / arrays.gather(rows.sum(weights), rows.ids), x.dense_shape)
+
+
+# The nodes of TensorFlow's graphs, which have a SparseTensor as three inputs
+
+
+@composite("SparseAdd", signature="int64 T int64 int64 T int64 Treal -> sum_indices=int64 sum_values=T sum_shape=int64")
+def _add(*parts: Tensor) -> list[Tensor]:
+    return parts_of(sparse_add(SparseTensor(*parts[:3]), SparseTensor(*parts[3:6]), parts[6]))
+
+
+@composite("SparseTensorDenseAdd", signature="Tindices T Tindices T -> T")
+def _add_dense(indices: Tensor, values: Tensor, shape: Tensor, dense: Tensor) -> Tensor:
+    return sparse_add(SparseTensor(int64(indices), values, int64(shape)), dense)
+
+
+def _looked_up(wanted: Tensor, indices: Tensor, values: Tensor) -> Tensor:
+    """The value at each of the positions `wanted`, or zero."""
+    groups, count = (
+        _Groups(arrays.concat([indices, wanted], 0), arrays.zeros(arrays.shape(indices)[1:], dtypes.int64)),
+        arrays.size(values),
+    )
+    return arrays.gather(arrays.unsorted_segment_sum(values, groups.ids[:count], groups.count), groups.ids[count:])
+
+
+@composite("SparseAddGrad", signature="T int64 int64 int64 -> a_val_grad=T b_val_grad=T")
+def _add_grad(grad: Tensor, a_indices: Tensor, b_indices: Tensor, sum_indices: Tensor) -> list[Tensor]:
+    return [_looked_up(indices, sum_indices, grad) for indices in (a_indices, b_indices)]
+
+
+@composite("SparseSliceGrad", signature="T int64 int64 int64 -> T")
+def _slice_grad(grad: Tensor, indices: Tensor, start: Tensor, kept: Tensor) -> Tensor:
+    """A slice keeps the order of its entries, which tells apart those that have one position."""
+    places = arrays.where(_looked_up(indices, kept + start, arrays.ones_like(grad, dtypes.int32)) > 0)
+    return arrays.unsorted_segment_sum(grad, places[:, 0], arrays.shape(indices)[0])
+
+
+def _pairwise_node(op_type: str, combine: Callable[..., SparseTensor]) -> None:
+    @composite(op_type, signature="int64 T int64 int64 T int64 -> output_indices=int64 output_values=T")
+    def function(*parts: Tensor) -> list[Tensor]:
+        return parts_of(combine(SparseTensor(*parts[:3]), SparseTensor(*parts[3:])))[:2]
+
+
+def _scaling_node(op_type: str, combine: Callable[..., Tensor]) -> None:
+    @composite(op_type, signature="int64 T int64 T -> T")
+    def function(indices: Tensor, values: Tensor, shape: Tensor, dense: Tensor) -> Tensor:
+        return _scaling(combine, op_type)(SparseTensor(indices, values, shape), dense).values
+
+
+def _reduction_node(op_type: str, reduce: Callable[..., Any], is_dense: bool) -> None:
+    outputs = "T" if is_dense else "output_indices=int64 output_values=T output_shape=int64"
+
+    @composite(op_type, signature=f"int64 T int64 int32 -> {outputs}; keep_dims=False")
+    def function(indices: Tensor, values: Tensor, shape: Tensor, axes: Tensor, *, keep_dims: bool) -> Any:
+        result = reduce(SparseTensor(indices, values, shape), axes, keep_dims)
+        return result if is_dense else parts_of(result)
+
+
+_pairwise_node("SparseSparseMaximum", sparse_maximum)
+_pairwise_node("SparseSparseMinimum", sparse_minimum)
+_scaling_node("SparseDenseCwiseAdd", maths.add)
+_scaling_node("SparseDenseCwiseMul", maths.multiply)
+_scaling_node("SparseDenseCwiseDiv", lambda x, y: maths.truncatediv(x, y) if x.dtype.is_integer else x / y)
+_reduction_node("SparseReduceSum", sparse_reduce_sum, is_dense=True)
+_reduction_node("SparseReduceMax", sparse_reduce_max, is_dense=True)
+_reduction_node("SparseReduceSumSparse", sparse_reduce_sum_sparse, is_dense=False)
+_reduction_node("SparseReduceMaxSparse", sparse_reduce_max_sparse, is_dense=False)
+
+
+@composite("SparseSoftmax", signature="int64 T int64 -> T")
+def _softmax(*parts: Tensor) -> Tensor:
+    """TensorFlow's kernel gives the values in row-major order, whatever order they came in."""
+    return sparse_softmax(sparse_reorder(SparseTensor(*parts))).values
 
 
 export_names(

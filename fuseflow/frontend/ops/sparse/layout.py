@@ -12,7 +12,7 @@ from fuseflow.exports import export
 from fuseflow.frontend.graph.building import make_op, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices
-from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.registry import composite, gradient, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor, as_sparse
 from fuseflow.frontend.graph.static_values import constant_value
@@ -46,6 +46,10 @@ def checked_axes(axes: Any, x: SparseTensor) -> Tensor:
     """Axes of `x`, counted from the front."""
     axes, rank = int64(axes), arrays.size(x.dense_shape, out_type=dtypes.int64)
     return checked(axes, (axes >= -rank) & (axes < rank), "Invalid axis", axes, "for the shape", x.dense_shape) % rank
+
+
+def parts_of(x: SparseTensor) -> list[Tensor]:
+    return [x.indices, x.values, x.dense_shape]
 
 
 def _is_axis(axis: Any, x: SparseTensor) -> Tensor:
@@ -115,6 +119,11 @@ def _strides(sizes: Tensor) -> Tensor:
     return maths.cumprod(maths.maximum(sizes, 1), exclusive=True, reverse=True)
 
 
+def _moved(indices: Tensor, old_sizes: Tensor, sizes: Tensor) -> Tensor:
+    flat = maths.reduce_sum(indices * _strides(old_sizes), 1, keepdims=True)
+    return flat // _strides(sizes) % maths.maximum(sizes, 1)
+
+
 @export("sparse_reshape", "sparse.reshape")
 def sparse_reshape(sp_input: Any, shape: Any, name: str | None = None) -> SparseTensor:
     """What reshaping the dense form would give. One size may be -1."""
@@ -124,14 +133,20 @@ def sparse_reshape(sp_input: Any, shape: Any, name: str | None = None) -> Sparse
         if x.shape.is_fully_defined() and (wanted := constant_value(sizes)) is not None:
             dense = arrays.broadcast_to(False, int64(x.shape.as_list()))
             sizes = with_dependencies([sizes], int64(arrays.reshape(dense, wanted).shape.as_list()))
+            indices = _moved(x.indices, x.dense_shape, sizes)
         else:
-            total, is_open = maths.reduce_prod(x.dense_shape), maths.equal(sizes, -1)
-            rest = total // maths.maximum(maths.reduce_prod(maths.abs(sizes)), 1)
-            filled = arrays.where_v2(is_open, rest, sizes)
-            fits = maths.equal(maths.reduce_prod(filled), total) & (maths.count_nonzero(is_open) < 2) & (sizes >= -1)
-            sizes = checked(filled, fits, "Cannot reshape a SparseTensor of shape", x.dense_shape, "to", sizes)
-        flat = maths.reduce_sum(x.indices * _strides(x.dense_shape), 1, keepdims=True)
-        return SparseTensor(flat // _strides(sizes) % maths.maximum(sizes, 1), identity(x.values), sizes)
+            indices, sizes = reshaped_indices(x.indices, x.dense_shape, sizes)
+        return SparseTensor(indices, identity(x.values), sizes)
+
+
+@composite("SparseReshape", signature="int64 int64 int64 -> output_indices=int64 output_shape=int64")
+def reshaped_indices(indices: Tensor, shape: Tensor, new_shape: Tensor) -> tuple[Tensor, Tensor]:
+    total, is_open = maths.reduce_prod(shape), maths.equal(new_shape, -1)
+    rest = total // maths.maximum(maths.reduce_prod(maths.abs(new_shape)), 1)
+    filled = arrays.where_v2(is_open, rest, new_shape)
+    fits = maths.equal(maths.reduce_prod(filled), total) & (maths.count_nonzero(is_open) < 2) & (new_shape >= -1)
+    sizes = checked(filled, fits, "Cannot reshape a SparseTensor of shape", shape, "to", new_shape)
+    return _moved(indices, shape, sizes), sizes
 
 
 @export("sparse.expand_dims")
@@ -175,6 +190,13 @@ def sparse_slice(sp_input: Any, start: Any, size: Any, name: str | None = None) 
         return sparse_retain(SparseTensor(moved, x.values, sizes), maths.reduce_all((moved >= 0) & (moved < sizes), 1))
 
 
+@composite(
+    "SparseSlice", signature="int64 T int64 int64 int64 -> output_indices=int64 output_values=T output_shape=int64"
+)
+def _slice(indices: Tensor, values: Tensor, shape: Tensor, start: Tensor, size: Tensor) -> list[Tensor]:
+    return parts_of(sparse_slice(SparseTensor(indices, values, shape), start, size))
+
+
 @export("sparse_split", "sparse.split")
 def sparse_split(
     *, sp_input: Any, num_split: int, axis: Any = None, name: str | None = None, split_dim: Any = None
@@ -192,6 +214,16 @@ def sparse_split(
             sparse_slice(x, int64(is_cut) * first, arrays.where_v2(is_cut, last - first, x.dense_shape))
             for first, last in zip(edges, edges[1:])
         ]
+
+
+@composite(
+    "SparseSplit",
+    signature="int64 int64 T int64 -> output_indices=num_split*int64 output_values=num_split*T"
+    " output_shape=num_split*int64; num_split:int",
+)
+def _split(axis: Tensor, indices: Tensor, values: Tensor, shape: Tensor, *, num_split: int) -> list[Tensor]:
+    pieces = sparse_split(sp_input=SparseTensor(indices, values, shape), num_split=num_split, axis=axis)
+    return [part for kind in zip(*map(parts_of, pieces)) for part in kind]
 
 
 @export("sparse_concat", "sparse.concat")
@@ -214,9 +246,18 @@ def sparse_concat(
             sizes = checked(sizes, is_joined | maths.equal(all_sizes, sizes), "Input shapes must match:", all_sizes)
         if (known := constant_value(all_sizes)) is not None and (along := constant_value(int64(axis))) is not None:
             sizes = _known_joined_sizes(known, int(along), bool(expand_nonconcat_dim or expand_nonconcat_dims), sizes)
-        offsets = arrays.unstack(maths.cumsum(all_sizes, exclusive=True) * int64(is_joined))
+        offsets = arrays.unstack(maths.cumsum(all_sizes, exclusive=True) * int64(is_joined), len(parts))
         indices = arrays.concat([x.indices + offset for x, offset in zip(parts, offsets)], 0)
         return sparse_reorder(SparseTensor(indices, arrays.concat([x.values for x in parts], 0), sizes))
+
+
+@composite(
+    "SparseConcat",
+    signature="N*int64 N*T N*int64 -> output_indices=int64 output_values=T output_shape=int64; concat_dim:int",
+)
+def _concat(*parts: Tensor, concat_dim: int) -> list[Tensor]:
+    count = len(parts) // 3
+    return parts_of(sparse_concat(concat_dim, [SparseTensor(*parts[i::count]) for i in range(count)]))
 
 
 def _known_joined_sizes(all_sizes: np.ndarray, axis: int, may_differ: bool, computed: Tensor) -> Tensor:
@@ -233,12 +274,34 @@ def sparse_fill_empty_rows(sp_input: Any, default_value: Any, name: str | None =
     """`sp_input` with `default_value` at the start of each empty row, and which rows were empty."""
     x = as_sparse(sp_input)
     with name_scope(name, "SparseFillEmptyRows", [x.values, default_value]):
-        rows = x.indices[:, 0]
-        is_empty = maths.equal(arrays.unsorted_segment_sum(arrays.ones_like(rows), rows, x.dense_shape[0]), 0)
-        is_empty.set_shape(x.shape[:1])
-        added = arrays.pad(arrays.where(is_empty), [[0, 0], [0, arrays.size(x.dense_shape) - 1]])
-        fills = arrays.fill(arrays.shape(added)[:1], convert_to_tensor(default_value, x.dtype.base_dtype))
-        indices, values = arrays.concat([x.indices, added], 0), arrays.concat([x.values, fills], 0)
-        indices.set_shape(TensorShape([None]) + x.indices.shape[1:])
-        order = arrays.argsort(indices[:, 0], stable=True)
-        return SparseTensor(arrays.gather(indices, order), arrays.gather(values, order), x.dense_shape), is_empty
+        indices, values, is_empty, _ = _with_filled_rows(x, default_value)
+        return SparseTensor(indices, values, x.dense_shape), is_empty
+
+
+def _with_filled_rows(x: SparseTensor, default_value: Any) -> list[Tensor]:
+    """The indices and values, which rows were empty, and for each entry its place among the old and then the added."""
+    rows = x.indices[:, 0]
+    is_empty = maths.equal(arrays.unsorted_segment_sum(arrays.ones_like(rows), rows, x.dense_shape[0]), 0)
+    is_empty.set_shape(x.shape[:1])
+    added = arrays.pad(arrays.where(is_empty), [[0, 0], [0, arrays.size(x.dense_shape) - 1]])
+    fills = arrays.fill(arrays.shape(added)[:1], convert_to_tensor(default_value, x.dtype.base_dtype))
+    indices, values = arrays.concat([x.indices, added], 0), arrays.concat([x.values, fills], 0)
+    indices.set_shape(TensorShape([None]) + x.indices.shape[1:])
+    order = arrays.argsort(indices[:, 0], stable=True)
+    return [arrays.gather(indices, order), arrays.gather(values, order), is_empty, order]
+
+
+@composite(
+    "SparseFillEmptyRows",
+    signature="int64 T int64 T -> output_indices=int64 output_values=T empty_row_indicator=bool"
+    " reverse_index_map=int64",
+)
+def _fill_empty_rows(indices: Tensor, values: Tensor, shape: Tensor, default_value: Tensor) -> list[Tensor]:
+    *filled, order = _with_filled_rows(SparseTensor(indices, values, shape), default_value)
+    return [*filled, int64(arrays.invert_permutation(order)[: arrays.size(values)])]
+
+
+@composite("SparseFillEmptyRowsGrad", signature="int64 T -> d_values=T d_default_value=T")
+def _fill_empty_rows_grad(places: Tensor, grad: Tensor) -> list[Tensor]:
+    is_added = maths.equal(arrays.unsorted_segment_sum(arrays.ones_like(places), places, arrays.size(grad)), 0)
+    return [arrays.gather(grad, places), maths.reduce_sum(arrays.where(is_added, grad, arrays.zeros_like(grad)))]

@@ -7,7 +7,7 @@ from typing import Any
 from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import NUMBERS, convert_alike, make_op
-from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.registry import composite, gradient, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.sparse_tensor import as_sparse
 from fuseflow.frontend.graph.static_values import constant_value_as_shape
@@ -91,3 +91,11 @@ def sparse_matmul(
     """The product of two dense float32 matrices. That either has many zeros is only a hint."""
     a, b = convert_alike("SparseMatMul", [dtypes.float32], {"a": a, "b": b})
     return maths.matmul(a, b, transpose_a, transpose_b, name=name or "SparseMatMul")
+
+
+@composite(
+    "SparseMatMul",
+    signature="Ta Tb -> float32; transpose_a=False transpose_b=False a_is_sparse=False b_is_sparse=False",
+)
+def _sparse_matmul(a: Tensor, b: Tensor, *, transpose_a: bool, transpose_b: bool) -> Tensor:
+    return sparse_matmul(a, b, transpose_a, transpose_b)
