@@ -55,6 +55,17 @@ DESCRIPTIONS = {
     "logging": '`tf.logging`. It writes to the logger "tensorflow", which is the one that programs configure.',
     "version": "`tf.version`: that of the TensorFlow whose API fuseflow has, since programs choose their code by it.",
 }
+SUPPORTED = f"""# Supported names and op types
+<!-- {NOTICE} -->
+
+All the public names, and the op types that an imported graph can run. [Compatibility](compatibility.md) has the
+arguments and behaviours that differ from TensorFlow's. `fuseflow check` compares a program with the names, and
+`fuseflow inspect` compares a model with the types.
+"""
+IMPORTABLE = """## Op types of imported graphs
+A graph may hold other types too. They [fail only the runs that need them](files.md).
+"""
+ONLY_EXPORTED = {"TensorListResize", "GeneratorDataset"}  # they have a record, but no node of them can run
 
 Names = dict[str, tuple[str, str]]  # by public name: a module, and the name there
 
@@ -120,6 +131,33 @@ def op_table() -> str:
     return "\n".join([f"# The op types that each module has a record of. {NOTICE}", *filled, ""])
 
 
+def listed(title: str, names: Iterable[str]) -> str:
+    return f"### {title}\n```\n{textwrap.fill(' '.join(sorted(names)), 120)}\n```\n"
+
+
+def supported(spaces: dict[str, Names]) -> str:
+    lines = [SUPPORTED, "## Names"]
+    for space, names in spaces.items():
+        included = INCLUDES.get(space, "").split()
+        inner = {name for name in names if (path := f"{space}.{name}".lstrip(".")) in spaces or path in LINKS}
+        own = names.keys() - inner - {name for other in included for name in spaces[other]}
+        others = [f"`tf.{other}`" for other in included] + ([f"`{OUTSIDE[space]}`"] if space in OUTSIDE else [])
+        title = f"`{f'tf.{space}'.rstrip('.')}`"
+        if own:
+            lines.append(listed(title, own))
+        if others:
+            lines.append(textwrap.fill(f"{title} has all the names of {', '.join(others)}.", 120) + "\n")
+    lines += ["### Other names for namespaces", "| namespace | is |", "|---|---|"]
+    lines += [f"| `tf.{space}` | `{f'tf.{to}'.rstrip('.')}` |" for space, to in LINKS.items()]
+    return "\n".join([*lines, "", IMPORTABLE, listed("Types", filter(is_importable, registry.all_types()))])
+
+
+def is_importable(op_type: str) -> bool:
+    """Of TensorFlow's types. Those of datasets have a rule but no signature, and one with neither is fuseflow's own."""
+    has_rule = registry.import_rule(op_type) and not registry.is_defined(op_type) and op_type[0] != "_"
+    return bool(has_rule or registry.signature_of(op_type)) and op_type not in ONLY_EXPORTED
+
+
 def write(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, "utf-8", newline="\n")
@@ -134,7 +172,8 @@ def generated() -> dict[Path, str]:
         served.FOLDER = scratch
         served.serve("fuseflow")
         import_records("api", "libraries", "tools")
-    return facades(namespaces()) | {Path(registry.TABLE): op_table()}
+    spaces = namespaces()
+    return facades(spaces) | {Path(registry.TABLE): op_table(), ROOT / "docs" / "supported.md": supported(spaces)}
 
 
 def main() -> None:
