@@ -3,6 +3,8 @@
 A `Dim` is a plain int or an `Expr`: a polynomial whose factors are symbols, floor quotients, remainders,
 minima and maxima. `==` compares normal forms, so False means "not known to be equal". Symbols carry their
 range, which is how `(128*i + j) // 128` becomes `i` as it is built. Divisors are positive.
+
+Equal expressions are one object, so comparing and hashing them costs nothing, and the algebra is memoised.
 """
 
 from __future__ import annotations
@@ -10,32 +12,32 @@ from __future__ import annotations
 import itertools
 import math
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
+
+from fuseflow.ir.memos import Interned, memoised
 
 Dim: TypeAlias = "int | Expr"
 Shape: TypeAlias = "tuple[Dim, ...]"
 Monomial: TypeAlias = "tuple[Atom, ...]"
 
 _serials = itertools.count()
+_AFTER_SERIALS = 2**62
+_NO_SYMBOLS: frozenset[Symbol] = frozenset()
+_axes: Interned[Symbol] = Interned()
+_compounds: Interned[Compound] = Interned()
+_polynomials: Interned[Expr] = Interned()
 
 
 class Atom:
     """A factor that the polynomial algebra cannot look into. Its value lies in [low, high]."""
 
-    __slots__ = ("key", "low", "high", "symbols", "_hash")
-    key: tuple[Any, ...]
+    __slots__ = ("key", "low", "high", "symbols", "dim", "__weakref__")
+    key: tuple[Any, ...]  # for sorting: an atom comes after those that it depends on
     low: float
     high: float
     symbols: frozenset[Symbol]
-    _hash: int
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    @property
-    def dim(self) -> Expr:
-        return Expr({(self,): 1})
+    dim: Expr
 
 
 class Symbol(Atom):
@@ -50,24 +52,47 @@ class Symbol(Atom):
         self.name, self.low, self.limit, self.seen = name, low, limit, seen
         self.high = math.inf if limit is None else max(low, bounds(limit)[1] - 1)
         self.key = (0, next(_serials))
-        self._hash = hash(self.key)
         self.symbols = frozenset([self])
+        self.dim = _new_polynomial([((self,), 1)])
 
     def __repr__(self) -> str:
-        return f"{self.name}{self.key[1]}"
+        return f"{self.name}{self.key[1] % _AFTER_SERIALS}"
+
+
+@memoised
+def axis(position: int, size: Dim, name: str = "i") -> Symbol:
+    """The index of a loop of a stage. The axes of one stage need different positions, by which they are sorted.
+
+    All stages share these symbols, so that what was worked out for one layer serves the next.
+    """
+    size = _plain(size)
+    new = Symbol(name, 0, size)
+    new.key = (0, _AFTER_SERIALS + position, name, _key(size))
+    return _axes.add(new.key, new)
+
+
+def position_after(axes: Iterable[Symbol]) -> int:
+    """One that none of these axes has."""
+    return max([0, *(symbol.key[1] - _AFTER_SERIALS + 1 for symbol in axes)])
 
 
 class Compound(Atom):
     """`left // right`, `left % right`, `min(left, right)` or `max(left, right)`."""
 
     __slots__ = ("op", "left", "right")
+    op: str
+    left: Dim
+    right: Dim
 
-    def __init__(self, op: str, left: Dim, right: Dim) -> None:
-        self.op, self.left, self.right = op, left, right
+    def __new__(cls, op: str, left: Dim, right: Dim) -> Compound:
+        if (found := _compounds.get((op, left, right))) is not None:
+            return found
+        self = object.__new__(cls)
+        self.op, self.left, self.right = op, _plain(left), _plain(right)
         self.key = (1, op, _key(left), _key(right))
-        self._hash = hash(self.key)
         self.symbols = symbols_of(left) | symbols_of(right)
-        (a, b), (c, d) = bounds(left), bounds(right)
+        self.dim = _new_polynomial([((self,), 1)])
+        (a, b), (c, d) = bounds(self.left), bounds(self.right)
         if op == "%":
             self.low, self.high = 0, max(0, min(d - 1, b if a >= 0 else math.inf))
         elif op == "//":
@@ -76,61 +101,57 @@ class Compound(Atom):
         else:
             pick = min if op == "min" else max
             self.low, self.high = pick(a, c), pick(b, d)
+        return _compounds.add((op, left, right), self)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Compound) and self.key == other.key
-
-    __hash__ = Atom.__hash__
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Compound, (self.op, self.left, self.right)
 
 
 class Expr:
-    """A polynomial that is not a constant: `terms` maps each monomial to its coefficient."""
+    """A polynomial that is not a constant: `terms` maps each monomial to its coefficient, in the order of the keys."""
 
-    __slots__ = ("terms", "_hash", "_symbols", "_bounds")
+    __slots__ = ("terms", "_key", "_symbols", "_bounds", "_compounds", "__weakref__")
+    terms: dict[Monomial, int]
+    _key: tuple[Any, ...] | None
+    _symbols: frozenset[Symbol] | None
+    _bounds: tuple[float, float] | None
+    _compounds: tuple[Compound, ...] | None
 
-    def __init__(self, terms: dict[Monomial, int]) -> None:
-        self.terms = terms
-        self._hash: int | None = None
-        self._symbols: frozenset[Symbol] | None = None
-        self._bounds: tuple[float, float] | None = None
+    def __new__(cls, terms: Mapping[Monomial, int]) -> Expr:
+        if len(terms) == 1:
+            ((monomial, coefficient),) = terms.items()
+            if coefficient == 1 and len(monomial) == 1:
+                return monomial[0].dim
+        key = frozenset(terms.items())
+        if (found := _polynomials.get(key)) is not None:
+            return found
+        # In a fixed order, since whoever made it first must not decide in which order later steps meet its terms.
+        return _polynomials.add(key, _new_polynomial(sorted(key, key=_term_key) if len(key) > 1 else key))
 
-    def __hash__(self) -> int:
-        if self._hash is None:
-            self._hash = hash(frozenset(self.terms.items()))
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        return self is other or (isinstance(other, Expr) and self.terms == other.terms)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Expr, (self.terms,)
 
     def __add__(self, other: Dim) -> Dim:
-        if not isinstance(other, Expr) and not hasattr(other, "__index__"):
+        if type(other) is Expr:
+            return _add(self, other)
+        if not hasattr(other, "__index__"):
             return NotImplemented
-        if other == 0:
-            return self
-        terms = dict(self.terms)
-        for monomial, coefficient in terms_of(other).items():
-            terms[monomial] = terms.get(monomial, 0) + coefficient
-        return from_terms(terms)
+        return _add(self, int(other)) if other else self
 
     def __mul__(self, other: Dim) -> Dim:
-        if not isinstance(other, Expr) and not hasattr(other, "__index__"):
+        if type(other) is Expr:
+            return _multiply(self, other)
+        if not hasattr(other, "__index__"):
             return NotImplemented
-        if not isinstance(other, Expr):
-            scale = int(other)
-            return self if scale == 1 else Expr({m: c * scale for m, c in self.terms.items()}) if scale else 0
-        terms: dict[Monomial, int] = {}
-        for (m, a), (n, b) in itertools.product(self.terms.items(), other.terms.items()):
-            monomial = tuple(sorted(m + n, key=_atom_key)) if m and n else m or n
-            terms[monomial] = terms.get(monomial, 0) + a * b
-        return from_terms(terms)
+        return self if other == 1 else _multiply(self, int(other))
 
     __radd__, __rmul__ = __add__, __mul__
 
     def __neg__(self) -> Dim:
-        return self * -1
+        return _multiply(self, -1)
 
     def __sub__(self, other: Dim) -> Dim:
-        return self + -other
+        return _add(self, other, -1) if type(other) is Expr else self + -other
 
     def __rsub__(self, other: Dim) -> Dim:
         return -self + other
@@ -157,6 +178,50 @@ class Expr:
 _atom_key = operator.attrgetter("key")
 
 
+def _term_key(term: tuple[Monomial, int]) -> list[Any]:
+    return [*map(_atom_key, term[0])]
+
+
+def _new_polynomial(terms: Iterable[tuple[Monomial, int]]) -> Expr:
+    new = object.__new__(Expr)
+    new.terms = dict(terms)
+    new._key = new._symbols = new._bounds = new._compounds = None
+    return new
+
+
+def _plain(dim: Dim) -> Dim:
+    """A memo takes NumPy's integers for Python's, so it must give only the latter."""
+    return dim if isinstance(dim, Expr) else int(dim)
+
+
+@memoised
+def _add(a: Expr, b: Dim, scale: int = 1) -> Dim:
+    terms = a.terms.copy()
+    for monomial, coefficient in terms_of(b).items():
+        terms[monomial] = terms.get(monomial, 0) + coefficient * scale
+    return from_terms(terms)
+
+
+@memoised
+def _multiply(a: Expr, b: Dim) -> Dim:
+    if not isinstance(b, Expr):
+        return Expr({m: c * b for m, c in a.terms.items()}) if b else 0
+    terms: dict[Monomial, int] = {}
+    for (m, c), (n, d) in itertools.product(a.terms.items(), b.terms.items()):
+        monomial = tuple(sorted(m + n, key=_atom_key)) if m and n else m or n
+        terms[monomial] = terms.get(monomial, 0) + c * d
+    return from_terms(terms)
+
+
+def total(dims: Iterable[Dim]) -> Dim:
+    """As `sum`, without making each partial sum."""
+    terms: dict[Monomial, int] = {}
+    for dim in dims:
+        for monomial, coefficient in terms_of(dim).items():
+            terms[monomial] = terms.get(monomial, 0) + coefficient
+    return from_terms(terms)
+
+
 def _floor_ratio(a: float, b: float) -> float:
     if math.isinf(a):
         return a
@@ -164,7 +229,11 @@ def _floor_ratio(a: float, b: float) -> float:
 
 
 def _key(dim: Dim) -> tuple[Any, ...]:
-    return tuple(sorted((tuple(atom.key for atom in monomial), c) for monomial, c in terms_of(dim).items()))
+    if not isinstance(dim, Expr):
+        return (((), int(dim)),)
+    if dim._key is None:
+        dim._key = tuple([(tuple(map(_atom_key, monomial)), c) for monomial, c in dim.terms.items()])
+    return dim._key
 
 
 def terms_of(dim: Dim) -> dict[Monomial, int]:
@@ -177,21 +246,30 @@ def sorted_terms(dim: Dim) -> list[tuple[Monomial, int]]:
 
 
 def from_terms(terms: Mapping[Monomial, int]) -> Dim:
-    kept = {monomial: c for monomial, c in terms.items() if c}
-    return Expr(kept) if any(kept) else kept.get((), 0)
+    if 0 in terms.values():
+        terms = {monomial: c for monomial, c in terms.items() if c}
+    return Expr(terms) if any(terms) else terms.get((), 0)
 
 
 def symbols_of(dim: Dim) -> frozenset[Symbol]:
     if not isinstance(dim, Expr):
-        return frozenset()
+        return _NO_SYMBOLS
     if dim._symbols is None:
-        dim._symbols = frozenset().union(*(atom.symbols for monomial in dim.terms for atom in monomial))
+        dim._symbols = _NO_SYMBOLS.union(*[atom.symbols for monomial in dim.terms for atom in monomial])
     return dim._symbols
+
+
+@memoised
+def sorted_symbols(dim: Dim) -> tuple[Symbol, ...]:
+    """Those of `dim`, oldest first. The order of a set would differ from run to run."""
+    return tuple(sorted(symbols_of(dim), key=_atom_key))
 
 
 def terms_with(dim: Dim, symbols: Iterable[Symbol]) -> Dim:
     """The sum of the terms that depend on any of `symbols`."""
     wanted = frozenset(symbols)
+    if wanted.isdisjoint(symbols_of(dim)):
+        return 0
     return from_terms({m: c for m, c in terms_of(dim).items() if any(atom.symbols & wanted for atom in m)})
 
 
@@ -204,14 +282,34 @@ def as_atom(dim: Dim) -> Atom | None:
     return None
 
 
-def compounds_of(dim: Dim) -> Iterator[Compound]:
+def compounds_of(dim: Dim) -> tuple[Compound, ...]:
     """Every quotient, remainder, minimum and maximum in `dim`, nested ones too."""
-    for monomial in terms_of(dim):
+    if not isinstance(dim, Expr):
+        return ()
+    if dim._compounds is None:
+        found: list[Compound] = []
+        for monomial in dim.terms:
+            for atom in monomial:
+                if isinstance(atom, Compound):
+                    found += (atom, *compounds_of(atom.left), *compounds_of(atom.right))
+        dim._compounds = tuple(found)
+    return dim._compounds
+
+
+def _bounds_of(terms: Mapping[Monomial, int]) -> tuple[float, float]:
+    low: float = 0
+    high: float = 0
+    for monomial, coefficient in terms.items():
+        least: float = coefficient
+        most = least
         for atom in monomial:
-            if isinstance(atom, Compound):
-                yield atom
-                yield from compounds_of(atom.left)
-                yield from compounds_of(atom.right)
+            if least > 0 and atom.low >= 0 and atom.high > 0:  # as nearly all are
+                least, most = least * atom.low, most * atom.high
+            else:
+                ends = [a * b if a and b else 0 for a in (least, most) for b in (atom.low, atom.high)]
+                least, most = min(ends), max(ends)
+        low, high = low + least, high + most
+    return low, high
 
 
 def bounds(dim: Dim) -> tuple[float, float]:
@@ -219,26 +317,24 @@ def bounds(dim: Dim) -> tuple[float, float]:
     if not isinstance(dim, Expr):
         return dim, dim
     if dim._bounds is None:
-        low: float = 0
-        high: float = 0
-        for monomial, coefficient in dim.terms.items():
-            ends: list[float] = [coefficient]
-            for atom in monomial:
-                ends = [a * b if a and b else 0 for a in (min(ends), max(ends)) for b in (atom.low, atom.high)]
-            low, high = low + min(ends), high + max(ends)
-        dim._bounds = low, high
+        dim._bounds = _bounds_of(dim.terms)
     return dim._bounds
 
 
+@memoised
 def linear_in(dim: Dim, atom: Atom) -> tuple[Dim, Dim] | None:
     """(slope, rest) with `dim == slope * atom + rest`, or None if the atom appears in any other way."""
     slope: dict[Monomial, int] = {}
     rest: dict[Monomial, int] = {}
     for monomial, coefficient in terms_of(dim).items():
-        others = tuple(factor for factor in monomial if factor != atom)
-        if len(others) < len(monomial) - 1 or any(atom in factor.symbols for factor in others):
-            return None
-        (slope if len(others) < len(monomial) else rest)[others] = coefficient
+        part = rest
+        if atom in monomial:
+            at = monomial.index(atom)
+            part, monomial = slope, monomial[:at] + monomial[at + 1 :]
+        for factor in monomial:
+            if factor is atom or atom in factor.symbols:
+                return None
+        part[monomial] = coefficient
     return from_terms(slope), from_terms(rest)
 
 
@@ -258,6 +354,11 @@ def _ends(atom: Atom, upper: bool) -> list[Dim]:
 def proves_le(a: Dim, b: Dim) -> bool:
     """Whether `a <= b` follows from the symbols' ranges."""
     gap = b - a
+    return _is_never_negative(gap) if isinstance(gap, Expr) else gap >= 0
+
+
+@memoised
+def _is_never_negative(gap: Expr) -> bool:
     low, high = bounds(gap)
     if low >= 0 or high < 0:
         return low >= 0
@@ -270,8 +371,11 @@ def proves_le(a: Dim, b: Dim) -> bool:
     return (low >= 0 or high <= 0) and any(proves_le(0, slope * end + rest) for end in _ends(atom, high <= 0))
 
 
+@memoised
 def proves_within(index: Dim, size: Dim) -> bool:
-    return proves_le(0, index) and proves_le(index + 1, size)
+    if not isinstance(size, Expr) and (ends := bounds(index))[0] >= 0 and ends[1] < size:
+        return True
+    return bool(proves_le(0, index) and proves_le(index + 1, size))
 
 
 def _multiples(dim: Dim, divisor: Dim) -> tuple[Dim, Dim]:
@@ -300,7 +404,9 @@ def _multiples(dim: Dim, divisor: Dim) -> tuple[Dim, Dim]:
     return from_terms(quotient), from_terms(rest)
 
 
+@memoised
 def _divide(dim: Dim, divisor: Dim) -> tuple[Dim, Dim]:
+    dim, divisor = _plain(dim), _plain(divisor)
     if not isinstance(dim, Expr) and not isinstance(divisor, Expr):
         return divmod(dim, divisor)
     if divisor == 1:
@@ -340,10 +446,7 @@ def maximum(a: Dim, b: Dim) -> Dim:
 
 
 def product(dims: Iterable[Dim]) -> Dim:
-    result: Dim = 1
-    for dim in dims:
-        result = result * dim
-    return result
+    return math.prod(dims)  # type: ignore[arg-type]
 
 
 _REBUILD: dict[str, Callable[[Dim, Dim], Dim]] = {
@@ -355,18 +458,26 @@ _REBUILD: dict[str, Callable[[Dim, Dim], Dim]] = {
 
 
 def substitute(dim: Dim, values: Mapping[Symbol, Dim]) -> Dim:
-    if not isinstance(dim, Expr) or not any(symbol in values for symbol in symbols_of(dim)):
+    if not isinstance(dim, Expr):
         return dim
-    total: Dim = 0
+    pairs = tuple([(symbol, values[symbol]) for symbol in sorted_symbols(dim) if symbol in values])
+    return _substituted(dim, pairs) if pairs else dim
+
+
+@memoised
+def _substituted(dim: Expr, pairs: tuple[tuple[Symbol, Dim], ...]) -> Dim:
+    values, terms = {symbol: _plain(value) for symbol, value in pairs}, []
     for monomial, coefficient in dim.terms.items():
         term: Dim = coefficient
         for atom in monomial:
-            if isinstance(atom, Compound):
+            if atom.symbols.isdisjoint(values):
+                term = term * atom.dim
+            elif isinstance(atom, Compound):
                 term = term * _REBUILD[atom.op](substitute(atom.left, values), substitute(atom.right, values))
             elif isinstance(atom, Symbol):
-                term = term * values.get(atom, atom.dim)
-        total = total + term
-    return total
+                term = term * values[atom]
+        terms.append(term)
+    return total(terms)
 
 
 def evaluate(dim: Dim, values: Mapping[Symbol, int]) -> int:
@@ -376,20 +487,28 @@ def evaluate(dim: Dim, values: Mapping[Symbol, int]) -> int:
     return result
 
 
+@memoised
 def recombine(dim: Dim) -> Dim:
     """Put `d * (x // d) + x % d` together again as `x`."""
+    if len(compounds_of(dim)) < 2:
+        return _plain(dim)
     for monomial, coefficient in terms_of(dim).items():
         for position, atom in enumerate(monomial):
             if isinstance(atom, Compound) and atom.op == "%":
                 scale = from_terms({monomial[:position] + monomial[position + 1 :]: coefficient})
                 other = dim + scale * (atom.left - atom.right * (atom.left // atom.right) - atom.dim)
-                if sum(1 for _ in compounds_of(other)) < sum(1 for _ in compounds_of(dim)) - 1:
+                if len(compounds_of(other)) < len(compounds_of(dim)) - 1:
                     return recombine(other)
     return dim
 
 
 def flatten_index(index: Sequence[Dim], shape: Sequence[Dim]) -> Dim:
     """The row-major offset of an element."""
+    return _flattened(tuple(index), tuple(shape))
+
+
+@memoised
+def _flattened(index: Shape, shape: Shape) -> Dim:
     offset: Dim = 0
     for position, size in zip(index, shape):
         offset = offset * size + position
@@ -397,7 +516,12 @@ def flatten_index(index: Sequence[Dim], shape: Sequence[Dim]) -> Dim:
 
 
 def unflatten_index(offset: Dim, shape: Sequence[Dim]) -> Shape:
-    first = next((axis for axis, size in enumerate(shape) if size != 1), len(shape))  # which needs no remainder
+    return _unflattened(_plain(offset), tuple(shape))
+
+
+@memoised
+def _unflattened(offset: Dim, shape: Shape) -> Shape:
+    first = next((i for i, size in enumerate(shape) if size != 1), len(shape))  # which needs no remainder
     index: list[Dim] = []
     for size in reversed(shape[first + 1 :]):
         offset, position = (0, 0) if size == 0 else _divide(offset, size)

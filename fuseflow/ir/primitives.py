@@ -27,6 +27,8 @@ class Kind(Enum):
     CONTROL = auto()
     FUSED = auto()
 
+    __hash__ = object.__hash__  # an Enum's own is written in Python
+
 
 @dataclass(frozen=True)
 class Primitive:

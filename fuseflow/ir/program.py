@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fuseflow.ir.dims import Dim, Expr, Symbol, product, symbols_of
+from fuseflow.ir.dims import Dim, Expr, Shape, Symbol, sorted_symbols
+from fuseflow.ir.memos import lazy, memoised
 from fuseflow.ir.primitives import PRIMITIVES, Kind
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 BOOL, INT32, INT64, STRING = np.dtype(bool), np.dtype(np.int32), np.dtype(np.int64), np.dtype(object)
 FLOAT16, FLOAT32, FLOAT64 = np.dtype(np.float16), np.dtype(np.float32), np.dtype(np.float64)
+
+_KINDS, _EFFECT = {op: primitive.kind for op, primitive in PRIMITIVES.items()}, Kind.EFFECT
 
 
 class _Active(threading.local):
@@ -38,20 +41,20 @@ def _operator(name: str, reflected: bool = False) -> Callable[[Value, Any], Valu
 class Value:
     """A tensor, defined once. Its rank is static and its sizes may be symbolic; `==` is identity."""
 
-    __slots__ = ("dtype", "shape", "size")
+    __slots__ = ("dtype", "shape", "size", "rank")
     __array_ufunc__ = None
 
     def __init__(self, dtype: np.dtype, shape: Iterable[Dim]) -> None:
-        self.dtype, self.shape = dtype, tuple(shape)
-        self.size = product(self.shape)
-
-    @property
-    def rank(self) -> int:
-        return len(self.shape)
+        self.dtype = dtype
+        self.shape = shape = tuple(shape)
+        self.size: Dim = math.prod(shape)  # type: ignore[arg-type]
+        self.rank = len(shape)
 
     def like(self) -> Value:
         """A new value of the same type."""
-        return Value(self.dtype, self.shape)
+        new = object.__new__(Value)
+        new.dtype, new.shape, new.size, new.rank = self.dtype, self.shape, self.size, self.rank
+        return new
 
     def __repr__(self) -> str:
         return f"{self.dtype.name}{list(self.shape)}"
@@ -79,6 +82,11 @@ class Value:
     __le__, __ge__ = _operator("less_equal"), _operator("less_equal", True)
 
 
+@memoised
+def symbols_in(shape: Shape) -> tuple[Symbol, ...]:
+    return tuple(dict.fromkeys(symbol for size in shape for symbol in sorted_symbols(size)))
+
+
 @dataclass(frozen=True)
 class Origin:
     """The graph op that an instruction came from, and the user's line that made that op."""
@@ -90,25 +98,44 @@ class Origin:
     operation: Any = field(default=None, compare=False, repr=False)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Instr:
     """One primitive applied to values. `defines` lists the symbols that get their value here."""
 
     op: str
     operands: tuple[Value, ...]
     results: tuple[Value, ...]
-    attrs: Mapping[str, Any] = field(default_factory=dict)
-    regions: tuple[Region, ...] = ()
-    defines: tuple[Symbol, ...] = ()
-    origin: Origin | None = None
+    attrs: Mapping[str, Any]
+    regions: tuple[Region, ...]
+    defines: tuple[Symbol, ...]
+    origin: Origin | None
+    kind: Kind = field(init=False, repr=False)
+    result: Value = field(init=False, repr=False)  # the first, if it has any
+    has_effect: bool = field(init=False, repr=False)  # it must run even if unused, and in order with others that must
+    calls_host: bool = field(init=False, repr=False)  # Python, here or in its regions. Other runs go on meanwhile
 
-    @property
-    def kind(self) -> Kind:
-        return PRIMITIVES[self.op].kind
-
-    @property
-    def result(self) -> Value:
-        return self.results[0]
+    def __init__(
+        self,
+        op: str,
+        operands: tuple[Value, ...],
+        results: tuple[Value, ...],
+        attrs: Mapping[str, Any] | None = None,
+        regions: tuple[Region, ...] = (),
+        defines: tuple[Symbol, ...] = (),
+        origin: Origin | None = None,
+    ) -> None:
+        # A frozen dataclass would set these one call at a time, and no object is made more often.
+        own = self.__dict__
+        own["op"], own["operands"], own["results"] = op, operands, results
+        own["attrs"] = {} if attrs is None else attrs
+        own["regions"], own["defines"], own["origin"] = regions, defines, origin
+        own["kind"] = kind = _KINDS.get(op)
+        own["has_effect"], own["calls_host"] = kind is _EFFECT, op == "host"
+        if results:
+            own["result"] = results[0]
+        if regions and op != "fused":
+            own["has_effect"] = any(instr.has_effect for region in regions for instr in region.instrs)
+            own["calls_host"] = any(region.calls_host for region in regions)
 
     @property
     def arguments(self) -> tuple[Value, ...]:
@@ -120,36 +147,40 @@ class Instr:
         """If this check fails, the values that variables are left with, by their positions in the module's results."""
         return dict(zip(self.attrs.get("keeps", ()), self.operands[len(self.arguments) :]))
 
-    @cached_property
-    def has_effect(self) -> bool:
-        """Whether it must run even if unused, and stay in order with others that must."""
-        return self.kind is Kind.EFFECT or any(i.has_effect for region in self.regions for i in region.instrs)
-
-    @cached_property
-    def calls_host(self) -> bool:
-        """Whether it, or one in its regions, runs Python. That may block, and other runs go on meanwhile."""
-        return self.op == "host" or any(region.calls_host for region in self.regions)
-
-    @cached_property
+    @lazy
     def uses(self) -> tuple[Value | Symbol, ...]:
         """Every value and symbol that must be defined before it, those that its regions capture included."""
-        dims = [size for result in self.results for size in result.shape]
-        for attr in self.attrs.values():
-            dims += attr if isinstance(attr, tuple) else [attr]
-        found: dict[Value | Symbol, None] = dict.fromkeys(self.operands)
-        for dim in dims:
-            if isinstance(dim, Expr):
-                found.update(dict.fromkeys(symbols_of(dim)))
+        found: list[Value | Symbol] = [*self.operands]
+        for result in self.results:
+            if type(result.size) is Expr or not result.size:
+                found += symbols_in(result.shape)
+        if self.op != "constant":
+            for attr in self.attrs.values():
+                for dim in attr if isinstance(attr, tuple) else (attr,):
+                    if type(dim) is Expr:
+                        found += sorted_symbols(dim)
         for region in self.regions:
-            found.update(dict.fromkeys(region.captures))
-        return tuple(use for use in found if use not in self.defines)
+            found += region.captures
+        if self.defines:
+            found = [use for use in found if use not in self.defines]
+        return tuple(dict.fromkeys(found) if len(found) > 1 else found)
+
+    def reading(self, operands: tuple[Value, ...]) -> Instr:
+        """This instruction with other operands."""
+        return Instr(self.op, operands, self.results, self.attrs, self.regions, self.defines, self.origin)
+
+    def holding(self, regions: Iterable[Region]) -> Instr:
+        """This instruction with other regions."""
+        if (regions := tuple(regions)) == self.regions:
+            return self
+        return Instr(self.op, self.operands, self.results, self.attrs, regions, self.defines, self.origin)
 
     def with_operands(self, renamed: Mapping[Value, Value]) -> Instr:
         """This instruction reading other values, inside its regions too."""
-        if not any(use in renamed for use in self.uses):
+        if renamed.keys().isdisjoint(self.uses if self.regions else self.operands):
             return self
-        operands = tuple(renamed.get(operand, operand) for operand in self.operands)
-        return replace(self, operands=operands, regions=tuple(r.with_operands(renamed) for r in self.regions))
+        instr = self.reading(tuple(map(renamed.get, self.operands, self.operands)))
+        return instr.holding(region.with_operands(renamed) for region in self.regions) if self.regions else instr
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,21 +191,34 @@ class Region:
     instrs: tuple[Instr, ...]
     results: tuple[Value, ...]
 
-    @cached_property
+    @lazy
     def captures(self) -> tuple[Value | Symbol, ...]:
         """What it uses and does not define."""
         defined = {*self.params, *(item for instr in self.instrs for item in instr.results + instr.defines)}
         used = [use for instr in self.instrs for use in instr.uses] + [*self.results]
-        used += [symbol for result in self.results for size in result.shape for symbol in symbols_of(size)]
+        used += [symbol for result in self.results for symbol in symbols_in(result.shape)]
         return tuple(use for use in dict.fromkeys(used) if use not in defined)
+
+    @lazy
+    def ops(self) -> frozenset[str]:
+        """The primitives in it and in its regions, by which a pass can tell that it has nothing to do here."""
+        ops = frozenset([instr.op for instr in self.instrs])
+        if ops.isdisjoint(("cond", "loop", "fused")):
+            return ops
+        return ops.union(*[region.ops for instr in self.instrs for region in instr.regions])
 
     @property
     def calls_host(self) -> bool:
-        return any(instr.calls_host for instr in self.instrs)
+        return "host" in self.ops
+
+    def holding(self, instrs: Iterable[Instr], results: Iterable[Value] | None = None) -> Region:
+        """This region with other instructions. If nothing changes it is the same object, and keeps what it knows."""
+        instrs, results = tuple(instrs), self.results if results is None else tuple(results)
+        return self if instrs == self.instrs and results == self.results else Region(self.params, instrs, results)
 
     def with_operands(self, renamed: Mapping[Value, Value]) -> Region:
-        instrs = tuple(instr.with_operands(renamed) for instr in self.instrs)
-        return Region(self.params, instrs, tuple(renamed.get(result, result) for result in self.results))
+        instrs = [instr.with_operands(renamed) for instr in self.instrs]
+        return self.holding(instrs, map(renamed.get, self.results, self.results))
 
     def walk(self) -> Iterator[Instr]:
         """Every instruction, those of nested regions after the one that holds them."""
@@ -199,7 +243,11 @@ class Module:
     @property
     def variables(self) -> set[Value]:
         """The parameters that it loads or stores."""
-        return {instr.operands[0] for instr in self.body.walk() if instr.op in ("load", "store")}
+        regions, found = [self.body], set()
+        for region in regions:
+            found.update(instr.operands[0] for instr in region.instrs if instr.op in ("load", "store"))
+            regions += [inner for instr in region.instrs if instr.has_effect for inner in instr.regions]
+        return found
 
     def with_body(self, body: Region) -> Module:
-        return replace(self, body=body)
+        return self if body is self.body else Module(body, self.symbols, self.updates)

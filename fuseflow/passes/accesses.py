@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from fuseflow.ir import Dim, Instr, Kind, Shape, Symbol, Value, dims
+from fuseflow.ir.memos import memoised
 from fuseflow.ir.stages import Guard
 
 
@@ -19,16 +20,7 @@ class Access(NamedTuple):
 SCALAR = Access(())
 
 
-def new_axes(shape: Sequence[Dim], axes: list[Symbol]) -> Shape:
-    """An index that runs over `shape`. Its axes are added to `axes`."""
-    index: list[Dim] = []
-    for size in shape:
-        if size != 1:
-            axes.append(Symbol("i", 0, size))
-        index.append(0 if size == 1 else axes[-1].dim)
-    return tuple(index)
-
-
+@memoised
 def _reshaped(index: Shape, shape: Shape, source: Shape) -> Shape:
     # Axes that are the same at either end keep their index, in range or not.
     front = back = 0
@@ -103,12 +95,24 @@ class Domain:
         self.inner_axes: list[Symbol] = []
         self.lookups: dict[tuple[Instr, Access], tuple[Symbol, ...]] = {}
         self.has_reduction = False
+        self._symbols = 0  # how many it has made
         lead = lead_of(root)
         axis = root.attrs["axis"] if root.op == "cumulative" else None
-        index = [new_axes([size], self.inner_axes if i == axis else self.axes)[0] for i, size in enumerate(lead.shape)]
+        index = [self._new_axis(size, self.inner_axes if i == axis else self.axes) for i, size in enumerate(lead.shape)]
         self.root = Access(tuple(index))
         # The sizes and offsets of values that have one element for each point: outside the inner loops, then inside.
         self.points = [(lead.size, dims.flatten_index(index, lead.shape))]
+
+    def _new_symbol(self, size: Dim, name: str) -> Symbol:
+        self._symbols += 1
+        return dims.axis(self._symbols - 1, size, name)
+
+    def _new_axis(self, size: Dim, axes: list[Symbol]) -> Dim:
+        """An index that runs over `size`. Its axis, if it needs one, is added to `axes`."""
+        if size == 1:
+            return 0
+        axes.append(self._new_symbol(size, "i"))
+        return axes[-1].dim
 
     def alongside(self, sibling: Instr) -> Access:
         """The element that another root, with as many points, computes at the same time."""
@@ -127,9 +131,9 @@ class Domain:
         return self.points[0 if used.isdisjoint(self.inner_axes) and not self.lookups else -1][0]
 
     def _look_up(self, instr: Instr, access: Access, count: int) -> Shape:
-        sizes = instr.operands[0].shape[:count]
-        symbols = self.lookups.setdefault((instr, access), tuple(Symbol("j", 0, size) for size in sizes))
-        return tuple(symbol.dim for symbol in symbols)
+        if (instr, access) not in self.lookups:
+            self.lookups[instr, access] = tuple(self._new_symbol(size, "j") for size in instr.operands[0].shape[:count])
+        return tuple(symbol.dim for symbol in self.lookups[instr, access])
 
     def stored_index(self, root: Instr, access: Access) -> Shape:
         """Where an update or a scatter writes."""
@@ -143,6 +147,8 @@ class Domain:
         index, guard = access
         operands = instr.operands
         match instr.kind:
+            case Kind.ELEMENTWISE:
+                pass
             case Kind.VIEW:
                 return [Access(source, guard) if (source := view_index(instr, index)) else SCALAR]
             case Kind.LOOKUP if instr.op == "pad":
@@ -160,7 +166,7 @@ class Domain:
                 if instr.op == "reduce":
                     (x,), kept, axes = operands, iter(index), instr.attrs["axes"]
                     index = tuple(
-                        new_axes([n], self.inner_axes)[0] if i in axes else next(kept) for i, n in enumerate(x.shape)
+                        self._new_axis(n, self.inner_axes) if i in axes else next(kept) for i, n in enumerate(x.shape)
                     )
                     self.points.append((x.size, dims.flatten_index(index, x.shape)))
                 return [Access(index)]

@@ -31,7 +31,8 @@ def _split_once(nest: LoopNest) -> LoopNest | None:
                 continue
             length = compound.right // abs(slope)
             if length not in (1, extent(axis)) and extent(axis) % length == 0:
-                high, low = Symbol("i", 0, extent(axis) // length), Symbol("i", 0, length)
+                position = dims.position_after(nest.own_symbols)
+                high, low = dims.axis(position, extent(axis) // length), dims.axis(position + 1, length)
                 return _with_axes(nest, (axis,), (high, low), {axis: high.dim * length + low.dim})
     return None
 
@@ -46,7 +47,7 @@ def _merge_once(nest: LoopNest) -> LoopNest | None:
     for axes in (nest.axes, nest.inner_axes):
         for high, low in zip(axes, axes[1:]):
             if all(_runs_on(dim, high, low) for dim in indices):
-                both = Symbol("i", 0, extent(high) * extent(low))
+                both = dims.axis(dims.position_after(nest.own_symbols), extent(high) * extent(low))
                 return _with_axes(nest, (high, low), (both,), {high: 0, low: both.dim})
     return None
 

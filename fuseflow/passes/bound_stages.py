@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from fuseflow.ir import Dim, Expr, Instr, Kind, Origin, Symbol, Value, dims
+from fuseflow.ir import Dim, Expr, Instr, Kind, Origin, Value, dims
 from fuseflow.ir.plan import held_as
 from fuseflow.ir.stages import LoopNest, Product, Sort, Stage, copying, extent
 from fuseflow.ir.target import Target
@@ -43,7 +43,7 @@ def _product(instr: Instr, source_of: Callable[[Value], Value], target: Target) 
     stage, *operands = product_of(region.instrs[-1], {view.result: view for view in region.instrs}, target)
     rows, panels = extent(stage.batch) * extent(stage.row), dims.ceil_div(extent(stage.column), stage.panel)
     if not isinstance(rows, Expr) and rows <= MAX_ROWS_BY_PANEL and panels != 1 and not target.is_gpu:
-        stage = replace(stage, panels=Symbol("p", 0, panels))
+        stage = replace(stage, panels=dims.axis(dims.position_after(stage.own_symbols), panels, "p"))
     reads = tuple(source_of(instr.operands[region.params.index(operand)]) for operand in operands)
     return BoundStage(stage, reads, instr.results, instr.origin)
 
@@ -51,7 +51,7 @@ def _product(instr: Instr, source_of: Callable[[Value], Value], target: Target) 
 def bound_stage_of(instr: Instr, source_of: Callable[[Value], Value], target: Target) -> BoundStage:
     """The stage of a `fused` or `argsort` instruction. `source_of` gives the value whose buffer another shares."""
     if instr.op == "argsort":
-        (keys,), row = instr.operands, Symbol("i", 0, dims.product(instr.result.shape[:-1]))
+        (keys,), row = instr.operands, dims.axis(0, dims.product(instr.result.shape[:-1]))
         sort = Sort(row, keys.shape[-1], instr.result.shape[-1])
         return BoundStage(sort, (source_of(keys),), instr.results, instr.origin)
     if instr.regions[0].instrs[-1].kind is Kind.CONTRACTION:

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from fuseflow.ir import Instr, Module, Shape, Symbol, Value, dims
+from fuseflow.ir import Instr, Module, Shape, Value, dims
 from fuseflow.ir.stages import Product, estimate, extent
 from fuseflow.ir.target import Target
 from fuseflow.passes.accesses import offset_through_views
@@ -36,7 +36,7 @@ def axis_groups(instr: Instr) -> tuple[Shape, Shape, Shape, Shape]:
 def product_of(instr: Instr, producers: Mapping[Value, Instr], target: Target) -> tuple[Product, Value, Value]:
     """A contraction as a stage, and the two values that it reads through views."""
     groups = axis_groups(instr)
-    axes = [Symbol("i", 0, dims.product(group)) for group in groups]
+    axes = [dims.axis(position, dims.product(group)) for position, group in enumerate(groups)]
     b, m, k, n = (dims.unflatten_index(axis.dim, group) for axis, group in zip(axes, groups))
     left, left_offset = offset_through_views(instr.operands[0], b + m + k, producers)
     right, right_offset = offset_through_views(instr.operands[1], b + k + n, producers)

@@ -10,7 +10,7 @@ from __future__ import annotations
 import functools
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from fuseflow.ir import Dim, Expr, Instr, Kind, Symbol, Value, dims
@@ -45,14 +45,14 @@ def _common_factor(a: Dim, b: Dim) -> Dim:
     return math.gcd(m, n) * dims.product(atom.dim for atom in (Counter(first) & Counter(second)).elements())
 
 
-def _where_guarded(guard: Guard, axes: Iterable[Symbol]) -> dict[Symbol, Dim]:
+def _where_guarded(guard: Guard, axes: Sequence[Symbol]) -> dict[Symbol, Dim]:
     """Values for the axes that cover just the points where the guard holds."""
     values: dict[Symbol, Dim] = {}
-    for index, size in guard:
+    for position, (index, size) in enumerate(guard, dims.position_after(axes)):
         for axis in axes:
             slope, rest = dims.linear_in(index, axis) or (0, 0)
             if slope == 1 and not isinstance(rest, Expr):
-                values[axis] = Symbol("i", 0, size).dim - rest
+                values[axis] = dims.axis(position, size).dim - rest
     return values
 
 
