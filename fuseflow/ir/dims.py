@@ -67,7 +67,7 @@ def axis(position: int, size: Dim, name: str = "i") -> Symbol:
     """
     size = _plain(size)
     new = Symbol(name, 0, size)
-    new.key = (0, _AFTER_SERIALS + position, name, _key(size))
+    new.key = (0, _AFTER_SERIALS + position, name, sort_key(size))
     return _axes.add(new.key, new)
 
 
@@ -89,7 +89,7 @@ class Compound(Atom):
             return found
         self = object.__new__(cls)
         self.op, self.left, self.right = op, _plain(left), _plain(right)
-        self.key = (1, op, _key(left), _key(right))
+        self.key = (1, op, sort_key(left), sort_key(right))
         self.symbols = symbols_of(left) | symbols_of(right)
         self.dim = _new_polynomial([((self,), 1)])
         (a, b), (c, d) = bounds(self.left), bounds(self.right)
@@ -228,7 +228,8 @@ def _floor_ratio(a: float, b: float) -> float:
     return (0 if a >= 0 else -1) if math.isinf(b) else a // b
 
 
-def _key(dim: Dim) -> tuple[Any, ...]:
+def sort_key(dim: Dim) -> tuple[Any, ...]:
+    """An order that depends on which symbols are older, and not on how many others there have been."""
     if not isinstance(dim, Expr):
         return (((), int(dim)),)
     if dim._key is None:
@@ -437,12 +438,16 @@ def ceil_div(dim: Dim, divisor: Dim) -> Dim:
     return (dim + divisor - 1) // divisor
 
 
+@memoised
 def minimum(a: Dim, b: Dim) -> Dim:
-    return a if proves_le(a, b) else b if proves_le(b, a) else Compound("min", *sorted((a, b), key=_key)).dim
+    a, b = _plain(a), _plain(b)
+    return a if proves_le(a, b) else b if proves_le(b, a) else Compound("min", *sorted((a, b), key=sort_key)).dim
 
 
+@memoised
 def maximum(a: Dim, b: Dim) -> Dim:
-    return b if proves_le(a, b) else a if proves_le(b, a) else Compound("max", *sorted((a, b), key=_key)).dim
+    a, b = _plain(a), _plain(b)
+    return b if proves_le(a, b) else a if proves_le(b, a) else Compound("max", *sorted((a, b), key=sort_key)).dim
 
 
 def product(dims: Iterable[Dim]) -> Dim:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from fuseflow.ir import Dim, Instr, Kind, Shape, Symbol, Value, dims
 from fuseflow.ir.memos import memoised
+from fuseflow.ir.program import symbols_in
 from fuseflow.ir.stages import Guard
 
 
@@ -33,31 +34,37 @@ def _reshaped(index: Shape, shape: Shape, source: Shape) -> Shape:
     return index[:front] + dims.unflatten_index(offset, source[front : len(source) - back]) + index[end:]
 
 
+@memoised
+def _stepped(index: Shape, starts: Shape, steps: tuple[int, ...]) -> Shape:
+    return tuple([start + step * i for start, step, i in zip(starts, steps, index)])
+
+
 def stepped(instr: Instr, index: Shape) -> Shape:
-    return tuple(start + step * i for start, step, i in zip(instr.attrs["starts"], instr.attrs["steps"], index))
+    return _stepped(index, instr.attrs["starts"], instr.attrs["steps"])
+
+
+@memoised
+def _unbroadcast(index: Shape, shape: Shape, source: Shape) -> Shape:
+    ends = zip(index[len(shape) - len(source) :], shape[len(shape) - len(source) :], source)
+    return tuple([0 if own == 1 else i if own == size else dims.minimum(i, own - 1) for i, size, own in ends])
 
 
 def view_index(instr: Instr, index: Shape) -> Shape:
     source, shape = instr.operands[0].shape, instr.result.shape
-    result: list[Dim] = [0] * len(source)
     match instr.op:
         case "reshape":
             return _reshaped(index, shape, source)
+        case "broadcast":
+            return _unbroadcast(index, shape, source)
         case "slice":
             return stepped(instr, index)
-        case "transpose":
-            for axis, i in zip(instr.attrs["perm"], index):
-                result[axis] = i
-        case "broadcast":
-            for axis in range(-len(source), 0):
-                if source[axis] != 1:
-                    result[axis] = (
-                        index[axis] if source[axis] == shape[axis] else dims.minimum(index[axis], source[axis] - 1)
-                    )
-        case "windows":
-            result, attrs = list(index[: len(source)]), instr.attrs
-            for axis, step, dilation, i in zip(attrs["axes"], attrs["steps"], attrs["dilations"], index[len(source) :]):
-                result[axis] = result[axis] * step + i * dilation
+    result, attrs = list(index[: len(source)]), instr.attrs
+    if instr.op == "transpose":
+        for axis, i in zip(attrs["perm"], index):
+            result[axis] = i
+    else:
+        for axis, step, dilation, i in zip(attrs["axes"], attrs["steps"], attrs["dilations"], index[len(source) :]):
+            result[axis] = result[axis] * step + i * dilation
     return tuple(result)
 
 
@@ -70,9 +77,14 @@ def offset_through_views(value: Value, index: Shape, producers: Mapping[Value, I
 
 def pad_source(instr: Instr, index: Shape) -> Access:
     """The element that a pad holds here, guarded by whether it holds one."""
+    return _unpadded(index, instr.attrs["starts"], instr.attrs["steps"], instr.operands[0].shape)
+
+
+@memoised
+def _unpadded(index: Shape, starts: Shape, steps: tuple[int, ...], shape: Shape) -> Access:
     source: list[Dim] = []
     guard: list[tuple[Dim, Dim]] = []
-    for i, start, step, size in zip(index, instr.attrs["starts"], instr.attrs["steps"], instr.operands[0].shape):
+    for i, start, step, size in zip(index, starts, steps, shape):
         source.append((i - start) // step)
         guard += [(source[-1], size), ((i - start) % step, 1)]
     return Access(tuple(source), open_conditions(guard))
@@ -87,32 +99,37 @@ def lead_of(root: Instr) -> Value:
     return root.operands[1] if root.kind is Kind.UPDATE else root.operands[0] if root.op == "concat" else root.result
 
 
+@memoised
+def _loops(shape: Shape, scanned: int | None) -> tuple[tuple[Symbol, ...], tuple[Symbol, ...], Access]:
+    """The parallel axes and the inner one that run over `shape`, and the element that they are at."""
+    axes = {i: dims.axis(position, shape[i]) for position, i in enumerate(i for i, n in enumerate(shape) if n != 1)}
+    index = tuple(axes[i].dim if i in axes else 0 for i in range(len(shape)))
+    inner = (axes.pop(scanned),) if scanned in axes else ()
+    return tuple(axes.values()), inner, Access(index)
+
+
 class Domain:
     """The loops of a group of instructions. Its root, the last, sets the parallel axes; a reduction adds inner ones."""
 
     def __init__(self, root: Instr) -> None:
-        self.axes: list[Symbol] = []
-        self.inner_axes: list[Symbol] = []
+        lead = lead_of(root)
+        axes, inner_axes, self.root = _loops(lead.shape, root.attrs["axis"] if root.op == "cumulative" else None)
+        self.axes, self.inner_axes = axes, list(inner_axes)
         self.lookups: dict[tuple[Instr, Access], tuple[Symbol, ...]] = {}
         self.has_reduction = False
-        self._symbols = 0  # how many it has made
-        lead = lead_of(root)
-        axis = root.attrs["axis"] if root.op == "cumulative" else None
-        index = [self._new_axis(size, self.inner_axes if i == axis else self.axes) for i, size in enumerate(lead.shape)]
-        self.root = Access(tuple(index))
+        self._symbols = len(axes) + len(inner_axes)  # how many it has made
         # The sizes and offsets of values that have one element for each point: outside the inner loops, then inside.
-        self.points = [(lead.size, dims.flatten_index(index, lead.shape))]
+        self.points = [(lead.size, dims.flatten_index(self.root.index, lead.shape))]
 
     def _new_symbol(self, size: Dim, name: str) -> Symbol:
         self._symbols += 1
         return dims.axis(self._symbols - 1, size, name)
 
-    def _new_axis(self, size: Dim, axes: list[Symbol]) -> Dim:
-        """An index that runs over `size`. Its axis, if it needs one, is added to `axes`."""
+    def _inner_index(self, size: Dim) -> Dim:
         if size == 1:
             return 0
-        axes.append(self._new_symbol(size, "i"))
-        return axes[-1].dim
+        self.inner_axes.append(self._new_symbol(size, "i"))
+        return self.inner_axes[-1].dim
 
     def alongside(self, sibling: Instr) -> Access:
         """The element that another root, with as many points, computes at the same time."""
@@ -125,10 +142,10 @@ class Domain:
 
     def visits(self, access: Access) -> Dim:
         """How often an access is evaluated."""
-        used = frozenset().union(*map(dims.symbols_of, access.index))
-        if not used:
+        if not (used := symbols_in(access.index)):
             return 1
-        return self.points[0 if used.isdisjoint(self.inner_axes) and not self.lookups else -1][0]
+        is_inside = self.lookups or (self.inner_axes and not set(used).isdisjoint(self.inner_axes))
+        return self.points[-1 if is_inside else 0][0]
 
     def _look_up(self, instr: Instr, access: Access, count: int) -> Shape:
         if (instr, access) not in self.lookups:
@@ -144,11 +161,11 @@ class Domain:
 
     def operand_accesses(self, instr: Instr, access: Access) -> Sequence[Access | None]:
         """None for the operand that an update writes into. For a reduction, this is asked only once."""
-        index, guard = access
         operands = instr.operands
+        if instr.kind is Kind.ELEMENTWISE:
+            return [access if operand.rank else SCALAR for operand in operands]
+        index, guard = access
         match instr.kind:
-            case Kind.ELEMENTWISE:
-                pass
             case Kind.VIEW:
                 return [Access(source, guard) if (source := view_index(instr, index)) else SCALAR]
             case Kind.LOOKUP if instr.op == "pad":
@@ -165,9 +182,7 @@ class Domain:
                 self.has_reduction = True
                 if instr.op == "reduce":
                     (x,), kept, axes = operands, iter(index), instr.attrs["axes"]
-                    index = tuple(
-                        self._new_axis(n, self.inner_axes) if i in axes else next(kept) for i, n in enumerate(x.shape)
-                    )
+                    index = tuple(self._inner_index(n) if i in axes else next(kept) for i, n in enumerate(x.shape))
                     self.points.append((x.size, dims.flatten_index(index, x.shape)))
                 return [Access(index)]
         return [access if operand.rank else SCALAR for operand in operands]

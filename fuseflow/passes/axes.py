@@ -3,53 +3,66 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 from fuseflow.ir import Dim, Expr, Symbol, dims
-from fuseflow.ir.stages import LoopNest, estimate, extent
+from fuseflow.ir.memos import memoised
+from fuseflow.ir.stages import LoopNest, Node, estimate, extent
 
 ENOUGH_ROWS = 64  # to share among threads
 MIN_ROW_SIZE = 16  # a shorter row would spend its time on working out where it is
 
 
-def _with_axes(nest: LoopNest, old: tuple[Symbol, ...], new: tuple[Symbol, ...], values: dict[Symbol, Dim]) -> LoopNest:
-    def changed(axes: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
-        if old[0] not in axes:
-            return axes
-        at = axes.index(old[0])
-        return axes[:at] + new + axes[at + len(old) :]
+@dataclass
+class _Loops:
+    """A nest's axes, and what each of its index expressions has become over them."""
 
-    nest = nest.map_dims(lambda dim: dims.recombine(dims.substitute(dim, values)))
-    return replace(nest, axes=changed(nest.axes), inner_axes=changed(nest.inner_axes))
+    axes: tuple[Symbol, ...]
+    inner_axes: tuple[Symbol, ...]
+    indices: dict[Dim, Dim]
+    position: int  # for the next new axis
 
+    def new_axis(self, size: Dim) -> Symbol:
+        self.position += 1
+        return dims.axis(self.position - 1, size)
 
-def _split_once(nest: LoopNest) -> LoopNest | None:
-    for compound in (c for dim in nest.dims() for c in dims.compounds_of(dim) if c.op in ("//", "%")):
-        for axis in nest.axes + nest.inner_axes:
-            slope = (dims.linear_in(compound.left, axis) or (0, 0))[0]
-            if isinstance(slope, Expr) or slope == 0 or compound.right % abs(slope) != 0:
-                continue
-            length = compound.right // abs(slope)
-            if length not in (1, extent(axis)) and extent(axis) % length == 0:
-                position = dims.position_after(nest.own_symbols)
-                high, low = dims.axis(position, extent(axis) // length), dims.axis(position + 1, length)
-                return _with_axes(nest, (axis,), (high, low), {axis: high.dim * length + low.dim})
-    return None
+    def exchange(self, old: tuple[Symbol, ...], new: tuple[Symbol, ...], values: dict[Symbol, Dim]) -> None:
+        def changed(axes: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
+            if old[0] not in axes:
+                return axes
+            at = axes.index(old[0])
+            return axes[:at] + new + axes[at + len(old) :]
+
+        self.axes, self.inner_axes = changed(self.axes), changed(self.inner_axes)
+        self.indices = {first: dims.recombine(dims.substitute(dim, values)) for first, dim in self.indices.items()}
+
+    def split_once(self) -> bool:
+        for compound in (c for dim in self.indices.values() for c in dims.compounds_of(dim) if c.op in ("//", "%")):
+            for axis in filter(compound.symbols.__contains__, self.axes + self.inner_axes):
+                slope = (dims.linear_in(compound.left, axis) or (0, 0))[0]
+                if isinstance(slope, Expr) or slope == 0 or compound.right % abs(slope) != 0:
+                    continue
+                length = compound.right // abs(slope)
+                if length not in (1, extent(axis)) and extent(axis) % length == 0:
+                    high, low = self.new_axis(extent(axis) // length), self.new_axis(length)
+                    self.exchange((axis,), (high, low), {axis: high.dim * length + low.dim})
+                    return True
+        return False
+
+    def merge_once(self) -> bool:
+        for axes in (self.axes, self.inner_axes):
+            for high, low in zip(axes, axes[1:]):
+                if all(_runs_on(dim, high, low) for dim in self.indices.values()):
+                    both = self.new_axis(extent(high) * extent(low))
+                    self.exchange((high, low), (both,), {high: 0, low: both.dim})
+                    return True
+        return False
 
 
 def _runs_on(dim: Dim, high: Symbol, low: Symbol) -> bool:
     outer, inner = dims.linear_in(dim, high), dims.linear_in(dim, low)
     return outer is not None and inner is not None and outer[0] == inner[0] * extent(low)
-
-
-def _merge_once(nest: LoopNest) -> LoopNest | None:
-    indices = set(nest.dims())
-    for axes in (nest.axes, nest.inner_axes):
-        for high, low in zip(axes, axes[1:]):
-            if all(_runs_on(dim, high, low) for dim in indices):
-                both = dims.axis(dims.position_after(nest.own_symbols), extent(high) * extent(low))
-                return _with_axes(nest, (high, low), (both,), {high: 0, low: both.dim})
-    return None
 
 
 def _row_rank(nest: LoopNest) -> int:
@@ -66,8 +79,33 @@ def _row_rank(nest: LoopNest) -> int:
     return row_rank
 
 
+@memoised
+def _simplest(
+    axes: tuple[Symbol, ...], inner_axes: tuple[Symbol, ...], indices: tuple[Dim, ...], position: int
+) -> _Loops:
+    """Nests that compute different things often index alike."""
+    loops = _Loops(axes, inner_axes, dict(zip(indices, indices)), position)
+    while loops.split_once():
+        pass
+    while loops.merge_once():
+        pass
+    return loops
+
+
 def normalise_axes(nest: LoopNest) -> LoopNest:
-    for change in (_split_once, _merge_once):
-        while changed := change(nest):
-            nest = changed
-    return replace(nest, row_rank=_row_rank(nest))
+    indices = tuple(dim for dim in dict.fromkeys(nest.dims()) if isinstance(dim, Expr))
+    loops = _simplest(nest.axes, nest.inner_axes, indices, dims.position_after(nest.own_symbols))
+    nodes, stores = nest.nodes, nest.stores
+    if (loops.axes, loops.inner_axes) != (nest.axes, nest.inner_axes):
+        new = loops.indices.get
+        nodes = tuple(
+            node if node.offset == 0 and not node.guard else _reindexed(node, loops.indices) for node in nodes
+        )
+        stores = tuple(store._replace(offset=new(store.offset, store.offset)) for store in stores)
+    nest = LoopNest(loops.axes, loops.inner_axes, nodes, stores)
+    return LoopNest(nest.axes, nest.inner_axes, nodes, stores, _row_rank(nest))
+
+
+def _reindexed(node: Node, indices: Mapping[Dim, Dim]) -> Node:
+    guard = tuple([(indices.get(index, index), size) for index, size in node.guard])
+    return Node(node.op, node.dtype, node.args, node.data, indices.get(node.offset, node.offset), guard)

@@ -10,13 +10,15 @@ from fuseflow.ir.target import Target
 
 def hoist_invariants(module: Module, target: Target) -> Module:
     def hoist(region: Region) -> Region:
+        if "loop" not in region.ops:
+            return region
         instrs: list[Instr] = []
         for instr in region.instrs:
             regions = [hoist(inner) for inner in instr.regions]
             if instr.op == "loop":
                 regions = [without_invariants(inner, instrs) for inner in regions]
-            instrs.append(replace(instr, regions=tuple(regions)) if regions else instr)
-        return replace(region, instrs=tuple(instrs))
+            instrs.append(instr.holding(regions) if regions else instr)
+        return region.holding(instrs)
 
     def without_invariants(region: Region, hoisted: list[Instr]) -> Region:
         varying, kept = set(region.params), []
@@ -28,13 +30,15 @@ def hoist_invariants(module: Module, target: Target) -> Module:
                 kept.append(instr)
             else:
                 hoisted.append(instr)
-        return replace(region, instrs=tuple(kept))
+        return region.holding(kept)
 
     return module.with_body(hoist(module.body))
 
 
 def sink_views(module: Module, target: Target) -> Module:
     """Repeats views and sources inside the regions that use them. Left outside, each would need a buffer."""
+    if module.body.ops.isdisjoint(("cond", "loop", "fused")):
+        return module
     free = {
         instr.result: instr
         for instr in module.body.walk()
@@ -59,8 +63,8 @@ def sink_views(module: Module, target: Target) -> Module:
         free.update((instr.result, instr) for instr in region.instrs if instr.results and instr.result in free)
         for instr in region.instrs:
             regions = tuple(sink(inner, inner.captures) for inner in instr.regions)
-            instrs.append(replace(instr, regions=regions) if regions else instr)
-        return replace(region, instrs=tuple(instrs))
+            instrs.append(instr.holding(regions) if regions else instr)
+        return region.holding(instrs)
 
     return module.with_body(sink(module.body, ()))
 
@@ -71,24 +75,27 @@ def delay_updates(module: Module, target: Target) -> Module:
     final = {module.body.results[position] for position in module.updates}
 
     def delay(region: Region) -> Region:
+        if region.ops.isdisjoint(("update", "scatter")):
+            return region
         last_read = {use: i for i, instr in enumerate(region.instrs) for use in instr.uses}
         instrs: list[Instr] = []
         waiting: list[Instr] = []
         pending: set[Value | Symbol] = set()
-        until = -1
+        until, holds_final = -1, False
         for i, instr in enumerate(region.instrs):
             if instr.regions:
-                instr = replace(instr, regions=tuple(map(delay, instr.regions)))
+                instr = instr.holding(map(delay, instr.regions))
             depends = not pending.isdisjoint(instr.uses)
-            must_follow = instr.has_effect and (depends or instr.regions or not final.isdisjoint(pending))
+            must_follow = instr.has_effect and (depends or instr.regions or holds_final)
             if i > until or instr.op == "host" or must_follow:
                 instrs += waiting
-                waiting, pending, depends, until = [], set(), False, -1
+                waiting, pending, depends, until, holds_final = [], set(), False, -1, False
             if instr.kind is Kind.UPDATE and last_read[instr.operands[0]] > i:
                 depends, until = True, max(until, last_read[instr.operands[0]])
             (waiting if depends else instrs).append(instr)
             if depends:
                 pending.update(instr.results + instr.defines)
-        return replace(region, instrs=(*instrs, *waiting))
+                holds_final |= not final.isdisjoint(instr.results)
+        return region.holding(instrs + waiting)
 
     return module.with_body(delay(module.body))

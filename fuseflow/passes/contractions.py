@@ -6,7 +6,8 @@ import functools
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from fuseflow.ir import Instr, Module, Shape, Value, dims
+from fuseflow.ir import Dim, Instr, Module, Shape, Value, dims
+from fuseflow.ir.memos import memoised
 from fuseflow.ir.stages import Product, estimate, extent
 from fuseflow.ir.target import Target
 from fuseflow.passes.accesses import offset_through_views
@@ -86,8 +87,6 @@ def _packed(b: Rewriter, instr: Instr, width: int) -> Value:
 
 
 def _demote(target: Target, b: Rewriter, instr: Instr) -> Value | None:
-    if instr.op != "contract":
-        return None
     batches, rows, depth, columns = (estimate(dims.product(group)) for group in axis_groups(instr))
     small = depth <= MAX_PLAIN_DEPTH or columns <= MAX_PLAIN_COLUMNS or rows * depth * columns <= MAX_PLAIN_PRODUCTS
     if small or instr.result.dtype.kind != "f":
@@ -96,32 +95,35 @@ def _demote(target: Target, b: Rewriter, instr: Instr) -> Value | None:
         is_plain = rows <= MAX_PLAIN_COLUMNS or batches * rows * depth * columns <= MAX_PLAIN_GPU_PRODUCTS
         return _as_reduction(b, instr) if is_plain else None
     is_lopsided = rows <= MAX_PLAIN_COLUMNS or (rows < MIN_PACKED_ROWS and depth * columns >= MIN_STREAMED_SIZE)
-    if not is_lopsided or product_of(instr, b.producers, target)[0].depth_stride is not None:
+    if not is_lopsided or _reading(product_of(instr, b.producers, target)[0])[0] is not None:
         return None
     return _swapped(b, instr, _as_reduction if rows <= MAX_PLAIN_COLUMNS else lambda b, other: b.append(other)[0])
 
 
 def demote_contractions(module: Module, target: Target) -> Module:
     """Those that tiles would not suit become a multiplication and a sum, or swap their operands."""
-    return rewrite(module, functools.partial(_demote, target))
+    return rewrite(module, functools.partial(_demote, target), {"contract"})
+
+
+@memoised
+def _reading(stage: Product) -> tuple[Dim | None, bool]:
+    return stage.depth_stride, stage.is_separable
 
 
 def _laid_out(target: Target, b: Rewriter, instr: Instr) -> Instr:
     stage = product_of(instr, b.producers, target)[0]
     left, right = instr.operands
-    stride, is_reread = stage.depth_stride, estimate(extent(stage.row)) >= MIN_PACKED_ROWS
-    if not stage.is_separable:
+    (stride, is_separable), is_reread = _reading(stage), estimate(extent(stage.row)) >= MIN_PACKED_ROWS
+    if not is_separable:
         left = b.emit("copy", [left], left.dtype, left.shape)
     if stride is None or (is_reread and estimate(stride) * stage.dtype.itemsize > MAX_UNPACKED_STRIDE):
         right = _packed(b, instr, stage.panel)
-    return replace(instr, operands=(left, right), results=(instr.result.like(),))
+    return instr if (left, right) == instr.operands else instr.reading((left, right))
 
 
 def _lay_out(target: Target, b: Rewriter, instr: Instr) -> Value | None:
-    if instr.op != "contract":
-        return None
     laid_out = _laid_out(target, b, instr)
-    if laid_out.operands == instr.operands or product_of(laid_out, b.producers, target)[0].depth_stride is not None:
+    if laid_out is instr or _reading(product_of(laid_out, b.producers, target)[0])[0] is not None:
         return b.append(laid_out)[0]
     # The indices of several symbolic axes may not simplify to those of the copy. Those of plain matrices do.
     batch, rows, depth, columns = map(dims.product, axis_groups(instr))
@@ -133,4 +135,4 @@ def _lay_out(target: Target, b: Rewriter, instr: Instr) -> Value | None:
 
 def lay_out_contractions(module: Module, target: Target) -> Module:
     """Copies the operands that a product cannot read where they are. No later pass may change their views."""
-    return module if target.is_gpu else rewrite(module, functools.partial(_lay_out, target))
+    return module if target.is_gpu else rewrite(module, functools.partial(_lay_out, target), {"contract"})

@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from fuseflow.ir import Instr, Module, Region, Symbol, Value
-from fuseflow.ir.dims import as_atom, symbols_of
+from fuseflow.ir.dims import as_atom
+from fuseflow.ir.program import symbols_in
 from fuseflow.ir.target import Target
 
 T = TypeVar("T")
@@ -19,25 +20,26 @@ def _pick(items: Sequence[T], positions: Iterable[int]) -> tuple[T, ...]:
 
 
 def _prune(region: Region, results: tuple[Value, ...]) -> tuple[Region, Live]:
-    live: Live = {*results, *(symbol for result in results for size in result.shape for symbol in symbols_of(size))}
+    live: Live = {*results, *(symbol for result in results for symbol in symbols_in(result.shape))}
     kept = []
     for instr in reversed(region.instrs):
-        is_needed = instr.has_effect and instr.op != "load"
-        if is_needed or not live.isdisjoint(instr.results) or not live.isdisjoint(instr.defines):
-            if instr.op in ("cond", "loop"):
+        is_used = not live.isdisjoint(instr.results) or not live.isdisjoint(instr.defines)
+        if is_used or (instr.has_effect and instr.op != "load"):
+            if instr.regions and instr.op != "fused":
                 instr = _narrowed(instr, live)
             kept.append(instr)
             live.update(instr.uses)
-    return Region(region.params, tuple(reversed(kept)), results), live
+    return region.holding(reversed(kept), results), live
 
 
 def _needed(values: Sequence[Value], defines: Sequence[Symbol], live: Live, needed: set[int]) -> set[int]:
     """`needed`, with the positions of live values, and of one value to give each live symbol its size."""
     needed = needed | {i for i, value in enumerate(values) if value in live}
     for symbol in defines:
-        carriers = [i for i, value in enumerate(values) if symbol in map(as_atom, value.shape)]
-        if symbol in live and needed.isdisjoint(carriers):
-            needed.update(carriers[:1])
+        if symbol in live:
+            carriers = [i for i, value in enumerate(values) if symbol.dim in value.shape]
+            if needed.isdisjoint(carriers):
+                needed.update(carriers[:1])
     return needed
 
 
@@ -68,8 +70,12 @@ def _narrowed(instr: Instr, live: Live) -> Instr:
                 needed = _needed(region.params, instr.defines, used, needed)
             if needed == before:
                 break
-        regions = tuple(replace(region, params=_pick(region.params, needed)) for region, _ in pruned)
+        regions = tuple(region for region, _ in pruned)
+        if len(needed) < len(instr.operands):
+            regions = tuple(replace(region, params=_pick(region.params, needed)) for region in regions)
         operands = _pick(instr.operands, needed)
+    if regions == instr.regions and len(needed) == len(instr.results):
+        return instr
     results = _pick(instr.results, needed)
     sizes = {as_atom(size) for result in results for size in result.shape}
     defines = tuple(s for i, s in enumerate(instr.defines) if s in sizes or (i == 0 and instr.op == "loop"))

@@ -42,8 +42,8 @@ def _part_by_part(b: Rewriter, instr: Instr) -> Value | None:
 
 
 def _expand(b: Rewriter, instr: Instr) -> Value | None:
-    return _unrolled(b, instr) if instr.op == "reduce" else _part_by_part(b, instr) if instr.op == "concat" else None
+    return _unrolled(b, instr) if instr.op == "reduce" else _part_by_part(b, instr)
 
 
 def expand(module: Module, target: Target) -> Module:
-    return rewrite(module, _expand)
+    return rewrite(module, _expand, {"reduce", "concat"})

@@ -9,22 +9,23 @@ from __future__ import annotations
 
 import itertools
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection
+from dataclasses import dataclass, field
 
 from fuseflow.ir import Instr, Kind, Module, Region, Value
 from fuseflow.ir.program import STRING
-from fuseflow.ir.stages import estimate
 from fuseflow.ir.target import Target
 from fuseflow.passes import fusion_cost as costs
 from fuseflow.passes.accesses import SCALAR, Access, Domain, lead_of, view_index
 
 _UNFUSED = (Kind.LIBRARY, Kind.BIND, Kind.EFFECT, Kind.CONTROL, Kind.FUSED)
 _BY_INDEX = (Kind.ELEMENTWISE, Kind.LOOKUP)  # functions of the index, as views and sources are, but not free
+_MOVES = (Kind.VIEW, Kind.LOOKUP)
 _LATE_READ = "an input of it is written over before its user runs"
 IN_MEMORY = "it is needed in memory"
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Group:
     position: int
     root: Instr
@@ -33,6 +34,7 @@ class Group:
     stored: list[Value] = field(default_factory=list)
     cost: int = 0
     inputs: set[Value] = field(default_factory=set)  # what a sibling might have in common with it
+    unsearched: list[Instr] = field(default_factory=list)  # its roots whose inputs are not among those yet
 
 
 Demands = dict[Group, dict[Access, None]]
@@ -49,6 +51,7 @@ class _Fuser:
         self.described: set[Value] = set()  # details of checks that the runtime can work out for itself
         self.overwritten: dict[Value, int] = {}  # the position of a later update that would be made in place
         self.steps: list[Instr | Group] = []  # last first
+        self.groups: list[Group] = []  # those among the steps
 
     def fuse(self) -> Region:
         for position, instr in reversed(list(enumerate(self.region.instrs))):
@@ -57,11 +60,11 @@ class _Fuser:
             else:
                 self._place(position, instr)
         instrs = [_close(step) if isinstance(step, Group) else step for step in reversed(self.steps)]
-        return replace(self.region, instrs=tuple(instrs))
+        return self.region.holding(instrs)
 
     def _keep(self, position: int, instr: Instr) -> None:
         if instr.kind is Kind.CONTROL:
-            instr = replace(instr, regions=tuple(type(self)(region, self.reasons).fuse() for region in instr.regions))
+            instr = instr.holding(type(self)(region, self.reasons).fuse() for region in instr.regions)
         for use in instr.uses:
             if isinstance(use, Value):
                 if instr.op == "check" and use in self.producers and self.producers[use].op == "dims":
@@ -73,12 +76,17 @@ class _Fuser:
     def _place(self, position: int, instr: Instr) -> None:
         value = instr.result
         demands = self.demands.pop(value, {})
-        hosts = [group for group, accesses in demands.items() if not self._refusal(group, instr, accesses)]
-        if instr.kind not in (Kind.VIEW, Kind.SOURCE):
-            if value in self.buffered or len(hosts) < len(demands) or not self._worth_repeating(instr, demands):
-                hosts = []
-        elif value in self.buffered and instr.op in ("transpose", "slice"):
-            hosts = [group for group in hosts if group.domain is None]
+        hosts: Collection[Group] = ()
+        if instr.op in costs.FREE:
+            hosts = [group for group, accesses in demands.items() if not self._refusal(group, instr, accesses)]
+            if value in self.buffered and instr.op in ("transpose", "slice"):
+                hosts = [group for group in hosts if group.domain is None]
+        elif value not in self.buffered:
+            for group, accesses in demands.items():
+                if self._refusal(group, instr, accesses):
+                    break
+            else:
+                hosts = list(demands) if self._worth_repeating(instr, demands) else ()
         for group in hosts:
             self._add(group, instr, demands.pop(group))
         if not demands and value not in self.buffered:
@@ -94,26 +102,32 @@ class _Fuser:
         elif (sibling := self._sibling(position, instr, demands)) and sibling.domain:
             self.reasons[value] = user
             sibling.stored.append(value)
-            sibling.inputs |= costs.shared_inputs(instr, self.producers)
+            sibling.unsearched.append(instr)
             self._add(sibling, instr, {sibling.domain.alongside(instr): None})
         else:
             self.reasons[value] = user
             group = Group(position, instr, None if instr.kind is Kind.CONTRACTION else Domain(instr), stored=[value])
-            group.inputs = costs.shared_inputs(instr, self.producers)
+            group.unsearched.append(instr)
             self.steps.append(group)
+            self.groups.append(group)
             self._add(group, instr, {group.domain.root if group.domain else SCALAR: None})
 
     def _add(self, group: Group, instr: Instr, accesses: dict[Access, None]) -> None:
         group.members.append(instr)
-        group.cost += costs.cost_of(instr) * len(accesses) * (instr.kind not in (Kind.VIEW, Kind.SOURCE))
+        if instr.op not in costs.FREE:
+            group.cost += costs.COSTS[instr.op] * len(accesses)
+        if not instr.operands:
+            return
         for access in accesses:
             reads = group.domain.operand_accesses(instr, access) if group.domain else [SCALAR] * len(instr.operands)
             for operand, read in zip(instr.operands, reads):
                 if read is None:
                     self.buffered[operand] = min(group.position, self.buffered.get(operand, group.position))
                     self.overwritten[operand] = group.position
+                elif group in (demands := self.demands[operand]):
+                    demands[group][read] = None
                 else:
-                    self.demands[operand].setdefault(group, {})[read] = None
+                    demands[group] = {read: None}
 
     # What is legal
 
@@ -123,22 +137,23 @@ class _Fuser:
             return None if instr.kind is Kind.VIEW else "a matrix product reads its operands from memory"
         if instr.op == "constant":
             return None if instr.result.size == 1 and instr.result.dtype != STRING else "it is a table of constants"
-        if instr.kind in (Kind.VIEW, Kind.LOOKUP) and any(costs.is_intricate(access.index) for access in accesses):
+        if instr.kind in _MOVES and any(costs.is_intricate(access.index) for access in accesses):
             return "its user's index arithmetic would grow too long"
         if instr.kind in _BY_INDEX:
             if instr.op == "copy":
                 return "it is laid out anew for a matrix product"
-            cost = costs.cost_of(instr) * len(accesses)
+            cost = costs.COSTS[instr.op] * len(accesses)
             if len(accesses) > costs.MAX_ACCESSES or group.cost + cost > costs.MAX_GROUP_COST:
                 return "its user's loop body would grow too large"
-        elif instr.kind not in (Kind.VIEW, Kind.SOURCE):
+        elif instr.op not in costs.FREE:
             return "it needs loops of its own"
-        return None if self._reads_in_time(group, instr, accesses) else _LATE_READ
+        return None if not self.overwritten or self._reads_in_time(group, instr, accesses) else _LATE_READ
 
     def _reads_in_time(self, group: Group, instr: Instr, accesses: dict[Access, None]) -> bool:
         """A read that moved past an update of its operand would force that update to copy the whole tensor."""
         for operand in instr.operands:
-            update = self.overwritten.get(operand, len(self.effects))
+            if (update := self.overwritten.get(operand)) is None:
+                continue
             if update == group.position and group.domain and group.root.op == "update" and instr.kind is Kind.VIEW:
                 if any(
                     view_index(instr, access.index) != group.domain.stored_index(group.root, group.domain.root)
@@ -166,7 +181,7 @@ class _Fuser:
         if instr.op == "reduce":
             if group.domain.has_reduction:
                 return "its first user's loops already hold a reduction"
-            if group is not next(step for step in reversed(self.steps) if isinstance(step, Group)):
+            if group is not self.groups[-1]:
                 return "moving a reduction as far as its first user would keep its large operand alive"
             return group if self._reads_in_time(group, instr, accesses) else _LATE_READ
         if instr.op == "assign" and self.effects[position] != self.effects[group.position]:
@@ -179,21 +194,25 @@ class _Fuser:
         if instr.op != "update" and (instr.kind not in (Kind.ELEMENTWISE, Kind.VIEW) or instr.op == "copy"):
             return None
         needed = min([self.buffered.get(instr.result, len(self.effects)), *(group.position for group in demands)])
-        inputs = costs.shared_inputs(instr, self.producers)
-        groups = (step for step in reversed(self.steps) if isinstance(step, Group))
-        for group in itertools.islice(groups, costs.MAX_SIBLING_DISTANCE):
+        size, inputs = lead_of(instr).size, None
+        for group in reversed(self.groups[-costs.MAX_SIBLING_DISTANCE :]):
             if group.position >= needed or self.effects[position] != self.effects[group.position]:
                 break
             if (
                 group.domain is None
+                or group.domain.points[0][0] != size
+                or group.cost >= costs.MAX_GROUP_COST // 2
                 or group.root.op in ("scatter", "cumulative", "copy")
                 or group.members[-1] is instr  # a view that it already reads, perhaps only in part
-                or inputs.isdisjoint(group.inputs)
+                or (instr.op == "update" and group in self.demands.get(instr.operands[0], ()))
             ):
                 continue
-            reads_base = instr.op == "update" and group in self.demands.get(instr.operands[0], ())
-            fits = group.domain.points[0][0] == lead_of(instr).size and group.cost < costs.MAX_GROUP_COST // 2
-            if fits and not reads_base and self._reads_in_time(group, instr, {group.domain.alongside(instr): None}):
+            inputs = costs.shared_inputs(instr, self.producers) if inputs is None else inputs
+            while group.unsearched:
+                group.inputs |= costs.shared_inputs(group.unsearched.pop(), self.producers)
+            if inputs.isdisjoint(group.inputs):
+                continue
+            if self._reads_in_time(group, instr, {group.domain.alongside(instr): None}):
                 return group
         return None
 
@@ -202,10 +221,11 @@ class _Fuser:
     def _worth_repeating(self, instr: Instr, demands: Demands) -> bool:
         if instr.result in self.cheap:
             return True
-        visits = (
-            group.domain.visits(access) for group, accesses in demands.items() if group.domain for access in accesses
-        )
-        return sum(map(estimate, visits)) <= costs.MAX_EXTRA_VISITS * estimate(instr.result.size)
+        visits = 0
+        for group, accesses in demands.items():
+            for access in accesses:
+                visits += costs.elements(group.domain.visits(access)) if group.domain else 0
+        return visits <= costs.MAX_EXTRA_VISITS * costs.elements(instr.result.size)
 
 
 class _Isolator(_Fuser):
@@ -227,13 +247,15 @@ def _close(group: Group) -> Instr:
     params: dict[Value, Value] = {}
     instrs = []
     for instr in reversed(group.members):
-        # What an update writes into is a buffer, even if the group also computes that value.
-        given = [x not in inner or (i == 0 and instr.kind is Kind.UPDATE) for i, x in enumerate(instr.operands)]
-        operands = tuple(
-            params.setdefault(x, x.like()) if outer else inner[x] for x, outer in zip(instr.operands, given)
-        )
-        inner[instr.result] = instr.result.like()
-        instrs.append(Instr(instr.op, operands, (inner[instr.result],), instr.attrs, origin=instr.origin))
+        operands: list[Value] = []
+        for x in instr.operands:
+            # What an update writes into is a buffer, even if the group also computes that value.
+            if x in inner and (operands or instr.op not in ("update", "scatter")):
+                operands.append(inner[x])
+            else:
+                operands.append(params[x] if x in params else params.setdefault(x, x.like()))
+        inner[instr.result] = result = instr.result.like()
+        instrs.append(Instr(instr.op, tuple(operands), (result,), instr.attrs, (), (), instr.origin))
     region = Region(tuple(params.values()), tuple(instrs), tuple(inner[value] for value in group.stored))
     return Instr("fused", tuple(params), tuple(group.stored), regions=(region,), origin=group.root.origin)
 

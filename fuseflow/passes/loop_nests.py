@@ -137,13 +137,14 @@ class _NestBuilder:
 def _lookups_first(nest: LoopNest) -> LoopNest:
     """A gather's table may be computed in the same nest, from offsets that only the gather's own nodes define."""
     unbound = {node.data for node in nest.nodes if node.op == "lookup"}
+    if not unbound:
+        return nest
     moved: dict[int, int] = {}
     while len(moved) < len(nest.nodes):
         for i, node in enumerate(nest.nodes):
-            is_ready = all(arg in moved for arg in node.args) and not any(
-                unbound & dims.symbols_of(d) for d in node.dims()
-            )
-            if i not in moved and is_ready:
+            if i in moved or not all(arg in moved for arg in node.args):
+                continue
+            if all(unbound.isdisjoint(dims.symbols_of(dim)) for dim in node.dims()):
                 moved[i] = len(moved)
                 unbound.discard(node.data)
     nodes = tuple(nest.nodes[i]._replace(args=tuple(moved[arg] for arg in nest.nodes[i].args)) for i in moved)

@@ -101,7 +101,7 @@ def _after_first(transpose: Instr) -> list[int]:
 
 
 def _sum_afterwards(b: Rewriter, loop: Instr) -> Value | None:
-    is_counted = loop.op == "loop" and len(loop.regions) == 1 and loop.attrs["count"] is not None
+    is_counted = len(loop.regions) == 1 and loop.attrs["count"] is not None
     if not is_counted or not (products := _summed_products(b, loop)):
         return None
     stacker = _Stacker(b, loop)
@@ -118,4 +118,4 @@ def _sum_afterwards(b: Rewriter, loop: Instr) -> Value | None:
 
 
 def sum_after_loops(module: Module, target: Target) -> Module:
-    return rewrite(module, _sum_afterwards)
+    return rewrite(module, _sum_afterwards, {"loop"}) if "contract" in module.body.ops else module

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from fuseflow.ir import Dim, Instr, Module, Symbol, Value, dims
 from fuseflow.ir import plan as p
 from fuseflow.ir.plan import Buffer, Space, bytes_of, held_as
-from fuseflow.ir.stages import LoopNest, estimate, rows_of
+from fuseflow.ir.stages import estimate
 from fuseflow.ir.target import Target
-from fuseflow.passes.bound_stages import BoundStage, rebased
+from fuseflow.passes.bound_stages import BoundStage
 from fuseflow.passes.ownership import Body, Control, Ownership
 from fuseflow.passes.row_blocking import Chain, block_size, chain_stages
 
@@ -24,6 +23,7 @@ class _Slots:
     """The slots, by the power of two that their size is near, so that a small value never holds a large one."""
 
     def __init__(self) -> None:
+        self.slots: list[Buffer] = []
         self.classes: list[int] = []
         self.free: dict[int, list[Buffer]] = defaultdict(list)
 
@@ -33,30 +33,38 @@ class _Slots:
             if self.free[near]:
                 return self.free[near].pop()
         self.classes.append(size_class)
-        return Buffer(Space.SLOT, len(self.classes) - 1)
+        self.slots.append(Buffer(Space.SLOT, len(self.slots)))
+        return self.slots[-1]
 
     def release(self, slot: Buffer) -> None:
         self.free[self.classes[slot.number]].append(slot)
 
-    def keep_only(self, held: set[Buffer]) -> None:
-        self.free.clear()
-        for number in range(len(self.classes)):
-            if (slot := Buffer(Space.SLOT, number)) not in held:
-                self.release(slot)
+    def mark(self) -> tuple[list[int], int]:
+        """Which slots are free now, and how many there are."""
+        return [slot.number for slots in self.free.values() for slot in slots], len(self.classes)
 
-    def held(self) -> set[Buffer]:
-        free = {slot for slots in self.free.values() for slot in slots}
-        return {Buffer(Space.SLOT, number) for number in range(len(self.classes))} - free
+    def restore(self, mark: tuple[list[int], int], also_free: Iterable[Buffer] = ()) -> None:
+        """Leaves only those slots held that were at the mark."""
+        free, count = mark
+        self.free.clear()
+        others = (buffer.number for buffer in also_free if buffer.space is Space.SLOT)
+        for number in sorted({*free, *range(count, len(self.classes)), *others}):
+            self.free[self.classes[number]].append(self.slots[number])
 
 
 def _swaps(sources: Sequence[Buffer], targets: Sequence[Buffer]) -> list[p.Command]:
     """Commands after which each target holds what its source held."""
-    current, commands = list(sources), []
+    current, commands = list(sources), list[p.Command]()
+    holders: dict[Buffer, list[int]] = defaultdict(list)  # the positions in `current` that have each buffer
+    for i, source in enumerate(sources):
+        holders[source].append(i)
     for i, target in enumerate(targets):
         if (source := current[i]) != target:
             commands.append(p.Swap(source, target))
-            current = [source if slot == target else slot for slot in current]
-    return list(commands)
+            for position in holders.pop(target, ()):
+                current[position] = source
+                holders[source].append(position)
+    return commands
 
 
 def _sizes_from(symbols: Sequence[Symbol], declared: Sequence[Value], actual: Sequence[Value]) -> list[p.Command]:
@@ -115,8 +123,13 @@ class _Planner:
 
     def _body(self, body: Body, owned: Iterable[Value]) -> list[p.Command]:
         items = list(chain_stages(body.items, self.target))
-        parts = [item.members if isinstance(item, Chain) else [item] for item in items]
-        inputs = [[value for part in group for value in self.ownership.inputs_of(part)] for group in parts]
+        inputs_of, buffers = self.ownership.inputs_of, self.buffers
+        inputs = [
+            [value for bound in item.members for value in inputs_of(bound)]
+            if isinstance(item, Chain)
+            else inputs_of(item)
+            for item in items
+        ]
         last_use = {value: i for i, values in enumerate(inputs) for value in values}
         last_use.update(dict.fromkeys(map(self.source_of, body.results), len(items)))
         if self.target.is_gpu:  # a GPU runs ahead of a check, and must not write over what its message needs
@@ -136,24 +149,29 @@ class _Planner:
             else:
                 self._instr(item, commands)
                 made, taken = list(item.results), []
-            live.update(value for value in made if value in self.buffers and self.buffers[value].space is Space.SLOT)
+            for value in made:
+                if value in buffers and buffers[value].space is Space.SLOT:
+                    live.add(value)
+                if value in self.positions:
+                    self.order += self.positions[value]
             live.difference_update(taken)
-            for value in dict.fromkeys(inputs[i] + made):
+            for value in inputs[i] + made:
                 if value in live and last_use.get(value, i) <= i:
                     live.remove(value)
-                    dead.append(self.buffers[value])
-            if not self._runs_beside(item, items[i + 1 : i + 2], commands):
-                while dead:
-                    self.slots.release(dead.pop(0))
-            self.order += [position for value in made for position in self.positions.get(value, ())]
+                    dead.append(buffers[value])
+            if dead and not self._runs_beside(item, items[i + 1] if i + 1 < len(items) else None, commands):
+                for slot in dead:
+                    self.slots.release(slot)
+                dead.clear()
         return commands
 
-    def _runs_beside(self, item: object, following: Sequence[object], commands: list[p.Command]) -> bool:
+    def _runs_beside(self, item: object, following: object, commands: list[p.Command]) -> bool:
         """Whether the next item can run at the same time, provided that they share no slot."""
-        if not isinstance(item, Chain) or not isinstance(kernel := commands[-1], p.Kernel):
+        if not isinstance(item, Chain) or not isinstance(following, Chain) or following.level != item.level:
             return False
-        has_room = self.target.is_gpu or (self.target.threads > 1 and kernel.is_whole)
-        return has_room and any(isinstance(other, Chain) and other.level == item.level for other in following)
+        kernel = commands[-1]
+        assert isinstance(kernel, p.Kernel)
+        return self.target.is_gpu or (self.target.threads > 1 and kernel.is_whole)
 
     def _instr(self, instr: Instr, commands: list[p.Command]) -> None:
         match instr.op:
@@ -204,8 +222,8 @@ class _Planner:
         scratch = self._reserved(starts[-1] * (1 if is_whole else self.target.threads), commands) if widths else None
         calls = []
         for bound in chain.members:
-            stage, bases = rebased(bound.stage)
-            pointers = []
+            template, pointers = bound.template, []
+            bases = template.bases
             for number, value in enumerate(bound.buffers):
                 offset = bases[number] * held_as(value.dtype).itemsize
                 if scratch and value in places:
@@ -213,8 +231,8 @@ class _Planner:
                 else:
                     pointers.append(p.Pointer(self.buffers[value], offset))
             span = chain.spans.get(bound, 1)
-            scale = 1 if len(chain.members) == 1 else rows_of(stage) // (chain.rows // span)
-            stage = replace(stage, row_rank=0) if is_whole and isinstance(stage, LoopNest) else stage
+            scale = 1 if len(chain.members) == 1 else template.rows // (chain.rows // span)
+            stage = template.whole if is_whole else template.rebased
             calls.append(p.StageCall(stage, tuple(pointers), scale, bound.origin, bound.apart, span))
         commands.append(p.Kernel(tuple(calls), chain.rows, block, starts[-1]))
         return [scratch] if scratch else []
@@ -225,12 +243,12 @@ class _Planner:
             self._buffer(item.lent[i]) if i in item.lent else self.slots.take(bytes_of(result))
             for i, result in enumerate(instr.results)
         ]
-        held = self.slots.held()
+        mark = self.slots.mark()
         for body in item.bodies:
-            self.slots.keep_only(held)
+            self.slots.restore(mark)
             commands = self._body(body, item.taken) + _swaps([self._buffer(x) for x in body.results], slots)
             branches.append(tuple(commands + _sizes_from(instr.defines, instr.results, body.results)))
-        self.slots.keep_only(held.difference(map(self._buffer, item.taken)))
+        self.slots.restore(mark, map(self._buffer, item.taken))
         self.buffers.update(zip(instr.results, slots))
         return [p.Branch(self._buffer(instr.operands[0]), *branches)]
 
@@ -239,19 +257,21 @@ class _Planner:
         slots, (counter, *varying) = [self._buffer(value) for value in item.taken], instr.defines
         for values in (instr.results, *(region.params for region in instr.regions)):
             self.buffers.update(zip(values, slots))
-        held = self.slots.held()
+        mark = self.slots.mark()
         test = tuple(self._body(tests[0], ())) if tests else ()
         condition = self._buffer(tests[0].results[0]) if tests else None
-        self.slots.keep_only(held)
+        self.slots.restore(mark)
         commands = self._body(body, instr.regions[0].params) + _swaps([self._buffer(x) for x in body.results], slots)
         commands += _sizes_from(varying, instr.results, body.results)
-        self.slots.keep_only(held)
+        self.slots.restore(mark)
         loop = p.Loop(counter, instr.attrs["count"], test, condition, tuple(commands))
         return [*_sizes_from(varying, instr.results, item.taken), loop]
 
 
 def _scratch_places(chain: Chain, first: dict[Value, Value]) -> tuple[dict[Value, int], list[Dim]]:
     """A place for each value that lives only within a block, and the bytes for each row of each place."""
+    if not first:
+        return {}, []
     last_use = {first[value]: bound for bound in chain.members for value in bound.buffers if value in first}
     places: dict[Value, int] = {}
     widths: list[Dim] = []
@@ -262,7 +282,8 @@ def _scratch_places(chain: Chain, first: dict[Value, Value]) -> tuple[dict[Value
             if value not in places:
                 width = bytes_of(value) // chain.rows
                 places[value] = free[width].pop() if free[width] else len(widths)
-                widths += [width] * (places[value] == len(widths))
+                if places[value] == len(widths):
+                    widths.append(width)
         for value in used:
             if last_use[value] is bound:
                 free[widths[places[value]]].append(places[value])

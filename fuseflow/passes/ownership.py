@@ -60,6 +60,8 @@ class Ownership:
         """The values whose buffers an item needs."""
         if isinstance(item, BoundStage):
             return [*item.reads, *item.overwrites.values()]
+        if isinstance(item, Instr) and item.kind is not Kind.CONTROL:
+            return [*map(self.sources.get, item.operands, item.operands)]
         uses = item.uses if isinstance(item, Instr) else [*item.taken, *self.captures_of(item.instr)]
         if isinstance(item, Control) and item.instr.op == "cond":
             uses = [*uses, *item.instr.operands]
@@ -76,7 +78,9 @@ class Ownership:
                 for inner in instr.regions:
                     self._survey(inner)
                 self.bases |= self._bases_of(instr)
-            self.bases |= {new: self.source_of(old) for new, old in updated_operands(instr).items()}
+            elif instr.op == "fused":
+                for new, old in updated_operands(instr).items():
+                    self.bases[new] = self.source_of(old)
 
     def line(self, value: Value, within: Container[Value]) -> tuple[dict[Value, Value], Value]:
         """The updates that lead to a value, each with its base, and the value that they start from."""
@@ -223,7 +227,8 @@ class _Sequencer:
         self.items += [self.blank.pop(value) for value in values if value in self.blank]
 
     def _add(self, item: ScheduleItem) -> None:
-        self._make_blanks(self.whole.inputs_of(item))
+        if self.blank:
+            self._make_blanks(self.whole.inputs_of(item))
         self.items.append(item)
 
     def _ends_here(self, value: Value) -> bool:

@@ -74,8 +74,4 @@ _RULES: dict[str, Callable[[Rewriter, Instr], Value | None]] = {
 
 
 def use_parallel_forms(module: Module, target: Target) -> Module:
-    return (
-        rewrite(module, lambda b, instr: _RULES[instr.op](b, instr) if instr.op in _RULES else None)
-        if target.is_gpu
-        else module
-    )
+    return rewrite(module, lambda b, instr: _RULES[instr.op](b, instr), _RULES) if target.is_gpu else module

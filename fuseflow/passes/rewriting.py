@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Sequence
 from typing import TypeAlias
 
-from fuseflow.ir import Builder, Dim, Instr, Module, Region, Value
+from fuseflow.ir import PRIMITIVES, Builder, Dim, Instr, Module, Region, Value
 
 # Gives the value that replaces the instruction's result, or None to keep it.
 Rule: TypeAlias = Callable[["Rewriter", Instr], Value | None]
@@ -15,9 +14,9 @@ Rule: TypeAlias = Callable[["Rewriter", Instr], Value | None]
 class Rewriter(Builder):
     """A builder for rules. Sizes were checked when the module was built, so it trusts them."""
 
-    def __init__(self, rule: Rule) -> None:
+    def __init__(self, rule: Rule, ops: Collection[str] = PRIMITIVES) -> None:
         super().__init__()
-        self.rule = rule
+        self.rule, self.ops = rule, ops
         self.renamed: dict[Value, Value] = {}
 
     def require_same(self, a: Dim, b: Dim, message: str, *details: Dim | Sequence[Dim]) -> Dim:
@@ -28,20 +27,25 @@ class Rewriter(Builder):
         return producer if producer is not None and producer.op == op else None
 
     def region(self, region: Region) -> Region:
-        renamed = self.renamed
+        renamed, ops, append = self.renamed, self.ops, self.append
+        is_untouched = renamed.keys().isdisjoint
         with self.nested() as instrs:
             for instr in region.instrs:
+                if renamed and not is_untouched(instr.operands):
+                    instr = instr.reading(tuple(map(renamed.get, instr.operands, instr.operands)))
+                if instr.regions:
+                    instr = instr.holding(map(self.region, instr.regions))
                 self.origin = instr.origin
-                operands = tuple(renamed.get(operand, operand) for operand in instr.operands)
-                if instr.regions or operands != instr.operands:
-                    instr = replace(instr, operands=operands, regions=tuple(map(self.region, instr.regions)))
-                if (value := self.rule(self, instr)) is None:
-                    self.append(instr)
-                elif instr.results:
+                if instr.op not in ops or (value := self.rule(self, instr)) is None:
+                    append(instr)
+                elif instr.results and value is not instr.result:
                     renamed[instr.result] = value
-        return Region(region.params, tuple(instrs), tuple(renamed.get(result, result) for result in region.results))
+        return region.holding(instrs, map(renamed.get, region.results, region.results))
 
 
-def rewrite(module: Module, rule: Rule) -> Module:
-    with Rewriter(rule) as rewriter:
+def rewrite(module: Module, rule: Rule, ops: Collection[str] = PRIMITIVES) -> Module:
+    """The rule is offered the instructions of these primitives."""
+    if module.body.ops.isdisjoint(ops):
+        return module
+    with Rewriter(rule, ops) as rewriter:
         return module.with_body(rewriter.region(module.body))

@@ -7,18 +7,20 @@ too, though each spans several rows and the last few are left over.
 
 from __future__ import annotations
 
-import functools
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from fuseflow.ir import Dim, Expr, Instr, Kind, Symbol, Value, dims
+from fuseflow.ir import Dim, Expr, Instr, Kind, Shape, Symbol, Value, dims
+from fuseflow.ir.memos import memoised
 from fuseflow.ir.plan import bytes_of
 from fuseflow.ir.stages import Guard, LoopNest, Product, Stage, estimate, extent, rows_of
 from fuseflow.ir.target import Target
 from fuseflow.passes.bound_stages import BoundStage
 from fuseflow.passes.ownership import Control, ScheduleItem
+from fuseflow.passes.templates import Template
 
 MAX_REORDERED_STAGES = 512
 MAX_REORDERED_BYTES = 2**26  # written by stages that may all run before any of their users
@@ -38,6 +40,19 @@ class Chain:
     spans: dict[BoundStage, Dim] = field(default_factory=dict)  # for those whose rows each take several of the chain's
 
 
+class _Use(NamedTuple):
+    """How a stage holds one value."""
+
+    template: Template
+    numbers: tuple[int, ...]  # of the buffers
+    size: Dim
+
+
+def _use(bound: BoundStage, value: Value) -> _Use:
+    return _Use(bound.template, bound.numbers_of(value), value.size)
+
+
+@memoised
 def _common_factor(a: Dim, b: Dim) -> Dim:
     if a == b or len(dims.terms_of(a)) > 1 or len(dims.terms_of(b)) > 1:
         return a if a == b or b % a == 0 else b if a % b == 0 else 1
@@ -56,12 +71,13 @@ def _where_guarded(guard: Guard, axes: Sequence[Symbol]) -> dict[Symbol, Dim]:
     return values
 
 
-def _touches_only(bound: BoundStage, value: Value, part_size: Dim, part: Dim) -> bool:
+@memoised
+def _touches_only(use: _Use, part_size: Dim, part: Dim) -> bool:
     """Whether the stage keeps to one part of a value, whose number may depend on the stage's row."""
-    stage = bound.stage
+    stage = use.template.stage
     single: dict[Symbol, Dim] = {axis: 0 for axis in stage.row_axes if extent(axis) == 1}
     for buffer, offset, guard in stage.accesses():
-        if bound.buffers[buffer] is value:
+        if buffer in use.numbers:
             inside = _where_guarded(guard, stage.own_symbols) | single
             if dims.substitute(offset, inside) // part_size != dims.substitute(part, inside):
                 return False
@@ -74,9 +90,10 @@ def _own_part(stage: Stage, parts: Dim) -> Dim:
     return flat // (rows_of(stage) // parts)
 
 
-def _is_local(bound: BoundStage, value: Value, rows: Dim) -> bool:
+@memoised
+def _is_local(use: _Use, rows: Dim) -> bool:
     """Whether, with the stage and the value both cut into `rows` parts, each part of one touches only its own."""
-    return value.size % rows == 0 and _touches_only(bound, value, value.size // rows, _own_part(bound.stage, rows))
+    return use.size % rows == 0 and _touches_only(use, use.size // rows, _own_part(use.template.stage, rows))
 
 
 def _spanned_rows(bound: BoundStage, inputs: Mapping[Value, BoundStage]) -> tuple[Dim, Dim] | None:
@@ -86,36 +103,45 @@ def _spanned_rows(bound: BoundStage, inputs: Mapping[Value, BoundStage]) -> tupl
         rows, length = cut.left, cut.right
         if bound.overwrites or isinstance(length, Expr) or dims.bounds(rows)[0] < 1:
             continue
-        if not all(rows_of(w.stage) % rows == 0 and _is_local(w, value, rows) for value, w in inputs.items()):
+        if not all(w.template.rows % rows == 0 and _is_local(_use(w, value), rows) for value, w in inputs.items()):
             continue
-        if cut.op == "//" and rows_of(bound.stage) % cut.dim != 0:
+        if cut.op == "//" and bound.template.rows % cut.dim != 0:
             continue
         part, span = (_own_part(bound.stage, cut.dim), length) if cut.op == "//" else (rows // length, rows)
-        if all(_touches_only(bound, value, value.size // rows * length, part) for value in inputs):
+        if all(_touches_only(_use(bound, value), value.size // rows * length, part) for value in inputs):
             return rows, span
     return None
 
 
-def _shared_rows(writer: BoundStage, value: Value, user: BoundStage, rows: Dim) -> Dim:
-    """The most rows, of those that divide `rows`, by which a value can pass from one stage to another."""
-    seen_as = [value, *(new for new, old in user.overwrites.items() if old is value)]
-    sizes = [value.shape, [extent(axis) for axis in user.stage.row_axes]]
+@memoised
+def _most_rows(rows: Dim, shape: Shape, user: Template, uses: tuple[_Use, ...]) -> Dim:
+    sizes = [shape, [extent(axis) for axis in user.stage.row_axes]]
     leading = {_common_factor(rows, dims.product(shape[:i])) for shape in sizes for i in range(1, len(shape) + 1)}
-    for count in sorted(leading | {rows}, key=lambda count: (estimate(count), str(count)), reverse=True):
+    for count in sorted(leading | {rows}, key=lambda count: (estimate(count), dims.sort_key(count)), reverse=True):
         if count == 1:
             break
-        if _is_local(writer, value, count) and all(_is_local(user, seen, count) for seen in seen_as):
+        if all(_is_local(use, count) for use in uses):
             return count
     return 1
 
 
-def _pays(members: list[BoundStage], rows: int, target: Target) -> bool:
-    """Whether a chain of so many rows keeps enough of the device busy."""
+def _shared_rows(writer: BoundStage, value: Value, user: BoundStage, rows: Dim) -> Dim:
+    """The most rows, of those that divide `rows`, by which a value can pass from one stage to another."""
+    if rows == 1:
+        return 1
+    uses = [_use(writer, value), _use(user, value)]
+    uses += [_use(user, new) for new, old in user.overwrites.items() if old is value]
+    return _most_rows(rows, value.shape, user.template, tuple(uses))
+
+
+def _pays(bound: BoundStage, chains: list[Chain], rows: int, target: Target) -> bool:
+    """Whether one chain of them all, with so many rows, keeps enough of the device busy."""
     if not target.is_gpu:
         return rows >= max(MIN_CHAIN_ROWS, target.threads)
-    if not all(isinstance(bound.stage, LoopNest) for bound in members):
+    templates = {bound.template, *(member.template for chain in chains for member in chain.members)}
+    if not all(isinstance(each.stage, LoopNest) for each in templates):
         return False
-    return rows >= target.threads or all(estimate(bound.stage.work) <= MAX_GPU_ROW_WORK * rows for bound in members)
+    return rows >= target.threads or all(estimate(each.work) <= MAX_GPU_ROW_WORK * rows for each in templates)
 
 
 def _why_apart(rows: Dim, target: Target) -> str:
@@ -126,44 +152,55 @@ def _why_apart(rows: Dim, target: Target) -> str:
     return "they have too few rows in common to share among the threads"
 
 
-def _joined(bound: BoundStage, inputs: Mapping[Value, BoundStage], chains: list[Chain], target: Target) -> Chain | str:
-    """One chain of the stage and of those that wrote its inputs, in no order; or the reason why there is none."""
-    spans = {member: span for chain in chains for member, span in chain.spans.items()}
-    if not spans.keys().isdisjoint(inputs.values()):
+def _join(bound: BoundStage, inputs: Mapping[Value, BoundStage], chains: list[Chain], target: Target) -> Chain | str:
+    """Adds the stage and the other chains to the longest of those that wrote its inputs; or says why it cannot."""
+    rows, spans = bound.template.rows, dict[BoundStage, Dim]()
+    for chain in chains:
+        rows = _common_factor(rows, chain.rows)
+        spans |= chain.spans
+    if spans and not spans.keys().isdisjoint(inputs.values()):
         return "it reads the parts of a sum, which are whole only after the last block of rows"
-    rows = functools.reduce(_common_factor, (chain.rows for chain in chains), rows_of(bound.stage))
     for value, writer in inputs.items():
         rows = _shared_rows(writer, value, bound, rows)
     if rows == 1 and not target.is_gpu and (spanned := _spanned_rows(bound, inputs)):
         rows, spans[bound] = spanned
-    members = [*(member for chain in chains for member in chain.members), bound]
     if not all(chain.rows == rows if chain.spans else chain.rows % rows == 0 for chain in chains):
         return _why_apart(1, target)
-    if not _pays(members, estimate(rows), target):
+    if not _pays(bound, chains, estimate(rows), target):
         return _why_apart(rows, target)
-    return Chain(members, rows, chains[0].level, spans)
+    longest = max(chains, key=lambda chain: len(chain.members))
+    longest.members += [member for chain in chains if chain is not longest for member in chain.members]
+    longest.members.append(bound)
+    longest.rows, longest.spans = rows, spans
+    return longest
 
 
 def _chained(members: list[BoundStage], target: Target) -> list[Chain]:
     chains: dict[BoundStage, Chain] = {}
     writers: dict[Value, BoundStage] = {}
-    readers: dict[Value, list[BoundStage]] = defaultdict(list)
-    order = {bound: i for i, bound in enumerate(members)}
+    floors: dict[Value, int] = {}  # the first level at which each value may be written over
     for bound in members:
         inputs = {value: writers[value] for value in (*bound.reads, *bound.overwrites.values()) if value in writers}
-        floor = max((chains[r].level + 1 for old in bound.overwrites.values() for r in readers[old]), default=0)
-        level = max((chains[writer].level for writer in inputs.values()), default=-1)
+        floor = max([floors.get(old, 0) for old in bound.overwrites.values()]) if bound.overwrites else 0
+        level = max([chains[writer].level for writer in inputs.values()]) if inputs else -1
         chain: Chain | str = "it writes over a value that other kernels must read first" if inputs else ""
-        if latest := {value: writer for value, writer in inputs.items() if chains[writer].level == level >= floor}:
-            chain = _joined(bound, latest, list(dict.fromkeys(map(chains.__getitem__, latest.values()))), target)
+        if level >= floor:
+            latest = {value: writer for value, writer in inputs.items() if chains[writer].level == level}
+            joined = list(dict.fromkeys(map(chains.__getitem__, latest.values())))
+            if isinstance(chain := _join(bound, latest, joined, target), Chain) and len(joined) > 1:
+                chains.update((member, chain) for other in joined if other is not chain for member in other.members)
         if isinstance(chain, str):
-            bound.apart, chain = chain, Chain([bound], rows_of(bound.stage), max(floor, level + 1))
-        chain.members.sort(key=order.__getitem__)
-        chains.update(dict.fromkeys(chain.members, chain))
-        writers.update(dict.fromkeys(bound.writes, bound))
+            bound.apart, chain = chain, Chain([bound], bound.template.rows, max(floor, level + 1))
+        chains[bound] = chain
+        for value in bound.writes:
+            writers[value] = bound
         for value in bound.reads:
-            readers[value].append(bound)
-    return sorted(set(chains.values()), key=lambda chain: (chain.level, order[chain.members[-1]]))
+            if floors.get(value, 0) <= chain.level:
+                floors[value] = chain.level + 1
+    found, order = set(chains.values()), {bound: i for i, bound in enumerate(members)}
+    for chain in found:
+        chain.members.sort(key=order.__getitem__)
+    return sorted(found, key=lambda chain: (chain.level, order[chain.members[-1]]))
 
 
 def chain_stages(items: Iterable[ScheduleItem], target: Target) -> Iterator[Chain | Control | Instr]:
@@ -171,13 +208,14 @@ def chain_stages(items: Iterable[ScheduleItem], target: Target) -> Iterator[Chai
     waiting: list[BoundStage] = []
     written = 0
     for item in items:
-        is_barrier = isinstance(item, Control) or (isinstance(item, Instr) and item.kind is not Kind.SOURCE)
-        if is_barrier or len(waiting) >= MAX_REORDERED_STAGES or written > MAX_REORDERED_BYTES:
+        is_barrier = not isinstance(item, BoundStage) and (isinstance(item, Control) or item.kind is not Kind.SOURCE)
+        if waiting and (is_barrier or len(waiting) >= MAX_REORDERED_STAGES or written > MAX_REORDERED_BYTES):
             yield from _chained(waiting, target)
             waiting, written = [], 0
         if isinstance(item, BoundStage):
             waiting.append(item)
-            written += sum(estimate(bytes_of(value)) for value in item.writes if value not in item.overwrites)
+            for value in item.writes:
+                written += 0 if value in item.overwrites else estimate(bytes_of(value))
         else:
             yield item
     yield from _chained(waiting, target)
@@ -186,12 +224,14 @@ def chain_stages(items: Iterable[ScheduleItem], target: Target) -> Iterator[Chai
 def block_size(chain: Chain, row_bytes: Dim, target: Target) -> Dim:
     """How many rows to run at a time, if each keeps `row_bytes` in the cache."""
     rows, threads = chain.rows, target.threads
+    if rows == 1 and not chain.spans:
+        return 1
     most: Dim = dims.maximum(1, target.cache_bytes // dims.maximum(row_bytes, 1))
     work: Dim = 0
     for bound in chain.members:
-        work += bound.stage.work // rows
+        work += bound.template.work // rows
         if isinstance(bound.stage, Product) and bound.stage.panels is None:
-            most = dims.maximum(most, dims.ceil_div(MIN_PRODUCT_ROWS, dims.maximum(rows_of(bound.stage) // rows, 1)))
+            most = dims.maximum(most, dims.ceil_div(MIN_PRODUCT_ROWS, dims.maximum(bound.template.rows // rows, 1)))
     blocks = dims.maximum(1, dims.ceil_div(rows, most * threads) * threads)
     # However little is computed, writing a byte takes as long as an operation.
     worthwhile = dims.maximum(1, rows * dims.maximum(work, row_bytes) // MIN_BLOCK_WORK)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from fuseflow.ir import Expr, Instr, Kind, Module, Value, dims
+from fuseflow.ir import PRIMITIVES, Expr, Instr, Kind, Module, Value, dims
 from fuseflow.ir.meaning import identity_of
 from fuseflow.ir.target import Target
 from fuseflow.passes.folding import fold
@@ -26,10 +26,10 @@ def _repeated(b: Rewriter, x: Value) -> Value | None:
 
 def _number(b: Rewriter, x: Value) -> Any:
     """The constant that every element of `x` is."""
-    if source := b.made_by(x, "broadcast"):
+    if (source := b.producers.get(x)) is not None and source.op == "broadcast":
         x = source.operands[0]
-    array = b.known(x)
-    return array.item() if array is not None and array.size == 1 and array.dtype != object else None
+    array = b.known(x) if x.size == 1 else None
+    return array.item() if array is not None and array.dtype != object else None
 
 
 def _broadcast_like(b: Rewriter, x: Value, like: Value) -> Value:
@@ -55,7 +55,7 @@ def _empty(b: Rewriter, instr: Instr) -> Value | None:
 
 
 def _neutral(op: str, number: Any, position: int, is_float: bool) -> bool:
-    if number is None or (position == 0 and op not in ("add", "mul", "and", "or")):
+    if position == 0 and op not in ("add", "mul", "and", "or"):
         return False
     if op in ("add", "sub"):
         return number == 0 and (not is_float or (math.copysign(1, number) < 0) == (op == "add"))
@@ -73,10 +73,10 @@ def _elementwise(b: Rewriter, instr: Instr) -> Value | None:
     if op in ("neg", "not") and (inner := b.made_by(operands[0], op)):
         return inner.operands[0]
     if len(operands) == 2:
-        for position in (0, 1):
-            if _neutral(op, _number(b, operands[position]), position, result.dtype.kind == "f"):
-                return _broadcast_like(b, operands[1 - position], result)
         number = _number(b, operands[1])
+        for position, given in enumerate((_number(b, operands[0]), number)):
+            if given is not None and _neutral(op, given, position, result.dtype.kind == "f"):
+                return _broadcast_like(b, operands[1 - position], result)
         if (
             op == "div"
             and isinstance(number, float)
@@ -150,17 +150,27 @@ _RULES: dict[Kind, Callable[[Rewriter, Instr], Value | None]] = {
 }
 
 
+_NOT_REWRITTEN = (Kind.BIND, Kind.EFFECT, Kind.CONTROL, Kind.FUSED)
+_OFFERED = {op for op, primitive in PRIMITIVES.items() if primitive.kind not in _NOT_REWRITTEN} - {"constant", "empty"}
+_LOOKED_THROUGH = {"constant", "broadcast", "neg", "not"}  # by the rules for elementwise instructions
+
+
 def _simplify(b: Rewriter, instr: Instr) -> Value | None:
     if instr.op == "check":
         return instr.operands[0] if _number(b, instr.operands[0]) else None
-    if instr.kind in (Kind.BIND, Kind.EFFECT, Kind.CONTROL, Kind.FUSED):
-        return None
-    for rule in (_empty, fold, _RULES.get(instr.kind)):
-        if rule and (value := rule(b, instr)) is not None:
-            return value
-    return None
+    is_empty, constants, has_clue = instr.result.size == 0, 0, False
+    for operand in instr.operands:
+        is_empty |= operand.size == 0
+        if (producer := b.producers.get(operand)) is not None and producer.op in _LOOKED_THROUGH:
+            has_clue, constants = True, constants + (producer.op == "constant")
+    if is_empty and (value := _empty(b, instr)) is not None:
+        return value
+    if constants == len(instr.operands) and (value := fold(b, instr)) is not None:
+        return value
+    rule = _RULES.get(instr.kind)
+    return rule(b, instr) if rule and (has_clue or rule is not _elementwise) else None
 
 
 def simplify(module: Module, target: Target) -> Module:
     """Folds constants and applies the rules, in one walk."""
-    return rewrite(module, _simplify)
+    return rewrite(module, _simplify, _OFFERED | {"check"})

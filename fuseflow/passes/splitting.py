@@ -102,9 +102,8 @@ def _split_contraction(target: Target, b: Rewriter, instr: Instr) -> Value | Non
 
 
 def _split(target: Target, b: Rewriter, instr: Instr) -> Value | None:
-    rule = {"reduce": _split_reduction, "contract": _split_contraction}.get(instr.op)
-    return rule(target, b, instr) if rule else None
+    return (_split_reduction if instr.op == "reduce" else _split_contraction)(target, b, instr)
 
 
 def split_sums(module: Module, target: Target) -> Module:
-    return rewrite(module, functools.partial(_split, target))
+    return rewrite(module, functools.partial(_split, target), {"reduce", "contract"})
