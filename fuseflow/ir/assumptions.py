@@ -17,7 +17,7 @@ class Assumptions:
         self.guards: dict[tuple[Dim, bool], bool] = {}  # (d, exact): whether d == 0 if exact, else whether d >= 0
 
     def has_example(self, dim: Dim) -> bool:
-        return all(symbol in self.examples for symbol in symbols_of(dim))
+        return self.examples.keys() >= symbols_of(dim)
 
     def _guard(self, dim: Dim, exact: bool) -> bool | None:
         if not self.has_example(dim):

@@ -62,14 +62,26 @@ class Builder(Emitter):
     # Elementwise
 
     def elementwise(self, op: str, *operands: Operand) -> Value:
+        x, y, primitive = operands[0], operands[-1], PRIMITIVES[op]
+        if (  # most calls have one or two values that need no conversion and no broadcast
+            isinstance(x, Value)
+            and isinstance(y, Value)
+            and len(operands) < 3
+            and (x.shape == y.shape or not x.rank or not y.rank)
+            and x.dtype == y.dtype
+            and x.dtype.kind in primitive.dtypes
+        ):
+            like = x if x.rank else y
+            result = Value(BOOL, like.shape) if primitive.compares else like.like()
+            return self._emit(op, (x, y)[: len(operands)], result, {})
         first = int(op == "select")
         dtype = next((x.dtype for x in operands[first:] if isinstance(x, (Value, np.generic))), INT64)
         values = [self.value(x, BOOL if i < first else dtype) for i, x in enumerate(operands)]
-        if any(x.dtype != dtype for x in values[first:]) or dtype.kind not in PRIMITIVES[op].dtypes:
+        if any(x.dtype != dtype for x in values[first:]) or dtype.kind not in primitive.dtypes:
             raise TypeError(f"the primitive {op} does not take {values}")
         shape = self.broadcast_shape(*(x.shape for x in values))
         values = [self._stretch(x, shape) if x.rank else x for x in values]
-        return self.emit(op, values, BOOL if PRIMITIVES[op].compares else dtype, shape)
+        return self.emit(op, values, BOOL if primitive.compares else dtype, shape)
 
     abs, floor, ceil, rint, sqrt = _method("abs"), _method("floor"), _method("ceil"), _method("rint"), _method("sqrt")
     exp, expm1, log, log1p, tanh = _method("exp"), _method("expm1"), _method("log"), _method("log1p"), _method("tanh")
@@ -123,7 +135,7 @@ class Builder(Emitter):
 
     def _resized(self, x: Value, shape: Sequence[Dim]) -> Value:
         """`x` with its sizes written in another way."""
-        return self.slice(x, [0] * x.rank, shape)
+        return x if x.shape == tuple(shape) else self.slice(x, [0] * x.rank, shape)
 
     def broadcast(self, x: Value, shape: Sequence[Dim]) -> Value:
         message = "cannot broadcast {} to {}"
@@ -138,6 +150,8 @@ class Builder(Emitter):
 
     def conform(self, x: Value, shape: Sequence[Dim], message: str = "has shape {} where {} is needed") -> Value:
         """`x` with exactly this shape, which its own must equal."""
+        if x.shape == tuple(shape):
+            return x
         if x.rank != len(shape):
             raise self.error(InvalidArgument, message, x.shape, shape)
         for a, b in zip(x.shape, shape):

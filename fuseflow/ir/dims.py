@@ -132,14 +132,14 @@ class Expr:
         return Expr, (self.terms,)
 
     def __add__(self, other: Dim) -> Dim:
-        if type(other) is Expr:
+        if isinstance(other, Expr):
             return _add(self, other)
         if not hasattr(other, "__index__"):
             return NotImplemented
         return _add(self, int(other)) if other else self
 
     def __mul__(self, other: Dim) -> Dim:
-        if type(other) is Expr:
+        if isinstance(other, Expr):
             return _multiply(self, other)
         if not hasattr(other, "__index__"):
             return NotImplemented
@@ -354,6 +354,9 @@ def _ends(atom: Atom, upper: bool) -> list[Dim]:
 
 def proves_le(a: Dim, b: Dim) -> bool:
     """Whether `a <= b` follows from the symbols' ranges."""
+    (a_low, a_high), (b_low, b_high) = bounds(a), bounds(b)
+    if a_high <= b_low or a_low > b_high:
+        return a_high <= b_low
     gap = b - a
     return _is_never_negative(gap) if isinstance(gap, Expr) else gap >= 0
 
@@ -450,8 +453,29 @@ def maximum(a: Dim, b: Dim) -> Dim:
     return b if proves_le(a, b) else a if proves_le(b, a) else Compound("max", *sorted((a, b), key=sort_key)).dim
 
 
+@memoised
+def coarse(op: str, a: Dim, b: Dim) -> Dim:
+    """`a // b`, `min(a, b)` or `max(a, b)`, simplified only where that is plain. For what a run merely evaluates.
+
+    Proofs about a long formula take milliseconds, and seldom shorten it.
+    """
+    a, b = _plain(a), _plain(b)
+    if not isinstance(a, Expr) and not isinstance(b, Expr):
+        return _REBUILD[op](a, b)
+    if op != "//":
+        for less, more in ((a, b), (b, a)):
+            if less is more or bounds(less)[1] <= bounds(more)[0]:
+                return less if op == "min" else more
+        return Compound(op, *sorted((a, b), key=sort_key)).dim
+    whole, rest = _multiples(a, b)
+    if rest == 0:
+        return whole
+    quotient = Compound(op, a, b)
+    return int(quotient.low) if quotient.low == quotient.high else quotient.dim
+
+
 def product(dims: Iterable[Dim]) -> Dim:
-    return math.prod(dims)  # type: ignore[arg-type]
+    return math.prod(dims)
 
 
 _REBUILD: dict[str, Callable[[Dim, Dim], Dim]] = {
@@ -460,6 +484,7 @@ _REBUILD: dict[str, Callable[[Dim, Dim], Dim]] = {
     "min": minimum,
     "max": maximum,
 }
+_ON_INTEGERS: dict[str, Callable[..., Any]] = {**_REBUILD, "min": min, "max": max}
 
 
 def substitute(dim: Dim, values: Mapping[Symbol, Dim]) -> Dim:
@@ -485,7 +510,25 @@ def _substituted(dim: Expr, pairs: tuple[tuple[Symbol, Dim], ...]) -> Dim:
     return total(terms)
 
 
+def _value(dim: Dim, known: dict[Any, int]) -> int:
+    """`known` has the symbols' values, and gains those of the compounds."""
+    if not isinstance(dim, Expr):
+        return dim
+    result = 0
+    for monomial, term in dim.terms.items():
+        for atom in monomial:
+            if atom not in known:
+                assert isinstance(atom, Compound)
+                known[atom] = _ON_INTEGERS[atom.op](_value(atom.left, known), _value(atom.right, known))
+            term *= known[atom]
+        result += term
+    return result
+
+
 def evaluate(dim: Dim, values: Mapping[Symbol, int]) -> int:
+    known = {symbol: int(values[symbol]) for symbol in symbols_of(dim) if symbol in values}
+    if len(known) == len(symbols_of(dim)):
+        return _value(dim, known)
     result = substitute(dim, values)
     if isinstance(result, Expr):
         raise KeyError(f"no value for the symbols of {result}")

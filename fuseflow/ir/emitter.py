@@ -21,6 +21,7 @@ from fuseflow.ir.program import BOOL, INT32, INT64, Instr, Origin, Region, Value
 Operand: TypeAlias = "Value | Expr | bool | int | float | bytes | np.generic"
 Detail: TypeAlias = "Value | Dim | Sequence[Dim]"
 InvalidArgument = errors.InvalidArgumentError
+_NEVER_EVALUATED = frozenset(["constant", "dims", "empty", "assign"])
 
 
 class Emitter:
@@ -37,21 +38,32 @@ class Emitter:
         self.instrs.append(instr)
         for result in instr.results:
             self.producers[result] = instr
+        if not instr.operands:
+            self._note_source(instr)
+        return instr.results
+
+    def _note_source(self, instr: Instr) -> None:
         if instr.op == "constant":
             self._known[instr.result] = instr.attrs["value"]
         elif instr.op == "dims" and instr.result.dtype in (INT32, INT64):  # in other types a size may have wrapped
             shape = cast(tuple[int, ...], instr.result.shape)
             self._known[instr.result] = np.array(instr.attrs["values"], object).reshape(shape)
-        return instr.results
 
     def emit(self, op: str, operands: Sequence[Value], dtype: np.dtype, shape: Iterable[Dim], **attrs: Any) -> Value:
         """One primitive with one result, unchecked. It is evaluated at once if it is small and its operands known."""
-        result = Value(dtype, [size if isinstance(size, Expr) else int(size) for size in shape])
-        if op not in ("constant", "dims", "empty", "assign") and all(x in self._known for x in operands):
-            array = evaluate_known(op, [self._known[x] for x in operands], result, attrs, self.assumptions)
+        result = Value(dtype, shape)
+        if type(result.size) is not int or not result.size:  # only then may a size be one of NumPy's integers
+            result = Value(dtype, [size if isinstance(size, Expr) else int(size) for size in result.shape])
+        return self._emit(op, operands, result, attrs)
+
+    def _emit(self, op: str, operands: Sequence[Value], result: Value, attrs: dict[str, Any]) -> Value:
+        known = self._known
+        if op not in _NEVER_EVALUATED and all(map(known.__contains__, operands)):
+            array = evaluate_known(op, [known[x] for x in operands], result, attrs, self.assumptions)
             if array is not None:
-                return self.constant(array) if array.dtype == dtype else self.sizes(array, dtype)
-        return self.append(Instr(op, tuple(operands), (result,), attrs, origin=self.origin))[0]
+                return self.constant(array) if array.dtype == result.dtype else self.sizes(array, result.dtype)
+        self.append(Instr(op, tuple(operands), (result,), attrs, (), (), self.origin))
+        return result
 
     def constant(self, value: Any, dtype: DTypeLike | None = None) -> Value:
         """A constant. The array is not copied, so it must never change. Axes of stride 0 are not expanded."""
@@ -65,7 +77,9 @@ class Emitter:
                 )[0]
                 self._known[result] = array
                 return result
-        return self.emit("constant", [], array.dtype, array.shape, value=np.require(array, requirements=("C", "A")))
+        if not (array.flags.c_contiguous and array.flags.aligned):
+            array = array.copy("C")
+        return self._emit("constant", (), Value(array.dtype, array.shape), {"value": array})
 
     def sizes(self, values: Dim | Sequence[Any] | np.ndarray, dtype: DTypeLike = INT64) -> Value:
         """Sizes, or any integer expressions, as a scalar or a small tensor."""
@@ -82,8 +96,10 @@ class Emitter:
         """`x` if it is a value; otherwise a scalar of `dtype`, or of its own type if that is None."""
         if isinstance(x, Value):
             return x
+        if isinstance(x, Expr):
+            return self.sizes(x, INT64 if dtype is None else dtype)
         with np.errstate(over="ignore"):
-            return self.sizes(x, INT64 if dtype is None else dtype) if isinstance(x, Expr) else self.constant(x, dtype)
+            return self.constant(x, dtype)
 
     # What is known
 
@@ -150,6 +166,8 @@ class Emitter:
 
     def require_same(self, a: Dim, b: Dim, message: str, *details: Dim | Sequence[Dim]) -> Dim:
         """Fail, now or in the run, unless `a == b`. Returns the better known of the two."""
+        if a == b:
+            return a
         self._require(self.same_size(a, b), "equal", (a, b), message, *details)
         return min(a, b, key=lambda dim: (not self.assumptions.has_example(dim), len(dims.symbols_of(dim))))
 

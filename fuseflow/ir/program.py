@@ -47,7 +47,7 @@ class Value:
     def __init__(self, dtype: np.dtype, shape: Iterable[Dim]) -> None:
         self.dtype = dtype
         self.shape = shape = tuple(shape)
-        self.size: Dim = math.prod(shape)  # type: ignore[arg-type]
+        self.size: Dim = math.prod(shape)
         self.rank = len(shape)
 
     def like(self) -> Value:
@@ -243,7 +243,7 @@ class Module:
     @property
     def variables(self) -> set[Value]:
         """The parameters that it loads or stores."""
-        regions, found = [self.body], set()
+        regions, found = [self.body], set[Value]()
         for region in regions:
             found.update(instr.operands[0] for instr in region.instrs if instr.op in ("load", "store"))
             regions += [inner for instr in region.instrs if instr.has_effect for inner in instr.regions]

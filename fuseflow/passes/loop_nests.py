@@ -11,7 +11,7 @@ import numpy as np
 
 from fuseflow.ir import Dim, Instr, Kind, Region, Value, dims
 from fuseflow.ir.plan import held_as
-from fuseflow.ir.program import BOOL, INT64
+from fuseflow.ir.program import BOOL, INT64, symbols_in
 from fuseflow.ir.stages import LoopNest, Node, Store
 from fuseflow.passes.accesses import Access, Domain, pad_source
 
@@ -140,13 +140,18 @@ def _lookups_first(nest: LoopNest) -> LoopNest:
     if not unbound:
         return nest
     moved: dict[int, int] = {}
-    while len(moved) < len(nest.nodes):
-        for i, node in enumerate(nest.nodes):
-            if i in moved or not all(arg in moved for arg in node.args):
-                continue
-            if all(unbound.isdisjoint(dims.symbols_of(dim)) for dim in node.dims()):
+    waiting = list(enumerate(nest.nodes))
+    while waiting:
+        candidates, waiting = waiting, []
+        for i, node in candidates:
+            is_bound = (node.offset == 0 and not node.guard) or unbound.isdisjoint(symbols_in(tuple(node.dims())))
+            if is_bound and all(map(moved.__contains__, node.args)):
                 moved[i] = len(moved)
                 unbound.discard(node.data)
+            else:
+                waiting.append((i, node))
+    if list(moved) == sorted(moved):
+        return nest
     nodes = tuple(nest.nodes[i]._replace(args=tuple(moved[arg] for arg in nest.nodes[i].args)) for i in moved)
     stores = (s._replace(value=moved[s.value], when=None if s.when is None else moved[s.when]) for s in nest.stores)
     return replace(nest, nodes=nodes, stores=tuple(stores))

@@ -211,13 +211,12 @@ class _Planner:
                 self.buffers[value] = self.buffers[origin]
         places, widths = _scratch_places(chain, {v: origin for v, origin in first.items() if v not in self.buffers})
         streamed = {value for bound in chain.members for value in bound.writes if value in self.buffers}
-        row_bytes = sum(widths) + sum(
-            bytes_of(value) // chain.rows for value in streamed if value.size % chain.rows == 0
-        )
+        shares = [bytes_of(value) // chain.rows for value in streamed if value.size % chain.rows == 0]
+        row_bytes = dims.total(widths + shares)
         block = block_size(chain, row_bytes, self.target)
         starts: list[Dim] = [0]
         for width in widths:
-            starts.append(starts[-1] + dims.ceil_div(width * block, ALIGNMENT) * ALIGNMENT)
+            starts.append(starts[-1] + dims.coarse("//", width * block + ALIGNMENT - 1, ALIGNMENT) * ALIGNMENT)
         is_whole = dims.proves_le(chain.rows, block)
         scratch = self._reserved(starts[-1] * (1 if is_whole else self.target.threads), commands) if widths else None
         calls = []

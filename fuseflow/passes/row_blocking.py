@@ -7,6 +7,7 @@ too, though each spans several rows and the last few are left over.
 
 from __future__ import annotations
 
+import functools
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -221,21 +222,28 @@ def chain_stages(items: Iterable[ScheduleItem], target: Target) -> Iterator[Chai
     yield from _chained(waiting, target)
 
 
+_over, _min, _max = (functools.partial(dims.coarse, op) for op in ("//", "min", "max"))
+
+
+def _ceil_over(dim: Dim, divisor: Dim) -> Dim:
+    return _over(dim + divisor - 1, divisor)
+
+
 def block_size(chain: Chain, row_bytes: Dim, target: Target) -> Dim:
     """How many rows to run at a time, if each keeps `row_bytes` in the cache."""
     rows, threads = chain.rows, target.threads
     if rows == 1 and not chain.spans:
         return 1
-    most: Dim = dims.maximum(1, target.cache_bytes // dims.maximum(row_bytes, 1))
-    work: Dim = 0
-    for bound in chain.members:
-        work += bound.template.work // rows
-        if isinstance(bound.stage, Product) and bound.stage.panels is None:
-            most = dims.maximum(most, dims.ceil_div(MIN_PRODUCT_ROWS, dims.maximum(bound.template.rows // rows, 1)))
-    blocks = dims.maximum(1, dims.ceil_div(rows, most * threads) * threads)
+    most = _max(1, _over(target.cache_bytes, _max(row_bytes, 1)))
+    counts = Counter([bound.template for bound in chain.members])
+    work = dims.total([_over(template.work, rows) * count for template, count in counts.items()])
+    for template in counts:
+        if isinstance(template.stage, Product) and template.stage.panels is None:
+            most = _max(most, _ceil_over(MIN_PRODUCT_ROWS, _max(_over(template.rows, rows), 1)))
+    blocks = _max(1, _ceil_over(rows, most * threads) * threads)
     # However little is computed, writing a byte takes as long as an operation.
-    worthwhile = dims.maximum(1, rows * dims.maximum(work, row_bytes) // MIN_BLOCK_WORK)
-    block = dims.maximum(1, dims.ceil_div(rows, dims.minimum(blocks, worthwhile)))
+    worthwhile = _max(1, _over(rows * _max(work, row_bytes), MIN_BLOCK_WORK))
+    block = _max(1, _ceil_over(rows, _min(blocks, worthwhile)))
     lengths = [span for span in chain.spans.values() if not isinstance(span, Expr)]
     grain = math.lcm(ROW_GRAIN if estimate(block) >= FINE_ROWS else 1, *lengths)
-    return dims.ceil_div(block, grain) * grain
+    return _ceil_over(block, grain) * grain
