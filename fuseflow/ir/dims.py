@@ -53,10 +53,15 @@ class Symbol(Atom):
         self.high = math.inf if limit is None else max(low, bounds(limit)[1] - 1)
         self.key = (0, next(_serials))
         self.symbols = frozenset([self])
-        self.dim = _new_polynomial([((self,), 1)])
+        self.dim = _new_polynomial({(self,): 1})
 
     def __repr__(self) -> str:
         return f"{self.name}{self.key[1] % _AFTER_SERIALS}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.key[1] >= _AFTER_SERIALS:
+            return axis, (self.key[1] - _AFTER_SERIALS, self.limit, self.name)
+        return Symbol, (self.name, self.low, self.limit, self.seen)
 
 
 @memoised
@@ -91,7 +96,7 @@ class Compound(Atom):
         self.op, self.left, self.right = op, _plain(left), _plain(right)
         self.key = (1, op, sort_key(left), sort_key(right))
         self.symbols = symbols_of(left) | symbols_of(right)
-        self.dim = _new_polynomial([((self,), 1)])
+        self.dim = _new_polynomial({(self,): 1})
         (a, b), (c, d) = bounds(self.left), bounds(self.right)
         if op == "%":
             self.low, self.high = 0, max(0, min(d - 1, b if a >= 0 else math.inf))
@@ -126,10 +131,10 @@ class Expr:
         if (found := _polynomials.get(key)) is not None:
             return found
         # In a fixed order, since whoever made it first must not decide in which order later steps meet its terms.
-        return _polynomials.add(key, _new_polynomial(sorted(key, key=_term_key) if len(key) > 1 else key))
+        return _polynomials.add(key, _new_polynomial({m: terms[m] for m in sorted(terms, key=_monomial_key)}))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Expr, (self.terms,)
+        return _restored, (list(self.terms.items()),)
 
     def __add__(self, other: Dim) -> Dim:
         if isinstance(other, Expr):
@@ -178,15 +183,21 @@ class Expr:
 _atom_key = operator.attrgetter("key")
 
 
-def _term_key(term: tuple[Monomial, int]) -> list[Any]:
-    return [*map(_atom_key, term[0])]
+@memoised
+def _monomial_key(monomial: Monomial) -> tuple[Any, ...]:
+    return tuple(map(_atom_key, monomial))
 
 
-def _new_polynomial(terms: Iterable[tuple[Monomial, int]]) -> Expr:
+def _new_polynomial(terms: dict[Monomial, int]) -> Expr:
     new = object.__new__(Expr)
-    new.terms = dict(terms)
+    new.terms = terms
     new._key = new._symbols = new._bounds = new._compounds = None
     return new
+
+
+def _restored(terms: list[tuple[Monomial, int]]) -> Expr:
+    """Unpickled symbols are new ones, which may be in another order."""
+    return Expr({tuple(sorted(monomial, key=_atom_key)): c for monomial, c in terms})
 
 
 def _plain(dim: Dim) -> Dim:
@@ -233,7 +244,7 @@ def sort_key(dim: Dim) -> tuple[Any, ...]:
     if not isinstance(dim, Expr):
         return (((), int(dim)),)
     if dim._key is None:
-        dim._key = tuple([(tuple(map(_atom_key, monomial)), c) for monomial, c in dim.terms.items()])
+        dim._key = tuple([(_monomial_key(monomial), c) for monomial, c in dim.terms.items()])
     return dim._key
 
 
@@ -243,7 +254,7 @@ def terms_of(dim: Dim) -> dict[Monomial, int]:
 
 def sorted_terms(dim: Dim) -> list[tuple[Monomial, int]]:
     """The terms in a fixed order, the constant last."""
-    return sorted(terms_of(dim).items(), key=lambda term: (not term[0], [atom.key for atom in term[0]]))
+    return sorted(terms_of(dim).items(), key=lambda term: not term[0])
 
 
 def from_terms(terms: Mapping[Monomial, int]) -> Dim:
@@ -272,6 +283,13 @@ def terms_with(dim: Dim, symbols: Iterable[Symbol]) -> Dim:
     if wanted.isdisjoint(symbols_of(dim)):
         return 0
     return from_terms({m: c for m, c in terms_of(dim).items() if any(atom.symbols & wanted for atom in m)})
+
+
+def terms_without(dim: Dim, symbols: frozenset[Symbol]) -> Dim:
+    """The sum of the terms that depend on none of `symbols`."""
+    if symbols_of(dim) <= symbols:
+        return terms_of(dim).get((), 0)
+    return from_terms({m: c for m, c in terms_of(dim).items() if all(atom.symbols.isdisjoint(symbols) for atom in m)})
 
 
 def as_atom(dim: Dim) -> Atom | None:

@@ -95,7 +95,7 @@ def _demote(target: Target, b: Rewriter, instr: Instr) -> Value | None:
         is_plain = rows <= MAX_PLAIN_COLUMNS or batches * rows * depth * columns <= MAX_PLAIN_GPU_PRODUCTS
         return _as_reduction(b, instr) if is_plain else None
     is_lopsided = rows <= MAX_PLAIN_COLUMNS or (rows < MIN_PACKED_ROWS and depth * columns >= MIN_STREAMED_SIZE)
-    if not is_lopsided or _reading(product_of(instr, b.producers, target)[0])[0] is not None:
+    if not is_lopsided or _depth_stride(product_of(instr, b.producers, target)[0]) is not None:
         return None
     return _swapped(b, instr, _as_reduction if rows <= MAX_PLAIN_COLUMNS else lambda b, other: b.append(other)[0])
 
@@ -106,24 +106,33 @@ def demote_contractions(module: Module, target: Target) -> Module:
 
 
 @memoised
-def _reading(stage: Product) -> tuple[Dim | None, bool]:
-    return stage.depth_stride, stage.is_separable
+def _stride_of(stage: Product) -> Dim | None:
+    return stage.depth_stride
+
+
+def _depth_stride(stage: Product) -> Dim | None:
+    """Asked once for all the products that differ only in their left operand, or in where the right one starts."""
+    right = stage.right - dims.terms_of(stage.right).get((), 0)
+    return _stride_of(Product(stage.dtype, stage.batch, stage.row, stage.depth, stage.column, 0, right, stage.panel))
 
 
 def _laid_out(target: Target, b: Rewriter, instr: Instr) -> Instr:
     stage = product_of(instr, b.producers, target)[0]
     left, right = instr.operands
-    (stride, is_separable), is_reread = _reading(stage), estimate(extent(stage.row)) >= MIN_PACKED_ROWS
-    if not is_separable:
+    stride, is_reread = _depth_stride(stage), estimate(extent(stage.row)) >= MIN_PACKED_ROWS
+    if not stage.is_separable:
         left = b.emit("copy", [left], left.dtype, left.shape)
     if stride is None or (is_reread and estimate(stride) * stage.dtype.itemsize > MAX_UNPACKED_STRIDE):
-        right = _packed(b, instr, stage.panel)
+        key = right, instr.attrs["batch"], instr.attrs["depth"], stage.panel
+        if key not in b.at_hand:  # an unrolled recurrence multiplies by one matrix again and again
+            b.at_hand[key] = _packed(b, instr, stage.panel)
+        right = b.at_hand[key]
     return instr if (left, right) == instr.operands else instr.reading((left, right))
 
 
 def _lay_out(target: Target, b: Rewriter, instr: Instr) -> Value | None:
     laid_out = _laid_out(target, b, instr)
-    if laid_out is instr or _reading(product_of(laid_out, b.producers, target)[0])[0] is not None:
+    if laid_out is instr or _depth_stride(product_of(laid_out, b.producers, target)[0]) is not None:
         return b.append(laid_out)[0]
     # The indices of several symbolic axes may not simplify to those of the copy. Those of plain matrices do.
     batch, rows, depth, columns = map(dims.product, axis_groups(instr))

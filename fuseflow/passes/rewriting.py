@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import TypeAlias
 
 from fuseflow.ir import PRIMITIVES, Builder, Dim, Instr, Module, Region, Value
@@ -18,6 +18,7 @@ class Rewriter(Builder):
         super().__init__()
         self.rule, self.ops = rule, ops
         self.renamed: dict[Value, Value] = {}
+        self.at_hand: dict[Hashable, Value] = {}  # what the rule has made and may use again, until its region ends
 
     def require_same(self, a: Dim, b: Dim, message: str, *details: Dim | Sequence[Dim]) -> Dim:
         return a
@@ -28,7 +29,7 @@ class Rewriter(Builder):
 
     def region(self, region: Region) -> Region:
         renamed, ops, append = self.renamed, self.ops, self.append
-        is_untouched = renamed.keys().isdisjoint
+        is_untouched, outside = renamed.keys().isdisjoint, len(self.at_hand)
         with self.nested() as instrs:
             for instr in region.instrs:
                 if renamed and not is_untouched(instr.operands):
@@ -40,6 +41,8 @@ class Rewriter(Builder):
                     append(instr)
                 elif instr.results and value is not instr.result:
                     renamed[instr.result] = value
+        while len(self.at_hand) > outside:
+            self.at_hand.popitem()
         return region.holding(instrs, map(renamed.get, region.results, region.results))
 
 

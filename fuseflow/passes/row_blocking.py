@@ -91,10 +91,27 @@ def _own_part(stage: Stage, parts: Dim) -> Dim:
     return flat // (rows_of(stage) // parts)
 
 
+def _strays_at_an_end(use: _Use, rows: Dim) -> bool:
+    """Whether the stage's first or last point is outside the first or last part. That spares most failing proofs."""
+    stage = use.template.stage
+    sizes = [use.size, rows, *map(extent, stage.own_symbols)]
+    if not isinstance(stage, (LoopNest, Product)) or any(isinstance(size, Expr) or size < 1 for size in sizes):
+        return False
+    first, last = dict.fromkeys(stage.own_symbols, 0), {axis: int(axis.high) for axis in stage.own_symbols}
+    for buffer, offset, guard in stage.accesses():
+        if buffer in use.numbers and not guard and dims.symbols_of(offset) <= first.keys():
+            parts = [dims.evaluate(offset, point) // (use.size // rows) for point in (first, last)]
+            if parts != [0, rows - 1]:
+                return True
+    return False
+
+
 @memoised
 def _is_local(use: _Use, rows: Dim) -> bool:
     """Whether, with the stage and the value both cut into `rows` parts, each part of one touches only its own."""
-    return use.size % rows == 0 and _touches_only(use, use.size // rows, _own_part(use.template.stage, rows))
+    if use.size % rows != 0 or _strays_at_an_end(use, rows):
+        return False
+    return _touches_only(use, use.size // rows, _own_part(use.template.stage, rows))
 
 
 def _spanned_rows(bound: BoundStage, inputs: Mapping[Value, BoundStage]) -> tuple[Dim, Dim] | None:

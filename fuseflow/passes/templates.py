@@ -53,7 +53,7 @@ class Template:
         own, bases = frozenset(self.stage.own_symbols), dict[int, Dim]()
         for buffer, offset, _ in self.stage.accesses():
             if buffer not in bases:
-                bases[buffer] = 0 if isinstance(self.stage, Sort) else offset - dims.terms_with(offset, own)
+                bases[buffer] = 0 if isinstance(self.stage, Sort) else dims.terms_without(offset, own)
         return bases
 
     @lazy
