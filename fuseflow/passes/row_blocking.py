@@ -85,32 +85,33 @@ def _touches_only(use: _Use, part_size: Dim, part: Dim) -> bool:
     return True
 
 
+def _row_number(stage: Stage) -> Dim:
+    return dims.flatten_index([axis.dim for axis in stage.row_axes], [extent(axis) for axis in stage.row_axes])
+
+
 def _own_part(stage: Stage, parts: Dim) -> Dim:
     """Which of so many equal parts the stage's row is in."""
-    flat = dims.flatten_index([axis.dim for axis in stage.row_axes], [extent(axis) for axis in stage.row_axes])
-    return flat // (rows_of(stage) // parts)
+    return _row_number(stage) // (rows_of(stage) // parts)
 
 
-def _strays_at_an_end(use: _Use, rows: Dim) -> bool:
-    """Whether the stage's first or last point is outside the first or last part. That spares most failing proofs."""
-    stage = use.template.stage
-    sizes = [use.size, rows, *map(extent, stage.own_symbols)]
-    if not isinstance(stage, (LoopNest, Product)) or any(isinstance(size, Expr) or size < 1 for size in sizes):
+@memoised
+def _goes_row_by_row(use: _Use) -> bool:
+    """Whether each row of the stage keeps to its own run of the value, as most do. That needs no divisions to prove."""
+    stage, rows = use.template.stage, use.template.rows
+    if use.size % rows != 0:
         return False
-    first, last = dict.fromkeys(stage.own_symbols, 0), {axis: int(axis.high) for axis in stage.own_symbols}
-    for buffer, offset, guard in stage.accesses():
-        if buffer in use.numbers and not guard and dims.symbols_of(offset) <= first.keys():
-            parts = [dims.evaluate(offset, point) // (use.size // rows) for point in (first, last)]
-            if parts != [0, rows - 1]:
-                return True
-    return False
+    length = use.size // rows
+    start = _row_number(stage) * length
+    return all(dims.proves_within(at - start, length) for number in use.numbers for at in use.template.offsets[number])
 
 
 @memoised
 def _is_local(use: _Use, rows: Dim) -> bool:
     """Whether, with the stage and the value both cut into `rows` parts, each part of one touches only its own."""
-    if use.size % rows != 0 or _strays_at_an_end(use, rows):
+    if use.size % rows != 0:
         return False
+    if use.template.rows % rows == 0 and _goes_row_by_row(use):
+        return True
     return _touches_only(use, use.size // rows, _own_part(use.template.stage, rows))
 
 
