@@ -7,6 +7,7 @@ import pstats
 import numpy as np
 import pytest
 from compiling import TARGET, module_of
+from forgetting import forget
 from generated.programs import generate
 from generated.running import assert_agree, outcomes, seeds
 from helpers import normal, run
@@ -81,6 +82,7 @@ def shuffles(x, count):
 )
 def test_work_grows_linearly(build, count):
     def function_calls(count):
+        forget()
         with tf.Graph().as_default():
             fetch = build(tf.placeholder(tf.float32, [6, 10]), count)
             with cProfile.Profile() as profile:
