@@ -15,7 +15,7 @@ from typing import Any, Generic, TypeVar, cast
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 
-MAX_REMEMBERED = 4096  # results of one function. Layers repeat within far fewer, and all the memos hold some 20 MB
+MAX_REMEMBERED = 4096  # results of one function. Layers repeat within far fewer, and full memos hold tens of MB
 
 _lock = threading.RLock()
 os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
