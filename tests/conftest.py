@@ -21,6 +21,14 @@ def private_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def no_drafts():
+    """Tests run most steps once, so drafts would stand in for nearly all the code that is to be tested."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FUSEFLOW_DRAFTS", os.environ.get("FUSEFLOW_DRAFTS", "never"))
+        yield
+
+
 @pytest.fixture
 def own_device_types(monkeypatch):
     """The device types that a test registers go away with it."""

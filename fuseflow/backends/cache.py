@@ -2,6 +2,7 @@
 
 An entry is a checksum of its key and its code, then the code. Entries are dealt into folders by the first byte of the
 key, and each folder has its share of the size limit. So a write looks at one small folder, and a read at none.
+The few entries that would crowd such a folder have one of their own.
 """
 
 from __future__ import annotations
@@ -12,35 +13,45 @@ import os
 import re
 import stat
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from pathlib import Path
-
-import platformdirs
 
 from fuseflow.backends import llvm
 
-FOLDER_BYTES = 2**20  # so 256 MiB in all, which is some 50,000 stages
+FOLDER_BYTES = 2**20  # so 256 MiB in all, which is some 30,000 stages
+LARGE_FOLDER_BYTES = 2**28
+MAX_ENTRY_BYTES = 2**25
 _DIGEST_BYTES = 32
 _BLOCK_BYTES = 4096  # what the smallest file takes on a disk
 _OUR_NAME = re.compile(r"[0-9a-f]{64}(\.\w+)?")  # an entry, or one that is being written; no other file is ever removed
 
 
+def _sources(folder: str) -> Iterator[bytes]:
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if entry.name.endswith(".py"):
+            with open(entry.path, "rb", buffering=0) as file:
+                yield file.readall()
+        elif entry.name != "__pycache__" and entry.is_dir():
+            yield from _sources(entry.path)
+
+
 @functools.cache
-def _generator_digest() -> bytes | None:
-    """Stands for all that turns a description into code. None if that cannot be read, as in a frozen application."""
-    package = Path(__file__).parents[1]
+def source_digest(*folders: str) -> bytes | None:
+    """Stands for the source in some of the package's folders. None if it cannot be read, as in a frozen application."""
+    package = os.path.dirname(os.path.dirname(__file__))
     with suppress(OSError):
-        if files := sorted(path for folder in ("backends", "ir") for path in (package / folder).rglob("*.py")):
-            return hashlib.sha256(b"".join(path.read_bytes() for path in files) + llvm.VERSION.encode()).digest()
+        if sources := [source for folder in folders for source in _sources(os.path.join(package, folder))]:
+            return hashlib.sha256(b"\0".join(sources)).digest()
     return None
 
 
-def _root() -> Path | None:
+def _root() -> str | None:
     if chosen := os.environ.get("FUSEFLOW_CACHE_DIR"):
-        return Path(chosen)
+        return chosen
+    import platformdirs
+
     with suppress(KeyError, OSError, RuntimeError):  # a user may have no home
-        if (default := Path(platformdirs.user_cache_dir("fuseflow"))).is_absolute():
+        if os.path.isabs(default := platformdirs.user_cache_dir("fuseflow")):
             return default
     return None
 
@@ -56,10 +67,10 @@ def _without_waiting(path: str, flags: int) -> int:
     return os.open(path, flags | getattr(os, "O_NONBLOCK", 0))
 
 
-def _read(path: Path, key: bytes) -> bytes | None:
+def _read(path: str, key: bytes) -> bytes | None:
     with suppress(OSError), open(path, "rb", opener=_without_waiting) as file:
         status = os.fstat(file.fileno())
-        if stat.S_ISREG(status.st_mode) and status.st_size <= FOLDER_BYTES and _is_private(status):
+        if stat.S_ISREG(status.st_mode) and status.st_size <= MAX_ENTRY_BYTES and _is_private(status):
             checksum, code = file.read(_DIGEST_BYTES), file.read()
             return code if checksum == hashlib.sha256(key + code).digest() else None
     return None
@@ -69,7 +80,7 @@ def _space(size: int) -> int:
     return max(1, -(-size // _BLOCK_BYTES)) * _BLOCK_BYTES
 
 
-def _trim(folder: Path, room: int) -> None:
+def _trim(folder: str, room: int) -> None:
     """Removes the entries that have gone unused for longest, until the rest fit in `room` bytes."""
     entries = []
     for entry in list(os.scandir(folder)):
@@ -83,11 +94,20 @@ def _trim(folder: Path, room: int) -> None:
                 os.unlink(path)
 
 
-def _write(path: Path, data: bytes) -> None:
-    for folder in (path.parent.parent, path.parent):
-        folder.mkdir(0o700, parents=True, exist_ok=True)
-    _trim(path.parent, FOLDER_BYTES - _space(len(data)))
-    handle, temporary = tempfile.mkstemp(prefix=f"{path.name}.", dir=path.parent)
+def _temporary(folder: str, name: str) -> tuple[int, str]:
+    try:
+        return tempfile.mkstemp(prefix=f"{name}.", dir=folder)
+    except FileNotFoundError:
+        for missing in (os.path.dirname(folder), folder):
+            os.makedirs(missing, 0o700, exist_ok=True)
+        return tempfile.mkstemp(prefix=f"{name}.", dir=folder)
+
+
+def _write(path: str, data: bytes, room: int) -> None:
+    folder, name = os.path.split(path)
+    with suppress(FileNotFoundError):
+        _trim(folder, room - _space(len(data)))
+    handle, temporary = _temporary(folder, name)
     try:
         with open(handle, "wb") as file:
             file.write(data)
@@ -98,16 +118,33 @@ def _write(path: Path, data: bytes) -> None:
         raise
 
 
-def cached(description: str, make: Callable[[], bytes]) -> bytes:
-    """What `make` gives. The description must determine that, and so must name the machine."""
-    generator, root = _generator_digest(), _root()
+def _places(description: str) -> tuple[bytes, str, str] | None:
+    """An entry's key, its path if it is small, and its path if it is large."""
+    generator, root = source_digest("backends", "ir"), _root()
     if generator is None or root is None:
-        return make()
-    key = hashlib.sha256(generator + description.encode()).digest()
-    path = root / key[:1].hex() / key.hex()
-    if (code := _read(path, key)) is None:
-        code = make()
-        if _DIGEST_BYTES + len(code) <= FOLDER_BYTES:
-            with suppress(OSError):
-                _write(path, hashlib.sha256(key + code).digest() + code)
-    return code
+        return None
+    key = hashlib.sha256(generator + f"{llvm.VERSION}\n{description}".encode()).digest()
+    return key, os.path.join(root, key[:1].hex(), key.hex()), os.path.join(root, "large", key.hex())
+
+
+def read(description: str) -> bytes | None:
+    if (places := _places(description)) is None:
+        return None
+    key, small, large = places
+    return _read(large, key) if (data := _read(small, key)) is None else data
+
+
+def write(description: str, data: bytes) -> None:
+    """The description must determine the data, and so must name the machine."""
+    if (size := _DIGEST_BYTES + len(data)) <= MAX_ENTRY_BYTES and (places := _places(description)):
+        key, small, large = places
+        path, room = (small, FOLDER_BYTES) if size <= FOLDER_BYTES // 4 else (large, LARGE_FOLDER_BYTES)
+        with suppress(OSError):
+            _write(path, hashlib.sha256(key + data).digest() + data, room)
+
+
+def cached(description: str, make: Callable[[], bytes]) -> bytes:
+    """What `make` gives, now or earlier."""
+    if (data := read(description)) is None:
+        write(description, data := make())
+    return data

@@ -6,6 +6,7 @@ them, and a scalar beside a vector is repeated. Nothing here is fast-math: each 
 
 from __future__ import annotations
 
+import functools
 import struct
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -21,12 +22,14 @@ BYTE = np.dtype(np.uint8)
 Number: TypeAlias = "Vec | int | float | bool | np.generic"
 
 
+@functools.cache
 def type_text(dtype: np.dtype, lanes: int = 1) -> str:
     scalar = {"V": "ptr", "b": "i1", "f": {2: "half", 4: "float", 8: "double"}.get(dtype.itemsize)}.get(dtype.kind)
     scalar = scalar or f"i{dtype.itemsize * 8}"
     return scalar if lanes == 1 else f"<{lanes} x {scalar}>"
 
 
+@functools.cache
 def _suffix(dtype: np.dtype, lanes: int) -> str:
     """How the name of an overloaded intrinsic spells a type."""
     scalar = "p0" if dtype == POINTER else f"f{dtype.itemsize * 8}" if dtype.kind == "f" else type_text(dtype)
@@ -34,7 +37,7 @@ def _suffix(dtype: np.dtype, lanes: int) -> str:
 
 
 def _literal(value: Any, dtype: np.dtype) -> str:
-    if dtype == POINTER:
+    if dtype.kind == POINTER.kind:
         return "null"
     if dtype.kind == "b":
         return "true" if value else "false"
@@ -48,9 +51,20 @@ def _literal(value: Any, dtype: np.dtype) -> str:
     return f"0x{struct.unpack('<Q', struct.pack('<d', float(rounded)))[0]:016X}"
 
 
+@functools.lru_cache(1024)
+def _integers(values: tuple[int, ...], dtype: np.dtype) -> str:
+    return f"<{', '.join(f'{type_text(dtype)} {_literal(value, dtype)}' for value in values)}>"
+
+
 def _binary(floats: str, signed: str, unsigned: str = "", reflected: bool = False) -> Callable[[Vec, Number], Vec]:
     def method(self: Vec, other: Number) -> Vec:
-        a, b = self.code.aligned(other, self) if reflected else self.code.aligned(self, other)
+        if not isinstance(other, Vec):
+            a, b = self, self.code.constant(other, self.dtype, self.lanes)
+        elif other.type == self.type and other.dtype == self.dtype:
+            a, b = self, other
+        else:
+            a, b = self.code.aligned(self, other)
+        a, b = (b, a) if reflected else (a, b)
         op = {"f": floats, "i": signed}.get(a.dtype.kind, unsigned or signed)
         return self.code.emit(f"{op} {a.typed}, {b.ref}", BOOL if "cmp" in op else a.dtype, a.lanes)
 
@@ -60,20 +74,14 @@ def _binary(floats: str, signed: str, unsigned: str = "", reflected: bool = Fals
 class Vec:
     """An SSA value. `/` is for floats; `//` and `%` are for integers and round toward zero, as the machine does."""
 
-    __slots__ = ("code", "ref", "dtype", "lanes", "literal")
+    __slots__ = ("code", "ref", "dtype", "lanes", "literal", "type", "typed")
     __array_ufunc__ = None
 
     def __init__(self, code: Function, ref: str, dtype: np.dtype, lanes: int = 1, literal: Any = None) -> None:
         self.code, self.ref, self.dtype, self.lanes = code, ref, dtype, lanes
         self.literal = literal  # the value of every lane, if it is a constant
-
-    @property
-    def type(self) -> str:
-        return type_text(self.dtype, self.lanes)
-
-    @property
-    def typed(self) -> str:
-        return f"{self.type} {self.ref}"
+        self.type = type_text(dtype, lanes)
+        self.typed = f"{self.type} {ref}"
 
     def __bool__(self) -> bool:
         raise TypeError("a Vec has no truth while code is generated")
@@ -214,7 +222,8 @@ class Function:
         self._lines.append(text)
 
     def emit(self, text: str, dtype: np.dtype, lanes: int = 1) -> Vec:
-        ref = self.fresh("%v")
+        self._count += 1
+        ref = f"%v{self._count}"
         self._lines.append(f"{ref} = {text}")
         return Vec(self, ref, dtype, lanes)
 
@@ -223,11 +232,10 @@ class Function:
         text = _literal(value, dtype)
         return Vec(self, text if lanes == 1 else f"splat ({type_text(dtype)} {text})", dtype, lanes, value)
 
-    def vector(self, values: Sequence[Any], dtype: np.dtype) -> Vec:
+    def vector(self, values: Sequence[int], dtype: np.dtype) -> Vec:
         if len(values) == 1:
             return self.constant(values[0], dtype)
-        items = ", ".join(f"{type_text(dtype)} {_literal(value, dtype)}" for value in values)
-        return Vec(self, f"<{items}>", dtype, len(values))
+        return Vec(self, _integers(tuple(values), dtype), dtype, len(values))
 
     def joined(self, scalars: Sequence[Vec]) -> Vec:
         """The scalars as the lanes of a vector."""

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow.backends.strings import Strings
-from fuseflow.ir import Dim, Instr, Symbol, dims
+from fuseflow.ir import Dim, Expr, Instr, Symbol, dims
 from fuseflow.ir import plan as p
 from fuseflow.ir.executable import Turn
 from fuseflow.ir.faults import failure_of
@@ -43,7 +43,7 @@ class RunState(ABC):
         return {symbol: self.size(symbol) for dim in expressions for symbol in dims.symbols_of(dim)}
 
     def evaluate(self, dim: Dim) -> int:
-        return dims.evaluate(dim, self._sizes([dim]))
+        return dims.evaluate(dim, self._sizes([dim])) if isinstance(dim, Expr) else dim
 
     def read(self, placed: p.Placed | Instr) -> np.ndarray:
         if isinstance(placed, Instr):

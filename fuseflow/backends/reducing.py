@@ -12,14 +12,17 @@ from fuseflow.ir.stages import Node
 MAX_SINGLE_TERMS = 512  # after so many, a lane's sum of floats is added to one of doubles, and starts again
 
 
+def adds_in_blocks(node: Node, terms: Dim) -> bool:
+    return (node.op, node.data, node.dtype) == ("reduce", "add", FLOAT32) and dims.bounds(terms)[1] > MAX_SINGLE_TERMS
+
+
 class Accumulator:
     def __init__(self, code: Function, node: Node, lanes: int, terms: Dim) -> None:
         """`terms` is about how many values each of the lanes will get."""
         self.code, self.combine = code, node.data
         self.identity = code.constant(identity_of(self.combine, node.dtype), node.dtype)
         self.cell = code.cell(self.identity.splat(lanes))
-        is_sum = (node.op, node.data, node.dtype) == ("reduce", "add", FLOAT32)
-        self.is_blocked = is_sum and dims.bounds(terms)[1] > MAX_SINGLE_TERMS
+        self.is_blocked = adds_in_blocks(node, terms)
         if self.is_blocked:
             self.blocks, self.room = code.cell(code.constant(0, FLOAT64, lanes)), code.cell(MAX_SINGLE_TERMS, INT32)
 

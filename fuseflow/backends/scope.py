@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import functools
 import operator
 from collections.abc import Mapping, Sequence
@@ -23,8 +22,17 @@ MAX_SHUFFLED_STRIDE = 4  # elements this close are loaded with those between the
 
 def stride_along(offset: Dim, axis: Symbol, varying: frozenset[Symbol]) -> int | None:
     """The fixed step of an offset from one lane to the next. `varying` are the symbols that differ between lanes."""
-    slope, rest = dims.linear_in(offset, axis) or (offset, 0)
-    return None if isinstance(slope, Expr) or varying & dims.symbols_of(rest) else slope
+    if not isinstance(offset, Expr):
+        return 0
+    stride = 0
+    for monomial, coefficient in offset.terms.items():
+        if len(monomial) == 1 and monomial[0] is axis:
+            stride = coefficient
+        else:
+            for atom in monomial:
+                if axis in atom.symbols or not varying.isdisjoint(atom.symbols):
+                    return None
+    return stride
 
 
 class Scope:
@@ -40,10 +48,12 @@ class Scope:
         self.mask: Vec | None = None  # the lanes that are inside the axis
         self._conditions: dict[tuple[Dim, Dim], Vec] = {}
         self._compounds = list(dict.fromkeys(atom for dim in nest.dims() for atom in dims.compounds_of(dim)))[::-1]
+        self._needs = [frozenset().union(*map(dims.symbols_of, node.dims())) for node in nest.nodes]
 
     def entered(self, indices: Mapping[Symbol, Vec], lanes: int = 1, mask: Vec | None = None) -> Scope:
         """The scope inside a loop. With several lanes, the last of `indices` is the vectorised axis."""
-        inner = copy.copy(self)
+        inner = object.__new__(type(self))
+        inner.__dict__.update(self.__dict__)
         inner.atoms, inner.values, inner._conditions = dict(self.atoms), dict(self.values), dict(self._conditions)
         inner.atoms.update(indices.items())
         if lanes > 1:
@@ -61,13 +71,13 @@ class Scope:
             if atom not in self.atoms and self._is_bound(atom.symbols) and not atom.symbols & self.varying:
                 self.atoms[atom] = self.scalar(atom.dim)
         for i, node in enumerate(self.nest.nodes):
-            if i in self.values or node.op in ("reduce", "scan") or not all(arg in self.values for arg in node.args):
+            if i in self.values or node.op in ("reduce", "scan"):
                 continue
-            if all(self._is_bound(dims.symbols_of(dim)) for dim in node.dims()):
+            if all(map(self.values.__contains__, node.args)) and self._is_bound(self._needs[i]):
                 self.values[i] = self._node(node)
 
     def _is_bound(self, symbols: frozenset[Symbol]) -> bool:
-        return all(symbol in self.atoms for symbol in symbols)
+        return self.atoms.keys() >= symbols
 
     def _node(self, node: Node) -> Vec:
         args = [self.values[arg] for arg in node.args]

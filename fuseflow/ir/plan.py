@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -29,6 +29,8 @@ class Space(Enum):
     CONSTANT = auto()
     SLOT = auto()  # a temporary, which keeps its memory between runs and grows when asked
     STAGING = auto()  # host memory that a GPU can reach; its back end adds these
+
+    __hash__ = object.__hash__  # buffers are looked up all the time, and an Enum's own is written in Python
 
 
 class Buffer(NamedTuple):
@@ -170,6 +172,8 @@ class Plan:
     results: tuple[Placed, ...]
     order: tuple[int, ...]  # the positions of the results, in the order that they are computed
     variables: tuple[int, ...] = ()  # the positions of the parameters that it loads or stores
+    # What back ends have made of it. They keep only what can be pickled, and is right in any process.
+    translations: dict[Hashable, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @property
     def has_strings(self) -> bool:

@@ -6,6 +6,7 @@ any range of rows can be run alone.
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,7 +15,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from fuseflow.ir import dims
-from fuseflow.ir.dims import Dim, Expr, Symbol
+from fuseflow.ir.dims import Atom, Compound, Dim, Expr, Symbol
 from fuseflow.ir.primitives import PRIMITIVES
 
 Guard: TypeAlias = "tuple[tuple[Dim, Dim], ...]"  # pairs (index, size): it holds where every 0 <= index < size
@@ -57,7 +58,7 @@ class Node(NamedTuple):
         return PRIMITIVES[self.op].cost if self.op in PRIMITIVES and self.op != "reduce" else 1
 
     def dims(self) -> list[Dim]:
-        return [self.offset, *(dim for pair in self.guard for dim in pair)]
+        return [self.offset, *(dim for pair in self.guard for dim in pair)] if self.guard else [self.offset]
 
 
 class Store(NamedTuple):
@@ -69,8 +70,40 @@ class Store(NamedTuple):
     when: int | None = None  # only a scatter's store has a condition, and rows may then collide
 
 
+class _Identified:
+    """What is worked out once for a stage, and is pickled with it."""
+
+    @cached_property
+    def sizes(self: Any) -> tuple[Symbol, ...]:
+        """The symbols whose values it must be given."""
+        own = self.own_symbols
+        loops = own if not isinstance(self, LoopNest) else self.axes + self.inner_axes
+        used = frozenset().union(*map(dims.symbols_of, [*self.dims(), *map(extent, loops)]))
+        return tuple(sorted(used.difference(own), key=lambda symbol: symbol.key))
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for stages that compile to the same code, and only for those."""
+        stage: Any = self
+        names: dict[Atom, str] = {symbol: f"s{i}" for i, symbol in enumerate((*stage.sizes, *stage.own_symbols))}
+
+        def name(atom: Atom) -> str:
+            if atom not in names:
+                assert isinstance(atom, Compound)
+                names[atom] = f"{atom.op}{show(atom.left), show(atom.right)}"
+            return names[atom]
+
+        def show(dim: Dim) -> str:
+            if not isinstance(dim, Expr):
+                return str(dim)
+            return "+".join(sorted([f"{c}*{'*'.join(sorted(map(name, term)))}" for term, c in dim.terms.items()]))
+
+        sizes = [(symbol.low, symbol.high, _typical(symbol)) for symbol in self.sizes]
+        return hashlib.sha256(repr((type(self).__name__, sizes, stage.parts(show))).encode()).hexdigest()[:40]
+
+
 @dataclass(frozen=True)
-class LoopNest:
+class LoopNest(_Identified):
     """for each of `axes`: (for each of `inner_axes`: reduce and store), then store. All loads precede the stores."""
 
     axes: tuple[Symbol, ...]
@@ -86,6 +119,10 @@ class LoopNest:
     @property
     def own_symbols(self) -> tuple[Symbol, ...]:
         return (*self.axes, *self.inner_axes, *(node.data for node in self.nodes if node.op == "lookup"))
+
+    @property
+    def buffer_count(self) -> int:
+        return 1 + max(buffer for buffer, _, _ in self.accesses())
 
     @property
     def reduction(self) -> int | None:
@@ -134,6 +171,14 @@ class LoopNest:
             self, nodes=nodes, stores=tuple(s._replace(offset=s.offset - bases[s.buffer]) for s in self.stores)
         )
 
+    def parts(self, show: Callable[[Dim], str]) -> list[Any]:
+        """All that its code depends on, as plain data."""
+        parts: list[Any] = [len(self.axes), self.row_rank, [show(extent(a)) for a in self.axes + self.inner_axes]]
+        for op, dtype, args, data, offset, guard in self.nodes:
+            data = (data.low, data.high) if op == "lookup" else data
+            parts.append((op, dtype.str, args, data, show(offset), [(show(i), show(size)) for i, size in guard]))
+        return parts + [(buffer, show(offset), *rest) for buffer, offset, *rest in self.stores]
+
     def lines(self, show: Callable[[Dim], str]) -> Iterator[str]:
         yield f"for {_ranges(self.axes, show)} (rows over {self.row_rank}), within {_ranges(self.inner_axes, show)}"
         for i, node in enumerate(self.nodes):
@@ -152,7 +197,7 @@ class LoopNest:
 
 
 @dataclass(frozen=True)
-class Product:
+class Product(_Identified):
     """b2[batch, row, column] = the sum over depth of b0[left] * b1[right].
 
     On the CPU it must be separable, and have a depth stride.
@@ -207,13 +252,16 @@ class Product:
     def shifted(self, bases: dict[int, Dim]) -> Product:
         return replace(self, left=self.left - bases[0], right=self.right - bases[1])
 
+    def parts(self, show: Callable[[Dim], str]) -> list[Any]:
+        return [self.dtype.str, self.panel, *map(show, (self.left, self.right, *map(extent, self.own_symbols)))]
+
     def lines(self, show: Callable[[Dim], str]) -> Iterator[str]:
         yield f"product {self.dtype.name} {_ranges(self.own_symbols, show)} in panels of {self.panel}"
         yield f"  b2[{show(self.output)}] add b0[{show(self.left)}] * b1[{show(self.right)}]"
 
 
 @dataclass(frozen=True)
-class Sort:
+class Sort(_Identified):
     """Each row of b1 gets the positions of the `count` least of the `length` int64 keys in that row of b0."""
 
     row: Symbol
@@ -240,6 +288,9 @@ class Sort:
     def shifted(self, bases: dict[int, Dim]) -> Sort:
         return self
 
+    def parts(self, show: Callable[[Dim], str]) -> list[Any]:
+        return [*map(show, (extent(self.row), self.length, self.count))]
+
     def lines(self, show: Callable[[Dim], str]) -> Iterator[str]:
         yield f"sort {_ranges(self.row_axes, show)}: {show(self.count)} of {show(self.length)}"
 
@@ -261,17 +312,8 @@ def rows_of(stage: Stage) -> Dim:
     return dims.product(map(extent, stage.row_axes))
 
 
-def size_symbols(stage: Stage) -> tuple[Symbol, ...]:
-    """The symbols whose values a stage must be given."""
-    own = stage.own_symbols
-    loops = own if not isinstance(stage, LoopNest) else stage.axes + stage.inner_axes
-    used = frozenset().union(*map(dims.symbols_of, [*stage.dims(), *map(extent, loops)]))
-    return tuple(sorted(used.difference(own), key=lambda symbol: symbol.key))
-
-
 def format_stage(stage: Stage) -> str:
-    """Text that is the same for stages that compile to the same code, and only for those."""
-    sizes = size_symbols(stage)
+    sizes = stage.sizes
     names = {s: f"n{i}" for i, s in enumerate(sizes)} | {s: f"i{i}" for i, s in enumerate(stage.own_symbols)}
     lines = list(stage.lines(lambda dim: dims.format_dim(dim, names.__getitem__)))
     if sizes:

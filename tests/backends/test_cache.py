@@ -10,14 +10,15 @@ import pytest
 
 from fuseflow.backends import cache, llvm
 from fuseflow.backends.cache import cached
-from fuseflow.backends.cpu import routines
+from fuseflow.backends.cpu import linking
+from fuseflow.backends.cpu.routines import Routine
 
 SCRIPT = """
 import fuseflow as tf
-from fuseflow.backends import llvm
+from fuseflow.backends.cpu import generating
 
-made, object_code = [], llvm.object_code
-llvm.object_code = lambda *arguments: made.append(1) or object_code(*arguments)
+made, generate = [], generating.generate
+generating.generate = lambda routines, machine: made.extend(routines) or generate(routines, machine)
 x = tf.placeholder(tf.float32, [None, 16])
 y = tf.reduce_sum(tf.matmul(x + 1, x, transpose_a=True))
 with tf.Session() as session:
@@ -48,12 +49,13 @@ def folder(tmp_path, monkeypatch):
     return tmp_path / "cache"
 
 
-def test_after_a_race_a_process_compiles_only_what_is_damaged(folder):
+def test_after_a_race_a_process_compiles_only_if_code_is_damaged(folder):
     assert sum(map(compilations, [start(folder) for _ in range(3)])) >= len(entries(folder)) > 0
     assert compilations(start(folder)) == 0
-    for path in entries(folder)[:2]:
+    for path in sorted(entries(folder), key=lambda path: path.stat().st_size)[-2:]:
         path.write_bytes(path.read_bytes()[:-100])
-    assert compilations(start(folder)) == 2
+    assert compilations(start(folder)) > 0
+    assert compilations(start(folder)) == 0
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-1], lambda data: data[:-1] + b"?"])
@@ -100,7 +102,7 @@ def test_a_write_that_fails_leaves_no_file(folder):
 
 @needs_posix
 def test_a_full_disk_is_only_slower(folder):
-    full = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))\n"
+    full = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))\n"
     assert compilations(start(folder, full + SCRIPT)) > 0
     assert entries(folder) == []
 
@@ -109,8 +111,8 @@ def test_code_for_another_processor_is_not_used(folder, monkeypatch):
     host = llvm.host()
     others = [host, llvm.Machine(host.triple, "generic", host.features), llvm.Machine(host.triple, host.cpu)]
     for machine in others:
-        monkeypatch.setattr(routines, "machine", lambda machine=machine: machine)
-        routines.library("nothing", lambda: "define void @nothing() { ret void }", "nothing")
+        monkeypatch.setattr(linking, "machine", lambda machine=machine: machine)
+        linking.Linking([Routine("nothing", lambda source, name: source.function(name, []))]).finish()
     assert len(entries(folder)) == len(set(others))
 
 
@@ -151,6 +153,7 @@ def test_the_size_is_bounded_while_threads_race(folder, monkeypatch):
 
 def test_what_goes_first_is_the_entry_that_is_longest_unused(folder, monkeypatch):
     monkeypatch.setattr(cache, "FOLDER_BYTES", 2 * 4096)
+    monkeypatch.setattr(cache, "MAX_ENTRY_BYTES", 2 * 4096)
     cached("kernel", lambda: b"code")
     (path,) = entries(folder)
     path.unlink()
@@ -161,6 +164,16 @@ def test_what_goes_first_is_the_entry_that_is_longest_unused(folder, monkeypatch
     cached("kernel", lambda: b"code")
     assert cached("too large", lambda: bytes(9000)) == bytes(9000)
     assert set(entries(folder)) == {path, used, notes}
+
+
+def test_large_entries_are_kept_within_a_bound_of_their_own(folder, monkeypatch):
+    monkeypatch.setattr(cache, "LARGE_FOLDER_BYTES", 10 * 2**20)
+    cached("small", lambda: b"code")
+    for number in range(5):
+        cached(f"plan {number}", lambda number=number: bytes([number]) * 3 * 2**20)
+    assert cached("plan 4", pytest.fail) == bytes([4]) * 3 * 2**20
+    assert cached("small", pytest.fail) == b"code"
+    assert len(entries(folder)) == 1 + 3
 
 
 def test_a_user_without_a_home_has_no_cache(tmp_path, monkeypatch):

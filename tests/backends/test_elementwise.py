@@ -45,7 +45,7 @@ def run_all(cases):
         write_kernel(source, name, *case)
     library = llvm.Library(llvm.object_code(source.text(), llvm.host()), *names)
     results = []
-    for address, (_, operands, dtype, lanes) in zip(library.addresses, cases):
+    for address, (_, operands, dtype, lanes) in zip(library.addresses.values(), cases):
         count = max(x.size for x in operands)
         arrays = [np.empty(count + lanes, dtype)] + [np.resize(x, count + lanes) for x in operands]
         signature = ctypes.CFUNCTYPE(None, ctypes.c_int64, *[ctypes.c_void_p] * len(arrays))

@@ -14,14 +14,14 @@ text = "define double @f(double %x) {\\n %y = fadd double %x, 1.25\\n ret double
 code = llvm.object_code(text, llvm.host())
 libraries = [llvm.Library(code, "f")]
 pages = [mmap.mmap(-1, mmap.PAGESIZE) for _ in range(3000)]  # to be unmapped, one by one
-first = libraries[0].addresses[0]
+first = libraries[0].addresses["f"]
 arrays = [mmap.mmap(-1, 3 * 2**30, mmap.MAP_PRIVATE, 0)]
 for page in pages[::-37]:
     while ctypes.addressof(ctypes.c_char.from_buffer(filler := mmap.mmap(-1, mmap.PAGESIZE))) > first - 2**31:
         arrays.append(filler)
     page.close()
     libraries.append(llvm.Library(code, "f"))
-    assert ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_double)(libraries[-1].addresses[0])(1) == 2.25
+    assert ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_double)(libraries[-1].addresses["f"])(1) == 2.25
 """
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import fuseflow as tf
-from fuseflow.backends.cpu import branches, buffers, executable, machine
+from fuseflow.backends.cpu import branches, buffers, drafts, executable, machine
 from fuseflow.ir import interpreter, meaning
 from fuseflow.passes import row_blocking
 from fuseflow.runtime import compile_hooks
@@ -79,7 +79,7 @@ def outcomes(program, backend, threads=1, copy=np.copy, cpus=1):
     return found
 
 
-def fenced_outcomes(program, seed, threads):
+def fenced_outcomes(program, seed, threads, with_drafts=False):
     """Compiled, with every buffer fenced. Half of the seeds get tiny blocks, so that small programs have several."""
     fences, original = Fences(at_end=seed % 3 > 0), buffers.aligned_bytes
     executable.pool_of(threads)  # its memory outlives the test
@@ -87,6 +87,8 @@ def fenced_outcomes(program, seed, threads):
         for name, module in list(sys.modules.items()):
             if name.startswith("fuseflow.") and vars(module).get("aligned_bytes") is original:
                 patch.setattr(module, "aligned_bytes", fences.bytes)
+        patch.setenv("FUSEFLOW_DRAFTS", "always" if with_drafts else "never")
+        patch.setattr(drafts, "is_linked", lambda routine: False)
         patch.setattr(buffers, "MIN_ALIGNED_BYTES", 1)
         if seed % 2:
             patch.setattr(executable, "MIN_SHARED_BYTES", 256)
@@ -113,14 +115,20 @@ def assert_agree(found, expected):
             np.testing.assert_allclose(a, b, rtol=0, atol=allowed, err_msg=where, strict=True)
 
 
+def assert_same_bits(found, expected, cause):
+    for step, (got, want) in enumerate(zip(found, expected, strict=True)):
+        pairs = zip(got.exact + got.approximate, want.exact + want.approximate, strict=True)
+        assert all(same_bits(a, b) for a, b in pairs), f"step {step} depends on {cause}"
+
+
 def check_seed(seed, choices=None):
     program = generate(seed, choices)
     expected, found = outcomes(program, "interpreter"), fenced_outcomes(program, seed, threads=2)
     assert_agree(found, expected)
     if seed % 4 < 2:
-        for step, (one, two) in enumerate(zip(fenced_outcomes(program, seed, threads=1), found)):
-            pairs = zip(one.exact + one.approximate, two.exact + two.approximate, strict=True)
-            assert all(same_bits(a, b) for a, b in pairs), f"step {step} depends on the number of threads"
+        assert_same_bits(fenced_outcomes(program, seed, threads=1), found, "the number of threads")
+    else:
+        assert_same_bits(fenced_outcomes(program, seed, threads=2, with_drafts=True), found, "drafts")
     if seed % 16 in (2, 3):
         with compile_hooks.for_new_sessions(lambda: ToolHooks(pipeline_of(FEWEST_PASSES))):
             assert_agree(fenced_outcomes(program, seed, threads=2), expected)

@@ -8,14 +8,16 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from enum import IntEnum
+from typing import NamedTuple
 
 from fuseflow.backends.cpu.branches import Branches, with_branches
+from fuseflow.backends.cpu.routines import Invocation, Routine
 from fuseflow.ir import Dim, Expr, dims
 from fuseflow.ir import plan as p
 from fuseflow.ir.dims import Atom, Compound
-from fuseflow.ir.stages import Stage, size_symbols
+from fuseflow.ir.stages import Stage
 
 HUGE = 2**62  # sizes stop growing here, where no allocation can succeed
 MAX_ARGUMENTS = 2048  # of one stage
@@ -42,22 +44,34 @@ _COMPOUND_OPS = {"//": Op.FLOOR_DIVIDE, "%": Op.MODULO, "min": Op.MINIMUM, "max"
 RESUME = 0  # the register that holds where to go on. The addresses of the arguments, then of the outputs, follow it
 
 
+class Side(NamedTuple):
+    """One side of the branches on a condition. Its register is 0 until those of its routines have been filled."""
+
+    condition: p.Buffer
+    is_true: bool
+
+
 class Bytecode:
     """A launch is described by its rows, block, scratch bytes and number of calls, then by each call.
 
-    A call is an address, its scale, span and number of arguments, then (base, offset, row bytes) for each argument.
+    A call is its routine, scale, span, number of arguments and of parameters, then (base, offset, row bytes) for each
+    argument, then the parameters. Nothing here is an address: whoever runs it fills the registers of `routines`.
     Where each block is a run of whole kernels, `BRANCHES` is followed by the bounds of each run in a list, and by that
     list: the distances to the kernels' own descriptions.
     """
 
-    def __init__(self, plan: p.Plan, addresses_of: Callable[[Stage], Sequence[int]]) -> None:
-        self.addresses_of = addresses_of
+    def __init__(self, plan: p.Plan, bind: Callable[[Stage], Invocation]) -> None:
+        self.routines: dict[str, Routine] = {}  # by their names, which are those of their registers too
+        self.sides: dict[Side, dict[str, Routine]] = {}  # the routines that only a run which goes there needs
+        self._needed = self.routines
+        self._bind = bind
+        self._bound: dict[Hashable, Invocation] = {}
         self.words: list[int] = []
         self.launches: list[int] = []
         self.registers = [0]  # their first values
         self.named: dict[Hashable, int] = {}
         # What Python is to do at each exit but the last, which returns 0. None is only a pause.
-        self.exits: list[p.Reserve | p.Check | p.Host | None] = [None]
+        self.exits: list[p.Reserve | p.Check | p.Host | Side | None] = [None]
         self._known: dict[Dim, int] = {}  # the expressions that the current command has worked out
         self._loop_depth = 0
         self.has_blocks = False  # that threads could share
@@ -65,6 +79,8 @@ class Bytecode:
             for number in range(len(values)):
                 self.register(p.Buffer(space, number))
         # Python may ask for these too.
+        for number in range(len(plan.constants)):
+            self.register(p.Buffer(p.Space.CONSTANT, number))
         for symbol in plan.symbols:
             self.register(symbol)
         for slot in (p.Buffer(p.Space.SLOT, number) for number in range(plan.slot_count)):
@@ -74,6 +90,7 @@ class Bytecode:
         end = len(self.words)
         self._emit(Op.EXIT, 0)
         self._emit(Op.JUMP, end, 0, 0)  # so that a run which has ended can be asked again
+        del self._bind, self._bound, self._needed  # what remains can be pickled
 
     def register(self, name: Hashable, initial: int = 0) -> int:
         """The register of a buffer's address, of a symbol, or of anything else."""
@@ -112,7 +129,7 @@ class Bytecode:
 
     def _value(self, dim: Dim) -> int:
         if not isinstance(dim, Expr):
-            return self.register(("constant", dim), max(-HUGE, min(dim, HUGE)))
+            return self.named.get(dim) or self.register(dim, max(-HUGE, min(dim, HUGE)))
         if dim not in self._known:
             terms = []
             for monomial, coefficient in dims.sorted_terms(dim):
@@ -131,7 +148,7 @@ class Bytecode:
     def _land(self, jump: int) -> None:
         self.words[jump] = len(self.words)
 
-    def _exit(self, reason: p.Reserve | p.Check | p.Host | None) -> None:
+    def _exit(self, reason: p.Reserve | p.Check | p.Host | Side | None) -> None:
         self._emit(Op.EXIT, len(self.exits))
         self.exits.append(reason)
 
@@ -174,13 +191,23 @@ class Bytecode:
                 self._exit(command)
             case p.Branch(condition, if_true, if_false):
                 otherwise = self._jump_if_false(condition)
-                self._commands(if_true)
+                self._side(Side(condition, True), if_true)
                 done = self._jump_if(0, 0)
                 self._land(otherwise)
-                self._commands(if_false)
+                self._side(Side(condition, False), if_false)
                 self._land(done)
             case p.Loop():
                 self._loop(command)
+
+    def _side(self, side: Side, commands: tuple[p.Command, ...]) -> None:
+        outer = self._needed
+        if any(isinstance(command, p.Kernel) for command in p.walk(commands)):
+            self._needed = self.sides.setdefault(side, {})
+            linked = self._jump_if(self._value(1), self.register(side))
+            self._exit(side)
+            self._land(linked)
+        self._commands(commands)
+        self._needed = outer
 
     def _loop(self, loop: p.Loop) -> None:
         counter, fuel = self.register(loop.counter), self.register("fuel", FUEL)
@@ -204,20 +231,29 @@ class Bytecode:
         for end in ends:
             self._land(end)
 
+    def _invocation(self, stage: Stage) -> Invocation:
+        if (invocation := self._bound.get(key := (stage.digest, stage.sizes))) is None:
+            invocation = self._bound[key] = self._bind(stage)
+        for routine in invocation.routines:
+            self._needed[routine.name] = routine
+        return invocation
+
     def _describe(self, kernel: p.Kernel) -> int:
         """Gives the position of the description in `launches`."""
         value, zero = self._value, self._value(0)
         words = [value(kernel.rows), value(kernel.block), value(kernel.scratch_bytes), len(kernel.calls)]
         for call in kernel.calls:
-            address, *routines = self.addresses_of(call.stage)
-            arguments = [(self.register(symbol), zero, zero) for symbol in size_symbols(call.stage)]
+            invocation = self._invocation(call.stage)
+            own, *called = (self.register(routine.name) for routine in invocation.routines)
+            arguments = [(value(size), zero, zero) for size in invocation.sizes]
             arguments += [
                 (self.register(buffer), value(offset), value(width)) for buffer, offset, width in call.pointers
             ]
-            arguments += [(value(routine), zero, zero) for routine in routines]
+            arguments += [(routine, zero, zero) for routine in called]
             assert len(arguments) <= MAX_ARGUMENTS
-            words += [address, value(call.scale), value(call.span), len(arguments)]
+            words += [own, value(call.scale), value(call.span), len(arguments), len(invocation.parameters)]
             words += [word for triple in arguments for word in triple]
+            words += map(value, invocation.parameters)
         self.launches += words
         return len(self.launches) - len(words)
 

@@ -9,7 +9,7 @@ from fuseflow.backends.code import Vec
 from fuseflow.backends.cpu.signature import StageFunction
 from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.backends.cpu.transposing import Tile, Tiling, choose_tiling
-from fuseflow.backends.cpu.vectorising import choose_vector_axis, native_lanes
+from fuseflow.backends.cpu.vectorising import choose_vector_axis, lanes_across, native_lanes
 from fuseflow.backends.reducing import Accumulator
 from fuseflow.backends.scope import Scope
 from fuseflow.ir import Expr, Symbol, dims
@@ -20,8 +20,11 @@ Body = Callable[[Scope], None]
 
 class _Loops:
     def __init__(self, source: CpuSource, name: str, nest: LoopNest) -> None:
-        self.nest, self.function, target = nest, StageFunction(source, name, nest), source.target
+        self.nest, target = nest, source.target
+        self.function = StageFunction(source, name, nest.sizes, nest.buffer_count)
         self.code = self.function.code
+        for node in nest.nodes:
+            source.provide_for(node.dtype)
         self.axis, self.lanes = choose_vector_axis(nest, target)
         self.native = native_lanes(nest, target)
         self.tiling = choose_tiling(nest, self.axis, self.lanes)
@@ -120,7 +123,7 @@ class _Loops:
     def _reduce(self, scope: Scope, position: int) -> Vec:
         nest, node = self.nest, self.nest.nodes[position]
         across, terms = self.axis in nest.inner_axes, dims.product(map(extent, nest.inner_axes))
-        lanes = self._lanes_across() if across else scope.lanes
+        lanes = lanes_across(self.axis, self.lanes) if self.axis and across else scope.lanes
         total = Accumulator(self.code, node, lanes, terms // lanes if across else terms)
 
         def term(inner: Scope) -> None:
@@ -131,11 +134,6 @@ class _Loops:
 
         self._loops(scope, nest.inner_axes, term)
         return (total.across_lanes() if across else total.partial()).to(node.dtype)
-
-    def _lanes_across(self) -> int:
-        assert self.axis is not None
-        size = extent(self.axis)
-        return self.lanes if isinstance(size, Expr) else min(self.lanes, 1 << (size - 1).bit_length())
 
 
 def define_loops(source: CpuSource, name: str, nest: LoopNest) -> None:

@@ -2,73 +2,160 @@
 
 from __future__ import annotations
 
-from fuseflow import errors
+from typing import Protocol
+
 from fuseflow.backends.code import Vec
+from fuseflow.backends.cpu.product_layouts import MAX_DEPTH, Layout, Sizes, panel_start, sizes_of
 from fuseflow.backends.cpu.signature import StageFunction
 from fuseflow.backends.cpu.source import CpuSource
-from fuseflow.backends.cpu.tiles import Panel, Tile, tile_heights
-from fuseflow.backends.indexing import evaluate
-from fuseflow.ir import Dim, Expr, Symbol, dims
+from fuseflow.backends.cpu.tiles import Panel
+from fuseflow.backends.indexing import evaluate, unsigned
+from fuseflow.ir import Dim, Symbol, dims
 from fuseflow.ir.program import INT64
-from fuseflow.ir.stages import Product, estimate, extent
-from fuseflow.ir.target import Target
+from fuseflow.ir.stages import Product
 
-MAX_DEPTH = 256  # of one pass, so that a panel stays in cache and long sums are added in blocks
-STREAMED_DEPTH = 8  # where the right operand is not packed: so few of its rows are prefetched as streams
-MIN_STREAMED_STRIDE = 2048  # bytes between those rows
 MAX_ROWS = 240  # of one pass, so that their part of the left operand stays in cache; a multiple of the tiles' heights
 
 
-def tiles_of(stage: Product, target: Target) -> list[Tile]:
-    """The routine for whole panels, then that for a narrower last one, if there can be one."""
-    rest, rows = extent(stage.column) % stage.panel, dims.bounds(extent(stage.row))[1]
-    shapes = [(stage.panel, False)] + [(stage.panel, True) if isinstance(rest, Expr) else (rest, False)] * (rest != 0)
-    return [
-        Tile(stage.dtype, tile_heights(stage.dtype, width, rows, target), width, masked) for width, masked in shapes
-    ]
+class _Offsets(Protocol):
+    """Where the operands' elements are. The left operand's offset is the sum of one from each table."""
+
+    def start_batch(self, batch: Vec) -> None: ...
+
+    def fill_rows(self, table: Vec, first: Vec, count: Vec) -> None: ...
+
+    def fill_depths(self, table: Vec, first: Vec, count: Vec) -> None: ...
+
+    def right(self, depth: Vec, panel: Vec) -> Vec: ...
+
+
+class _Expressions:
+    """The offsets of one stage, whatever their form."""
+
+    def __init__(self, function: StageFunction, stage: Product) -> None:
+        self.code, self.atoms, self.stage = function.code, dict(function.sizes), stage
+        self.along_depth = dims.terms_with(stage.left, [stage.depth])
+
+    def start_batch(self, batch: Vec) -> None:
+        self.atoms[self.stage.batch] = batch
+
+    def _fill(self, table: Vec, axis: Symbol, offset: Dim, first: Vec, count: Vec) -> None:
+        with self.code.loop(0, count) as i:
+            self.code.store(table.at(i, INT64), evaluate(self.code, offset, self.atoms | {axis: first + i}))
+
+    def fill_rows(self, table: Vec, first: Vec, count: Vec) -> None:
+        self._fill(table, self.stage.row, self.stage.left - self.along_depth, first, count)
+
+    def fill_depths(self, table: Vec, first: Vec, count: Vec) -> None:
+        self._fill(table, self.stage.depth, self.along_depth, first, count)
+
+    def right(self, depth: Vec, panel: Vec) -> Vec:
+        symbol, start = panel_start(self.stage)
+        return evaluate(self.code, start, self.atoms | {self.stage.depth: depth, symbol: panel})
+
+
+def _quotient(a: Vec, b: Vec) -> Vec:
+    return (unsigned(a) // unsigned(b)).bits(INT64)
+
+
+class _Staircase:
+    """One that is read from the parameters, from `position` on."""
+
+    def __init__(self, function: StageFunction, position: Vec) -> None:
+        self.code, self.parameter = function.code, function.parameter
+        self.slope, self.start = self.parameter(position), position + 2
+        self.end = self.start + 2 * self.parameter(position + 1)
+
+    def at(self, index: Vec) -> Vec:
+        total = self.code.cell(self.slope * index)
+        with self.code.loop(self.start, self.end, 2) as step:
+            total.set(total.get() + _quotient(index, self.parameter(step)) * self.parameter(step + 1))
+        return total.get()
+
+    def fill(self, table: Vec, base: Vec, first: Vec, count: Vec) -> None:
+        """Divides once for each step, and not for each entry: it marks the rises in the table, and sums them up."""
+        code, filled = self.code, self.code.fresh("filled")
+        total = code.cell(base + self.slope * first)
+        with code.when(self.start.eq(self.end)):
+            with code.loop(0, count) as i:
+                code.store(table.at(i, INT64), total.get() + self.slope * i)
+            code.jump(filled)
+        with code.loop(0, count, 4) as i:  # the tables' lengths are multiples of this
+            code.store(table.at(i, INT64), code.constant(0, INT64, 4))
+        with code.loop(self.start, self.end, 2) as step:
+            run, rise = self.parameter(step), self.parameter(step + 1)
+            climbed = _quotient(first, run)
+            total.set(total.get() + climbed * rise)
+            with code.loop((climbed + 1) * run - first, count, run) as i:
+                code.store(table.at(i, INT64), code.load(table.at(i, INT64), INT64) + rise)
+        with code.loop(0, count) as i:
+            total.set(total.get() + code.load(table.at(i, INT64), INT64))
+            code.store(table.at(i, INT64), total.get() + self.slope * i)
+        code.place(filled)
+
+
+class _Staircases:
+    """The offsets that the parameters describe."""
+
+    def __init__(self, function: StageFunction, sizes: Sizes[Vec]) -> None:
+        self.right_stride, end = sizes.right_stride, len(sizes) + len(Layout._fields)
+        self.layout = Layout(*map(function.parameter, range(len(sizes), end)))
+        self.left_batches = _Staircase(function, function.code.vec(end))
+        self.rows = _Staircase(function, self.left_batches.end)
+        self.depths = _Staircase(function, self.rows.end)
+        self.right_batches = _Staircase(function, self.depths.end)
+
+    def start_batch(self, batch: Vec) -> None:
+        self.left_base = self.layout.left_start + self.left_batches.at(batch)
+        self.right_base = self.layout.right_start + self.right_batches.at(batch)
+
+    def fill_rows(self, table: Vec, first: Vec, count: Vec) -> None:
+        self.rows.fill(table, self.left_base, first, count)
+
+    def fill_depths(self, table: Vec, first: Vec, count: Vec) -> None:
+        self.depths.fill(table, table.code.vec(0), first, count)
+
+    def right(self, depth: Vec, panel: Vec) -> Vec:
+        return self.right_base + depth * self.right_stride + panel * self.layout.panel_stride
+
+
+def _write_loops(function: StageFunction, sizes: Sizes[Vec], offsets: _Offsets) -> None:
+    code, (left, right, result, whole_tile, last_tile) = function.code, function.pointers
+    height, depth, width, by_panels = sizes.height, sizes.depth, sizes.width, sizes.rows_are_panels.ne(0)
+    begin, end = code.select(by_panels, 0, function.begin), code.select(by_panels, sizes.batches * height, function.end)
+    panels = code.select(by_panels, function.begin, 0), code.select(by_panels, function.end, sizes.panels)
+    row_offsets, depth_offsets = code.array(MAX_ROWS, INT64), code.array(MAX_DEPTH, INT64)
+    with code.when(end <= begin):
+        code.finish()
+    batch = code.cell(0)
+    with code.when(begin >= height):
+        batch.set(_quotient(begin, height))
+    with code.loop(batch.get() * height, end, height) as before:
+        offsets.start_batch(batch.get())
+        batch.set(batch.get() + 1)
+        top, bottom = code.maximum(begin - before, 0), code.minimum(end - before, height)
+        with code.loop(top, bottom, MAX_ROWS) as row:
+            offsets.fill_rows(row_offsets, row, rows := code.minimum(bottom - row, MAX_ROWS))
+            with code.loop(0, code.maximum(depth, 1), sizes.pass_depth) as k:
+                offsets.fill_depths(depth_offsets, k, count := code.minimum(depth - k, sizes.pass_depth))
+                with code.loop(*panels) as panel:
+                    column = panel * sizes.panel_width
+                    tables = left, row_offsets, depth_offsets
+                    starts = (
+                        right.at(offsets.right(k, panel) * sizes.item_bytes),
+                        result.at(((before + row) * width + column) * sizes.item_bytes),
+                    )
+                    arguments = Panel(*tables, *starts, rows, count, width - column, sizes.right_stride, width, k)
+                    code.call(code.select(width - column < sizes.panel_width, last_tile, whole_tile), arguments)
 
 
 def define_product(source: CpuSource, name: str, stage: Product) -> None:
-    if (stride := stage.depth_stride) is None or not stage.is_separable:
-        raise errors.InternalError(None, None, f"The operands of a product are not laid out for its tiles: {stage}")
-    function = StageFunction(source, name, stage, routines=len(tiles_of(stage, source.target)))
-    code, atoms, dtype = function.code, function.sizes, stage.dtype
-    left, right, result, *routines = function.pointers
+    function = StageFunction(source, name, stage.sizes, pointers=5)
+    sizes = Sizes(*(evaluate(function.code, size, function.sizes) for size in sizes_of(stage)))
+    _write_loops(function, sizes, _Expressions(function, stage))
 
-    def value(dim: Dim) -> Vec:
-        return evaluate(code, dim, atoms)
 
-    def fill(table: Vec, axis: Symbol, offset: Dim, first: Vec, count: Vec) -> None:
-        with code.loop(0, count) as i:
-            code.store(table.at(i, INT64), evaluate(code, offset, atoms | {axis: first + i}))
-
-    along_depth = dims.terms_with(stage.left, [stage.depth])
-    panel = Symbol("p", 0, dims.ceil_div(extent(stage.column), stage.panel))
-    panel_start = dims.substitute(stage.right, {stage.column: panel.dim * stage.panel})
-    # Passes of equal depth leave no short last one.
-    most = STREAMED_DEPTH if estimate(stride) * dtype.itemsize >= MIN_STREAMED_STRIDE else MAX_DEPTH
-    step = dims.ceil_div(extent(stage.depth), dims.maximum(1, dims.ceil_div(extent(stage.depth), most)))
-    height, depth, width = (value(extent(axis)) for axis in (stage.row, stage.depth, stage.column))
-    begin, end, panels = function.begin, function.end, (code.vec(0), value(extent(panel)))
-    if stage.panels is not None:
-        begin, end, panels = code.vec(0), value(extent(stage.batch)) * height, (begin, end)
-    row_offsets, depth_offsets = code.array(MAX_ROWS, INT64), code.array(MAX_DEPTH, INT64)
-
-    with code.loop(begin // height, (end + height - 1) // height) as batch:
-        atoms[stage.batch] = batch
-        top, bottom = code.maximum(begin - batch * height, 0), code.minimum(end - batch * height, height)
-        with code.loop(top, bottom, MAX_ROWS) as row:
-            rows = code.minimum(bottom - row, MAX_ROWS)
-            fill(row_offsets, stage.row, stage.left - along_depth, row, rows)
-            with code.loop(0, code.maximum(depth, 1), value(dims.maximum(step, 1))) as k:
-                atoms[stage.depth], count = k, code.minimum(depth - k, value(step))
-                fill(depth_offsets, stage.depth, along_depth, k, count)
-                with code.loop(*panels) as atoms[panel]:
-                    column = atoms[panel] * stage.panel
-                    tables = left, row_offsets, depth_offsets
-                    starts = (
-                        right.at(value(panel_start), dtype),
-                        result.at((batch * height + row) * width + column, dtype),
-                    )
-                    arguments = Panel(*tables, *starts, rows, count, width - column, value(stride), width, k)
-                    code.call(code.select(width - column < stage.panel, routines[-1], routines[0]), arguments)
+def define_shared_product(source: CpuSource, name: str) -> None:
+    function = StageFunction(source, name, (), pointers=5)
+    sizes = Sizes(*map(function.parameter, range(len(Sizes._fields))))
+    _write_loops(function, sizes, _Staircases(function, sizes))

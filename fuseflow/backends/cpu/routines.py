@@ -1,64 +1,84 @@
-"""Compiles stages and links them into the process. Equal stages share their code."""
+"""Says which routines of machine code a stage needs, and what they are told. Equal stages share their routines."""
 
 from __future__ import annotations
 
-import weakref
-from collections.abc import Callable
+from typing import NamedTuple
 
-from fuseflow.backends import llvm
-from fuseflow.backends.cache import cached
-from fuseflow.backends.cpu.loops import define_loops
-from fuseflow.backends.cpu.machine import machine, target_of
-from fuseflow.backends.cpu.products import define_product, tiles_of
-from fuseflow.backends.cpu.signature import StageFunction
-from fuseflow.backends.cpu.source import CpuSource
-from fuseflow.backends.cpu.tiles import Tile, define_tile
-from fuseflow.backends.indexing import evaluate
-from fuseflow.backends.sorting import sort_row
-from fuseflow.ir.program import INT64
-from fuseflow.ir.stages import LoopNest, Product, Sort, Stage, format_stage
+import numpy as np
 
-ENTRY = "entry"
-_linked: weakref.WeakValueDictionary[str, llvm.Library] = weakref.WeakValueDictionary()
+from fuseflow.backends.cpu.product_layouts import SharedProduct, layout_of
+from fuseflow.ir import Dim, Expr, dims
+from fuseflow.ir.stages import Product, Stage, extent
+from fuseflow.ir.target import Target
+
+MAX_TILE_HEIGHT = 8  # each row of a tile takes an address register
+LOW_TILE_HEIGHT = 4  # of a second tile, for the last rows
+MAX_KNOWN_PRODUCTS = 1024  # whose invocations are remembered, since a program's steps have many in common
 
 
-def library(description: str, generate: Callable[[], str], *names: str) -> llvm.Library:
-    description = f"{machine()}\n{description}"
-    if (found := _linked.get(description)) is None:
-        code = cached(description, lambda: llvm.object_code(generate(), machine()))
-        found = _linked[description] = llvm.Library(code, *names)
-    return found
+class Routine(NamedTuple):
+    name: str  # its symbol, which determines its code on a given machine
+    subject: object  # what `generating.py` makes it from
+    is_optimised: bool = True
 
 
-def _define_sort(source: CpuSource, name: str, stage: Sort) -> None:
-    function = StageFunction(source, name, stage)
-    code, (keys, result) = function.code, function.pointers
-    length, count = (evaluate(code, size, function.sizes) for size in (stage.length, stage.count))
-    with code.loop(function.begin, function.end) as row:
-        sort_row(code, keys.at(row * length, INT64), length, result.at(row * count, INT64), count)
+SHARED_PRODUCT = Routine("product", SharedProduct())
 
 
-def define(source: CpuSource, name: str, routine: Stage | Tile) -> None:
-    match routine:
-        case LoopNest():
-            define_loops(source, name, routine)
-        case Product():
-            define_product(source, name, routine)
-        case Sort():
-            _define_sort(source, name, routine)
-        case Tile():
-            define_tile(source, name, routine)
+class Invocation(NamedTuple):
+    """How a stage is run. See `signature.py`."""
+
+    routines: tuple[Routine, ...]  # its own, then those that that calls
+    sizes: tuple[Dim, ...] = ()
+    parameters: tuple[Dim, ...] = ()
 
 
-def generate(routine: Stage | Tile, machine: llvm.Machine) -> str:
-    """A module that holds the routine alone, as `ENTRY`."""
-    define(source := CpuSource(machine), ENTRY, routine)
-    return source.text()
+class Tile(NamedTuple):
+    dtype: np.dtype
+    heights: tuple[int, ...]
+    width: int
+    masked: bool  # if so, only the first `columns` are there
 
 
-def routines_of(stage: Stage) -> list[llvm.Library]:
-    """The stage's own code, then the routines that it calls."""
-    routines = [library(format_stage(stage), lambda: generate(stage, machine()), ENTRY)]
-    for tile in tiles_of(stage, target_of(machine(), 1)) if isinstance(stage, Product) else ():
-        routines.append(library(repr(tile), lambda: generate(tile, machine()), ENTRY))  # noqa: B023
-    return routines
+def _tile(dtype: np.dtype, width: int, masked: bool, rows: float, target: Target) -> Routine:
+    vectors = -(-width * dtype.itemsize // target.vector_bytes)
+    height = int(min(rows, MAX_TILE_HEIGHT, (target.registers - vectors - 1) // vectors))
+    heights = (height, LOW_TILE_HEIGHT) if LOW_TILE_HEIGHT < height < rows else (height,)
+    words = "masked_tile" if masked else "tile", f"{dtype.kind}{8 * dtype.itemsize}", *heights, "by", width
+    return Routine("_".join(map(str, words)), Tile(dtype, heights, width, masked))
+
+
+def _tiles(stage: Product, target: Target) -> tuple[Routine, Routine]:
+    """The routine for whole panels, then that for the last one, which may be narrower."""
+    width, rows = extent(stage.column), dims.bounds(extent(stage.row))[1]
+    rest = width % stage.panel
+    if isinstance(rest, Expr):
+        return _tile(stage.dtype, stage.panel, False, rows, target), _tile(stage.dtype, stage.panel, True, rows, target)
+    last = _tile(stage.dtype, rest or stage.panel, False, rows, target)
+    return last if width == rest else _tile(stage.dtype, stage.panel, False, rows, target), last
+
+
+def own_routine(stage: Stage) -> Routine:
+    return Routine(f"stage_{stage.digest}", stage)
+
+
+def _invocation(stage: Stage, target: Target) -> Invocation:
+    sizes = tuple(symbol.dim for symbol in stage.sizes)
+    if not isinstance(stage, Product):
+        return Invocation((own_routine(stage),), sizes)
+    if (parameters := layout_of(stage)) is None:
+        return Invocation((own_routine(stage), *_tiles(stage, target)), sizes)
+    return Invocation((SHARED_PRODUCT, *_tiles(stage, target)), (), parameters)
+
+
+_known: dict[tuple[str, Target], Invocation] = {}
+
+
+def invocation_of(stage: Stage, target: Target) -> Invocation:
+    if stage.sizes or not isinstance(stage, Product):
+        return _invocation(stage, target)
+    if (invocation := _known.get(key := (stage.digest, target))) is None:
+        if len(_known) >= MAX_KNOWN_PRODUCTS:
+            _known.clear()
+        invocation = _known[key] = _invocation(stage, target)
+    return invocation

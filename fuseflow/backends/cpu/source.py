@@ -5,15 +5,30 @@ from __future__ import annotations
 import numpy as np
 
 from fuseflow.backends import llvm
-from fuseflow.backends.code import Function, Source, Vec
+from fuseflow.backends.code import POINTER, Function, Source, Vec
 from fuseflow.backends.cpu.halves import define_conversions
 from fuseflow.backends.cpu.machine import target_of
 from fuseflow.backends.cpu.masking import AVX_LOADS, avx_masked_load, used_twice
 from fuseflow.ir.program import FLOAT16
 
+MAX_LOAD_BYTES = 512
+
 
 class CpuFunction(Function):
     source: CpuSource
+
+    def load(self, address: Vec, dtype: np.dtype, lanes: int = 1, mask: Vec | None = None, align: int = 0) -> Vec:
+        """Where one condition decides for all lanes, it chooses between the address and that of some zeros.
+
+        Without AVX-512's mask registers, LLVM is much slower to compile a mask or a branch.
+        """
+        if mask is None or mask.lanes > 1 or address.lanes > 1 or self.source.machine.has("avx512f"):
+            return super().load(address, dtype, lanes, mask, align)
+        self.source.declarations["zeros"] = (
+            f"@zeros = private constant [{MAX_LOAD_BYTES} x i8] zeroinitializer, align 64"
+        )
+        assert lanes * dtype.itemsize <= MAX_LOAD_BYTES
+        return super().load(self.select(mask, address, Vec(self, "@zeros", POINTER)), dtype, lanes, None, align)
 
     def masked_load(self, address: Vec, dtype: np.dtype, mask: Vec) -> Vec:
         machine = self.source.machine

@@ -7,42 +7,16 @@ is busy. Workers spin for a moment, then sleep on one of Python's own locks, whi
 
 from __future__ import annotations
 
-from enum import IntEnum
-
 from fuseflow.backends import llvm
 from fuseflow.backends.code import POINTER, Function, Source, Vec
 from fuseflow.backends.cpu.bytecode import BRANCHES, MAX_ARGUMENTS
+from fuseflow.backends.cpu.pools import LINE, Own, Shared
+from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.ir.program import INT32, INT64
 
-LINE = 16  # words; what different threads write is this far apart
 SPINS = 30_000  # some hundreds of microseconds: the time between two steps of a training loop
 NAP_MICROSECONDS = 20
 _X86_FLUSH_BITS, _ARM_FLUSH_BIT = 0x8040, 1 << 24
-
-
-class Shared(IntEnum):
-    """The words of a pool. A record for each thread follows them, the caller's first."""
-
-    THREADS = 0
-    ACQUIRE = 1  # PyThread_acquire_lock_timed
-    RELEASE = 2  # PyThread_release_lock
-    BUSY = LINE
-    EPOCH = 2 * LINE  # counts the kernels that have been offered
-    LAUNCH = 2 * LINE + 1
-    REGISTERS = 2 * LINE + 2
-    RESTING = 2 * LINE + 3  # no kernel will come soon, so spinning is of no use
-    UNFINISHED = 3 * LINE
-    RECORDS = 4 * LINE
-
-
-class Own(IntEnum):
-    """The words of a thread's record."""
-
-    SHARE = 0  # the end of its blocks in the upper half, and the next one in the lower
-    ASLEEP = 1
-    LOCK = 2
-    POOL = 3
-    NUMBER = 4
 
 
 def word(code: Function, array: Vec, position: Vec | int) -> Vec:
@@ -103,7 +77,7 @@ def _define_run_block(source: Source) -> None:
         call = launch.at(position.get(), INT64)
         count, scale, span = word(code, call, 3), register(call, 1), register(call, 2)
         with code.loop(0, count) as i:
-            base, offset, row_bytes = (register(call, 3 * i + 4 + part) for part in range(3))
+            base, offset, row_bytes = (register(call, 3 * i + 5 + part) for part in range(3))
             shift = code.select(row_bytes.eq(0), 0, scratch - begin * row_bytes)
             code.store(arguments.at(i, INT64), base + offset + shift)
         first, last = code.cell(begin * scale), code.cell(end * scale)
@@ -111,8 +85,9 @@ def _define_run_block(source: Source) -> None:
             first.set(begin // span * scale)
             last.set(end // span * scale)
         with code.when(first.get() < last.get()):
-            code.call(word(code, call, 0).to(POINTER), [arguments, first.get(), last.get()])
-        position.set(position.get() + 3 * count + 4)
+            parameters = call.at(3 * count + 5, INT64)
+            code.call(register(call, 0).to(POINTER), [arguments, first.get(), last.get(), parameters, registers])
+        position.set(position.get() + 3 * count + 5 + word(code, call, 4))
 
 
 def _define_take_blocks(source: Source) -> None:
@@ -134,8 +109,16 @@ def _define_take_blocks(source: Source) -> None:
         code.atomic("add", pool.at(Shared.UNFINISHED, INT64), -1)
 
 
-def _define_launch(source: Source, machine: llvm.Machine) -> None:
-    code = source.function("launch", [POINTER, POINTER, POINTER], prefix="internal")
+def _define_blocks(source: Source) -> None:
+    if all(function.name != "run_block" for function in source.functions):
+        _define_run_block(source)
+        _define_take_blocks(source)
+
+
+def define_launch(source: CpuSource) -> None:
+    """Adds `launch(description, registers, pool)`."""
+    _define_blocks(source)
+    code, machine = source.function("launch", [POINTER, POINTER, POINTER], prefix="internal"), source.machine
     launch, registers, pool = code.params
     rows, block = (word(code, registers, word(code, launch, position)) for position in (0, 1))
     with code.when(rows <= block):
@@ -171,8 +154,10 @@ def _define_launch(source: Source, machine: llvm.Machine) -> None:
         code.call("run_block", [launch, registers, number, 0])
 
 
-def _define_work(source: Source, machine: llvm.Machine) -> None:
-    code = source.function("work", [POINTER])
+def define_work(source: CpuSource, name: str) -> None:
+    """`work(record)` is the life of a worker."""
+    _define_blocks(source)
+    code, machine = source.function(name, [POINTER]), source.machine
     (record,) = code.params
     pool, asleep = word(code, record, Own.POOL).to(POINTER), record.at(Own.ASLEEP, INT64)
     epoch = pool.at(Shared.EPOCH, INT64)
@@ -191,11 +176,3 @@ def _define_work(source: Source, machine: llvm.Machine) -> None:
             code.jump(offered, code.atomic("xchg", asleep, 0).ne(0))  # else the lock is being released, so take it
         _acquire(code, pool, record, -1)
         code.place(offered)
-
-
-def define_threads(source: Source, machine: llvm.Machine) -> None:
-    """Adds `launch(description, registers, pool)`, and `work(record)`, which is the life of a worker."""
-    _define_run_block(source)
-    _define_take_blocks(source)
-    _define_launch(source, machine)
-    _define_work(source, machine)

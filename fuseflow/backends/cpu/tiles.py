@@ -8,22 +8,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-import numpy as np
-
 from fuseflow.backends.code import POINTER, Vec
+from fuseflow.backends.cpu.routines import Tile
 from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.ir.program import INT32, INT64
-from fuseflow.ir.target import Target
-
-MAX_HEIGHT = 8  # each row of a tile takes an address register
-LOW_HEIGHT = 4  # of a second tile, for the last rows
-
-
-class Tile(NamedTuple):
-    dtype: np.dtype
-    heights: tuple[int, ...]
-    width: int
-    masked: bool  # if so, only the first `columns` are there
 
 
 class Panel(NamedTuple):
@@ -40,12 +28,6 @@ class Panel(NamedTuple):
     right_stride: Vec
     result_stride: Vec
     accumulate: Vec  # if not 0, add to the result
-
-
-def tile_heights(dtype: np.dtype, width: int, rows: float, target: Target) -> tuple[int, ...]:
-    vectors = -(-width * dtype.itemsize // target.vector_bytes)
-    height = int(min(rows, MAX_HEIGHT, (target.registers - vectors - 1) // vectors))
-    return (height, LOW_HEIGHT) if LOW_HEIGHT < height < rows else (height,)
 
 
 def define_tile(source: CpuSource, name: str, tile: Tile) -> None:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from fuseflow.backends.cpu.transposing import choose_tiling
 from fuseflow.backends.scope import MAX_SHUFFLED_STRIDE, stride_along
-from fuseflow.ir import Symbol, dims
+from fuseflow.ir import Expr, Symbol, dims
 from fuseflow.ir.stages import LoopNest, estimate, extent
 from fuseflow.ir.target import Target
 
@@ -18,48 +18,57 @@ MAX_QUADRUPLED_COST = 8  # and a cheaper reduction four
 MIN_QUADRUPLED_VECTORS = 16  # unless it is so short that combining them would cost more
 
 
-def _varying(nest: LoopNest, axes: Iterable[Symbol]) -> tuple[frozenset[Symbol], set[int]]:
-    """The symbols and the nodes that depend on any of some axes."""
+def _varying(
+    nest: LoopNest, uses: Sequence[frozenset[Symbol]], axes: Iterable[Symbol]
+) -> tuple[frozenset[Symbol], set[int]]:
+    """The symbols and the nodes that depend on any of some axes. `uses` has the symbols in each node's indices."""
     symbols = set(axes)
     is_inner = symbols <= set(nest.inner_axes)
     nodes: set[int] = set()
     for i, node in enumerate(nest.nodes):
         if node.op == "reduce" and is_inner:
             continue
-        if nodes.intersection(node.args) or any(symbols & dims.symbols_of(dim) for dim in node.dims()):
+        if not nodes.isdisjoint(node.args) or not symbols.isdisjoint(uses[i]):
             nodes.add(i)
-            symbols.update([node.data] if node.op == "lookup" else [])
+            if node.op == "lookup":
+                symbols.add(node.data)
     return frozenset(symbols), nodes
 
 
-def _cost(nest: LoopNest, axis: Symbol | None, lanes: int) -> float:
-    """Rough instructions for each point of the outer axes."""
-    inside = _varying(nest, nest.inner_axes)[1] | {nest.reduction}
-    costs = [0.0, 0.0]  # outside the inner loops, and inside
-    for i, node in enumerate(nest.nodes):
-        costs[i in inside] += node.cost
-    for store in nest.stores:
-        costs[store.inner] += 1
-    terms = estimate(dims.product(map(extent, nest.inner_axes)))
-    if axis is None:
-        return costs[0] + terms * costs[1]
-    size, (symbols, nodes) = max(1, estimate(extent(axis))), _varying(nest, [axis])
-    scatters = (store for store in nest.stores if store.when is not None)
-    if any(store.when in nodes or axis not in dims.symbols_of(store.offset) for store in scatters):
-        return math.inf  # its lanes might collide
-    apart, share = min(size, lanes), math.ceil(size / lanes) / size
-    tiled = tiling.loads if (tiling := choose_tiling(nest, axis, lanes)) else []
-    for i, node in enumerate(nest.nodes):
-        if i in tiled:
-            costs[0] += TILED_COST
-        elif node.op == "load" and (stride := stride_along(node.offset, axis, symbols)) not in (0, 1):
-            is_near = stride and abs(stride) <= MAX_SHUFFLED_STRIDE and not node.guard
-            costs[i in inside] += 2 * (abs(stride) if stride and is_near else apart)
-    for store in nest.stores:
-        costs[store.inner] += 3 * apart * (stride_along(store.offset, axis, symbols) not in (0, 1))
-    if axis in nest.inner_axes:
-        return costs[0] + HORIZONTAL_COST + terms * costs[1] * share
-    return (costs[0] + terms * costs[1]) * share
+class _Costs:
+    def __init__(self, nest: LoopNest, lanes: int) -> None:
+        self.nest, self.lanes = nest, lanes
+        self.uses = [frozenset().union(*map(dims.symbols_of, node.dims())) for node in nest.nodes]
+        self.inside = _varying(nest, self.uses, nest.inner_axes)[1] | {nest.reduction}
+        self.scalar = [0.0, 0.0]  # outside the inner loops, and inside
+        for i, node in enumerate(nest.nodes):
+            self.scalar[i in self.inside] += node.cost
+        for store in nest.stores:
+            self.scalar[store.inner] += 1
+        self.terms = estimate(dims.product(map(extent, nest.inner_axes)))
+
+    def along(self, axis: Symbol | None) -> float:
+        """Rough instructions for each point of the outer axes."""
+        nest, lanes, inside, terms, costs = self.nest, self.lanes, self.inside, self.terms, self.scalar.copy()
+        if axis is None:
+            return costs[0] + terms * costs[1]
+        size, (symbols, nodes) = max(1, estimate(extent(axis))), _varying(nest, self.uses, [axis])
+        scatters = (store for store in nest.stores if store.when is not None)
+        if any(store.when in nodes or axis not in dims.symbols_of(store.offset) for store in scatters):
+            return math.inf  # its lanes might collide
+        apart, share = min(size, lanes), math.ceil(size / lanes) / size
+        tiled = tiling.loads if (tiling := choose_tiling(nest, axis, lanes)) else []
+        for i, node in enumerate(nest.nodes):
+            if i in tiled:
+                costs[0] += TILED_COST
+            elif node.op == "load" and (stride := stride_along(node.offset, axis, symbols)) not in (0, 1):
+                is_near = stride and abs(stride) <= MAX_SHUFFLED_STRIDE and not node.guard
+                costs[i in inside] += 2 * (abs(stride) if stride and is_near else apart)
+        for store in nest.stores:
+            costs[store.inner] += 3 * apart * (stride_along(store.offset, axis, symbols) not in (0, 1))
+        if axis in nest.inner_axes:
+            return costs[0] + HORIZONTAL_COST + terms * costs[1] * share
+        return (costs[0] + terms * costs[1]) * share
 
 
 def native_lanes(nest: LoopNest, target: Target) -> int:
@@ -73,7 +82,7 @@ def choose_vector_axis(nest: LoopNest, target: Target) -> tuple[Symbol | None, i
     candidates = list(nest.axes[nest.row_rank :] if nest.row_rank > 1 else nest.axes)
     if not any(node.op == "scan" for node in nest.nodes):
         candidates += nest.inner_axes
-    axis = min([None, *reversed(candidates)], key=lambda axis: _cost(nest, axis, lanes))
+    axis = min([None, *reversed(candidates)], key=_Costs(nest, lanes).along)
     if axis is None:
         return None, 1
     if any(
@@ -84,3 +93,9 @@ def choose_vector_axis(nest: LoopNest, target: Target) -> tuple[Symbol | None, i
     if nest.inner_axes and nest.cost <= MAX_QUADRUPLED_COST and not is_short:
         return axis, 4 * lanes
     return axis, 2 * lanes if nest.cost <= MAX_DOUBLED_COST else lanes
+
+
+def lanes_across(axis: Symbol, lanes: int) -> int:
+    """How many partial results a reduction keeps, when its vectors run along one of the axes that it reduces."""
+    size = extent(axis)
+    return lanes if isinstance(size, Expr) else min(lanes, 1 << (size - 1).bit_length())

@@ -14,14 +14,16 @@ from typing import Any
 
 import numpy as np
 
+from fuseflow.backends import llvm
+from fuseflow.backends.cache import cached
 from fuseflow.backends.code import POINTER, Function, Source, Vec
 from fuseflow.backends.cpu.buffers import address_of, aligned_bytes
 from fuseflow.backends.cpu.machine import machine
-from fuseflow.backends.cpu.routines import library
+from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.backends.cpu.threads import flush_denormals, set_float_mode, word
 from fuseflow.backends.cuda.device import Action, Device, Stream
 from fuseflow.backends.cuda.kernel import ENTRY, THREADS, VECTOR_BYTES, Kernel
-from fuseflow.ir.program import INT32, INT64
+from fuseflow.ir.program import FLOAT16, INT32, INT64
 
 MULTIPROCESSORS = 132  # as on an H100, so that the same schedules are chosen
 MEMORY_BYTES = 2**33
@@ -40,6 +42,10 @@ class _State(IntEnum):
 
 
 class EmulatedKernel(Kernel):
+    def _new_source(self) -> Source:
+        (source := CpuSource(machine())).provide_for(FLOAT16)
+        return source
+
     def _start(self) -> Function:
         code = self.source.function(ENTRY, [POINTER, INT32, INT32, POINTER])
         self._words, self.thread, self.block, self._wait = code.params
@@ -126,6 +132,10 @@ def _generate_grid() -> str:
     return source.text()
 
 
+def _library(text: str) -> llvm.Library:
+    return llvm.Library(cached(f"{machine()}\n{text}", lambda: llvm.object_code(text, machine())), ENTRY)
+
+
 class _Stream(Stream):
     def __init__(self, device: Emulator) -> None:
         self.device = device
@@ -133,7 +143,7 @@ class _Stream(Stream):
     def launch(self, function: Any, blocks: int, words: np.ndarray) -> None:
         (code, waits), device = function, self.device
         with device.turn:
-            device.grid(code.addresses[0], address_of(words), blocks, address_of(device.contexts) * waits)
+            device.grid(code.addresses[ENTRY], address_of(words), blocks, address_of(device.contexts) * waits)
 
     def wait(self) -> None:
         """A launch has ended when it returns."""
@@ -152,15 +162,15 @@ class Emulator(Device):
     def __init__(self) -> None:
         super().__init__(MULTIPROCESSORS)
         self.turn, self.contexts = threading.Lock(), aligned_bytes((THREADS + 1) * (CONTEXT_BYTES + STACK_BYTES))
-        self._grid = library("emulated grid", _generate_grid, ENTRY)
-        self.grid = ctypes.CFUNCTYPE(None, *[ctypes.c_int64] * 4)(self._grid.addresses[0])
+        self._grid = _library(_generate_grid())
+        self.grid = ctypes.CFUNCTYPE(None, *[ctypes.c_int64] * 4)(self._grid.addresses[ENTRY])
         self._blocks: dict[int, np.ndarray] = {}
 
     def new_kernel(self) -> Kernel:
         return EmulatedKernel()
 
     def load(self, text: str) -> Any:
-        return library(text, lambda: text, ENTRY), _WAITS in text
+        return _library(text), _WAITS in text
 
     def new_stream(self) -> Stream:
         return _Stream(self)

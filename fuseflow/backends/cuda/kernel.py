@@ -24,10 +24,13 @@ class Kernel(ABC):
     block: Vec
 
     def __init__(self) -> None:
-        self.source = Source()
+        self.source = self._new_source()
         self.code = self._start()
         self.arguments: dict[Hashable, Vec] = {}  # what each parameter is: a symbol, a `Pointer`, or as the caller says
         self._shared_bytes = 0
+
+    def _new_source(self) -> Source:
+        return Source()
 
     @abstractmethod
     def _start(self) -> Function: ...

@@ -16,7 +16,7 @@ from fuseflow.backends.reducing import Accumulator
 from fuseflow.backends.scope import Scope
 from fuseflow.ir import Dim, Symbol, dims
 from fuseflow.ir import plan as p
-from fuseflow.ir.stages import LoopNest, Store, estimate, extent, size_symbols
+from fuseflow.ir.stages import LoopNest, Store, estimate, extent
 from fuseflow.ir.target import Target
 
 BUSY_THREADS = 512  # on each multiprocessor, to hide the latency of memory
@@ -57,7 +57,7 @@ class _Nest:
 
     def emit(self, kernel: Kernel, block: Vec) -> None:
         code, points, thread = kernel.code, self.schedule.points, kernel.thread
-        sizes = kernel.sizes(frozenset(size_symbols(self.nest)) | dims.symbols_of(self.span))
+        sizes = kernel.sizes(frozenset(self.nest.sizes) | dims.symbols_of(self.span))
         scope = _ThreadScope(code, self.nest, kernel.pointers(self.call), sizes)
         scope.aligned = {
             kernel.argument(pointer) for pointer in self.call.pointers if pointer.offset % VECTOR_BYTES == 0

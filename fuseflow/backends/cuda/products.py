@@ -15,7 +15,7 @@ from fuseflow.ir import Dim, Symbol, dims
 from fuseflow.ir import plan as p
 from fuseflow.ir.dims import Atom
 from fuseflow.ir.program import INT32
-from fuseflow.ir.stages import Product, estimate, extent, size_symbols
+from fuseflow.ir.stages import Product, estimate, extent
 from fuseflow.ir.target import Target
 
 SLAB = 16  # of the depth
@@ -105,7 +105,7 @@ class TiledProduct:
 
     def emit(self, kernel: Kernel, block: Vec) -> None:
         code, stage, tile, dtype = kernel.code, self.stage, self.tile, self.stage.dtype
-        atoms, number = kernel.sizes(frozenset(size_symbols(stage))), Symbol("block", 0, self.blocks)
+        atoms, number = kernel.sizes(frozenset(stage.sizes)), Symbol("block", 0, self.blocks)
         corner = [
             i * size for i, size in zip(dims.unflatten_index(number.dim, self.grid), (1, tile.height, tile.width))
         ]

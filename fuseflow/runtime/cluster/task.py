@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.backends.cpu.walker import rest_workers
+from fuseflow.backends.cpu.pools import rest_workers
 from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.frontend.lowering.rank_guesses import Journal, WrongRanks
 from fuseflow.runtime.cluster.network import Channel, Network, build, host_and_port

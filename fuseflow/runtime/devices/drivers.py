@@ -51,9 +51,12 @@ class CpuDriver(Driver):
 
     def executable(self, module: Module, devices: Devices, feeds: int, fetches: int) -> Executable:
         from fuseflow.backends.cpu.executable import CpuExecutable
+        from fuseflow.backends.cpu.pools import prepare_runtime
 
+        prepare_runtime()  # LLVM works on it while the passes run
         target = cpu_target(devices.config.intra_op_parallelism_threads)
-        settings = module.updates, target.threads, devices.memory
+        may_draft = not devices.hooks.always_compiles  # the tools are there to look at the real code
+        settings = module.updates, target.threads, devices.memory, may_draft
         return devices.hooks.build(module, target, lambda plan: CpuExecutable(plan, *settings))
 
     def speeds(self, config: ConfigProto) -> Speeds:

@@ -6,14 +6,14 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 
 from fuseflow.backends import llvm
+from fuseflow.backends.cpu.generating import generate
 from fuseflow.backends.cpu.machine import machine, target_of
-from fuseflow.backends.cpu.products import tiles_of
-from fuseflow.backends.cpu.routines import generate
+from fuseflow.backends.cpu.routines import invocation_of
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.lowering.lowering import origin_of
 from fuseflow.ir import Dim, Symbol, dims
 from fuseflow.ir import plan as p
-from fuseflow.ir.stages import Product, format_stage
+from fuseflow.ir.stages import format_stage
 from fuseflow.ir.target import Target
 from fuseflow.tools.display.wording import printable
 from fuseflow.tools.inspection.kernels import Kernel
@@ -112,16 +112,15 @@ def _titled(texts: Mapping[str, list[str]], comment: str, assembler: llvm.Machin
 
 def cpu_code(plan: p.Plan, kernels: Mapping[int, Kernel], assemble: bool) -> str:
     target = target_of(machine(), 1)
-    codes: dict[str, list[str]] = {}  # by the text of the stage, since equal stages share their code
+    codes: dict[str, str] = {}  # by the name of the routine, which stages may share
     users: dict[str, list[str]] = {}
     for kernel in (command for command in p.walk(plan.commands) if isinstance(command, p.Kernel)):
         for position, call in enumerate(kernel.calls):
-            if (key := format_stage(stage := call.stage)) not in codes:
-                tiles = tiles_of(stage, target) if isinstance(stage, Product) else ()
-                codes[key] = [generate(stage, machine()), *(generate(tile, machine()) for tile in tiles)]
-            for i, text in enumerate(codes[key]):
+            for i, routine in enumerate(invocation_of(call.stage, target).routines):
+                if routine.name not in codes:
+                    codes[routine.name] = generate([routine._replace(name="entry")], machine())
                 name = f"{'tiles of ' * (i > 0)}kernel {kernels[id(kernel)].number}, stage {position}"
-                users.setdefault(text, []).append(name)
+                users.setdefault(codes[routine.name], []).append(name)
     return _titled(users, "#", machine()) if assemble else _titled(users, ";", None)
 
 

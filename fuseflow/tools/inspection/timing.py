@@ -6,6 +6,7 @@ device. Either kind adds to a log of 64-bit words: a header, a tally for each ti
 
 from __future__ import annotations
 
+import hashlib
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,16 +17,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuseflow.backends.cpu.executable import CpuExecutable
+from fuseflow.backends.arenas import SessionMemory
+from fuseflow.backends.cpu.bytecode import Bytecode
+from fuseflow.backends.cpu.executable import LinkedPlan
+from fuseflow.backends.cpu.generating import generate
 from fuseflow.backends.cpu.machine import machine
-from fuseflow.backends.cpu.routines import ENTRY, library
+from fuseflow.backends.cpu.routines import Invocation, Routine, invocation_of
 from fuseflow.backends.cpu.signature import StageFunction
 from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.ir import Dim, Instr, Symbol, Value
 from fuseflow.ir import plan as p
 from fuseflow.ir.executable import Executable, Runner, Turn, Uninterrupted
 from fuseflow.ir.program import INT32, INT64
-from fuseflow.ir.stages import LoopNest, Stage, Store
+from fuseflow.ir.stages import LoopNest, Store
 from fuseflow.ir.target import Target
 from fuseflow.tools.inspection.kernels import Kernel, host_report
 from fuseflow.tools.inspection.work import bytes_moved, flops_of
@@ -47,8 +51,8 @@ class Tally(IntEnum):
 _MARK = LoopNest((), (), (), tuple(Store(buffer, 0, 0) for buffer in range(5)))
 
 
-def _generate_mark() -> str:
-    function = StageFunction(source := CpuSource(machine()), ENTRY, _MARK)
+def _define_mark(source: CpuSource, name: str) -> None:
+    function = StageFunction(source, name, (), _MARK.buffer_count)
     code, (log, *others) = function.code, function.pointers
     tally, events, flops, moved = (pointer.to(INT64) - log.to(INT64) for pointer in others)
     clock = code.array(2, INT64)
@@ -64,15 +68,13 @@ def _generate_mark() -> str:
             for i, value in enumerate((tally, last, now)):
                 code.store(log.at(events + count * _EVENT + i, INT64), value)
             code.store(log.at(_EVENTS, INT64), count + 1)
-    return source.text()
 
 
-class _NativelyMarked(CpuExecutable):
-    def _addresses_of(self, stage: Stage) -> list[int]:
-        if stage is not _MARK:
-            return super()._addresses_of(stage)
-        self.libraries.add(routine := library(text := _generate_mark(), lambda: text, ENTRY))
-        return routine.addresses
+def _natively_marked(plan: p.Plan, updates: Mapping[int, int], target: Target) -> Executable:
+    text = generate([Routine("mark", _define_mark)], machine())  # since the cache's keys do not cover this file
+    mark = Invocation((Routine(f"mark_{hashlib.sha256(text.encode()).hexdigest()}", _define_mark),))
+    bytecode = Bytecode(plan, lambda stage: mark if stage is _MARK else invocation_of(stage, target))
+    return LinkedPlan(plan, bytecode, updates, target.threads, SessionMemory())
 
 
 class Timing(NamedTuple):
@@ -133,7 +135,7 @@ class Timed:
         plan = replace(plan, commands=self._marked(plan.commands))
         if self.is_native:
             plan = replace(plan, params=(*plan.params, Value(INT64, [self._events + _EVENT * self._room])))
-        self._executable = _NativelyMarked(plan, updates, target.threads) if self.is_native else make(plan)
+        self._executable = _natively_marked(plan, updates, target) if self.is_native else make(plan)
         self.in_place, self.adopt = self._executable.in_place, self._executable.adopt
 
     def _mark(self, tally: int = 0, flops: Dim = 0, moved: Dim = 0) -> p.Command:

@@ -57,7 +57,7 @@ def text_of(access):
 
 def check(access):
     library = llvm.Library(llvm.object_code(text_of(access), machine()), "entry")
-    entry = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 3, ctypes.c_int32)(library.addresses[0])
+    entry = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 3, ctypes.c_int32)(library.addresses["entry"])
     inside, numbers = slice(access.start, access.stop), np.arange(access.lanes, dtype=access.dtype)
     for fences in Fences(at_end=False), Fences(at_end=True):
         run, _, vector = map(fences.copy, [numbers[inside] + 50, np.ones_like(numbers[inside], bool), numbers])

@@ -7,13 +7,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from compiling import module_of
 from helpers import normal, run
 from python_process import output_of
 
 import fuseflow as tf
 from fuseflow.backends import llvm
+from fuseflow.backends.cpu import executable
 from fuseflow.backends.cpu.bytecode import FUEL
 from fuseflow.backends.cpu.executable import Frame
+from fuseflow.backends.cpu.machine import machine, target_of
+from fuseflow.ir.executable import ALONE
+from fuseflow.passes.pipeline import plan_of
 
 
 @pytest.fixture(autouse=True)
@@ -156,3 +161,28 @@ def test_a_result_is_not_recycled_while_any_view_of_it_is_held():
     with tf.Session() as session:
         held = [view(session.run(y, {x: i})) for i, view in enumerate([np.transpose, np.diagonal, memoryview] * 3)]
     assert [np.unique(view).tolist() for view in held] == [[i] for i in range(9)]
+
+
+@pytest.mark.parametrize("writes", [False, True])
+def test_a_branch_is_linked_when_first_taken_unless_the_step_writes_variables(monkeypatch, writes):
+    linked, link = [], executable.Linking
+    monkeypatch.setattr(executable, "Linking", lambda routines: linked.append(list(routines)) or link(linked[-1]))
+    x, flag, total = tf.placeholder(tf.float32, [40, 9]), tf.placeholder(tf.bool, []), tf.Variable(np.float32(0))
+    y, given = tf.cond(flag, lambda: tf.reduce_max(x, 0), lambda: tf.reduce_min(x * 2, 0)), normal(40, 9)
+    fetches, counts = [y, total.assign_add(y[0]) if writes else y], []
+    with tf.Session() as session:
+        session.run(total.initializer)
+        for taken in (True, True, False, True, False):
+            wanted = given.max(0) if taken else given.min(0) * 2
+            np.testing.assert_array_equal(session.run(fetches, {x: given, flag: taken})[0], wanted)
+            counts.append(sum(map(len, linked)))
+    assert counts[0] == counts[1] and counts[2] == counts[4] and (counts[1] == counts[2]) == writes
+
+
+def test_a_plan_keeps_its_bytecode_for_the_next_executable(monkeypatch):
+    x, given = tf.placeholder(tf.float32, [30, 30]), normal(30, 30)
+    plan = plan_of(module_of([tf.nn.relu(tf.matmul(x, x))]), target_of(machine(), 1))
+    executable.bytecode_of(plan)
+    monkeypatch.setattr(executable, "Bytecode", pytest.fail)
+    (got,) = executable.CpuExecutable(plan, {}, 1).runner({})([given], ALONE)
+    np.testing.assert_allclose(got, np.maximum(given @ given, 0), atol=1e-4)

@@ -9,11 +9,11 @@ from helpers import fed
 
 import fuseflow as tf
 from fuseflow.backends import llvm
+from fuseflow.backends.cpu.drafts import drafts_of
+from fuseflow.backends.cpu.generating import generate
 from fuseflow.backends.cpu.machine import machine, target_of, usable_cores
-from fuseflow.backends.cpu.products import tiles_of
-from fuseflow.backends.cpu.routines import generate
-from fuseflow.backends.cpu.walker import generate_walker
-from fuseflow.ir.stages import Product
+from fuseflow.backends.cpu.pools import Walker
+from fuseflow.backends.cpu.routines import Routine, invocation_of
 from fuseflow.passes.pipeline import plan_of
 
 
@@ -29,12 +29,14 @@ def test_a_step_compiles_for_arm(arm):
     halves = tf.cast(tf.cumsum(rows, 1), tf.float16)
     fetches = [tf.nn.top_k(rows, 3), halves * halves, tf.unsorted_segment_sum(tf.cast(rows, tf.float64), ids, 5)]
     target = target_of(arm, 2)
-    stages = [call.stage for call in calls_of(plan_of(module_of(fetches), target).commands)]
-    tiles = [tile for stage in stages if isinstance(stage, Product) for tile in tiles_of(stage, target)]
-    assert tiles
-    texts = [generate(routine, arm) for routine in stages + tiles]
-    for text in [generate_walker(arm), *texts]:
-        assert llvm.object_code(text, arm)
+    plan = plan_of(module_of(fetches), target)
+    stages = [call.stage for call in calls_of(plan.commands)]
+    routines = {routine.name: routine for stage in stages for routine in invocation_of(stage, target).routines}
+    assert "product" in routines
+    walker = [Routine(entry.value, entry) for entry in Walker]
+    assert llvm.object_code(generate([*routines.values(), *walker], arm), arm)
+    drafts = {draft.routines[0].name: draft.routines[0] for draft in drafts_of(plan, target).values()}
+    assert drafts and llvm.object_code(generate(drafts.values(), arm), arm, is_optimised=False)
 
 
 @pytest.fixture
