@@ -14,7 +14,7 @@ from recording import recorded
 from tensorflow_signatures import in_tensorflow_1
 
 import fuseflow as tf
-from fuseflow.frontend.graph.registry import signatures
+from fuseflow.frontend.graph.registry import is_defined, signatures
 from fuseflow.frontend.graphdef.exporting.function_writer import output_name
 from fuseflow.tools.cli import models
 
@@ -86,7 +86,9 @@ def test_we_run_the_dataset_of_tensorflow(ours, theirs, name):
 
 def test_outputs_have_the_names_that_tensorflow_gives_them():
     theirs = {name: op.output_names[0] for name, op in in_tensorflow_1().items() if len(op.outputs) == 1}
-    del theirs["_SwitchN"]  # an import takes it apart, so it is never written
+    for name in ("_SwitchN", "Cross", "SparseMatMul", "SparseSliceGrad"):
+        assert not is_defined(name)  # an import takes it apart, so it is never written
+        del theirs[name]
     assert {name: theirs[name] for name in signatures().keys() & theirs if output_name(name) != theirs[name]} == {}
 
 
