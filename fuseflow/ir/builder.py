@@ -114,6 +114,8 @@ class Builder(Emitter):
 
     def _broadcast_size(self, a: Dim, b: Dim, shapes: Sequence[Sequence[Dim]]) -> Dim:
         message = "Incompatible shapes: {} vs. {}"
+        if a == 1:  # before any question about `b`, whose answer would become a guard
+            return b
         if a == b or (b_is_one := self.same_size(b, 1)):
             return a
         if a_is_one := self.same_size(a, 1):
@@ -291,8 +293,9 @@ class Builder(Emitter):
         wide = self.cast(indices, INT64)
         # As unsigned numbers, negative indices are the largest, so one maximum finds any that is out of range.
         worst = self.reduce("maximum", self.bitcast(wide, np.uint64), range(wide.rank))
-        is_empty = self.equal(self.sizes(wide.size), 0)
-        self.check(is_empty | (worst < self.sizes(size, np.uint64)), message, self.bitcast(worst, INT64), size)
+        # With no indices that is 0, which must pass even if the size is 0 too.
+        limit = dims.maximum(size, 1 - dims.minimum(wide.size, 1))
+        self.check(worst < self.sizes(limit, np.uint64), message, self.bitcast(worst, INT64), size)
 
     def argsort(self, x: Value, count: Dim | None = None, descending: bool = False) -> Value:
         """Int64 positions of the first `count` elements in order, along the last axis. Ties keep their order.

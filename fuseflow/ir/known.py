@@ -15,6 +15,7 @@ from fuseflow.ir.dims import Dim, Expr
 from fuseflow.ir.meaning import compute
 from fuseflow.ir.primitives import PRIMITIVES, Kind
 from fuseflow.ir.program import Value
+from fuseflow.ir.recipes import folded
 
 MAX_KNOWN_SIZE = 512  # shapes, axes, paddings and split sizes are far below this
 
@@ -89,7 +90,7 @@ def evaluate_known(
         return None
     shape: Any = result.shape
     if not any(x.size and x.dtype == object and any(isinstance(item, Expr) for item in x.flat) for x in operands):
-        return compute(op, operands, result.dtype, shape, attrs)
+        return folded(op, operands, result.dtype, shape, attrs)
     if result.dtype.kind not in "iu" and not PRIMITIVES[op].compares:
         return None
     array = _symbolic(op, [x.astype(object) for x in operands], shape, attrs, assumptions)

@@ -6,7 +6,7 @@ import numpy as np
 
 from fuseflow.ir import Expr, Instr, Kind, Value
 from fuseflow.ir.known import MAX_KNOWN_SIZE
-from fuseflow.ir.meaning import compute
+from fuseflow.ir.recipes import folded
 from fuseflow.passes.rewriting import Rewriter
 
 MAX_FOLDED_SIZE = 2**22  # beyond this, a second copy of a constant costs too much memory and NumPy too much time
@@ -27,4 +27,4 @@ def fold(b: Rewriter, instr: Instr) -> Value | None:
         return None
     if instr.op == "broadcast" and size > given:
         return None
-    return b.constant(compute(instr.op, arrays, instr.result.dtype, shape, instr.attrs))  # type: ignore[arg-type]
+    return b.constant(folded(instr.op, arrays, instr.result.dtype, shape, instr.attrs))

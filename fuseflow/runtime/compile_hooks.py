@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from fuseflow.ir.plan import Plan
     from fuseflow.ir.target import Target
     from fuseflow.passes.placement import Placement
-    from fuseflow.runtime.step_cache import Specialisation
+    from fuseflow.runtime.specialisation import Specialisation
 
 
 class CompileHooks:
@@ -33,9 +33,9 @@ class CompileHooks:
 
     def build(self, module: Module, target: Target, make: Callable[[Plan], Executable], device: str = "") -> Executable:
         """The executable of what one device runs."""
-        from fuseflow.passes.pipeline import plan_of
+        from fuseflow.runtime.plan_cache import cached_plan_of
 
-        return make(plan_of(module, target))
+        return make(cached_plan_of(module, target))
 
     def compiled(self, fetches: Sequence[Tensor | Operation], steps: Sequence[Specialisation]) -> None:
         """The last of `steps` is new, since none of the others served the run."""

@@ -5,106 +5,29 @@ from __future__ import annotations
 import functools
 import itertools
 import operator
-import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
 import numpy as np
 
 from fuseflow import errors
 from fuseflow.frontend.graph.tensor import Operation, Tensor
-from fuseflow.frontend.lowering.lowering import LoweredStep, lower_step
-from fuseflow.frontend.lowering.rank_guesses import Journal, Ranks, WrongRanks, current_journal, with_journal
-from fuseflow.frontend.lowering.step_inputs import Input, StepInputs
+from fuseflow.frontend.lowering.lowering import lower_for_all_sizes, lower_step
+from fuseflow.frontend.lowering.rank_guesses import Ranks, WrongRanks, current_journal, with_journal
+from fuseflow.frontend.lowering.size_history import SizeHistory
+from fuseflow.frontend.lowering.step_inputs import StepInputs
 from fuseflow.ir import Symbol
-from fuseflow.ir.dims import as_atom
-from fuseflow.ir.executable import Executable, Runner, Turn
+from fuseflow.ir.executable import Runner
 from fuseflow.ir.known import same_bits
-from fuseflow.runtime.compiler import collection_paused, compile_step, running_device
+from fuseflow.runtime.compiler import collection_paused
 from fuseflow.runtime.devices.devices import Devices
 from fuseflow.runtime.feeds import check_feed_shape, fed_from_anywhere, feed_array, quiet_context
-from fuseflow.runtime.turns import Binding
+from fuseflow.runtime.progress import showing_progress
+from fuseflow.runtime.specialisation import Feeds, Specialisation
 from fuseflow.runtime.variables import VariableStore
 
 MAX_REMEMBERED_SHAPES = 4096  # per call; past this the look-up table starts again, while the steps stay
 MAX_STEPS = 64  # per call; past this the one that was last found longest ago goes
-
-Feeds = dict[Tensor, np.ndarray]
-
-
-def _executable(step: LoweredStep, store: VariableStore, devices: Devices) -> tuple[Executable, bool]:
-    """With whether the step is whole. If it is partitioned, the executable sees to the variables itself."""
-    default, working = devices.names[0], set[str]()
-    placement: Mapping[Operation, str] = {}
-    wishes = {(op.device, op.colocated_with): op for op in step.ops if op.device or op.colocated_with}.values()
-    if {devices.matching(op)[0] for op in wishes} - {default} or step.inputs.is_shared or devices.offers_choice:
-        from fuseflow.runtime.devices import constraints
-
-        placement = constraints.place(step, devices)
-        working = constraints.devices_at_work(step, placement)
-    step = replace(step, device=min(working, default=default))
-    is_whole = len(working) < 2 and not step.inputs.is_shared
-    if devices.config.log_device_placement:
-        shown = dict.fromkeys(step.ops, running_device(step, devices)) if is_whole else placement
-        sys.stderr.writelines(f"{op.name}: ({op.type}): {shown[op]}\n" for op in step.ops if op in shown)
-    if is_whole:
-        return devices.hooks.compile(step, lambda step: compile_step(step, devices)), True
-
-    def partitioned(step: LoweredStep) -> Executable:
-        return store.partitioned(constraints.partition_step(step, placement, default), devices)
-
-    return devices.hooks.compile(step, partitioned), False
-
-
-class Specialisation:
-    """A compiled module, and the conditions under which it is the right one."""
-
-    def __init__(
-        self, lowered: LoweredStep, feeds: Sequence[Tensor], fetch_count: int, store: VariableStore, devices: Devices
-    ) -> None:
-        inputs = lowered.inputs
-        self.shapes = {source: value.shape for source, value in inputs.params.items()}
-        self.fixed, self.initialised, self.assumptions = inputs.fixed, inputs.initialised, lowered.assumptions
-        self.derived, self.last_found = inputs.derived, 0
-        self.guessed, self.revision = inputs.guessed, devices.revision
-        executable, is_whole = _executable(lowered, store, devices)
-        position = {feed: i for i, feed in enumerate(feeds)}
-        self.fed = [position[source] for source in inputs.params if isinstance(source, Tensor)]
-        self.uses_all_feeds = self.fed == list(range(len(feeds)))
-        if is_whole:
-            read = [source for source in inputs.params if isinstance(source, Operation)]
-            written = dict(enumerate(lowered.written, fetch_count))
-            self.binding = Binding(executable, store, read, written, lowered.exclusive, lowered.is_open)
-        else:
-            self.binding = Binding(executable, store, (), {}, exclusive=False, is_open=False)
-
-    def sizes_for(self, feeds: Feeds, variables: dict[Operation, Any]) -> dict[Symbol, int] | None:
-        """The values of the step's symbols, or None if it does not serve these inputs."""
-        if any((owner in variables) != was for owner, was in self.initialised.items()):
-            return None
-        if not all(same_bits(feeds[feed], value) for feed, value in self.fixed.items()):
-            return None
-        if not all(derived.holds_for(feeds) for derived in self.derived.values()):
-            return None
-        sizes: dict[Symbol, int] = {}
-        for source, shape in self.shapes.items():
-            actual = (feeds[source] if isinstance(source, Tensor) else variables[source]).shape
-            if len(actual) != len(shape):
-                return None
-            for dim, size in zip(shape, actual):
-                symbol = as_atom(dim)
-                if size != (sizes.setdefault(symbol, max(size, 2)) if isinstance(symbol, Symbol) else dim):
-                    return None
-        return sizes if self.assumptions.hold_for(sizes) else None
-
-    def runner(self, sizes: dict[Symbol, int]) -> Runner:
-        runner = self.binding.executable.runner(sizes)
-
-        def run_with_journal(arguments: list[Any], turn: Turn) -> Sequence[Any]:
-            return with_journal(current_journal() or Journal(), runner, arguments, turn)
-
-        return run_with_journal if self.guessed else runner
 
 
 class StepCache:
@@ -131,7 +54,7 @@ class StepCache:
         self._positions = [next(counter) if isinstance(fetch, Tensor) else None for fetch in fetches]
         self._guarded: list[int] = []  # the feeds whose values some step has compiled in
         self._found: dict[tuple[Any, ...], tuple[Specialisation, Runner]] = {}
-        self._varying_sizes: set[tuple[Input, int]] = set()
+        self._sizes = SizeHistory()
         self._varying_values: set[Tensor] = set()
         self._ranks: dict[Operation, Ranks] = {}  # what host calls last returned, where a guess proved wrong
 
@@ -169,63 +92,78 @@ class StepCache:
         if current_journal() is surprise.journal:
             raise surprise  # to the loop below, which is already running
         while True:
-            with self.store.compiling:
-                self._ranks[surprise.op] = surprise.ranks
-                self._found.clear()
+            self._ranks[surprise.op] = surprise.ranks
+            self._found.clear()
             surprise.journal.rewind()
             try:
                 return with_journal(surprise.journal, self.run, values)
             except WrongRanks as another:
                 surprise = another
 
+    def _serving(self, feeds: Feeds) -> tuple[Specialisation, dict[Symbol, int]] | None:
+        """Older steps come first: they are the more exact, and a run that is repeated must get the same one."""
+        for step in self.steps:
+            if step.revision != self.devices.revision:
+                continue
+            ranks_hold = all(self._ranks.get(op, guess) == guess for op, guess in step.guessed.items())
+            if ranks_hold and (sizes := step.sizes_for(feeds, self.store.arrays)) is not None:
+                return step, sizes
+        return None
+
     def _find(self, key: tuple[Any, ...], arrays: list[np.ndarray]) -> tuple[Specialisation, Runner]:
+        """It takes no lock unless it has to compile."""
         for feed, array in zip(self.feeds, arrays):
             check_feed_shape(feed, array.shape)
-        feeds, variables = dict(zip(self.feeds, arrays)), self.store.arrays
-        with self.store.compiling:
-            self.steps = [step for step in self.steps if step.revision == self.devices.revision]
-            # Older steps come first: they are the more exact.
-            for step in self.steps:
-                ranks_hold = all(self._ranks.get(op, guess) == guess for op, guess in step.guessed.items())
-                if ranks_hold and (sizes := step.sizes_for(feeds, variables)) is not None:
-                    break
-            else:
-                step = self._compile(feeds)
-                sizes = step.sizes_for(feeds, variables)
-            assert sizes is not None
-            step.last_found = next(self._finds)
-            if len(self.steps) > MAX_STEPS:
-                self.steps.remove(min(self.steps, key=lambda step: step.last_found))
-                self._found.clear()
-            for owner in step.binding.read:
-                step.binding.adopted(owner)
-            if len(self._found) >= MAX_REMEMBERED_SHAPES:
-                self._found.clear()
-            found = step, step.runner(sizes)
-            if len(key) == 1 + len(arrays) + len(self._guarded):
-                self._found[key] = found
-            return found
+        feeds = dict(zip(self.feeds, arrays))
+        while (serving := self._serving(feeds)) is None:
+            with self.store.compiling(None if self.devices.compiles_one_at_a_time else self):
+                if self._serving(feeds) is None:
+                    self._add(self._compile(feeds))
+        step, sizes = serving
+        step.last_found = next(self._finds)
+        for owner in step.binding.read:
+            step.binding.adopted(owner)
+        if len(self._found) >= MAX_REMEMBERED_SHAPES:
+            self._found.clear()
+        found = step, step.runner(sizes)
+        if len(key) == 1 + len(arrays) + len(self._guarded):
+            self._found[key] = found
+        return found
 
-    def _compile(self, feeds: Feeds) -> Specialisation:
-        variables = self.store.arrays
-        for step in self.steps:
-            self._varying_values.update(f for f, value in step.fixed.items() if not same_bits(feeds[f], value))
-            for source, shape in step.shapes.items():
-                actual = (feeds[source] if isinstance(source, Tensor) else variables[source]).shape
-                if len(actual) == len(shape):
-                    self._varying_sizes.update((source, axis) for axis, dim in enumerate(shape) if dim != actual[axis])
-        varying = self._varying_sizes, self._varying_values
-        inputs = StepInputs(feeds, variables, *varying, dict(self._ranks), self.store.resources, self.done)
-        inputs.is_shared = self.store.is_shared
-        inputs.overlaps_python = self.devices.config.inter_op_parallelism_threads > 1
-        with collection_paused():
-            step = Specialisation(
-                lower_step(self.fetches, inputs), self.feeds, self._fetch_count, self.store, self.devices
-            )
-        self.steps.append(step)
-        self.devices.hooks.compiled(self.fetches, self.steps)
+    def _add(self, step: Specialisation) -> None:
+        """What says how to look for it changes first, since other threads are looking meanwhile."""
         guarded = {*step.fixed, *(feed for derived in step.derived.values() for feed in derived.feeds)}
         self._guarded = [i for i, feed in enumerate(self.feeds) if feed in guarded or i in self._guarded]
+        steps = [each for each in self.steps if each.revision == self.devices.revision]
+        if len(steps) >= MAX_STEPS:
+            steps.remove(min(steps, key=lambda each: each.last_found))
+            self._found.clear()
+        self.steps = [*steps, step]
+        self.devices.hooks.compiled(self.fetches, self.steps)
+
+    def _shapes(self, feeds: Feeds, steps: Sequence[Specialisation]) -> dict[Any, tuple[int, ...]]:
+        variables = {source: self.store.arrays[source] for step in steps for source in step.variables}
+        return {source: array.shape for source, array in (variables | feeds).items()}
+
+    def _compile(self, feeds: Feeds) -> Specialisation:
+        for step in self.steps:
+            self._varying_values.update(f for f, value in step.fixed.items() if not same_bits(feeds[f], value))
+        self._sizes.note(self._shapes(feeds, self.steps))
+        inputs = StepInputs(
+            feeds,
+            self.store.arrays,
+            varying_sizes=self._sizes.symbols(),
+            varying_values=self._varying_values,
+            ranks=dict(self._ranks),
+            resources=self.store.resources,
+            done=self.done,
+            is_shared=self.store.is_shared,
+            overlaps_python=self.devices.config.inter_op_parallelism_threads > 1,
+        )
+        lower = lower_for_all_sizes if self._sizes.answers_keep_changing else lower_step
+        with collection_paused(), showing_progress(self.fetches):
+            step = Specialisation(lower(self.fetches, inputs), self.feeds, self._fetch_count, self.store, self.devices)
+        self._sizes.complete(self._shapes(feeds, [step]))
         return step
 
 

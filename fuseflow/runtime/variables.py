@@ -72,8 +72,12 @@ class VariableStore:
         self.resources = Resources()
         self.arrays: dict[Operation, Any] = {}
         self.turns = Turns()
-        self.compiling = threading.RLock()
+        self._compiling: weakref.WeakKeyDictionary[Any, Any] = weakref.WeakKeyDictionary()
         _stores.add(self)
+
+    def compiling(self, what: Any) -> Any:
+        """The lock that is held while a step of `what` is compiled; with None, any step."""
+        return self._compiling.setdefault(self if what is None else what, threading.RLock())
 
     def replace(self, values: Iterable[tuple[Operation, Any]]) -> None:
         arrays, turns = self.arrays, self.turns
@@ -108,7 +112,7 @@ class VariableStore:
 def _forget_other_threads() -> None:
     for store in _stores:
         store.turns.forget_threads()
-        store.compiling = threading.RLock()
+        store._compiling.clear()
 
 
 if hasattr(os, "register_at_fork"):

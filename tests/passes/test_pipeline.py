@@ -15,7 +15,7 @@ from helpers import normal, run
 import fuseflow as tf
 from fuseflow.ir import verify
 from fuseflow.passes.pipeline import PIPELINE, plan_of
-from fuseflow.runtime import step_cache as calls
+from fuseflow.runtime import specialisation
 from fuseflow.runtime.compiler import whole_module
 from fuseflow.runtime.interpreted import Interpreted
 
@@ -37,7 +37,7 @@ def test_each_pass_keeps_the_results(seed, monkeypatch):
             verify(modules[-1])
             return Interpreted(modules[-1])
 
-        monkeypatch.setattr(calls, "compile_step", one_more_pass)
+        monkeypatch.setattr(specialisation, "compile_step", one_more_pass)
         print("after", run_pass.__name__)
         assert_agree(outcomes(program, "interpreter"), expected)
 

@@ -1,6 +1,7 @@
 """The exception classes are those that TensorFlow 1.15 raises."""
 
 import collections
+import itertools
 import os
 import signal
 import warnings
@@ -216,14 +217,14 @@ def test_a_session_keeps_the_steps_in_use_and_only_so_many_others(monkeypatch):
         assert session._call([busy], [x]) is first
 
 
-def test_a_fed_stride_keeps_only_so_many_steps(monkeypatch):
+def test_a_fed_permutation_keeps_only_so_many_steps(monkeypatch):
     monkeypatch.setattr("fuseflow.runtime.step_cache.MAX_STEPS", 3)
-    stride = tf.placeholder(tf.int32, [])
-    picked = tf.range(20)[::stride]
+    x, order = np.arange(24).reshape(2, 3, 4), tf.placeholder(tf.int32, [3])
+    turned = tf.transpose(x, order)
     with tf.Session() as session:
-        for i in [*range(1, 8)] * 2:
-            assert session.run(picked, {stride: i}).tolist() == list(range(20))[::i]
-        assert len(session._call([picked], [stride]).steps) == 3
+        for given in [*itertools.permutations(range(3))] * 2:
+            np.testing.assert_array_equal(session.run(turned, {order: given}), x.transpose(given))
+        assert len(session._call([turned], [order]).steps) == 3
 
 
 def test_an_axis_that_is_computed_from_a_feed_compiles_once_for_each_axis():

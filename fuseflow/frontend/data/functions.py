@@ -42,7 +42,7 @@ inner_ops: WeakSet[Operation] = WeakSet()  # those that belong to some dataset, 
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    """How a dataset was made, as the op of TensorFlow that would make it. exchange/dataset_types.py lists those.
+    """How a dataset was made, as the op of TensorFlow that would make it. data/dataset_types.py lists those.
 
     An input is a tensor, a NumPy scalar, a dataset, a Function, or a list of components.
     """

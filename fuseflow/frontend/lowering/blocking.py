@@ -57,7 +57,12 @@ def blocking_order(needed: Needed, overlaps_python: bool) -> list[Operation]:
             users[source].append(op)
 
     def urgency(op: Operation) -> tuple[bool, bool, int]:
-        """First come the waits that no op still to come could end, and of those the ones that such an op follows."""
+        """Which of the ops that have asked waits first: the least.
+
+        Take `a = p.dequeue()` and `b = q.dequeue()`, with `q.enqueue(a)` still to come. That enqueue could end b's
+        wait, so b goes last. Among the waits that nothing to come could end, one that holds up another queue op, as a
+        does, goes before one that holds up none: another thread may be waiting for that op.
+        """
         later, pending = {op}, [op]
         while pending:
             fresh = set(users[pending.pop()]) - later

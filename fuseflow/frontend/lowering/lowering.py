@@ -79,6 +79,7 @@ class Lowering(Builder):
         # wait is cancelled, and the repeated run finds b's request gone. The same goes for an error that lowering has
         # put off (`_fail_after_host_calls`): it may come from the guess, so that must be tested first.
         self.hosts_in_order = False
+        self.has_deferred_errors = False  # whether an error of lowering has become one of the runs that get there
         self.pins_reads = False  # whether an op of the current block may wait for other runs: see `pinned`
         self._given: set[Tensor | Operation] = {*inputs.feeds, *inputs.done}
         self._may_block = False
@@ -109,6 +110,9 @@ class Lowering(Builder):
                 # What follows a wait starts from the variables as they then are, with all of this run's writes so far.
                 self._lower_op(op, needed, inherited)
                 self._ancestry[op] |= (1 << self._write_count) - 1 if op in waits else 0
+        except errors.OpError:
+            self.has_deferred_errors = True  # if lowering goes on at all
+            raise
         finally:
             self.op, self.origin, self._seen, self.pins_reads = outer  # type: ignore[assignment]
 
@@ -285,7 +289,7 @@ class Lowering(Builder):
 
     def _feeds_behind(self, x: Value) -> list[Tensor]:
         """The small feeds that would make `x` known, if that is all it takes."""
-        sources = self._sources()
+        sources = {value: feed for feed in self.inputs.feeds if (value := self.inputs.params.get(feed)) is not None}
         feeds: list[Tensor] = []
         pending, visited = [x], {x}
         while pending:
@@ -293,7 +297,7 @@ class Lowering(Builder):
             if self.known(value) is not None:
                 continue
             source, producer = sources.get(value), self.producers.get(value)
-            if isinstance(source, Tensor) and self.inputs.feeds[source].size <= MAX_KNOWN_SIZE:
+            if source is not None and self.inputs.feeds[source].size <= MAX_KNOWN_SIZE:
                 feeds.append(source)
             elif producer is None or producer.regions or producer.has_effect:
                 return []
@@ -420,6 +424,7 @@ class LoweredStep:
     holders: Mapping[Value, set[Operation]]
     is_open: bool  # whether other runs, or Ctrl-C, can come between its uses of its variables: see open_steps.py
     replayed: Collection[Operation]  # the variables whose loads and stores go through a Journal: see rank_guesses.py
+    has_deferred_errors: bool
     # What partitioning needs: see Lowering.
     starts: Sequence[tuple[Operation, int]]
     needed: Needed
@@ -441,6 +446,17 @@ def lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> Low
         except _NeedsFedValues as request:
             fixed = inputs.fixed | {feed: inputs.feeds[feed].copy() for feed in request.feeds}
             inputs = _afresh(inputs, fixed=fixed, derived={**inputs.derived, **request.derived})
+
+
+def lower_for_all_sizes(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> LoweredStep:
+    """A step that has no guards on its sizes, unless some op of it cannot do without knowing one."""
+    with suppress(errors.OpError):
+        step = lower_step(fetches, _afresh(inputs, guards_sizes=False))
+        checks = (instr for instr in step.module.body.walk() if instr.op == "check")
+        may_refuse = any(check.attrs["error"] is errors.UnimplementedError for check in checks)
+        if not step.has_deferred_errors and not may_refuse:
+            return step
+    return lower_step(fetches, inputs)
 
 
 def _afresh(inputs: StepInputs, **changes: Any) -> StepInputs:
@@ -538,7 +554,7 @@ def _lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> Lo
     positions = {source: position for position, source in enumerate(order)}
     updates = {i: positions[ref.owner] for i, ref in enumerate(final, len(results)) if ref.owner in positions}
     body = Region(tuple(inputs.params.values()), tuple(b.instrs), (*results, *final.values()))
-    symbols: tuple[Symbol, ...] = tuple(inputs.symbols.values())
+    symbols: tuple[Symbol, ...] = tuple(inputs.symbols)
     ops = tuple(dict.fromkeys([*(tensor.op for tensor in b.lowered), *(op for op, _ in b.starts)]))
     versions = {ref.owner: tuple(value for _, value in b.writes.versions[ref]) for ref in final}
     return LoweredStep(
@@ -551,6 +567,7 @@ def _lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> Lo
         holders=b.holders,
         is_open=_is_open(b, body),
         replayed=_replayed(b),
+        has_deferred_errors=b.has_deferred_errors,
         starts=b.starts,
         needed=b.needed,
         versions=versions,

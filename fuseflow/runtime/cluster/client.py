@@ -21,7 +21,8 @@ from fuseflow.runtime.cluster.protocol import Declaration, ResourcesAtHand, Vari
 from fuseflow.runtime.cluster.steps import OnTasks, Stale
 from fuseflow.runtime.devices.constraints import PartitionedStep
 from fuseflow.runtime.devices.devices import DeviceAttributes, Devices
-from fuseflow.runtime.step_cache import Feeds, Specialisation, StepCache
+from fuseflow.runtime.specialisation import Feeds, Specialisation
+from fuseflow.runtime.step_cache import StepCache
 from fuseflow.runtime.variables import VariableStore
 
 MAX_STALE_ATTEMPTS = 5  # at a run whose variables other clients keep changing the shapes of
@@ -32,6 +33,7 @@ def _is_shared_state(op: Operation) -> bool:
 
 
 class ClusterDevices(Devices):
+    compiles_one_at_a_time = True  # the first step that needs a resource takes it to its task
     gpu = None  # feeds go to the tasks from the host
 
     def __init__(self, connections: Connections) -> None:
@@ -88,9 +90,9 @@ class _Variables(dict[Operation, Any]):
             return {}
         if (task := self._homes.get(op)) is None:
             task = self._homes[op] = self.devices.home_of(op)
-        if task not in self.known:
-            self.known[task] = wait_for(self.devices.connections.link(task).ask("variable_types"))
-        return self.known[task][1]
+        if task not in (known := self.known):
+            known[task] = wait_for(self.devices.connections.link(task).ask("variable_types"))
+        return known[task][1]
 
     def __contains__(self, op: Any) -> bool:
         return super().__contains__(op) or shared_name(op) in self._types(op)
@@ -140,9 +142,8 @@ class ClusterStore(VariableStore):
 
     def doubt(self) -> None:
         """The tasks are asked about their variables again before a step next relies on them."""
-        with self.compiling:
-            self.arrays.known.clear()
-            self.forget_steps()
+        self.arrays.known = {}
+        self.forget_steps()
 
     def compare(self, layouts: Mapping[str, int]) -> None:
         known = self.arrays.known

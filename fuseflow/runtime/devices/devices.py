@@ -15,7 +15,7 @@ from fuseflow.frontend.graph.device_spec import DeviceSpec
 from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.frontend.lowering.lowering import origin_of
 from fuseflow.ir.faults import op_error
-from fuseflow.runtime.compile_hooks import hooks_for_a_session
+from fuseflow.runtime.compile_hooks import CompileHooks, hooks_for_a_session
 from fuseflow.runtime.config import ConfigProto
 from fuseflow.runtime.devices.device_types import find_drivers, register_device, registered_types
 from fuseflow.runtime.devices.drivers import CpuDriver, Driver, GpuDriver, UserDriver
@@ -128,6 +128,11 @@ class Devices:
     @functools.cached_property
     def has_users_devices(self) -> bool:
         return any(isinstance(driver, UserDriver) for driver in self.drivers.values())
+
+    @property
+    def compiles_one_at_a_time(self) -> bool:
+        """Placement and the tools keep state while a step is compiled."""
+        return self.gpu is not None or self.has_users_devices or type(self.hooks) is not CompileHooks
 
     @property
     def offers_choice(self) -> bool:

@@ -16,7 +16,7 @@ from fuseflow.ir.plan import Plan
 from fuseflow.ir.target import Target
 from fuseflow.passes.memory import plan_memory
 from fuseflow.runtime.compile_hooks import CompileHooks
-from fuseflow.runtime.step_cache import Specialisation
+from fuseflow.runtime.specialisation import Specialisation
 from fuseflow.tools.inspection.bisection import Bisector, checked
 from fuseflow.tools.inspection.kernels import explained_plan
 from fuseflow.tools.inspection.nans import find_nan, with_nan_checks

@@ -8,7 +8,7 @@ import numpy as np
 
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.ir import Shape, dims
-from fuseflow.runtime.step_cache import Specialisation
+from fuseflow.runtime.specialisation import Specialisation
 from fuseflow.tools.display.wording import printable
 
 MAX_NAMED_FETCHES = 3
@@ -19,7 +19,7 @@ def _name(source: Tensor | Operation) -> str:
 
 
 def _example(step: Specialisation, shape: Shape) -> list[int]:
-    return [dims.evaluate(size, step.assumptions.examples) for size in shape]
+    return [dims.evaluate(size, step.examples) for size in shape]
 
 
 def _pattern(shape: Shape) -> str:
@@ -40,7 +40,10 @@ def _changes(old: Specialisation, new: Specialisation) -> Iterator[str]:
             yield f'the feeds make "{tensor.name}" {value.tolist()}, not {derived.value.tolist()}, which is compiled in'
     for source, shape in old.shapes.items():
         actual = _example(new, new.shapes[source]) if source in new.shapes else None
-        fits = (size > 1 if isinstance(dim, dims.Expr) else size == dim for dim, size in zip(shape, actual or ()))
+        fits = (
+            size >= dims.bounds(dim)[0] if isinstance(dim, dims.Expr) else size == dim
+            for dim, size in zip(shape, actual or ())
+        )
         if actual is not None and (len(actual) != len(shape) or not all(fits)):
             general = f"; the new step takes {_pattern(new.shapes[source])}" * (list(new.shapes[source]) != actual)
             yield f"{_name(source)} has shape {actual}, not {_pattern(shape)}{general}"

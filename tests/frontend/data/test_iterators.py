@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import fuseflow as tf
-from fuseflow.runtime import step_cache as calls
+from fuseflow.runtime import specialisation
 
 
 def test_prefetch_reads_ahead_and_its_thread_ends_with_the_session():
@@ -54,8 +54,10 @@ def test_threads_share_out_the_elements():
 
 
 def test_a_step_is_compiled_for_the_shapes_of_its_input(monkeypatch):
-    modules, compile_step = [], calls.compile_step
-    monkeypatch.setattr(calls, "compile_step", lambda step, on: modules.append(step.module) or compile_step(step, on))
+    modules, compile_step = [], specialisation.compile_step
+    monkeypatch.setattr(
+        specialisation, "compile_step", lambda step, on: modules.append(step.module) or compile_step(step, on)
+    )
     x = tf.data.Dataset.from_tensor_slices(np.ones((8, 3))).batch(4).make_one_shot_iterator().get_next()
     assert tf.Session().run(tf.reduce_sum(x)) == 12
     assert [tuple(param.shape) for param in modules[-1].body.params] == [(4, 3)]

@@ -198,7 +198,7 @@ def _key(rank: int, begin: Sequence[Any], end: Sequence[Any], strides: Sequence[
         no_start, no_stop, is_ellipsis, is_new, is_index = (attrs[mask] >> i & 1 for mask in MASKS)
         if is_ellipsis or is_new:
             key.append(... if is_ellipsis else None)
-        elif step == 0 or (is_index and step is not None and step < 0):
+        elif step == 0 or (is_index and isinstance(step, int | np.integer) and step < 0):
             raise ValueError(f"strides[{i}] must be {'positive for a single index' if is_index else 'non-zero'}")
         else:
             key.append(
@@ -241,12 +241,16 @@ def _strided_value(op: Operation, x: np.ndarray, begin: np.ndarray, end: np.ndar
 
 
 class Box(NamedTuple):
-    """The elements `starts + steps * i` for i within `sizes`, all inside the input. The slice has `result_shape`."""
+    """The elements `starts + steps * i` for i within `sizes`, all inside the input. The slice has `result_shape`.
+
+    An axis whose stride only the run knows is whole in the box, and `picks` has the indices to take along it.
+    """
 
     starts: Shape
     sizes: Shape
     steps: tuple[int, ...]
     result_shape: Shape
+    picks: Mapping[int, Value]
 
 
 def _span(b: Lowering, item: _Range, size: Dim) -> tuple[Dim, Dim]:
@@ -267,10 +271,31 @@ def _span(b: Lowering, item: _Range, size: Dim) -> tuple[Dim, Dim]:
     return 0 if count == 0 else start, count
 
 
-def strided_box(b: Lowering, shape: Sequence[Dim], begin: Value, end: Value, strides: Value) -> Box:
+def _indices(b: Lowering, item: _Range, size: Dim) -> Value:
+    """All those of a range, by the same rules, for a step of any size and sign."""
+    step = b.sizes(item.step)
+    b.check(b.not_equal(step, 0), "strides must be non-zero")
+    forward = step > 0
+    low = b.select(forward, b.sizes(0), -1)
+    high = low + size
+
+    def clamped(index: Any, default: Value) -> Value:
+        if index is ...:
+            return default
+        index = b.sizes(index)
+        return b.minimum(b.maximum(b.select(index < 0, index + size, index), low), high)
+
+    start, stop = clamped(item.start, b.select(forward, low, high)), clamped(item.stop, b.select(forward, high, low))
+    distance = b.select(forward, stop - start, start - stop)
+    [count] = b.as_dims(b.select(distance > 0, (distance - 1) // b.abs(step) + 1, 0), 0)
+    return start + b.iota([count]) * step
+
+
+def strided_box(b: Lowering, shape: Sequence[Dim], begin: Value, end: Value, strides: Value, may_pick: bool) -> Box:
     """What the inputs and masks of the op being lowered, a StridedSlice or its like, select from `shape`."""
     require(b, begin.rank == end.rank == strides.rank == 1, "begin, end and strides must be vectors")
-    bounds = b.as_dims(begin), b.as_dims(end), static_ints(b, strides, "the strides of a slice")
+    given = b.as_dims(strides) if may_pick else static_ints(b, strides, "the strides of a slice")
+    bounds = b.as_dims(begin), b.as_dims(end), given
     try:
         key = _key(len(shape), *bounds, b.op.attrs)
     except ValueError as error:
@@ -279,6 +304,8 @@ def strided_box(b: Lowering, shape: Sequence[Dim], begin: Value, end: Value, str
     sizes: list[Dim] = []
     count: Dim
     result: list[Dim] = []
+    steps: list[int] = []
+    picks: dict[int, Value] = {}
     for item in key:
         if item is None:
             result.append(1)
@@ -287,14 +314,17 @@ def strided_box(b: Lowering, shape: Sequence[Dim], begin: Value, end: Value, str
         if isinstance(item, _Index):
             for low, high in ((-size, item.at), (item.at + 1, size)):
                 b.require_at_most(low, high, "slice index {} of dimension {} out of bounds", item.at, len(starts))
-            start, count = item.at + is_negative(b, item.at) * size, 1
-        else:
-            start, count = _span(b, item, size)
+            start, count, step = item.at + is_negative(b, item.at) * size, 1, 1
+        elif isinstance(item.step, int):
+            (start, count), step = _span(b, item, size), item.step
             result.append(count)
+        else:
+            start, count, step = 0, size, 1
+            result.append(picks.setdefault(len(starts), _indices(b, item, size)).size)
         starts.append(start)
         sizes.append(count)
-    steps = tuple(item.step if isinstance(item, _Range) else 1 for item in key if item is not None)
-    return Box(tuple(starts), tuple(sizes), steps, tuple(result))
+        steps.append(step)
+    return Box(tuple(starts), tuple(sizes), tuple(steps), tuple(result), picks)
 
 
 @op(
@@ -304,8 +334,11 @@ def strided_box(b: Lowering, shape: Sequence[Dim], begin: Value, end: Value, str
     value=rearranged(_strided_value),
 )
 def lower_strided_slice(b: Lowering, x: Value, begin: Value, end: Value, strides: Value) -> Value:
-    box = strided_box(b, x.shape, begin, end, strides)
-    return b.reshape(b.slice(x, box.starts, box.sizes, box.steps), box.result_shape)
+    box = strided_box(b, x.shape, begin, end, strides, may_pick=True)
+    x = b.slice(x, box.starts, box.sizes, box.steps)
+    for axis, indices in box.picks.items():
+        x = b.move_axis(b.gather(b.move_axis(x, axis, 0), indices), 0, axis)
+    return b.reshape(x, box.result_shape)
 
 
 def masks_of(op: Operation) -> Mapping[str, Any]:
@@ -329,8 +362,13 @@ def strided_slice_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
 )
 def lower_strided_slice_grad(b: Lowering, shape: Value, begin: Value, end: Value, strides: Value, dy: Value) -> Value:
     whole = b.as_shape(shape)
-    box = strided_box(b, whole, begin, end, strides)
-    part = b.reshape(b.conform(dy, box.result_shape), box.sizes)
+    box = strided_box(b, whole, begin, end, strides, may_pick=True)
+    picked = [box.picks[axis].size if axis in box.picks else size for axis, size in enumerate(box.sizes)]
+    part = b.reshape(b.conform(dy, box.result_shape), picked)
+    for axis, indices in box.picks.items():
+        rows = b.move_axis(part, axis, 0)
+        zeros = b.zeros([box.sizes[axis], *rows.shape[1:]], dy.dtype)
+        part = b.move_axis(b.scatter("set", zeros, rows, indices), 0, axis)
     part = b.reverse(part, [axis for axis, step in enumerate(box.steps) if step < 0])
     lowest = [start + (size - 1) * min(step, 0) for start, size, step in zip(box.starts, box.sizes, box.steps)]
     return b.pad(part, lowest, whole, steps=[abs(step) for step in box.steps])
