@@ -34,8 +34,7 @@ def _fitted(rows: Tensor, sizes: Tensor) -> Tensor:
     return _padded(arrays.slice(arrays.reshape(rows, own), zeros, common), zeros, sizes - common)
 
 
-@on_export("AddN", when=lambda op: op.outputs[0].dtype is dtypes.variant)
-def export_sum_of_lists(op: Operation, *lists: Tensor) -> Tensor:
+def sum_of_lists(*lists: Tensor) -> Tensor:
     rank = functools.reduce(maths.maximum, map(arrays.rank, lists))
     sizes = functools.reduce(maths.maximum, (_sizes(rows, rank) for rows in lists))
     return functools.reduce(maths.add, (_fitted(rows, sizes) for rows in lists))
@@ -43,7 +42,7 @@ def export_sum_of_lists(op: Operation, *lists: Tensor) -> Tensor:
 
 @on_export("Accumulate")
 def export_accumulate(op: Operation, total: Tensor, term: Tensor) -> Tensor:
-    return export_sum_of_lists(op, total, term) if op.outputs[0].dtype is dtypes.variant else total + term
+    return sum_of_lists(total, term) if op.outputs[0].dtype is dtypes.variant else total + term
 
 
 @on_export("GradientListZero")

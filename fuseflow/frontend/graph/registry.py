@@ -186,9 +186,10 @@ def declare(*op_types: str, signature: str) -> None:
 
 
 def signature_of(op_type: str) -> Signature | None:
-    if op_type not in _SIGNATURES:
+    if (text := _SIGNATURES.get(op_type)) is None:
         load(op_type)
-    return _parsed(_SIGNATURES[op_type]) if op_type in _SIGNATURES else None
+        text = _SIGNATURES.get(op_type)
+    return None if text is None else _parsed(text)
 
 
 @functools.cache
@@ -235,9 +236,11 @@ def composite(*op_types: str, signature: str) -> Callable[[F], F]:
     """
 
     def register(function: F) -> F:
+        attr_names = functools.cache(lambda: _keyword_only(function))
+
         @on_import(*op_types, signature=signature)
         def rule(node: Any, *inputs: Any) -> Any:
-            return node.as_call(function, inputs, _keyword_only(function))
+            return node.as_call(function, inputs, attr_names())
 
         return function
 

@@ -79,6 +79,19 @@ class Signature:
         return {name: value for name, value in old.items() if value is not REQUIRED and value is not None}
 
     @functools.cached_property
+    def input_type_attrs(self) -> frozenset[str]:
+        return frozenset(arg.type for arg in self.inputs if isinstance(arg.type, str))
+
+    @functools.cached_property
+    def known(self) -> dict[str, None]:
+        """All the attrs that an op of the type keeps: a set with an order."""
+        return dict.fromkeys([*self.attrs, *sorted(self.derived)])
+
+    @functools.cached_property
+    def output_lists(self) -> tuple[Arg, ...]:
+        return tuple(arg for arg in self.outputs if arg.length is not None)
+
+    @functools.cached_property
     def derived(self) -> frozenset[str]:
         """The attrs that hold the dtypes and lengths of inputs and outputs."""
         return frozenset(x for arg in self.inputs + self.outputs for x in arg[1:] if x and isinstance(x, str))
@@ -90,6 +103,14 @@ def length_of(arg: Arg, attrs: Mapping[str, Any]) -> int | None:
         return 1
     value = attrs.get(arg.length or str(arg.type))
     return len(value) if isinstance(value, list | tuple) else value if isinstance(value, int) else None
+
+
+def are_single(args: Sequence[Arg], count: int) -> bool:
+    """Whether each of `args` is one of `count` tensors. Most types have no lists, and need not pay for them."""
+    for arg in args:
+        if arg.length is not None:
+            return False
+    return len(args) == count
 
 
 def split_among(args: Sequence[Arg], count: int, attrs: Mapping[str, Any]) -> Iterator[tuple[Arg, slice]]:
@@ -108,6 +129,9 @@ def split_among(args: Sequence[Arg], count: int, attrs: Mapping[str, Any]) -> It
 def expected_dtypes(args: Sequence[Arg], count: int, attrs: Mapping[str, Any]) -> list[DType | None]:
     """What the signature and the attrs say of the dtypes of `count` tensors."""
     expected: list[Any] = []
+    if are_single(args, count):
+        expected = [attrs.get(arg.type) if type(arg.type) is str else arg.type for arg in args]
+        return [dtype.base_dtype if isinstance(dtype, DType) else None for dtype in expected]
     for arg, part in split_among(args, count, attrs):
         known = attrs.get(arg.type) if isinstance(arg.type, str) else arg.type
         expected += known if isinstance(known, list | tuple) else [known] * (part.stop - part.start)
@@ -117,6 +141,11 @@ def expected_dtypes(args: Sequence[Arg], count: int, attrs: Mapping[str, Any]) -
 def derived_attrs(args: Sequence[Arg], types: Sequence[DType], attrs: Mapping[str, Any]) -> dict[str, Any]:
     """The attrs that follow from tensors of these types being `args`."""
     derived: dict[str, Any] = {}
+    if are_single(args, len(types)):
+        for arg, dtype in zip(args, types):
+            if type(arg.type) is str and arg.type not in derived:
+                derived[arg.type] = dtype.base_dtype
+        return derived
     for arg, part in split_among(args, len(types), attrs):
         own = [dtype.base_dtype for dtype in types[part]]
         if arg.length:

@@ -33,7 +33,10 @@ def decode(attr: Any) -> Any:
         return _DECODERS[field](getattr(attr, field))
     if field == "placeholder":
         raise ValueError(f"it stands for the attr {attr.placeholder!r} of a function, which has no value")
-    return [_DECODERS[each.name](item) for each, items in attr.list.ListFields() for item in items]
+    values: list[Any] = []
+    for each, items in attr.list.ListFields():
+        values += map(_DECODERS[each.name], items)
+    return values
 
 
 def _field_for(value: Any) -> str | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -14,7 +15,7 @@ from fuseflow.formats import messages
 from fuseflow.formats.tensors import padding_bytes
 from fuseflow.frontend.graph.registry import op_def, signature_of
 from fuseflow.frontend.graph.scopes import get_default_graph
-from fuseflow.frontend.graph.signatures import REQUIRED, Signature, derived_attrs, length_of, split_among
+from fuseflow.frontend.graph.signatures import REQUIRED, Signature, are_single, derived_attrs, length_of, split_among
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graphdef import attr_values
 from fuseflow.frontend.ops.basic import constant, stop_gradient
@@ -30,6 +31,7 @@ RECALLS = "_fuseflow_recalls"  # on the end of a Recall: its own name, and that 
 
 _PRIVATE_ATTRS = ("_class", "_output_shapes", HELPER, NATIVE, NATIVE_INPUTS, RECALLS)
 _NODE_NAME = re.compile(r"[A-Za-z0-9._][A-Za-z0-9_.\-/>]*")
+_dtype_of = functools.cache(as_dtype)
 MAX_OUTPUTS = 2**20  # no real op has more, and a corrupt count must not exhaust the memory
 
 
@@ -89,9 +91,9 @@ class Node:
         graph, signature = get_default_graph(), signature_of(op_type)
         tensors = [x if isinstance(x, Tensor) else constant(x) for x in inputs]
         if signature is not None:
-            known = {name: self.attrs[name] for name in (*signature.attrs, *signature.derived) if name in self.attrs}
+            known = {name: self.attrs[name] for name in signature.known if name in self.attrs}
             derived = derived_attrs(signature.inputs, [x.dtype for x in tensors], known)
-            attrs = signature.defaults | known | derived | attrs
+            attrs = {**signature.defaults, **known, **derived, **attrs}
         return graph.create_op(op_type, tensors, name=f"{graph.get_name_scope()}/", attrs=attrs)
 
     def as_itself(self, inputs: Sequence[Tensor]) -> Operation:
@@ -110,17 +112,19 @@ class Node:
 
 
 def _decoded_attrs(node: Node, attrs: Mapping[str, Any], bindings: Mapping[str, Any]) -> None:
-    for name, attr in attrs.items():
-        if name.startswith("_") and name not in _PRIVATE_ATTRS:
+    for name in attrs:  # `items()` of a protobuf map is a generator in Python
+        if (is_private := name[:1] == "_") and name not in _PRIVATE_ATTRS:
             continue
-        attr = bindings.get(attr.placeholder, attr)
+        attr = attrs[name]
+        if bindings:
+            attr = bindings.get(attr.placeholder, attr)
         try:
             value = attr_values.decode(attr)
         except TypeError as error:
             value, node.problem = copy.copy(attr), str(error)
         except (MemoryError, OverflowError, ValueError) as error:
             raise node.error(f"has a bad attr '{name}': {error}") from None
-        (node.private if name.startswith("_") else node.attrs)[name] = value
+        (node.private if is_private else node.attrs)[name] = value
 
 
 def _complete(node: Node, signature: Signature) -> None:
@@ -140,23 +144,30 @@ def _complete(node: Node, signature: Signature) -> None:
             del node.attrs[name]
         elif attr.is_fixed:
             node.problem = f"{name}={value!r} is not supported"
-    for name in node.attrs.keys() - signature.attrs.keys() - signature.derived:
+    for name in node.attrs.keys() - signature.known.keys():
         node.problem = f"the attr '{name}' is not supported"
-    if not all(0 <= (length_of(arg, node.attrs) or 0) < MAX_OUTPUTS for arg in signature.outputs):
-        raise node.error("has an impossible number of outputs")
-    if node.type == "Const" and (held := as_dtype(node.attrs["value"].dtype)) is not node.attrs.get("dtype"):
+    for arg in signature.output_lists:
+        if not 0 <= (length_of(arg, node.attrs) or 0) < MAX_OUTPUTS:
+            raise node.error("has an impossible number of outputs")
+    if node.type == "Const" and (held := _dtype_of(node.attrs["value"].dtype)) is not node.attrs.get("dtype"):
         raise node.error(f"has a value of type {held.name}, which its attr 'dtype' does not name")
 
 
-def _node(node_def: Any, bindings: Mapping[str, Any]) -> Node:
+def _node(node_def: Any, bindings: Mapping[str, Any]) -> tuple[Node, list[str]]:
+    """The node without its inputs, and those as they are written."""
     node = Node(node_def.name, node_def.op, device=node_def.device)
     if not _NODE_NAME.fullmatch(node.name) or not node.type:
         raise ValueError(f"The graph has a node with the name {node.name!r} and the op type {node.type!r}")
     _decoded_attrs(node, node_def.attr, bindings)
-    if node.signature and not node.problem:
-        _complete(node, node.signature)
-    node.controls = [text[1:] for text in node_def.input if text.startswith("^")]
-    return node
+    if (signature := node.signature) and not node.problem:
+        _complete(node, signature)
+    inputs = []
+    for text in node_def.input:
+        if text[:1] == "^":
+            node.controls.append(text[1:])
+        else:
+            inputs.append(text)
+    return node, inputs
 
 
 def _by_name(nodes: Iterable[Node]) -> dict[str, Node]:
@@ -169,11 +180,12 @@ def _by_name(nodes: Iterable[Node]) -> dict[str, Node]:
 
 def _check_edges(nodes: Mapping[str, Node]) -> None:
     for node in nodes.values():
-        if missing := [name for name in node.sources if name not in nodes]:
-            raise node.error(f"has the input '{missing[0]}', which is not a node of the graph")
-        if node.signature:
+        for name in node.sources:
+            if name not in nodes:
+                raise node.error(f"has the input '{name}', which is not a node of the graph")
+        if (signature := node.signature) and not are_single(signature.inputs, len(node.inputs)):
             try:
-                list(split_among(node.signature.inputs, len(node.inputs), node.attrs))
+                list(split_among(signature.inputs, len(node.inputs), node.attrs))
             except ValueError as error:
                 raise node.error(str(error)) from None
 
@@ -187,8 +199,8 @@ def graph_nodes(node_defs: Iterable[Any], mapped: Collection[str] = ()) -> dict[
         padding += padding_bytes(node_def.attr["value"].tensor) if "value" in node_def.attr else 0
         if padding > messages.MAX_BYTES:
             raise ValueError(f"Node '{node_def.name}' takes the graph's constants past the limit of 2 GiB")
-        node = _node(node_def, {})
-        node.inputs = [Port.parse(text) for text in node_def.input if not text.startswith("^")]
+        node, inputs = _node(node_def, {})
+        node.inputs = [Port.parse(text) if ":" in text else Port(text, 0) for text in inputs]
         return node
 
     nodes = _by_name(map(parsed, node_defs))
@@ -204,7 +216,7 @@ def function_nodes(
     """The nodes of a FunctionDef, which start with an "_Arg" for each argument, and its results."""
     arguments = [Node(arg.name, "_Arg") for arg in function.signature.input_arg]
     body = [_node(node_def, bindings) for node_def in function.node_def]
-    nodes = _by_name(arguments + body)
+    nodes = _by_name(arguments + [node for node, _ in body])
     unknown_outputs: defaultdict[str, dict[tuple[str, int], int]] = defaultdict(dict)
 
     def ports(text: str) -> list[Port]:
@@ -227,7 +239,7 @@ def function_nodes(
         seen = unknown_outputs[node.name]
         return [Port(node.name, start + seen.setdefault((output, int(index or 0)), len(seen)))]
 
-    for node, node_def in zip(body, function.node_def):
-        node.inputs = [port for text in node_def.input if not text.startswith("^") for port in ports(text)]
+    for node, inputs in body:
+        node.inputs = [port for text in inputs for port in ports(text)]
     _check_edges(nodes)
     return nodes, [port for arg in function.signature.output_arg for port in ports(function.ret.get(arg.name, ""))]

@@ -72,7 +72,7 @@ def test_an_import_finds_the_families_that_are_not_loaded_and_loads_no_others(tm
     iterator = {"output_types": [tf.int64], "output_shapes": [tf.TensorShape([])]}
     nodes = [("it", "Iterator", "", iterator), ("next", "IteratorGetNextSync", "it", iterator)]
     (tmp_path / "late.pb").write_bytes(graph_def(*nodes).SerializeToString())
-    (tmp_path / "plain.pb").write_bytes(graph_def(const("x", 2), ("y", "Softplus", "x", {})).SerializeToString())
+    (tmp_path / "plain.pb").write_bytes(graph_def(const("x", 2), ("y", "AddN", "x x", {})).SerializeToString())
     script = """
         import sys
         import fuseflow as tf
@@ -80,11 +80,12 @@ def test_an_import_finds_the_families_that_are_not_loaded_and_loads_no_others(tm
         print("fuseflow.frontend.graph.signatures" in sys.modules)
         for name in ("plain.pb", "late.pb"):
             tf.import_graph_def(tf.GraphDef.FromString(open(name, "rb").read()))
-            print("fuseflow.frontend.data" in sys.modules, "networkx" in sys.modules)
+            families = [x for x in ("control", "data") if f"fuseflow.frontend.{x}" in sys.modules]
+            print(*families, "networkx" in sys.modules)
         print(*(op.type for op in tf.get_default_graph().get_operations() if not op.definition.is_foreign))
     """
     lines = output_of(tmp_path, "script.py", script=script)
-    assert lines == ["False", "False False", "True False", "Const Softplus IteratorV2 IteratorGetNext"]
+    assert lines == ["False", "False", "control data False", "Const AddN IteratorV2 IteratorGetNext"]
 
 
 def test_a_type_has_only_one_record_of_each_kind():

@@ -7,14 +7,13 @@ import functools
 import itertools
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
-from typing import Any
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import TYPE_CHECKING, Any
 
 from fuseflow import dtypes
 from fuseflow.dtypes import DType
 from fuseflow.exports import export
 from fuseflow.formats import messages
-from fuseflow.frontend.control.releasing import assert_taken
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.graph import Graph
 from fuseflow.frontend.graph.registry import import_rule, is_defined
@@ -23,16 +22,18 @@ from fuseflow.frontend.graph.signatures import derived_attrs, expected_dtypes, l
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.graphdef import attr_values
-from fuseflow.frontend.graphdef.importing import functions, gradient_arrays, limits, node_passes, switches
-from fuseflow.frontend.graphdef.importing.dataflow import Blocks
-from fuseflow.frontend.graphdef.importing.forward_values import Recaller
+from fuseflow.frontend.graphdef.importing import gradient_arrays, limits, node_passes, switches
 from fuseflow.frontend.graphdef.importing.nesting import ENTER, EXIT, MAX_NESTING, MERGE, NEXT_ITERATION, SWITCH
 from fuseflow.frontend.graphdef.nodes import RECALLS, Node, Port, function_nodes, graph_nodes
 from fuseflow.frontend.graphdef.unsupported import unsupported_op
 from fuseflow.frontend.ops.basic import constant
 from fuseflow.frontend.ops.maths.elementwise import shape_of
 
-_PASSING = (*ENTER, *SWITCH, *NEXT_ITERATION, *MERGE, "LoopCond")
+# What needs `control` is imported late, since most models have no cond, loop or function.
+if TYPE_CHECKING:
+    from fuseflow.frontend.graphdef.importing.forward_values import Recaller
+
+_PASSING = frozenset({*ENTER, *SWITCH, *NEXT_ITERATION, *MERGE, "LoopCond"})
 _GROWS = "resize_if_index_out_of_bounds"
 
 
@@ -125,7 +126,6 @@ class Import:
         self.graph, self.is_remapped = graph, is_remapped
         self.library = {function.signature.name: function for function in library.function}
         limits.check_inlining(nodes, self.library)
-        self.recaller = Recaller(graph)
         self.inlined_nodes = self.extra_outputs = 0
         self.variables: dict[tuple[str, str], Tensor] = {}  # by container and shared name
         inner = [node_def for function in self.library.values() for node_def in function.node_def]
@@ -134,6 +134,12 @@ class Import:
         flags = [node.attrs.get(_GROWS) for node in nodes] + [x.attr[_GROWS].b for x in inner if _GROWS in x.attr]
         self.lists_may_grow = any(flags) or "TensorListPushBack" in self.type_counts
         self._calls: list[str] = []
+
+    @functools.cached_property
+    def recaller(self) -> Recaller:
+        from fuseflow.frontend.graphdef.importing.forward_values import Recaller
+
+        return Recaller(self.graph)
 
     def keep_library(self) -> None:
         for name, function in self.library.items():
@@ -195,12 +201,19 @@ class Importer:
         self._mapped = {Port.parse(key): x for key, x in mapped.items() if key[0] != "^"}
         self._done_by |= {key[1:]: [graph._as_operation(x)] for key, x in mapped.items() if key[0] == "^"}
         self.names = dict(zip(self.nodes, graph._reserve_names(self.prefix + name for name in self.nodes).values()))
-        Blocks(self).build(self.nesting.units(self.nesting.order, 0), 0)
+        if self.nesting.is_flat:
+            for node in self.nesting.order:
+                self.make(node)
+        else:
+            from fuseflow.frontend.graphdef.importing.dataflow import Blocks
+
+            Blocks(self).build(self.nesting.units(self.nesting.order, 0), 0)
         for port in self._mapped:
             if port.output >= len(self._outputs.get(port.node, ())) and self.nodes[port.node].type != "_Arg":
                 raise ValueError(f"Attempted to map inputs that were not found in graph_def: [{port}]")
         for node in self.nodes.values():
-            self._colocate(node)
+            if "_class" in node.private:
+                self._colocate(node)
 
     # What nodes have become
 
@@ -221,7 +234,8 @@ class Importer:
 
     def tensor(self, port: Port) -> Tensor:
         """`raw`, as the current block can use it."""
-        return self.shared.recaller.tensor(self.raw(port))
+        x = self.raw(port)
+        return x if x.op.block is None else self.shared.recaller.tensor(x)
 
     def done_by(self, name: str) -> list[Operation]:
         return self._done_by.get(name, [])
@@ -233,7 +247,10 @@ class Importer:
 
     def waits_of(self, ports: Collection[Port], controls: Iterable[str] = ()) -> list[Operation]:
         """What an op of the current block must wait for, if it has these inputs."""
-        return list(map(self.shared.recaller.operation, self._inherited(ports, controls)))
+        if not (controls or self._waits or self._guards):
+            return []
+        waits = self._inherited(ports, controls)
+        return [op if op.block is None else self.shared.recaller.operation(op) for op in waits]
 
     def alias(self, node: Node, outputs: list[Tensor], waits: Sequence[Operation] = ()) -> None:
         """Lets the node's outputs be these tensors, with no op of its own."""
@@ -260,6 +277,8 @@ class Importer:
                 waits += self.done_by(node.inputs[1].node)
             self.alias(node, [self.raw(node.inputs[0])] * (2 if node.type in SWITCH else 1), waits)
         elif node.type == switches.UNMERGED:
+            from fuseflow.frontend.control.releasing import assert_taken
+
             for port in (Port(node.name, side) for side in (0, 1)):
                 if port in self.used:
                     with self._making(node, node.inputs[1:]):
@@ -279,14 +298,19 @@ class Importer:
             return node.type == "_Arg"
         return True
 
-    @contextmanager
-    def _making(self, node: Node, ports: Collection[Port]) -> Iterator[None]:
-        graph = self.shared.graph
+    def _making(self, node: Node, ports: Collection[Port]) -> AbstractContextManager[Any]:
+        """The scopes in which to make a node's ops. Most nodes need only that of their name."""
         waits = self.waits_of(ports, node.controls if not node.problem else self._visible_controls(node))
+        named = name_scope(f"{self.names[node.name]}/")
+        return self._placed(named, waits, node.device) if waits or node.device else named
+
+    @contextmanager
+    def _placed(self, named: name_scope, waits: list[Operation], device: str) -> Iterator[None]:
+        graph = self.shared.graph
         with (
-            graph.name_scope(f"{self.names[node.name]}/"),
+            named,
             graph.control_dependencies(waits) if waits else nullcontext(),
-            graph.device(node.device) if node.device else nullcontext(),
+            graph.device(device) if device else nullcontext(),
         ):
             yield
 
@@ -318,10 +342,12 @@ class Importer:
         """An op, a tensor or a list of tensors; None for a type that fuseflow does not know."""
         node.importer = self
         if node.type in self.shared.library:
+            from fuseflow.frontend.graphdef.importing.functions import import_call
+
             call = messages.NameAttrList(name=node.type)
             for name, value in node.attrs.items():
                 attr_values.encode(value, call.attr[name])
-            return functions.import_call(node, inputs, call)
+            return import_call(node, inputs, call)
         if rule := import_rule(node.type):
             return rule(node, *inputs)
         # These two mean something only in the block that holds them.
@@ -385,12 +411,13 @@ class Importer:
         return [dtype if isinstance(dtype, DType) else dtypes.variant for dtype in guesses]
 
     def _check_dtypes(self, node: Node, inputs: Sequence[Tensor]) -> None:
-        for i, (x, dtype) in enumerate(zip(inputs, _input_dtypes(node, inputs))):
-            is_plain = dtype is not None and dtype.is_numpy_compatible and x.dtype is not dtypes.variant
-            if is_plain and x.dtype.base_dtype is not dtype:
+        for i, (x, dtype) in enumerate(zip(inputs, _input_dtypes(node, inputs) if inputs else ())):
+            if dtype is None or x.dtype.base_dtype is dtype:
+                continue
+            if dtype.is_numpy_compatible and x.dtype is not dtypes.variant:
                 raise ValueError(
                     f"Input {i} of node {self.names[node.name]} was passed {x.dtype.base_dtype.name} from {x.name} "
-                    f"incompatible with expected {dtype.name}."  # type: ignore[union-attr]
+                    f"incompatible with expected {dtype.name}."
                 )
 
     def set_shapes(self, node: Node, outputs: Sequence[Tensor]) -> None:
@@ -414,13 +441,13 @@ _LISTS_OF_OUTPUT_TYPES = ("output_types", "Tout", "component_types", "dtypes")
 
 def _input_dtypes(node: Node, inputs: Sequence[Tensor] = ()) -> list[DType | None]:
     """What the node says of them. Where it lacks an attr such as T, the first of `inputs` with that type stands in."""
-    if node.signature is None or node.has_wide_shapes:
+    if (signature := node.signature) is None or node.has_wide_shapes:
         return []
-    args, count = node.signature.inputs, len(node.inputs)
+    args, count = signature.inputs, len(node.inputs)
     try:
-        is_stated = not inputs or all(arg.type in node.attrs for arg in args if isinstance(arg.type, str))
+        is_stated = not inputs or signature.input_type_attrs <= node.attrs.keys()
         derived = {} if is_stated else derived_attrs(args, [x.dtype for x in inputs[:count]], node.attrs)
-        return expected_dtypes(args, count, derived | node.attrs)
+        return expected_dtypes(args, count, derived | node.attrs if derived else node.attrs)
     except ValueError:
         return []
 

@@ -52,7 +52,10 @@ def count_outputs(nodes: Collection[Node], used: Iterable[Port], before: int) ->
     """How many more than ordinary these nodes have, plus `before`. A few bytes can ask for a million."""
     counts = {port.node: port.output + 1 for port in sorted(x for x in used if x.output >= ORDINARY_OUTPUTS)}
     for node in nodes:
-        stated = sum(length_of(arg, node.attrs) or 0 for arg in node.signature.outputs) if node.signature else 0
+        outputs = signature.outputs if (signature := node.signature) and signature.output_lists else ()
+        if not outputs and node.name not in counts:
+            continue
+        stated = sum(length_of(arg, node.attrs) or 0 for arg in outputs)
         before += max(stated, counts.get(node.name, 0), ORDINARY_OUTPUTS) - ORDINARY_OUTPUTS
         if before > MAX_OUTPUTS:
             raise node.error(f"takes the graph's long lists of outputs past the limit of {MAX_OUTPUTS} tensors")

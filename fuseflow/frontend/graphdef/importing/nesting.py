@@ -25,6 +25,7 @@ declare("Merge", "RefMerge", signature="N*T -> output=T value_index=int32")
 declare("Enter", "RefEnter", signature="T -> T; frame_name:str is_constant=False parallel_iterations=10")
 declare("Exit", "RefExit", "NextIteration", "RefNextIteration", signature="T -> T")
 declare("LoopCond", signature="bool -> bool")
+CONTROL_FLOW = frozenset({*SWITCH, *MERGE, *ENTER, *EXIT, *NEXT_ITERATION, "LoopCond"})
 
 
 class Side(NamedTuple):
@@ -79,7 +80,11 @@ class Nesting:
         self.order: list[Node] = in_order(list(nodes.values()), self.sources, lambda node: node.name)
         # An Enter may skip the branches around its loop, so a frame is where its deepest Enter is.
         self._frames: dict[Context, Context] = {}  # by the names of the frame and of those around it
-        self._has_moved = True
+        self.is_flat = CONTROL_FLOW.isdisjoint(node.type for node in self.order)
+        self.misfits = set[Node]()
+        if self.is_flat:
+            self.contexts = dict.fromkeys(self.order, ())
+        self._has_moved = not self.is_flat
         while self._has_moved:
             self._has_moved, self.misfits, self.predicates = False, set[Node](), {}
             for node in self.order:

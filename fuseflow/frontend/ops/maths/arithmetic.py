@@ -129,6 +129,13 @@ def lower_add_n(b: Lowering, first: Any, *others: Any) -> Any:
     return reduce(operator.add, terms, first)
 
 
+@on_export("AddN", when=lambda op: op.outputs[0].dtype is dtypes.variant)
+def export_sum_of_lists(op: Operation, *lists: Tensor) -> Tensor:
+    from fuseflow.frontend.control.gradient_list_export import sum_of_lists
+
+    return sum_of_lists(*lists)
+
+
 renamed("AccumulateNV2", to="AddN", signature="N*T -> T; shape:shape")
 
 
