@@ -65,8 +65,8 @@ def import_create(node: Node, size: Tensor) -> list[Tensor]:
     return node.as_op("TensorArray", [size], **attrs).outputs * 2
 
 
-@on_import("TensorArraySizeV3", signature="resource float32 -> int32")
-@on_import("TensorListLength", signature="variant -> int32")
+@on_import("TensorArraySizeV3", signature="resource float32 -> size=int32")
+@on_import("TensorListLength", signature="variant -> length=int32")
 def import_size(node: Node, *inputs: Tensor) -> Operation:
     return node.as_op("TensorArraySize", [_flow(inputs[-1])])
 
@@ -76,12 +76,14 @@ def import_close(node: Node, handle: Tensor) -> Operation:
     return node.as_op("NoOp", [])
 
 
-@on_import("TensorArrayReadV3", signature="resource int32 float32 -> dtype; dtype:type")
+@on_import("TensorArrayReadV3", signature="resource int32 float32 -> value=dtype; dtype:type")
 def import_read(node: Node, handle: Tensor, index: Tensor, flow: Tensor) -> Operation:
     return node.as_op("TensorArrayRead", [_flow(flow), index], **_element_attrs(node))
 
 
-@on_import("TensorArrayGatherV3", signature="resource int32 float32 -> dtype; dtype:type element_shape:shape=None")
+@on_import(
+    "TensorArrayGatherV3", signature="resource int32 float32 -> value=dtype; dtype:type element_shape:shape=None"
+)
 def import_gather(node: Node, handle: Tensor, indices: Tensor, flow: Tensor) -> Operation:
     attrs = _element_attrs(node, node.attrs["element_shape"])
     limit = indices.op.inputs[1].op if _counts_from_zero(indices) else None
@@ -99,19 +101,19 @@ def import_concat(node: Node, handle: Tensor, flow: Tensor) -> Operation:
     return node.as_op("TensorArrayConcat", [_flow(flow)], **attrs)
 
 
-@on_import("TensorArrayWriteV3", signature="resource int32 T float32 -> float32")
+@on_import("TensorArrayWriteV3", signature="resource int32 T float32 -> flow_out=float32")
 def import_write_one(node: Node, handle: Tensor, index: Tensor, value: Tensor, flow: Tensor) -> Operation:
     return _write("TensorArrayWrite", node, flow, index, value, value=value)
 
 
-@on_import("TensorArrayScatterV3", signature="resource int32 T float32 -> float32")
+@on_import("TensorArrayScatterV3", signature="resource int32 T float32 -> flow_out=float32")
 def import_scatter(node: Node, handle: Tensor, indices: Tensor, value: Tensor, flow: Tensor) -> Operation:
     if _counts_from_zero(indices):
         return _write("TensorArrayUnstack", node, flow, value, value=value)
     return _write("TensorArrayScatter", node, flow, indices, value, value=value)
 
 
-@on_import("TensorArraySplitV3", signature="resource T int64 float32 -> float32")
+@on_import("TensorArraySplitV3", signature="resource T int64 float32 -> flow_out=float32")
 def import_split(node: Node, handle: Tensor, value: Tensor, lengths: Tensor, flow: Tensor) -> Operation:
     return _write("TensorArraySplit", node, flow, value, lengths, value=value)
 
@@ -171,7 +173,7 @@ def import_own_gradient(node: Node, rows: Tensor, index: Tensor, size: Tensor) -
 
 # TensorLists
 
-declare("TensorListResize", signature="variant int32 -> variant")  # it is only ever written
+declare("TensorListResize", signature="variant int32 -> output_handle=variant")  # it is only ever written
 
 
 def _list_attrs(node: Node, shape: Tensor | None = None, value: Tensor | None = None) -> dict[str, Any]:
@@ -182,14 +184,14 @@ def _list_attrs(node: Node, shape: Tensor | None = None, value: Tensor | None = 
     return attrs if value is None else attrs | {"infer_shape": False}
 
 
-@on_import("TensorListReserve", "EmptyTensorList", signature="shape_type int32 -> variant; element_dtype:type")
+@on_import("TensorListReserve", "EmptyTensorList", signature="shape_type int32 -> handle=variant; element_dtype:type")
 def import_reserve(node: Node, element_shape: Tensor, size: Tensor) -> Operation:
     is_empty = node.type == "EmptyTensorList"
     attrs = {"dtype": _list_attrs(node)["dtype"], "dynamic_size": is_empty or node.importer.shared.lists_may_grow}
     return node.as_op("TensorArray", [0 if is_empty else size], **attrs)
 
 
-@on_import("TensorListFromTensor", signature="element_dtype shape_type -> variant")
+@on_import("TensorListFromTensor", signature="element_dtype shape_type -> output_handle=variant")
 def import_from_tensor(node: Node, value: Tensor, element_shape: Tensor) -> Operation:
     attrs = _list_attrs(node, value=value)
     size, grows = arrays.shape(value)[0], node.importer.shared.lists_may_grow
@@ -197,7 +199,7 @@ def import_from_tensor(node: Node, value: Tensor, element_shape: Tensor) -> Oper
     return node.as_op("TensorArrayUnstack", [flow, value], **attrs)
 
 
-@on_import("TensorListSplit", signature="element_dtype shape_type int64 -> variant")
+@on_import("TensorListSplit", signature="element_dtype shape_type int64 -> output_handle=variant")
 def import_from_pieces(node: Node, value: Tensor, element_shape: Tensor, lengths: Tensor) -> Operation:
     attrs = _list_attrs(node, value=value)
     flow = make_op(
@@ -206,9 +208,9 @@ def import_from_pieces(node: Node, value: Tensor, element_shape: Tensor, lengths
     return node.as_op("TensorArraySplit", [flow, value, lengths], **attrs)
 
 
-@on_import("TensorListGetItem", signature="variant int32 int32 -> element_dtype; element_dtype:type ~Tshape")
-@on_import("TensorListGather", signature="variant int32 int32 -> element_dtype; element_dtype:type")
-@on_import("TensorListStack", signature="variant int32 -> element_dtype; element_dtype:type num_elements=-1")
+@on_import("TensorListGetItem", signature="variant int32 int32 -> item=element_dtype; element_dtype:type ~Tshape")
+@on_import("TensorListGather", signature="variant int32 int32 -> values=element_dtype; element_dtype:type")
+@on_import("TensorListStack", signature="variant int32 -> tensor=element_dtype; element_dtype:type num_elements=-1")
 def import_get(node: Node, flow: Tensor, *inputs: Tensor) -> Operation:
     op_type = "TensorArrayRead" if node.type == "TensorListGetItem" else node.type.replace("List", "Array")
     return node.as_op(op_type, [_flow(flow), *inputs[:-1]], **_list_attrs(node, inputs[-1]))
@@ -222,7 +224,8 @@ def import_concat_list(node: Node, flow: Tensor, element_shape: Tensor, lengths:
 
 
 @on_import(
-    "TensorListSetItem", signature="variant int32 element_dtype -> variant; +resize_if_index_out_of_bounds=False"
+    "TensorListSetItem",
+    signature="variant int32 element_dtype -> output_handle=variant; +resize_if_index_out_of_bounds=False",
 )
 def import_set(node: Node, flow: Tensor, index: Tensor, value: Tensor) -> Operation:
     if index.op.type == "Const" and flow.op.block is not None:
@@ -241,12 +244,12 @@ def export_vacate(op: Operation, flow: Tensor) -> Tensor:
     return identity(flow)
 
 
-@on_import("TensorListPushBack", signature="variant element_dtype -> variant")
+@on_import("TensorListPushBack", signature="variant element_dtype -> output_handle=variant")
 def import_append(node: Node, flow: Tensor, value: Tensor) -> Operation:
     end = make_op("TensorArraySize", [_flow(flow)])
     return node.as_op("TensorArrayWrite", [flow, end, value], **_list_attrs(node, value=value))
 
 
-@on_import("TensorListScatterIntoExistingList", signature="variant element_dtype int32 -> variant")
+@on_import("TensorListScatterIntoExistingList", signature="variant element_dtype int32 -> output_handle=variant")
 def import_scatter_into(node: Node, flow: Tensor, value: Tensor, indices: Tensor) -> Operation:
     return node.as_op("TensorArrayScatter", [_flow(flow), indices, value], **_list_attrs(node, value=value))

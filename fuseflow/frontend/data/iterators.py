@@ -205,7 +205,7 @@ class Place:
 
 
 @resource_op(
-    "IteratorV2", signature="-> resource; shared_name:str container:str output_types:types output_shapes:shapes"
+    "IteratorV2", signature="-> handle=resource; shared_name:str container:str output_types:types output_shapes:shapes"
 )
 def lower_iterator(b: Lowering) -> Value:
     resources, initializer = b.inputs.resources, b.op.attrs.get("_initializer")
@@ -250,7 +250,7 @@ def lower_make_iterator(b: Lowering, source: _Source, handle: Value) -> Any:
     "IteratorGetNext",
     lambda op: list(op.attrs["output_shapes"]),
     lambda op: list(op.attrs["output_types"]),
-    signature="resource -> *output_types; output_types:types output_shapes:shapes",
+    signature="resource -> components=*output_types; output_types:types output_shapes:shapes",
     blocking=Blocking.WAITS_WHOLE,
     is_source=True,
 )
@@ -260,9 +260,10 @@ def lower_get_next(b: Lowering, handle: Value) -> Any:
     return call_on(b, Place, lambda place: for_session(resources.at_hand(), place.get_next, has_started_it), handle)
 
 
-@stateful_op("IteratorToStringHandle", scalar, always(dtypes.string), signature="resource -> string")
+@stateful_op("IteratorToStringHandle", scalar, always(dtypes.string), signature="resource -> string_handle=string")
 @resource_op(
-    "IteratorFromStringHandleV2", signature="string -> resource; output_types:types=[] output_shapes:shapes=[]"
+    "IteratorFromStringHandleV2",
+    signature="string -> resource_handle=resource; output_types:types=[] output_shapes:shapes=[]",
 )
 def lower_handle_conversion(b: Lowering, handle: Value) -> Value:
     return handle

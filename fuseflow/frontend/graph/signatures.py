@@ -3,8 +3,8 @@
     INPUT INPUT ... -> OUTPUT OUTPUT ...; ATTR ATTR ...        T int32 -> values=T indices=int32; sorted=True
 
 An input or an output is a dtype, or the attr that holds its dtype. `N*T` is a list whose length is the attr N, and
-`*T` is a list whose dtypes are the attr T. Where an op has several outputs, `name=` gives the name by which the body
-of a function knows each.
+`*T` is a list whose dtypes are the attr T. `name=` gives the name by which the body of a function knows an output, if
+that is not "output".
 
 An attr is `name:kind`, or `name=default`, or `name:kind=default`. Those that the inputs determine are left out.
 `+` marks one that came after TensorFlow 1.15: it is written only if it is not the default. `name==value` is one of

@@ -230,7 +230,7 @@ def function_nodes(
             lengths = [(arg.name, 1) for arg in library[node.type].signature.output_arg]
         else:
             args = node.signature.outputs if node.signature else ()
-            lengths = [(arg.name or output, length_of(arg, node.attrs) or 0) for arg in args]
+            lengths = [(arg.name if len(args) > 1 else output, length_of(arg, node.attrs) or 0) for arg in args]
         start = 0
         for name, length in lengths:
             if name == output:

@@ -86,11 +86,11 @@ class Queue:
 
 @resource_op(
     "FIFOQueueV2",
-    signature="-> resource; component_types:types shapes:shapes=[] capacity=-1 shared_name='' container=''",
+    signature="-> handle=resource; component_types:types shapes:shapes=[] capacity=-1 shared_name='' container=''",
 )
 @resource_op(
     "PaddingFIFOQueueV2",
-    signature="-> resource; component_types:types shapes:shapes=[] capacity=-1 shared_name='' container=''",
+    signature="-> handle=resource; component_types:types shapes:shapes=[] capacity=-1 shared_name='' container=''",
 )
 def lower_queue(b: Lowering, *, component_types: Any, shapes: Any, capacity: int) -> Value:
     return _queue_handle(b, lambda name: Buffer(name, capacity), component_types, shapes)
@@ -98,8 +98,8 @@ def lower_queue(b: Lowering, *, component_types: Any, shapes: Any, capacity: int
 
 @resource_op(
     "RandomShuffleQueueV2",
-    signature="-> resource; component_types:types shapes:shapes=[] capacity=-1 min_after_dequeue=0 seed=0 seed2=0"
-    " shared_name='' container=''",
+    signature="-> handle=resource; component_types:types shapes:shapes=[] capacity=-1 min_after_dequeue=0 seed=0"
+    " seed2=0 shared_name='' container=''",
 )
 def lower_shuffle_queue(
     b: Lowering, *, component_types: Any, shapes: Any, capacity: int, min_after_dequeue: int, seed: int, seed2: int
@@ -143,7 +143,7 @@ def _dequeued_shapes(op: Operation) -> list[TensorShape]:
 
 
 def _dequeuing_op(op_type: str, inputs: str) -> Any:
-    signature = f"{inputs} -> *component_types; component_types:types timeout_ms==-1"
+    signature = f"{inputs} -> components=*component_types; component_types:types timeout_ms==-1"
     return stateful_op(
         op_type,
         _dequeued_shapes,
@@ -171,11 +171,11 @@ def lower_close(b: Lowering, handle: Value, *, cancel_pending_enqueues: bool) ->
     return call_on(b, Queue, lambda queue: queue.buffer.close(cancel_pending_enqueues), handle)
 
 
-@stateful_op("QueueIsClosedV2", scalar, always(dtypes.bool), signature="resource -> bool")
+@stateful_op("QueueIsClosedV2", scalar, always(dtypes.bool), signature="resource -> is_closed=bool")
 def lower_is_closed(b: Lowering, handle: Value) -> Any:
     return call_on(b, Queue, lambda queue: [np.bool_(queue.buffer.is_closed)], handle)
 
 
-@stateful_op("QueueSizeV2", scalar, always(dtypes.int32), signature="resource -> int32")
+@stateful_op("QueueSizeV2", scalar, always(dtypes.int32), signature="resource -> size=int32")
 def lower_size(b: Lowering, handle: Value) -> Any:
     return call_on(b, Queue, lambda queue: [np.int32(len(queue.buffer.items))], handle)

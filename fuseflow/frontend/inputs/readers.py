@@ -146,17 +146,17 @@ def _numbered(path: bytes, records: Iterator[bytes], first: int) -> Records:
     return ((b"%s:%d" % (path, number), record) for number, record in enumerate(records, first))
 
 
-@resource_op("WholeFileReaderV2", signature="-> resource; container='' shared_name=''")
+@resource_op("WholeFileReaderV2", signature="-> reader_handle=resource; container='' shared_name=''")
 def lower_whole_file_reader(b: Lowering) -> Value:
     return _reader(b, lambda path: ((each, files.read_bytes(each)) for each in [path]))
 
 
-@resource_op("IdentityReaderV2", signature="-> resource; container='' shared_name=''")
+@resource_op("IdentityReaderV2", signature="-> reader_handle=resource; container='' shared_name=''")
 def lower_identity_reader(b: Lowering) -> Value:
     return _reader(b, lambda text: iter([(text, text)]))
 
 
-@resource_op("TextLineReaderV2", signature="-> resource; skip_header_lines=0 container='' shared_name=''")
+@resource_op("TextLineReaderV2", signature="-> reader_handle=resource; skip_header_lines=0 container='' shared_name=''")
 def lower_line_reader(b: Lowering, *, skip_header_lines: int) -> Value:
     if skip_header_lines < 0:
         raise b.error(errors.InvalidArgumentError, f"skip_header_lines must be >= 0 not {skip_header_lines}")
@@ -168,7 +168,7 @@ def lower_line_reader(b: Lowering, *, skip_header_lines: int) -> Value:
     return _reader(b, records_of)
 
 
-@resource_op("TFRecordReaderV2", signature="-> resource; compression_type='' container='' shared_name=''")
+@resource_op("TFRecordReaderV2", signature="-> reader_handle=resource; compression_type='' container='' shared_name=''")
 def lower_record_reader(b: Lowering) -> Value:
     def records_of(path: bytes) -> Records:
         offset, framing = 0, len(frame(b""))
@@ -181,8 +181,8 @@ def lower_record_reader(b: Lowering) -> Value:
 
 @resource_op(
     "FixedLengthRecordReaderV2",
-    signature="-> resource; record_bytes:int header_bytes=0 footer_bytes=0 hop_bytes=0 encoding='' container=''"
-    " shared_name=''",
+    signature="-> reader_handle=resource; record_bytes:int header_bytes=0 footer_bytes=0 hop_bytes=0 encoding=''"
+    " container='' shared_name=''",
 )
 def lower_fixed_reader(
     b: Lowering, *, record_bytes: int, header_bytes: int, footer_bytes: int, hop_bytes: int, encoding: str
@@ -215,12 +215,14 @@ def lower_read(b: Lowering, handle: Value, *operands: Value) -> Any:
     return call_on(b, Reader, read, handle, *(b.conform(x, []) for x in operands))
 
 
-@stateful_op("ReaderNumRecordsProducedV2", scalar, always(dtypes.int64), signature="resource -> int64")
+@stateful_op("ReaderNumRecordsProducedV2", scalar, always(dtypes.int64), signature="resource -> records_produced=int64")
 def lower_records_produced(b: Lowering, handle: Value) -> Any:
     return call_on(b, Reader, lambda reader: [np.int64(reader.produced)], handle)
 
 
-@stateful_op("ReaderNumWorkUnitsCompletedV2", scalar, always(dtypes.int64), signature="resource -> int64")
+@stateful_op(
+    "ReaderNumWorkUnitsCompletedV2", scalar, always(dtypes.int64), signature="resource -> units_completed=int64"
+)
 def lower_units_completed(b: Lowering, handle: Value) -> Any:
     return call_on(b, Reader, lambda reader: [np.int64(reader.completed)], handle)
 

@@ -88,7 +88,8 @@ class Table:
 
 @resource_op(
     "HashTableV2",
-    signature="-> resource; key_dtype:type value_dtype:type container='' shared_name='' use_node_name_sharing=False",
+    signature="-> table_handle=resource; key_dtype:type value_dtype:type container='' shared_name=''"
+    " use_node_name_sharing=False",
 )
 def lower_table(b: Lowering, *, key_dtype: DType, value_dtype: DType) -> Value:
     return handle_of(b, lambda: Table(key_dtype, value_dtype), (key_dtype.name, value_dtype.name))
@@ -117,13 +118,13 @@ def lower_read(
     "LookupTableFindV2",
     lambda op: op.inputs[1].shape,
     lambda op: op.inputs[2].dtype.base_dtype,
-    signature="resource Tin Tout -> Tout",
+    signature="resource Tin Tout -> values=Tout",
 )
 def lower_find(b: Lowering, handle: Value, keys: Value, default: Value) -> Any:
     return call_on(b, Table, Table.find, handle, keys, b.conform(default, []), types=[(default.dtype, keys.shape)])
 
 
-@stateful_op("LookupTableSizeV2", scalar, always(dtypes.int64), signature="resource -> int64")
+@stateful_op("LookupTableSizeV2", scalar, always(dtypes.int64), signature="resource -> size=int64")
 def lower_size(b: Lowering, handle: Value) -> Any:
     return call_on(b, Table, lambda table: [np.int64(len(table.entries or ()))], handle)
 

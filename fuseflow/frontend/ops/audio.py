@@ -107,7 +107,7 @@ def _spectrogram_shape(op: Operation) -> TensorShape:
 
 @op(
     "AudioSpectrogram",
-    signature="float32 -> float32; window_size:int stride:int magnitude_squared=False",
+    signature="float32 -> spectrogram=float32; window_size:int stride:int magnitude_squared=False",
     shape=_spectrogram_shape,
 )
 def lower_spectrogram(b: Lowering, x: Value, *, window_size: int, stride: int, magnitude_squared: bool) -> Value:

@@ -17,7 +17,7 @@ from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.constant_arrays import to_array
 from fuseflow.frontend.graph.conversion import is_tensor, make_constant
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices, convert_to_tensor_or_indexed_slices
-from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.registry import gradient, not_differentiable, op, renamed
 from fuseflow.frontend.graph.scopes import colocate_with, control_dependencies, device, name_scope
 from fuseflow.frontend.graph.shape_rules import dtype_attr, no_outputs, same_as_input
 from fuseflow.frontend.graph.static_values import partial_value
@@ -115,7 +115,7 @@ def stop_gradient(input: Any, name: str | None = None) -> Tensor:
 @op(
     "Identity",
     signature="T -> T",
-    older=["DebugGradientIdentity", "DeepCopy", "GuaranteeConst", "RefIdentity", "Snapshot"],
+    older=["DebugGradientIdentity", "GuaranteeConst", "RefIdentity", "Snapshot"],
     shape=same_as_input,
     value=lambda op: partial_value(op.inputs[0]),
 )
@@ -124,6 +124,9 @@ def stop_gradient(input: Any, name: str | None = None) -> Tensor:
 @op("PlaceholderWithDefault", signature="dtype -> dtype; shape:shape", shape=_default_shape)
 def lower_identity(b: Lowering, x: Value) -> Value:
     return x
+
+
+renamed("DeepCopy", to="Identity", signature="T -> y=T")
 
 
 @export("identity_n")

@@ -81,7 +81,7 @@ def scalar(name: str, tensor: Any, collections: Any = None, family: str | None =
         return _add("ScalarSummary", {"tags": tag, "values": values}, collections)
 
 
-@_summary_op("ScalarSummary", signature="string T -> string")
+@_summary_op("ScalarSummary", signature="string T -> summary=string")
 def lower_scalar(b: Lowering, tags: Value, numbers: Value) -> tuple[Value, ...]:
     def values(tags: np.ndarray, numbers: np.ndarray) -> Iterator[Any]:
         if tags.shape != numbers.shape:
@@ -100,7 +100,7 @@ def histogram(name: str, values: Any, collections: Any = None, family: str | Non
         return _add("HistogramSummary", {"tag": tag, "values": values}, collections)
 
 
-@_summary_op("HistogramSummary", signature="string T -> string")
+@_summary_op("HistogramSummary", signature="string T -> summary=string")
 def lower_histogram(b: Lowering, tag: Value, x: Value) -> tuple[Value, ...]:
     def values(tag: np.ndarray, x: np.ndarray) -> Iterator[Any]:
         if (bad := x[~np.isfinite(x)]).size:
@@ -129,7 +129,7 @@ def image(name: str, tensor: Any, max_outputs: int = 3, collections: Any = None,
         return _add("ImageSummary", inputs, collections, max_images=_at_least_one(max_outputs), bad_color=_RED)
 
 
-@_summary_op("ImageSummary", signature="string T -> string; max_images=3 bad_color:tensor=None")
+@_summary_op("ImageSummary", signature="string T -> summary=string; max_images=3 bad_color:tensor=None")
 def lower_image(
     b: Lowering, tag: Value, x: Value, *, max_images: int, bad_color: np.ndarray | None
 ) -> tuple[Value, ...]:
@@ -153,7 +153,7 @@ def audio(
         return _add("AudioSummaryV2", inputs, collections, max_outputs=_at_least_one(max_outputs))
 
 
-@_summary_op("AudioSummaryV2", signature="string float32 float32 -> string; max_outputs=3")
+@_summary_op("AudioSummaryV2", signature="string float32 float32 -> summary=string; max_outputs=3")
 def lower_audio(b: Lowering, tag: Value, x: Value, rate: Value, *, max_outputs: int) -> tuple[Value, ...]:
     def values(tag: np.ndarray, x: np.ndarray, rate: np.ndarray) -> Iterator[Any]:
         if x.ndim not in (2, 3) or 0 in x.shape[2:]:
@@ -194,7 +194,7 @@ def text(name: str, tensor: Any, collections: Any = None) -> Tensor:
     )
 
 
-@_summary_op("TensorSummaryV2", signature="string T string -> string")
+@_summary_op("TensorSummaryV2", signature="string T string -> summary=string")
 def lower_tensor_summary(b: Lowering, tag: Value, x: Value, metadata: Value) -> tuple[Value, ...]:
     def values(tag: np.ndarray, x: np.ndarray, metadata: np.ndarray) -> Iterator[Any]:
         parsed = parse_binary(messages.SummaryMetadata, metadata.item(), "the metadata")
@@ -221,7 +221,7 @@ def merge_all(key: str = GraphKeys.SUMMARIES, scope: str | None = None, name: st
     return merge(collected, name=name) if collected else None
 
 
-@_summary_op("MergeSummary", signature="N*string -> string")
+@_summary_op("MergeSummary", signature="N*string -> summary=string")
 def lower_merge(b: Lowering, *inputs: Value) -> tuple[Value, ...]:
     def values(*arrays: np.ndarray) -> Iterator[Any]:
         tags = set()

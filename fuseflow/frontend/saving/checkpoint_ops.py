@@ -77,7 +77,7 @@ def restore_v2(
 
 @op(
     "RestoreV2",
-    signature="string string string -> *dtypes; dtypes:types",
+    signature="string string string -> tensors=*dtypes; dtypes:types",
     shape=unknown,
     dtype=lambda op: list(op.attrs["dtypes"]),
     stateful=True,
@@ -150,7 +150,7 @@ def lower_merge(b: Lowering, sources: Value, prefix: Value, *, delete_old_dirs: 
 # The string ops with which a sharded saver names its parts.
 
 
-@op("ShardedFilename", signature="string int32 int32 -> string", shape=scalar, dtype=always(dtypes.string))
+@op("ShardedFilename", signature="string int32 int32 -> filename=string", shape=scalar, dtype=always(dtypes.string))
 def lower_sharded_filename(b: Lowering, base: Value, shard: Value, count: Value) -> tuple[Value, ...]:
     def sharded_filename(base: np.ndarray, shard: np.ndarray, count: np.ndarray) -> list[np.ndarray]:
         return [np.array(b"%s-%05d-of-%05d" % (base.item(), shard.item(), count.item()), object)]

@@ -94,7 +94,7 @@ def _update(name: str, slots: int, sparse: bool = True, more_attrs: str = "") ->
             on_resource(f"Resource{op_type}", op_type, f"{' '.join(on_handles)} ->; {stated}")
             op(
                 op_type,
-                signature=f"{' '.join(types)} -> T; {stated}",
+                signature=f"{' '.join(types)} -> out=T; {stated}",
                 shape=update.shape,
                 dtype=lambda op: op.inputs[0].dtype,
                 stateful=True,

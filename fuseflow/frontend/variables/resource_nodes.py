@@ -25,9 +25,9 @@ def on_resource(op_type: str, plain: str, signature: str) -> None:
         return node.as_op(plain, [_variable(handle), *others])
 
 
-on_resource("VarIsInitializedOp", "IsVariableInitialized", "resource -> bool")
+on_resource("VarIsInitializedOp", "IsVariableInitialized", "resource -> is_initialized=bool")
 on_resource("VariableShape", "Shape", "resource -> out_type; out_type:type='int32'")
-on_resource("ReadVariableOp", "Identity", "resource -> dtype; dtype:type")
+on_resource("ReadVariableOp", "Identity", "resource -> value=dtype; dtype:type")
 on_resource("AssignAddVariableOp", "AssignAdd", "resource dtype ->")
 on_resource("AssignSubVariableOp", "AssignSub", "resource dtype ->")
 on_resource("ResourceCountUpTo", "CountUpTo", "resource -> T; limit:int T:type")
@@ -45,7 +45,7 @@ for _type in ("ScatterNdAdd", "ScatterNdSub", "ScatterNdUpdate"):
 
 @on_import(
     "VarHandleOp",
-    signature="-> resource; shape:shape dtype:type container='' shared_name='' ~allowed_devices ~debug_name",
+    signature="-> resource=resource; shape:shape dtype:type container='' shared_name='' ~allowed_devices ~debug_name",
 )
 def import_handle(node: Node) -> Operation:
     return node.as_op("VariableV2", [], shared_name="", _is_resource=True)

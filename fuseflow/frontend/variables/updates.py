@@ -24,7 +24,7 @@ from fuseflow.ir import Region, Symbol, Value
 
 @op(
     "VariableV2",
-    signature="-> dtype; shape:shape dtype:type container='' shared_name=''",
+    signature="-> ref=dtype; shape:shape dtype:type container='' shared_name=''",
     older=["Variable"],
     shape=lambda op: op.attrs["shape"],
     dtype=lambda op: op.attrs["dtype"]._as_ref,
@@ -95,7 +95,7 @@ def assign(
 @update_op(
     "Assign",
     lambda op: same_as_all_inputs(op) if op.attrs["validate_shape"] else op.inputs[1].shape,
-    signature="T T -> T; validate_shape=True use_locking=True",
+    signature="T T -> output_ref=T; validate_shape=True use_locking=True",
 )
 def lower_assign(b: Lowering, ref: VariableRef, value: Value, *, validate_shape: bool, use_locking: bool) -> Any:
     ref = writable(b, ref)
@@ -122,8 +122,8 @@ def assign_sub(ref: Any, value: Any, use_locking: bool | None = None, name: str 
     return _update_of(ref, "AssignSub", NUMBERS, {"value": value}, name, use_locking=bool(use_locking))
 
 
-@update_op("AssignAdd", same_as_all_inputs, signature="T T -> T; use_locking=False")
-@update_op("AssignSub", same_as_all_inputs, signature="T T -> T; use_locking=False")
+@update_op("AssignAdd", same_as_all_inputs, signature="T T -> output_ref=T; use_locking=False")
+@update_op("AssignSub", same_as_all_inputs, signature="T T -> output_ref=T; use_locking=False")
 def lower_assign_change(b: Lowering, ref: VariableRef, change: Value, *, use_locking: bool) -> VariableRef:
     old = b.latest(writable(b, ref))
     change = b.conform(change, old.shape, "the update has shape {} and the variable {}; they must be the same")
@@ -162,7 +162,7 @@ def is_variable_initialized(variable: Any) -> Tensor:
 
 @op(
     "IsVariableInitialized",
-    signature="dtype -> bool",
+    signature="dtype -> is_initialized=bool",
     shape=scalar,
     dtype=always(dtypes.bool),
     stateful=True,
@@ -227,7 +227,9 @@ def _scatter(op_type: str, combine: str, verb: str) -> Callable[..., Tensor]:
     by_element = op_type.startswith("ScatterNd")
     attrs = f"use_locking={combine == 'set'}" + (" bad_indices_policy==''" if by_element else "")
 
-    @update_op(op_type, _scatter_nd_shape if by_element else _scatter_shape, signature=f"T Tindices T -> T; {attrs}")
+    @update_op(
+        op_type, _scatter_nd_shape if by_element else _scatter_shape, signature=f"T Tindices T -> output_ref=T; {attrs}"
+    )
     def lower(b: Lowering, ref: VariableRef, indices: Value, updates: Value, *, use_locking: bool) -> VariableRef:
         old = b.latest(writable(b, ref))
         columns, updates = (_element_indices if by_element else _row_indices)(b, old, indices, updates)
@@ -289,7 +291,8 @@ def strided_slice_assign(
 @update_op(
     "StridedSliceAssign",
     same_as_input,
-    signature="T Index Index Index T -> T; begin_mask=0 end_mask=0 ellipsis_mask=0 new_axis_mask=0 shrink_axis_mask=0",
+    signature="T Index Index Index T -> output_ref=T; begin_mask=0 end_mask=0 ellipsis_mask=0 new_axis_mask=0"
+    " shrink_axis_mask=0",
 )
 def lower_slice_assign(b: Lowering, ref: VariableRef, begin: Value, end: Value, strides: Value, part: Value) -> Any:
     old = b.latest(writable(b, ref))
@@ -302,8 +305,8 @@ def lower_slice_assign(b: Lowering, ref: VariableRef, begin: Value, end: Value, 
     return ref
 
 
-renamed("TemporaryVariable", to="VariableV2", signature="-> dtype; shape:shape dtype:type var_name=''")
-renamed("DestroyTemporaryVariable", to="Identity", signature="T -> T; var_name:str")
+renamed("TemporaryVariable", to="VariableV2", signature="-> ref=dtype; shape:shape dtype:type var_name=''")
+renamed("DestroyTemporaryVariable", to="Identity", signature="T -> value=T; var_name:str")
 
 
 export_names(

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from google.protobuf import text_format
@@ -218,3 +220,17 @@ def test_an_unsupported_op_in_a_loop_is_blamed_for_what_the_loop_does_not_give(b
     with pytest.raises(tf.errors.UnimplementedError, match=r"does not support: Mystery\.") as raised:
         run("y:0", {"x:0": np.ones((2, 3))})
     assert raised.value.op.type == "Mystery"
+
+
+def test_an_import_copies_the_weights_once():
+    weights = np.arange(2**21, dtype=np.float32).reshape(2048, 1024)
+    model = graph_def(
+        const("w", weights), ("read", "Identity", "w", {}), ("y", "MatMul", "read read", {"transpose_a": True})
+    )
+    tf.import_graph_def(model)  # so that its modules are loaded
+    tracemalloc.start()
+    try:
+        tf.import_graph_def(model)
+        assert tracemalloc.get_traced_memory()[1] < 1.1 * weights.nbytes
+    finally:
+        tracemalloc.stop()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -15,50 +14,12 @@ from fuseflow.frontend.graphdef.nodes import Port
 if TYPE_CHECKING:
     from fuseflow.frontend.graphdef.exporting.exporter import Wire
 
-# Within a function, TensorFlow knows a tensor by the name of its op's output. An op that has several has their names
-# in its signature. One that has one calls it "handle" if that is a dataset, and otherwise "output" unless it is here.
-_OUTPUT_NAMES = """
-activations: Elu LeakyRelu Relu Relu6 Selu Softplus Softsign; backprops: EluGrad LeakyReluGrad Relu6Grad ReluGrad
-SeluGrad SoftplusGrad SoftsignGrad; band: MatrixBandPart; bins: Bincount; components: DatasetToSingleElement
-IteratorGetNext QueueDequeueManyV2 QueueDequeueUpToV2 QueueDequeueV2 ReduceDataset; contents: EncodeJpeg EncodePng
-ReadFile; crops: CropAndResize; dense: SparseToDense; diagonal: DiagPart MatrixDiagPart MatrixDiagPartV2; elem: StackPop
-StackPopV2; filename: ShardedFilename; filenames: MatchingFiles; flow_out: TensorArrayScatterV3 TensorArraySplitV3
-TensorArrayWriteV3; handle: EmptyTensorList FIFOQueueV2 IteratorV2 OneShotIterator PaddingFIFOQueueV2
-RandomShuffleQueueV2 Stack StackV2 TensorListReserve; image: DecodeBmp DecodeGif DecodeJpeg DecodePng; index: Where;
-is_closed: QueueIsClosedV2; is_initialized: IsVariableInitialized VarIsInitializedOp; item: TensorListGetItem;
-length: TensorListLength; logsoftmax: LogSoftmax; merged: DynamicStitch ParallelDynamicStitch; offset: ConcatOffset;
-out: ApplyAdadelta ApplyAdagrad ApplyAdagradDA ApplyAdam ApplyCenteredRMSProp ApplyFtrl ApplyFtrlV2 ApplyGradientDescent
-ApplyMomentum ApplyProximalAdagrad ApplyProximalGradientDescent ApplyRMSProp Cumprod Cumsum HistogramFixedWidth
-SparseApplyAdadelta SparseApplyAdagrad SparseApplyAdagradDA SparseApplyCenteredRMSProp SparseApplyFtrl SparseApplyFtrlV2
-SparseApplyMomentum SparseApplyProximalAdagrad SparseApplyProximalGradientDescent SparseApplyRMSProp;
-output_handle: TensorListFromTensor TensorListPushBack TensorListResize TensorListScatterIntoExistingList
-TensorListSetItem TensorListSplit; output_ref: Assign AssignAdd AssignSub ScatterAdd ScatterDiv ScatterMax ScatterMin
-ScatterMul ScatterNdAdd ScatterNdSub ScatterNdUpdate ScatterSub ScatterUpdate StridedSliceAssign;
-outputs: DynamicPartition; patches: ExtractImagePatches; precision: InTopK InTopKV2; product: MatMul
-SparseTensorDenseMatMul; r0: BroadcastArgs; reader_handle: FixedLengthRecordReaderV2 IdentityReaderV2 TFRecordReaderV2
-TextLineReaderV2 WholeFileReaderV2; records_produced: ReaderNumRecordsProducedV2; ref: TemporaryVariable Variable
-VariableV2; resized_images: ResizeArea ResizeBicubic ResizeBilinear ResizeNearestNeighbor; resource: VarHandleOp;
-resource_handle: IteratorFromStringHandleV2; result: BatchNormWithGlobalNormalization;
-selected_indices: NonMaxSuppression NonMaxSuppressionV2 NonMaxSuppressionV3; serialized_sparse: SerializeManySparse
-SerializeSparse; size: LookupTableSizeV2 QueueSizeV2 TensorArraySizeV3; softmax: Softmax; spectrogram: AudioSpectrogram;
-string_handle: IteratorToStringHandle; sum: AccumulateNV2 AddN; summary: AudioSummaryV2 HistogramSummary ImageSummary
-MergeSummary ScalarSummary TensorSummaryV2; table_handle: HashTableV2; tensor: TensorListStack; tensors: RestoreV2;
-units_completed: ReaderNumWorkUnitsCompletedV2; value: DestroyTemporaryVariable ReadVariableOp TensorArrayGatherV3
-TensorArrayReadV3; values: LookupTableFindV2 TensorListGather; y: Abs Acos Acosh Asin Asinh Atan Atanh Cast Ceil Cos
-Cosh DeepCopy Digamma Erf Erfc Exp Expm1 Floor Inv Invert InvertPermutation IsFinite IsInf IsNan Lgamma Log Log1p
-LogicalNot Neg OnesLike Reciprocal Rint Round Rsqrt Sigmoid Sign Sin Sinh Sqrt Square Tan Tanh Transpose ZerosLike;
-z: Add AddV2 Atan2 BitwiseAnd BitwiseOr BitwiseXor Div DivNoNan Equal FloorDiv FloorMod Greater GreaterEqual InvGrad
-LeftShift Less LessEqual LogicalAnd LogicalOr Maximum Minimum Mod Mul MulNoNan NotEqual Polygamma Pow RealDiv
-ReciprocalGrad RightShift RsqrtGrad SigmoidGrad SqrtGrad SquaredDifference Sub TanhGrad TruncateDiv TruncateMod Xdivy
-Xlogy Zeta
-"""
 
-
-@functools.cache
 def output_name(op_type: str) -> str:
-    groups = (group.split() for group in _OUTPUT_NAMES.split(";"))
-    usual = "handle" if "Dataset" in op_type else "output"
-    return next((name.removesuffix(":") for name, *op_types in groups if op_type in op_types), usual)
+    """Within a function, TensorFlow knows a tensor by the name of its op's output. This is that of an only one."""
+    if signature := signature_of(op_type):
+        return signature.outputs[0].name or "output"
+    return "handle" if "Dataset" in op_type or op_type == "OneShotIterator" else "output"
 
 
 def _tensor_name(node: Any, index: int) -> str:

@@ -40,11 +40,12 @@ renamed("IteratorFromStringHandle", to="IteratorFromStringHandleV2")
 renamed("IteratorGetNextSync", to="IteratorGetNext")
 declare(
     "ReduceDataset",
-    signature="variant *Tstate *Targuments -> *output_types; f:func output_types:types output_shapes:shapes"
-    " use_inter_op_parallelism=True ~metadata",
+    signature="variant *Tstate *Targuments -> components=*output_types; f:func output_types:types"
+    " output_shapes:shapes use_inter_op_parallelism=True ~metadata",
 )
 declare(
-    "DatasetToSingleElement", signature="variant -> *output_types; output_types:types output_shapes:shapes ~metadata"
+    "DatasetToSingleElement",
+    signature="variant -> components=*output_types; output_types:types output_shapes:shapes ~metadata",
 )
 declare(
     "DeserializeSparse",
@@ -75,7 +76,11 @@ def import_next(node: Node, handle: Tensor) -> Any:
     return _next_with_sparse(node.importer, node, handle) if has_sparse else node.as_itself([handle])
 
 
-@on_import("SerializeSparse", "SerializeManySparse")
+@on_import(
+    "SerializeSparse",
+    "SerializeManySparse",
+    signature="int64 T int64 -> serialized_sparse=out_type; out_type:type='string'",
+)
 def import_serialization(node: Node, *inputs: Tensor) -> Tensor | None:
     """Only that to a variant, by which a sparse tensor is a component of an element."""
     is_component = node.attrs.get("out_type") is dtypes.variant

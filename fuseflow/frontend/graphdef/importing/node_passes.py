@@ -15,12 +15,12 @@ LAST_PRODUCER_WITHOUT_SCALAR_PLACEHOLDERS = 21  # until then, the shape [] of a 
 
 _PUSH, _POP = ("StackPush", "StackPushV2"), ("StackPop", "StackPopV2")
 declare("ControlTrigger", signature="->")
-declare("StackV2", signature="int32 -> resource; elem_type:type stack_name=''")
-declare("Stack", signature="-> string; elem_type:type stack_name=''")
+declare("StackV2", signature="int32 -> handle=resource; elem_type:type stack_name=''")
+declare("Stack", signature="-> handle=string; elem_type:type stack_name=''")
 declare("StackPushV2", signature="resource T -> T; swap_memory=False")
 declare("StackPush", signature="string T -> T; swap_memory=False")
-declare("StackPopV2", signature="resource -> elem_type; elem_type:type")
-declare("StackPop", signature="string -> elem_type; elem_type:type")
+declare("StackPopV2", signature="resource -> elem=elem_type; elem_type:type")
+declare("StackPop", signature="string -> elem=elem_type; elem_type:type")
 
 
 def origin(nodes: Mapping[str, Node], port: Port) -> Node:

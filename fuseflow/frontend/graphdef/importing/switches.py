@@ -34,7 +34,7 @@ from fuseflow.frontend.ops.basic import constant
 UNMERGED = "_UnmergedSwitch"
 MAX_CASES = 4096  # each branch costs nodes, and a few bytes can ask for a million
 
-declare("_SwitchN", signature="T int32 -> num_outs*T; num_outs:int")
+declare("_SwitchN", signature="T int32 -> outputs=num_outs*T; num_outs:int")
 
 
 def nesting_of(nodes: dict[str, Node]) -> Nesting:

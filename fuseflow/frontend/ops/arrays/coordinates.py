@@ -75,7 +75,7 @@ def _dense_shape(op: Operation) -> TensorShape:
 
 @op(
     "SparseToDense",
-    signature="Tindices Tindices T T -> T; validate_indices=True",
+    signature="Tindices Tindices T T -> dense=T; validate_indices=True",
     shape=_dense_shape,
     dtype=lambda op: op.inputs[2].dtype.base_dtype,
 )

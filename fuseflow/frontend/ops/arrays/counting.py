@@ -45,7 +45,7 @@ def _histogram_shape(op: Operation) -> TensorShape:
 
 @op(
     "HistogramFixedWidth",
-    signature="T T int32 -> dtype; dtype:type='int32'",
+    signature="T T int32 -> out=dtype; dtype:type='int32'",
     shape=_histogram_shape,
     dtype=dtype_attr("dtype"),
 )

@@ -126,12 +126,12 @@ def ones_like(tensor: Any, dtype: Any = None, name: str | None = None, optimize:
     return _filled_like(1, tensor, dtype, name, optimize)
 
 
-@op("ZerosLike", signature="T -> T", shape=same_as_input)
+@op("ZerosLike", signature="T -> y=T", shape=same_as_input)
 def lower_zeros_like(b: Lowering, x: Any) -> Any:
     return b.zeros(x.shape, x.dtype) if isinstance(x, Value) else x.zeros_like()
 
 
-@op("OnesLike", signature="T -> T", shape=same_as_input)
+@op("OnesLike", signature="T -> y=T", shape=same_as_input)
 def lower_ones_like(b: Lowering, x: Value) -> Value:
     return b.full(x.shape, 1, x.dtype)
 

@@ -72,7 +72,7 @@ def matrix_diag_part(input: Any, name: str | None = "diag_part", k: int = 0, pad
     return make_op("MatrixDiagPart", {"input": input}, name)
 
 
-@op("MatrixDiagPart", signature="T -> T", shape=lambda op: _diagonal_shape(op.inputs[0].shape))
+@op("MatrixDiagPart", signature="T -> diagonal=T", shape=lambda op: _diagonal_shape(op.inputs[0].shape))
 def lower_matrix_diag_part(b: Lowering, x: Value) -> Value:
     rows, columns = _matrix_sizes(b, x)
     count, flat = smaller(b, rows, columns), b.reshape(x, [*x.shape[:-2], rows * columns])
@@ -123,7 +123,7 @@ def matrix_band_part(input: Any, num_lower: Any, num_upper: Any, name: str | Non
     return array_op("MatrixBandPart", {"input": input, "num_lower": num_lower, "num_upper": num_upper}, name)
 
 
-@op("MatrixBandPart", signature="T Tindex Tindex -> T", shape=lambda op: op.inputs[0].shape.with_rank_at_least(2))
+@op("MatrixBandPart", signature="T Tindex Tindex -> band=T", shape=lambda op: op.inputs[0].shape.with_rank_at_least(2))
 def lower_matrix_band_part(b: Lowering, x: Value, num_lower: Value, num_upper: Value) -> Value:
     sizes = _matrix_sizes(b, x)
     above, kept = _offsets(b, sizes), []
@@ -165,7 +165,7 @@ def _half_shape(op: Operation) -> TensorShape:
     return shape[: len(shape) // 2].merge_with(shape[len(shape) // 2 :])
 
 
-@op("DiagPart", signature="T -> T", shape=_half_shape)
+@op("DiagPart", signature="T -> diagonal=T", shape=_half_shape)
 def lower_diag_part(b: Lowering, x: Value) -> Value:
     require(b, x.rank >= 2, "the input must be at least a matrix, but has shape {}", x.shape)
     half = x.shape[: x.rank // 2]
@@ -179,7 +179,7 @@ def diag_gradient(op: Operation, grad: Tensor) -> Tensor:
 
 
 @on_import("MatrixDiagV2", "MatrixDiagV3", signature="T int32 int32 int32 T -> T; ~align")
-@on_import("MatrixDiagPartV2", "MatrixDiagPartV3", signature="T int32 T -> T; ~align")
+@on_import("MatrixDiagPartV2", "MatrixDiagPartV3", signature="T int32 T -> diagonal=T; ~align")
 @on_import("MatrixSetDiagV2", "MatrixSetDiagV3", signature="T T int32 -> T; ~align")
 def import_main_diagonal(node: Node, *inputs: Tensor) -> Operation:
     op_type, count = node.type[:-2], 2 if node.type.startswith("MatrixSet") else 1

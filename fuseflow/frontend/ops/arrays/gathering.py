@@ -142,7 +142,7 @@ def invert_permutation(x: Any, name: str | None = None) -> Tensor:
     return array_op("InvertPermutation", {"perm": x}, name)
 
 
-@op("InvertPermutation", signature="T -> T", shape=lambda op: op.inputs[0].shape.with_rank(1))
+@op("InvertPermutation", signature="T -> y=T", shape=lambda op: op.inputs[0].shape.with_rank(1))
 def lower_invert_permutation(b: Lowering, x: Value) -> Value:
     require(b, x.rank == 1, "a permutation must be a vector, but this has shape {}", x.shape)
     b.check_indices(x, x.size)

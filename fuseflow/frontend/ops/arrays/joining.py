@@ -377,7 +377,7 @@ def import_old_concat(node: Node, axis: Tensor, *values: Tensor) -> Operation:
     return node.as_op("ConcatV2", [*values, axis])
 
 
-@composite("ConcatOffset", signature="int32 N*int32 -> N*int32; ~shape_type")
+@composite("ConcatOffset", signature="int32 N*int32 -> offset=N*int32; ~shape_type")
 def concat_offsets(axis: Tensor, *shapes: Tensor) -> list[Tensor]:
     rank = arrays.size(shapes[0])
     along = maths.cast(maths.equal(arrays.range(rank), axis % rank), shapes[0].dtype.base_dtype)

@@ -199,7 +199,7 @@ def bincount(
 
 @op(
     "Bincount",
-    signature="int32 int32 T -> T",
+    signature="int32 int32 T -> bins=T",
     shape=lambda op: TensorShape([known_int(op.inputs[1])]),
     dtype=lambda op: op.inputs[2].dtype.base_dtype,
 )

@@ -117,7 +117,7 @@ def true_positions(b: Lowering, mask: Value) -> Value:
 
 @op(
     "Where",
-    signature="T -> int64",
+    signature="T -> index=int64",
     shape=lambda op: TensorShape([None, op.inputs[0].shape.rank]),
     dtype=always(dtypes.int64),
 )
@@ -191,7 +191,7 @@ def dynamic_partition(data: Any, partitions: Any, num_partitions: int, name: str
 
 @op(
     "DynamicPartition",
-    signature="T int32 -> num_partitions*T; num_partitions:int",
+    signature="T int32 -> outputs=num_partitions*T; num_partitions:int",
     shape=lambda op: [None] + trailing_shape(op.inputs[0].shape, op.inputs[1].shape),
     dtype=lambda op: [op.inputs[0].dtype.base_dtype] * op.attrs["num_partitions"],
 )
@@ -237,7 +237,7 @@ def _stitched(op: Operation) -> TensorShape:
 
 @op(
     "DynamicStitch",
-    signature="N*int32 N*T -> T",
+    signature="N*int32 N*T -> merged=T",
     older=["ParallelDynamicStitch"],
     shape=_stitched,
     dtype=lambda op: op.inputs[-1].dtype.base_dtype,

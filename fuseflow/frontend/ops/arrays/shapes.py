@@ -367,7 +367,7 @@ def _transposed(op: Operation) -> TensorShape:
     return TensorShape([None if axis is None else sizes[axis_in(axis, len(perm))] for axis in perm])
 
 
-@op("Transpose", signature="T Tperm -> T", shape=_transposed)
+@op("Transpose", signature="T Tperm -> y=T", shape=_transposed)
 def lower_transpose(b: Lowering, x: Value, perm: Value) -> Value:
     order = static_ints(b, one_per_axis(b, perm, x.rank, "perm"), "perm")
     require(b, sorted(order) == list(range(x.rank)), "{} is not a permutation of the axes", order)
@@ -433,7 +433,7 @@ def _broadcast_sizes(op: Operation) -> np.ndarray | None:
     return None if sizes is None else np.array(sizes, object)
 
 
-@op("BroadcastArgs", signature="T T -> T", shape=_broadcast_length, value=_broadcast_sizes)
+@op("BroadcastArgs", signature="T T -> r0=T", shape=_broadcast_length, value=_broadcast_sizes)
 def lower_broadcast_args(b: Lowering, x: Value, y: Value) -> Value:
     return b.sizes(b.broadcast_shape(b.as_shape(x), b.as_shape(y)), x.dtype)
 

@@ -146,11 +146,11 @@ def _decoded_shape(op: Operation) -> TensorShape:
     return TensorShape(None if op.attrs.get("expand_animations") else [None, None, op.attrs["channels"] or None])
 
 
-@op("DecodeBmp", signature="string -> uint8; channels=0", shape=_decoded_shape, dtype=always(dtypes.uint8))
-@op("DecodeGif", signature="string -> uint8", shape=_decoded_shape, dtype=always(dtypes.uint8))
+@op("DecodeBmp", signature="string -> image=uint8; channels=0", shape=_decoded_shape, dtype=always(dtypes.uint8))
+@op("DecodeGif", signature="string -> image=uint8", shape=_decoded_shape, dtype=always(dtypes.uint8))
 @op(
     "DecodeJpeg",
-    signature="string -> uint8; channels=0 ratio=1 fancy_upscaling=True try_recover_truncated=False"
+    signature="string -> image=uint8; channels=0 ratio=1 fancy_upscaling=True try_recover_truncated=False"
     " acceptable_fraction=1.0 dct_method=''",
     shape=_decoded_shape,
     dtype=always(dtypes.uint8),
@@ -163,7 +163,7 @@ def _decoded_shape(op: Operation) -> TensorShape:
 )
 @op(
     "DecodePng",
-    signature="string -> dtype; channels=0 dtype:type='uint8'",
+    signature="string -> image=dtype; channels=0 dtype:type='uint8'",
     shape=_decoded_shape,
     dtype=lambda op: op.attrs["dtype"],
 )
@@ -240,7 +240,7 @@ def _encoded(b: Lowering, image: Value, channels: list[int], write: Callable[[np
     return b.host(encode, [image], [(dtypes.string.numpy, [])])
 
 
-@op("EncodePng", signature="T -> string; compression=-1", shape=scalar, dtype=always(dtypes.string))
+@op("EncodePng", signature="T -> contents=string; compression=-1", shape=scalar, dtype=always(dtypes.string))
 def lower_encode_png(b: Lowering, image: Value, *, compression: int) -> tuple[Value, ...]:
     require(b, -1 <= compression <= 9, "compression must be from -1 to 9, not {}", compression)
     return _encoded(b, image, [1, 2, 3, 4], lambda pixels: png.encode(pixels, compression))
@@ -248,8 +248,8 @@ def lower_encode_png(b: Lowering, image: Value, *, compression: int) -> tuple[Va
 
 @op(
     "EncodeJpeg",
-    signature="uint8 -> string; format='' quality=95 progressive=False optimize_size=False chroma_downsampling=True"
-    " density_unit='in' x_density=300 y_density=300 xmp_metadata=''",
+    signature="uint8 -> contents=string; format='' quality=95 progressive=False optimize_size=False"
+    " chroma_downsampling=True density_unit='in' x_density=300 y_density=300 xmp_metadata=''",
     shape=scalar,
     dtype=always(dtypes.string),
 )

@@ -114,7 +114,7 @@ def _bilinear_grid(b: Lowering, old: tuple[Dim, ...], new: list[Dim]) -> tuple[V
 
 @op(
     "ResizeBilinear",
-    signature="T int32 -> float32; align_corners=False half_pixel_centers=False",
+    signature="T int32 -> resized_images=float32; align_corners=False half_pixel_centers=False",
     shape=resized_shape,
     dtype=always(dtypes.float32),
 )
@@ -153,7 +153,9 @@ def _nearest_grid(b: Lowering, old: tuple[Dim, ...], new: list[Dim]) -> list[Val
 
 
 @op(
-    "ResizeNearestNeighbor", signature="T int32 -> T; align_corners=False half_pixel_centers=False", shape=resized_shape
+    "ResizeNearestNeighbor",
+    signature="T int32 -> resized_images=T; align_corners=False half_pixel_centers=False",
+    shape=resized_shape,
 )
 def lower_resize_nearest(b: Lowering, images: Value, size: Value) -> Value:
     return b.gather(images, *_nearest_grid(b, images.shape, height_and_width(b, images, size)))
@@ -209,7 +211,7 @@ def _crops_shape(op: Operation) -> TensorShape:
 
 @op(
     "CropAndResize",
-    signature="T float32 int32 int32 -> float32; method='bilinear' extrapolation_value=0.0",
+    signature="T float32 int32 int32 -> crops=float32; method='bilinear' extrapolation_value=0.0",
     shape=_crops_shape,
     dtype=always(dtypes.float32),
 )

@@ -58,7 +58,7 @@ def _resampled(b: Lowering, images: Value, size: Value, taps: Callable[[Lowering
 
 @op(
     "ResizeBicubic",
-    signature="T int32 -> float32; align_corners=False half_pixel_centers=False",
+    signature="T int32 -> resized_images=float32; align_corners=False half_pixel_centers=False",
     shape=resized_shape,
     dtype=always(dtypes.float32),
 )
@@ -108,7 +108,10 @@ def _area_taps(b: Lowering, old: Dim, new: Dim) -> Taps:
 
 
 @op(
-    "ResizeArea", signature="T int32 -> float32; align_corners=False", shape=resized_shape, dtype=always(dtypes.float32)
+    "ResizeArea",
+    signature="T int32 -> resized_images=float32; align_corners=False",
+    shape=resized_shape,
+    dtype=always(dtypes.float32),
 )
 def lower_resize_area(b: Lowering, images: Value, size: Value) -> Value:
     return _resampled(b, images, size, _area_taps)

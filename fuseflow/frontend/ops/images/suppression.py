@@ -61,7 +61,7 @@ def _overlaps(b: Lowering, edges: list[Value], index: Value) -> Value:
 
 @op(
     "NonMaxSuppressionV3",
-    signature="T T int32 T_threshold T_threshold -> int32",
+    signature="T T int32 T_threshold T_threshold -> selected_indices=int32",
     shape=_chosen_shape,
     dtype=always(dtypes.int32),
 )
@@ -99,8 +99,8 @@ def lower_non_max_suppression(
 not_differentiable("NonMaxSuppressionV3")
 
 
-@on_import("NonMaxSuppression", signature="float32 float32 int32 -> int32; iou_threshold=0.5")
-@on_import("NonMaxSuppressionV2", signature="T T int32 T_threshold -> int32")
+@on_import("NonMaxSuppression", signature="float32 float32 int32 -> selected_indices=int32; iou_threshold=0.5")
+@on_import("NonMaxSuppressionV2", signature="T T int32 T_threshold -> selected_indices=int32")
 def import_old_suppression(node: Node, *inputs: Tensor) -> Operation:
     overlap = [node.attrs["iou_threshold"]] if node.type == "NonMaxSuppression" else []
     return node.as_op("NonMaxSuppressionV3", [*inputs, *overlap, -math.inf])

@@ -121,7 +121,7 @@ def accumulate_n(inputs: Sequence[Any], shape: Any = None, tensor_dtype: Any = N
     return total
 
 
-@op("AddN", signature="N*T -> T", shape=same_as_all_inputs)
+@op("AddN", signature="N*T -> sum=T", shape=same_as_all_inputs)
 def lower_add_n(b: Lowering, first: Any, *others: Any) -> Any:
     # The terms of a variant are records of its own family, which know how to add.
     message = "its inputs must have one shape, but it was given {} and {}"
@@ -136,7 +136,7 @@ def export_sum_of_lists(op: Operation, *lists: Tensor) -> Tensor:
     return sum_of_lists(*lists)
 
 
-renamed("AccumulateNV2", to="AddN", signature="N*T -> T; shape:shape")
+renamed("AccumulateNV2", to="AddN", signature="N*T -> sum=T; shape:shape")
 
 
 @gradient("AddN", accepts_slices=True)

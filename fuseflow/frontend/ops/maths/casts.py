@@ -54,7 +54,7 @@ def _cast_value(op: Operation) -> np.ndarray | None:
 
 @op(
     "Cast",
-    signature="SrcT -> DstT; DstT:type Truncate==False",
+    signature="SrcT -> y=DstT; DstT:type Truncate==False",
     shape=same_as_input,
     dtype=dtype_attr("DstT"),
     value=_cast_value,

@@ -47,7 +47,7 @@ def unary_op(
     *,
     dtype: Rule = first_input_dtype,
     value: Rule | None = None,
-    signature: str = "T -> T",
+    signature: str = "T -> y=T",
     older: Sequence[str] = (),
 ) -> UnaryFunction:
     """Defines y = f(x), with the gradient `backward(grad, x, y)`, and gives the function that makes it."""
@@ -75,7 +75,7 @@ def binary_op(
     *,
     dtype: Rule = first_input_dtype,
     value: Rule | None = None,
-    signature: str = "T T -> T",
+    signature: str = "T T -> z=T",
     older: Sequence[str] = (),
 ) -> BinaryFunction:
     """Defines z = f(x, y), which broadcasts, and gives the function that makes it."""

@@ -34,7 +34,7 @@ def _comparison(
     def lower(b: Any, x: Any, y: Any) -> Any:
         return compare(x, y) if primitive is None else b.elementwise(primitive, x, y)
 
-    signature = "T T -> bool" + ("; +incompatible_shape_error=True" if symbol in ("==", "!=") else "")
+    signature = "T T -> z=bool" + ("; +incompatible_shape_error=True" if symbol in ("==", "!=") else "")
     return binary_op(
         op_type,
         allowed,
@@ -48,7 +48,7 @@ def _comparison(
 
 
 def _test(op_type: str, lower: Callable[[Any, Any], Any], what: str) -> UnaryFunction:
-    return unary_op(op_type, FLOATS, lower, None, f"Where x is {what}.", dtype=_BOOL, signature="T -> bool")
+    return unary_op(op_type, FLOATS, lower, None, f"Where x is {what}.", dtype=_BOOL, signature="T -> y=bool")
 
 
 equal = _comparison("Equal", NUMBERS | BOOLS | {dtypes.string}, "==", operator.eq, "equal")
@@ -62,9 +62,9 @@ is_nan = _test("IsNan", lambda b, x: b.not_equal(x, x), "NaN")
 is_inf = _test("IsInf", lambda b, x: b.equal(b.abs(x), _INFINITY), "infinite")
 is_finite = _test("IsFinite", lambda b, x: b.abs(x) < _INFINITY, "finite")
 
-logical_not = unary_op("LogicalNot", BOOLS, lambda b, x: ~x, None, "Not x.", signature="bool -> bool")
-logical_and = binary_op("LogicalAnd", BOOLS, lambda b, x, y: x & y, None, "x and y.", signature="bool bool -> bool")
-logical_or = binary_op("LogicalOr", BOOLS, lambda b, x, y: x | y, None, "x or y.", signature="bool bool -> bool")
+logical_not = unary_op("LogicalNot", BOOLS, lambda b, x: ~x, None, "Not x.", signature="bool -> y=bool")
+logical_and = binary_op("LogicalAnd", BOOLS, lambda b, x, y: x & y, None, "x and y.", signature="bool bool -> z=bool")
+logical_or = binary_op("LogicalOr", BOOLS, lambda b, x, y: x | y, None, "x or y.", signature="bool bool -> z=bool")
 
 
 @export("logical_xor", "math.logical_xor")

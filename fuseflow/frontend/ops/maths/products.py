@@ -73,7 +73,7 @@ def _matrix_labels(op: Operation) -> tuple[str, str]:
     return "km" if flip_a else "mk", "nk" if flip_b else "kn"
 
 
-@op("MatMul", signature="T T -> T; transpose_a=False transpose_b=False ~grad_a ~grad_b", shape=_product_shape)
+@op("MatMul", signature="T T -> product=T; transpose_a=False transpose_b=False ~grad_a ~grad_b", shape=_product_shape)
 @op(
     "BatchMatMulV2",
     signature="T T -> T; adj_x=False adj_y=False ~grad_x ~grad_y",

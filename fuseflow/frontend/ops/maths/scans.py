@@ -39,8 +39,8 @@ def cumprod(x: Any, axis: Any = 0, exclusive: bool = False, reverse: bool = Fals
     return _scan("Cumprod", x, axis, exclusive, reverse, name)
 
 
-@op("Cumsum", signature="T Tidx -> T; exclusive=False reverse=False", shape=same_as_input)
-@op("Cumprod", signature="T Tidx -> T; exclusive=False reverse=False", shape=same_as_input)
+@op("Cumsum", signature="T Tidx -> out=T; exclusive=False reverse=False", shape=same_as_input)
+@op("Cumprod", signature="T Tidx -> out=T; exclusive=False reverse=False", shape=same_as_input)
 def lower_scan(b: Lowering, x: Value, axis: Value, *, exclusive: bool, reverse: bool) -> Value:
     if axis.rank:
         raise b.error(errors.InvalidArgumentError, "axis must be a scalar, not of shape {}", axis.shape)

@@ -46,7 +46,7 @@ def polyval(coeffs: Sequence[Any], x: Any, name: str | None = None) -> Tensor:
 
 
 @export("cross", "linalg.cross")
-@composite("Cross", signature="T T -> T")
+@composite("Cross", signature="T T -> product=T")
 def cross(a: Any, b: Any, name: str | None = None) -> Tensor:
     """The cross products of the vectors of length 3 along the last axis."""
     with name_scope(name, "Cross", [a, b]) as scope:

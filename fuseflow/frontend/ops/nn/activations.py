@@ -32,12 +32,12 @@ def relu(features: Any, name: str | None = None) -> Tensor:
     return make_uniform_op("Relu", NUMBERS, {"features": features}, name)
 
 
-@op("Relu", signature="T -> T", shape=same_as_input)
+@op("Relu", signature="T -> activations=T", shape=same_as_input)
 def lower_relu(b: Lowering, x: Value) -> Value:
     return b.maximum(0, x)
 
 
-@op("ReluGrad", signature="T T -> T", shape=same_as_all_inputs)
+@op("ReluGrad", signature="T T -> backprops=T", shape=same_as_all_inputs)
 def lower_relu_grad(b: Lowering, grad: Value, x: Value) -> Value:
     # A product, not a select: a NaN in the gradient must get through, as it does in TensorFlow.
     return b.conform(grad, x.shape) * b.cast(x > 0, grad.dtype)
@@ -49,12 +49,12 @@ def relu6(features: Any, name: str | None = None) -> Tensor:
     return make_uniform_op("Relu6", NUMBERS, {"features": features}, name)
 
 
-@op("Relu6", signature="T -> T", shape=same_as_input)
+@op("Relu6", signature="T -> activations=T", shape=same_as_input)
 def lower_relu6(b: Lowering, x: Value) -> Value:
     return b.minimum(6, b.maximum(0, x))
 
 
-@op("Relu6Grad", signature="T T -> T", shape=same_as_all_inputs)
+@op("Relu6Grad", signature="T T -> backprops=T", shape=same_as_all_inputs)
 def lower_relu6_grad(b: Lowering, grad: Value, x: Value) -> Value:
     return b.conform(grad, x.shape) * b.cast((x > 0) & (x < 6), grad.dtype)
 
@@ -77,12 +77,12 @@ def float_attr(value: Any) -> float:
     return float(dtypes.float32.numpy.type(value))
 
 
-@op("LeakyRelu", signature="T -> T; alpha=0.2", shape=same_as_input)
+@op("LeakyRelu", signature="T -> activations=T; alpha=0.2", shape=same_as_input)
 def lower_leaky_relu(b: Lowering, x: Value, *, alpha: float) -> Value:
     return b.select(x > 0, x, x * alpha)
 
 
-@op("LeakyReluGrad", signature="T T -> T; alpha=0.2", shape=same_as_all_inputs)
+@op("LeakyReluGrad", signature="T T -> backprops=T; alpha=0.2", shape=same_as_all_inputs)
 def lower_leaky_relu_grad(b: Lowering, grad: Value, x: Value, *, alpha: float) -> Value:
     grad = b.conform(grad, x.shape)
     return b.select(x > 0, grad, grad * alpha)
@@ -94,12 +94,12 @@ def elu(features: Any, name: str | None = None) -> Tensor:
     return make_uniform_op("Elu", FLOATS, {"features": features}, name)
 
 
-@op("Elu", signature="T -> T", shape=same_as_input)
+@op("Elu", signature="T -> activations=T", shape=same_as_input)
 def lower_elu(b: Lowering, x: Value) -> Value:
     return b.select(x < 0, b.exp(x) - 1, x)
 
 
-@op("EluGrad", signature="T T -> T", shape=same_as_all_inputs)
+@op("EluGrad", signature="T T -> backprops=T", shape=same_as_all_inputs)
 def lower_elu_grad(b: Lowering, grad: Value, y: Value) -> Value:
     grad = b.conform(grad, y.shape)
     return b.select(y < 0, grad * (y + 1), grad)
@@ -111,12 +111,12 @@ def selu(features: Any, name: str | None = None) -> Tensor:
     return make_uniform_op("Selu", FLOATS, {"features": features}, name)
 
 
-@op("Selu", signature="T -> T", shape=same_as_input)
+@op("Selu", signature="T -> activations=T", shape=same_as_input)
 def lower_selu(b: Lowering, x: Value) -> Value:
     return b.select(x < 0, SELU_SCALED_ALPHA * (b.exp(x) - 1), SELU_SCALE * x)
 
 
-@op("SeluGrad", signature="T T -> T", shape=same_as_all_inputs)
+@op("SeluGrad", signature="T T -> backprops=T", shape=same_as_all_inputs)
 def lower_selu_grad(b: Lowering, grad: Value, y: Value) -> Value:
     return b.conform(grad, y.shape) * b.select(y < 0, y + SELU_SCALED_ALPHA, SELU_SCALE)
 
@@ -127,13 +127,13 @@ def softplus(features: Any, name: str | None = None) -> Tensor:
     return make_uniform_op("Softplus", FLOATS, {"features": features}, name)
 
 
-@op("Softplus", signature="T -> T", shape=same_as_input)
+@op("Softplus", signature="T -> activations=T", shape=same_as_input)
 def lower_softplus(b: Lowering, x: Value) -> Value:
     wide = b.widened(x)
     return b.cast(b.maximum(wide, 0) + b.log1p(b.exp(-b.abs(wide))), x.dtype)
 
 
-@composite("SoftplusGrad", signature="T T -> T")
+@composite("SoftplusGrad", signature="T T -> backprops=T")
 def softplus_grad(grad: Tensor, x: Tensor) -> Tensor:
     return grad * maths.sigmoid(x)
 
@@ -149,12 +149,12 @@ def softsign(features: Any, name: str | None = None) -> Tensor:
     return make_uniform_op("Softsign", FLOATS, {"features": features}, name)
 
 
-@op("Softsign", signature="T -> T", shape=same_as_input)
+@op("Softsign", signature="T -> activations=T", shape=same_as_input)
 def lower_softsign(b: Lowering, x: Value) -> Value:
     return x / (b.abs(x) + 1)
 
 
-@op("SoftsignGrad", signature="T T -> T", shape=same_as_all_inputs)
+@op("SoftsignGrad", signature="T T -> backprops=T", shape=same_as_all_inputs)
 def lower_softsign_grad(b: Lowering, grad: Value, x: Value) -> Value:
     denominator = b.abs(x) + 1
     return b.conform(grad, x.shape) / (denominator * denominator)

@@ -332,7 +332,7 @@ def import_old_batch_norm_gradient(node: Node, *inputs: Tensor) -> Operation:
 
 @composite(
     "BatchNormWithGlobalNormalization",
-    signature="T T T T T -> T; variance_epsilon:float scale_after_normalization:bool",
+    signature="T T T T T -> result=T; variance_epsilon:float scale_after_normalization:bool",
 )
 def old_batch_norm(
     x: Tensor,

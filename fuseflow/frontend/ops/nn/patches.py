@@ -42,7 +42,11 @@ def _patches_shape(op: Operation) -> TensorShape:
     return TensorShape([image[0], rows, columns, image[3] * sliding.ksize[1] * sliding.ksize[2]])
 
 
-@op("ExtractImagePatches", signature="T -> T; ksizes:ints strides:ints rates:ints padding:str", shape=_patches_shape)
+@op(
+    "ExtractImagePatches",
+    signature="T -> patches=T; ksizes:ints strides:ints rates:ints padding:str",
+    shape=_patches_shape,
+)
 def lower_extract_image_patches(b: Lowering, x: Value) -> Value:
     sliding = Sliding.of(b.op)
     x = sliding.channels_last(b, x)

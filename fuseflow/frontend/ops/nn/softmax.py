@@ -89,7 +89,7 @@ def _logits_shape(op: Operation) -> TensorShape:
     return op.inputs[0].shape.with_rank_at_least(1)
 
 
-@op("Softmax", signature="T -> T", shape=_logits_shape)
+@op("Softmax", signature="T -> softmax=T", shape=_logits_shape)
 def lower_softmax(b: Lowering, logits: Value) -> Value:
     _, powers, total = exponentials(b, logits)
     return b.cast(powers * (1 / total), logits.dtype)
@@ -105,7 +105,7 @@ def through_softmax(grad: Tensor, probabilities: Tensor) -> Tensor:
     return (grad - maths.reduce_sum(grad * probabilities, -1, keepdims=True)) * probabilities
 
 
-@op("LogSoftmax", signature="T -> T", shape=_logits_shape)
+@op("LogSoftmax", signature="T -> logsoftmax=T", shape=_logits_shape)
 def lower_log_softmax(b: Lowering, logits: Value) -> Value:
     shifted, _, total = exponentials(b, logits)
     return b.cast(shifted - b.log(total), logits.dtype)
@@ -132,7 +132,7 @@ def _in_top_k_shape(op: Operation) -> TensorShape:
     return predictions.with_rank(2)[:1].merge_with(targets)
 
 
-@op("InTopKV2", signature="float32 T T -> bool", shape=_in_top_k_shape, dtype=always(dtypes.bool))
+@op("InTopKV2", signature="float32 T T -> precision=bool", shape=_in_top_k_shape, dtype=always(dtypes.bool))
 def lower_in_top_k(b: Lowering, scores: Value, targets: Value, k: Value) -> Value:
     check_one_class_per_row(b, scores, targets)
     targets = b.conform(targets, scores.shape[:1])
@@ -153,6 +153,6 @@ def check_one_class_per_row(b: Lowering, scores: Value, classes: Value) -> None:
 not_differentiable("InTopKV2")
 
 
-@on_import("InTopK", signature="float32 T -> bool; k:int")
+@on_import("InTopK", signature="float32 T -> precision=bool; k:int")
 def import_old_in_top_k(node: Node, predictions: Tensor, targets: Tensor) -> Operation:
     return node.as_op("InTopKV2", [predictions, targets, constant(node.attrs["k"], targets.dtype)])

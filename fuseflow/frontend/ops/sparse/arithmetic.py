@@ -172,7 +172,7 @@ def _add_grad(grad: Tensor, a_indices: Tensor, b_indices: Tensor, sum_indices: T
     return [_looked_up(indices, sum_indices, grad) for indices in (a_indices, b_indices)]
 
 
-@composite("SparseSliceGrad", signature="T int64 int64 int64 -> T")
+@composite("SparseSliceGrad", signature="T int64 int64 int64 -> val_grad=T")
 def _slice_grad(grad: Tensor, indices: Tensor, start: Tensor, kept: Tensor) -> Tensor:
     """A slice keeps the order of its entries, which tells apart those that have one position."""
     places = arrays.where(_looked_up(indices, kept + start, arrays.ones_like(grad, dtypes.int32)) > 0)

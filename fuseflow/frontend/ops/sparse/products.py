@@ -46,7 +46,7 @@ def _product_shape(op: Operation) -> TensorShape:
 
 @op(
     _TYPE,
-    signature="Tindices T int64 T -> T; adjoint_a=False adjoint_b=False",
+    signature="Tindices T int64 T -> product=T; adjoint_a=False adjoint_b=False",
     shape=_product_shape,
     dtype=lambda op: op.inputs[1].dtype.base_dtype,
 )
@@ -95,7 +95,7 @@ def sparse_matmul(
 
 @composite(
     "SparseMatMul",
-    signature="Ta Tb -> float32; transpose_a=False transpose_b=False a_is_sparse=False b_is_sparse=False",
+    signature="Ta Tb -> product=float32; transpose_a=False transpose_b=False a_is_sparse=False b_is_sparse=False",
 )
 def _sparse_matmul(a: Tensor, b: Tensor, *, transpose_a: bool, transpose_b: bool) -> Tensor:
     return sparse_matmul(a, b, transpose_a, transpose_b)

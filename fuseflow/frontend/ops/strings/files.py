@@ -26,7 +26,7 @@ def read_file(filename: Any, name: str | None = None) -> Tensor:
     return make_string_op("ReadFile", {"filename": filename}, name)
 
 
-@string_op("ReadFile", lambda op: op.inputs[0].shape.with_rank(0), signature="string -> string")
+@string_op("ReadFile", lambda op: op.inputs[0].shape.with_rank(0), signature="string -> contents=string")
 def lower_read_file(b: Lowering, filename: Value) -> Any:
     return for_each(b, files.read_bytes, b.conform(filename, []))
 
@@ -53,7 +53,7 @@ def matching_files(pattern: Any, name: str | None = None) -> Tensor:
     return make_string_op("MatchingFiles", {"pattern": pattern}, name)
 
 
-@string_op("MatchingFiles", lambda op: TensorShape([None]), signature="string -> string")
+@string_op("MatchingFiles", lambda op: TensorShape([None]), signature="string -> filenames=string")
 def lower_matching_files(b: Lowering, patterns: Value) -> Any:
     def match(patterns: np.ndarray) -> list[np.ndarray]:
         return [np.array(sorted(os.fsencode(x) for each in patterns.flat for x in globs.matching(each)), object)]
