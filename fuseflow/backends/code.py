@@ -196,12 +196,13 @@ class Cell:
 
 
 class Function:
+    attributes = "nounwind"
+
     def __init__(
         self, source: Source, name: str, params: Sequence[np.dtype], returns: np.dtype | None, prefix: str
     ) -> None:
         self.source, self.name, self.returns, self.prefix = source, name, returns, prefix
         self.params = [Vec(self, f"%a{i}", dtype) for i, dtype in enumerate(params)]
-        self.attributes = "nounwind"
         self._entry: list[str] = []
         self._lines: list[str] = []
         self._count = 0

@@ -16,6 +16,7 @@ MAX_LOAD_BYTES = 512
 
 class CpuFunction(Function):
     source: CpuSource
+    attributes = "nounwind align 64"  # so that a loop's place in the cache lines does not depend on what precedes it
 
     def load(self, address: Vec, dtype: np.dtype, lanes: int = 1, mask: Vec | None = None, align: int = 0) -> Vec:
         """Where one condition decides for all lanes, it chooses between the address and that of some zeros.

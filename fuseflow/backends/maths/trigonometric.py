@@ -56,7 +56,7 @@ def _huge_sine_routine(source: Source, dtype: np.dtype) -> str:
     name = f"huge_sine_{dtype.name}"
     if all(function.name != name for function in source.functions):
         code = source.function(name, [POINTER, POINTER, _INDEX, _INDEX], prefix="internal")
-        code.attributes += " cold noinline"
+        code.attributes = f"cold noinline {code.attributes}"
         angles, values, count, quadrants = code.params
         with code.loop(0, count) as lane:
             angle = code.load(angles.at(lane, dtype), dtype).to(_DOUBLE)
