@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
 from fuseflow.frontend.graph.tensor import Tensor
@@ -21,18 +19,6 @@ from fuseflow.runtime.open_steps import opened_step
 from fuseflow.runtime.variables import on_host
 
 MAX_INTERPRETED_WORK = 400_000  # elements for each instruction, on average: NumPy is done before LLVM would be
-
-
-@contextmanager
-def collection_paused() -> Iterator[None]:
-    """Compiling makes many objects and little garbage, and each collection would look at all of them again."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _is_worth_compiling(module: Module, initialises: bool, has_gpu: bool) -> bool:

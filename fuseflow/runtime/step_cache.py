@@ -11,6 +11,7 @@ from typing import Any, Literal
 import numpy as np
 
 from fuseflow import errors
+from fuseflow.frontend.graph.garbage import collection_paused
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.lowering.lowering import lower_for_all_sizes, lower_step
 from fuseflow.frontend.lowering.rank_guesses import Ranks, WrongRanks, current_journal, with_journal
@@ -19,7 +20,6 @@ from fuseflow.frontend.lowering.step_inputs import StepInputs
 from fuseflow.ir import Symbol
 from fuseflow.ir.executable import Runner
 from fuseflow.ir.known import same_bits
-from fuseflow.runtime.compiler import collection_paused
 from fuseflow.runtime.devices.devices import Devices
 from fuseflow.runtime.feeds import check_feed_shape, fed_from_anywhere, feed_array, quiet_context
 from fuseflow.runtime.progress import showing_progress

@@ -228,7 +228,7 @@ def renamed(*op_types: str, to: str, signature: str | None = None) -> None:
     on_import(*op_types, signature=signature)(lambda node, *inputs: node.as_op(to, inputs))
 
 
-def composite(*op_types: str, signature: str) -> Callable[[F], F]:
+def composition(*op_types: str, signature: str) -> Callable[[F], F]:
     """Decorates a function of other ops that computes what an op of TensorFlow's does. Importing that op calls it.
 
     It is given the node's inputs, and the attrs that its keyword-only parameters name. The graph holds only the ops

@@ -105,7 +105,7 @@ class Node:
         return self.as_op(self.type, inputs, **self.attrs)
 
     def as_call(self, function: Callable[..., Any], inputs: Sequence[Tensor], attrs: Iterable[str]) -> Any:
-        """What a composite gives. It must not build on the values of axes and sizes, since any of them may be fed."""
+        """What a composition gives. It must not build on the values of axes and sizes, since any of them may be fed."""
         opaque = [stop_gradient(x) if x.dtype.is_integer else x for x in inputs]
         made = function(*opaque, **{name: self.attrs[name] for name in attrs})
         return list(made) if isinstance(made, tuple) else made

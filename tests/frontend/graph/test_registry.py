@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[3]
 NEW_OP = """
     from fuseflow.exports import export
     from fuseflow.frontend.graph.building import FLOATS, make_uniform_op
-    from fuseflow.frontend.graph.registry import composite, gradient, op
+    from fuseflow.frontend.graph.registry import composition, gradient, op
     from fuseflow.frontend.graph.shape_rules import same_as_input
 
 
@@ -35,7 +35,7 @@ NEW_OP = """
         return grad * 3 * op.attrs["scale"] * op.inputs[0] ** 2
 
 
-    @composite("CubeAndSum", signature="T T -> cube=T sum=T; scale:float")
+    @composition("CubeAndSum", signature="T T -> cube=T sum=T; scale:float")
     def cube_and_sum(x, y, *, scale):
         return scaled_cube(x, scale), x + y
 """

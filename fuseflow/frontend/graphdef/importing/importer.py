@@ -15,6 +15,7 @@ from fuseflow.dtypes import DType
 from fuseflow.exports import export
 from fuseflow.formats import messages
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.garbage import collection_paused
 from fuseflow.frontend.graph.graph import Graph
 from fuseflow.frontend.graph.registry import import_rule, is_defined
 from fuseflow.frontend.graph.scopes import get_default_graph, name_scope
@@ -80,6 +81,7 @@ def _as_name(name: Any, parameter: str) -> str:
     return name if isinstance(name, str) else name.decode()
 
 
+@collection_paused()
 def import_nodes(
     graph_def: Any,
     input_map: Mapping[Any, Any] | None,

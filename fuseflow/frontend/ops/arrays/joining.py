@@ -21,7 +21,7 @@ from fuseflow.frontend.graph.building import (
     renamed_argument,
 )
 from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor, is_tensor
-from fuseflow.frontend.graph.registry import composite, gradient, on_import, op
+from fuseflow.frontend.graph.registry import composition, gradient, on_import, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import same_as_all_inputs
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -377,7 +377,7 @@ def import_old_concat(node: Node, axis: Tensor, *values: Tensor) -> Operation:
     return node.as_op("ConcatV2", [*values, axis])
 
 
-@composite("ConcatOffset", signature="int32 N*int32 -> offset=N*int32; ~shape_type")
+@composition("ConcatOffset", signature="int32 N*int32 -> offset=N*int32; ~shape_type")
 def concat_offsets(axis: Tensor, *shapes: Tensor) -> list[Tensor]:
     rank = arrays.size(shapes[0])
     along = maths.cast(maths.equal(arrays.range(rank), axis % rank), shapes[0].dtype.base_dtype)

@@ -11,7 +11,7 @@ from fuseflow import dtypes
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import NUMBERS, check_dtype
 from fuseflow.frontend.graph.conversion import convert_to_tensor
-from fuseflow.frontend.graph.registry import composite, gradient, not_differentiable, op
+from fuseflow.frontend.graph.registry import composition, gradient, not_differentiable, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
@@ -232,13 +232,13 @@ def _of_chosen_rows(kind: str) -> Callable[..., Tensor]:
 
     function.__doc__ = f"The segment {kind.lower()} of the rows of `data` that `indices` picks."
     op_type, hints = f"SparseSegment{kind}", "~Tsegmentids ~sparse_gradient"
-    composite(op_type, signature=f"T Tidx int32 -> T; {hints}")(function)
+    composition(op_type, signature=f"T Tidx int32 -> T; {hints}")(function)
 
-    @composite(f"{op_type}WithNumSegments", signature=f"T Tidx int32 Tnumsegments -> T; {hints}")
+    @composition(f"{op_type}WithNumSegments", signature=f"T Tidx int32 Tnumsegments -> T; {hints}")
     def with_count(data: Tensor, indices: Tensor, ids: Tensor, count: Tensor) -> Tensor:
         return function(data, indices, ids, num_segments=count)
 
-    @composite(f"{op_type}Grad", signature="T Tidx int32 int32 -> T; ~Tsegmentids")
+    @composition(f"{op_type}Grad", signature="T Tidx int32 int32 -> T; ~Tsegmentids")
     def gradient_of_data(grad: Tensor, indices: Tensor, ids: Tensor, row_count: Tensor) -> Tensor:
         return unsorted_segment_sum(arrays.gather(scaled(grad, ids), ids), indices, row_count)
 

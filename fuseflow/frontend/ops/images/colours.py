@@ -12,7 +12,7 @@ from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import FLOATS, NUMBERS, check_dtype
 from fuseflow.frontend.graph.conversion import convert_to_tensor
-from fuseflow.frontend.graph.registry import composite
+from fuseflow.frontend.graph.registry import composition
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
@@ -70,7 +70,7 @@ def adjust_brightness(image: Any, delta: Any) -> Tensor:
 
 
 @export("image.adjust_contrast")
-@composite("AdjustContrastv2", signature="T float32 -> T")
+@composition("AdjustContrastv2", signature="T float32 -> T")
 def adjust_contrast(images: Any, contrast_factor: Any) -> Tensor:
     """Scales each channel of each image about its mean."""
 
@@ -100,7 +100,7 @@ def _channels(op_type: str, images: Any) -> list[Tensor]:
 
 
 @export("image.rgb_to_hsv")
-@composite("RGBToHSV", signature="T -> T")
+@composition("RGBToHSV", signature="T -> T")
 def rgb_to_hsv(images: Any, name: str | None = None) -> Tensor:
     """The hue, saturation and value of each pixel, from 0 to 1."""
     with name_scope(name, "RGBToHSV", [images]) as scope:
@@ -114,7 +114,7 @@ def rgb_to_hsv(images: Any, name: str | None = None) -> Tensor:
 
 
 @export("image.hsv_to_rgb")
-@composite("HSVToRGB", signature="T -> T")
+@composition("HSVToRGB", signature="T -> T")
 def hsv_to_rgb(images: Any, name: str | None = None) -> Tensor:
     """The inverse of `rgb_to_hsv`."""
     with name_scope(name, "HSVToRGB", [images]) as scope:
@@ -125,7 +125,7 @@ def hsv_to_rgb(images: Any, name: str | None = None) -> Tensor:
 
 
 @export("image.adjust_hue")
-@composite("AdjustHue", signature="T float32 -> T")
+@composition("AdjustHue", signature="T float32 -> T")
 def adjust_hue(image: Any, delta: Any, name: str | None = None) -> Tensor:
     """Turns the hue of RGB images by this fraction of a circle."""
 
@@ -139,7 +139,7 @@ def adjust_hue(image: Any, delta: Any, name: str | None = None) -> Tensor:
 
 
 @export("image.adjust_saturation")
-@composite("AdjustSaturation", signature="T float32 -> T")
+@composition("AdjustSaturation", signature="T float32 -> T")
 def adjust_saturation(image: Any, saturation_factor: Any, name: str | None = None) -> Tensor:
     """Scales the saturation of RGB images."""
 

@@ -13,7 +13,7 @@ from fuseflow.exports import export
 from fuseflow.frontend.graph.building import FLOATS, convert_alike, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices
-from fuseflow.frontend.graph.registry import composite
+from fuseflow.frontend.graph.registry import composition
 from fuseflow.frontend.graph.scopes import colocate_with, name_scope
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops.basic import identity
@@ -132,7 +132,7 @@ def clip_by_value(t: Any, clip_value_min: Any, clip_value_max: Any, name: str | 
         return _like(t, clipped)
 
 
-@composite("ClipByValue", signature="T T T -> T")
+@composition("ClipByValue", signature="T T T -> T")
 def _clipped(x: Tensor, low: Tensor, high: Tensor) -> Tensor:
     return maximum(minimum(x, high), low)
 

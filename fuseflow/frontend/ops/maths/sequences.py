@@ -8,7 +8,7 @@ from typing import Any
 
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import NUMBERS, convert_alike
-from fuseflow.frontend.graph.registry import composite
+from fuseflow.frontend.graph.registry import composition
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays
@@ -46,7 +46,7 @@ def polyval(coeffs: Sequence[Any], x: Any, name: str | None = None) -> Tensor:
 
 
 @export("cross", "linalg.cross")
-@composite("Cross", signature="T T -> product=T")
+@composition("Cross", signature="T T -> product=T")
 def cross(a: Any, b: Any, name: str | None = None) -> Tensor:
     """The cross products of the vectors of length 3 along the last axis."""
     with name_scope(name, "Cross", [a, b]) as scope:

@@ -13,7 +13,7 @@ from fuseflow.exports import export
 from fuseflow.frontend.graph.building import FLOATS, NUMBERS, make_op, make_uniform_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.gradients import needs_gradient
-from fuseflow.frontend.graph.registry import composite, gradient, op
+from fuseflow.frontend.graph.registry import composition, gradient, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import same_as_all_inputs, same_as_input
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -133,7 +133,7 @@ def lower_softplus(b: Lowering, x: Value) -> Value:
     return b.cast(b.maximum(wide, 0) + b.log1p(b.exp(-b.abs(wide))), x.dtype)
 
 
-@composite("SoftplusGrad", signature="T T -> backprops=T")
+@composition("SoftplusGrad", signature="T T -> backprops=T")
 def softplus_grad(grad: Tensor, x: Tensor) -> Tensor:
     return grad * maths.sigmoid(x)
 

@@ -16,7 +16,7 @@ from fuseflow.frontend.graph.building import (
 )
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.gradients import backpropagate, zero_gradient
-from fuseflow.frontend.graph.registry import composite, gradient, on_import, op
+from fuseflow.frontend.graph.registry import composition, gradient, on_import, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import same_as_all_inputs
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -330,7 +330,7 @@ def import_old_batch_norm_gradient(node: Node, *inputs: Tensor) -> Operation:
     return node.as_op("FusedBatchNormGradV3", [*inputs, constant([], inputs[-1].dtype.base_dtype)])
 
 
-@composite(
+@composition(
     "BatchNormWithGlobalNormalization",
     signature="T T T T T -> result=T; variance_epsilon:float scale_after_normalization:bool",
 )

@@ -9,7 +9,7 @@ from fuseflow import dtypes
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
-from fuseflow.frontend.graph.registry import composite
+from fuseflow.frontend.graph.registry import composition
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor, SparseTensorValue, as_sparse
 from fuseflow.frontend.graph.static_values import constant_value
@@ -148,12 +148,14 @@ def sparse_softmax(sp_input: Any, name: str | None = None) -> SparseTensor:
 # The nodes of TensorFlow's graphs, which have a SparseTensor as three inputs
 
 
-@composite("SparseAdd", signature="int64 T int64 int64 T int64 Treal -> sum_indices=int64 sum_values=T sum_shape=int64")
+@composition(
+    "SparseAdd", signature="int64 T int64 int64 T int64 Treal -> sum_indices=int64 sum_values=T sum_shape=int64"
+)
 def _add(*parts: Tensor) -> list[Tensor]:
     return parts_of(sparse_add(SparseTensor(*parts[:3]), SparseTensor(*parts[3:6]), parts[6]))
 
 
-@composite("SparseTensorDenseAdd", signature="Tindices T Tindices T -> T")
+@composition("SparseTensorDenseAdd", signature="Tindices T Tindices T -> T")
 def _add_dense(indices: Tensor, values: Tensor, shape: Tensor, dense: Tensor) -> Tensor:
     return sparse_add(SparseTensor(int64(indices), values, int64(shape)), dense)
 
@@ -167,12 +169,12 @@ def _looked_up(wanted: Tensor, indices: Tensor, values: Tensor) -> Tensor:
     return arrays.gather(arrays.unsorted_segment_sum(values, groups.ids[:count], groups.count), groups.ids[count:])
 
 
-@composite("SparseAddGrad", signature="T int64 int64 int64 -> a_val_grad=T b_val_grad=T")
+@composition("SparseAddGrad", signature="T int64 int64 int64 -> a_val_grad=T b_val_grad=T")
 def _add_grad(grad: Tensor, a_indices: Tensor, b_indices: Tensor, sum_indices: Tensor) -> list[Tensor]:
     return [_looked_up(indices, sum_indices, grad) for indices in (a_indices, b_indices)]
 
 
-@composite("SparseSliceGrad", signature="T int64 int64 int64 -> val_grad=T")
+@composition("SparseSliceGrad", signature="T int64 int64 int64 -> val_grad=T")
 def _slice_grad(grad: Tensor, indices: Tensor, start: Tensor, kept: Tensor) -> Tensor:
     """A slice keeps the order of its entries, which tells apart those that have one position."""
     places = arrays.where(_looked_up(indices, kept + start, arrays.ones_like(grad, dtypes.int32)) > 0)
@@ -180,13 +182,13 @@ def _slice_grad(grad: Tensor, indices: Tensor, start: Tensor, kept: Tensor) -> T
 
 
 def _pairwise_node(op_type: str, combine: Callable[..., SparseTensor]) -> None:
-    @composite(op_type, signature="int64 T int64 int64 T int64 -> output_indices=int64 output_values=T")
+    @composition(op_type, signature="int64 T int64 int64 T int64 -> output_indices=int64 output_values=T")
     def function(*parts: Tensor) -> list[Tensor]:
         return parts_of(combine(SparseTensor(*parts[:3]), SparseTensor(*parts[3:])))[:2]
 
 
 def _scaling_node(op_type: str, combine: Callable[..., Tensor]) -> None:
-    @composite(op_type, signature="int64 T int64 T -> T")
+    @composition(op_type, signature="int64 T int64 T -> T")
     def function(indices: Tensor, values: Tensor, shape: Tensor, dense: Tensor) -> Tensor:
         return _scaling(combine, op_type)(SparseTensor(indices, values, shape), dense).values
 
@@ -194,7 +196,7 @@ def _scaling_node(op_type: str, combine: Callable[..., Tensor]) -> None:
 def _reduction_node(op_type: str, reduce: Callable[..., Any], is_dense: bool) -> None:
     outputs = "T" if is_dense else "output_indices=int64 output_values=T output_shape=int64"
 
-    @composite(op_type, signature=f"int64 T int64 int32 -> {outputs}; keep_dims=False")
+    @composition(op_type, signature=f"int64 T int64 int32 -> {outputs}; keep_dims=False")
     def function(indices: Tensor, values: Tensor, shape: Tensor, axes: Tensor, *, keep_dims: bool) -> Any:
         result = reduce(SparseTensor(indices, values, shape), axes, keep_dims)
         return result if is_dense else parts_of(result)
@@ -211,7 +213,7 @@ _reduction_node("SparseReduceSumSparse", sparse_reduce_sum_sparse, is_dense=Fals
 _reduction_node("SparseReduceMaxSparse", sparse_reduce_max_sparse, is_dense=False)
 
 
-@composite("SparseSoftmax", signature="int64 T int64 -> T")
+@composition("SparseSoftmax", signature="int64 T int64 -> T")
 def _softmax(*parts: Tensor) -> Tensor:
     """TensorFlow's kernel gives the values in row-major order, whatever order they came in."""
     return sparse_softmax(sparse_reorder(SparseTensor(*parts))).values

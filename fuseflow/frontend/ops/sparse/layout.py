@@ -12,7 +12,7 @@ from fuseflow.exports import export
 from fuseflow.frontend.graph.building import make_op, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices
-from fuseflow.frontend.graph.registry import composite, gradient, op
+from fuseflow.frontend.graph.registry import composition, gradient, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor, as_sparse
 from fuseflow.frontend.graph.static_values import constant_value
@@ -139,7 +139,7 @@ def sparse_reshape(sp_input: Any, shape: Any, name: str | None = None) -> Sparse
         return SparseTensor(indices, identity(x.values), sizes)
 
 
-@composite("SparseReshape", signature="int64 int64 int64 -> output_indices=int64 output_shape=int64")
+@composition("SparseReshape", signature="int64 int64 int64 -> output_indices=int64 output_shape=int64")
 def reshaped_indices(indices: Tensor, shape: Tensor, new_shape: Tensor) -> tuple[Tensor, Tensor]:
     total, is_open = maths.reduce_prod(shape), maths.equal(new_shape, -1)
     rest = total // maths.maximum(maths.reduce_prod(maths.abs(new_shape)), 1)
@@ -190,7 +190,7 @@ def sparse_slice(sp_input: Any, start: Any, size: Any, name: str | None = None) 
         return sparse_retain(SparseTensor(moved, x.values, sizes), maths.reduce_all((moved >= 0) & (moved < sizes), 1))
 
 
-@composite(
+@composition(
     "SparseSlice", signature="int64 T int64 int64 int64 -> output_indices=int64 output_values=T output_shape=int64"
 )
 def _slice(indices: Tensor, values: Tensor, shape: Tensor, start: Tensor, size: Tensor) -> list[Tensor]:
@@ -216,7 +216,7 @@ def sparse_split(
         ]
 
 
-@composite(
+@composition(
     "SparseSplit",
     signature="int64 int64 T int64 -> output_indices=num_split*int64 output_values=num_split*T"
     " output_shape=num_split*int64; num_split:int",
@@ -251,7 +251,7 @@ def sparse_concat(
         return sparse_reorder(SparseTensor(indices, arrays.concat([x.values for x in parts], 0), sizes))
 
 
-@composite(
+@composition(
     "SparseConcat",
     signature="N*int64 N*T N*int64 -> output_indices=int64 output_values=T output_shape=int64; concat_dim:int",
 )
@@ -291,7 +291,7 @@ def _with_filled_rows(x: SparseTensor, default_value: Any) -> list[Tensor]:
     return [arrays.gather(indices, order), arrays.gather(values, order), is_empty, order]
 
 
-@composite(
+@composition(
     "SparseFillEmptyRows",
     signature="int64 T int64 T -> output_indices=int64 output_values=T empty_row_indicator=bool"
     " reverse_index_map=int64",
@@ -301,7 +301,7 @@ def _fill_empty_rows(indices: Tensor, values: Tensor, shape: Tensor, default_val
     return [*filled, int64(arrays.invert_permutation(order)[: arrays.size(values)])]
 
 
-@composite("SparseFillEmptyRowsGrad", signature="int64 T -> d_values=T d_default_value=T")
+@composition("SparseFillEmptyRowsGrad", signature="int64 T -> d_values=T d_default_value=T")
 def _fill_empty_rows_grad(places: Tensor, grad: Tensor) -> list[Tensor]:
     is_added = maths.equal(arrays.unsorted_segment_sum(arrays.ones_like(places), places, arrays.size(grad)), 0)
     return [arrays.gather(grad, places), maths.reduce_sum(arrays.where(is_added, grad, arrays.zeros_like(grad)))]

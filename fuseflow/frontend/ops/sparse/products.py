@@ -7,7 +7,7 @@ from typing import Any
 from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import NUMBERS, convert_alike, make_op
-from fuseflow.frontend.graph.registry import composite, gradient, op
+from fuseflow.frontend.graph.registry import composition, gradient, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.sparse_tensor import as_sparse
 from fuseflow.frontend.graph.static_values import constant_value_as_shape
@@ -93,7 +93,7 @@ def sparse_matmul(
     return maths.matmul(a, b, transpose_a, transpose_b, name=name or "SparseMatMul")
 
 
-@composite(
+@composition(
     "SparseMatMul",
     signature="Ta Tb -> product=float32; transpose_a=False transpose_b=False a_is_sparse=False b_is_sparse=False",
 )
