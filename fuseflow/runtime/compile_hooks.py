@@ -33,9 +33,9 @@ class CompileHooks:
 
     def build(self, module: Module, target: Target, make: Callable[[Plan], Executable], device: str = "") -> Executable:
         """The executable of what one device runs."""
-        from fuseflow.runtime.plan_cache import cached_plan_of
+        from fuseflow.runtime.plan_cache import from_plan
 
-        return make(cached_plan_of(module, target))
+        return from_plan(module, target, make)
 
     def compiled(self, fetches: Sequence[Tensor | Operation], steps: Sequence[Specialisation]) -> None:
         """The last of `steps` is new, since none of the others served the run."""

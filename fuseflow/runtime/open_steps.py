@@ -97,7 +97,8 @@ class _Opener:
                     self.owners[param] = self.owners[after] = self.owners[result]
         operands = tuple(scope.loaded.get(x, x) for x in instr.operands)
         regions = tuple(self._inner(instr, region, scope) for region in instr.regions)
-        scope.stretches[-1][1].append(replace(instr, operands=operands, regions=regions))
+        is_same = not regions and operands == instr.operands
+        scope.stretches[-1][1].append(instr if is_same else replace(instr, operands=operands, regions=regions))
         scope.current |= written
         if instr.op == "host" or instr.regions:
             stale = scope.fresh if _may_wait(instr) else scope.changing

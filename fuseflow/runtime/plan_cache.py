@@ -13,8 +13,9 @@ import pickle
 import threading
 import zlib
 from collections import OrderedDict
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import xxhash
@@ -24,6 +25,8 @@ from fuseflow.ir import Expr, Module, Origin, Region, Symbol, Value, dims
 from fuseflow.ir.plan import Plan
 from fuseflow.ir.recipes import RecipeBook, cooked
 from fuseflow.ir.target import Target
+
+T = TypeVar("T")
 
 MAX_REMEMBERED_BYTES = 2**25  # of entries, in this process
 MIN_STORED_INSTRS = 24  # the passes are done with fewer about as soon as a file is read
@@ -176,20 +179,21 @@ def _remember(key: str, entry: bytes) -> None:
             _remembered.popitem(last=False)
 
 
-def cached_plan_of(module: Module, target: Target) -> Plan:
+def from_plan(module: Module, target: Target, make: Callable[[Plan], T]) -> T:
+    """What `make` gives for the module's Plan. A new Plan is stored after that, with what the back end has added."""
     outline = _Outline(module)
     key = f"plan {target} {xxhash.xxh3_128_hexdigest(repr(outline.words).encode())}"
     is_stored = outline.instr_count >= MIN_STORED_INSTRS and _source_digest() is not None
     description = f"{key} {np.__version__} {_source_digest()!r}" if is_stored else ""
     if entry := _remembered.get(key) or (is_stored and cache.read(description)):
         _remember(key, entry)
-        return _plan(entry, outline)
+        return make(_plan(entry, outline))
     from fuseflow.passes.pipeline import plan_of
 
     book = RecipeBook(outline.arrays)
-    plan = book.writing(lambda: plan_of(module, target))
+    made = make(plan := book.writing(lambda: plan_of(module, target)))
     with suppress(_CannotBeStored, RecursionError):
         _remember(key, entry := _entry(plan, outline, book))
         if is_stored:
             cache.write(description, entry)
-    return plan
+    return made
