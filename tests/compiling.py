@@ -3,8 +3,8 @@
 import numpy as np
 
 import fuseflow as tf
-from fuseflow.frontend.lowering.lowering import lower_step
 from fuseflow.frontend.lowering.step_inputs import StepInputs
+from fuseflow.frontend.lowering.steps import lower_step
 from fuseflow.ir import plan as p
 from fuseflow.ir.target import Target
 from fuseflow.passes.pipeline import plan_of

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from fuseflow.frontend.graph.tensor import Operation, Tensor
-from fuseflow.frontend.lowering.lowering import LoweredStep
+from fuseflow.frontend.lowering.steps import LoweredStep
 from fuseflow.ir import Module
 from fuseflow.ir.executable import Executable
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.lowering.kept_writes import keeping_writes
-from fuseflow.frontend.lowering.lowering import LoweredStep
+from fuseflow.frontend.lowering.steps import LoweredStep
 from fuseflow.ir import Kind, Module, Symbol
 from fuseflow.ir.executable import Executable, Runner
 from fuseflow.ir.stages import estimate

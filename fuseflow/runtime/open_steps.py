@@ -21,9 +21,10 @@ import numpy as np
 
 from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.frontend.lowering.blocking import orders_runs
-from fuseflow.frontend.lowering.lowering import LoweredStep, origin_of, variable_behind
+from fuseflow.frontend.lowering.lowering import origin_of, variable_behind
 from fuseflow.frontend.lowering.rank_guesses import current_journal, guessing_ops
 from fuseflow.frontend.lowering.resources import Resources
+from fuseflow.frontend.lowering.steps import LoweredStep
 from fuseflow.ir import Instr, Module, Region, Value
 from fuseflow.ir.executable import Uninterrupted
 from fuseflow.ir.program import STRING

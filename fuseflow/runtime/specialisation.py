@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from fuseflow.frontend.graph.tensor import Operation, Tensor
-from fuseflow.frontend.lowering.lowering import LoweredStep
 from fuseflow.frontend.lowering.rank_guesses import Journal, current_journal, with_journal
+from fuseflow.frontend.lowering.steps import LoweredStep
 from fuseflow.ir import Symbol
 from fuseflow.ir.dims import as_atom
 from fuseflow.ir.executable import Executable, Runner, Turn

@@ -13,10 +13,10 @@ import numpy as np
 from fuseflow import errors
 from fuseflow.frontend.graph.garbage import collection_paused
 from fuseflow.frontend.graph.tensor import Operation, Tensor
-from fuseflow.frontend.lowering.lowering import lower_for_all_sizes, lower_step
 from fuseflow.frontend.lowering.rank_guesses import Ranks, WrongRanks, current_journal, with_journal
 from fuseflow.frontend.lowering.size_history import SizeHistory
 from fuseflow.frontend.lowering.step_inputs import StepInputs
+from fuseflow.frontend.lowering.steps import lower_for_all_sizes, lower_step
 from fuseflow.ir import Symbol
 from fuseflow.ir.executable import Runner
 from fuseflow.ir.known import same_bits

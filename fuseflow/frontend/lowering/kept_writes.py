@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from fuseflow.frontend.graph.tensor import Operation
-from fuseflow.frontend.lowering.lowering import LoweredStep
+from fuseflow.frontend.lowering.steps import LoweredStep
 from fuseflow.ir import Module, Region, Value
 
 

@@ -10,7 +10,8 @@ from fuseflow import dtypes, errors
 from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.frontend.lowering.blocking import polled_by
 from fuseflow.frontend.lowering.kept_writes import keeping_writes
-from fuseflow.frontend.lowering.lowering import LoweredStep, origin_of, variable_behind
+from fuseflow.frontend.lowering.lowering import origin_of, variable_behind
+from fuseflow.frontend.lowering.steps import LoweredStep
 from fuseflow.ir import Instr, Region, Value
 from fuseflow.ir.faults import op_error
 from fuseflow.passes.disjoint_sets import DisjointSets

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from fuseflow.frontend.graph.tensor import Operation
-from fuseflow.frontend.lowering.lowering import LoweredStep
+from fuseflow.frontend.lowering.steps import LoweredStep
 from fuseflow.ir import Kind, Module, Symbol, Value
 from fuseflow.ir.executable import Executable, Runner, Turn
 from fuseflow.passes.partitioning import Colocation

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from fuseflow.api.aliasing import install_as_tensorflow
 from fuseflow.formats import files
-from fuseflow.frontend.lowering.lowering import LoweredStep
+from fuseflow.frontend.lowering.steps import LoweredStep
 from fuseflow.ir import Kind, Symbol
 from fuseflow.ir.executable import Executable, Runner, Turn
 from fuseflow.passes.placement import Placement

@@ -15,8 +15,8 @@ from fuseflow.backends.cpu.executable import CpuExecutable
 from fuseflow.frontend.graph.graph import Graph
 from fuseflow.frontend.graph.scopes import get_default_graph
 from fuseflow.frontend.graph.tensor import Tensor
-from fuseflow.frontend.lowering.lowering import LoweredStep
 from fuseflow.frontend.lowering.pruning import needed_ops
+from fuseflow.frontend.lowering.steps import LoweredStep
 from fuseflow.frontend.saving import meta_graph
 from fuseflow.ir import Module, dims
 from fuseflow.ir.executable import ALONE

@@ -13,9 +13,9 @@ from fuseflow.frontend.graph.graph import Graph
 from fuseflow.frontend.graph.graph_keys import GraphKeys
 from fuseflow.frontend.graph.scopes import get_default_graph
 from fuseflow.frontend.graph.tensor import Operation, Tensor
-from fuseflow.frontend.lowering.lowering import lower_step
 from fuseflow.frontend.lowering.pruning import Target, needed_ops
 from fuseflow.frontend.lowering.step_inputs import StepInputs
+from fuseflow.frontend.lowering.steps import lower_step
 from fuseflow.runtime.devices.drivers import cpu_target
 from fuseflow.runtime.feeds import check_feed_shape, feed_array
 from fuseflow.runtime.fetches import leaves_of

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from fuseflow import errors
 from fuseflow.frontend.graph.tensor import Operation, Tensor
-from fuseflow.frontend.lowering.lowering import LoweredStep
+from fuseflow.frontend.lowering.steps import LoweredStep
 from fuseflow.ir import Module
 from fuseflow.ir.executable import Executable
 from fuseflow.ir.plan import Plan

@@ -18,7 +18,7 @@ from fuseflow import errors
 from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.frontend.graph.walks import reachable
-from fuseflow.frontend.lowering.lowering import LoweredStep
+from fuseflow.frontend.lowering.steps import LoweredStep
 from fuseflow.ir import Builder, Instr, Kind, Origin, Region, Value
 from fuseflow.ir.interpreter import Interpreter
 from fuseflow.tools.display.wording import printable

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from fuseflow.frontend.lowering.lowering import LoweredStep
+from fuseflow.frontend.lowering.steps import LoweredStep
 from fuseflow.ir import Region
 from fuseflow.passes.placement import Placement, format_placement
 from fuseflow.runtime.compile_hooks import CompileHooks

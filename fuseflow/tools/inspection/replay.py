@@ -13,7 +13,7 @@ import numpy as np
 
 from fuseflow import errors
 from fuseflow.frontend.graph.tensor import Tensor
-from fuseflow.frontend.lowering.lowering import LoweredStep
+from fuseflow.frontend.lowering.steps import LoweredStep
 from fuseflow.ir import Instr, Module, Origin, Region, Symbol
 from fuseflow.ir.executable import Executable, Runner, Turn
 from fuseflow.ir.interpreter import Interpreter

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from fuseflow.exports import export
 from fuseflow.frontend.graph.tensor import Operation
-from fuseflow.frontend.lowering.lowering import LoweredStep
+from fuseflow.frontend.lowering.steps import LoweredStep
 from fuseflow.ir import Module, format_module
 from fuseflow.ir.plan import Plan
 from fuseflow.ir.target import Target

@@ -19,8 +19,8 @@ from fuseflow.backends.cuda.emulator import emulator
 from fuseflow.backends.cuda.kernel import PtxKernel, ptx_machine
 from fuseflow.backends.cuda.launches import Launcher
 from fuseflow.backends.cuda.transfers import transfers_of
-from fuseflow.frontend.lowering.lowering import lower_step
 from fuseflow.frontend.lowering.step_inputs import StepInputs
+from fuseflow.frontend.lowering.steps import lower_step
 from fuseflow.passes.pipeline import plan_of
 
 WORKLOADS = runpy.run_path(Path(__file__).parents[3] / "benchmarks" / "workloads.py")["WORKLOADS"]
