@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
+from fuseflow import errors
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.lowering.kept_writes import keeping_writes
 from fuseflow.frontend.lowering.steps import LoweredStep
@@ -19,6 +21,15 @@ from fuseflow.runtime.open_steps import opened_step
 from fuseflow.runtime.variables import on_host
 
 MAX_INTERPRETED_WORK = 400_000  # elements for each instruction, on average: NumPy is done before LLVM would be
+
+
+def start_back_end() -> None:
+    """Has LLVM compile what every step needs on another core, while the program initialises and loads its data."""
+    if chosen_backend() in ("auto", "cpu"):
+        from fuseflow.backends.cpu.pools import prepare_runtime
+
+        with suppress(errors.UnimplementedError):  # the first step that must be compiled says so
+            prepare_runtime()
 
 
 def _is_worth_compiling(module: Module, initialises: bool, has_gpu: bool) -> bool:

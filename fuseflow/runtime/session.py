@@ -19,6 +19,7 @@ from fuseflow.frontend.graph.scopes import get_default_graph
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.ir.deadlines import within
 from fuseflow.runtime.compile_hooks import CompileHooks
+from fuseflow.runtime.compiler import start_back_end
 from fuseflow.runtime.config import ConfigProto, check_run_options, session_config
 from fuseflow.runtime.devices.devices import DeviceAttributes, Devices
 from fuseflow.runtime.feeds import flatten_feeds, is_compound, resolve_feed
@@ -83,6 +84,7 @@ class Session:
         else:
             self._devices = Devices(session_config(config))
             self._store = _new_store(self._devices)
+            start_back_end()
         self._close_resources = weakref.finalize(self, self._store.resources.close)
         self._close_resources.atexit = False
         self._start_afresh()
