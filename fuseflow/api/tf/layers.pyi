@@ -1,8 +1,8 @@
 """`tf.layers`."""
 # Written by tools/generate_api.py. Do not edit it.
-from fuseflow.frontend.layers.base import (InputSpec as InputSpec, Layer as Layer)
-from fuseflow.frontend.layers.core import (Dense as Dense, Dropout as Dropout, Flatten as Flatten)
-from fuseflow.frontend.layers.functions import (
+from fuseflow.libraries.layers.base import (InputSpec as InputSpec, Layer as Layer)
+from fuseflow.libraries.layers.core import (Dense as Dense, Dropout as Dropout, Flatten as Flatten)
+from fuseflow.libraries.layers.functions import (
     average_pooling1d as average_pooling1d, average_pooling2d as average_pooling2d,
     average_pooling3d as average_pooling3d, batch_normalization as batch_normalization, conv1d as conv1d,
     conv2d as conv2d, conv2d_transpose as conv2d_transpose, conv3d as conv3d, conv3d_transpose as conv3d_transpose,
@@ -10,8 +10,8 @@ from fuseflow.frontend.layers.functions import (
     max_pooling2d as max_pooling2d, max_pooling3d as max_pooling3d, separable_conv1d as separable_conv1d,
     separable_conv2d as separable_conv2d,
 )
-from fuseflow.frontend.layers.normalization import (BatchNormalization as BatchNormalization)
-from fuseflow.frontend.layers.spatial import (
+from fuseflow.libraries.layers.normalization import (BatchNormalization as BatchNormalization)
+from fuseflow.libraries.layers.spatial import (
     AveragePooling1D as AveragePooling1D, AveragePooling2D as AveragePooling2D, AveragePooling3D as AveragePooling3D,
     Conv1D as Conv1D, Conv2D as Conv2D, Conv2DTranspose as Conv2DTranspose, Conv3D as Conv3D,
     Conv3DTranspose as Conv3DTranspose, MaxPooling1D as MaxPooling1D, MaxPooling2D as MaxPooling2D,

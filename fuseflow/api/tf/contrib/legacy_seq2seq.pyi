@@ -1,6 +1,6 @@
 """`tf.contrib.legacy_seq2seq`."""
 # Written by tools/generate_api.py. Do not edit it.
-from fuseflow.frontend.recurrent.seq2seq import (
+from fuseflow.libraries.recurrent.seq2seq import (
     attention_decoder as attention_decoder, basic_rnn_seq2seq as basic_rnn_seq2seq,
     embedding_attention_decoder as embedding_attention_decoder,
     embedding_attention_seq2seq as embedding_attention_seq2seq, embedding_rnn_decoder as embedding_rnn_decoder,

@@ -59,10 +59,10 @@ from fuseflow.frontend.ops.random.candidates import (
 from fuseflow.frontend.ops.sparse.embedding import (
     embedding_lookup_sparse as embedding_lookup_sparse, safe_embedding_lookup_sparse as safe_embedding_lookup_sparse,
 )
-from fuseflow.frontend.recurrent.bidirectional import (
+from fuseflow.libraries.recurrent.bidirectional import (
     bidirectional_dynamic_rnn as bidirectional_dynamic_rnn, static_bidirectional_rnn as static_bidirectional_rnn,
 )
-from fuseflow.frontend.recurrent.sequences import (
+from fuseflow.libraries.recurrent.sequences import (
     dynamic_rnn as dynamic_rnn, raw_rnn as raw_rnn, static_rnn as static_rnn,
 )
 

@@ -1,11 +1,11 @@
 """`tf.nn.rnn_cell`."""
 # Written by tools/generate_api.py. Do not edit it.
-from fuseflow.frontend.recurrent.base import (LSTMStateTuple as LSTMStateTuple, RNNCell as RNNCell)
-from fuseflow.frontend.recurrent.cells import (
+from fuseflow.libraries.recurrent.base import (LSTMStateTuple as LSTMStateTuple, RNNCell as RNNCell)
+from fuseflow.libraries.recurrent.cells import (
     BasicLSTMCell as BasicLSTMCell, BasicRNNCell as BasicRNNCell, GRUCell as GRUCell, LSTMCell as LSTMCell,
     MultiRNNCell as MultiRNNCell,
 )
-from fuseflow.frontend.recurrent.wrappers import (
+from fuseflow.libraries.recurrent.wrappers import (
     DeviceWrapper as DeviceWrapper, DropoutWrapper as DropoutWrapper, ResidualWrapper as ResidualWrapper,
 )
 

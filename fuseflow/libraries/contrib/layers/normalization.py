@@ -6,13 +6,13 @@ from typing import Any
 
 import fuseflow as tf
 from fuseflow.exports import export
-from fuseflow.frontend.layers.core import ZEROS
-from fuseflow.frontend.layers.modes import smart_cond, smart_constant_value
-from fuseflow.frontend.layers.normalization import ONES, BatchNormalization, moved_in_training, normalise_fused
+from fuseflow.frontend.control.modes import smart_cond, smart_constant_value
 from fuseflow.libraries.contrib.framework.arg_scopes import add_arg_scope
 from fuseflow.libraries.contrib.framework.variables import model_variable
 from fuseflow.libraries.contrib.layers.scoping import channels_first, collect_variables, finish, layer_scope
 from fuseflow.libraries.contrib.layers.utils import get_variable_collections
+from fuseflow.libraries.layers.core import ZEROS
+from fuseflow.libraries.layers.normalization import ONES, BatchNormalization, moved_in_training, normalise_fused
 
 Arguments = dict[str, Any]  # the `locals()` of a function below
 

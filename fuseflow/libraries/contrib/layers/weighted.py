@@ -9,12 +9,13 @@ from typing import Any
 
 import fuseflow as tf
 from fuseflow.exports import export, export_names
-from fuseflow.frontend.layers.core import ZEROS
 from fuseflow.libraries.contrib.framework.arg_scopes import add_arg_scope
 from fuseflow.libraries.contrib.framework.variables import model_variable
 from fuseflow.libraries.contrib.layers.initializers import xavier_initializer
 from fuseflow.libraries.contrib.layers.scoping import channels_first, collect_variables, finish, layer_scope
 from fuseflow.libraries.contrib.layers.utils import get_variable_collections
+from fuseflow.libraries.layers import spatial
+from fuseflow.libraries.layers.core import ZEROS
 
 XAVIER = xavier_initializer()
 
@@ -160,8 +161,8 @@ def _transpose(rank: int, kind: type[tf.layers.Layer], default_format: str) -> C
     return add_arg_scope(transpose)
 
 
-conv2d_transpose = convolution2d_transpose = _transpose(2, tf.layers.Conv2DTranspose, "NHWC")
-conv3d_transpose = convolution3d_transpose = _transpose(3, tf.layers.Conv3DTranspose, "NDHWC")
+conv2d_transpose = convolution2d_transpose = _transpose(2, spatial.Conv2DTranspose, "NHWC")
+conv3d_transpose = convolution3d_transpose = _transpose(3, spatial.Conv3DTranspose, "NDHWC")
 
 
 @export("contrib.layers.separable_conv2d", "contrib.layers.separable_convolution2d")

@@ -1,8 +1,8 @@
 """`tf.contrib.framework`."""
 # Written by tools/generate_api.py. Do not edit it.
 from fuseflow.api.tf.contrib.framework import (nest as nest)
+from fuseflow.frontend.control.modes import (smart_cond as smart_cond, smart_constant_value as smart_constant_value)
 from fuseflow.frontend.graph.conversion import (is_tensor as is_tensor)
-from fuseflow.frontend.layers.modes import (smart_cond as smart_cond, smart_constant_value as smart_constant_value)
 from fuseflow.frontend.ops.arrays.sorting import (argsort as argsort, sort as sort)
 from fuseflow.frontend.variables.global_step import (
     assert_global_step as assert_global_step, create_global_step as create_global_step,

@@ -4,8 +4,8 @@ from fuseflow.api.tf.contrib.slim import (
     initializers as initializers, layers as layers, learning as learning, losses as losses,
     model_analyzer as model_analyzer, nest as nest, regularizers as regularizers, utils as utils,
 )
+from fuseflow.frontend.control.modes import (smart_cond as smart_cond, smart_constant_value as smart_constant_value)
 from fuseflow.frontend.graph.conversion import (is_tensor as is_tensor)
-from fuseflow.frontend.layers.modes import (smart_cond as smart_cond, smart_constant_value as smart_constant_value)
 from fuseflow.frontend.ops.arrays.sorting import (argsort as argsort, sort as sort)
 from fuseflow.frontend.variables.global_step import (
     assert_global_step as assert_global_step, create_global_step as create_global_step,

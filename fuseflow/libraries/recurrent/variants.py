@@ -13,10 +13,10 @@ from fuseflow.frontend.ops.nn.activations import relu
 from fuseflow.frontend.ops.nn.dropout import dropout
 from fuseflow.frontend.ops.nn.normalization import batch_normalization
 from fuseflow.frontend.ops.nn.statistics import moments
-from fuseflow.frontend.recurrent.base import LSTMStateTuple, RNNCell, affine, depth_of, projected
-from fuseflow.frontend.recurrent.cells import UnitsCell
 from fuseflow.frontend.variables.initializers import constant_initializer, zeros_initializer
 from fuseflow.frontend.variables.sharing import get_variable
+from fuseflow.libraries.recurrent.base import LSTMStateTuple, RNNCell, affine, depth_of, projected
+from fuseflow.libraries.recurrent.cells import UnitsCell
 
 VARIANCE_EPSILON = 1e-12  # that of contrib.layers.layer_norm
 

@@ -13,8 +13,8 @@ from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.recurrent.base import batch_of_zeros, batch_size_of, check_cell, row_shape
 from fuseflow.frontend.variables.sharing import variable_scope
+from fuseflow.libraries.recurrent.base import batch_of_zeros, batch_size_of, check_cell, row_shape
 
 DEFAULT_PARALLEL_ITERATIONS = 32
 

@@ -17,10 +17,10 @@ from fuseflow.frontend.ops.basic import stop_gradient
 from fuseflow.frontend.ops.nn.bias import xw_plus_b
 from fuseflow.frontend.ops.nn.cross_entropy import sparse_softmax_cross_entropy_with_logits
 from fuseflow.frontend.ops.nn.embedding import embedding_lookup
-from fuseflow.frontend.recurrent.base import batch_of_zeros, batch_size_of, depth_of, projected
-from fuseflow.frontend.recurrent.sequences import check_steps, static_rnn
-from fuseflow.frontend.recurrent.wrappers import EmbeddingWrapper, OutputProjectionWrapper, attend, attention_keys
 from fuseflow.frontend.variables.sharing import get_variable, get_variable_scope, variable_scope
+from fuseflow.libraries.recurrent.base import batch_of_zeros, batch_size_of, depth_of, projected
+from fuseflow.libraries.recurrent.sequences import check_steps, static_rnn
+from fuseflow.libraries.recurrent.wrappers import EmbeddingWrapper, OutputProjectionWrapper, attend, attention_keys
 
 Decoded = tuple[list[Tensor], Any]  # an output for each step, and the last state
 

@@ -13,11 +13,11 @@ from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.static_values import constant_value, constant_value_as_shape
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.layers.base import Layer
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.nn.bias import bias_add
 from fuseflow.frontend.variables.initializers import zeros_initializer
 from fuseflow.frontend.variables.sharing import get_variable, get_variable_scope, variable_scope
+from fuseflow.libraries.layers.base import Layer
 
 
 @export("contrib.rnn.LSTMStateTuple", "nn.rnn_cell.LSTMStateTuple")

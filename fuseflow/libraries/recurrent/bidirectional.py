@@ -9,8 +9,8 @@ from fuseflow.exports import export
 from fuseflow.frontend.graph import nest
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays
-from fuseflow.frontend.recurrent.sequences import check_steps, dynamic_rnn, static_rnn
 from fuseflow.frontend.variables.sharing import get_variable_scope, variable_scope
+from fuseflow.libraries.recurrent.sequences import check_steps, dynamic_rnn, static_rnn
 
 
 @export("nn.bidirectional_dynamic_rnn")

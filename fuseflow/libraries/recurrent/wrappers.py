@@ -20,9 +20,9 @@ from fuseflow.frontend.ops.nn.dropout import dropout
 from fuseflow.frontend.ops.nn.embedding import embedding_lookup
 from fuseflow.frontend.ops.nn.softmax import softmax
 from fuseflow.frontend.ops.random import random_uniform
-from fuseflow.frontend.recurrent.base import LSTMStateTuple, RNNCell, check_cell, depth_of, projected, row_shape
 from fuseflow.frontend.variables.initializers import random_uniform_initializer
 from fuseflow.frontend.variables.sharing import get_variable, get_variable_scope, variable_scope
+from fuseflow.libraries.recurrent.base import LSTMStateTuple, RNNCell, check_cell, depth_of, projected, row_shape
 
 
 class _Wrapper(RNNCell):

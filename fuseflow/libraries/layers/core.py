@@ -6,16 +6,16 @@ import operator
 from typing import Any
 
 from fuseflow.exports import export
+from fuseflow.frontend.control.modes import smart_cond
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.layers import by_name
-from fuseflow.frontend.layers.base import InputSpec, Layer
-from fuseflow.frontend.layers.modes import smart_cond
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.basic import identity
 from fuseflow.frontend.ops.nn.bias import bias_add
 from fuseflow.frontend.ops.nn.dropout import dropout
 from fuseflow.frontend.variables.initializers import Zeros
+from fuseflow.libraries.layers import by_name
+from fuseflow.libraries.layers.base import InputSpec, Layer
 
 ZEROS = Zeros()
 

@@ -24,11 +24,11 @@ from fuseflow.frontend.graph.graph_keys import GraphKeys
 from fuseflow.frontend.graph.scopes import get_collection_ref, get_default_graph, graph_of, init_scope, name_scope
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.layers import by_name
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.basic import placeholder
 from fuseflow.frontend.variables.sharing import VariableScope, get_variable, variable_scope
 from fuseflow.frontend.variables.variable import VariableAggregation, VariableSynchronization
+from fuseflow.libraries.layers import by_name
 
 _layer_counts: weakref.WeakKeyDictionary[Graph, Counter[str]] = weakref.WeakKeyDictionary()
 

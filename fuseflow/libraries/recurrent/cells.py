@@ -10,12 +10,12 @@ from fuseflow.frontend.graph import nest
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.layers import by_name
-from fuseflow.frontend.layers.base import InputSpec
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.recurrent.base import LayerRNNCell, LSTMStateTuple, RNNCell, affine, check_cell, depth_of
 from fuseflow.frontend.variables.initializers import ones_initializer, zeros_initializer
 from fuseflow.frontend.variables.sharing import variable_scope
+from fuseflow.libraries.layers import by_name
+from fuseflow.libraries.layers.base import InputSpec
+from fuseflow.libraries.recurrent.base import LayerRNNCell, LSTMStateTuple, RNNCell, affine, check_cell, depth_of
 
 
 class UnitsCell(LayerRNNCell):

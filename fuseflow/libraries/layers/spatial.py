@@ -9,11 +9,11 @@ from typing import Any, ClassVar
 from fuseflow.exports import export
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.layers.base import InputSpec, Layer
-from fuseflow.frontend.layers.core import ZEROS, Affine, checked_format
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.nn import convolution, pooling
 from fuseflow.frontend.ops.nn.bias import bias_add
+from fuseflow.libraries.layers.base import InputSpec, Layer
+from fuseflow.libraries.layers.core import ZEROS, Affine, checked_format
 
 
 class _Windowed(Layer):

@@ -9,8 +9,8 @@ from typing import Any
 
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.tensor import Tensor
-from fuseflow.frontend.layers import core, normalization, spatial
-from fuseflow.frontend.layers.base import Layer
+from fuseflow.libraries.layers import core, normalization, spatial
+from fuseflow.libraries.layers.base import Layer
 
 # `batch_normalization` takes these last, and in this order.
 _LATE = (

@@ -6,17 +6,17 @@ from typing import Any
 
 from fuseflow import dtypes
 from fuseflow.exports import export
+from fuseflow.frontend.control.modes import smart_cond, smart_constant_value
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.layers.base import InputSpec, Layer
-from fuseflow.frontend.layers.core import ZEROS
-from fuseflow.frontend.layers.modes import smart_cond, smart_constant_value
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.nn.normalization import batch_normalization, fused_batch_norm
 from fuseflow.frontend.ops.nn.statistics import moments
 from fuseflow.frontend.train.moving_averages import assign_moving_average
 from fuseflow.frontend.variables.initializers import Ones
+from fuseflow.libraries.layers.base import InputSpec, Layer
+from fuseflow.libraries.layers.core import ZEROS
 
 ONES = Ones()
 
