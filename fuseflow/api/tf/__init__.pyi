@@ -28,6 +28,8 @@ from fuseflow.frontend.control.conditionals import (case as case, cond as cond, 
 from fuseflow.frontend.control.functional import (foldl as foldl, foldr as foldr, map_fn as map_fn, scan as scan)
 from fuseflow.frontend.control.loops import (while_loop as while_loop)
 from fuseflow.frontend.control.tensor_array import (TensorArray as TensorArray)
+from fuseflow.frontend.data.structure import (TensorArraySpec as TensorArraySpec)
+from fuseflow.frontend.graph.composites import (TensorSpec as TensorSpec, TypeSpec as TypeSpec)
 from fuseflow.frontend.graph.conversion import (
     convert_to_tensor as convert_to_tensor, is_tensor as is_tensor,
     register_tensor_conversion_function as register_tensor_conversion_function,
@@ -42,7 +44,8 @@ from fuseflow.frontend.graph.gradients import (
 from fuseflow.frontend.graph.graph import (Graph as Graph)
 from fuseflow.frontend.graph.graph_keys import (GraphKeys as GraphKeys)
 from fuseflow.frontend.graph.indexed_slices import (
-    IndexedSlices as IndexedSlices, convert_to_tensor_or_indexed_slices as convert_to_tensor_or_indexed_slices,
+    IndexedSlices as IndexedSlices, IndexedSlicesSpec as IndexedSlicesSpec,
+    convert_to_tensor_or_indexed_slices as convert_to_tensor_or_indexed_slices,
 )
 from fuseflow.frontend.graph.registry import (
     no_gradient as NoGradient, no_gradient as NotDifferentiable, RegisterGradient as RegisterGradient,
@@ -59,7 +62,7 @@ from fuseflow.frontend.graph.scopes import (
     reset_default_graph as reset_default_graph,
 )
 from fuseflow.frontend.graph.sparse_tensor import (
-    SparseTensor as SparseTensor, SparseTensorValue as SparseTensorValue,
+    SparseTensor as SparseTensor, SparseTensorSpec as SparseTensorSpec, SparseTensorValue as SparseTensorValue,
     convert_to_tensor_or_sparse_tensor as convert_to_tensor_or_sparse_tensor, sparse_placeholder as sparse_placeholder,
 )
 from fuseflow.frontend.graph.static_values import (get_static_value as get_static_value)
@@ -301,32 +304,33 @@ __all__ = [
     "AUTO_REUSE", "AggregationMethod", "Assert", "AttrValue", "ConfigProto", "DType", "DeviceSpec", "Dimension",
     "Event", "FIFOQueue", "FixedLenFeature", "FixedLenSequenceFeature", "FixedLengthRecordReader", "GPUOptions",
     "Graph", "GraphDef", "GraphKeys", "GraphOptions", "HistogramProto", "IdentityReader", "IndexedSlices",
-    "InteractiveSession", "LogMessage", "MetaGraphDef", "NameAttrList", "NoGradient", "NodeDef", "NotDifferentiable",
-    "OpError", "Operation", "OptimizerOptions", "PaddingFIFOQueue", "Print", "QueueBase", "RandomShuffleQueue",
-    "ReaderBase", "RegisterGradient", "RunMetadata", "RunOptions", "Session", "SessionLog", "SparseTensor",
-    "SparseTensorValue", "Summary", "SummaryMetadata", "TFRecordReader", "Tensor", "TensorArray", "TensorInfo",
-    "TensorProto", "TensorShape", "TextLineReader", "UnconnectedGradients", "VERSION", "VarLenFeature", "Variable",
-    "VariableAggregation", "VariableScope", "VariableSynchronization", "WholeFileReader", "__version__", "abs",
-    "accumulate_n", "acos", "acosh", "add", "add_n", "add_to_collection", "add_to_collections", "all_variables", "app",
-    "arg_max", "arg_min", "argmax", "argmin", "argsort", "as_dtype", "as_string", "asin", "asinh", "assert_equal",
-    "assert_greater", "assert_greater_equal", "assert_integer", "assert_less", "assert_less_equal", "assert_near",
-    "assert_negative", "assert_non_negative", "assert_non_positive", "assert_none_equal", "assert_positive",
-    "assert_proper_iterable", "assert_rank", "assert_rank_at_least", "assert_rank_in", "assert_same_float_dtype",
-    "assert_scalar", "assert_type", "assert_variables_initialized", "assign", "assign_add", "assign_sub", "atan",
-    "atan2", "atanh", "audio", "batch_gather", "batch_matmul", "batch_scatter_update", "batch_to_space",
-    "batch_to_space_nd", "bincount", "bitcast", "bitwise", "bool", "boolean_mask", "broadcast_dynamic_shape",
-    "broadcast_static_shape", "broadcast_to", "case", "cast", "ceil", "check_numerics", "cholesky", "cholesky_solve",
-    "clip_by_average_norm", "clip_by_global_norm", "clip_by_norm", "clip_by_value", "colocate_with", "compat",
-    "compile", "compiler", "concat", "concat_v2", "cond", "confusion_matrix", "constant", "constant_initializer",
-    "contrib", "control_dependencies", "convert_to_tensor", "convert_to_tensor_or_indexed_slices",
-    "convert_to_tensor_or_sparse_tensor", "cos", "cosh", "count_nonzero", "count_up_to", "cross", "cumprod", "cumsum",
-    "custom_gradient", "data", "debugging", "decode_base64", "decode_csv", "decode_raw", "depth_to_space", "device",
-    "diag", "diag_part", "digamma", "dimension_at_index", "dimension_value", "disable_control_flow_v2",
-    "disable_eager_execution", "disable_resource_variables", "disable_tensor_equality", "disable_v2_behavior",
-    "disable_v2_tensorshape", "distribute", "distributions", "div", "div_no_nan", "divide", "double", "dtypes",
-    "dynamic_partition", "dynamic_stitch", "einsum", "encode_base64", "ensure_shape", "equal", "erf", "erfc", "errors",
-    "examples", "executing_eagerly", "exp", "expand_dims", "expm1", "extend", "extract_image_patches", "eye", "fill",
-    "flags", "float16", "float32", "float64", "floor", "floor_div", "floordiv", "floormod", "foldl", "foldr", "gather",
+    "IndexedSlicesSpec", "InteractiveSession", "LogMessage", "MetaGraphDef", "NameAttrList", "NoGradient", "NodeDef",
+    "NotDifferentiable", "OpError", "Operation", "OptimizerOptions", "PaddingFIFOQueue", "Print", "QueueBase",
+    "RandomShuffleQueue", "ReaderBase", "RegisterGradient", "RunMetadata", "RunOptions", "Session", "SessionLog",
+    "SparseTensor", "SparseTensorSpec", "SparseTensorValue", "Summary", "SummaryMetadata", "TFRecordReader", "Tensor",
+    "TensorArray", "TensorArraySpec", "TensorInfo", "TensorProto", "TensorShape", "TensorSpec", "TextLineReader",
+    "TypeSpec", "UnconnectedGradients", "VERSION", "VarLenFeature", "Variable", "VariableAggregation", "VariableScope",
+    "VariableSynchronization", "WholeFileReader", "__version__", "abs", "accumulate_n", "acos", "acosh", "add", "add_n",
+    "add_to_collection", "add_to_collections", "all_variables", "app", "arg_max", "arg_min", "argmax", "argmin",
+    "argsort", "as_dtype", "as_string", "asin", "asinh", "assert_equal", "assert_greater", "assert_greater_equal",
+    "assert_integer", "assert_less", "assert_less_equal", "assert_near", "assert_negative", "assert_non_negative",
+    "assert_non_positive", "assert_none_equal", "assert_positive", "assert_proper_iterable", "assert_rank",
+    "assert_rank_at_least", "assert_rank_in", "assert_same_float_dtype", "assert_scalar", "assert_type",
+    "assert_variables_initialized", "assign", "assign_add", "assign_sub", "atan", "atan2", "atanh", "audio",
+    "batch_gather", "batch_matmul", "batch_scatter_update", "batch_to_space", "batch_to_space_nd", "bincount",
+    "bitcast", "bitwise", "bool", "boolean_mask", "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to",
+    "case", "cast", "ceil", "check_numerics", "cholesky", "cholesky_solve", "clip_by_average_norm",
+    "clip_by_global_norm", "clip_by_norm", "clip_by_value", "colocate_with", "compat", "compile", "compiler", "concat",
+    "concat_v2", "cond", "confusion_matrix", "constant", "constant_initializer", "contrib", "control_dependencies",
+    "convert_to_tensor", "convert_to_tensor_or_indexed_slices", "convert_to_tensor_or_sparse_tensor", "cos", "cosh",
+    "count_nonzero", "count_up_to", "cross", "cumprod", "cumsum", "custom_gradient", "data", "debugging",
+    "decode_base64", "decode_csv", "decode_raw", "depth_to_space", "device", "diag", "diag_part", "digamma",
+    "dimension_at_index", "dimension_value", "disable_control_flow_v2", "disable_eager_execution",
+    "disable_resource_variables", "disable_tensor_equality", "disable_v2_behavior", "disable_v2_tensorshape",
+    "distribute", "distributions", "div", "div_no_nan", "divide", "double", "dtypes", "dynamic_partition",
+    "dynamic_stitch", "einsum", "encode_base64", "ensure_shape", "equal", "erf", "erfc", "errors", "examples",
+    "executing_eagerly", "exp", "expand_dims", "expm1", "extend", "extract_image_patches", "eye", "fill", "flags",
+    "float16", "float32", "float64", "floor", "floor_div", "floordiv", "floormod", "foldl", "foldr", "gather",
     "gather_nd", "get_collection", "get_collection_ref", "get_default_graph", "get_default_session",
     "get_local_variable", "get_logger", "get_seed", "get_static_value", "get_variable", "get_variable_scope", "gfile",
     "global_norm", "global_variables", "global_variables_initializer", "glorot_normal_initializer",

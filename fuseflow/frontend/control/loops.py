@@ -12,7 +12,7 @@ from fuseflow.frontend.control.structures import Leaf, as_condition, as_leaf, fr
 from fuseflow.frontend.control.tensor_array import TensorArray
 from fuseflow.frontend.graph import nest
 from fuseflow.frontend.graph.building import convert_index
-from fuseflow.frontend.graph.composites import Composite, TensorSpec
+from fuseflow.frontend.graph.composites import Composite, ShapedSpec
 from fuseflow.frontend.graph.conversion import is_tensor
 from fuseflow.frontend.graph.scopes import get_default_graph, name_scope
 from fuseflow.frontend.graph.tensor import Tensor
@@ -91,7 +91,7 @@ def _invariants(leaves: Sequence[Leaf], given: Any) -> list[TensorShape]:
     if given is None:
         return [shape for leaf in leaves for shape in _invariants_of(leaf, None)]
     shapes = nest.flatten(given)
-    if len(shapes) != len(leaves) or not all(isinstance(shape, TensorShape | TensorSpec) for shape in shapes):
+    if len(shapes) != len(leaves) or not all(isinstance(shape, TensorShape | ShapedSpec) for shape in shapes):
         raise ValueError(f"shape_invariants must have a TensorShape for each of the {len(leaves)} loop variables")
     invariants: list[TensorShape] = []
     for leaf, shape in zip(leaves, shapes):
@@ -103,10 +103,10 @@ def _invariants(leaves: Sequence[Leaf], given: Any) -> list[TensorShape]:
     return invariants
 
 
-def _invariants_of(leaf: Leaf, given: TensorShape | TensorSpec | None) -> list[TensorShape]:
+def _invariants_of(leaf: Leaf, given: TensorShape | ShapedSpec | None) -> list[TensorShape]:
     if isinstance(leaf, TensorArray):
         return [leaf.flow.shape]
-    if isinstance(given, TensorSpec):
+    if isinstance(given, ShapedSpec):
         if not isinstance(leaf, given.value_type):
             raise TypeError(f"The shape invariant {given} is not one of {leaf!r}")
         return [part.shape for part in given.parts]

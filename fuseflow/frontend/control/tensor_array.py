@@ -85,6 +85,12 @@ class TensorArray:
     def __repr__(self) -> str:
         return f"<tf.TensorArray '{self.flow.name}' element_shape={self.element_shape} dtype={self.dtype.name}>"
 
+    @property
+    def _type_spec(self) -> Any:
+        from fuseflow.frontend.data.structure import TensorArraySpec
+
+        return TensorArraySpec.from_value(self)
+
     def _with_flow(self, flow: Tensor, other: TensorArray | None = None) -> TensorArray:
         """Another version of this array. With `other`, it may turn out to be a version of that one instead."""
         version = copy.copy(self)

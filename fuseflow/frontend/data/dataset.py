@@ -235,7 +235,7 @@ class Dataset(iterators.Structured):
     # Batches
 
     def _batches(
-        self, op_type: str, size: Any, drop_remainder: Any, specs: Sequence[TensorSpec], joiners: Any, *padding: Any
+        self, op_type: str, size: Any, drop_remainder: Any, specs: Sequence[Any], joiners: Any, *padding: Any
     ) -> Dataset:
         count, drops = scalar(size, "batch_size"), scalar(drop_remainder, "drop_remainder", dtypes.bool)
         known = constant_value(count) if constant_value(drops) else None

@@ -7,30 +7,51 @@ function that starts its stream. A TensorArray takes three places, for the array
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any, Self
 
 from fuseflow import dtypes
 from fuseflow.dtypes import as_dtype
+from fuseflow.exports import export
 from fuseflow.frontend.control.structures import as_leaf
 from fuseflow.frontend.control.tensor_array import TensorArray
 from fuseflow.frontend.data.tensor_arrays import PART_SHAPES, parts_of
 from fuseflow.frontend.graph import composites, nest
 from fuseflow.frontend.graph.building import make_op
-from fuseflow.frontend.graph.composites import Composite, CompositeValue, TensorSpec
+from fuseflow.frontend.graph.composites import Composite, CompositeValue, ShapedSpec, TensorSpec
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 
 _ELEMENTS = nest.Nesting({CompositeValue: None, tuple: nest.SEQUENCE, Mapping: nest.SORTED_MAPPING})
 
 
-@dataclass(frozen=True)
-class TensorArraySpec(TensorSpec):
+@export("TensorArraySpec")
+@dataclass(frozen=True, eq=False, repr=False, init=False)
+class TensorArraySpec(ShapedSpec):
     """Its shape is that of the array's elements."""
 
-    dynamic_size: bool
-    infer_shape: bool
+    dynamic_size: bool = False
+    infer_shape: bool = True
     value_type = TensorArray
+
+    def __init__(
+        self,
+        element_shape: Any = None,
+        dtype: Any = dtypes.float32,
+        dynamic_size: bool = False,
+        infer_shape: bool = True,
+    ) -> None:
+        super().__init__(element_shape, dtype)
+        vars(self).update(dynamic_size=dynamic_size, infer_shape=infer_shape)
+
+    @classmethod
+    def from_value(cls, value: TensorArray) -> Self:
+        if not isinstance(value, TensorArray):
+            raise TypeError(f"Expected a TensorArray, not {value!r}")
+        return cls(value.element_shape, value.dtype, value.dynamic_size, value._shared.infer_shape)
+
+    def _constraints(self) -> tuple[Any, ...]:
+        return self.shape, self.dtype, self.dynamic_size
 
     @property
     def parts(self) -> list[TensorSpec]:
@@ -97,7 +118,7 @@ def spec_of(x: Any) -> Any:
     if is_dataset(x):
         return DatasetSpec(x.element_spec)
     if isinstance(x, TensorArray):
-        return TensorArraySpec(x.element_shape, x.dtype, x.dynamic_size, x._shared.infer_shape)
+        return TensorArraySpec.from_value(x)
     return composites.spec_of(x)
 
 
@@ -127,23 +148,23 @@ def specs_from(types: Any, shapes: Any = None, classes: Any = None) -> Any:
     return packed(types, [_spec_class(kind)(TensorShape(shape), as_dtype(dtype)) for dtype, shape, kind in rows])
 
 
-def _spec_class(value_type: Any) -> type[TensorSpec]:
-    kinds: list[type[TensorSpec]] = [TensorArraySpec, *composites.spec_classes()]
+def _spec_class(value_type: Any) -> type[ShapedSpec]:
+    kinds: list[type[ShapedSpec]] = [TensorArraySpec, *composites.spec_classes()]
     kind = next((kind for kind in kinds if kind.value_type is value_type), TensorSpec)
-    if fields(kind) != fields(TensorSpec):  # a shape and a dtype do not say all
+    if kind is not TensorSpec and fields(kind) != fields(ShapedSpec):  # a shape and a dtype do not say all
         name = value_type.__name__
         raise NotImplementedError(f"output_classes does not support {name}; make the iterator from its dataset")
     return kind
 
 
-def tensor_specs(structure: Any, user: str) -> list[TensorSpec]:
+def tensor_specs(structure: Any, user: str) -> list[ShapedSpec]:
     """The leaves, none of which may be a dataset."""
     if any(isinstance(spec, DatasetSpec) for spec in leaves(structure)):
         raise TypeError(f"{user} does not support elements that are datasets; use flat_map first")
     return leaves(structure)
 
 
-def paired(expected: Any, given: Any, user: str) -> list[tuple[TensorSpec, TensorSpec]]:
+def paired(expected: Any, given: Any, user: str) -> list[tuple[ShapedSpec, ShapedSpec]]:
     """The leaves of two structures of specs, which must differ only in their shapes."""
     nest.assert_same_structure(expected, given)
     pairs = list(zip(tensor_specs(expected, user), tensor_specs(given, user)))
@@ -156,4 +177,4 @@ def paired(expected: Any, given: Any, user: str) -> list[tuple[TensorSpec, Tenso
 def widest(expected: Any, given: Any, user: str) -> Any:
     """The specs that hold elements of both structures. They equal `expected` if that does."""
     shapes = ((a, a.shape.most_specific_compatible_shape(b.shape)) for a, b in paired(expected, given, user))
-    return packed(expected, (a if shape.sizes == a.shape.sizes else replace(a, shape=shape) for a, shape in shapes))
+    return packed(expected, (type(a)(shape, *a._serialize()[1:]) for a, shape in shapes))

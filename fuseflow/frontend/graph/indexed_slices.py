@@ -107,12 +107,21 @@ class IndexedSlices(Composite):
         return list(zip(self._parts, value))
 
 
-@dataclass(frozen=True)
+@export("IndexedSlicesSpec")
+@dataclass(frozen=True, eq=False, repr=False)
 class IndexedSlicesSpec(CompositeSpec):
-    indices_dtype: DType
-    dense_shape_dtype: DType | None  # None where there is no dense shape
-    indices_shape: TensorShape
+    indices_dtype: DType = dtypes.int64
+    dense_shape_dtype: DType | None = None  # None where there is no dense shape
+    indices_shape: TensorShape = None  # type: ignore[assignment]
     value_type, fetched_type, stored_as = IndexedSlices, IndexedSlicesValue, "INDEXED_SLICES_SPEC"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        vars(self).update(
+            indices_dtype=dtypes.as_dtype(self.indices_dtype),
+            dense_shape_dtype=None if self.dense_shape_dtype is None else dtypes.as_dtype(self.dense_shape_dtype),
+            indices_shape=TensorShape(self.indices_shape).with_rank(1),
+        )
 
     @property
     def parts(self) -> list[TensorSpec]:

@@ -123,6 +123,7 @@ class SparseTensor(Composite):
         return feeds[:2]
 
 
+@export("SparseTensorSpec")
 class SparseTensorSpec(CompositeSpec):
     value_type, fetched_type, stored_as = SparseTensor, SparseTensorValue, "SPARSE_TENSOR_SPEC"
 

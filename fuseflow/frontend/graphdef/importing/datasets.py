@@ -199,7 +199,7 @@ def _one_shot(shared: Import, node: Node) -> Operation:
 def _next_with_sparse(importer: Importer, node: Node, handle: Tensor) -> list[Tensor]:
     """Only the node that takes a sparse tensor apart tells its dtype."""
     readers = {each.inputs[0]: each for each in importer.nodes.values() if each.type == "DeserializeSparse"}
-    specs: list[TensorSpec] = []
+    specs: list[Any] = []
     for i, (dtype, shape) in enumerate(zip(node.attrs["output_types"], node.attrs["output_shapes"], strict=True)):
         if dtype is not dtypes.variant:
             specs.append(TensorSpec(shape, dtype))
