@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 import sys
 
-import numpy
-
 import fuseflow
+from fuseflow.api.old_python.table import put_back
 from fuseflow.api.startup import sitecustomize
 from fuseflow.exports import export
 
@@ -16,12 +15,12 @@ from fuseflow.exports import export
 def install_as_tensorflow() -> None:
     """Makes `import tensorflow` give fuseflow, in this process and in those that it starts from now on.
 
-    It also puts back what programs of that time expect of NumPy: names such as `np.float`, and ragged arrays.
+    It also puts back what programs of that time expect of Python and its libraries, such as `np.float`.
     """
     if sys.modules.get("tensorflow", fuseflow) is not fuseflow:
         raise RuntimeError("Another `tensorflow` is imported already. Restart Python, and make this call first.")
     sitecustomize.install_finder()
-    sitecustomize.restore_old_numpy(numpy)
+    put_back()
     os.environ["PYTHONPATH"] = child_python_path()
 
 

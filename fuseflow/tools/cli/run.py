@@ -1,7 +1,8 @@
 """Run a Python program with fuseflow as its `tensorflow`.
 
 What follows `run` goes to Python as it is: `fuseflow run train.py --epochs 3`, `fuseflow run -m pytest`.
-The processes that the program starts get fuseflow too, and NumPy has its old names again, such as `np.float`.
+The processes that the program starts get fuseflow too. Python and its libraries have their old names again, such as
+`np.float` and `scipy.misc.imread`, unless FUSEFLOW_OLD_PYTHON is 0.
 """
 
 from __future__ import annotations
