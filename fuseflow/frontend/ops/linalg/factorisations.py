@@ -201,7 +201,7 @@ def lower_svd(b: Lowering, x: Value, *, compute_uv: bool, full_matrices: bool) -
         if not compute_uv:
             return *_of_finite(lambda a: [np.linalg.svdvals(a)], a), [], []
         u, s, vt = _of_finite(lambda a: np.linalg.svd(a, full_matrices), a)
-        return s, u, vt.mT
+        return s, u, vt.swapaxes(-1, -2)
 
     *batch, rows, columns = of_matrices(b, x, square=False).shape
     fewer = smaller(b, rows, columns)

@@ -36,7 +36,9 @@ def matrix_inverse(input: Any, adjoint: bool = False, name: str | None = None) -
 
 @op("MatrixInverse", signature="T -> T; adjoint=False", shape=square_shape)
 def lower_inverse(b: Lowering, x: Value, *, adjoint: bool) -> tuple[Value, ...]:
-    return on_host(b, lambda a: np.linalg.inv(a.mT if adjoint else a), [of_matrices(b, x)], [x.shape], _SINGULAR)
+    return on_host(
+        b, lambda a: np.linalg.inv(a.swapaxes(-1, -2) if adjoint else a), [of_matrices(b, x)], [x.shape], _SINGULAR
+    )
 
 
 @gradient("MatrixInverse")
@@ -74,7 +76,9 @@ def _system(b: Lowering, matrix: Value, right: Value) -> list[Value]:
 @op("MatrixSolve", signature="T T -> T; adjoint=False", shape=_solution_shape)
 def lower_solve(b: Lowering, matrix: Value, right: Value, *, adjoint: bool) -> tuple[Value, ...]:
     system = _system(b, matrix, right)
-    return on_host(b, lambda a, y: np.linalg.solve(a.mT if adjoint else a, y), system, [right.shape], _SINGULAR)
+    return on_host(
+        b, lambda a, y: np.linalg.solve(a.swapaxes(-1, -2) if adjoint else a, y), system, [right.shape], _SINGULAR
+    )
 
 
 @op("MatrixTriangularSolve", signature="T T -> T; lower=True adjoint=False", shape=_solution_shape)
