@@ -10,8 +10,8 @@ import numpy as np
 from fuseflow.exports import export, export_names
 
 __all__ = [
-    "DType", "as_dtype", "bool", "double", "float16", "float32", "float64", "half", "int8", "int16", "int32", "int64",
-    "resource", "string", "uint8", "uint16", "uint32", "uint64", "variant",
+    "DType", "as_dtype", "bool", "complex64", "complex128", "double", "float16", "float32", "float64", "half", "int8",
+    "int16", "int32", "int64", "resource", "string", "uint8", "uint16", "uint32", "uint64", "variant",
 ]  # fmt: skip
 
 _REF_OFFSET = 100  # TensorFlow numbers each reference type this far above its base type
@@ -25,19 +25,18 @@ _TYPES: dict[int, tuple[str, type]] = {
     5: ("int16", np.int16),
     6: ("int8", np.int8),
     7: ("string", object),
+    8: ("complex64", np.complex64),
     9: ("int64", np.int64),
     10: ("bool", np.bool_),
     17: ("uint16", np.uint16),
+    18: ("complex128", np.complex128),
     19: ("float16", np.float16),
     20: ("resource", object),
     21: ("variant", object),
     22: ("uint32", np.uint32),
     23: ("uint64", np.uint64),
 }
-_UNSUPPORTED = {
-    8: "complex64", 11: "qint8", 12: "quint8", 13: "qint32", 14: "bfloat16", 15: "qint16", 16: "quint16",
-    18: "complex128",
-}  # fmt: skip
+_UNSUPPORTED = {11: "qint8", 12: "quint8", 13: "qint32", 14: "bfloat16", 15: "qint16", 16: "quint16"}
 _INSTANCES: dict[int, DType] = {}
 
 
@@ -54,7 +53,7 @@ class DType:
     is_integer: builtins.bool
     is_unsigned: builtins.bool
     is_numpy_compatible: builtins.bool
-    is_complex = False
+    is_complex: builtins.bool
     is_quantized = False
 
     def __new__(cls, type_enum: int) -> DType:
@@ -73,6 +72,7 @@ class DType:
         self.base_dtype = DType(base)
         self.is_bool = self.numpy.kind == "b"
         self.is_floating = self.numpy.kind == "f"
+        self.is_complex = self.numpy.kind == "c"
         self.is_integer = self.numpy.kind in "iu"
         self.is_unsigned = self.numpy.kind == "u"
         self.is_numpy_compatible = name not in ("resource", "variant")
@@ -84,7 +84,7 @@ class DType:
 
     @property
     def real_dtype(self) -> DType:
-        return self
+        return as_dtype(np.finfo(self.numpy).dtype) if self.is_complex else self
 
     @property
     def _is_ref_dtype(self) -> builtins.bool:
@@ -149,6 +149,8 @@ class DType:
 float16 = half = DType(19)
 float32 = DType(1)
 float64 = double = DType(2)
+complex64 = DType(8)
+complex128 = DType(18)
 int8 = DType(6)
 int16 = DType(5)
 int32 = DType(3)
@@ -197,7 +199,7 @@ def as_dtype(type_value: Any) -> DType:
 
 export_names(
     __name__,
-    "bool double float16 float32 float64 half int16 int32 int64 int8 resource string uint16 uint32 uint64 uint8"
-    " variant",
+    "bool complex128 complex64 double float16 float32 float64 half int16 int32 int64 int8 resource string uint16"
+    " uint32 uint64 uint8 variant",
     "",
 )

@@ -25,7 +25,7 @@ def test_as_dtype(spelling, dtype):
     assert dtype == spelling
 
 
-@pytest.mark.parametrize("spelling", ["complex64", np.complex128, "bfloat16", "qint8", 8])
+@pytest.mark.parametrize("spelling", ["bfloat16", "qint8", 14])
 def test_unsupported_types_are_named(spelling):
     with pytest.raises(TypeError, match="does not support the dtype"):
         tf.as_dtype(spelling)

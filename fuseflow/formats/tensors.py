@@ -17,7 +17,8 @@ MAX_RANK = 64  # NumPy's
 # The field that lists a tensor's values where it has no `tensor_content`. Any other type uses `int_val`.
 _VALUE_FIELDS = {
     "float16": "half_val", "float32": "float_val", "float64": "double_val", "int64": "int64_val", "bool": "bool_val",
-    "uint32": "uint32_val", "uint64": "uint64_val", "string": "string_val",
+    "uint32": "uint32_val", "uint64": "uint64_val", "string": "string_val", "complex64": "scomplex_val",
+    "complex128": "dcomplex_val",
 }  # fmt: skip
 
 
@@ -69,7 +70,8 @@ def padding_bytes(proto: Any) -> int:
         dtype = dtypes.as_dtype(proto.dtype).base_dtype
     except TypeError:
         return 0
-    if (listed := len(getattr(proto, _VALUE_FIELDS.get(dtype.name, "int_val")))) < 2 or not dtype.is_numpy_compatible:
+    listed = len(getattr(proto, _VALUE_FIELDS.get(dtype.name, "int_val"))) // (2 if dtype.is_complex else 1)
+    if listed < 2 or not dtype.is_numpy_compatible:
         return 0
     return max(0, math.prod(dim.size for dim in proto.tensor_shape.dim[:MAX_RANK]) - listed) * dtype.numpy.itemsize
 
@@ -82,6 +84,10 @@ def _listed_values(proto: Any, dtype: dtypes.DType) -> np.ndarray:
         return np.zeros(1, dtype.numpy)
     if dtype is dtypes.float16:
         return np.array(listed, np.int32).astype(np.uint16).view(np.float16)
+    if dtype.is_complex:
+        if len(listed) % 2:
+            raise ValueError(f"A {dtype.name} TensorProto lists {len(listed)} parts, which do not make pairs")
+        return np.array(listed, dtype.real_dtype.numpy).view(dtype.numpy)
     stored = dtype.numpy if dtype.name in _VALUE_FIELDS else np.int32
     return np.array(listed, stored).astype(dtype.numpy, copy=False)
 
@@ -122,5 +128,6 @@ def tensor_to_proto(array: np.ndarray, proto: Any = None) -> Any:
         proto.tensor_content = array.astype(dtype.numpy, copy=False).tobytes()
         return proto
     values = array.view(np.uint16) if dtype is dtypes.float16 else array
+    values = values.view(dtype.real_dtype.numpy) if dtype.is_complex else values
     getattr(proto, _VALUE_FIELDS.get(dtype.name, "int_val")).extend(values.ravel().tolist())
     return proto

@@ -19,7 +19,7 @@ MIN_SHARED_BYTES = 256  # a smaller array costs less to copy than to look up
 _shared: weakref.WeakValueDictionary[Any, np.ndarray] = weakref.WeakValueDictionary()
 
 # For each kind of NumPy dtype, the kinds of Python value that convert to it: nothing is rounded or parsed.
-_ACCEPTED_KINDS = {"f": "fiub", "i": "iub", "u": "iub", "b": "b", "O": "O"}
+_ACCEPTED_KINDS = {"c": "cfiub", "f": "fiub", "i": "iub", "u": "iub", "b": "b", "O": "O"}
 
 
 def to_array(value: Any, dtype: DType | None = None) -> np.ndarray:
@@ -49,6 +49,8 @@ def to_array(value: Any, dtype: DType | None = None) -> np.ndarray:
             )
     if array.dtype == dtype.numpy:
         return array
+    if array.dtype.kind == "c" and not dtype.is_complex and not dtype.is_bool:
+        array = array.real
     with np.errstate(over="ignore", invalid="ignore"):
         return array.astype(dtype.numpy, copy=False)
 
@@ -79,7 +81,7 @@ def _from_objects(array: np.ndarray) -> np.ndarray:
     for item in items:
         if isinstance(item, Operand):
             raise TypeError(f"Expected a constant value, got {item!r}")
-        if not isinstance(item, int | float | np.number | np.bool_):
+        if not isinstance(item, int | float | complex | np.number | np.bool_):
             raise TypeError(f"Failed to convert {reprlib.repr(array.tolist())} to a Tensor: it holds {item!r}")
     numbers = np.array(items)
     return (numbers.astype(np.float64) if numbers.dtype == object else numbers).reshape(array.shape)

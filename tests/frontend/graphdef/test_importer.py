@@ -57,12 +57,12 @@ def test_another_message_is_refused_with_advice():
 
 
 def test_unsupported_ops_fail_only_the_runs_that_need_them(graph):
-    complex_type = tf.AttrValue(type=8)
+    lacking_type = tf.AttrValue(type=14)
     nodes = graph_def(
         X,
         ("a", "Mystery", "x", {"level": 3}),
         ("b", "Riddle", "a:1", {}),
-        ("c", "Cast", "x", {"SrcT": F, "DstT": complex_type}),
+        ("c", "Cast", "x", {"SrcT": F, "DstT": lacking_type}),
         ("d", "MatMul", "x x", {"T": F, "future": True}),
         ("y", "AddN", "b d", {"T": F, "N": 2}),
         ("z", "Neg", "x", {"T": F}),
@@ -72,7 +72,7 @@ def test_unsupported_ops_fail_only_the_runs_that_need_them(graph):
     assert run("y:0", {"b:0": 1, "d:0": 2}) == 3
     with pytest.raises(tf.errors.UnimplementedError, match=r"MatMul \(the attr 'future' .*\), Mystery, Riddle\."):
         run("y:0", {"x:0": 1})
-    with pytest.raises(tf.errors.UnimplementedError, match="complex64"):
+    with pytest.raises(tf.errors.UnimplementedError, match="bfloat16"):
         run("c", {"x:0": 1})
     assert graph.as_graph_def().node[1:4] == nodes.node[1:4]
 
