@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextvars
 import functools
 from collections.abc import Callable
 from typing import Any
@@ -11,6 +12,8 @@ from fuseflow.frontend.graph.graph_keys import GraphKeys
 from fuseflow.frontend.graph.scopes import get_collection, get_collection_ref
 from fuseflow.frontend.variables.sharing import VariableScope, variable_scope
 from fuseflow.frontend.variables.variable import Variable
+
+_calling: contextvars.ContextVar[Template | None] = contextvars.ContextVar("template", default=None)
 
 
 class Template:
@@ -25,6 +28,7 @@ class Template:
         self.variable_scope: VariableScope | None = None
         self._new_scope = functools.partial(variable_scope, unique_name, name, custom_getter=custom_getter)
         self._has_variables = False
+        self.inner_templates: list[Template] = []  # those that made their variables within this one's call
         if create_scope_now:
             with self._new_scope(auxiliary_name_scope=False) as self.variable_scope:
                 pass
@@ -34,7 +38,13 @@ class Template:
         count, known = len(trainable), self.variable_scope
         with self._new_scope() if known is None else variable_scope(known, reuse=self._has_variables) as scope:
             self.variable_scope = known or scope
-            result = self.func(*args, **kwargs)
+            if (outer := _calling.get()) is not None and not (self._has_variables or outer._has_variables):
+                outer.inner_templates.append(self)
+            token = _calling.set(self)
+            try:
+                result = self.func(*args, **kwargs)
+            finally:
+                _calling.reset(token)
         if self._has_variables and len(trainable) > count:
             raise ValueError(
                 f"The template {self.name!r} made {trainable[count:]} in a call after the first. "
