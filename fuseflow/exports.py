@@ -11,7 +11,10 @@ EXPORTS: list[tuple[str, str, str]] = []  # a public name such as "nn.relu", a m
 
 
 def export(*names: str) -> Callable[[T], T]:
-    """Decorates a function or a class, as in `@export("math.top_k", "nn.top_k")`. It changes nothing about it."""
+    """Decorates a function or a class, as in `@export("math.top_k", "nn.top_k")`. It changes nothing about it.
+
+    A name may be in one of TensorFlow's internal modules, as "python.ops.rnn_cell_impl._concat" is.
+    """
 
     def note(definition: Any) -> Any:
         EXPORTS.extend((name, definition.__module__, definition.__name__) for name in names)

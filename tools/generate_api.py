@@ -77,9 +77,25 @@ def import_records(*layers: str) -> None:
             importlib.import_module(".".join(parts).removesuffix(".__init__"))
 
 
+def is_private(path: str) -> bool:
+    """Whether a name is in one of TensorFlow's internal modules, which api/tensorflow_modules.py serves."""
+    return path.startswith("core.") or "python" in path.split(".")
+
+
+def private_table() -> str:
+    sources: dict[str, str] = {}
+    for path, module, own in exports.EXPORTS:
+        if is_private(path) and sources.setdefault(path, f"{module}.{own}") != f"{module}.{own}":
+            sys.exit(f"tf.{path} is exported by both {module} and {sources[path]}")
+    lines = (f"{path} {source}" for path, source in sorted(sources.items()))
+    return "\n".join([f"# The names that only TensorFlow's internal modules have. {NOTICE}", *lines, ""])
+
+
 def namespaces() -> dict[str, Names]:
     spaces: defaultdict[str, Names] = defaultdict(dict)
     for public, module, own in exports.EXPORTS:
+        if is_private(public):
+            continue
         space, _, name = public.rpartition(".")
         if spaces[space].setdefault(name, (module, own)) != (module, own):
             sys.exit(f"tf.{public} is exported by both {module} and {spaces[space][name][0]}")
@@ -173,7 +189,8 @@ def generated() -> dict[Path, str]:
         served.serve("fuseflow")
         import_records("api", "libraries", "tools")
     spaces = namespaces()
-    return facades(spaces) | {Path(registry.TABLE): op_table(), ROOT / "docs" / "supported.md": supported(spaces)}
+    tables = {Path(registry.TABLE): op_table(), FOLDER / "private_names.txt": private_table()}
+    return facades(spaces) | tables | {ROOT / "docs" / "supported.md": supported(spaces)}
 
 
 def main() -> None:

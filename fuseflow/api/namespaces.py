@@ -18,7 +18,8 @@ _IMPORT = re.compile(r"^from (\S+) import (\*|\([^)]*\))", re.MULTILINE)
 
 def lacking(module: str, name: str) -> AttributeError:
     """The error for a name that a module of fuseflow, or one served as TensorFlow's, does not have."""
-    return AttributeError(f"fuseflow lacks {'.'.join(['tf', *module.split('.')[1:], name])}")
+    # Without `obj`, Python would suggest the nearest name that there is, such as `zeros` for `keras`.
+    return AttributeError(f"fuseflow lacks {'.'.join(['tf', *module.split('.')[1:], name])}", name=name, obj=None)
 
 
 def _list_of(module: str) -> str | None:
@@ -37,9 +38,13 @@ def _offer(module: ModuleType, sources: dict[str, tuple[str, str]], names: list[
     own = vars(module)
 
     def get(name: str) -> Any:
-        if name not in sources:
-            raise lacking(module.__name__, name)
-        return own.setdefault(name, _imported(*sources[name]))
+        if name in sources:
+            return own.setdefault(name, _imported(*sources[name]))
+        if module.__name__.startswith("fuseflow.contrib") and name[:2] != "__":
+            from fuseflow.api.tensorflow_modules import in_contrib
+
+            return in_contrib(module.__name__, name)
+        raise lacking(module.__name__, name)
 
     own["__getattr__"], own["__all__"] = get, sorted(name for name in names if not name.startswith("__"))
     own["__dir__"] = lambda: [*own["__all__"], *(name for name in {*own, *sources} if name.startswith("__"))]
@@ -67,14 +72,23 @@ class _Finder:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name.startswith("fuseflow.") and (found := _list_of(name)):
             return ModuleSpec(name, self, origin=found, is_package=True)  # type: ignore[arg-type]
+        # `from tensorflow.contrib import tpu` asks for "fuseflow.contrib.tpu", by the package's own name.
+        if name.startswith("fuseflow.") and sys.modules.get("tensorflow") is sys.modules["fuseflow"]:
+            from fuseflow.api.tensorflow_modules import is_internal
+
+            if is_internal(name.removeprefix("fuseflow.")):
+                return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
         return None
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: Any) -> None:
-        module.__file__ = module.__spec__.origin
-        sys.modules[module.__name__] = _fill(module, module.__file__)
+        if module.__spec__.origin is None:
+            sys.modules[module.__name__] = importlib.import_module(module.__name__.replace("fuseflow", "tensorflow", 1))
+        else:
+            module.__file__ = module.__spec__.origin
+            sys.modules[module.__name__] = _fill(module, module.__file__)
 
 
 def serve(package: str) -> None:

@@ -1,13 +1,45 @@
 import pytest
-from python_process import output_of
+from python_process import output_of, python
 
 import fuseflow as tf
-from fuseflow.api.tensorflow_modules import SOURCES, find_module, source_module
+from fuseflow.api.tensorflow_modules import find_module, is_internal, private_names
 
 
-def test_every_internal_module_has_its_sources():
-    for path in {source for sources in SOURCES.values() for source in sources}:
-        source_module(path)
+def test_every_private_name_is_in_a_module_that_tensorflow_has():
+    for path, names in private_names().items():
+        assert is_internal(path), path
+        for name in names:
+            getattr(find_module(f"tensorflow.{path}"), name)
+
+
+def test_a_deep_path_leads_to_the_public_name():
+    layers = find_module("tensorflow.contrib.layers.python.layers")
+    assert layers.batch_norm is layers.layers.batch_norm is tf.contrib.layers.batch_norm
+    assert layers.utils.collect_named_outputs is tf.contrib.slim.utils.collect_named_outputs
+    assert find_module("tensorflow.contrib.rnn.python.ops.rnn_cell").LayerNormBasicLSTMCell
+    assert find_module("tensorflow.python.ops.init_ops").Zeros is tf.zeros_initializer
+    assert find_module("tensorflow.python.ops.rnn").rnn_cell_impl.LSTMCell is tf.nn.rnn_cell.LSTMCell
+    assert tf.contrib.layers.python.layers is layers and tf.contrib.framework.argsort is tf.argsort
+    assert find_module("tensorflow.python").nn.relu is tf.nn.relu
+
+
+def test_a_module_is_not_given_a_namesake_with_other_parameters():
+    generated, written = (find_module(f"tensorflow.python.ops.{x}array_ops") for x in ("gen_", ""))
+    assert written.concat is tf.concat and generated.concat is tf.raw_ops.Concat
+    assert not hasattr(find_module("tensorflow.python.ops.math_ops"), "concat")
+
+
+@pytest.mark.parametrize(
+    "path", ["contrib.rnn.python.ops.core_rnn_cell_impl", "python.ops.absent", "python.ops.seq2seq"]
+)
+def test_a_module_that_tensorflow_lacks_is_not_invented(path):
+    with pytest.raises(ModuleNotFoundError):
+        find_module(f"tensorflow.{path}")
+
+
+def test_a_missing_name_suggests_no_other(tmp_path):
+    done = python(tmp_path, "script.py", script="import fuseflow as tf\ntf.zerox")
+    assert done.stderr.splitlines()[-1] == "AttributeError: fuseflow lacks tf.zerox"
 
 
 def test_internal_names_are_the_public_ones():
@@ -24,8 +56,8 @@ def test_internal_names_are_the_public_ones():
 def test_what_is_missing_is_named():
     with pytest.raises(AttributeError, match="fuseflow lacks tf.python.ops.array_ops.absent"):
         _ = find_module("tensorflow.python.ops.array_ops").absent
-    with pytest.raises(ModuleNotFoundError, match="'tensorflow.keras': fuseflow lacks it"):
-        find_module("tensorflow.keras.layers")
+    with pytest.raises(ModuleNotFoundError, match="'tensorflow.absent': fuseflow lacks it"):
+        find_module("tensorflow.absent.layers")
 
 
 def test_nothing_changes_until_the_call(tmp_path):
@@ -51,7 +83,15 @@ def test_nothing_changes_until_the_call(tmp_path):
         assert tensorflow is fuseflow and slim is fuseflow.contrib.slim and relu is fuseflow.nn.relu
         assert fuseflow.__name__ == fuseflow.__spec__.name == "fuseflow"
         with pytest.raises(ImportError, match="fuseflow lacks"):
-            import tensorflow.contrib.tpu
+            import tensorflow.contrib.absent
+
+        from tensorflow.contrib import tensorrt
+        from tensorflow.python import debug
+        from tensorflow.contrib.framework.python.ops.arg_scope import add_arg_scope
+        from tensorflow.contrib.framework.python.ops import arg_scope
+        assert arg_scope is slim.arg_scope
+        with pytest.raises(AttributeError, match="fuseflow lacks tf.python.debug.LocalCLIDebugHook"):
+            debug.LocalCLIDebugHook
 
         assert np.zeros(1, np.int).dtype == int and np.product([2, 3]) == 6 and np.in1d([[1, 2]], [2]).shape == (2,)
         assert np.array([([1, 2, 3], [0, 1])] * 4).shape == (4, 2) and np.array(1, copy=False) == 1

@@ -291,6 +291,7 @@ from fuseflow.frontend.variables.variable import (
     Variable as Variable, VariableAggregation as VariableAggregation,
     VariableSynchronization as VariableSynchronization,
 )
+from fuseflow.libraries.internals.raw_ops import (raw_ops as raw_ops)
 from fuseflow.libraries.platform.logging import (get_logger as get_logger)
 from fuseflow.libraries.platform.version import (VERSION as VERSION, VERSION as __version__)
 from fuseflow.runtime.config import (
@@ -351,9 +352,9 @@ __all__ = [
     "orthogonal_initializer", "pack", "pad", "parallel_stack", "parse_example", "parse_single_example", "placeholder",
     "placeholder_with_default", "polygamma", "pow", "py_func", "python_io", "qr", "queue", "random", "random_crop",
     "random_gamma", "random_normal", "random_normal_initializer", "random_shuffle", "random_uniform",
-    "random_uniform_initializer", "range", "rank", "read_file", "realdiv", "reciprocal", "reduce_all", "reduce_any",
-    "reduce_join", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min", "reduce_prod", "reduce_sum",
-    "regex_replace", "register_tensor_conversion_function", "repeat", "report_uninitialized_variables",
+    "random_uniform_initializer", "range", "rank", "raw_ops", "read_file", "realdiv", "reciprocal", "reduce_all",
+    "reduce_any", "reduce_join", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min", "reduce_prod",
+    "reduce_sum", "regex_replace", "register_tensor_conversion_function", "repeat", "report_uninitialized_variables",
     "reset_default_graph", "reshape", "resource", "reverse", "reverse_sequence", "reverse_v2", "rint", "roll", "round",
     "rsqrt", "saturate_cast", "saved_model", "scalar_mul", "scan", "scatter_add", "scatter_div", "scatter_max",
     "scatter_min", "scatter_mul", "scatter_nd", "scatter_nd_add", "scatter_nd_sub", "scatter_nd_update", "scatter_sub",

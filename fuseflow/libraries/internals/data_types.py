@@ -1,6 +1,7 @@
 """`tensorflow.core.framework.types_pb2`."""
 
-from fuseflow.formats import messages as _messages
+from fuseflow.exports import export_names
+from fuseflow.formats import messages
 
-DataType = _messages.DataType
-globals().update(DataType.items())
+globals().update(messages.DataType.items())
+export_names(__name__, " ".join(messages.DataType.keys()), "core.framework.types_pb2")

@@ -39,7 +39,7 @@ def test_a_project_that_lacks_nothing(check):
 def test_missing_names_and_keywords_are_listed_with_their_places(check):
     source = """\
         import tensorflow.compat.v1 as tf
-        from tensorflow.contrib import tpu
+        from tensorflow.contrib import absent
         nn = tf.nn
         nn.relu(tf.keras.layers.Dense(3), colour=2)
         nn.no_such_op(1).shape
@@ -49,7 +49,7 @@ def test_missing_names_and_keywords_are_listed_with_their_places(check):
     status, lines = check({"a.py": source, "b.ipynb": notebook})
     assert status == 1
     assert lines[:-1] == [
-        "tf.contrib.tpu a.py:2",
+        "tf.contrib.absent a.py:2",
         "tf.keras a.py:4, b.ipynb[3]:2",
         "tf.nn.no_such_op a.py:5",
         "tf.nn.relu(colour=) a.py:4",
