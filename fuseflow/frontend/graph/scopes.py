@@ -139,7 +139,6 @@ def executing_eagerly() -> bool:
 @export(
     "disable_control_flow_v2",
     "disable_eager_execution",
-    "disable_resource_variables",
     "disable_tensor_equality",
     "disable_v2_behavior",
     "disable_v2_tensorshape",
@@ -149,4 +148,4 @@ def disable_eager_execution() -> None:
 
 
 disable_v2_behavior = disable_v2_tensorshape = disable_control_flow_v2 = disable_eager_execution
-disable_resource_variables = disable_tensor_equality = disable_eager_execution
+disable_tensor_equality = disable_eager_execution

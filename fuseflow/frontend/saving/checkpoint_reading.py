@@ -17,6 +17,7 @@ from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.saving.checkpoint_ops import restore_v2
 from fuseflow.frontend.saving.checkpoint_state import latest_checkpoint
 from fuseflow.frontend.saving.saver_graph import slice_of
+from fuseflow.frontend.variables.partitioned import parts_of
 from fuseflow.frontend.variables.sharing import shared_variables
 from fuseflow.frontend.variables.updates import assign
 from fuseflow.frontend.variables.variable import Variable
@@ -116,18 +117,19 @@ def init_from_checkpoint(ckpt_dir_or_file: Path, assignment_map: Mapping[str, An
             variable.initial_value = value
 
 
-def _assignments(key: str, target: Any, shared: Mapping[str, Variable]) -> list[tuple[str, Variable]]:
+def _assignments(key: str, target: Any, shared: Mapping[str, Any]) -> list[tuple[str, Variable]]:
     if not isinstance(target, str):
-        variables = target if isinstance(target, list | tuple) else [target]
+        variables = parts_of(target)
         if not all(isinstance(variable, Variable) for variable in variables):
             raise TypeError(f"assignment_map must lead to variables or their names, but {key} leads to {target!r}")
         return [(key, variable) for variable in variables]
     if target in shared:
-        return [(key, shared[target])]
+        return [(key, part) for part in parts_of(shared[target])]
     if not key.endswith("/"):
         raise ValueError(
             f"Assignment map with scope only name {target.rpartition('/')[0]} should map to scope only {key}. "
             f"Should be 'scope/': 'other_scope/'. `get_variable` has made no variable named {target}."
         )
     source, scope = ("" if name == "/" else name for name in (key, target[: target.rfind("/") + 1]))
-    return [(source + name.removeprefix(scope), shared[name]) for name in sorted(shared) if name.startswith(scope)]
+    names = [name for name in sorted(shared) if name.startswith(scope) and not slice_of(shared[name])]
+    return [(source + name.removeprefix(scope), part) for name in names for part in parts_of(shared[name])]

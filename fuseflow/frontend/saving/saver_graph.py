@@ -15,6 +15,7 @@ from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.basic import constant, group, identity, placeholder_with_default, with_dependencies
 from fuseflow.frontend.saving.checkpoint_ops import restore_v2, save_v2
+from fuseflow.frontend.variables.partitioned import parts_of
 from fuseflow.frontend.variables.updates import assign
 from fuseflow.frontend.variables.variable import Variable
 
@@ -41,9 +42,9 @@ def key_of(variable: Any) -> str:
 def saved_variables(var_list: Any) -> list[Saved]:
     """What a Saver's `var_list` asks for, sorted by key."""
     if isinstance(var_list, Mapping):
-        named = [(key, each) for key, value in var_list.items() for each in _as_list(value)]
+        named = [(key, each) for key, value in var_list.items() for each in parts_of(value)]
     elif isinstance(var_list, list | tuple | set):
-        variables = dict.fromkeys(_checked(each) for value in var_list for each in _as_list(value))
+        variables = dict.fromkeys(_checked(each) for value in var_list for each in parts_of(value))
         named = [(key_of(variable), variable) for variable in variables]
     else:
         raise TypeError(f"Variables to save should be passed in a dict or a list: {var_list!r}")
@@ -60,10 +61,6 @@ def saved_variables(var_list: Any) -> list[Saved]:
         others.add(spec)
         saved.append(Saved(key, spec, variable))
     return sorted(saved, key=lambda each: each.key)
-
-
-def _as_list(value: Any) -> Sequence[Any]:
-    return value if isinstance(value, list | tuple) else [value]
 
 
 def _checked(variable: Any) -> Any:

@@ -25,7 +25,16 @@ def create_slot(
         colocate_with(primary) if colocate else nullcontext(),
     ):
         scope.set_partitioner(None)
-        return get_variable("", shape, dtype, initializer, trainable=False, validate_shape=is_static)
+        use_resource = getattr(primary, "_use_resource", None)
+        slot = get_variable(
+            "", shape, dtype, initializer, trainable=False, validate_shape=is_static, use_resource=use_resource
+        )
+    # The slots of a variable's parts are saved as the parts of one slot.
+    if (place := getattr(primary, "_save_slice_info", None)) and (rank := slot.shape.rank) != 0:
+        full_name = place.full_name + slot.op.name.removeprefix(primary.op.name)
+        sizes = place.full_shape, place.var_offset, place.var_shape
+        slot._set_save_slice_info(Variable.SaveSliceInfo(full_name, *(each[:rank] for each in sizes)))
+    return slot
 
 
 def create_filled_slot(primary: Any, fill: float, name: str, colocate: bool = True) -> Variable:

@@ -21,15 +21,19 @@ from fuseflow.frontend.graph.graph_keys import GraphKeys
 from fuseflow.frontend.graph.scopes import (
     add_to_collection,
     get_collection,
-    get_collection_ref,
     get_default_graph,
     graph_of,
     init_scope,
     name_scope,
 )
 from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.basic import constant
+from fuseflow.frontend.variables.creators import of_graph
+from fuseflow.frontend.variables.creators import variable_creator_scope as variable_creator_scope
 from fuseflow.frontend.variables.initializers import glorot_uniform_initializer
+from fuseflow.frontend.variables.partitioned import PartitionedVariable, ask_partitioner, cut, parts_of
+from fuseflow.frontend.variables.save_slices import PartitionInfo
 from fuseflow.frontend.variables.variable import Variable, VariableAggregation, VariableSynchronization
 
 Getter = Callable[..., Any]
@@ -119,22 +123,14 @@ class _OpenScopes(threading.local):
         self.entries: Counter[str] = Counter()  # how often each scope has been entered, to make default names unique
 
 
-def _of_graph(kind: Callable[[], Any]) -> Any:
-    """The default graph's one object of this kind. A key that is no string keeps it out of the users' collections."""
-    holder = get_collection_ref((kind,))
-    if not holder:
-        holder.append(kind())
-    return holder[0]
-
-
-class _SharedVariables(dict[str, Variable]):
-    """The variables that `get_variable` has made, by name."""
+class _SharedVariables(dict[str, Any]):
+    """The variables that `get_variable` has made, by name: whole ones, partitioned ones and their parts."""
 
 
 @export("get_variable_scope")
 def get_variable_scope() -> VariableScope:
     """This thread's current variable scope."""
-    return _of_graph(_OpenScopes).current
+    return of_graph(_OpenScopes).current
 
 
 # Scopes
@@ -216,7 +212,7 @@ class variable_scope:
 
 
 def _unused(name: str) -> str:
-    entries, candidate, suffix = _of_graph(_OpenScopes).entries, name, 0
+    entries, candidate, suffix = of_graph(_OpenScopes).entries, name, 0
     while entries[candidate]:
         suffix += 1
         candidate = f"{name}_{suffix}"
@@ -230,7 +226,7 @@ class _Entry:
     """
 
     def __init__(self, scope: VariableScope, is_jump: bool) -> None:
-        self._scopes = scopes = _of_graph(_OpenScopes)
+        self._scopes = scopes = of_graph(_OpenScopes)
         scopes.entries[scope.name] += 1
         self._outer, self._entries_before = scopes.current, scopes.entries.copy() if is_jump else None
         self._scope = scopes.current = scope
@@ -246,6 +242,16 @@ class _Entry:
         else:
             for name in [name for name in scopes.entries if name.startswith(f"{own}/")]:
                 del scopes.entries[name]
+
+
+def _pure_variable_scope(
+    name_or_scope: Any, reuse: Any = None, *args: Any, old_name_scope: str | None = None, **kwargs: Any
+) -> variable_scope:
+    """A variable scope that leaves the names of ops alone. Further arguments are `variable_scope`'s defaults."""
+    scope = variable_scope(name_or_scope, None, None, *args, reuse=reuse, auxiliary_name_scope=False, **kwargs)
+    if isinstance(name_or_scope, str):
+        scope._settings["original_name_scope"] = old_name_scope or name_or_scope
+    return scope
 
 
 @export("variable_op_scope")
@@ -345,28 +351,41 @@ def _find_or_make(
     partitioner: Any = None,
     validate_shape: bool = True,
     **options: Any,
-) -> Variable:
+) -> Any:
     """The getter that a custom getter is given."""
-    if partitioner is not None:
-        raise NotImplementedError(f"Partitioned variables are not supported, but {name} has a partitioner")
+    options |= {"regularizer": regularizer, "trainable": trainable, "collections": collections}
+    options |= {"caching_device": caching_device, "validate_shape": validate_shape}
+    dtype, known = as_dtype(dtype).base_dtype, of_graph(_SharedVariables).get(name)
+    is_cut = partitioner is not None and TensorShape(shape).rank != 0
+    if is_cut or (reuse and isinstance(known, PartitionedVariable)):
+        return _find_or_make_parts(name, TensorShape(shape), dtype, initializer, reuse, partitioner, **options)
+    if isinstance(known, PartitionedVariable):
+        raise ValueError(f"No partitioner was provided, but a partitioned version of {name} exists. Is reuse meant?")
+    return _find_or_make_whole(name, shape, dtype, initializer, reuse, **options)
+
+
+def _find_or_make_whole(
+    name: str,
+    shape: Any,
+    dtype: DType,
+    initializer: Any,
+    reuse: Any,
+    regularizer: Any,
+    partition_info: PartitionInfo | None = None,
+    **options: Any,
+) -> Variable:
     is_value = initializer is not None and not callable(initializer)
     if is_value and shape is not None:
         raise ValueError("If initializer is a constant, do not specify shape.")
-    shared, shape, dtype = _of_graph(_SharedVariables), TensorShape(shape), as_dtype(dtype).base_dtype
+    shared, shape = of_graph(_SharedVariables), TensorShape(shape)
     if name in shared:
         return _reused(shared[name], name, shape, None if is_value else dtype, reuse)
-    if reuse and reuse is not AUTO_REUSE:
-        raise ValueError(
-            f"Variable {name} does not exist, or was not created with tf.get_variable(). "
-            "Did you mean to set reuse=tf.AUTO_REUSE in VarScope?"
-        )
+    _check_may_make(name, reuse)
     if not is_value:
-        initializer = _bound(initializer, name, shape, dtype)
+        initializer = _bound(initializer, name, shape, dtype, partition_info)
     # A value, or a function that is told neither a shape nor a dtype, decides the dtype itself.
     imposed = dtype if shape.is_fully_defined() else None
-    variable = shared[name] = Variable(
-        initializer, trainable, collections, validate_shape, name=name, dtype=imposed, **options
-    )
+    variable = shared[name] = Variable(initializer, name=name, dtype=imposed, **options)
     if regularizer:
         with init_scope(), get_default_graph().colocate_with(variable), name_scope(f"{name}/Regularizer/"):
             loss = regularizer(variable)
@@ -375,16 +394,80 @@ def _find_or_make(
     return variable
 
 
-def shared_variables() -> dict[str, Variable]:
+def _find_or_make_parts(
+    name: str, shape: TensorShape, dtype: DType, initializer: Any, reuse: Any, partitioner: Any, **options: Any
+) -> PartitionedVariable:
+    shared = of_graph(_SharedVariables)
+    if name in shared and not isinstance(shared[name], PartitionedVariable):
+        raise ValueError(f"A partitioner was provided, but an unpartitioned version of {name} exists")
+    if is_value := initializer is not None and not callable(initializer):
+        initializer = convert_to_tensor(initializer, preferred_dtype=dtype)
+        shape, dtype = shape.merge_with(initializer.shape), initializer.dtype.base_dtype
+    if name in shared:
+        known = _reused(shared[name], name, shape, dtype, reuse)
+        counts = known._partitions if partitioner is None else ask_partitioner(partitioner, name, known.shape, dtype)
+        if counts != known._partitions:
+            raise ValueError(
+                f"Trying to reuse partitioned variable {name}, but specified partitions {counts} "
+                f"and found partitions {known._partitions}."
+            )
+        return known
+    _check_may_make(name, reuse)
+    counts, parts = ask_partitioner(partitioner, name, shape, dtype), []
+    for i, place in enumerate(cut(name, shape.as_list(), counts)):
+        own, start, sizes = f"{name}/part_{i}", initializer, place.var_shape
+        if is_value:
+            with name_scope(f"{own}/PartitionedInitializer"):
+                start, sizes = arrays.slice(initializer, place.var_offset, place.var_shape), None
+        info = PartitionInfo(place.full_shape, place.var_offset)
+        with name_scope(None):
+            parts.append(_find_or_make_whole(own, sizes, dtype, start, reuse, partition_info=info, **options))
+        parts[-1]._set_save_slice_info(place)
+    shared[name] = PartitionedVariable(name, shape, dtype, parts, counts)
+    return shared[name]
+
+
+@export("create_partitioned_variables")
+def create_partitioned_variables(
+    shape: Any,
+    slicing: Any,
+    initializer: Any,
+    dtype: Any = dtypes.float32,
+    trainable: bool = True,
+    collections: Any = None,
+    name: str | None = None,
+    reuse: Any = None,
+) -> list[Variable]:
+    """The parts of a variable that has `slicing[i]` of them along axis `i`."""
+    with variable_scope(name, "PartitionedVariable", reuse=reuse) as scope:
+        options = {"trainable": trainable, "collections": collections, "regularizer": scope.regularizer}
+        sizes, dtype = TensorShape(shape), as_dtype(dtype).base_dtype
+        return list(
+            _find_or_make_parts(scope.name, sizes, dtype, initializer, scope.reuse, lambda **_: slicing, **options)
+        )
+
+
+variable = Variable
+
+
+def _check_may_make(name: str, reuse: Any) -> None:
+    if reuse and reuse is not AUTO_REUSE:
+        raise ValueError(
+            f"Variable {name} does not exist, or was not created with tf.get_variable(). "
+            "Did you mean to set reuse=tf.AUTO_REUSE in VarScope?"
+        )
+
+
+def shared_variables() -> dict[str, Any]:
     """What `get_variable` has made in the default graph, by name."""
-    return dict(_of_graph(_SharedVariables))
+    return dict(of_graph(_SharedVariables))
 
 
-def _reused(variable: Variable, name: str, shape: TensorShape, dtype: DType | None, reuse: Any) -> Variable:
+def _reused(variable: Any, name: str, shape: TensorShape, dtype: DType | None, reuse: Any) -> Any:
     if not reuse:
         raise ValueError(
             f"Variable {name} already exists, disallowed. "
-            f"Did you mean to set reuse=True or reuse=tf.AUTO_REUSE in VarScope?\n{made_at(variable.op)}"
+            f"Did you mean to set reuse=True or reuse=tf.AUTO_REUSE in VarScope?\n{made_at(parts_of(variable)[0].op)}"
         )
     if not shape.is_compatible_with(variable.shape):
         raise ValueError(
@@ -397,7 +480,9 @@ def _reused(variable: Variable, name: str, shape: TensorShape, dtype: DType | No
     return variable
 
 
-def _bound(initializer: Any, name: str, shape: TensorShape, dtype: DType) -> Callable[[], Any]:
+def _bound(
+    initializer: Any, name: str, shape: TensorShape, dtype: DType, partition_info: PartitionInfo | None
+) -> Callable[[], Any]:
     """A function without arguments that makes the initial value."""
     if isinstance(initializer, type):
         initializer = initializer()
@@ -409,7 +494,7 @@ def _bound(initializer: Any, name: str, shape: TensorShape, dtype: DType) -> Cal
         return lambda: constant([], dtype, shape, "zeros")
     if initializer is None:
         initializer = glorot_uniform_initializer()
-    extra = {"partition_info": None} if _takes(initializer, "partition_info") else {}
+    extra = {"partition_info": partition_info} if _takes(initializer, "partition_info") else {}
     return lambda: initializer(shape.as_list(), dtype=dtype, **extra)
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import copy
 import enum
+import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -22,7 +22,9 @@ from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.basic import identity
 from fuseflow.frontend.variables import updates
+from fuseflow.frontend.variables.creators import resource_variables_enabled, through_creators
 from fuseflow.frontend.variables.initial_values import initialized_value, without_uninitialised_reads
+from fuseflow.frontend.variables.save_slices import SaveSliceInfo
 
 
 @export("VariableSynchronization")
@@ -63,9 +65,24 @@ def _element_method(scatter: Callable[..., Tensor]) -> Callable[..., Tensor]:
     return method
 
 
+class VariableMetaclass(type):
+    """Sends `tf.Variable(...)` through the open creators. A subclass is made directly."""
+
+    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+        make = super().__call__
+        if cls is not Variable or (create := through_creators(make)) is make:
+            return make(*args, **kwargs)
+        arguments = inspect.signature(Variable.__init__).bind(None, *args, **kwargs)
+        arguments.apply_defaults()
+        return create(**{name: value for name, value in arguments.arguments.items() if name != "self"})
+
+
 @export("Variable")
-class Variable(Operand):
+class Variable(Operand, metaclass=VariableMetaclass):
     """A tensor whose value each session keeps between runs. `caching_device` is only a hint."""
+
+    SaveSliceInfo = SaveSliceInfo
+    _save_slice_info: Any = None
 
     def __init__(
         self,
@@ -102,7 +119,7 @@ class Variable(Operand):
         self.aggregation = VariableAggregation(aggregation or 0)
         self.trainable = self.synchronization is not VariableSynchronization.ON_READ if trainable is None else trainable
         self.constraint = constraint
-        self._use_resource = bool(use_resource)
+        self._use_resource = use_resource = _makes_resources() if use_resource is None else bool(use_resource)
 
         graph = graph_of([initial_value])
         with graph.as_default(), init_scope(), name_scope(name, "Variable") as scope:
@@ -139,8 +156,7 @@ class Variable(Operand):
         self.synchronization = VariableSynchronization(proto.synchronization)
         self.aggregation = VariableAggregation(proto.aggregation)
         if proto.HasField("save_slice_info_def"):
-            self._save_slice_info = copy.copy(proto.save_slice_info_def)
-            self._save_slice_info.full_name = prefix + self._save_slice_info.full_name
+            self._save_slice_info = SaveSliceInfo(save_slice_info_def=proto.save_slice_info_def, import_scope=prefix)
 
     @staticmethod
     def from_proto(variable_def: Any, import_scope: str | None = None) -> Variable:
@@ -165,11 +181,15 @@ class Variable(Operand):
             synchronization=self.synchronization.value,
             aggregation=self.aggregation.value,
         )
-        if info := getattr(self, "_save_slice_info", None):
-            sizes = {field: getattr(info, field) for field in ("full_shape", "var_offset", "var_shape")}
-            full_name = info.full_name.removeprefix(prefix)
-            proto.save_slice_info_def.CopyFrom(messages.SaveSliceInfoDef(full_name=full_name, **sizes))
+        if place := self._save_slice_info and self._save_slice_info.to_proto(export_scope):
+            proto.save_slice_info_def.CopyFrom(place)
         return proto
+
+    def _set_save_slice_info(self, save_slice_info: Any) -> None:
+        self._save_slice_info = save_slice_info
+
+    def _get_save_slice_info(self) -> Any:
+        return self._save_slice_info
 
     @property
     def op(self) -> Operation:
@@ -313,6 +333,13 @@ class _UpdatedVariable(Variable):
 
     def _gradient_target(self) -> Tensor:
         return self._source
+
+
+def _makes_resources() -> bool:
+    from fuseflow.frontend.variables.sharing import get_variable_scope  # which imports this module
+
+    of_scope = get_variable_scope().use_resource
+    return resource_variables_enabled() if of_scope is None else bool(of_scope)
 
 
 def _initial_tensor(initial_value: Any, dtype: Any, scope: str) -> Tensor:

@@ -26,6 +26,7 @@ from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.basic import placeholder
+from fuseflow.frontend.variables.partitioned import parts_of
 from fuseflow.frontend.variables.sharing import VariableScope, get_variable, variable_scope
 from fuseflow.frontend.variables.variable import VariableAggregation, VariableSynchronization
 from fuseflow.libraries.layers import by_name
@@ -270,9 +271,10 @@ class Layer:
                 synchronization=synchronization,
                 aggregation=aggregation,
             )
-            if regularizer and not any(variable is old for old in known[:count]):
-                with init_scope(), name_scope(f"{name}/Regularizer"):
-                    self.add_loss(by_name.regularizer(regularizer)(variable))
+            for part in parts_of(variable) if regularizer else ():
+                if not any(part is old for old in known[:count]):
+                    with init_scope(), name_scope(f"{name}/Regularizer"):
+                        self.add_loss(by_name.regularizer(regularizer)(part))
         # A custom getter may have frozen the variable, or put a tensor in its place.
         trainable = trainable and getattr(variable, "trainable", False)
         (self._trainable_weights if trainable else self._non_trainable_weights).append(variable)

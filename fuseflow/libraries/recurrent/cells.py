@@ -12,6 +12,7 @@ from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.variables.initializers import ones_initializer, zeros_initializer
+from fuseflow.frontend.variables.partitioners import fixed_size_partitioner
 from fuseflow.frontend.variables.sharing import variable_scope
 from fuseflow.libraries.layers import by_name
 from fuseflow.libraries.layers.base import InputSpec
@@ -102,6 +103,8 @@ class _LSTM(UnitsCell):
     _use_peepholes = False
     _peephole_order = "fio"  # in which their variables are made
     _cell_clip = _proj_clip = _num_proj = _initializer = None
+    _num_unit_shards: int | None = None
+    _num_proj_shards: int | None = None
 
     @property
     def state_size(self) -> Any:
@@ -115,13 +118,17 @@ class _LSTM(UnitsCell):
     def build(self, inputs_shape: TensorShape) -> None:
         units, start = self._num_units, self._initializer
         depth = depth_of(inputs_shape) + self.output_size
-        self._kernel = self.add_weight("kernel", [depth, 4 * units], initializer=start)
+        self._kernel = self._matrix("kernel", [depth, 4 * units], self._num_unit_shards)
         self._bias = self.add_weight("bias", [4 * units], initializer=zeros_initializer())
         gates = self._peephole_order if self._use_peepholes else ""
         self._peepholes = {gate: self.add_weight(f"w_{gate}_diag", [units], initializer=start) for gate in gates}
         if self._num_proj:
-            self._proj_kernel = self.add_weight("projection/kernel", [units, self._num_proj], initializer=start)
+            self._proj_kernel = self._matrix("projection/kernel", [units, self._num_proj], self._num_proj_shards)
         self.built = True
+
+    def _matrix(self, name: str, shape: list[int], shards: int | None) -> Any:
+        partitioner = None if shards is None else fixed_size_partitioner(shards)
+        return self.add_weight(name, shape, initializer=self._initializer, partitioner=partitioner)
 
     def _gate(self, gate: str, x: Tensor, memory: Tensor) -> Tensor:
         return maths.sigmoid(x + self._peepholes[gate] * memory if self._use_peepholes else x)
@@ -182,12 +189,11 @@ class LSTMCell(_LSTM):
         dtype: Any = None,
         **kwargs: Any,
     ) -> None:
-        if num_unit_shards is not None or num_proj_shards is not None:
-            raise NotImplementedError("num_unit_shards and num_proj_shards of LSTMCell need partitioned variables")
         super().__init__(num_units, activation, reuse, name, dtype, **kwargs)
         self._forget_bias, self._state_is_tuple, self._use_peepholes = forget_bias, state_is_tuple, use_peepholes
         self._cell_clip, self._proj_clip = cell_clip, proj_clip
         self._num_proj, self._initializer = num_proj, initializer
+        self._num_unit_shards, self._num_proj_shards = num_unit_shards, num_proj_shards
 
 
 @export("contrib.rnn.LSTMBlockCell")

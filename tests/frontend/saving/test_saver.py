@@ -9,7 +9,6 @@ from real_tensorflow import needs_tensorflow, run_in_tensorflow
 from recording import recorded
 
 import fuseflow as tf
-from fuseflow.formats import messages
 from fuseflow.formats.tables import parse_table
 
 
@@ -34,7 +33,7 @@ def partitioned(name, value, cuts):
     parts = []
     for start, stop in zip([0, *cuts], [*cuts, len(value)]):
         parts.append(tf.Variable(value[start:stop]))
-        parts[-1]._save_slice_info = messages.SaveSliceInfoDef(
+        parts[-1]._save_slice_info = tf.Variable.SaveSliceInfo(
             full_name=name, full_shape=value.shape, var_offset=[start, 0], var_shape=value[start:stop].shape
         )
     return parts

@@ -79,7 +79,7 @@ def test_initializers_of_every_kind():
         ({"shape": [None]}, ValueError),
         ({"shape": [1], "initializer": [1.0]}, ValueError),
         ({"dtype": tf.float32, "initializer": 1}, ValueError),
-        ({"shape": [4], "partitioner": lambda **_: [2]}, NotImplementedError),
+        ({"shape": [4], "partitioner": lambda **_: [2, 1]}, ValueError),
     ],
 )
 def test_bad_arguments(arguments, error):

@@ -12,6 +12,7 @@ from fuseflow.frontend.graph.scopes import colocate_with, name_scope
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.basic import identity
+from fuseflow.frontend.variables.partitioned import parts_of
 
 
 @export("nn.embedding_lookup")
@@ -25,9 +26,10 @@ def embedding_lookup(
 ) -> Tensor:
     """The rows `ids` of a table, scaled down to `max_norm` if that is given. The ids are always checked.
 
-    A list is the shards of one table: "mod" deals the rows out in turn, and "div" gives each shard a run of them.
+    A list or a partitioned variable is the shards of one table: "mod" deals the rows out in turn,
+    and "div" gives each shard a run of them.
     """
-    shards = list(params) if isinstance(params, list | tuple) else [params]
+    shards = parts_of(params)
     if params is None or not shards:
         raise ValueError("embedding_lookup needs at least one table in params")
     with name_scope(name, "embedding_lookup", [shards, ids]) as scope:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import fuseflow as tf
+from fuseflow.frontend.variables.partitioned import parts_of
 from fuseflow.libraries.contrib.framework.variables import model_variable
 from fuseflow.libraries.contrib.layers import utils
 
@@ -35,7 +36,8 @@ def collect_variables(variables_collections: Any, kind: str, *variables: Any) ->
     """Adds these variables, which may be None, to the collections that the user asked for that kind."""
     for key in utils.get_variable_collections(variables_collections, kind) or ():
         collection = tf.get_collection_ref(key)
-        collection.extend(var for var in variables if var is not None and not any(var is x for x in collection))
+        parts = [part for var in variables if var is not None for part in parts_of(var)]
+        collection.extend(part for part in parts if not any(part is x for x in collection))
 
 
 def finish(
