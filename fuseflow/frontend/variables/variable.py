@@ -22,7 +22,7 @@ from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.basic import identity
 from fuseflow.frontend.variables import updates
-from fuseflow.frontend.variables.creators import resource_variables_enabled, through_creators
+from fuseflow.frontend.variables.creators import of_graph, resource_variables_enabled, through_creators
 from fuseflow.frontend.variables.initial_values import initialized_value, without_uninitialised_reads
 from fuseflow.frontend.variables.save_slices import SaveSliceInfo
 
@@ -131,6 +131,7 @@ class Variable(Operand, metaclass=VariableMetaclass):
                     raise ValueError(f"initial_value must have a shape specified: {initial}")
             attrs: dict[str, Any] = {"shape": TensorShape(shape), "dtype": initial.dtype.base_dtype}
             self._variable = make_op("VariableV2", [], scope, _is_resource=self._use_resource, **attrs)
+            of_graph(_Owners)[self._variable] = self
             graph._colocate_latest(self.op, f"{scope}Initializer/", version)
             self.shape.assert_is_compatible_with(initial.shape)
             value = without_uninitialised_reads(initial, self.op.name)
@@ -146,6 +147,7 @@ class Variable(Operand, metaclass=VariableMetaclass):
         self._variable = graph.get_tensor_by_name(prefix + proto.variable_name)
         if self.op.type != "VariableV2" and not self.op.definition.is_foreign:
             raise ValueError(f"The variable_def names {self.name}, which is not a variable")
+        of_graph(_Owners).setdefault(self._variable, self)
         self.initializer = graph.get_operation_by_name(prefix + proto.initializer_name)
         self._snapshot = graph.get_tensor_by_name(prefix + (proto.snapshot_name or proto.variable_name))
         if proto.initial_value_name:
@@ -333,6 +335,19 @@ class _UpdatedVariable(Variable):
 
     def _gradient_target(self) -> Tensor:
         return self._source
+
+
+class _Owners(dict[Tensor, Variable]):
+    """The variables of a graph, in a collection or not, by the outputs of their ops."""
+
+
+def variable_of(tensor: Tensor) -> Variable | None:
+    """The variable of the default graph whose op, or whose one shared read, gives this tensor."""
+    owners = of_graph(_Owners)
+    if tensor.op.type != "Identity":
+        return owners.get(tensor)
+    owner = owners.get(tensor.op.inputs[0])
+    return owner if owner is not None and owner._snapshot is tensor else None
 
 
 def _makes_resources() -> bool:
