@@ -267,7 +267,7 @@ class OldPythonFinder:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> importlib.machinery.ModuleSpec | None:
         if name not in AMENDED:
             return None
-        later = sys.meta_path[sys.meta_path.index(self) + 1 :]  # type: ignore[arg-type]
+        later = sys.meta_path[sys.meta_path.index(self) + 1 :]
         spec = next(filter(None, (finder.find_spec(name, path) for finder in later)), None)
         if spec is None and name in MODULES:
             spec = importlib.machinery.ModuleSpec(name, None)
