@@ -13,12 +13,13 @@ from fuseflow.frontend.control.loop_lowering import Loop
 from fuseflow.frontend.graph import nest
 from fuseflow.frontend.graph.building import make_operation
 from fuseflow.frontend.graph.conversion import convert_to_tensor
-from fuseflow.frontend.graph.gradients import gradient_target, is_differentiable, zero_gradient
+from fuseflow.frontend.graph.gradients import gradient_target, gradients, is_differentiable, zero_gradient
 from fuseflow.frontend.graph.graph_keys import GraphKeys
 from fuseflow.frontend.graph.registry import gradient, gradient_def
-from fuseflow.frontend.graph.scopes import graph_of
+from fuseflow.frontend.graph.scopes import control_dependencies, graph_of
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.walks import reachable
+from fuseflow.frontend.ops.basic import identity
 
 # They pass no gradient back, but TensorFlow finds the variables behind them, as a straight-through estimator needs.
 _SEARCHED = {
@@ -51,6 +52,39 @@ def custom_gradient(f: Callable[..., Any]) -> Callable[..., Any]:
         return nest.pack_sequence_as(result, op.outputs[: len(ys)])
 
     return decorated
+
+
+@export("grad_pass_through")
+def grad_pass_through(f: Callable[..., Any]) -> Callable[..., Any]:
+    """`f`, with the gradient of the identity. The variables that it uses get none."""
+
+    def passing(*args: Any) -> Any:
+        def backward(*grads: Any, variables: Any = None) -> Any:
+            return grads if variables is None else (grads, [None] * len(variables))
+
+        return f(*args), backward
+
+    return functools.wraps(f)(custom_gradient(passing))
+
+
+@export("recompute_grad")
+def recompute_grad(f: Callable[..., Any]) -> Callable[..., Any]:
+    """`f`, with a gradient that calls it again. The compiler may still share the work of the two calls."""
+
+    def recomputing(*args: Any) -> Any:
+        def backward(*grads: Any, variables: Any = None) -> Any:
+            with control_dependencies([grad for grad in grads if isinstance(grad, Tensor)]):
+                xs = [identity(x) for x in args]
+                ys = nest.flatten(f(*xs))
+            pairs = [(y, grad) for y, grad in zip(ys, grads) if grad is not None]
+            found = gradients(
+                [y for y, _ in pairs], [*xs, *(variables or ())], [g for _, g in pairs], stop_gradients=xs
+            )
+            return found if variables is None else (found[: len(xs)], found[len(xs) :])
+
+        return f(*args), backward
+
+    return functools.wraps(f)(custom_gradient(recomputing))
 
 
 def _used_variables(xs: list[Tensor], ys: list[Tensor], version: int) -> list[Any]:
