@@ -31,7 +31,7 @@ def chosen_variables(tf):
     with tf.GradientTape(watch_accessed_variables=False) as tape:
         tape.watch(b)
         y = [a * b, tf.gather(b, [0, 0, 2])]
-    return shown(tf, tape.gradient(y, [a, b], [tf.constant(X.T), None]))
+    return shown(tf, tape.gradient(y, [a, b], [tf.constant(X.T), tf.ones([3, 2])]))
 
 
 def stopping(tf):
@@ -98,10 +98,10 @@ def vectorized(tf):
     def example(pair):
         with tf.GradientTape() as tape:
             y = tf.tanh(tf.matmul(pair[0][None], w)) * pair[1]
-        return {"y": y, "best": tf.argmax(y, 1), "slope": tape.gradient(y, w), "fixed": tf.constant(3)}
+        return {"y": y, "sign": y > 0, "slope": tape.gradient(y, w), "fixed": tf.constant(3)}
 
     found = tf.vectorized_map(example, (x, tf.constant([1.0, 2.0])))
-    return found, tf.gradients(found["slope"], [x, w]), {x: X}
+    return [found, tf.gradients(found["slope"], [x, w])], {x: X}
 
 
 CASES = {f.__name__: f for f in (watching, chosen_variables, stopping, nesting, jacobians, in_a_loop, vectorized)}
