@@ -15,17 +15,34 @@ from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.basic import constant, group, identity, placeholder_with_default, with_dependencies
 from fuseflow.frontend.saving.checkpoint_ops import restore_v2, save_v2
+from fuseflow.frontend.saving.saveables import SaveableObject
 from fuseflow.frontend.variables.partitioned import parts_of
 from fuseflow.frontend.variables.updates import assign
 from fuseflow.frontend.variables.variable import Variable
 
 
 class Saved(NamedTuple):
-    """A variable, the key of its tensor in a checkpoint, and the slice of that tensor that it holds ("" for all)."""
+    """A variable, the key of its tensor in a checkpoint, and the slice of that tensor that it holds ("" for all).
+
+    In place of a variable it may have a SaveableObject, whose specs give the keys and slices.
+    """
 
     key: str
     spec: str
     variable: Any
+
+    @property
+    def entries(self) -> list[tuple[str, str, Any]]:
+        """The key, the slice and the dtype of each tensor that it stores."""
+        if isinstance(self.variable, SaveableObject):
+            return [(spec.name, spec.slice_spec, spec.dtype.base_dtype) for spec in self.variable.specs]
+        return [(self.key, self.spec, self.variable.dtype.base_dtype)]
+
+    def tensors(self) -> list[Tensor]:
+        sources = (
+            [x.tensor for x in self.variable.specs] if isinstance(self.variable, SaveableObject) else [self.variable]
+        )
+        return list(map(convert_to_tensor, sources))
 
 
 def slice_of(variable: Any) -> TensorSlice | None:
@@ -36,6 +53,8 @@ def slice_of(variable: Any) -> TensorSlice | None:
 
 def key_of(variable: Any) -> str:
     """The key under which a variable is saved by default."""
+    if isinstance(variable, SaveableObject):
+        return variable.name
     return variable._save_slice_info.full_name if slice_of(variable) else variable.op.name
 
 
@@ -53,8 +72,8 @@ def saved_variables(var_list: Any) -> list[Saved]:
         if not isinstance(key, str):
             raise TypeError(f"The keys of var_list must be strings, not {key!r}")
         spec = str(slice_of(_checked(variable)) or "")
-        if variable.op in owners:
-            raise ValueError(f"The same saveable will be restored with two names: {variable.op.name}")
+        if variable.op is not None and variable.op in owners:
+            raise ValueError(f"The same saveable will be restored with two names: {key_of(variable)}")
         if (others := slices.setdefault(key, set())) and (not spec or others & {"", spec}):
             raise ValueError(f"At least two variables have the same name: {key}")
         owners.add(variable.op)
@@ -64,7 +83,10 @@ def saved_variables(var_list: Any) -> list[Saved]:
 
 
 def _checked(variable: Any) -> Any:
-    if not (isinstance(variable, Variable) or (isinstance(variable, Tensor) and variable.op.type == "VariableV2")):
+    if not (
+        isinstance(variable, Variable | SaveableObject)
+        or (isinstance(variable, Tensor) and variable.op.type == "VariableV2")
+    ):
         raise TypeError(f"Variable to save is not a Variable: {variable!r}")
     return variable
 
@@ -73,7 +95,8 @@ def build_saver_ops(
     saved: Sequence[Saved], name: str | None, filename: str, reshape: bool, sharded: bool
 ) -> tuple[Tensor, Tensor, Operation]:
     """The tensor to feed the prefix, the tensor that saves and then gives the prefix, and the op that restores."""
-    with name_scope(name, "save", [each.variable for each in saved]):
+    sources = [x.specs[0]._tensor if isinstance(x := each.variable, SaveableObject) else x for each in saved]
+    with name_scope(name, "save", sources):
         prefix = placeholder_with_default(placeholder_with_default(filename, (), "filename"), (), "Const")
         if not sharded:
             return prefix, _save(prefix, saved), _restore(prefix, saved, reshape, "restore_all")
@@ -93,8 +116,8 @@ def _cpu_beside(variable: Any) -> str:
 
 
 def _save(prefix: Tensor, saved: Sequence[Saved]) -> Tensor:
-    keys, specs, variables = zip(*saved)
-    return with_dependencies([save_v2(prefix, keys, specs, list(map(convert_to_tensor, variables)))], prefix)
+    keys, specs, _ = zip(*(entry for each in saved for entry in each.entries))
+    return with_dependencies([save_v2(prefix, keys, specs, [x for each in saved for x in each.tensors()])], prefix)
 
 
 def _save_shards(prefix: Tensor, shards: Sequence[tuple[str, Sequence[Saved]]]) -> Tensor:
@@ -112,11 +135,16 @@ def _save_shards(prefix: Tensor, shards: Sequence[tuple[str, Sequence[Saved]]]) 
 
 
 def _restore(prefix: Tensor, saved: Sequence[Saved], reshape: bool, name: str) -> Operation:
-    keys, specs, variables = zip(*saved)
+    keys, specs, types = zip(*(entry for each in saved for entry in each.entries))
     with device("/cpu:0"):
-        values = restore_v2(prefix, keys, specs, [variable.dtype.base_dtype for variable in variables])
-    assignments = []
-    for variable, value in zip(variables, values):
+        values = iter(restore_v2(prefix, keys, specs, list(types)))
+    assignments: list[Any] = []
+    for each in saved:
+        if isinstance(variable := each.variable, SaveableObject):
+            shapes = [arrays.shape(x) for x in each.tensors()] if reshape else None
+            assignments.append(variable.restore([next(values) for _ in variable.specs], shapes))
+            continue
+        value = next(values)
         is_fixed = variable.shape.is_fully_defined()
         if reshape:
             value = arrays.reshape(value, variable.shape if is_fixed else arrays.shape(variable))
