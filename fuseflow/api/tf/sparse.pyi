@@ -9,6 +9,7 @@ from fuseflow.frontend.ops.sparse.arithmetic import (
     sparse_reduce_max_sparse as reduce_max_sparse, sparse_reduce_sum as reduce_sum,
     sparse_reduce_sum_sparse as reduce_sum_sparse, sparse_softmax as softmax,
 )
+from fuseflow.frontend.ops.sparse.crosses import (sparse_cross as cross, sparse_cross_hashed as cross_hashed)
 from fuseflow.frontend.ops.sparse.densities import (
     sparse_eye as eye, from_dense as from_dense, sparse_merge as merge, sparse_tensor_to_dense as to_dense,
     sparse_to_indicator as to_indicator,
@@ -23,8 +24,8 @@ from fuseflow.frontend.ops.sparse.products import (
 )
 
 __all__ = [
-    "SparseTensor", "add", "concat", "expand_dims", "eye", "fill_empty_rows", "from_dense", "mask", "matmul", "maximum",
-    "merge", "minimum", "placeholder", "reduce_max", "reduce_max_sparse", "reduce_sum", "reduce_sum_sparse", "reorder",
-    "reset_shape", "reshape", "retain", "segment_mean", "segment_sqrt_n", "segment_sum", "slice", "softmax",
-    "sparse_dense_matmul", "split", "to_dense", "to_indicator", "transpose",
+    "SparseTensor", "add", "concat", "cross", "cross_hashed", "expand_dims", "eye", "fill_empty_rows", "from_dense",
+    "mask", "matmul", "maximum", "merge", "minimum", "placeholder", "reduce_max", "reduce_max_sparse", "reduce_sum",
+    "reduce_sum_sparse", "reorder", "reset_shape", "reshape", "retain", "segment_mean", "segment_sqrt_n", "segment_sum",
+    "slice", "softmax", "sparse_dense_matmul", "split", "to_dense", "to_indicator", "transpose",
 ]

@@ -1,15 +1,19 @@
 """`tf.strings`."""
 # Written by tools/generate_api.py. Do not edit it.
 from fuseflow.frontend.ops.strings.decoding import (as_string as as_string, string_to_number as to_number)
+from fuseflow.frontend.ops.strings.hashing import (
+    string_to_hash_bucket as to_hash_bucket, string_to_hash_bucket_fast as to_hash_bucket_fast,
+    string_to_hash_bucket_strong as to_hash_bucket_strong,
+)
 from fuseflow.frontend.ops.strings.patterns import (
     regex_full_match as regex_full_match, regex_replace as regex_replace,
 )
 from fuseflow.frontend.ops.strings.text import (
     string_join as join, length as length, lower as lower, reduce_join as reduce_join, split as split,
-    string_strip as strip, substr as substr, string_to_hash_bucket_fast as to_hash_bucket_fast, upper as upper,
+    string_strip as strip, substr as substr, upper as upper,
 )
 
 __all__ = [
     "as_string", "join", "length", "lower", "reduce_join", "regex_full_match", "regex_replace", "split", "strip",
-    "substr", "to_hash_bucket_fast", "to_number", "upper",
+    "substr", "to_hash_bucket", "to_hash_bucket_fast", "to_hash_bucket_strong", "to_number", "upper",
 ]

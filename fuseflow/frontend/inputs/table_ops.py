@@ -13,6 +13,7 @@ from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
 from fuseflow.formats.plain_records import read_lines
 from fuseflow.frontend.graph.shape_rules import always, scalar
+from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, invalid, resource_op, stateful_op
 from fuseflow.frontend.lowering.lowering import Lowering
@@ -21,6 +22,7 @@ from fuseflow.frontend.ops.strings.mapping import as_bytes
 from fuseflow.ir import Value
 
 WHOLE_LINE, LINE_NUMBER = -2, -1  # in place of the number of a column in a text file
+TABLE_ATTRS = "key_dtype:type value_dtype:type container='' shared_name='' use_node_name_sharing=False"
 
 
 class Table:
@@ -78,6 +80,8 @@ class Table:
 
     def find(self, keys: np.ndarray, default: np.ndarray) -> Element:
         self._check_types(keys, default)
+        if default.ndim:
+            raise invalid(f"Expected shape [] for default value, got {list(default.shape)}")
         found = map(self._filled().get, keys.ravel().tolist(), itertools.repeat(default.item()))
         return [np.array(list(found), default.dtype).reshape(keys.shape)]
 
@@ -86,11 +90,7 @@ class Table:
         return [np.array(list(entries), self.types[0]), np.array(list(entries.values()), self.types[1])]
 
 
-@resource_op(
-    "HashTableV2",
-    signature="-> table_handle=resource; key_dtype:type value_dtype:type container='' shared_name=''"
-    " use_node_name_sharing=False",
-)
+@resource_op("HashTableV2", signature=f"-> table_handle=resource; {TABLE_ATTRS}")
 def lower_table(b: Lowering, *, key_dtype: DType, value_dtype: DType) -> Value:
     return handle_of(b, lambda: Table(key_dtype, value_dtype), (key_dtype.name, value_dtype.name))
 
@@ -98,7 +98,7 @@ def lower_table(b: Lowering, *, key_dtype: DType, value_dtype: DType) -> Value:
 @stateful_op("InitializeTableV2", signature="resource Tkey Tval ->")
 @stateful_op("LookupTableImportV2", signature="resource Tin Tout ->")
 def lower_fill(b: Lowering, handle: Value, keys: Value, values: Value) -> Any:
-    return call_on(b, Table, Table.fill, handle, keys, values)
+    return call_on(b, Table, lambda table, *arrays: table.fill(*arrays), handle, keys, values)
 
 
 @stateful_op(
@@ -114,14 +114,33 @@ def lower_read(
     return call_on(b, Table, read, handle, b.conform(filename, []))
 
 
+def _table_op(op: Operation) -> Operation:
+    """The op that makes the table which `op` uses, as far as the graph tells."""
+    source = op.inputs[0].op
+    while source.type == "Identity":
+        source = source.inputs[0].op
+    return source
+
+
+def _key_rank(op: Operation) -> int:
+    table = _table_op(op)
+    return table.inputs[0].shape.rank or 0 if table.type == "MutableDenseHashTableV2" else 0
+
+
+def _found_shape(op: Operation) -> TensorShape:
+    keys, rank = op.inputs[1].shape, _key_rank(op)
+    return (keys.with_rank_at_least(rank)[:-rank] if rank else keys).concatenate(op.inputs[2].shape)
+
+
 @stateful_op(
     "LookupTableFindV2",
-    lambda op: op.inputs[1].shape,
+    _found_shape,
     lambda op: op.inputs[2].dtype.base_dtype,
     signature="resource Tin Tout -> values=Tout",
 )
 def lower_find(b: Lowering, handle: Value, keys: Value, default: Value) -> Any:
-    return call_on(b, Table, Table.find, handle, keys, b.conform(default, []), types=[(default.dtype, keys.shape)])
+    types = [(default.dtype, (*keys.shape[: keys.rank - _key_rank(b.op)], *default.shape))]
+    return call_on(b, Table, lambda table, *arrays: table.find(*arrays), handle, keys, default, types=types)
 
 
 @stateful_op("LookupTableSizeV2", scalar, always(dtypes.int64), signature="resource -> size=int64")
@@ -129,11 +148,20 @@ def lower_size(b: Lowering, handle: Value) -> Any:
     return call_on(b, Table, lambda table: [np.int64(len(table.entries or ()))], handle)
 
 
+def _exported_shapes(op: Operation) -> TensorShape | list[TensorShape]:
+    table = _table_op(op)
+    if table.type == "MutableDenseHashTableV2" or "key_dtype" not in table.attrs:
+        return TensorShape(None)
+    return [TensorShape([None]), TensorShape([None]).concatenate(table.attrs.get("value_shape", []))]
+
+
 @stateful_op(
     "LookupTableExportV2",
-    lambda op: TensorShape([None]),
+    _exported_shapes,
     lambda op: [op.attrs["Tkeys"], op.attrs["Tvalues"]],
     signature="resource -> keys=Tkeys values=Tvalues; Tkeys:type Tvalues:type",
 )
 def lower_export(b: Lowering, handle: Value) -> Any:
-    return call_on(b, Table, Table.export, handle)
+    is_dense = _table_op(b.op).type == "MutableDenseHashTableV2"  # TensorFlow refuses a graph that states its ranks
+    types = [(y.dtype.numpy, [None, None]) for y in b.op.outputs] if is_dense else None
+    return call_on(b, Table, lambda table: table.export(), handle, types=types)

@@ -5,8 +5,7 @@ from fuseflow.exports import export_names
 # By module of ours: some of its names, and the internal modules that have them.
 _PRIVATE = [
     ("frontend.graph.tensor_shape", "as_dimension as_shape", "python.framework.tensor_shape"),
-    ("frontend.inputs.tables", "HashTable index_table_from_tensor", "python.ops.lookup_ops"),
-    ("frontend.inputs.tables", "index_to_string_table_from_tensor", "python.ops.lookup_ops"),
+    ("frontend.inputs.tables", "HashTable", "python.ops.lookup_ops"),
     ("frontend.inputs.tables", "StaticHashTable StaticVocabularyTable", "python.ops.lookup_ops"),
     ("frontend.ops.images.geometry", "ResizeMethod", "python.ops.image_ops python.ops.image_ops_impl"),
     ("frontend.variables.updates", "is_variable_initialized", "python.ops.state_ops"),

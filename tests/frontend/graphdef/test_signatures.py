@@ -16,7 +16,7 @@ from fuseflow.frontend.graph.signatures import REQUIRED
 STRUCTURAL = {"Dataset", "If", "LoopVariable", "Recall", "While"}
 NEWER_THAN_TENSORFLOW_1 = {
     "DisableCopyOnRead", "MatrixDiagPartV3", "MatrixDiagV3", "MatrixSetDiagV3", "ParseExampleV2", "StatelessCase",
-    "DecodeImage", "SparseSegmentSumGrad",
+    "DecodeImage", "DenseBincount", "SparseSegmentSumGrad",
 }  # fmt: skip
 
 

@@ -24,11 +24,18 @@ from fuseflow.frontend.ops.strings.decoding import (
 from fuseflow.frontend.ops.strings.files import (
     matching_files as matching_files, read_file as read_file, write_file as write_file,
 )
+from fuseflow.frontend.ops.strings.serialization import (
+    decode_compressed as decode_compressed, decode_json_example as decode_json_example,
+    deserialize_many_sparse as deserialize_many_sparse, parse_tensor as parse_tensor,
+    serialize_many_sparse as serialize_many_sparse, serialize_sparse as serialize_sparse,
+    serialize_tensor as serialize_tensor,
+)
 
 __all__ = [
     "FixedLenFeature", "FixedLenSequenceFeature", "PaddingFIFOQueue", "QueueBase", "RandomShuffleQueue",
     "TFRecordCompressionType", "TFRecordOptions", "TFRecordWriter", "VarLenFeature", "decode_base64", "decode_bmp",
-    "decode_csv", "decode_gif", "decode_image", "decode_jpeg", "decode_png", "decode_raw", "encode_base64",
-    "encode_jpeg", "gfile", "match_filenames_once", "matching_files", "parse_example", "parse_single_example",
-    "read_file", "tf_record_iterator", "write_file", "write_graph",
+    "decode_compressed", "decode_csv", "decode_gif", "decode_image", "decode_jpeg", "decode_json_example", "decode_png",
+    "decode_raw", "deserialize_many_sparse", "encode_base64", "encode_jpeg", "gfile", "match_filenames_once",
+    "matching_files", "parse_example", "parse_single_example", "parse_tensor", "read_file", "serialize_many_sparse",
+    "serialize_sparse", "serialize_tensor", "tf_record_iterator", "write_file", "write_graph",
 ]

@@ -231,7 +231,8 @@ class Exporter:
         if op_type == "Identity" and _is_variable(op.inputs[0]) and not is_variable_snapshot(op):
             op_type = "Snapshot"
         if not as_given and (signature := signature_of(op_type)):
-            lengths = {key: value for key, value in attrs.items() if key.startswith("N")}
+            lists = {arg.length or arg.type for arg in signature.inputs if arg.length is not None}
+            lengths = {key: value for key, value in attrs.items() if key in lists}
             for i, dtype in enumerate(expected_dtypes(signature.inputs, len(inputs), lengths)):
                 if dtype is not None and dtype.is_integer and inputs[i].dtype.base_dtype is not dtype:
                     [inputs[i]] = self.add(scope, self.fresh(f"{name}/Cast"), "Cast", [inputs[i]], [dtype])

@@ -39,7 +39,7 @@ def _one_of(op_type: str, dtype: Any, allowed: Any) -> DType:
     return dtype
 
 
-@export("as_string", "strings.as_string")
+@export("as_string", "dtypes.as_string", "strings.as_string")
 def as_string(
     input: Any,
     precision: int = -1,

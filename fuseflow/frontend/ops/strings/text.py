@@ -1,4 +1,4 @@
-"""Joining, splitting, cutting, measuring and hashing strings."""
+"""Joining, splitting, cutting and measuring strings."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.strings.mapping import as_bytes, as_text, for_each, make_string_op, string_op
 from fuseflow.ir import Value
 
-__all__ = ["reduce_join", "string_join", "string_split", "string_strip", "string_to_hash_bucket_fast", "substr"]
+__all__ = ["reduce_join", "string_join", "string_split", "string_strip", "substr"]
 
 _STRING = dtypes.string.numpy
 
@@ -239,22 +239,3 @@ def lower_case_change(b: Lowering, x: Value, *, encoding: str) -> Any:
         raise b.error(errors.InvalidArgumentError, f"only utf-8 or '' (no encoding) is supported, not {encoding!r}")
     method = "lower" if b.op.type == "StringLower" else "upper"
     return for_each(b, lambda item: as_bytes(getattr(as_text(item) if encoding else item, method)()), x)
-
-
-@export("string_to_hash_bucket_fast", "strings.to_hash_bucket_fast")
-def string_to_hash_bucket_fast(input: Any, num_buckets: int, name: str | None = None) -> Tensor:
-    """FarmHash's fingerprint of each string, modulo `num_buckets`."""
-    if num_buckets < 1:
-        raise ValueError(f"num_buckets must be at least 1, not {num_buckets}")
-    return make_string_op("StringToHashBucketFast", {"input": input}, name, num_buckets=int(num_buckets))
-
-
-@string_op("StringToHashBucketFast", signature="string -> int64; num_buckets:int", dtype=always(dtypes.int64))
-def lower_hash_bucket(b: Lowering, x: Value, *, num_buckets: int) -> Any:
-    if num_buckets == 1:
-        return b.zeros(x.shape, dtypes.int64.numpy)
-    try:
-        from farmhash import fingerprint64
-    except ImportError:
-        raise b.error(errors.UnimplementedError, "it needs FarmHash: pip install 'fuseflow[hashing]'") from None
-    return for_each(b, lambda item: fingerprint64(item) % num_buckets, x)
