@@ -7,16 +7,20 @@ value beside them; values must agree in dtype.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from math import inf
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import DTypeLike
 
+from fuseflow import errors
 from fuseflow.ir import dims
 from fuseflow.ir.dims import Dim, Shape
 from fuseflow.ir.emitter import Emitter, InvalidArgument, Operand
 from fuseflow.ir.primitives import PRIMITIVES
-from fuseflow.ir.program import BOOL, FLOAT16, FLOAT32, FLOAT64, INT32, INT64, Value, active
+from fuseflow.ir.program import BOOL, FLOAT16, FLOAT32, FLOAT64, INT32, INT64, Value, active, part_dtype
+
+_ORDERING = ("maximum", "minimum")
 
 
 def _method(op: str) -> Callable[..., Value]:
@@ -78,6 +82,8 @@ class Builder(Emitter):
         dtype = next((x.dtype for x in operands[first:] if isinstance(x, (Value, np.generic))), INT64)
         values = [self.value(x, BOOL if i < first else dtype) for i, x in enumerate(operands)]
         if any(x.dtype != dtype for x in values[first:]) or dtype.kind not in primitive.dtypes:
+            if "c" not in primitive.dtypes:
+                self._require_real(*values)
             raise TypeError(f"the primitive {op} does not take {values}")
         shape = self.broadcast_shape(*(x.shape for x in values))
         values = [self._stretch(x, shape) if x.rank else x for x in values]
@@ -91,14 +97,56 @@ class Builder(Emitter):
     equal, not_equal, select = _method("equal"), _method("not_equal"), _method("select")
 
     def cast(self, x: Value, dtype: DTypeLike) -> Value:
+        if x.dtype.kind == "c" and np.dtype(dtype).kind != "c":
+            self._require_real(x)
         return x if x.dtype == dtype else self.emit("cast", [x], np.dtype(dtype), x.shape)
 
     def bitcast(self, x: Value, dtype: DTypeLike) -> Value:
+        self._require_real(x)
         return x if x.dtype == dtype else self.emit("bitcast", [x], np.dtype(dtype), x.shape)
 
     def widened(self, x: Value) -> Value:
         """Float16 as float32, for the inside of a composition; anything else as it is."""
         return self.cast(x, FLOAT32) if x.dtype == FLOAT16 else x
+
+    def copysign(self, size: Value, sign: Value) -> Value:
+        """`size`, which is not negative, with the sign of `sign`, even that of a zero."""
+        return self.select(self.bitcast(sign, f"i{sign.dtype.itemsize}") < 0, -size, size)
+
+    def hypot(self, x: Value, y: Value) -> Value:
+        """sqrt(x * x + y * y). Scaling by a power of two keeps the squares in range, and rounds nothing."""
+        far, shift = (2.0**50, 2.0**80) if x.dtype == FLOAT32 else (2.0**500, 2.0**600)
+        x, y = self.abs(x), self.abs(y)
+        is_large, is_small = (x > far) | (y > far), (x < 1 / far) & (y < 1 / far)
+
+        def scaled(value: Value, factor: float) -> Value:
+            return value * self.select(is_large, 1 / factor, self.select(is_small, factor, self.value(1, x.dtype)))
+
+        u, v = scaled(x, shift), scaled(y, shift)
+        return self.select(self.equal(x, inf) | self.equal(y, inf), inf, scaled(self.sqrt(u * u + v * v), 1 / shift))
+
+    # Complex numbers
+
+    def complex(self, real: Value, imag: Value) -> Value:
+        shape = self.broadcast_shape(real.shape, imag.shape)
+        parts = [self._stretch(x, shape) if x.rank else x for x in (real, imag)]
+        return self.emit("complex", parts, np.dtype(f"c{2 * real.dtype.itemsize}"), shape)
+
+    def real(self, x: Value) -> Value:
+        return self.emit("real", [x], part_dtype(x.dtype), x.shape) if x.dtype.kind == "c" else x
+
+    def imag(self, x: Value) -> Value:
+        if x.dtype.kind != "c":
+            return self.zeros(x.shape, x.dtype)
+        return self.emit("imag", [x], part_dtype(x.dtype), x.shape)
+
+    def conj(self, x: Value) -> Value:
+        return self.complex(self.real(x), -self.imag(x)) if x.dtype.kind == "c" else x
+
+    def _require_real(self, *values: Value) -> None:
+        for x in values:
+            if x.dtype.kind == "c":
+                raise self.error(errors.UnimplementedError, f"it has no meaning for {x.dtype.name} numbers")
 
     # Broadcasting
 
@@ -284,6 +332,8 @@ class Builder(Emitter):
 
     def scatter(self, combine: str, x: Value, updates: Value, *indices: Value) -> Value:
         """`x` with `updates` set ("set") or combined in, where gather would read. What is out of range is dropped."""
+        if combine in _ORDERING:
+            self._require_real(x)
         aligned = self._indices(indices)
         updates = self.broadcast(updates, aligned[0].shape + x.shape[len(indices) :])
         return self.emit("scatter", [x, updates, *aligned], x.dtype, x.shape, combine=combine)
@@ -317,6 +367,8 @@ class Builder(Emitter):
         axes = tuple(sorted({axis % x.rank for axis in axes}))
         if not axes:
             return x
+        if combine in _ORDERING:
+            self._require_real(x)
         wide = self.widened(x)
         kept = [size for axis, size in enumerate(x.shape) if axis not in axes]
         result = self.cast(self.emit("reduce", [wide], wide.dtype, kept, combine=combine, axes=axes), x.dtype)

@@ -19,7 +19,7 @@ _COMBINE: dict[str, np.ufunc] = {
     "and": np.bitwise_and,
     "or": np.bitwise_or,
 }
-_KEEPS_BITS = {"select", "bitcast", "assign", "copy", "neg", "abs"}  # so a denormal passes through them
+_KEEPS_BITS = {"select", "bitcast", "assign", "copy", "neg", "abs", "real", "imag", "complex"}  # even a denormal's
 
 
 def identity_of(combine: str, dtype: np.dtype) -> Any:
@@ -30,8 +30,15 @@ def identity_of(combine: str, dtype: np.dtype) -> Any:
     return ~dtype.type(0) if combine == "and" else dtype.type(combine == "mul")
 
 
+def _complex(real: Array, imag: Array) -> Array:
+    """Not `real + 1j * imag`, which makes a NaN of an infinite part."""
+    return np.stack(np.broadcast_arrays(real, imag), -1).view(f"c{2 * real.dtype.itemsize}")[..., 0]
+
+
 def flush(x: Array) -> Array:
     """Denormals become zero. Float16 is computed in float32, where its own are normal."""
+    if x.dtype.kind == "c":
+        return _complex(flush(x.real), flush(x.imag))
     if x.dtype.kind != "f" or x.dtype.itemsize == 2:
         return x
     return np.where(np.abs(x) < np.finfo(x.dtype).tiny, np.copysign(x.dtype.type(0), x), x)
@@ -49,7 +56,7 @@ def _cast(x: Array, dtype: np.dtype) -> Array:
 
 
 def _divide(a: Array, b: Array) -> Array:
-    return a / b if a.dtype.kind == "f" else (a - np.fmod(a, b)) // b
+    return a / b if a.dtype.kind in "fc" else (a - np.fmod(a, b)) // b
 
 
 def _shift_count(count: Array) -> Array:
@@ -67,9 +74,11 @@ def _special(name: str) -> Callable[[Array], Array]:
 
 _ELEMENTWISE: dict[str, Callable[..., Any]] = {
     **_COMBINE,
-    **{name: getattr(np, name) for name in ("abs", "floor", "ceil", "rint", "sqrt", "exp", "expm1", "log", "log1p")},
+    **{name: getattr(np, name) for name in ("abs", "floor", "ceil", "rint", "sqrt", "exp", "expm1", "log", "real", "imag")},
     **{name: getattr(np, name) for name in ("tanh", "sin", "cos", "equal", "not_equal", "less", "less_equal")},
     "neg": np.negative,
+    "complex": _complex,
+    "log1p": lambda x: _special("log1p")(x) if x.dtype.kind == "c" else np.log1p(x),  # NumPy's adds 1 to a complex x
     "erf": _special("erf"),
     "erfc": _special("erfc"),
     "not": np.invert,
@@ -147,7 +156,7 @@ def _scatter(x: Array, updates: Array, indices: Sequence[Array], combine: str) -
 
 
 def _accumulator(x: Array, combine: str) -> np.dtype:
-    return np.dtype(np.float64) if x.dtype.kind == "f" and combine == "add" else x.dtype
+    return np.promote_types(x.dtype, np.float64) if x.dtype.kind in "fc" and combine == "add" else x.dtype
 
 
 def _contract(a: Array, b: Array, batch: int, depth: int) -> Array:

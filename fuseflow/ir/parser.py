@@ -42,7 +42,7 @@ _COMMENTED = re.compile(rf"""((?:[^#"']++|{_STRING}|'(?:[^'\\]|\\.)*')*+)(?:#(.*
 _ORIGIN = re.compile(rf"(\w+|{_STRING}) ({_STRING})(?: at ({_STRING}):(\d+))?")
 _INSTR = re.compile(rf"(?:({_TYPED_LIST})=)?\s*(\w+)\s*({_VALUES})\s*,?(.*)")
 _DTYPES = {name: dtype for dtype, name in DTYPE_NAMES.items()}
-_ELEMENT_TYPES = {"b": (bool,), "i": (int,), "u": (int,), "f": (int, float), "O": (bytes,)}
+_ELEMENT_TYPES = {"b": (bool,), "i": (int,), "u": (int,), "f": (int, float), "c": (int, float, complex), "O": (bytes,)}
 
 
 class ParseError(ValueError):
@@ -71,6 +71,10 @@ def _elements(node: ast.expr) -> list[Any]:
     match node:
         case ast.List(items):
             return [element for item in items for element in _elements(item)]
+        case ast.Tuple([_, _] as parts):
+            numbers = [element for part in parts for element in _elements(part)]
+            if len(numbers) == 2 and all(type(number) in (int, float) for number in numbers):
+                return [complex(*numbers)]
         case ast.UnaryOp(ast.USub(), ast.Constant(int() | float()) | ast.Name()):
             return [-_elements(node.operand)[0]]
         case ast.Name("nan" | "inf" as name):

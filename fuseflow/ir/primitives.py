@@ -6,6 +6,8 @@ trusted, so the builder checks those. A `check` may also have the attribute `kee
 
 The first operand of a `load` or a `store` is a parameter of the module that nothing else uses: a variable, which other
 runs may change during a host call or between two iterations of a loop.
+
+Complex values have NumPy's meaning. `passes/complex_parts.py` spells them in real ones before any other pass runs.
 """
 
 from dataclasses import dataclass
@@ -35,7 +37,7 @@ class Primitive:
     kind: Kind
     arity: int | None  # None: any number of operands
     attrs: tuple[str, ...] = ()
-    dtypes: str = "biufO"  # NumPy kinds that its operands may have
+    dtypes: str = "biufcO"  # NumPy kinds that its operands may have
     cost: int = 0  # rough vector instructions per element
     commutes: bool = False
     compares: bool = False
@@ -50,26 +52,32 @@ PRIMITIVES: dict[str, Primitive] = {
     "dims": Primitive(Kind.SOURCE, 0, ("values",)),  # integer expressions as a small tensor, in row-major order
     "iota": Primitive(Kind.SOURCE, 0),  # 0, 1, 2, ... as a vector
     "empty": Primitive(Kind.SOURCE, 0),  # contents that nobody may depend on
-    **_elementwise("neg abs", 1, "iuf"),
+    **_elementwise("neg", 1, "iufc"),
+    **_elementwise("abs", 1, "iuf"),
     **_elementwise("floor ceil rint", 1, "f"),
-    **_elementwise("sqrt", 1, "f", 8),
-    **_elementwise("exp expm1 log log1p tanh sin cos erf erfc", 1, "f", 20),
+    **_elementwise("sqrt", 1, "fc", 8),
+    **_elementwise("exp expm1 log log1p tanh sin cos", 1, "fc", 20),
+    **_elementwise("erf erfc", 1, "f", 20),
+    **_elementwise("real imag", 1, "c", 0),
+    **_elementwise("complex", 2, "f", 0),  # from its real and imaginary parts
     **_elementwise("not", 1, "biu"),
-    **_elementwise("add mul", 2, "iuf", commutes=True),
-    **_elementwise("sub maximum minimum", 2, "iuf"),  # NaN wins a maximum or minimum; a tie gives the second
-    **_elementwise("div", 2, "iuf", 6),  # integers round toward zero
+    **_elementwise("add mul", 2, "iufc", commutes=True),
+    **_elementwise("sub", 2, "iufc"),
+    **_elementwise("maximum minimum", 2, "iuf"),  # NaN wins a maximum or minimum; a tie gives the second
+    **_elementwise("div", 2, "iufc", 6),  # integers round toward zero
     **_elementwise("rem", 2, "iuf", 20),  # has the sign of the dividend
     **_elementwise("floordiv mod", 2, "iu", 8),  # as Python's // and %
-    **_elementwise("pow atan2", 2, "f", 50),
+    **_elementwise("pow", 2, "fc", 50),
+    **_elementwise("atan2", 2, "f", 50),
     **_elementwise("and or xor", 2, "biu", commutes=True),
     **_elementwise("shl shr", 2, "iu"),  # the count is clamped to the width less one; shr keeps a sign
-    **_elementwise("equal not_equal", 2, "biufO", commutes=True, compares=True),
+    **_elementwise("equal not_equal", 2, "biufcO", commutes=True, compares=True),
     **_elementwise("less less_equal", 2, "iuf", compares=True),
-    **_elementwise("select", 3, "biufO"),
-    **_elementwise("cast", 1, "biuf"),
+    **_elementwise("select", 3, "biufcO"),
+    **_elementwise("cast", 1, "biufc"),  # of a complex value, only to a complex type
     **_elementwise("bitcast", 1, "iuf", 0),  # between types of one width
-    **_elementwise("assign", 1, "biufO", 0),  # the identity, at the point among the effects where a variable takes it
-    **_elementwise("copy", 1, "biufO", 0),  # the identity, laid out in a buffer of its own
+    **_elementwise("assign", 1, "biufcO", 0),  # the identity, at the point among the effects where a variable takes it
+    **_elementwise("copy", 1, "biufcO", 0),  # the identity, laid out in a buffer of its own
     "reshape": Primitive(Kind.VIEW, 1),
     "transpose": Primitive(Kind.VIEW, 1, ("perm",)),
     "broadcast": Primitive(Kind.VIEW, 1),  # as in NumPy; a symbolic size may turn out to be 1
@@ -78,9 +86,9 @@ PRIMITIVES: dict[str, Primitive] = {
     "pad": Primitive(Kind.LOOKUP, 2, ("starts", "steps"), cost=2),  # result[starts + steps * i] = x[i], else a scalar
     "gather": Primitive(Kind.LOOKUP, None, cost=8),  # x[indices[0], indices[1], ...]
     "concat": Primitive(Kind.CONCAT, None, ("axis",)),
-    "reduce": Primitive(Kind.REDUCTION, 1, ("combine", "axes"), "biuf"),
-    "cumulative": Primitive(Kind.REDUCTION, 1, ("combine", "axis"), "biuf"),
-    "contract": Primitive(Kind.CONTRACTION, 2, ("batch", "depth"), "iuf"),  # [B.., M.., K..] by [B.., K.., N..]
+    "reduce": Primitive(Kind.REDUCTION, 1, ("combine", "axes"), "biufc"),
+    "cumulative": Primitive(Kind.REDUCTION, 1, ("combine", "axis"), "biufc"),
+    "contract": Primitive(Kind.CONTRACTION, 2, ("batch", "depth"), "iufc"),  # [B.., M.., K..] by [B.., K.., N..]
     "update": Primitive(Kind.UPDATE, 2, ("starts", "steps")),  # x, with result[starts + steps * i] = part[i]
     "scatter": Primitive(Kind.UPDATE, None, ("combine",)),  # x, updates, *indices: the inverse of gather, in order
     "argsort": Primitive(Kind.LIBRARY, 1, (), "i"),  # stable, of int64 rows; only as many as the result holds

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 BOOL, INT32, INT64, STRING = np.dtype(bool), np.dtype(np.int32), np.dtype(np.int64), np.dtype(object)
 FLOAT16, FLOAT32, FLOAT64 = np.dtype(np.float16), np.dtype(np.float32), np.dtype(np.float64)
+COMPLEX64, COMPLEX128 = np.dtype(np.complex64), np.dtype(np.complex128)
 
 _KINDS, _EFFECT = {op: primitive.kind for op, primitive in PRIMITIVES.items()}, Kind.EFFECT
 
@@ -80,6 +81,11 @@ class Value:
     __lshift__, __rshift__ = _operator("shl"), _operator("shr")
     __lt__, __gt__ = _operator("less"), _operator("less", True)
     __le__, __ge__ = _operator("less_equal"), _operator("less_equal", True)
+
+
+def part_dtype(dtype: np.dtype) -> np.dtype:
+    """That of the real and imaginary parts of a complex dtype. Any other is its own."""
+    return {COMPLEX64: FLOAT32, COMPLEX128: FLOAT64}.get(dtype, dtype)
 
 
 @memoised
@@ -248,6 +254,11 @@ class Module:
             found.update(instr.operands[0] for instr in region.instrs if instr.op in ("load", "store"))
             regions += [inner for instr in region.instrs if instr.has_effect for inner in instr.regions]
         return found
+
+    @property
+    def has_complex(self) -> bool:
+        values = [x for instr in self.body.walk() for x in instr.results]
+        return not {x.dtype for x in (*self.body.params, *values)}.isdisjoint((COMPLEX64, COMPLEX128))
 
     def with_body(self, body: Region) -> Module:
         return self if body is self.body else Module(body, self.symbols, self.updates)

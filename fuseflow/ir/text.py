@@ -12,6 +12,7 @@
     }
 
 A symbol is declared as `low <= name < limit`. A low of 0 is left out, and so is a limit that it does not have.
+A complex number is `(real, imaginary)`.
 """
 
 from __future__ import annotations
@@ -32,6 +33,7 @@ DTYPE_NAMES: dict[np.dtype, str] = {
     STRING: "str",
     **{np.dtype(f"{kind}{size}"): f"{kind}{8 * size}" for kind in "iu" for size in (1, 2, 4, 8)},
     **{np.dtype(f"f{size}"): f"f{8 * size}" for size in (2, 4, 8)},
+    **{np.dtype(f"c{size}"): f"c{8 * size}" for size in (8, 16)},
 }
 REGION_LABELS = {"cond": ("then", "else"), "loop": ("body", "while"), "fused": ("body",)}
 MAX_SPELLED_OUT = 32  # elements of a constant; more do not fit on a line that anybody reads
@@ -46,6 +48,8 @@ def _quoted(text: str | bytes) -> str:
 def _spelled_out(item: Any) -> str:
     if isinstance(item, np.ndarray):
         return f"[{', '.join(map(_spelled_out, item))}]" if item.ndim else _spelled_out(item[()])
+    if isinstance(item, np.complexfloating):
+        return f"({_spelled_out(item.real)}, {_spelled_out(item.imag)})"
     if isinstance(item, np.floating):
         if np.isnan(item):
             return "-nan" if np.signbit(item) else "nan"
@@ -55,6 +59,8 @@ def _spelled_out(item: Any) -> str:
 
 def _reads_back(array: np.ndarray) -> bool:
     """False for a NaN with a payload, and for digits that round differently by way of float64."""
+    if array.dtype.kind == "c":
+        return _reads_back(array.real) and _reads_back(array.imag)
     if array.dtype.kind != "f":
         return True
     return np.array([float(_spelled_out(item)) for item in array.flat], array.dtype).tobytes() == array.tobytes()

@@ -14,10 +14,10 @@ from fuseflow import errors
 from fuseflow.ir import dims
 from fuseflow.ir.dims import Dim, Expr, Symbol
 from fuseflow.ir.primitives import PRIMITIVES, Kind
-from fuseflow.ir.program import BOOL, INT32, INT64, STRING, Instr, Module, Region, Value
+from fuseflow.ir.program import BOOL, INT32, INT64, STRING, Instr, Module, Region, Value, part_dtype
 from fuseflow.ir.text import DTYPE_NAMES, format_line
 
-_COMBINES = {"add": "iuf", "mul": "iuf", "maximum": "iuf", "minimum": "iuf", "and": "biu", "or": "biu"}
+_COMBINES = {"add": "iufc", "mul": "iufc", "maximum": "iuf", "minimum": "iuf", "and": "biu", "or": "biu"}
 _REGION_COUNTS = {"cond": (2,), "loop": (1, 2), "fused": (1,)}
 _MIN_OPERANDS = {"gather": 2, "scatter": 3, "concat": 1, "check": 1}
 
@@ -139,7 +139,13 @@ def _elementwise(instr: Instr) -> None:
     if instr.op in ("cast", "bitcast"):
         _require(result.dtype.kind in PRIMITIVES[instr.op].dtypes, "the result cannot be {}", result)
         _require(instr.op == "cast" or result.dtype.itemsize == dtype.itemsize, "the two types differ in width")
+        _require(dtype.kind != "c" or result.dtype.kind == "c", "it would drop the imaginary part")
         dtype = result.dtype
+    elif instr.op == "complex":
+        _require(result.dtype.kind == "c" and part_dtype(result.dtype) == dtype, "the result cannot be {}", result)
+        dtype = result.dtype
+    elif instr.op in ("real", "imag"):
+        dtype = part_dtype(dtype)
     _expect(result, BOOL if PRIMITIVES[instr.op].compares else dtype, shape)
 
 

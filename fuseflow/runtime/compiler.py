@@ -90,7 +90,15 @@ def compile_module(
     if is_beside_gpu:
         # A write in place would go to a copy, and be lost if the step then failed.
         module = Module(module.body, module.symbols)
-    executable = Interpreted(module) if is_interpreted else driver.executable(module, devices, feeds, fetches)
+    executable: Executable
+    if is_interpreted:
+        executable = Interpreted(module)
+    elif module.has_complex and not isinstance(driver, UserDriver):  # that one leaves them to the interpreter
+        from fuseflow.runtime.complex_steps import ComplexStep
+
+        executable = ComplexStep(module, lambda real: driver.executable(real, devices, feeds, fetches))
+    else:
+        executable = driver.executable(module, devices, feeds, fetches)
     if is_beside_gpu:
         executable = _BesideGpu(executable, not is_interpreted and bool(module.variables))
     elif devices.has_users_devices and not isinstance(driver, UserDriver):

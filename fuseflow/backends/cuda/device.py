@@ -73,6 +73,9 @@ class DeviceArray:
     def size(self) -> int:
         return math.prod(self.shape)
 
+    def viewed_as(self, shape: tuple[int, ...], dtype: np.dtype) -> DeviceArray:
+        return DeviceArray(self.device, self.address, shape, dtype, self.owner)
+
     def to_host(self) -> np.ndarray:
         return self.device.download(self.address, self.shape, self.dtype)
 
