@@ -129,8 +129,8 @@ def _agree(a, b):
 
 def _plain(value):
     array = np.asarray(value)
-    flat = array.ravel().tolist()
-    if array.dtype.kind == "f":
+    flat = (np.stack([array.real, array.imag], -1) if array.dtype.kind == "c" else array).ravel().tolist()
+    if array.dtype.kind in "fc":
         flat = [float(f"{x:.7g}") for x in flat]
     elif array.dtype.kind in "OS":
         return ["string", list(array.shape), [x.decode("latin-1") for x in flat]]
@@ -177,7 +177,7 @@ def recorded_test(test_file, tolerance=2e-5):
         assert got["variables"] == want["variables"]
         assert [x[:2] for x in got["results"]] == [x[:2] for x in want["results"]]
         for i, ((dtype, _, ours), (_, _, theirs)) in enumerate(zip(got["results"], want["results"])):
-            if dtype.startswith("float"):
+            if dtype.startswith(("float", "complex")):
                 np.testing.assert_allclose(ours, theirs, tolerance, tolerance, err_msg=f"result {i}")
             else:
                 assert ours == theirs, f"result {i}"

@@ -74,9 +74,14 @@ def _special(name: str) -> Callable[[Array], Array]:
 
 _ELEMENTWISE: dict[str, Callable[..., Any]] = {
     **_COMBINE,
-    **{name: getattr(np, name) for name in ("abs", "floor", "ceil", "rint", "sqrt", "exp", "expm1", "log", "real", "imag")},
+    **{
+        name: getattr(np, name)
+        for name in ("abs", "floor", "ceil", "rint", "sqrt", "exp", "expm1", "log", "real", "imag")
+    },
     **{name: getattr(np, name) for name in ("tanh", "sin", "cos", "equal", "not_equal", "less", "less_equal")},
     "neg": np.negative,
+    "real": np.real,
+    "imag": np.imag,
     "complex": _complex,
     "log1p": lambda x: _special("log1p")(x) if x.dtype.kind == "c" else np.log1p(x),  # NumPy's adds 1 to a complex x
     "erf": _special("erf"),

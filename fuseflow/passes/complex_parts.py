@@ -99,7 +99,9 @@ class _Splitter(Rewriter):
         if not has_complex or instr.kind in (Kind.EFFECT, Kind.CONTROL) or instr.op in ("assign", "empty"):
             operands, regions = tuple(map(self.pairs, instr.operands)), tuple(map(self.region, instr.regions))
             attrs = {**instr.attrs, "function": _on_pairs(instr)} if has_complex and instr.op == "host" else instr.attrs
-            self.append(Instr(instr.op, operands, self.stored(instr.results), attrs, regions, instr.defines, self.origin))
+            self.append(
+                Instr(instr.op, operands, self.stored(instr.results), attrs, regions, instr.defines, self.origin)
+            )
             return
         form, result = self._computed(instr), instr.result
         if isinstance(form, Parts):

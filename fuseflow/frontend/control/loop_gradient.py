@@ -57,15 +57,19 @@ def _active_variables(
     return [i for x, i in varied.items() if x in used]
 
 
+def _is_inexact(x: Tensor) -> bool:
+    return x.dtype.is_floating or x.dtype.is_complex
+
+
 def _stopped_inputs(loop: Loop, captured: list[Tensor], grads: Sequence[Tensor | None]) -> set[Tensor]:
     """The inputs that have a gradient even if ops like `stop_gradient` cut all their paths to `grads`.
 
     TensorFlow starts the gradient of each loop variable on such a path with zeros, so an optimizer takes these too.
     """
-    connected = [i for i in _active_variables(loop, captured, grads, True) if loop.variables[i].dtype.is_floating]
+    connected = [i for i in _active_variables(loop, captured, grads, True) if _is_inexact(loop.variables[i])]
     results = [loop.results[i] for i in connected]
     used = {*results, *(x for op in ops_between(captured, results, within=loop.block)[0] for x in op.inputs)}
-    return {loop.variables[i] for i in connected} | {x for x in captured if x in used and x.dtype.is_floating}
+    return {loop.variables[i] for i in connected} | {x for x in captured if x in used and _is_inexact(x)}
 
 
 class _ReversedLoop:

@@ -20,7 +20,10 @@ INDICES = frozenset({dtypes.int32, dtypes.int64})
 SIGNED_INTEGERS = INDICES | {dtypes.int8, dtypes.int16}
 INTEGERS = SIGNED_INTEGERS | {dtypes.uint8, dtypes.uint16, dtypes.uint32, dtypes.uint64}
 SIGNED = FLOATS | SIGNED_INTEGERS
-NUMBERS = FLOATS | INTEGERS
+NUMBERS = FLOATS | INTEGERS  # the real ones
+COMPLEX = frozenset({dtypes.complex64, dtypes.complex128})
+INEXACT = FLOATS | COMPLEX
+ANY_NUMBERS = NUMBERS | COMPLEX
 
 # Values that convert to tensors. The keys of a mapping name the constants, as in "add/y".
 Inputs = Sequence[Any] | Mapping[str, Any]

@@ -11,6 +11,7 @@ from typing import Any
 from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import make_op
+from fuseflow.frontend.graph.complex_gradients import for_complex
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.default_stack import DefaultStack
 from fuseflow.frontend.graph.graph import Block, made_at
@@ -118,6 +119,8 @@ def _seed(y: Tensor, grad: Any, name: str) -> Gradient:
     if grad is None:
         if y.dtype.numpy.kind == "O":
             raise TypeError(f"Cannot differentiate {y!r}, which is not numeric")
+        if y.dtype.is_complex:
+            raise TypeError(f"Gradients of complex tensors need grad_ys, but none was given for {y!r}")
         return _filled_like(y, 1, "OnesLike", name)
     if not isinstance(grad, IndexedSlices):
         grad = convert_to_tensor(grad, name=name, preferred_dtype=y.dtype)
@@ -128,7 +131,7 @@ def _seed(y: Tensor, grad: Any, name: str) -> Gradient:
 
 def _filled_like(x: Tensor, value: int, op_type: str, name: str) -> Tensor:
     # With a static shape, a run that wants only gradients need not compute x.
-    if x.shape.is_fully_defined() and x.dtype.numpy.kind in "fiu":
+    if x.shape.is_fully_defined() and x.dtype.numpy.kind in "fciu":
         return constant(value, x.dtype, x.shape, name)
     return make_op(op_type, [x], name)
 
@@ -140,7 +143,7 @@ def zero_gradient(x: Tensor) -> Tensor:
 
 def is_differentiable(x: Tensor) -> bool:
     """Whether gradients flow through tensors of this dtype. A variant is the flow of a TensorArray."""
-    return x.dtype.is_floating or x.dtype.base_dtype in (dtypes.variant, dtypes.resource)
+    return x.dtype.is_floating or x.dtype.is_complex or x.dtype.base_dtype in (dtypes.variant, dtypes.resource)
 
 
 def needs_gradient(tensor: Tensor) -> bool:
@@ -228,7 +231,10 @@ def _input_gradients(op: Operation, output_grads: list[Any]) -> list[Any]:
             output_grads[i] = zero_gradient(output)
         elif isinstance(grad, IndexedSlices) and not definition.accepts_slices:
             output_grads[i] = convert_to_tensor(grad)
-    grads = _as_list(definition.function(op, *output_grads))
+    rule = definition.function
+    if any(x.dtype.is_complex for x in (*op.inputs, *op.outputs)):
+        rule = for_complex(op, rule)
+    grads = _as_list(rule(op, *output_grads))
     if len(grads) != len(op.inputs):
         raise ValueError(
             f"The gradient of '{op.name}' (op type: {op.gradient_type}) gave {len(grads)} values "
@@ -239,7 +245,7 @@ def _input_gradients(op: Operation, output_grads: list[Any]) -> list[Any]:
 
 def _checked(op: Operation, x: Tensor, grad: Any) -> Gradient:
     grad = convert_to_tensor_or_indexed_slices(grad)
-    if not x.dtype.is_floating:
+    if not (x.dtype.is_floating or x.dtype.is_complex):
         return grad
     is_dense = isinstance(grad, Tensor)
     if grad.dtype.base_dtype is not x.dtype.base_dtype or (is_dense and not x.shape.is_compatible_with(grad.shape)):

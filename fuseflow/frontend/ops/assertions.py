@@ -255,7 +255,7 @@ def assert_proper_iterable(values: Any) -> None:
 @export("is_numeric_tensor", "debugging.is_numeric_tensor")
 def is_numeric_tensor(tensor: Any) -> bool:
     """Whether this is a Tensor of integers or floats."""
-    return isinstance(tensor, Tensor) and (tensor.dtype.is_floating or tensor.dtype.is_integer)
+    return isinstance(tensor, Tensor) and tensor.dtype.numpy.kind in "fciu"
 
 
 # NaN and infinity

@@ -8,7 +8,7 @@ from typing import Any
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
 from fuseflow.exports import export, export_names
-from fuseflow.frontend.graph.building import INDICES, NUMBERS, check_dtype, convert_alike, convert_index, make_op
+from fuseflow.frontend.graph.building import ANY_NUMBERS, INDICES, check_dtype, convert_alike, convert_index, make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.registry import not_differentiable, op, renamed
 from fuseflow.frontend.graph.scopes import colocate_with, name_scope
@@ -113,13 +113,13 @@ def lower_assign(b: Lowering, ref: VariableRef, value: Value, *, validate_shape:
 @export("assign_add")
 def assign_add(ref: Any, value: Any, use_locking: bool | None = None, name: str | None = None) -> Tensor:
     """Adds `value`, of the same shape, to a variable."""
-    return _update_of(ref, "AssignAdd", NUMBERS, {"value": value}, name, use_locking=bool(use_locking))
+    return _update_of(ref, "AssignAdd", ANY_NUMBERS, {"value": value}, name, use_locking=bool(use_locking))
 
 
 @export("assign_sub")
 def assign_sub(ref: Any, value: Any, use_locking: bool | None = None, name: str | None = None) -> Tensor:
     """Subtracts `value`, of the same shape, from a variable."""
-    return _update_of(ref, "AssignSub", NUMBERS, {"value": value}, name, use_locking=bool(use_locking))
+    return _update_of(ref, "AssignSub", ANY_NUMBERS, {"value": value}, name, use_locking=bool(use_locking))
 
 
 @update_op("AssignAdd", same_as_all_inputs, signature="T T -> output_ref=T; use_locking=False")
@@ -211,7 +211,7 @@ def _element_indices(b: Lowering, old: Value, indices: Value, updates: Value) ->
 
 def _divide_rows(b: Lowering, old: Value, updates: Value, indices: Value) -> Value:
     """One index at a time: a row that is named twice is divided twice, which no product of divisors reproduces."""
-    if old.dtype.kind != "f":
+    if old.dtype.kind in "iu":
         b.check(b.not_equal(updates, 0), "Integer division by zero")
     count, row_shape = indices.size, old.shape[1:]
     updates = b.reshape(b.broadcast(updates, indices.shape + row_shape), [count, *row_shape])
@@ -245,7 +245,7 @@ def _scatter(op_type: str, combine: str, verb: str) -> Callable[..., Tensor]:
     def scatter(
         ref: Any, indices: Any, updates: Any, use_locking: bool = combine == "set", name: str | None = None
     ) -> Tensor:
-        inputs, allowed = {"indices": indices, "updates": updates}, None if combine == "set" else NUMBERS
+        inputs, allowed = {"indices": indices, "updates": updates}, None if combine == "set" else ANY_NUMBERS
         return _update_of(ref, op_type, allowed, inputs, name, use_locking=bool(use_locking))
 
     parts = "slices of a variable that the rows of `indices` name" if by_element else "rows `indices` of a variable"

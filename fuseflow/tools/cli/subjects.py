@@ -21,6 +21,7 @@ from fuseflow.frontend.saving import meta_graph
 from fuseflow.ir import Module, dims
 from fuseflow.ir.executable import ALONE
 from fuseflow.ir.stages import estimate
+from fuseflow.passes.complex_parts import split_complex
 from fuseflow.passes.placement import Placement
 from fuseflow.runtime.devices.devices import process_gpu
 from fuseflow.runtime.devices.drivers import cpu_target
@@ -45,7 +46,7 @@ class Subject:
 
 def _made_up(shape: Sequence[int], dtype: np.dtype) -> np.ndarray:
     """Floats are random. Integers are 0, which is a valid index."""
-    if dtype.kind == "f":
+    if dtype.kind in "fc":
         return np.asarray(np.random.default_rng(0).random(shape), dtype)
     return np.full(shape, b"" if dtype.kind == "O" else 0, dtype)
 
@@ -106,7 +107,8 @@ def _of_ir(module: Module, passes: list[str]) -> Subject:
         sizes = {symbol: estimate(symbol.dim) for symbol in module.symbols}
         arrays = [_made_up([dims.evaluate(n, sizes) for n in x.shape], x.dtype) for x in module.body.params]
         hooks = ToolHooks(pipeline, timed=True)
-        runner = hooks.build(module, target, lambda plan: CpuExecutable(plan, module.updates, target.threads)).runner
+        real = split_complex(module) if module.has_complex else module  # pairs have the bytes of complex arrays
+        runner = hooks.build(real, target, lambda plan: CpuExecutable(plan, module.updates, target.threads)).runner
         run = runner(sizes)
         return profile_of(lambda: run([*arrays], ALONE), runs)
 

@@ -16,6 +16,7 @@ from fuseflow.exports import export
 from fuseflow.ir import PRIMITIVES, Instr, Kind, Module, Value, VerifyError, verify
 from fuseflow.ir.target import Target
 from fuseflow.passes import pipeline
+from fuseflow.passes.complex_parts import split_complex
 from fuseflow.passes.contractions import lay_out_contractions
 from fuseflow.passes.expansion import expand
 from fuseflow.passes.fusion import fuse, isolate
@@ -171,6 +172,8 @@ class PassHistory:
 
 def run_passes(passes: Iterable[Pass], module: Module, target: Target) -> PassHistory:
     history = PassHistory([], [module], [], {})
+    if module.has_complex:
+        passes = [Pass(split_complex.__name__, lambda module, _: split_complex(module)), *passes]
     for name, run in passes:
         start = time.perf_counter()
         module = run(module, target, history.reasons) if run in (fuse, isolate) else run(module, target)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fuseflow.exports import export
-from fuseflow.frontend.graph.building import NUMBERS, make_op, make_uniform_op
+from fuseflow.frontend.graph.building import ANY_NUMBERS, make_op, make_uniform_op
 from fuseflow.frontend.graph.registry import gradient, on_import, op
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
@@ -142,7 +142,7 @@ def matrix_band_part_gradient(op: Operation, grad: Tensor) -> list[Tensor | None
 @export("diag", "linalg.tensor_diag")
 def diag(diagonal: Any, name: str | None = None) -> Tensor:
     """A tensor of twice the rank, with `diagonal[i...]` at `[i..., i...]` and zero elsewhere."""
-    return make_uniform_op("Diag", NUMBERS, {"diagonal": diagonal}, name)
+    return make_uniform_op("Diag", ANY_NUMBERS, {"diagonal": diagonal}, name)
 
 
 @op("Diag", signature="T -> T", shape=lambda op: op.inputs[0].shape.with_rank_at_least(1) + op.inputs[0].shape)
@@ -154,7 +154,7 @@ def lower_diag(b: Lowering, x: Value) -> Value:
 @export("diag_part", "linalg.tensor_diag_part")
 def diag_part(input: Any, name: str | None = None) -> Tensor:
     """The inverse of `diag`."""
-    return make_uniform_op("DiagPart", NUMBERS, {"input": input}, name)
+    return make_uniform_op("DiagPart", ANY_NUMBERS, {"input": input}, name)
 
 
 def _half_shape(op: Operation) -> TensorShape:

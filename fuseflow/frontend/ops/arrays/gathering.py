@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fuseflow.exports import export, export_names
-from fuseflow.frontend.graph.building import NUMBERS, convert_alike, convert_index
+from fuseflow.frontend.graph.building import ANY_NUMBERS, convert_alike, convert_index
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices
 from fuseflow.frontend.graph.registry import gradient, not_differentiable, on_import, op
@@ -266,7 +266,7 @@ def _tensor_scatter(op_type: str, combine: str, negated: bool, doc: str) -> Any:
     def function(tensor: Any, indices: Any, updates: Any, name: str | None = None) -> Tensor:
         with name_scope(name, op_type, [tensor, indices, updates]) as scope:
             x, parts = convert_alike(
-                op_type, None if combine == "set" else NUMBERS, {"tensor": tensor, "updates": updates}
+                op_type, None if combine == "set" else ANY_NUMBERS, {"tensor": tensor, "updates": updates}
             )
             return array_op(op_type, {"tensor": x, "indices": indices, "updates": parts}, scope)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from fuseflow import dtypes
 from fuseflow.exports import export, export_names
-from fuseflow.frontend.graph.building import NUMBERS, check_dtype
+from fuseflow.frontend.graph.building import ANY_NUMBERS, NUMBERS, check_dtype
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.registry import composition, gradient, not_differentiable, op
 from fuseflow.frontend.graph.scopes import name_scope
@@ -45,7 +45,8 @@ _COMBINE = {"Sum": "add", "Mean": "add", "Prod": "mul", "Max": "maximum", "Min":
 
 def _segment_op(op_type: str, name: str | None, data: Any, **indices: Any) -> Tensor:
     with name_scope(name, op_type, [data, *indices.values()]) as scope:
-        data = check_dtype(op_type, "data", convert_to_tensor(data, name="data"), NUMBERS)
+        allowed = NUMBERS if op_type.endswith(("Max", "Min")) else ANY_NUMBERS
+        data = check_dtype(op_type, "data", convert_to_tensor(data, name="data"), allowed)
         return array_op(op_type, {"data": data, **indices}, scope)
 
 

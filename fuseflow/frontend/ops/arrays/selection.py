@@ -9,8 +9,8 @@ from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.graph import nest
 from fuseflow.frontend.graph.building import (
+    ANY_NUMBERS,
     BOOLS,
-    NUMBERS,
     check_dtype,
     convert_alike,
     convert_index,
@@ -40,7 +40,7 @@ __all__ = ["boolean_mask", "dynamic_partition", "dynamic_stitch", "select", "whe
 
 def _where(op_type: str, condition: Any, x: Any, y: Any, name: str | None) -> Tensor:
     if x is None and y is None:
-        return make_uniform_op("Where", NUMBERS | BOOLS, {"condition": condition}, name)
+        return make_uniform_op("Where", ANY_NUMBERS | BOOLS, {"condition": condition}, name)
     if x is None or y is None:
         raise ValueError("x and y must both be non-None or both be None.")
     with name_scope(name, op_type, [condition, x, y]) as scope:

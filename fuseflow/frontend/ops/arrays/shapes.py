@@ -13,9 +13,9 @@ from fuseflow.dtypes import as_dtype
 from fuseflow.errors import UnimplementedError
 from fuseflow.exports import export
 from fuseflow.frontend.graph import nest
-from fuseflow.frontend.graph.building import INDICES, NUMBERS, make_op, make_uniform_op, renamed_argument
+from fuseflow.frontend.graph.building import ANY_NUMBERS, INDICES, make_op, make_uniform_op, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
-from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
+from fuseflow.frontend.graph.registry import composition, gradient, not_differentiable, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import always, broadcast_shapes, dtype_attr, scalar
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor
@@ -308,9 +308,9 @@ def reshape_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
 @export("bitcast")
 def bitcast(input: Any, type: Any, name: str | None = None) -> Tensor:
     """The same bytes as another dtype. A narrower one adds a last axis, and a wider one takes it away."""
-    if (dtype := as_dtype(type).base_dtype) not in NUMBERS:
+    if (dtype := as_dtype(type).base_dtype) not in ANY_NUMBERS:
         raise TypeError(f"Cannot bitcast to {dtype.name}")
-    return make_uniform_op("Bitcast", NUMBERS, {"input": input}, name, type=dtype)
+    return make_uniform_op("Bitcast", ANY_NUMBERS, {"input": input}, name, type=dtype)
 
 
 def _bitcast_shape(op: Operation) -> TensorShape:
@@ -323,15 +323,35 @@ def _bitcast_shape(op: Operation) -> TensorShape:
 
 @op("Bitcast", signature="T -> type; type:type", shape=_bitcast_shape, dtype=dtype_attr("type"))
 def lower_bitcast(b: Lowering, x: Value, *, type: DType) -> Value:
-    source, target = x.dtype.itemsize, type.size
+    return _recast(b, x, type.numpy)
+
+
+def _recast_to_complex(b: Lowering, x: Value, dtype: np.dtype) -> Value:
+    source, part = x.dtype.itemsize, dtype.itemsize // 2
+    shape = x.shape[:-1] if source <= part else x.shape if source == dtype.itemsize else (*x.shape, 2)
+    if source <= part:
+        x = b.conform(x, (*shape, dtype.itemsize // source))
+    if source < part:
+        x = b.reshape(x, (*shape, 2, part // source))
+    pairs = b.reshape(_recast(b, x, np.dtype(f"f{part}")), (*shape, 2))
+    return b.complex(b.pick(pairs, -1, 0), b.pick(pairs, -1, 1))
+
+
+def _recast(b: Lowering, x: Value, dtype: np.dtype) -> Value:
+    source, target = x.dtype.itemsize, dtype.itemsize
+    if dtype.kind == "c":
+        return _recast_to_complex(b, x, dtype)
+    if x.dtype.kind == "c":
+        pieces = _recast(b, b.stack([b.real(x), b.imag(x)], -1), dtype)
+        return b.reshape(pieces, (*x.shape, source // target)) if source > target else pieces
     if source == target:
-        return b.bitcast(x, type.numpy)
+        return b.bitcast(x, dtype)
     bits = b.bitcast(x, f"u{source}")
     shifts = b.constant(np.arange(0, max(source, target), min(source, target)) * 8, f"u{max(source, target)}")
     if source > target:
-        return b.bitcast(b.cast(b.expand_dims(bits, -1) >> shifts, f"u{target}"), type.numpy)
+        return b.bitcast(b.cast(b.expand_dims(bits, -1) >> shifts, f"u{target}"), dtype)
     pieces = b.conform(bits, (*x.shape[:-1], target // source))
-    return b.bitcast(b.reduce("or", b.cast(pieces, shifts.dtype) << shifts, [-1]), type.numpy)
+    return b.bitcast(b.reduce("or", b.cast(pieces, shifts.dtype) << shifts, [-1]), dtype)
 
 
 # Transposing
@@ -339,12 +359,19 @@ def lower_bitcast(b: Lowering, x: Value, *, type: DType) -> Value:
 
 @export("transpose")
 def transpose(a: Any, perm: Any = None, name: str | None = "transpose", conjugate: bool = False) -> Tensor:
-    """`a` with its axis `perm[i]` as axis i; by default, reversed. Real numbers are their own conjugates."""
+    """`a` with its axis `perm[i]` as axis i; by default, reversed."""
     with name_scope(name, "transpose", [a, perm]) as scope:
         a = convert_to_tensor(a, name="a")
         if perm is None:
             perm = arrays.range(rank(a) - 1, -1, -1) if a.shape.rank is None else list(range(a.shape.rank))[::-1]
-        return array_op("Transpose", {"x": a, "perm": perm}, scope)
+        return array_op(
+            "Transpose", {"x": maths.conj(a) if conjugate and a.dtype.is_complex else a, "perm": perm}, scope
+        )
+
+
+@composition("ConjugateTranspose", signature="T Tperm -> y=T")
+def _conjugate_transpose(x: Tensor, perm: Tensor) -> Tensor:
+    return transpose(x, perm, conjugate=True)
 
 
 @export("matrix_transpose", "linalg.matrix_transpose", "linalg.transpose")
@@ -353,9 +380,9 @@ def matrix_transpose(a: Any, name: str | None = "matrix_transpose", conjugate: b
     with name_scope(name, "matrix_transpose", [a]):
         a = convert_to_tensor(a, name="a")
         if (count := a.shape.with_rank_at_least(2).rank) is not None:
-            return transpose(a, [*range(count - 2), count - 1, count - 2])
+            return transpose(a, [*range(count - 2), count - 1, count - 2], conjugate=conjugate)
         last = rank(a) - 1
-        return transpose(a, arrays.concat([arrays.range(last - 1), [last, last - 1]], 0))
+        return transpose(a, arrays.concat([arrays.range(last - 1), [last, last - 1]], 0), conjugate=conjugate)
 
 
 def _transposed(op: Operation) -> TensorShape:

@@ -6,6 +6,7 @@ It imports the core of `frontend`, and `ir`. Array ops import it, so it reaches 
 from fuseflow.frontend.ops.maths import (
     arithmetic,
     casts,
+    complex_numbers,
     einsums,
     elementary,
     gamma,
@@ -20,6 +21,7 @@ from fuseflow.frontend.ops.maths import (
 from fuseflow.frontend.ops.maths import operators as _operators  # noqa: F401
 from fuseflow.frontend.ops.maths.arithmetic import *
 from fuseflow.frontend.ops.maths.casts import *
+from fuseflow.frontend.ops.maths.complex_numbers import *
 from fuseflow.frontend.ops.maths.einsums import *
 from fuseflow.frontend.ops.maths.elementary import *
 from fuseflow.frontend.ops.maths.gamma import *
@@ -31,5 +33,8 @@ from fuseflow.frontend.ops.maths.scans import *
 from fuseflow.frontend.ops.maths.sequences import *
 from fuseflow.frontend.ops.maths.unary import *
 
-_FAMILIES = (arithmetic, casts, einsums, elementary, gamma, logic, norms, products, reductions, scans, sequences, unary)
+_FAMILIES = (
+    arithmetic, casts, complex_numbers, einsums, elementary, gamma, logic, norms, products, reductions, scans,
+    sequences, unary,
+)  # fmt: skip
 __all__ = [name for family in _FAMILIES for name in family.__all__]

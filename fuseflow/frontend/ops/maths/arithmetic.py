@@ -12,7 +12,7 @@ import numpy as np
 
 from fuseflow import dtypes
 from fuseflow.exports import export, export_names
-from fuseflow.frontend.graph.building import FLOATS, NUMBERS, convert_alike, make_uniform_op
+from fuseflow.frontend.graph.building import ANY_NUMBERS, FLOATS, INEXACT, NUMBERS, convert_alike, make_uniform_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices
 from fuseflow.frontend.graph.registry import gradient, on_export, op, renamed
@@ -46,15 +46,25 @@ def _lower_add(b: Lowering, x: Value, y: Value) -> Value:
     return b.host(lambda left, right: [np.asarray(np.add(left, right), object)], [x, y], [(x.dtype, shape)])[0]
 
 
+def _lower_squared_difference(b: Lowering, x: Value, y: Value) -> Value:
+    difference = x - y
+    return b.conj(difference) * difference
+
+
 _SUM: tuple[Partial, Partial] = (lambda g, x, y, z: g, lambda g, x, y, z: g)
 
 add = binary_op(
-    "Add", NUMBERS | {dtypes.string}, _lower_add, _SUM, "x + y. Strings are joined.", value=on_integers(operator.add)
+    "Add",
+    ANY_NUMBERS | {dtypes.string},
+    _lower_add,
+    _SUM,
+    "x + y. Strings are joined.",
+    value=on_integers(operator.add),
 )
-add_v2 = binary_op("AddV2", NUMBERS, _lower_add, _SUM, "x + y, for numbers.", value=on_integers(operator.add))
+add_v2 = binary_op("AddV2", ANY_NUMBERS, _lower_add, _SUM, "x + y, for numbers.", value=on_integers(operator.add))
 subtract = sub = binary_op(
     "Sub",
-    NUMBERS,
+    ANY_NUMBERS,
     lambda b, x, y: x - y,
     (lambda g, x, y, z: g, lambda g, x, y, z: -g),
     "x - y.",
@@ -62,7 +72,7 @@ subtract = sub = binary_op(
 )
 multiply = mul = binary_op(
     "Mul",
-    NUMBERS,
+    ANY_NUMBERS,
     lambda b, x, y: x * y,
     (lambda g, x, y, z: g * y, lambda g, x, y, z: g * x),
     "x * y.",
@@ -70,17 +80,17 @@ multiply = mul = binary_op(
 )
 multiply_no_nan: Callable[..., Tensor] = binary_op(
     "MulNoNan",
-    FLOATS,
+    INEXACT,
     lambda b, x, y: b.select(b.equal(y, 0), 0, x * y),
     (lambda g, x, y, z: multiply_no_nan(g, y), lambda g, x, y, z: multiply_no_nan(x, g)),
     "x * y, but 0 where y is 0, even if x is not finite.",
 )
 squared_difference = binary_op(
     "SquaredDifference",
-    NUMBERS,
-    lambda b, x, y: (difference := x - y) * difference,
+    ANY_NUMBERS,
+    _lower_squared_difference,
     (lambda g, x, y, z: 2 * g * (x - y), lambda g, x, y, z: -(2 * g * (x - y))),
-    "(x - y) squared.",
+    "The square of the size of x - y.",
 )
 
 
@@ -108,7 +118,7 @@ def add_n(inputs: Sequence[Any], name: str | None = None) -> Tensor:
         return identity(only, name) if name else only
     if len({x.dtype.base_dtype for x in map(first_tensor, inputs) if x is not None}) > 1:
         raise TypeError(f"The inputs of add_n must all have one dtype: {inputs}")
-    return make_uniform_op("AddN", NUMBERS | {dtypes.variant}, inputs, name, N=len(inputs))
+    return make_uniform_op("AddN", ANY_NUMBERS | {dtypes.variant}, inputs, name, N=len(inputs))
 
 
 @export("accumulate_n", "math.accumulate_n")
@@ -150,7 +160,7 @@ def add_n_gradient(op: Operation, grad: Any) -> list[Any]:
 def _divisor(b: Lowering, x: Value, y: Value) -> Value:
     """`y`, after a check that no integer is divided by zero."""
     known = b.known(y)
-    if y.dtype.kind != "f" and (known is None or known.dtype != y.dtype or not known.all()):
+    if y.dtype.kind in "iu" and (known is None or known.dtype != y.dtype or not known.all()):
         check_elements(b, b.not_equal(y, 0), b.broadcast_shape(x.shape, y.shape), "Integer division by zero")
     return y
 
@@ -184,8 +194,8 @@ def _lower_floor_mod(b: Lowering, x: Value, y: Value) -> Value:
 
 _QUOTIENT: tuple[Partial, Partial] = (lambda g, x, y, z: g / y, lambda g, x, y, z: g * (-z / y))
 
-realdiv = binary_op("RealDiv", NUMBERS, _lower_div, _QUOTIENT, "x / y, in the dtype of the operands.")
-binary_op("Div", NUMBERS, _lower_div, _QUOTIENT, "x / y. Integers round toward zero.")
+realdiv = binary_op("RealDiv", ANY_NUMBERS, _lower_div, _QUOTIENT, "x / y, in the dtype of the operands.")
+binary_op("Div", ANY_NUMBERS, _lower_div, _QUOTIENT, "x / y. Integers round toward zero.")
 truncatediv = binary_op("TruncateDiv", NUMBERS, _lower_truncate_div, None, "x / y, rounded toward zero.")
 truncatemod = binary_op(
     "TruncateMod",
@@ -213,7 +223,7 @@ floormod = mod = binary_op(
 )
 _div_no_nan: Callable[..., Tensor] = binary_op(
     "DivNoNan",
-    FLOATS,
+    INEXACT,
     lambda b, x, y: b.select(b.equal(y, 0), 0, x / y),
     (lambda g, x, y, z: _div_no_nan(g, y), lambda g, x, y, z: g * _div_no_nan(-z, y)),
     "x / y, but 0 where y is 0.",
@@ -236,7 +246,7 @@ def reciprocal_no_nan(x: Any, name: str | None = None) -> Tensor:
 def truediv(x: Any, y: Any, name: str | None = None) -> Tensor:
     """x / y. Integers become floats first: float32 up to 16 bits, and float64 above."""
     with name_scope(name, "truediv", [x, y]) as scope:
-        x, y = convert_alike("RealDiv", NUMBERS, {"x": x, "y": y})
+        x, y = convert_alike("RealDiv", ANY_NUMBERS, {"x": x, "y": y})
         if x.dtype.is_integer:
             dtype = dtypes.float32 if x.dtype.size <= 2 else dtypes.float64
             x, y = cast(x, dtype), cast(y, dtype)
@@ -255,8 +265,8 @@ def divide(x: Any, y: Any, name: str | None = None) -> Tensor:
 def div(x: Any, y: Any, name: str | None = None) -> Tensor:
     """x / y as Python 2 divides: integers round down."""
     with name_scope(name, "div", [x, y]) as scope:
-        x, y = convert_alike("Div", NUMBERS, {"x": x, "y": y})
-        return (realdiv if x.dtype.is_floating else floor_div)(x, y, scope)
+        x, y = convert_alike("Div", ANY_NUMBERS, {"x": x, "y": y})
+        return (floor_div if x.dtype.is_integer else realdiv)(x, y, scope)
 
 
 @export("floordiv", "math.floordiv")
@@ -266,6 +276,11 @@ def floordiv(x: Any, y: Any, name: str | None = None) -> Tensor:
 
 
 # The rest
+
+
+def _has_logarithm(x: Tensor) -> Tensor:
+    return ~equal(x, 0) if x.dtype.is_complex else x > 0
+
 
 maximum = binary_op(
     "Maximum",
@@ -285,9 +300,9 @@ minimum = binary_op(
 )
 pow = binary_op(
     "Pow",
-    NUMBERS,
+    ANY_NUMBERS,
     lower_pow,
-    (lambda g, x, y, z: g * y * x ** (y - 1), lambda g, x, y, z: g * z * log(select(x > 0, x, 1))),
+    (lambda g, x, y, z: g * y * x ** (y - 1), lambda g, x, y, z: g * z * log(select(_has_logarithm(x), x, 1))),
     "x to the power y.",
 )
 _atan2 = binary_op(
@@ -311,14 +326,14 @@ def _is_nonzero(x: Tensor) -> Tensor:
 
 xdivy: Callable[..., Tensor] = binary_op(
     "Xdivy",
-    FLOATS,
+    INEXACT,
     lambda b, x, y: b.select(b.equal(x, 0), 0, x / y),
     (lambda g, x, y, z: g * xdivy(_is_nonzero(x), y), lambda g, x, y, z: g * xdivy(-x, square(y))),
     "x / y, but 0 where x is 0.",
 )
 xlogy: Callable[..., Tensor] = binary_op(
     "Xlogy",
-    FLOATS,
+    INEXACT,
     in_float32(lambda b, x, y: b.select(b.equal(x, 0), 0, x * b.log(y))),
     (lambda g, x, y, z: g * xlogy(_is_nonzero(x), y), lambda g, x, y, z: g * xdivy(x, y)),
     "x * log(y), but 0 where x is 0.",

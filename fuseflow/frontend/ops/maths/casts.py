@@ -10,7 +10,7 @@ import numpy as np
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
 from fuseflow.exports import export, export_names
-from fuseflow.frontend.graph.building import BOOLS, NUMBERS, check_dtype, make_op, make_uniform_op
+from fuseflow.frontend.graph.building import ANY_NUMBERS, BOOLS, NUMBERS, check_dtype, make_op, make_uniform_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices
 from fuseflow.frontend.graph.registry import gradient, op
@@ -26,12 +26,12 @@ from fuseflow.ir.meaning import compute
 
 __all__ = ["cast", "saturate_cast", "to_double", "to_float", "to_int32", "to_int64"]
 
-_CASTABLE = NUMBERS | BOOLS
+_CASTABLE = ANY_NUMBERS | BOOLS
 
 
 @export("cast")
 def cast(x: Any, dtype: Any, name: str | None = None) -> Any:
-    """`x` as another dtype. Floats round toward zero to become integers, and integers wrap around."""
+    """`x` as another dtype. Floats round toward zero, integers wrap around, and an imaginary part may be dropped."""
     dtype = as_dtype(dtype).base_dtype
     with name_scope(name, "Cast", [x]) as scope:
         if isinstance(x, IndexedSlices):
@@ -48,6 +48,7 @@ def _cast_value(op: Operation) -> np.ndarray | None:
     if x.dtype.base_dtype not in _CASTABLE or dtype not in _CASTABLE:
         return None
     if (value := constant_value(x)) is not None:
+        value = value if dtype.is_complex or dtype.is_bool else value.real
         return compute("cast", [value], dtype.numpy, value.shape, {})
     return on_integers(int)(op) if dtype.is_integer else None
 
@@ -63,7 +64,9 @@ def lower_cast(b: Lowering, x: Value, *, DstT: DType) -> Value:
     source = b.op.inputs[0].dtype.base_dtype
     if source not in _CASTABLE or DstT not in _CASTABLE:
         raise b.error(errors.UnimplementedError, f"Cast {source.name} to {DstT.name} is not supported")
-    return b.cast(x, DstT.numpy)
+    if source.is_complex and DstT.is_bool:
+        return b.not_equal(x, 0)
+    return b.cast(x if DstT.is_complex else b.real(x), DstT.numpy)
 
 
 @gradient("Cast")
@@ -81,6 +84,7 @@ def _cast_to(dtype: DType, default_name: str) -> Callable[..., Any]:
 
 to_float, to_double = _cast_to(dtypes.float32, "ToFloat"), _cast_to(dtypes.float64, "ToDouble")
 to_int32, to_int64 = _cast_to(dtypes.int32, "ToInt32"), _cast_to(dtypes.int64, "ToInt64")
+to_complex64, to_complex128 = _cast_to(dtypes.complex64, "ToComplex64"), _cast_to(dtypes.complex128, "ToComplex128")
 
 
 @export("saturate_cast")
@@ -104,4 +108,4 @@ def saturate_cast(value: Any, dtype: Any, name: str | None = None) -> Tensor:
 vars(dtypes).update(cast=cast, saturate_cast=saturate_cast)
 
 
-export_names(__name__, "to_double to_float to_int32 to_int64", "")
+export_names(__name__, "to_complex128 to_complex64 to_double to_float to_int32 to_int64", "")

@@ -19,7 +19,7 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.exports import export
-from fuseflow.frontend.graph.building import NUMBERS, convert_alike, convert_index, make_op
+from fuseflow.frontend.graph.building import ANY_NUMBERS, convert_alike, convert_index, make_op
 from fuseflow.frontend.graph.conversion import first_tensor
 from fuseflow.frontend.graph.gradients import needs_gradient
 from fuseflow.frontend.graph.registry import gradient, on_export, op
@@ -32,6 +32,7 @@ from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.basic import constant
 from fuseflow.frontend.ops.maths.axes import to_rows
+from fuseflow.frontend.ops.maths.complex_numbers import conj
 from fuseflow.frontend.ops.maths.contraction import Label, Labelled, arranged, batch_labels, multiplied, summed
 from fuseflow.frontend.ops.maths.elementwise import shape_of, sum_to_shape_of
 from fuseflow.frontend.ops.maths.products import matmul
@@ -64,7 +65,7 @@ def einsum(equation: str, *inputs: Any, name: str | None = None) -> Tensor:
         if label not in left or output.count(label) > 1:
             raise ValueError(f'The output label "{label}" of "{equation}" must appear once, and be in an input')
     with name_scope(name, "einsum", inputs):
-        return _einsum(terms, output, convert_alike("Einsum", NUMBERS, inputs))
+        return _einsum(terms, output, convert_alike("Einsum", ANY_NUMBERS, inputs))
 
 
 def _einsum(terms: Sequence[str], output: str, inputs: Sequence[Tensor], name: str | None = None) -> Tensor:
@@ -204,7 +205,8 @@ def matvec(
     if transpose_a and adjoint_a:
         raise ValueError("Only one of transpose_a and adjoint_a can be True.")
     with name_scope(name, "MatVec", [a, b]):
-        inputs = convert_alike("MatVec", NUMBERS, {"a": a, "b": b})
+        a, b = convert_alike("MatVec", ANY_NUMBERS, {"a": a, "b": b})
+        inputs = [conj(a) if adjoint_a else a, b]
         return _einsum(["...km" if transpose_a or adjoint_a else "...mk", "...k"], "...m", inputs)
 
 
@@ -219,7 +221,7 @@ def trace(x: Any, name: str | None = None) -> Tensor:
 def tensordot(a: Any, b: Any, axes: Any, name: str | None = None) -> Tensor:
     """The sum of products over pairs of axes: `axes[0]` of a and `axes[1]` of b, or a's last `axes` and b's first."""
     with name_scope(name, "Tensordot", [a, b, axes]) as scope:
-        a, b = convert_alike("Tensordot", NUMBERS, {"a": a, "b": b})
+        a, b = convert_alike("Tensordot", ANY_NUMBERS, {"a": a, "b": b})
         if first_tensor(axes) is not None:
             axes = convert_index("Tensordot", "axes", axes)
             if constant_value(axes) is None:

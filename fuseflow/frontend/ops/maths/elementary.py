@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from fuseflow.exports import export, export_names
-from fuseflow.frontend.graph.building import FLOATS, convert_alike, make_op
+from fuseflow.frontend.graph.building import FLOATS, INEXACT, convert_alike, make_op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.lowering.lowering import Lowering
@@ -66,8 +66,61 @@ def _atanh(b: Lowering, x: Value) -> Value:
     return _with_sign(b, 0.5 * b.log1p(2 * size / (1 - size)), x)
 
 
-def _composed(op_type: str, lower: Callable[..., Value], backward: Function, what: str) -> Function:
-    return unary_op(op_type, FLOATS, in_float32(lower), backward, f"The {what} of x.")
+# Of complex numbers. The inverse functions follow Kahan's "Branch cuts for complex elementary functions".
+
+
+def _times_i(b: Lowering, z: Value) -> Value:
+    return b.complex(-b.imag(z), b.real(z))
+
+
+def _turned(function: Callable[[Lowering, Value], Value]) -> Callable[[Lowering, Value], Value]:
+    """-i f(iz), which takes an odd circular function to the hyperbolic one, and back."""
+    return lambda b, z: -_times_i(b, function(b, _times_i(b, z)))
+
+
+def _root_of_sum(b: Lowering, z: Value, term: int) -> Value:
+    """sqrt(z + term). Adding a complex term would lose the sign of a zero, which says what side of the cut z is on."""
+    return b.sqrt(b.complex(b.real(z) + term, b.imag(z)))
+
+
+def _complex_asin(b: Lowering, z: Value) -> Value:
+    below, above = _root_of_sum(b, -z, 1), _root_of_sum(b, z, 1)
+    return b.complex(b.atan2(b.real(z), b.real(below * above)), _asinh(b, b.imag(b.conj(below) * above)))
+
+
+def _complex_acos(b: Lowering, z: Value) -> Value:
+    below, above = _root_of_sum(b, -z, 1), _root_of_sum(b, z, 1)
+    return b.complex(2 * b.atan2(b.real(below), b.real(above)), _asinh(b, b.imag(b.conj(above) * below)))
+
+
+def _complex_acosh(b: Lowering, z: Value) -> Value:
+    below, above = _root_of_sum(b, z, -1), _root_of_sum(b, z, 1)
+    return b.complex(_asinh(b, b.real(b.conj(below) * above)), 2 * b.atan2(b.imag(below), b.real(above)))
+
+
+def _complex_atanh(b: Lowering, z: Value) -> Value:
+    twice = b.log1p(z) - b.log1p(-z)
+    return b.complex(0.5 * b.real(twice), 0.5 * b.imag(twice))
+
+
+_OF_COMPLEX: dict[str, Callable[[Lowering, Value], Value]] = {
+    "Tan": _turned(lambda b, z: b.tanh(z)),
+    "Asin": _complex_asin,
+    "Acos": _complex_acos,
+    "Atan": _turned(_complex_atanh),
+    "Sinh": _turned(lambda b, z: b.sin(z)),
+    "Cosh": lambda b, z: b.cos(_times_i(b, z)),
+    "Asinh": _turned(_complex_asin),
+    "Acosh": _complex_acosh,
+    "Atanh": _complex_atanh,
+}
+
+
+def _composed(op_type: str, of_real: Callable[..., Value], backward: Function, what: str) -> Function:
+    def lower(b: Lowering, x: Value) -> Value:
+        return (_OF_COMPLEX[op_type] if x.dtype.kind == "c" else in_float32(of_real))(b, x)
+
+    return unary_op(op_type, INEXACT, lower, backward, f"The {what} of x.")
 
 
 tan = _composed("Tan", lambda b, x: b.sin(x) / b.cos(x), lambda g, x, y: g / square(cos(x)), "tangent")

@@ -35,7 +35,7 @@ class BinaryFunction(Protocol):
     def __call__(self, x: Any, y: Any, name: str | None = None) -> Tensor: ...
 
 
-_TAKE_SPARSE = frozenset({"Abs", "Erf", "Neg", "Sign", "Sqrt", "Square", "Tanh"})  # they leave zero as it is
+_TAKE_SPARSE = frozenset({"Erf", "Neg", "Sign", "Sqrt", "Square", "Tanh"})  # they leave zero as it is
 
 
 def unary_op(

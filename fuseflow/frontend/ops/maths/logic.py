@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from fuseflow import dtypes
 from fuseflow.dtypes import DType
 from fuseflow.exports import export, export_names
-from fuseflow.frontend.graph.building import BOOLS, FLOATS, INTEGERS, NUMBERS
+from fuseflow.frontend.graph.building import ANY_NUMBERS, BOOLS, FLOATS, INTEGERS, NUMBERS
 from fuseflow.frontend.graph.registry import on_import
 from fuseflow.frontend.graph.shape_rules import always
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -51,8 +51,8 @@ def _test(op_type: str, lower: Callable[[Any, Any], Any], what: str) -> UnaryFun
     return unary_op(op_type, FLOATS, lower, None, f"Where x is {what}.", dtype=_BOOL, signature="T -> y=bool")
 
 
-equal = _comparison("Equal", NUMBERS | BOOLS | {dtypes.string}, "==", operator.eq, "equal")
-not_equal = _comparison("NotEqual", NUMBERS | BOOLS | {dtypes.string}, "!=", operator.ne, "not_equal")
+equal = _comparison("Equal", ANY_NUMBERS | BOOLS | {dtypes.string}, "==", operator.eq, "equal")
+not_equal = _comparison("NotEqual", ANY_NUMBERS | BOOLS | {dtypes.string}, "!=", operator.ne, "not_equal")
 less = _comparison("Less", NUMBERS, "<", operator.lt)
 less_equal = _comparison("LessEqual", NUMBERS, "<=", operator.le)
 greater = _comparison("Greater", NUMBERS, ">", operator.gt)

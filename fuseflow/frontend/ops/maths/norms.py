@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow.exports import export
-from fuseflow.frontend.graph.building import FLOATS, convert_alike, renamed_argument
+from fuseflow.frontend.graph.building import FLOATS, INEXACT, convert_alike, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices
 from fuseflow.frontend.graph.registry import composition
@@ -20,6 +20,7 @@ from fuseflow.frontend.ops.basic import identity
 from fuseflow.frontend.ops.maths import unary
 from fuseflow.frontend.ops.maths.arithmetic import add_n, maximum, minimum
 from fuseflow.frontend.ops.maths.casts import cast
+from fuseflow.frontend.ops.maths.complex_numbers import conj
 from fuseflow.frontend.ops.maths.elementwise import select, shape_of
 from fuseflow.frontend.ops.maths.logic import is_finite
 from fuseflow.frontend.ops.maths.reductions import reduce_max, reduce_prod, reduce_sum
@@ -45,13 +46,17 @@ def norm(
         if is_matrix and ord == 2:
             return _spectral_norm(x, axis, keepdims)
         if ord in ("euclidean", "fro", 2):
-            return sqrt(reduce_sum(square(x), axis, keepdims))
-        x = unary.abs(x)
+            return sqrt(reduce_sum(_squared_size(x), axis, keepdims))
+        sizes = unary.abs(x)
         if is_matrix:  # the greatest sum of a column, or of a row
-            return reduce_max(reduce_sum(x, axis[ord != 1], keepdims=True), axis, keepdims)
+            return reduce_max(reduce_sum(sizes, axis[ord != 1], keepdims=True), axis, keepdims)
         if ord in (1, math.inf):
-            return (reduce_sum if ord == 1 else reduce_max)(x, axis, keepdims)
-        return reduce_sum(x**ord, axis, keepdims) ** (1 / ord)
+            return (reduce_sum if ord == 1 else reduce_max)(sizes, axis, keepdims)
+        return reduce_sum(sizes**ord, axis, keepdims) ** (1 / ord)
+
+
+def _squared_size(x: Tensor) -> Tensor:
+    return x * conj(x) if x.dtype.is_complex else square(x)
 
 
 def _spectral_norm(x: Tensor, axes: Any, keepdims: bool | None) -> Tensor:
@@ -86,6 +91,7 @@ def normalize(tensor: Any, ord: Any = "euclidean", axis: Any = None, name: str |
     with name_scope(name, "normalize", [tensor]):
         x = convert_to_tensor(tensor)
         length = norm(x, ord, axis, keepdims=True)
+        length = cast(length, x.dtype)
         return x / length, length
 
 
@@ -95,8 +101,8 @@ def reduce_euclidean_norm(
 ) -> Tensor:
     """The square root of the sum of squares, along `axis` or along all axes."""
     with name_scope(name, "EuclideanNorm", [input_tensor]) as scope:
-        [x] = convert_alike("EuclideanNorm", FLOATS, {"input": input_tensor})
-        return sqrt(reduce_sum(square(x), axis, keepdims), scope)
+        [x] = convert_alike("EuclideanNorm", INEXACT, {"input": input_tensor})
+        return sqrt(reduce_sum(_squared_size(x), axis, keepdims), scope)
 
 
 def _values(t: Any) -> Tensor:

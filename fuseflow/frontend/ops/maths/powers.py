@@ -22,6 +22,8 @@ def known_number(b: Lowering, x: Value) -> float | None:
 
 
 def lower_pow(b: Lowering, x: Value, y: Value) -> Value:
+    if x.dtype.kind == "c":
+        return _complex_power(b, x, y)
     exponent, shape = known_number(b, y), b.broadcast_shape(x.shape, y.shape)
     if x.dtype.kind == "f":
         result = None if exponent is None else _power_without_logarithm(b, b.widened(x), exponent)
@@ -33,6 +35,14 @@ def lower_pow(b: Lowering, x: Value, y: Value) -> Value:
     for bit in range(int(np.iinfo(y.dtype).max).bit_length()):
         result, x = b.select(b.equal((y >> bit) & 1, 1), result * x, result), x * x
     return result
+
+
+def _complex_power(b: Lowering, x: Value, y: Value) -> Value:
+    exponent = known_number(b, y)
+    if exponent is None or exponent not in range(-MAX_MULTIPLIED_EXPONENT, MAX_MULTIPLIED_EXPONENT + 1):
+        return b.pow(x, y)
+    power = _by_squaring(b, 1 / x if exponent.real < 0 else x, int(abs(exponent)))
+    return b.broadcast(power, b.broadcast_shape(x.shape, y.shape))
 
 
 def check_elements(b: Lowering, holds: Value, shape: tuple, message: str) -> None:

@@ -12,6 +12,7 @@ from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import (
+    ANY_NUMBERS,
     BOOLS,
     FLOATS,
     INDICES,
@@ -106,19 +107,19 @@ def _combining(op_type: str, combine: str, allowed: Collection[DType], doc: str)
     return _one_op(op_type, allowed, doc)
 
 
-reduce_sum = _combining("Sum", "add", NUMBERS, "The sum")
-reduce_prod = _combining("Prod", "mul", NUMBERS, "The product")
+reduce_sum = _combining("Sum", "add", ANY_NUMBERS, "The sum")
+reduce_prod = _combining("Prod", "mul", ANY_NUMBERS, "The product")
 reduce_max = _combining("Max", "maximum", NUMBERS, "The greatest element")
 reduce_min = _combining("Min", "minimum", NUMBERS, "The least element")
 reduce_all = _combining("All", "and", BOOLS, "Whether all are true")
 reduce_any = _combining("Any", "or", BOOLS, "Whether any is true")
-reduce_mean = _one_op("Mean", NUMBERS, "The mean, rounded toward zero for integers,")
+reduce_mean = _one_op("Mean", ANY_NUMBERS, "The mean, rounded toward zero for integers,")
 
 
 @op("Mean", signature="T Tidx -> T; keep_dims=False", shape=reduced_shape)
 def lower_mean(b: Lowering, x: Value, axes: Value, *, keep_dims: bool) -> Value:
     reduced = lowered_axes(b, axes, x.rank)
-    wide = b.widened(x) if x.dtype.kind == "f" else b.cast(x, f"{x.dtype.kind}8")
+    wide = b.widened(x) if x.dtype.kind in "fc" else b.cast(x, f"{x.dtype.kind}8")
     count = b.sizes(dims.product(x.shape[axis] for axis in reduced), wide.dtype)
     return b.cast(b.reduce("add", wide, reduced, keep_dims) / count, x.dtype)
 

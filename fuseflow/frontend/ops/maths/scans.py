@@ -6,7 +6,7 @@ from typing import Any
 
 from fuseflow import dtypes, errors
 from fuseflow.exports import export
-from fuseflow.frontend.graph.building import NUMBERS, convert_alike, convert_index, make_op
+from fuseflow.frontend.graph.building import ANY_NUMBERS, convert_alike, convert_index, make_op
 from fuseflow.frontend.graph.registry import gradient, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import same_as_input
@@ -23,7 +23,7 @@ __all__ = ["cumprod", "cumsum"]
 
 def _scan(op_type: str, x: Any, axis: Any, exclusive: bool, reverse: bool, name: str | None) -> Tensor:
     with name_scope(name, op_type, [x, axis]) as scope:
-        inputs = [*convert_alike(op_type, NUMBERS, {"x": x}), convert_index(op_type, "axis", axis)]
+        inputs = [*convert_alike(op_type, ANY_NUMBERS, {"x": x}), convert_index(op_type, "axis", axis)]
         return make_op(op_type, inputs, scope, exclusive=bool(exclusive), reverse=bool(reverse))
 
 

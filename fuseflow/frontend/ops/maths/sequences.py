@@ -7,7 +7,7 @@ from functools import reduce
 from typing import Any
 
 from fuseflow.exports import export
-from fuseflow.frontend.graph.building import NUMBERS, convert_alike
+from fuseflow.frontend.graph.building import ANY_NUMBERS, NUMBERS, convert_alike
 from fuseflow.frontend.graph.registry import composition
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Tensor
@@ -41,7 +41,7 @@ def is_strictly_increasing(x: Any, name: str | None = None) -> Tensor:
 def polyval(coeffs: Sequence[Any], x: Any, name: str | None = None) -> Tensor:
     """The polynomial with these coefficients, highest power first, at x."""
     with name_scope(name, "polyval", [coeffs, x]):
-        x, *coefficients = convert_alike("polyval", NUMBERS, [x, *coeffs])
+        x, *coefficients = convert_alike("polyval", ANY_NUMBERS, [x, *coeffs])
         return reduce(lambda total, term: term + total * x, coefficients) if coefficients else arrays.zeros_like(x)
 
 

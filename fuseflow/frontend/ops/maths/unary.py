@@ -7,13 +7,17 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from fuseflow.exports import export_names
-from fuseflow.frontend.graph.building import FLOATS, NUMBERS, SIGNED
+from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.building import ANY_NUMBERS, COMPLEX, FLOATS, INEXACT, NUMBERS, SIGNED, make_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.gradients import zero_gradient
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.ops.maths.complex_numbers import conj
 from fuseflow.frontend.ops.maths.elementwise import binary_op, in_float32, on_integers, unary_op
-from fuseflow.ir import Value
+from fuseflow.ir import PRIMITIVES, Value
 
 __all__ = [
     "abs", "ceil", "cos", "erf", "erfc", "exp", "expm1", "floor", "inv", "log", "log1p", "neg", "negative",
@@ -23,6 +27,7 @@ __all__ = [
 Function = Callable[..., Tensor]
 
 # Gradients that need only the function's value. Their own gradients are in terms of dy, that value's gradient.
+# The last three conjugate a complex y themselves, as TensorFlow's do.
 
 
 def _unless_zero(b: Lowering, dy: Value, result: Value) -> Value:
@@ -32,37 +37,37 @@ def _unless_zero(b: Lowering, dy: Value, result: Value) -> Value:
 
 tanh_grad: Function = binary_op(
     "TanhGrad",
-    FLOATS,
+    INEXACT,
     in_float32(lambda b, y, dy: dy * (1 - y * y)),
     (lambda g, y, dy, z: g * -2 * dy * y, lambda g, y, dy, z: tanh_grad(y, g)),
     "The gradient of tanh.",
 )
 sigmoid_grad: Function = binary_op(
     "SigmoidGrad",
-    FLOATS,
+    INEXACT,
     in_float32(lambda b, y, dy: dy * y * (1 - y)),
     (lambda g, y, dy, z: g * dy * (1 - 2 * y), lambda g, y, dy, z: sigmoid_grad(y, g)),
     "The gradient of sigmoid.",
 )
 sqrt_grad: Function = binary_op(
     "SqrtGrad",
-    FLOATS,
-    in_float32(lambda b, y, dy: _unless_zero(b, dy, 0.5 * dy / y)),
-    (lambda g, y, dy, z: -(g / y) * z, lambda g, y, dy, z: sqrt_grad(y, g)),
+    INEXACT,
+    in_float32(lambda b, y, dy: _unless_zero(b, dy, 0.5 * dy / b.conj(y))),
+    (lambda g, y, dy, z: -conj(g / y) * z, lambda g, y, dy, z: sqrt_grad(conj(y), g)),
     "The gradient of sqrt.",
 )
 rsqrt_grad: Function = binary_op(
     "RsqrtGrad",
-    FLOATS,
-    in_float32(lambda b, y, dy: _unless_zero(b, dy, -0.5 * (dy * y) * (y * y))),
-    (lambda g, y, dy, z: -1.5 * g * dy * square(y), lambda g, y, dy, z: rsqrt_grad(y, g)),
+    INEXACT,
+    in_float32(lambda b, y, dy: _unless_zero(b, dy, -0.5 * (dy * b.conj(y)) * b.conj(y * y))),
+    (lambda g, y, dy, z: -1.5 * conj(g) * dy * square(conj(y)), lambda g, y, dy, z: rsqrt_grad(conj(y), g)),
     "The gradient of rsqrt.",
 )
 reciprocal_grad: Function = binary_op(
     "ReciprocalGrad",
-    FLOATS,
-    in_float32(lambda b, y, dy: _unless_zero(b, dy, -dy * y * y)),
-    (lambda g, y, dy, z: g * -2 * dy * y, lambda g, y, dy, z: reciprocal_grad(y, g)),
+    INEXACT,
+    in_float32(lambda b, y, dy: _unless_zero(b, dy, -dy * b.conj(y) * b.conj(y))),
+    (lambda g, y, dy, z: conj(g) * -2 * dy * conj(y), lambda g, y, dy, z: reciprocal_grad(conj(y), g)),
     "The gradient of reciprocal.",
     older=["InvGrad"],
 )
@@ -71,12 +76,17 @@ reciprocal_grad: Function = binary_op(
 
 
 def _lower_sign(b: Lowering, x: Value) -> Value:
+    if x.dtype.kind == "c":
+        size = b.hypot(b.real(x), b.imag(x))
+        return b.select(b.equal(size, 0), 0, b.complex(b.real(x) / size, b.imag(x) / size))
     return b.select(x > 0, 1, b.select(x < 0, -1, b.abs(x)))
 
 
-negative = neg = unary_op("Neg", SIGNED, lambda b, x: -x, lambda g, x, y: -g, "-x.", value=on_integers(operator.neg))
-sign = unary_op("Sign", SIGNED, _lower_sign, lambda g, x, y: zero_gradient(x), "-1, 0 or 1, by the sign of x.")
-abs = unary_op("Abs", SIGNED, lambda b, x: b.abs(x), lambda g, x, y: g * sign(x), "The absolute value of x.")
+negative = neg = unary_op(
+    "Neg", SIGNED | COMPLEX, lambda b, x: -x, lambda g, x, y: -g, "-x.", value=on_integers(operator.neg)
+)
+sign = unary_op("Sign", SIGNED | COMPLEX, _lower_sign, lambda g, x, y: zero_gradient(x), "x / abs(x), or 0.")
+_real_abs = unary_op("Abs", SIGNED, lambda b, x: b.abs(x), lambda g, x, y: g * sign(x), "The absolute value of x.")
 floor = unary_op("Floor", FLOATS, lambda b, x: b.floor(x), None, "x rounded down.")
 ceil = unary_op("Ceil", FLOATS, lambda b, x: b.ceil(x), None, "x rounded up.")
 rint = unary_op("Rint", FLOATS, lambda b, x: b.rint(x), None, "The integer nearest to x; the even one in a tie.")
@@ -88,22 +98,34 @@ round = unary_op(
     "The integer nearest to x; the even one in a tie.",
 )
 
+
+@export("abs", "math.abs")
+def abs(x: Any, name: str | None = None) -> Any:
+    """The absolute value of x. That of a complex number is real."""
+    if isinstance(x, SparseTensor):
+        return SparseTensor(x.indices, abs(x.values, name), x.dense_shape)
+    with name_scope(name, "Abs", [x]) as scope:
+        x = convert_to_tensor(x, name="x")
+        return make_op("ComplexAbs", [x], scope, Tout=x.dtype.real_dtype) if x.dtype.is_complex else _real_abs(x, scope)
+
+
 # Powers
 
-square: Function = unary_op("Square", NUMBERS, lambda b, x: x * x, lambda g, x, y: g * (x * 2), "x * x.")
-sqrt = unary_op("Sqrt", FLOATS, lambda b, x: b.sqrt(x), lambda g, x, y: sqrt_grad(y, g), "The square root of x.")
+square: Function = unary_op("Square", ANY_NUMBERS, lambda b, x: x * x, lambda g, x, y: g * (x * 2), "x * x.")
+sqrt = unary_op("Sqrt", INEXACT, lambda b, x: b.sqrt(x), lambda g, x, y: sqrt_grad(y, g), "The square root of x.")
 rsqrt = unary_op(
-    "Rsqrt", FLOATS, in_float32(lambda b, x: 1 / b.sqrt(x)), lambda g, x, y: rsqrt_grad(y, g), "1 / sqrt(x)."
+    "Rsqrt", INEXACT, in_float32(lambda b, x: 1 / b.sqrt(x)), lambda g, x, y: rsqrt_grad(y, g), "1 / sqrt(x)."
 )
 reciprocal = inv = unary_op(
-    "Reciprocal", FLOATS, lambda b, x: 1 / x, lambda g, x, y: reciprocal_grad(y, g), "1 / x.", older=["Inv"]
+    "Reciprocal", INEXACT, lambda b, x: 1 / x, lambda g, x, y: reciprocal_grad(y, g), "1 / x.", older=["Inv"]
 )
 
 # Transcendental functions
 
 
 def _primitive(op_type: str, backward: Callable[[Tensor, Tensor, Tensor], Any], doc: str) -> Function:
-    return unary_op(op_type, FLOATS, lambda b, x: b.elementwise(op_type.lower(), x), backward, doc)
+    allowed = INEXACT if "c" in PRIMITIVES[op_type.lower()].dtypes else FLOATS
+    return unary_op(op_type, allowed, lambda b, x: b.elementwise(op_type.lower(), x), backward, doc)
 
 
 def _erf_slope(x: Tensor) -> Tensor:
@@ -121,7 +143,7 @@ erf = _primitive("Erf", lambda g, x, y: g * _erf_slope(x), "The error function."
 erfc = _primitive("Erfc", lambda g, x, y: -g * _erf_slope(x), "1 - erf(x), accurate for large x.")
 sigmoid = unary_op(
     "Sigmoid",
-    FLOATS,
+    INEXACT,
     in_float32(lambda b, x: 1 / (1 + b.exp(-x))),
     lambda g, x, y: sigmoid_grad(y, g),
     "1 / (1 + exp(-x)).",
@@ -130,13 +152,13 @@ sigmoid = unary_op(
 
 export_names(
     __name__,
-    "abs ceil cos erf erfc exp expm1 floor inv log log1p neg negative reciprocal rint round rsqrt sigmoid sign"
+    "ceil cos erf erfc exp expm1 floor inv log log1p neg negative reciprocal rint round rsqrt sigmoid sign"
     " sin sqrt square tanh",
     "",
 )
 export_names(
     __name__,
-    "abs ceil cos erf erfc exp expm1 floor log log1p negative reciprocal rint round rsqrt sigmoid sign sin sqrt"
+    "ceil cos erf erfc exp expm1 floor log log1p negative reciprocal rint round rsqrt sigmoid sign sin sqrt"
     " square tanh",
     "math",
 )

@@ -6,7 +6,7 @@ from typing import Any
 
 from fuseflow import errors
 from fuseflow.exports import export
-from fuseflow.frontend.graph.building import NUMBERS, make_op, make_uniform_op
+from fuseflow.frontend.graph.building import ANY_NUMBERS, make_op, make_uniform_op
 from fuseflow.frontend.graph.registry import gradient, op, renamed
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -26,7 +26,7 @@ def bias_add(value: Any, bias: Any, data_format: str | None = None, name: str | 
         data_format = "NCHW"
     else:
         raise ValueError(f"The data_format of bias_add must have the form N...C or NC..., not {data_format!r}")
-    return make_uniform_op("BiasAdd", NUMBERS, {"input": value, "bias": bias}, name, data_format=data_format)
+    return make_uniform_op("BiasAdd", ANY_NUMBERS, {"input": value, "bias": bias}, name, data_format=data_format)
 
 
 def _channel_axis(data_format: str) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 
 from fuseflow import dtypes
 from fuseflow.exports import export
-from fuseflow.frontend.graph.building import NUMBERS, convert_alike, make_op
+from fuseflow.frontend.graph.building import ANY_NUMBERS, convert_alike, make_op
 from fuseflow.frontend.graph.registry import composition, gradient, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.sparse_tensor import as_sparse
@@ -30,7 +30,7 @@ def sparse_tensor_dense_matmul(
     """The dense product of the sparse matrix `sp_a`, whose entries may be in any order, and the matrix `b`."""
     a = as_sparse(sp_a)
     with name_scope(name, _TYPE, [a.values, b]):
-        values, b = convert_alike(_TYPE, NUMBERS, {"a_values": a.values, "b": b})
+        values, b = convert_alike(_TYPE, ANY_NUMBERS, {"a_values": a.values, "b": b})
         inputs = [a.indices, values, a.dense_shape, b]
         return make_op(_TYPE, inputs, adjoint_a=bool(adjoint_a), adjoint_b=bool(adjoint_b))
 
@@ -58,7 +58,7 @@ def lower_sparse_product(
     sizes = b.as_shape(b.conform(shape, [2], "the dense shape has shape {} where {} is needed"))
     indices = b.conform(indices, [values.size, 2], "the indices have shape {} where {} is needed")
     outer, inner = (1, 0) if adjoint_a else (0, 1)
-    right = b.transpose(dense, [1, 0]) if adjoint_b else dense
+    values, right = b.conj(values) if adjoint_a else values, b.conj(b.transpose(dense, [1, 0])) if adjoint_b else dense
     b.require_same(sizes[inner], right.shape[0], "cannot multiply {} by {}", sizes, dense.shape)
     rows, columns = b.pick(indices, 1, outer), b.pick(indices, 1, inner)
     b.check_indices(rows, sizes[outer])
@@ -73,9 +73,10 @@ def sparse_product_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     adjoint_a, adjoint_b = op.attrs["adjoint_a"], op.attrs["adjoint_b"]
     by_dense = make_op(_TYPE, [indices, values, shape, grad], adjoint_a=not adjoint_a, adjoint_b=False)
     if adjoint_b:
-        dense, by_dense = arrays.transpose(dense), arrays.transpose(by_dense)
-    terms = arrays.gather(grad, indices[:, int(adjoint_a)]) * arrays.gather(dense, indices[:, int(not adjoint_a)])
-    return [None, maths.reduce_sum(terms, 1), None, by_dense]
+        dense, by_dense = arrays.transpose(dense, conjugate=True), arrays.transpose(by_dense, conjugate=True)
+    rows, columns = indices[:, int(adjoint_a)], indices[:, int(not adjoint_a)]
+    by_values = maths.reduce_sum(arrays.gather(grad, rows) * maths.conj(arrays.gather(dense, columns)), 1)
+    return [None, maths.conj(by_values) if adjoint_a else by_values, None, by_dense]
 
 
 @export("sparse_matmul")
