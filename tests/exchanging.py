@@ -29,7 +29,8 @@ READ = """
         def imported(tf):
             with tf.Graph().as_default():
                 feeds = {{x.name: value for x, value in cases[name](tf)[1].items()}}
-            return tf.import_graph_def(tf.GraphDef.FromString(open(name + ".pb", "rb").read()), None, fetches, ""), feeds
+            graph_def = tf.GraphDef.FromString(open(name + ".pb", "rb").read())
+            return tf.import_graph_def(graph_def, None, fetches, ""), feeds
         result[name] = recording.observe(tf, imported)
 """
 

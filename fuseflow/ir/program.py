@@ -85,7 +85,7 @@ class Value:
 
 def part_dtype(dtype: np.dtype) -> np.dtype:
     """That of the real and imaginary parts of a complex dtype. Any other is its own."""
-    return {COMPLEX64: FLOAT32, COMPLEX128: FLOAT64}.get(dtype, dtype)
+    return np.dtype(f"f{dtype.itemsize // 2}") if dtype.kind == "c" else dtype
 
 
 @memoised

@@ -18,7 +18,8 @@ from fuseflow.ir.primitives import PRIMITIVES, Kind
 
 BOOL, INT64 = np.dtype(bool), np.dtype(np.int64)
 DTYPES = [np.dtype(name) for name in ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"]]
-ELEMENTWISE = [name for name, primitive in PRIMITIVES.items() if primitive.kind is Kind.ELEMENTWISE]
+NEVER_COMPILED = ("real", "imag", "complex")  # they go when complex values are split
+ELEMENTWISE = [op for op, each in PRIMITIVES.items() if each.kind is Kind.ELEMENTWISE and op not in NEVER_COMPILED]
 APPROXIMATE = ["exp", "expm1", "log", "log1p", "tanh", "sin", "cos", "erf", "erfc", "pow", "atan2"]
 
 

@@ -67,6 +67,10 @@ def _on_imaginary_axis(x: Tensor) -> Tensor:
     return complex(arrays.zeros([], x.dtype), x)
 
 
+def _angle_gradient(grad: Tensor, x: Tensor, angle: Tensor) -> Tensor:
+    return _on_imaginary_axis(grad) / conj(x)
+
+
 def _magnitude_gradient(grad: Tensor, x: Tensor, size: Tensor) -> Tensor:
     divisor = select(size > 0, size, 1)  # at zero, the gradient is zero
     return complex(grad * (real(x) / divisor), grad * (imag(x) / divisor))
@@ -74,7 +78,7 @@ def _magnitude_gradient(grad: Tensor, x: Tensor, size: Tensor) -> Tensor:
 
 _real_valued("Real", lambda b, x: b.real(x), lambda g, x, y: _on_real_axis(g))
 _real_valued("Imag", lambda b, x: b.imag(x), lambda g, x, y: _on_imaginary_axis(g))
-_real_valued("Angle", lambda b, x: b.atan2(b.imag(x), b.real(x)), lambda g, x, y: _on_imaginary_axis(g) / conj(x))
+_real_valued("Angle", lambda b, x: b.atan2(b.imag(x), b.real(x)), _angle_gradient)
 _real_valued("ComplexAbs", lambda b, x: b.hypot(b.real(x), b.imag(x)), _magnitude_gradient, "y")
 
 

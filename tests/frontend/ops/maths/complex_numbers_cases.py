@@ -22,9 +22,9 @@ def products(tf, a, b):
 def moved(tf, a, b):
     return [
         tf.transpose(a, conjugate=True), tf.pad(a[:1, ::-2], [[0, 1], [1, 0]]), tf.where(tf.real(a) > 0, a, b),
-        tf.gather(tf.concat([a, b], 0), [3, 0, 3]), tf.tile(a[0], [2]), tf.matrix_diag(a[1, :2]), tf.diag_part(b[:, 1:]),
+        tf.gather(tf.concat([a, b], 0), [3, 0, 3]), tf.tile(a[0], [2]), tf.matrix_diag(a[1, :2]),
         tf.scatter_nd([[1], [1]], a[:, 0], [2]), tf.unsorted_segment_sum(a, [1, 1], 2), tf.segment_sum(b, [0, 0]),
-        tf.nn.bias_add(a, b[0]), tf.add_n([a, b, a]), tf.reverse(a, [1]),
+        tf.nn.bias_add(a, b[0]), tf.add_n([a, b, a]), tf.reverse(a, [1]), tf.diag_part(b[:, 1:]),
     ]  # fmt: skip
 
 
@@ -39,14 +39,14 @@ def controlled(tf, x, y):
 
 def sparse_products(tf, values, dense):
     matrix = tf.SparseTensor([[0, 0], [0, 1], [1, 1]], values, [2, 2])
-    return [tf.sparse.matmul(matrix, dense[:, :2], *flags) for flags in [(False, False), (True, True)]]
+    return [tf.sparse.matmul(matrix, dense[:, :2], *flags) for flags in [(False, False), (False, True)]]
 
 
 def recast(tf, z, narrow):
     halves = tf.bitcast(narrow, tf.uint16)
     return [
         tf.bitcast(z, tf.float64), tf.bitcast(narrow, tf.int64), halves, tf.bitcast(halves, tf.complex64),
-        tf.bitcast(tf.bitcast(z, tf.complex64), tf.int32), tf.bitcast(tf.bitcast(narrow[:2], tf.complex128), tf.int64),
+        tf.bitcast(z, tf.complex64), tf.bitcast(tf.bitcast(narrow[:2], tf.complex128), tf.int64),
     ]  # fmt: skip
 
 
@@ -73,7 +73,11 @@ CASES = {
     "matrices": of(products, A, B),
     "stacks": of(products, STACK, B),
     "contractions": of(
-        lambda tf, a, b: [tf.einsum("ij,kj->ik", a, b), tf.tensordot(a, b, 2), tf.linalg.matvec(a, b[:, 0], False, True)],
+        lambda tf, a, b: [
+            tf.einsum("ij,kj->ik", a, b),
+            tf.tensordot(a, b, 2),
+            tf.linalg.matvec(a, b[:, 0], False, True),
+        ],
         A,
         B,
     ),

@@ -64,7 +64,11 @@ def test_an_op_without_a_complex_meaning_refuses_by_name(graph):
     z = tf.placeholder(tf.complex64, [2])
     with pytest.raises(TypeError, match=r"Maximum.*complex64"):
         tf.maximum(z, z)
-    for op_type, inputs, attrs in [("Relu", [z], {}), ("Lgamma", [z], {}), ("Max", [z, tf.constant(0)], {"keep_dims": 0})]:
+    for op_type, inputs, attrs in [
+        ("Relu", [z], {}),
+        ("Lgamma", [z], {}),
+        ("Max", [z, tf.constant(0)], {"keep_dims": 0}),
+    ]:
         with pytest.raises(tf.errors.UnimplementedError, match=f"{op_type}.*complex64"):
             run(graph.create_op(op_type, inputs, attrs=attrs).outputs[0], {z: [1, 2j]})
 
