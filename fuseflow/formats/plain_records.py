@@ -14,7 +14,7 @@ from fuseflow.formats.records import inflated
 
 
 @contextmanager
-def _opened(path: files.Path, compression: str) -> Iterator[Any]:
+def opened(path: files.Path, compression: str) -> Iterator[Any]:
     if compression not in ("", "GZIP", "ZLIB"):
         raise errors.InvalidArgumentError(None, None, f"Unsupported compression_type {compression!r}")
     with files.reading(path) as file:
@@ -29,7 +29,7 @@ def read_lines(path: files.Path, compression: str = "", keeps_inner_returns: boo
 
     TensorFlow's datasets drop every carriage return. Its readers and tables drop only one, at the end of the line.
     """
-    with _opened(path, compression) as file:
+    with opened(path, compression) as file:
         for stored in file:
             line = stored.removesuffix(b"\n")
             line = line.removesuffix(b"\r") if keeps_inner_returns else line.replace(b"\r", b"")
@@ -45,7 +45,7 @@ def read_fixed(
         message = f"A record needs at least one byte, and no size may be negative: {[size, header, footer, hop]}"
         raise errors.InvalidArgumentError(None, None, message)
     ragged = f"Without its header and footer, {os.fsdecode(path)} is not a whole number of {size}-byte records"
-    with _opened(path, compression) as file:
+    with opened(path, compression) as file:
         if is_strict and file.seekable():  # a wrong size shifts every record, so none is given
             if (body := file.seek(0, os.SEEK_END) - header - footer) < 0 or body % size:
                 raise errors.InvalidArgumentError(None, None, ragged)

@@ -29,6 +29,7 @@ from fuseflow.frontend.control.functional import (foldl as foldl, foldr as foldr
 from fuseflow.frontend.control.loops import (while_loop as while_loop)
 from fuseflow.frontend.control.tensor_array import (TensorArray as TensorArray)
 from fuseflow.frontend.control.vectorizing import (vectorized_map as vectorized_map)
+from fuseflow.frontend.data.optional import (OptionalSpec as OptionalSpec)
 from fuseflow.frontend.data.structure import (TensorArraySpec as TensorArraySpec)
 from fuseflow.frontend.graph.composites import (TensorSpec as TensorSpec, TypeSpec as TypeSpec)
 from fuseflow.frontend.graph.conversion import (
@@ -332,13 +333,13 @@ __all__ = [
     "Event", "FIFOQueue", "FixedLenFeature", "FixedLenSequenceFeature", "FixedLengthRecordReader", "GPUOptions",
     "GradientTape", "Graph", "GraphDef", "GraphKeys", "GraphOptions", "HistogramProto", "IdentityReader",
     "IndexedSlices", "IndexedSlicesSpec", "InteractiveSession", "LogMessage", "MetaGraphDef", "NameAttrList",
-    "NoGradient", "NodeDef", "NotDifferentiable", "OpError", "Operation", "OptimizerOptions", "PaddingFIFOQueue",
-    "Print", "QueueBase", "RandomShuffleQueue", "ReaderBase", "RegisterGradient", "RunMetadata", "RunOptions",
-    "Session", "SessionLog", "SparseTensor", "SparseTensorSpec", "SparseTensorValue", "Summary", "SummaryMetadata",
-    "TFRecordReader", "Tensor", "TensorArray", "TensorArraySpec", "TensorInfo", "TensorProto", "TensorShape",
-    "TensorSpec", "TextLineReader", "TypeSpec", "UnconnectedGradients", "VERSION", "VarLenFeature", "Variable",
-    "VariableAggregation", "VariableScope", "VariableSynchronization", "WholeFileReader", "__version__", "abs",
-    "accumulate_n", "acos", "acosh", "add", "add_n", "add_to_collection", "add_to_collections", "all_variables",
+    "NoGradient", "NodeDef", "NotDifferentiable", "OpError", "Operation", "OptimizerOptions", "OptionalSpec",
+    "PaddingFIFOQueue", "Print", "QueueBase", "RandomShuffleQueue", "ReaderBase", "RegisterGradient", "RunMetadata",
+    "RunOptions", "Session", "SessionLog", "SparseTensor", "SparseTensorSpec", "SparseTensorValue", "Summary",
+    "SummaryMetadata", "TFRecordReader", "Tensor", "TensorArray", "TensorArraySpec", "TensorInfo", "TensorProto",
+    "TensorShape", "TensorSpec", "TextLineReader", "TypeSpec", "UnconnectedGradients", "VERSION", "VarLenFeature",
+    "Variable", "VariableAggregation", "VariableScope", "VariableSynchronization", "WholeFileReader", "__version__",
+    "abs", "accumulate_n", "acos", "acosh", "add", "add_n", "add_to_collection", "add_to_collections", "all_variables",
     "angle", "app", "arg_max", "arg_min", "argmax", "argmin", "argsort", "as_dtype", "as_string", "asin", "asinh",
     "assert_equal", "assert_greater", "assert_greater_equal", "assert_integer", "assert_less", "assert_less_equal",
     "assert_near", "assert_negative", "assert_non_negative", "assert_non_positive", "assert_none_equal",

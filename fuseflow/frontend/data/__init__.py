@@ -4,6 +4,11 @@ structure.py      what elements look like, and how they become lists of arrays
 functions.py      users' functions: traced into the graph once, and compiled as steps of their own
 tensor_arrays.py  the plain tensors in which a TensorArray passes between those steps
 streams.py        the transformations, on plain Python iterators
-dataset.py        the public class, which puts those together; files.py and experimental.py add to it
+dataset.py        the public class, which puts those together
+files.py, tabular.py, features.py          sources: records, rows of tables, parsed Examples
+experimental.py, reductions.py, mixing.py  further transformations; file_cache.py is `cache` in a file
+options.py, aggregator.py                  the settings of a pipeline, and its measurements
+variants.py       the ops that take a whole dataset, such as `cardinality`
+optional.py       an element or nothing
 iterators.py      the ops by which a run starts a stream and takes from it
 """

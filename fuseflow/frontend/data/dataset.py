@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import copy
 import functools
 import itertools
 import math
@@ -10,11 +11,11 @@ import operator
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fuseflow import dtypes
+from fuseflow import dtypes, errors
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.data import iterators, streams
 from fuseflow.frontend.data.functions import Context, Element, Function, Recipe, Stream, inner_ops, needs_of
@@ -23,6 +24,7 @@ from fuseflow.frontend.data.structure import (
     DatasetSpec,
     TensorArraySpec,
     as_component,
+    component_specs,
     components_of,
     is_dataset,
     leaves,
@@ -35,6 +37,7 @@ from fuseflow.frontend.data.structure import (
 )
 from fuseflow.frontend.graph.composites import Composite, CompositeSpec, TensorSpec
 from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor
 from fuseflow.frontend.graph.static_values import constant_value, constant_value_as_shape
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
@@ -43,11 +46,14 @@ from fuseflow.frontend.inputs.random_words import random_words
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.assertions import Assert
 from fuseflow.frontend.ops.basic import with_dependencies
-from fuseflow.frontend.ops.random.philox import first_state
 from fuseflow.frontend.ops.random.seeds import get_seed
 from fuseflow.frontend.ops.strings.files import matching_files
 
+if TYPE_CHECKING:
+    from fuseflow.frontend.data.options import Options
+
 AUTOTUNE = -1
+UNFUSED = "unfused"  # in a context's state if the options keep a `repeat` apart from the `shuffle` before it
 AUTOTUNED_BUFFER = 2  # enough for the next element to be made while this one is used
 
 
@@ -65,7 +71,14 @@ def positive(value: Any, name: str) -> int:
     return int(value)
 
 
-def _checked(dataset: Any, user: str) -> Dataset:
+def seed_pair(seed: Any) -> list[Any]:
+    """The two seeds of a dataset that is given this one, which may be a tensor. Two zeros stand for none."""
+    if first_tensor(seed) is None:
+        return [each or 0 for each in get_seed(seed)]
+    return [get_seed(1)[0], maths.cast(seed, dtypes.int64) % dtypes.int32.max]
+
+
+def checked(dataset: Any, user: str) -> Dataset:
     if not isinstance(dataset, Dataset):
         raise TypeError(f"{user} needs a Dataset, not {dataset!r}")
     return dataset
@@ -79,6 +92,16 @@ class Dataset(iterators.Structured):
         self.element_spec, self._recipe, self._open = element_spec, recipe, start
         self._needs = list(dict.fromkeys(needs_of(recipe.inputs)))
         self._repeats_as: Dataset | None = None
+        sources = [x for x in recipe.flat_inputs if isinstance(x, Dataset)]
+        self._options: list[Options] = list({id(each): each for x in sources for each in x._options}.values())
+
+    def _become(self, other: Dataset) -> None:
+        """For the constructor of a subclass."""
+        vars(self).update(vars(other))
+
+    @property
+    def _type_spec(self) -> DatasetSpec:
+        return DatasetSpec(self.element_spec)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.element_spec}>"
@@ -118,6 +141,23 @@ class Dataset(iterators.Structured):
         return Dataset(specs, recipe, lambda c: streams.watched(streams.rows(c.component(flat), kinds)))
 
     @staticmethod
+    def from_sparse_tensor_slices(sparse_tensor: SparseTensor) -> Dataset:
+        """The indices, the values and the dense shape of each row, as three plain tensors."""
+        if not isinstance(sparse_tensor, SparseTensor):
+            raise TypeError(f"from_sparse_tensor_slices needs a SparseTensor, not {sparse_tensor!r}")
+        rank, whole = sparse_tensor.dense_shape.shape[0].value, sparse_tensor._spec
+        row = replace(whole, shape=TensorShape(None if rank is None else [None] * (rank - 1)))
+
+        def start(context: Context) -> Stream:
+            value = context.value(sparse_tensor)
+            if (np.diff(value.indices[:, 0]) < 0).any():
+                raise errors.UnimplementedError(None, None, "The SparseTensor must be ordered along its first axis")
+            return streams.watched(builtins.map(list, whole.unstack(value)))
+
+        recipe = Recipe("SparseTensorSliceDataset", sparse_tensor._parts, {"Tvalues": whole.dtype})
+        return Dataset(tuple(row.parts), recipe, start)
+
+    @staticmethod
     def from_generator(generator: Any, output_types: Any, output_shapes: Any = None, args: Any = None) -> Dataset:
         """What `generator(*args)` yields. It is called anew for each pass, with the values of `args` as arrays."""
         if not callable(generator):
@@ -150,7 +190,7 @@ class Dataset(iterators.Structured):
     @staticmethod
     def zip(datasets: Any) -> Dataset:
         """An element from each of a tuple or dictionary of datasets, until one ends."""
-        flat = [_checked(dataset, "Dataset.zip") for dataset in leaves(datasets)]
+        flat = [checked(dataset, "Dataset.zip") for dataset in leaves(datasets)]
         spec = mapped(lambda dataset: dataset.element_spec, datasets)
         return Dataset(spec, Recipe("ZipDataset", [flat]), lambda c: streams.zipped([x._open(c) for x in flat]))
 
@@ -166,21 +206,31 @@ class Dataset(iterators.Structured):
     # Order and number
 
     def concatenate(self, dataset: Dataset) -> Dataset:
-        spec = widest(self.element_spec, _checked(dataset, "concatenate").element_spec, "concatenate")
+        spec = widest(self.element_spec, checked(dataset, "concatenate").element_spec, "concatenate")
         return self._then(
             "ConcatenateDataset", lambda c: itertools.chain(self._open(c), dataset._open(c)), dataset, spec=spec
         )
 
     def repeat(self, count: Any = None) -> Dataset:
         """So many passes. None or -1 means for ever."""
+        return self._repeated(count, False)
+
+    def _repeated(self, count: Any, is_always_fused: bool) -> Dataset:
         source, passes = self._repeats_as or self, scalar(-1 if count is None else count, "count")
 
         def start(context: Context) -> Stream:
-            return streams.repeated(lambda: source._open(context), int(context.values[passes]))
+            each = self if UNFUSED in context.state and not is_always_fused else source
+            return streams.repeated(lambda: each._open(context), int(context.values[passes]))
 
+        plain = Recipe("RepeatDataset", [self, passes])
         if source is self:
-            return Dataset(self.element_spec, Recipe("RepeatDataset", [self, passes]), start)
-        return Dataset(self.element_spec, Recipe("ShuffleAndRepeatDataset", [*source._recipe.inputs, passes]), start)
+            return Dataset(self.element_spec, plain, start)
+        recipe = Recipe(
+            "ShuffleAndRepeatDataset", [*source._recipe.inputs, passes], {}, None if is_always_fused else plain
+        )
+        fused = Dataset(self.element_spec, recipe, start)
+        fused._options = self._options
+        return fused
 
     def take(self, count: Any) -> Dataset:
         """The first elements; with -1, all."""
@@ -207,19 +257,15 @@ class Dataset(iterators.Structured):
 
     def shuffle(self, buffer_size: Any, seed: Any = None, reshuffle_each_iteration: bool | None = None) -> Dataset:
         """Draws each element at random from the next `buffer_size`. Seeded orders are those of TensorFlow."""
-        if first_tensor(seed) is None:
-            seeds: Sequence[Any] = [each or 0 for each in get_seed(seed)]
-        else:
-            seeds = [get_seed(1)[0], maths.cast(seed, dtypes.int64) % dtypes.int32.max]
         reshuffles = reshuffle_each_iteration is None or bool(reshuffle_each_iteration)
-        return self._shuffled(buffer_size, *seeds, reshuffle_each_iteration=reshuffles)
+        return self._shuffled(buffer_size, *seed_pair(seed), reshuffle_each_iteration=reshuffles)
 
     def _shuffled(self, buffer_size: Any, *seeds: Any, reshuffle_each_iteration: bool = True) -> Dataset:
         scalars = [scalar(buffer_size, "buffer_size"), *(scalar(each, "seed") for each in seeds)]
 
         def variant(words_for: Callable[[Any, int, int], Any]) -> Dataset:
             def start(context: Context, size: int, *seeds: int) -> Stream:
-                pair = context.kept((start, "seeds"), lambda: first_state(*seeds)[:2].tolist())
+                pair = context.seeds([self, *scalars])
                 words = words_for(context.kept(start, lambda: random_words(*pair)), *pair)
                 return streams.shuffled(self._open(context), positive(size, "buffer_size"), words)
 
@@ -268,7 +314,7 @@ class Dataset(iterators.Structured):
             pairs = builtins.zip(builtins.map(context.value, shapes), builtins.map(context.value, fills))
             return [functools.partial(streams.stack_padded, shape=shape, padding=fill) for shape, fill in pairs]
 
-        padded = [replace(spec, shape=_static_shape(shape)) for spec, shape in builtins.zip(specs, shapes)]
+        padded = [replace(spec, shape=static_shape(shape)) for spec, shape in builtins.zip(specs, shapes)]
         return self._batches("PaddedBatchDatasetV2", batch_size, drop_remainder, padded, joiners, shapes, fills)
 
     def unbatch(self) -> Dataset:
@@ -306,22 +352,22 @@ class Dataset(iterators.Structured):
         return self._then("MapDataset", lambda c: streams.mapped(self._open(c), f.bound(c)), f, spec=f.specs)
 
     def filter(self, predicate: Callable[..., Any]) -> Dataset:
-        f = Function(predicate, self.element_spec, "filter")
-        if type(f.specs) is not TensorSpec or f.specs.dtype is not dtypes.bool or f.specs.shape.rank:
-            raise ValueError("`predicate` must return a scalar boolean tensor.")
+        f = predicate_of(predicate, self.element_spec, "filter")
 
         def start(context: Context) -> Stream:
             call = f.bound(context)
 
             def kept(element: Element) -> list[Element]:
                 if (verdict := call(element)[0]).size != 1:
-                    raise invalid(f"Filter predicate must return a scalar bool, not shape {list(verdict.shape)}")
+                    raise not_a_verdict(verdict)
                 return [element] if verdict else []
 
             found = builtins.filter(None, streams.applied(self._open(context), kept))
             return builtins.map(operator.itemgetter(0), found)
 
         return self._then("FilterDataset", start, f)
+
+    map_with_legacy_function, filter_with_legacy_function = map, filter
 
     def flat_map(self, map_func: Callable[..., Any]) -> Dataset:
         """The elements of the dataset that `map_func` gives for each element, one dataset after another."""
@@ -364,19 +410,25 @@ class Dataset(iterators.Structured):
         return components_of(initial), spec, f
 
     def apply(self, transformation_func: Callable[[Dataset], Dataset]) -> Dataset:
-        return _checked(transformation_func(self), "The result of `transformation_func`")
+        return checked(transformation_func(self), "The result of `transformation_func`")
 
     # Speed
 
     def cache(self, filename: Any = "") -> Dataset:
-        """Keeps the elements in memory, once a pass has reached the end."""
-        if filename not in ("", b""):
-            raise NotImplementedError("Dataset.cache does not support a filename; without one it caches in memory")
+        """Keeps the elements, once a pass has reached the end: in memory, or in files that begin with `filename`."""
 
-        def start(context: Context) -> Stream:
-            return streams.cached(lambda: self._open(context), context.kept(start, list))
+        def start(context: Context, prefix: bytes) -> Stream:
+            if not prefix:
+                return streams.cached(lambda: self._open(context), context.kept(start, list))
+            from fuseflow.frontend.data.file_cache import cached_in_file
 
-        return self._then("CacheDataset", start, np.str_(""))
+            if any(isinstance(spec, DatasetSpec) for spec in specs):
+                raise invalid("Elements that are datasets cannot be cached in a file")
+            return cached_in_file(lambda: self._open(context), os.fsdecode(prefix), specs)
+
+        specs = component_specs(self.element_spec)
+        filename = os.fspath(filename) if isinstance(filename, os.PathLike) else filename
+        return self._then("CacheDataset", start, scalar(filename, "filename", dtypes.string))
 
     def prefetch(self, buffer_size: Any) -> Dataset:
         """Has a thread prepare so many elements ahead."""
@@ -391,8 +443,57 @@ class Dataset(iterators.Structured):
             "PrefetchDataset", start, scalar(AUTOTUNE if buffer_size is None else buffer_size, "buffer_size")
         )
 
+    # Options
+
+    def with_options(self, options: Options) -> Dataset:
+        """The same elements. The options hold for the whole of any pipeline that this is part of."""
+        dataset = copy.copy(self)
+        dataset._options = [self.options().merge(options)]
+        return dataset
+
+    def options(self) -> Options:
+        """Those of this dataset and of all that it is made from, merged."""
+        from fuseflow.frontend.data.options import Options
+
+        return functools.reduce(Options.merge, self._options, Options())
+
+    def _configured(self) -> Dataset:
+        """What an iterator reads: the dataset with its options in force."""
+        if not self._options:
+            return self
+        from fuseflow.frontend.data.aggregator import aggregated
+
+        stats = (options := self.options()).experimental_stats
+        dataset = self if options._fuses_shuffles else self._unfused()
+        if stats.aggregator is None:
+            return dataset
+        if stats.latency_all_edges:
+            raise NotImplementedError("latency_all_edges is not supported; apply latency_stats where it is wanted")
+        return aggregated(dataset, stats.aggregator._resource, stats.prefix, stats.counter_prefix)
+
+    def _unfused(self) -> Dataset:
+        """With each pass of a `repeat` starting the `shuffle` before it anew, which gives other seeded orders."""
+
+        def start(context: Context) -> Stream:
+            context.state[UNFUSED] = True
+            return self._open(context)
+
+        no_optimizations = convert_to_tensor([], dtypes.string)
+        return Dataset(self.element_spec, Recipe("OptimizeDataset", [self, no_optimizations]), start)
+
     make_one_shot_iterator = iterators.make_one_shot_iterator
     make_initializable_iterator = iterators.make_initializable_iterator
+
+
+def predicate_of(function: Callable[..., Any], specs: Any, user: str) -> Function:
+    f = Function(function, specs, user)
+    if type(f.specs) is not TensorSpec or f.specs.dtype is not dtypes.bool or f.specs.shape.rank:
+        raise ValueError("`predicate` must return a scalar boolean tensor.")
+    return f
+
+
+def not_a_verdict(result: np.ndarray) -> errors.OpError:
+    return invalid(f"The predicate must return a scalar bool, not shape {list(result.shape)}")
 
 
 def inner_spec(f: Function) -> Any:
@@ -417,16 +518,21 @@ def _component(given: Any) -> Any:
 def _row_spec(x: Any) -> Any:
     if not isinstance(x, list):
         return tensor_specs(spec_of(x), "from_tensor_slices")[0].unbatched()
-    specs = [_checked(dataset, "from_tensor_slices").element_spec for dataset in x]
+    specs = [checked(dataset, "from_tensor_slices").element_spec for dataset in x]
     return DatasetSpec(functools.reduce(lambda a, b: widest(a, b, "from_tensor_slices"), specs))
 
 
-def _padded_shape(given: Any, spec: TensorSpec) -> Tensor:
+def shape_tensor(given: Any) -> Tensor:
+    """Sizes as an int64 tensor, with -1 for None."""
     if first_tensor(given) is None:
         sizes = given.as_list() if isinstance(given, TensorShape) else np.ravel(np.array(given, object)).tolist()
         given = np.array([-1 if getattr(size, "value", size) is None else int(size) for size in sizes], np.int64)
-    shape = maths.cast(convert_to_tensor(given, name="padded_shape"), dtypes.int64)
-    padded = _static_shape(shape)
+    return maths.cast(convert_to_tensor(given, name="padded_shape"), dtypes.int64)
+
+
+def _padded_shape(given: Any, spec: TensorSpec) -> Tensor:
+    shape = shape_tensor(given)
+    padded = static_shape(shape)
     if padded.sizes is not None and spec.shape.sizes is not None:
         pairs = zip(padded.sizes, spec.shape.sizes)
         if padded.rank != spec.shape.rank or any(a is not None and b is not None and a < b for a, b in pairs):
@@ -434,7 +540,7 @@ def _padded_shape(given: Any, spec: TensorSpec) -> Tensor:
     return shape
 
 
-def _static_shape(shape: Tensor) -> TensorShape:
+def static_shape(shape: Tensor) -> TensorShape:
     if (sizes := constant_value(shape)) is None:
         return constant_value_as_shape(shape)
     return TensorShape([None if size < 0 else size for size in sizes.tolist()])

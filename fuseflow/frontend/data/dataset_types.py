@@ -16,12 +16,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from fuseflow.frontend.data import experimental
+import numpy as np
+
+from fuseflow.frontend.data import aggregator, experimental, mixing, reductions
 from fuseflow.frontend.data.dataset import Dataset
 from fuseflow.frontend.data.files import FixedLengthRecordDataset, TextLineDataset, TFRecordDataset
 from fuseflow.frontend.data.structure import leaves
+from fuseflow.frontend.data.tabular import CsvDataset, SqlDataset
+from fuseflow.frontend.graph.building import make_operation
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor import Tensor
-from fuseflow.frontend.ops.arrays.arguments import known_on_import
 from fuseflow.frontend.ops.host import NO_GENERATOR
 
 
@@ -42,6 +47,11 @@ def alone_or_tuple(items: list[Any]) -> Any:
 
 def _same(source: Dataset) -> Dataset:
     return source
+
+
+def _optimized(source: Dataset, names: Tensor) -> Dataset:
+    known = constant_value(names)
+    return source if known is None or b"shuffle_and_repeat_fusion" in np.ravel(known).tolist() else source._unfused()
 
 
 def _shard(source: Dataset, count: Tensor, index: Tensor, require_non_empty: bool = False) -> Dataset:
@@ -66,6 +76,35 @@ def _fixed_length(names: Tensor, header: Tensor, size: Tensor, footer: Tensor, c
     return FixedLengthRecordDataset(names, size, header, footer, compression_type=compression)
 
 
+def _csv(names: Tensor, compression: Tensor, size: Tensor, *rest: Any) -> Dataset:
+    return CsvDataset(names, rest[-1], compression, size, *rest[:-1])
+
+
+def _parsed(source: Dataset, defaults: list[Tensor], *, sparse_keys: Any, dense_keys: Any, **attrs: Any) -> Dataset:
+    """The components are in the order of their keys."""
+    count, keys = len(sparse_keys), [*sparse_keys, *dense_keys]
+
+    def parse(batch: Tensor) -> Any:
+        inputs = [batch, np.array([], object), *keys, *defaults]
+        made = make_operation("ParseExample", inputs, Nsparse=count, Ndense=len(dense_keys), **attrs).outputs
+        values = [*(SparseTensor(*made[i : 3 * count : count]) for i in range(count)), *made[3 * count :]]
+        return tuple(values[keys.index(key)] for key in sorted(keys))
+
+    return source.map(parse)
+
+
+def _applied(transformation: Callable[..., Any]) -> Callable[..., Dataset]:
+    return lambda source, *arguments: transformation(*arguments)(source)
+
+
+def _newer(inputs: str, make: Callable[..., Any], attrs: tuple[str, ...] = ()) -> DatasetType:
+    return DatasetType(inputs, make, attrs, was_experimental=True)
+
+
+def _functions(*names: str) -> str:
+    return " ".join(f"{name}_func=T{name}_func_other_arguments" for name in names)
+
+
 def _generator(*arguments: Any) -> Dataset:
     raise NotImplementedError(NO_GENERATOR)
 
@@ -88,7 +127,20 @@ DATASET_TYPES = {
     "TFRecordDataset": DatasetType("filenames compression_type ~buffer_size", TFRecordDataset, states_types=False),
     "FixedLengthRecordDataset": DatasetType(_FIXED, _fixed_length, states_types=False),
     "FixedLengthRecordDatasetV2": DatasetType(f"{_FIXED} compression_type", _fixed_length, states_types=False),
+    "SparseTensorSliceDataset": DatasetType(
+        "indices values dense_shape",
+        lambda *parts: Dataset.from_sparse_tensor_slices(SparseTensor(*parts)),
+        states_types=False,
+    ),
+    "RandomDataset": _newer("seed seed2", mixing.random_numbers),
+    "CSVDataset": _newer(
+        "filenames compression_type buffer_size header field_delim use_quote_delim na_value select_cols *output_types",
+        _csv,
+    ),
+    "SqlDataset": _newer("driver_name data_source_name query", SqlDataset, ("output_types",)),
     # Order and number
+    "DirectedInterleaveDataset": _newer("input *N", mixing.directed),
+    "UniqueDataset": _newer("input", reductions.unique()),
     "ConcatenateDataset": DatasetType("input input", Dataset.concatenate),
     "RepeatDataset": DatasetType("input count", Dataset.repeat),
     "TakeDataset": DatasetType("input count", Dataset.take),
@@ -97,7 +149,7 @@ DATASET_TYPES = {
     "ShuffleDataset": DatasetType(_SHUFFLE, Dataset._shuffled, ("reshuffle_each_iteration",)),
     "ShuffleAndRepeatDataset": DatasetType(
         f"{_SHUFFLE} count",
-        lambda source, *scalars, **attrs: source._shuffled(*scalars[:3], **attrs).repeat(scalars[3]),
+        lambda source, *scalars, **attrs: source._shuffled(*scalars[:3], **attrs)._repeated(scalars[3], True),
         ("reshuffle_each_iteration",),
     ),
     "IgnoreErrorsDataset": DatasetType("input", experimental.ignore_errors(), was_experimental=True),
@@ -108,7 +160,22 @@ DATASET_TYPES = {
     "PaddedBatchDatasetV2": DatasetType(f"{_PADDED} drop_remainder", _padded),
     "UnbatchDataset": DatasetType("input", Dataset.unbatch, was_experimental=True),
     "WindowDataset": DatasetType("input size shift stride drop_remainder", Dataset.window),
+    "DenseToSparseBatchDataset": _newer("input batch_size row_shape", _applied(experimental.dense_to_sparse_batch)),
+    "SlidingWindowDataset": _newer(
+        "input size shift stride",
+        lambda source, size, *steps: experimental.sliding_window_batch(size, None, *steps)(source),
+    ),
+    "ParseExampleDataset": _newer(
+        "input ~num_parallel_calls *Tdense",
+        _parsed,
+        ("sparse_keys", "dense_keys", "sparse_types", "Tdense", "dense_shapes"),
+    ),
     # Functions
+    "TakeWhileDataset": _newer("input predicate=Targuments", _applied(reductions.take_while)),
+    "GroupByReducerDataset": _newer(
+        f"input {_functions('key', 'init', 'reduce', 'finalize')}",
+        lambda source, key, *steps: reductions.group_by_reducer(key, reductions.Reducer(*steps))(source),
+    ),
     "MapDataset": DatasetType("input f=Targuments", Dataset.map, was_experimental=True),
     "ParallelMapDataset": DatasetType("input f=Targuments ~num_parallel_calls", Dataset.map),
     "MapAndBatchDataset": DatasetType(
@@ -125,8 +192,7 @@ DATASET_TYPES = {
     "ParallelInterleaveDatasetV2": DatasetType(f"{_INTERLEAVE} ~num_parallel_calls", Dataset.interleave),
     "ScanDataset": DatasetType("input *Tstate f=Targuments", _scan, was_experimental=True),
     "GroupByWindowDataset": DatasetType(
-        "input key_func=Tkey_func_other_arguments reduce_func=Treduce_func_other_arguments"
-        " window_size_func=Twindow_size_func_other_arguments",
+        f"input {_functions('key', 'reduce', 'window_size')}",
         lambda source, key, reduce, size: source.apply(experimental.group_by_window(key, reduce, None, size)),
         was_experimental=True,
     ),
@@ -137,12 +203,13 @@ DATASET_TYPES = {
     ),
     "DatasetToSingleElement": DatasetType("input", experimental.get_single_element, gives_element=True),
     # Speed
-    "CacheDataset": DatasetType(
-        "input filename", lambda source, name: source.cache(known_on_import(name, "the cache's filename").item())
-    ),
+    "CacheDataset": DatasetType("input filename", Dataset.cache),
     "PrefetchDataset": DatasetType("input buffer_size", Dataset.prefetch),
+    "LatencyStatsDataset": _newer("input tag", _applied(aggregator.latency_stats)),
+    "BytesProducedStatsDataset": _newer("input tag", _applied(aggregator.bytes_produced_stats)),
+    "SetStatsAggregatorDataset": _newer("input stats_aggregator tag counter_prefix", aggregator.aggregated),
     "ModelDataset": DatasetType("input", _same),
-    "OptimizeDataset": DatasetType("input ~optimizations", _same),
+    "OptimizeDataset": DatasetType("input optimizations", _optimized),
     "MaxIntraOpParallelismDataset": DatasetType("input ~max_intra_op_parallelism", _same, was_experimental=True),
     "PrivateThreadPoolDataset": DatasetType("input ~num_threads", _same, was_experimental=True),
 }

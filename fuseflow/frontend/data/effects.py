@@ -8,7 +8,10 @@ from fuseflow.frontend.graph.graph_keys import GraphKeys
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.lowering.pruning import with_inner
 
-_EFFECTS = ("Assert", "CheckNumerics", "Print", "PyFunc", "QueueEnqueueManyV2", "QueueEnqueueV2", "WriteFile")
+_EFFECTS = (
+    "Assert", "CheckNumerics", "DatasetToTFRecord", "Print", "PrintV2", "PyFunc", "QueueEnqueueManyV2",
+    "QueueEnqueueV2", "WriteFile",
+)  # fmt: skip
 
 
 def always_run(op: Operation) -> None:

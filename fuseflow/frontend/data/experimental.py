@@ -15,12 +15,24 @@ from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.data import streams
 from fuseflow.frontend.data.dataset import AUTOTUNE as AUTOTUNE
-from fuseflow.frontend.data.dataset import Dataset, flat_mapped, inner_spec, positive, scalar
-from fuseflow.frontend.data.functions import Context, Element, Function, Stream
+from fuseflow.frontend.data.dataset import (
+    Dataset,
+    flat_mapped,
+    inner_spec,
+    positive,
+    scalar,
+    shape_tensor,
+    static_shape,
+)
+from fuseflow.frontend.data.functions import Context, Element, Function, Recipe, Stream
 from fuseflow.frontend.data.iterators import first_element
-from fuseflow.frontend.data.structure import DatasetSpec, leaves, packed
-from fuseflow.frontend.graph.composites import TensorSpec
+from fuseflow.frontend.data.options import Options
+from fuseflow.frontend.data.structure import DatasetSpec, leaves, packed, tensor_specs
+from fuseflow.frontend.graph.building import renamed_argument
+from fuseflow.frontend.graph.composites import CompositeSpec, TensorSpec
 from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
+from fuseflow.frontend.graph.device_spec import DeviceSpec
+from fuseflow.frontend.graph.sparse_tensor import SparseTensorSpec
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.handles import invalid
@@ -34,10 +46,16 @@ Transformation = Callable[[Dataset], Dataset]
 def Counter(start: Any = 0, step: Any = 1, dtype: Any = dtypes.int64) -> Dataset:
     """Numbers without end."""
     first, stride = convert_to_tensor(start, dtype), convert_to_tensor(step, dtype)
-    return Dataset.range(dtypes.int64.max).map(lambda i: first + maths.cast(i, dtype) * stride)
+    numbers = Dataset.range(dtypes.int64.max)
+    endless = Dataset(numbers.element_spec, Recipe("RepeatDataset", [numbers, scalar(-1, "count")]), numbers._open)
+    return endless.map(lambda i: first + maths.cast(i, dtype) * stride)
 
 
-@export("contrib.data.map_and_batch", "data.experimental.map_and_batch")
+@export(
+    "contrib.data.map_and_batch",
+    "data.experimental.map_and_batch",
+    "data.experimental.map_and_batch_with_legacy_function",
+)
 def map_and_batch(
     map_func: Callable[..., Any],
     batch_size: Any,
@@ -62,9 +80,93 @@ def parallel_interleave(
     return lambda dataset: dataset.interleave(map_func, cycle_length, block_length)
 
 
+@export("contrib.data.sloppy_interleave")
+def sloppy_interleave(map_func: Callable[..., Any], cycle_length: Any, block_length: Any = 1) -> Transformation:
+    return parallel_interleave(map_func, cycle_length, block_length)
+
+
+@export("contrib.data.prefetch_to_device", "data.experimental.prefetch_to_device")
+def prefetch_to_device(device: str, buffer_size: Any = None) -> Transformation:
+    """`prefetch`. The elements wait on the host, and go to a device when a step uses them."""
+    return lambda dataset: dataset.apply(copy_to_device(device)).prefetch(buffer_size)
+
+
+@export("contrib.data.copy_to_device", "data.experimental.copy_to_device")
+def copy_to_device(target_device: str, source_device: str = "/cpu:0") -> Transformation:
+    """The same elements: they go to a device when a step uses them."""
+    for name in (target_device, source_device):
+        DeviceSpec.from_string(name)
+    options = Options()
+    options.experimental_optimization.apply_default_optimizations = False  # as in TensorFlow, whose orders show it
+    return lambda dataset: dataset.with_options(options)
+
+
+@export("contrib.data.dense_to_sparse_batch", "data.experimental.dense_to_sparse_batch")
+def dense_to_sparse_batch(batch_size: Any, row_shape: Any) -> Transformation:
+    """Batches tensors of different shapes as a SparseTensor. A size None or -1 in `row_shape` is the longest."""
+
+    def transform(dataset: Dataset) -> Dataset:
+        spec, *others = leaves(dataset.element_spec)
+        if others or type(spec) is not TensorSpec:
+            raise TypeError(f"dense_to_sparse_batch needs elements that are one tensor, not {dataset.element_spec}")
+        shape = shape_tensor(row_shape)
+
+        def start(context: Context, size: int) -> Stream:
+            if (sizes := context.values[shape]).ndim != 1 or (sizes < -1).any():
+                raise invalid(f"row_shape must be a vector of sizes or -1, not {sizes}")
+            joiner = functools.partial(streams.stack_sparse, shape=sizes)
+            return streams.batched(dataset._open(context), positive(size, "batch_size"), False, [joiner])
+
+        batch, size = SparseTensorSpec(static_shape(shape), spec.dtype).batched(None), scalar(batch_size, "batch_size")
+        recipe = Recipe("DenseToSparseBatchDataset", [dataset, size, shape])
+        return Dataset(batch, recipe, lambda context: start(context, int(context.values[size])))
+
+    return transform
+
+
+@export("contrib.data.sliding_window_batch")
+def sliding_window_batch(
+    window_size: Any, stride: Any = None, window_shift: Any = None, window_stride: Any = 1
+) -> Transformation:
+    """A batch of each whole window. `stride` is the old name of `window_shift`."""
+    shift = renamed_argument("window_shift", window_shift, "stride", stride)
+    given = {"window_size": window_size, "window_shift": 1 if shift is None else shift, "window_stride": window_stride}
+
+    def transform(dataset: Dataset) -> Dataset:
+        specs = tensor_specs(dataset.element_spec, "sliding_window_batch")
+        joiners = [spec.stack if isinstance(spec, CompositeSpec) else streams.stack for spec in specs]
+
+        def joined(window: Element) -> Element:
+            return [join([x for [x] in column()]) for join, column in zip(joiners, window)]
+
+        def start(context: Context, *values: int) -> Stream:
+            size, shift, stride = map(positive, values, given)
+            return map(joined, streams.windows(dataset._open(context), size, shift, stride, True))
+
+        spec = packed(dataset.element_spec, [each.batched(None) for each in specs])
+        return dataset._then("SlidingWindowDataset", start, *map(scalar, given.values(), given), spec=spec)
+
+    return transform
+
+
+@export("contrib.data.assert_element_shape")
+def assert_element_shape(expected_shapes: Any) -> Transformation:
+    """Gives the components these shapes, and checks each element against them."""
+
+    def transform(dataset: Dataset) -> Dataset:
+        shapes = leaves(expected_shapes, dataset.element_spec)
+
+        def check(*element: Any) -> Any:
+            return packed(dataset.element_spec, map(arrays.ensure_shape, leaves(element), shapes))
+
+        return dataset.map(check)
+
+    return transform
+
+
 @export("contrib.data.shuffle_and_repeat", "data.experimental.shuffle_and_repeat")
 def shuffle_and_repeat(buffer_size: Any, count: Any = None, seed: Any = None) -> Transformation:
-    return lambda dataset: dataset.shuffle(buffer_size, seed).repeat(count)
+    return lambda dataset: dataset.shuffle(buffer_size, seed)._repeated(count, True)
 
 
 @export("contrib.data.batch_and_drop_remainder")

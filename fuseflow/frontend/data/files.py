@@ -64,7 +64,7 @@ class _FileDataset(Dataset):
             records = names.interleave(in_turn, scalar(1 if parallel is None else parallel, "num_parallel_reads"))
         else:
             raise TypeError("`filenames` must be a `tf.data.Dataset` of scalar `tf.string` elements.")
-        super().__init__(spec, records._recipe, records._open)
+        self._become(records)
 
 
 @export("data.TextLineDataset")

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import threading
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -34,6 +35,7 @@ Element = Sequence[Any]
 Stream = Iterator[Element]
 
 ARGUMENT = "_Arg"  # the type of the recipe of a dataset that is given to a function
+SEEDS = "seeds"  # begins the keys of a context's state that hold seeds
 
 _unlisted = nest.Nesting({list: nest.SEQUENCE}).flatten
 
@@ -50,6 +52,7 @@ class Recipe:
     type: str
     inputs: Sequence[Any] = ()
     attrs: Mapping[str, Any] = field(default_factory=dict)
+    unfused: Recipe | None = None  # what it is instead under options that keep a `repeat` apart from a `shuffle`
 
     @property
     def flat_inputs(self) -> list[Any]:
@@ -66,6 +69,12 @@ class Context:
 
     def kept(self, key: Any, make: Callable[[], Any]) -> Any:
         return self.state[key] if key in self.state else self.state.setdefault(key, make())
+
+    def seeds(self, inputs: Sequence[Any]) -> list[int]:
+        """Those of the dataset whose inputs end with its two seeds. If it has none, they are drawn once."""
+        return self.kept(
+            (SEEDS, *inputs), lambda: first_state(*(int(self.values[x]) for x in inputs[-2:]))[:2].tolist()
+        )
 
     def value(self, x: Any) -> Any:
         """That of a Tensor or a composite."""
@@ -86,13 +95,23 @@ def needs_of(inputs: Sequence[Any]) -> list[Tensor]:
     return [y for x in parts for y in ([x] if isinstance(x, Tensor) else x._needs)]
 
 
-def ops_inside(dataset: Any) -> Iterator[Operation]:
-    """Those of its functions, and of the functions of the datasets that they give."""
+def pieces_of(*datasets: Any) -> Collection[Any]:
+    """They, all the inputs of the recipes that lead to them, and the results of those that are functions."""
 
     def sources(x: Any) -> list[Any]:
         return x.results if isinstance(x, Function) else x._recipe.flat_inputs if is_dataset(x) else []
 
-    functions = [x for x in reachable([dataset], sources) if isinstance(x, Function)]
+    return reachable(datasets, sources)
+
+
+def may_cache_in_file(dataset: Any) -> bool:
+    names = [x._recipe.inputs[1] for x in pieces_of(dataset) if is_dataset(x) and x._recipe.type == "CacheDataset"]
+    return any(name.op.type != "Const" or name.op.attrs["value"].item() for name in names)
+
+
+def ops_inside(dataset: Any) -> Iterator[Operation]:
+    """Those of its functions, and of the functions of the datasets that they give."""
+    functions = [x for x in pieces_of(dataset) if isinstance(x, Function)]
     return (part for f in functions for op in f.ops for part in with_inner(op))
 
 
@@ -127,8 +146,20 @@ def _argument(spec: Any) -> Any:
         return spec.from_parts([placeholder(part.dtype, part.shape, "arg") for part in spec.parts])
     from fuseflow.frontend.data.dataset import Dataset
 
-    nested: Dataset = Dataset(spec.element_spec, Recipe(ARGUMENT), lambda context: context.values[nested]())
+    def start(context: Context) -> Stream:
+        return (context.values if nested in context.values else _running.values)[nested]()
+
+    nested: Dataset = Dataset(spec.element_spec, Recipe(ARGUMENT), start)
     return nested
+
+
+class _Running(threading.local):
+    """The arguments of the functions that this thread is in, for ops such as `reduce` that read a nested dataset."""
+
+    values: Mapping[Any, Any] = {}
+
+
+_running = _Running()
 
 
 class Function:
@@ -157,6 +188,7 @@ class Function:
         self.ops = needed.ops
         self._needs: list[Any] = [x for x in used | wanted if x in outside]  # what it captures
         self._feeds: list[Any] = [x for x in used if x in outside or x in self._parameters]
+        self._reads_datasets = any(part.type == "Dataset" for op in self.ops for part in with_inner(op))
         self._seeded = [op for op in own if op.attrs.get("seed") or op.attrs.get("seed2")]
 
     def _start(self, resources: Resources) -> Callable[[Sequence[Any]], list[Any]]:
@@ -176,4 +208,12 @@ class Function:
                 values[x] = np.asarray(result, x.dtype.numpy)
             return list(map(Context(context.resources, values).component, self.results))
 
-        return call
+        def call_with_datasets(element: Element) -> Element:
+            outer = _running.values
+            _running.values = {**outer, **context.values, **dict(zip(self._parameters, split_up(element)))}
+            try:
+                return call(element)
+            finally:
+                _running.values = outer
+
+        return call_with_datasets if self._reads_datasets else call

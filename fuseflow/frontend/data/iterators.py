@@ -14,6 +14,7 @@ from fuseflow.exports import export
 from fuseflow.frontend.data.functions import Context, Element, Stream, tracing
 from fuseflow.frontend.data.streams import for_session
 from fuseflow.frontend.data.structure import (
+    legacy_view,
     mapped,
     packed,
     paired,
@@ -40,6 +41,8 @@ from fuseflow.ir import Value
 if TYPE_CHECKING:
     from fuseflow.frontend.data.dataset import Dataset
 
+GLOBAL_ITERATORS = "iterators"  # the collection of their handles
+
 
 class Structured:
     """What datasets and iterators tell of their elements."""
@@ -47,7 +50,7 @@ class Structured:
     element_spec: Any
 
     def _each(self, attribute: str) -> Any:
-        return mapped(lambda spec: getattr(spec, attribute, spec), self.element_spec)
+        return mapped(lambda spec: legacy_view(spec, attribute), self.element_spec)
 
     @property
     def output_types(self) -> Any:
@@ -77,6 +80,13 @@ def get_output_classes(dataset_or_iterator: Structured) -> Any:
     return dataset_or_iterator.output_classes
 
 
+@export("data.experimental.get_structure")
+def get_structure(dataset_or_iterator: Structured) -> Any:
+    if not isinstance(dataset_or_iterator, Structured):
+        raise TypeError(f"get_structure needs a Dataset or an Iterator, not {dataset_or_iterator!r}")
+    return dataset_or_iterator.element_spec
+
+
 def _attrs(element_spec: Any) -> dict[str, Any]:
     return stored_types(tuple(tensor_specs(element_spec, "An iterator")))
 
@@ -96,10 +106,27 @@ def next_parts(handle: Tensor, specs: list[Any], name: str | None = None) -> lis
 class Iterator(Structured):
     """Gives the elements of a dataset, one each time that a run needs the result of `get_next`."""
 
-    def __init__(self, handle: Tensor, element_spec: Any) -> None:
-        self._handle, self.element_spec = handle, element_spec
-        self._initializer: Operation | None = None
-        self._string_handle = make_op("IteratorToStringHandle", [handle])
+    def __init__(
+        self,
+        iterator_resource: Tensor,
+        initializer: Operation | None,
+        output_types: Any,
+        output_shapes: Any,
+        output_classes: Any,
+    ) -> None:
+        if output_types is None or output_shapes is None or output_classes is None:
+            raise ValueError("An Iterator needs all of output_types, output_shapes and output_classes")
+        self._iterator_resource, self._initializer = iterator_resource, initializer
+        self.element_spec = specs_from(output_types, output_shapes, output_classes)
+        self._string_handle = make_op("IteratorToStringHandle", [iterator_resource])
+
+    @staticmethod
+    def _of(handle: Tensor, element_spec: Any) -> Iterator:
+        return Iterator(handle, None, element_spec, element_spec, element_spec)
+
+    def _listed(self) -> Iterator:
+        self._iterator_resource.graph.add_to_collection(GLOBAL_ITERATORS, self._iterator_resource)
+        return self
 
     @staticmethod
     def _new(element_spec: Any, shared_name: str | None = None, name: str | None = None) -> Iterator:
@@ -107,14 +134,14 @@ class Iterator(Structured):
             handle = make_op(
                 "IteratorV2", [], name, shared_name=shared_name or "", container="", **_attrs(element_spec)
             )
-            return Iterator(handle, element_spec)
+            return Iterator._of(handle, element_spec)
 
     @staticmethod
     def from_structure(
         output_types: Any, output_shapes: Any = None, shared_name: str | None = None, output_classes: Any = None
     ) -> Iterator:
         """An iterator that `make_initializer` can start on any dataset of this structure."""
-        return Iterator._new(specs_from(output_types, output_shapes, output_classes), shared_name)
+        return Iterator._new(specs_from(output_types, output_shapes, output_classes), shared_name)._listed()
 
     @staticmethod
     def from_string_handle(
@@ -123,7 +150,7 @@ class Iterator(Structured):
         """Stands for whichever iterator's `string_handle` is the value of this tensor."""
         spec = specs_from(output_types, output_shapes, output_classes)
         name = convert_to_tensor(string_handle, dtypes.string)
-        return Iterator(make_op("IteratorFromStringHandleV2", [name], **_attrs(spec)), spec)
+        return Iterator._of(make_op("IteratorFromStringHandleV2", [name], **_attrs(spec)), spec)._listed()
 
     @property
     def initializer(self) -> Operation:
@@ -136,24 +163,31 @@ class Iterator(Structured):
         for own, given in paired(self.element_spec, dataset.element_spec, "The iterator"):
             if not own.shape.is_compatible_with(given.shape):
                 raise TypeError(f"Expected shapes compatible with {self.output_shapes}, not {dataset.output_shapes}")
-        with name_scope(name, "make_initializer", [self._handle, *dataset._needs]) as scope:
+        dataset = dataset._configured()
+        with name_scope(name, "make_initializer", [self._iterator_resource, *dataset._needs]) as scope:
             return make_operation(
-                "MakeIterator", [make_op("Dataset", dataset._needs, dataset=dataset), self._handle], scope
+                "MakeIterator", [make_op("Dataset", dataset._needs, dataset=dataset), self._iterator_resource], scope
             )
 
     def get_next(self, name: str | None = None) -> Any:
         """The next element. After the last, computing it raises OutOfRangeError."""
         specs = tensor_specs(self.element_spec, "get_next")
-        return packed(self.element_spec, put_together(specs, next_parts(self._handle, specs, name)))
+        return packed(self.element_spec, put_together(specs, next_parts(self._iterator_resource, specs, name)))
 
     def string_handle(self, name: str | None = None) -> Tensor:
         """A string that names this iterator within a session."""
-        return self._string_handle if name is None else make_op("IteratorToStringHandle", [self._handle], name)
+        return (
+            self._string_handle if name is None else make_op("IteratorToStringHandle", [self._iterator_resource], name)
+        )
 
 
 @export("data.make_initializable_iterator")
 def make_initializable_iterator(dataset: Dataset, shared_name: str | None = None) -> Iterator:
     """An iterator that starts, or starts again, when its `initializer` runs. That run may feed the dataset."""
+    return _initializable(dataset, shared_name)._listed()
+
+
+def _initializable(dataset: Dataset, shared_name: str | None = None) -> Iterator:
     iterator = Iterator._new(dataset.element_spec, shared_name)
     iterator._initializer = iterator.make_initializer(dataset, "MakeIterator")
     return iterator
@@ -171,13 +205,13 @@ def make_one_shot_iterator(dataset: Dataset) -> Iterator:
     get_seed(None)  # in TensorFlow it takes a number as a random op does, which the seeds of later ops depend on
     iterator = Iterator._new(dataset.element_spec, name="OneShotIterator")
     with init_scope(), tracing():
-        iterator._handle.op.attrs["_initializer"] = iterator.make_initializer(dataset)
-    return iterator
+        iterator._iterator_resource.op.attrs["_initializer"] = iterator.make_initializer(dataset)
+    return iterator._listed()
 
 
 def first_element(dataset: Dataset) -> Any:
     """That of a new pass over `dataset`, each time that it is computed."""
-    iterator = make_initializable_iterator(dataset)
+    iterator = _initializable(dataset)
     with control_dependencies([iterator.initializer]):
         return iterator.get_next()
 
@@ -213,7 +247,7 @@ def lower_iterator(b: Lowering) -> Value:
 
 
 @dataclass(frozen=True)
-class _Source:
+class Source:
     """What a tensor that holds a dataset lowers to."""
 
     dataset: Dataset
@@ -228,11 +262,11 @@ def _dataset_shape(op: Operation) -> TensorShape:
 
 @stateful_op("Dataset", _dataset_shape, always(dtypes.variant))
 def lower_dataset(b: Lowering, *needs: Value) -> Any:
-    return _Source(b.op.attrs["dataset"], needs)
+    return Source(b.op.attrs["dataset"], needs)
 
 
 @stateful_op("MakeIterator", signature="variant resource ->", blocking=Blocking.ENDS_WAITS)
-def lower_make_iterator(b: Lowering, source: _Source, handle: Value) -> Any:
+def lower_make_iterator(b: Lowering, source: Source, handle: Value) -> Any:
     resources, dataset = b.inputs.resources, source.dataset
     is_read_next = any(b.op in user.control_inputs for user in b.op.inputs[1].consumers())
 

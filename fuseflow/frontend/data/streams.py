@@ -21,6 +21,7 @@ import numpy as np
 from fuseflow import errors
 from fuseflow.frontend.data.functions import Element, Stream
 from fuseflow.frontend.graph.composites import CompositeSpec
+from fuseflow.frontend.graph.sparse_tensor import SparseTensorValue
 from fuseflow.frontend.inputs.buffers import Buffer
 from fuseflow.frontend.inputs.handles import invalid, padded_stack
 from fuseflow.frontend.lowering.resources import Resources
@@ -192,6 +193,20 @@ def stack_padded(parts: Sequence[np.ndarray], shape: np.ndarray, padding: np.nda
     return padded_stack(parts, sizes, padding)
 
 
+def stack_sparse(parts: Sequence[np.ndarray], shape: np.ndarray) -> SparseTensorValue:
+    """Every entry of every part. A size -1 in `shape` is that of the longest."""
+    sizes = shape.tolist()
+    for part in parts:
+        if part.ndim != len(sizes):
+            raise invalid(f"an element of shape {list(part.shape)} does not have the rank of the row shape {sizes}")
+        if any(0 <= size < own for size, own in zip(sizes, part.shape)):
+            raise errors.DataLossError(None, None, f"an element of shape {list(part.shape)} is larger than {sizes}")
+    indices = [np.argwhere(np.ones((1, *part.shape), bool)) + [i, *[0] * part.ndim] for i, part in enumerate(parts)]
+    sizes = [max(part.shape[axis] for part in parts) if size < 0 else size for axis, size in enumerate(sizes)]
+    values = np.concatenate([part.ravel() for part in parts])
+    return SparseTensorValue(np.concatenate(indices, dtype=np.int64), values, np.array([len(parts), *sizes], np.int64))
+
+
 def rows(element: Element, specs: Sequence[Any]) -> Stream:
     """The slices of an element along its first axis."""
     columns = [spec.unstack(x) if isinstance(spec, CompositeSpec) else x for x, spec in zip(element, specs)]
@@ -222,6 +237,21 @@ def interleaved(openers: Iterator[Opener], cycle: int, block: int) -> Stream:
         return None
 
     return stream_of(step)
+
+
+def directed(choices: Stream, sources: Sequence[Stream]) -> Stream:
+    """The next element of the stream that each choice numbers, until the choices or all the streams have ended."""
+    live = dict(enumerate(sources))
+
+    def take(choice: Element) -> list[Element] | None:
+        if choice[0].size != 1 or not 0 <= (index := choice[0].item()) < len(sources):
+            raise invalid(f"The choice {choice[0]} is not the index of one of {len(sources)} datasets")
+        if index in live and (element := next(live[index], None)) is not None:
+            return [element]
+        live.pop(index, None)
+        return [] if live else None
+
+    return map(operator.itemgetter(0), filter(None, applied(choices, take)))
 
 
 def windows(source: Stream, size: int, shift: int, stride: int, drops: bool) -> Stream:

@@ -12,14 +12,22 @@ from typing import Any, Self
 
 from fuseflow import dtypes
 from fuseflow.dtypes import as_dtype
-from fuseflow.exports import export
+from fuseflow.exports import export, export_names
 from fuseflow.frontend.control.structures import as_leaf
 from fuseflow.frontend.control.tensor_array import TensorArray
 from fuseflow.frontend.data.tensor_arrays import PART_SHAPES, parts_of
 from fuseflow.frontend.graph import composites, nest
 from fuseflow.frontend.graph.building import make_op
-from fuseflow.frontend.graph.composites import Composite, CompositeValue, ShapedSpec, TensorSpec
+from fuseflow.frontend.graph.composites import (
+    Composite,
+    CompositeSpec,
+    CompositeValue,
+    ShapedSpec,
+    TensorSpec,
+    TypeSpec,
+)
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.sparse_tensor import SparseTensorSpec
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 
 _ELEMENTS = nest.Nesting({CompositeValue: None, tuple: nest.SEQUENCE, Mapping: nest.SORTED_MAPPING})
@@ -70,9 +78,45 @@ class TensorArraySpec(ShapedSpec):
         raise TypeError("Elements that are TensorArrays cannot be sliced; stack them first")
 
 
-@dataclass(frozen=True)
-class DatasetSpec:
+@export("data.DatasetSpec", "data.experimental.DatasetStructure")
+@dataclass(frozen=True, eq=False, repr=False)
+class DatasetSpec(TypeSpec):
     element_spec: Any
+    dataset_shape: Any = ()
+
+    def __post_init__(self) -> None:
+        vars(self)["dataset_shape"] = TensorShape(self.dataset_shape)
+
+    @property
+    def value_type(self) -> type:  # type: ignore[override]
+        from fuseflow.frontend.data.dataset import Dataset
+
+        return Dataset
+
+    @staticmethod
+    def from_value(value: Any) -> DatasetSpec:
+        return DatasetSpec(value.element_spec)
+
+
+# The older names of specs, which have the dtype first.
+
+Structure = TypeSpec
+export_names(__name__, "Structure", "data.experimental")
+
+
+@export("data.experimental.TensorStructure")
+def TensorStructure(dtype: Any, shape: Any) -> TensorSpec:
+    return TensorSpec(shape, dtype)
+
+
+@export("data.experimental.SparseTensorStructure")
+def SparseTensorStructure(dtype: Any, shape: Any) -> SparseTensorSpec:
+    return SparseTensorSpec(shape, dtype)
+
+
+@export("data.experimental.TensorArrayStructure")
+def TensorArrayStructure(dtype: Any, element_shape: Any, dynamic_size: bool, infer_shape: bool) -> TensorArraySpec:
+    return TensorArraySpec(element_shape, dtype, dynamic_size, infer_shape)
 
 
 def _children_for(like: Any, structure: Any) -> Collection[Any]:
@@ -145,7 +189,20 @@ def specs_from(types: Any, shapes: Any = None, classes: Any = None) -> Any:
     """The structure of specs that `output_types`, `output_shapes` and `output_classes` describe."""
     columns = [[None] * len(leaves(types)) if given is None else leaves(given, types) for given in (shapes, classes)]
     rows = zip(leaves(types), *columns)
-    return packed(types, [_spec_class(kind)(TensorShape(shape), as_dtype(dtype)) for dtype, shape, kind in rows])
+    return packed(types, [_legacy_spec(*row) for row in rows])
+
+
+def _legacy_spec(dtype: Any, shape: Any, kind: Any) -> Any:
+    """A spec that a shape and a dtype do not describe stands for its own class."""
+    return kind if isinstance(kind, TypeSpec) else _spec_class(kind)(TensorShape(shape), as_dtype(dtype))
+
+
+def legacy_view(spec: Any, attribute: str) -> Any:
+    """Its "dtype", "shape" or "value_type", as `specs_from` takes them back."""
+    if not isinstance(spec, ShapedSpec) or spec.dtype is dtypes.variant:
+        return spec
+    is_elaborate = isinstance(spec, CompositeSpec) and fields(spec) != fields(ShapedSpec)
+    return spec if is_elaborate and attribute == "value_type" else getattr(spec, attribute)
 
 
 def _spec_class(value_type: Any) -> type[ShapedSpec]:
@@ -176,5 +233,14 @@ def paired(expected: Any, given: Any, user: str) -> list[tuple[ShapedSpec, Shape
 
 def widest(expected: Any, given: Any, user: str) -> Any:
     """The specs that hold elements of both structures. They equal `expected` if that does."""
-    shapes = ((a, a.shape.most_specific_compatible_shape(b.shape)) for a, b in paired(expected, given, user))
-    return packed(expected, (type(a)(shape, *a._serialize()[1:]) for a, shape in shapes))
+    nest.assert_same_structure(expected, given)
+    return packed(expected, (_wider(a, b, user) for a, b in zip(leaves(expected), leaves(given))))
+
+
+def _wider(a: Any, b: Any, user: str) -> Any:
+    if type(a) is type(b) is DatasetSpec:
+        return DatasetSpec(widest(a.element_spec, b.element_spec, user))
+    paired(a, b, user)
+    if a.dtype is dtypes.variant:
+        return a.most_specific_compatible_type(b)
+    return type(a)(a.shape.most_specific_compatible_shape(b.shape), *a._serialize()[1:])

@@ -38,7 +38,7 @@ _OF_VARIABLES = (
 _OF_PROTOS = {GraphKeys.SAVERS: Saver, GraphKeys.QUEUE_RUNNERS: QueueRunner}
 _OF_CONTEXTS = (GraphKeys.COND_CONTEXT, GraphKeys.WHILE_CONTEXT)  # they describe nodes that an import rebuilds
 _UNBOUND, _UNBOUND_KEY = "$unbound_inputs_", "unbound_inputs"  # inputs from outside an exported scope
-_WRITING_OPS = ("SaveV2", "MergeV2Checkpoints", "WriteFile")
+_WRITING_OPS = ("SaveV2", "MergeV2Checkpoints", "WriteFile", "DatasetToTFRecord")
 
 # Export
 
@@ -267,7 +267,7 @@ def saver_of(meta: Any, importer: Importer) -> Saver | None:
 
 def refuse_writing(target: Tensor | Operation) -> None:
     """Loading runs some ops that the file chooses. They must not write files, nor may their datasets."""
-    from fuseflow.frontend.data.functions import ops_inside
+    from fuseflow.frontend.data.functions import may_cache_in_file, ops_inside
 
     pending, seen = reached_ops([target], ()), set[Operation]()
     while pending:
@@ -276,8 +276,8 @@ def refuse_writing(target: Tensor | Operation) -> None:
         seen.add(op)
         if "_initializer" in op.attrs:
             pending += reached_ops([op.attrs["_initializer"]], ())
-        if op.type == "Dataset" and not op.definition.is_foreign:
+        if is_dataset := op.type == "Dataset" and not op.definition.is_foreign:
             pending += ops_inside(op.attrs["dataset"])
-        if op.type in _WRITING_OPS:
+        if op.type in _WRITING_OPS or (is_dataset and may_cache_in_file(op.attrs["dataset"])):
             message = f"Loading this model would run '{op.name}' (op: '{op.type}'), which writes files"
             raise errors.PermissionDeniedError(None, op, message)

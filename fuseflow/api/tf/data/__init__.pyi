@@ -11,9 +11,11 @@ from fuseflow.frontend.data.iterators import (
     get_output_types as get_output_types, make_initializable_iterator as make_initializable_iterator,
     make_one_shot_iterator as make_one_shot_iterator,
 )
+from fuseflow.frontend.data.options import (Options as Options)
+from fuseflow.frontend.data.structure import (DatasetSpec as DatasetSpec)
 
 __all__ = [
-    "Dataset", "FixedLengthRecordDataset", "Iterator", "TFRecordDataset", "TextLineDataset", "experimental",
-    "get_output_classes", "get_output_shapes", "get_output_types", "make_initializable_iterator",
+    "Dataset", "DatasetSpec", "FixedLengthRecordDataset", "Iterator", "Options", "TFRecordDataset", "TextLineDataset",
+    "experimental", "get_output_classes", "get_output_shapes", "get_output_types", "make_initializable_iterator",
     "make_one_shot_iterator",
 ]

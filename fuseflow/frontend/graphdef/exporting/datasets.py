@@ -17,7 +17,7 @@ from fuseflow import dtypes
 from fuseflow.formats import messages
 from fuseflow.frontend.data.dataset import Dataset
 from fuseflow.frontend.data.dataset_types import DATASET_TYPES
-from fuseflow.frontend.data.functions import ARGUMENT, Function, Recipe, inner_ops
+from fuseflow.frontend.data.functions import ARGUMENT, Function, Recipe, inner_ops, pieces_of
 from fuseflow.frontend.data.structure import component_specs, stored_types
 from fuseflow.frontend.graph.composites import Composite, split_up
 from fuseflow.frontend.graph.graph import Graph
@@ -45,6 +45,7 @@ def _holds_state(op: Operation) -> bool:
 class _Library:
     functions: dict[str, Any] = field(default_factory=dict)
     calls: dict[Function, tuple[Any, list[Any]]] = field(default_factory=dict)  # a NameAttrList, and what it captures
+    unfused: set[Recipe] = field(default_factory=set)  # those of the pipelines that have that option
 
 
 class DatasetExporter(Exporter):
@@ -65,6 +66,9 @@ class DatasetExporter(Exporter):
                 return True
             return any(x.op in inner_ops and _holds_state(x.op) for x in op.inputs)
 
+        pieces = pieces_of(*(op.attrs["dataset"] for op in self.graph.get_operations() if "dataset" in op.attrs))
+        wrappers = [x for x in pieces if isinstance(x, Dataset) and x._recipe.type == "OptimizeDataset"]
+        self.library.unfused = {x._recipe for x in pieces_of(*wrappers) if isinstance(x, Dataset)}
         self.write_ops(filter(is_wanted, self.graph.get_operations()), from_version)
         self.graph_def.library.function.extend(self.library.functions.values())
 
@@ -168,6 +172,7 @@ class DatasetExporter(Exporter):
 
     def _node(self, dataset: Dataset, scope: Scope, name: str, stem: str, controls: Sequence[str] = ()) -> Wire:
         recipe, stated = dataset._recipe, stored_types(dataset.element_spec)
+        recipe = recipe.unfused if recipe.unfused and recipe in self.library.unfused else recipe
         kind, types = DATASET_TYPES[recipe.type], stated["output_types"]
         if recipe.type == "GeneratorDataset":  # a call that fails wherever the dataset is used
             attrs: dict[str, Any] = {"token": GENERATOR_TOKEN}

@@ -59,6 +59,9 @@ def import_dataset(node: Node, *inputs: Tensor) -> Any:
     try:
         if node.type == "OneShotIterator":
             return _one_shot(node.importer.shared, node)
+        if node.type == "GeneratorDataset" and "_remote_init_func" in getattr(node.attrs.get("init_func"), "name", ""):
+            [source] = {x for x in inputs if x.dtype is dtypes.variant}  # what `copy_to_device` was applied to
+            return _variant(_source(source)._unfused(), _own_name())
         return _dataset(node.importer.shared, node, DATASET_TYPES[node.type.removeprefix("Experimental")], list(inputs))
     except ValueError as error:  # it would fail a whole import whose `input_map` goes around the dataset
         raise NotImplementedError(str(error)) from None
