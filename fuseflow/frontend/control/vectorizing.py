@@ -19,6 +19,8 @@ from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.basic import constant, identity
 
+_with_flows: Callable[..., list[Any]] = from_tensors
+
 
 @export("vectorized_map")
 def vectorized_map(fn: Callable[[Any], Any], elems: Any) -> Any:
@@ -47,10 +49,10 @@ def pfor(loop_fn: Callable[[Tensor], Any], iters: Any, parallel_iterations: int 
     empty = [TensorArray(y.dtype, count, element_shape=y.shape) for y in ys]
     with graph.building(block):
         flows = [loop_variable(each.flow.dtype, each.flow.shape) for each in empty]
-        written = [each.write(index, y) for each, y in zip(from_tensors(empty, flows), ys)]
+        written = [each.write(index, y) for each, y in zip(_with_flows(empty, flows), ys)]
         results = [index + 1, *(each.flow for each in written)]
     loop = Loop(block, [start, *(each.flow for each in empty)], [index, *flows], goes_on, results, condition_size)
-    stacks = [each.stack() for each in from_tensors(empty, [identity(x, "Exit") for x in loop.final[1:]], written)]
+    stacks = [each.stack() for each in _with_flows(empty, [identity(x, "Exit") for x in loop.final[1:]], written)]
     for stack, y in zip(stacks, ys):
         stack.set_shape(TensorShape([constant_value(count)]).concatenate(y.shape))
     remaining = iter(stacks)

@@ -101,7 +101,7 @@ def vectorized(tf):
         return {"y": y, "sign": y > 0, "slope": tape.gradient(y, w), "fixed": tf.constant(3)}
 
     found = tf.vectorized_map(example, (x, tf.constant([1.0, 2.0])))
-    return [found, tf.gradients(found["slope"], [x, w])], {x: X}
+    return [found, shown(tf, tf.gradients(found["slope"], [x, w]))], {x: X}
 
 
 CASES = {f.__name__: f for f in (watching, chosen_variables, stopping, nesting, jacobians, in_a_loop, vectorized)}
