@@ -1,5 +1,8 @@
 """`tf.image`."""
 # Written by tools/generate_api.py. Do not edit it.
+from fuseflow.frontend.ops.images.boxes import (
+    draw_bounding_boxes as draw_bounding_boxes, sample_distorted_bounding_box as sample_distorted_bounding_box,
+)
 from fuseflow.frontend.ops.images.codecs import (
     decode_bmp as decode_bmp, decode_gif as decode_gif, decode_image as decode_image, decode_jpeg as decode_jpeg,
     decode_png as decode_png, encode_jpeg as encode_jpeg, encode_png as encode_png,
@@ -30,7 +33,12 @@ from fuseflow.frontend.ops.images.resizing import (
     resize_nearest_neighbor as resize_nearest_neighbor,
 )
 from fuseflow.frontend.ops.images.smooth_resizing import (resize_area as resize_area, resize_bicubic as resize_bicubic)
-from fuseflow.frontend.ops.images.suppression import (non_max_suppression as non_max_suppression)
+from fuseflow.frontend.ops.images.suppression import (
+    combined_non_max_suppression as combined_non_max_suppression, non_max_suppression as non_max_suppression,
+    non_max_suppression_overlaps as non_max_suppression_overlaps,
+    non_max_suppression_padded as non_max_suppression_padded,
+    non_max_suppression_with_scores as non_max_suppression_with_scores,
+)
 from fuseflow.frontend.ops.nn.patches import (
     extract_image_patches as extract_image_patches, extract_image_patches as extract_patches,
 )
@@ -38,13 +46,14 @@ from fuseflow.frontend.ops.random.choices import (random_crop as random_crop)
 
 __all__ = [
     "ResizeMethod", "adjust_brightness", "adjust_contrast", "adjust_gamma", "adjust_hue", "adjust_saturation",
-    "central_crop", "convert_image_dtype", "crop_and_resize", "crop_to_bounding_box", "decode_bmp", "decode_gif",
-    "decode_image", "decode_jpeg", "decode_png", "encode_jpeg", "encode_png", "extract_image_patches",
-    "extract_patches", "flip_left_right", "flip_up_down", "grayscale_to_rgb", "hsv_to_rgb", "image_gradients",
-    "non_max_suppression", "pad_to_bounding_box", "per_image_standardization", "psnr", "random_brightness",
-    "random_contrast", "random_crop", "random_flip_left_right", "random_flip_up_down", "random_hue",
-    "random_saturation", "resize", "resize_area", "resize_bicubic", "resize_bilinear", "resize_image_with_crop_or_pad",
-    "resize_image_with_pad", "resize_images", "resize_nearest_neighbor", "resize_with_crop_or_pad", "rgb_to_grayscale",
-    "rgb_to_hsv", "rgb_to_yuv", "rot90", "sobel_edges", "ssim", "total_variation", "transpose", "transpose_image",
-    "yuv_to_rgb",
+    "central_crop", "combined_non_max_suppression", "convert_image_dtype", "crop_and_resize", "crop_to_bounding_box",
+    "decode_bmp", "decode_gif", "decode_image", "decode_jpeg", "decode_png", "draw_bounding_boxes", "encode_jpeg",
+    "encode_png", "extract_image_patches", "extract_patches", "flip_left_right", "flip_up_down", "grayscale_to_rgb",
+    "hsv_to_rgb", "image_gradients", "non_max_suppression", "non_max_suppression_overlaps",
+    "non_max_suppression_padded", "non_max_suppression_with_scores", "pad_to_bounding_box", "per_image_standardization",
+    "psnr", "random_brightness", "random_contrast", "random_crop", "random_flip_left_right", "random_flip_up_down",
+    "random_hue", "random_saturation", "resize", "resize_area", "resize_bicubic", "resize_bilinear",
+    "resize_image_with_crop_or_pad", "resize_image_with_pad", "resize_images", "resize_nearest_neighbor",
+    "resize_with_crop_or_pad", "rgb_to_grayscale", "rgb_to_hsv", "rgb_to_yuv", "rot90", "sample_distorted_bounding_box",
+    "sobel_edges", "ssim", "total_variation", "transpose", "transpose_image", "yuv_to_rgb",
 ]

@@ -9,6 +9,7 @@ from fuseflow.frontend.ops.random.candidates import (
 from fuseflow.frontend.ops.random.choices import (
     categorical as categorical, multinomial as multinomial, random_shuffle as shuffle,
 )
+from fuseflow.frontend.ops.random.counts import (random_poisson as poisson)
 from fuseflow.frontend.ops.random.distributions import (
     random_normal as normal, truncated_normal as truncated_normal, random_uniform as uniform,
 )
@@ -17,6 +18,6 @@ from fuseflow.frontend.ops.random.seeds import (get_seed as get_seed, set_random
 
 __all__ = [
     "all_candidate_sampler", "categorical", "fixed_unigram_candidate_sampler", "gamma", "get_seed",
-    "learned_unigram_candidate_sampler", "log_uniform_candidate_sampler", "multinomial", "normal", "set_random_seed",
-    "shuffle", "truncated_normal", "uniform", "uniform_candidate_sampler",
+    "learned_unigram_candidate_sampler", "log_uniform_candidate_sampler", "multinomial", "normal", "poisson",
+    "set_random_seed", "shuffle", "truncated_normal", "uniform", "uniform_candidate_sampler",
 ]

@@ -127,7 +127,7 @@ def _decoded_attrs(node: Node, attrs: Mapping[str, Any], bindings: Mapping[str, 
         (node.private if is_private else node.attrs)[name] = value
 
 
-def _complete(node: Node, signature: Signature) -> None:
+def complete(node: Node, signature: Signature) -> None:
     """Checks the attrs, and adds those that have their defaults."""
     for name in signature.hints:
         if node.attrs.pop(name, None) is int64:
@@ -160,7 +160,7 @@ def _node(node_def: Any, bindings: Mapping[str, Any]) -> tuple[Node, list[str]]:
         raise ValueError(f"The graph has a node with the name {node.name!r} and the op type {node.type!r}")
     _decoded_attrs(node, node_def.attr, bindings)
     if (signature := node.signature) and not node.problem:
-        _complete(node, signature)
+        complete(node, signature)
     inputs = []
     for text in node_def.input:
         if text[:1] == "^":

@@ -109,6 +109,7 @@ def import_nodes(
         version = graph.version
         shared, unfeedable = Import(graph, graph_def.library, nodes.values(), bool(mapped)), set(graph._unfeedable)
         named = [*wanted, *(key for key in given if key[0] != "^")]
+        shared.producer = graph_def.versions.producer
         importer = Importer(shared, nodes, prefix, [Port.parse(key) for key in named])
         try:
             importer.run(mapped)
@@ -129,6 +130,7 @@ class Import:
         self.library = {function.signature.name: function for function in library.function}
         limits.check_inlining(nodes, self.library)
         self.inlined_nodes = self.extra_outputs = 0
+        self.producer = 0  # the GraphDef's version
         self.variables: dict[tuple[str, str], Tensor] = {}  # by container and shared name
         inner = [node_def for function in self.library.values() for node_def in function.node_def]
         self.type_counts = Counter([node.type for node in nodes] + [node_def.op for node_def in inner])
@@ -183,6 +185,7 @@ class Importer:
 
     def __init__(self, shared: Import, nodes: dict[str, Node], prefix: str, wanted: Sequence[Port]) -> None:
         node_passes.restore_own_ops(nodes)
+        node_passes.unpack_quantized_weights(nodes)
         node_passes.connect_stacks(nodes)
         node_passes.join_broadcast_gradients(nodes)
         switches.bisect_cases(nodes, wanted)

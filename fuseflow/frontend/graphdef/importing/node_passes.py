@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+import copy
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import Any, cast
 
+from fuseflow import dtypes
+from fuseflow.formats import messages
+from fuseflow.formats.tensors import padding_bytes
 from fuseflow.frontend.graph.registry import declare
+from fuseflow.frontend.graph.signatures import Signature
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.graphdef import attr_values
 from fuseflow.frontend.graphdef.importing.nesting import ENTER, SWITCH
-from fuseflow.frontend.graphdef.nodes import HELPER, NATIVE, NATIVE_INPUTS, RECALLS, Node, Port
+from fuseflow.frontend.graphdef.nodes import HELPER, NATIVE, NATIVE_INPUTS, RECALLS, Node, Port, complete
 
 LAST_PRODUCER_WITHOUT_SCALAR_PLACEHOLDERS = 21  # until then, the shape [] of a Placeholder meant "unknown"
+MAX_UNLISTED_BYTES = 2**16  # of quantized weights that only repeat the last value; more would escape the graph's limit
 
+# By the number of each quantized DataType, the integers that it is stored as.
+_LEVEL_DTYPES = {11: dtypes.int8, 12: dtypes.uint8, 13: dtypes.int32, 15: dtypes.int16, 16: dtypes.uint16}
 _PUSH, _POP = ("StackPush", "StackPushV2"), ("StackPop", "StackPopV2")
 declare("ControlTrigger", signature="->")
 declare("StackV2", signature="int32 -> handle=resource; elem_type:type stack_name=''")
@@ -38,6 +47,29 @@ def widen_old_shapes(nodes: Mapping[str, Node], producer: int) -> None:
     for node in nodes.values():
         if node.type in old_types and not node.problem and node.attrs["shape"].rank == 0:
             node.attrs["shape"] = TensorShape(None)
+
+
+def unpack_quantized_weights(nodes: Mapping[str, Node]) -> None:
+    """A quantized constant that is only dequantized becomes one of plain integers."""
+    readers = [node for node in nodes.values() if node.type == "Dequantize" and node.inputs]
+    if not readers:
+        return
+    shared = {port.node for node in nodes.values() for port in node.inputs[node.type == "Dequantize" :]}
+    unpacked = set()
+    for weights in {nodes[node.inputs[0].node] for node in readers}:
+        value: Any = weights.attrs.get("value")
+        if weights.type != "Const" or weights.name in shared or not isinstance(value, messages.AttrValue):
+            continue
+        if (dtype := _LEVEL_DTYPES.get(value.tensor.dtype)) is not None:
+            plain = copy.copy(value)
+            plain.tensor.dtype = int(dtype)
+            if padding_bytes(plain.tensor) <= MAX_UNLISTED_BYTES:
+                weights.attrs, weights.problem = {"value": attr_values.decode(plain), "dtype": dtype}, None
+                unpacked.add(weights.name)
+    for node in readers:
+        if node.inputs[0].node in unpacked:
+            node.attrs["T"], node.problem = nodes[node.inputs[0].node].attrs["dtype"], None
+            complete(node, cast(Signature, node.signature))
 
 
 def restore_own_ops(nodes: dict[str, Node]) -> None:

@@ -385,3 +385,8 @@ def concat_offsets(axis: Tensor, *shapes: Tensor) -> list[Tensor]:
     for shape in shapes[:-1]:
         offsets.append(offsets[-1] + shape * along)
     return offsets
+
+
+@composition("ParallelConcat", signature="N*T -> T; shape:shape")
+def parallel_concat(*rows: Tensor, shape: TensorShape) -> Tensor:
+    return arrays.ensure_shape(concat(rows, 0), shape)

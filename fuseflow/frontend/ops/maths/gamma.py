@@ -47,7 +47,7 @@ def _is_whole(b: Lowering, x: Value) -> Value:
     return b.equal(x, b.floor(x))
 
 
-def _positive_lgamma(b: Lowering, x: Value) -> Value:
+def positive_lgamma(b: Lowering, x: Value) -> Value:
     is_small = x < SHIFT
     z = b.select(is_small, x + SHIFT, x)
     skipped = b.select(is_small, reduce(lambda product, k: product * (x + k), range(1, SHIFT), x), 1)
@@ -68,7 +68,7 @@ def _lgamma_near_roots(b: Lowering, x: Value, elsewhere: Value) -> Value:
 
 def _lower_lgamma(b: Lowering, given: Value) -> Value:
     x = b.cast(given, np.float64)
-    upright = _positive_lgamma(b, b.select(x < 0, 1 - x, x))
+    upright = positive_lgamma(b, b.select(x < 0, 1 - x, x))
     reflected = math.log(math.pi) - b.log(b.abs(b.sin(math.pi * (x - b.rint(x))))) - upright
     result = b.select(x < 0, b.select(_is_whole(b, x), math.inf, reflected), upright)
     if given.dtype == np.float64:
@@ -113,7 +113,7 @@ def _zeta(b: Lowering, s: Value, q: Value) -> Value:
 
 def _lower_polygamma(b: Lowering, n: Value, x: Value) -> Value:
     order, wide = b.cast(n, np.float64), b.cast(x, np.float64)
-    signed_factorial = -b.pow(b.value(-1, np.float64), order) * b.exp(_positive_lgamma(b, order + 1))
+    signed_factorial = -b.pow(b.value(-1, np.float64), order) * b.exp(positive_lgamma(b, order + 1))
     result = signed_factorial * _zeta(b, order + 1, wide)
     if not known_number(b, n):
         result = b.select(b.equal(order, 0), _digamma(b, wide), result)

@@ -110,7 +110,8 @@ def fused_batch_norm(
 
 
 def _image_and_channel_shapes(op: Operation, image: TensorShape, vectors: list[Tensor]) -> list[TensorShape]:
-    sizes, axis = image.with_rank(4).as_list(), op.attrs["data_format"].index("C")
+    data_format = op.attrs["data_format"]
+    sizes, axis = image.with_rank(len(data_format)).as_list(), data_format.index("C")
     channels = TensorShape([sizes[axis]])
     for vector in vectors:
         channels = channels.merge_with(vector.shape)
@@ -132,11 +133,11 @@ class _Channels:
     """Moves between images and vectors that have one number for each channel."""
 
     def __init__(self, b: Lowering, x: Value, data_format: str) -> None:
-        if x.rank != 4:
-            raise b.error(errors.InvalidArgumentError, "needs images of rank 4, not of shape {}", x.shape)
+        if x.rank != (rank := len(data_format)):
+            raise b.error(errors.InvalidArgumentError, "needs images of rank {}, not of shape {}", rank, x.shape)
         self.b, axis = b, data_format.index("C")
-        self.size, self.others = x.shape[axis], [other for other in range(4) if other != axis]
-        self.column = [self.size, *[1] * (3 - axis)]
+        self.size, self.others = x.shape[axis], [other for other in range(rank) if other != axis]
+        self.column = [self.size, *[1] * (rank - 1 - axis)]
         self.population: Dim = dims.product(x.shape[other] for other in self.others)
 
     def spread(self, vector: Value) -> Value:
@@ -229,7 +230,7 @@ def fused_batch_norm_grad_gradient(op: Operation, *grads: Tensor | None) -> list
     axes = [axis for axis, letter in enumerate(op.attrs["data_format"]) if letter != "C"]
 
     def spread(vector: Tensor) -> Tensor:
-        return arrays.reshape(vector, [1 if axis in axes else -1 for axis in range(4)])
+        return arrays.reshape(vector, [1 if axis in axes else -1 for axis in range(len(axes) + 1)])
 
     def average(image: Tensor) -> Tensor:
         return maths.reduce_mean(image, axes, keepdims=True)

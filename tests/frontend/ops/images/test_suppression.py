@@ -19,3 +19,11 @@ def test_the_best_of_overlapping_boxes_are_chosen(options, chosen):
 
 def test_no_boxes():
     assert fed(lambda *x: tf.image.non_max_suppression(*x, 3), BOXES[:0], SCORES[:0]).shape == (0,)
+
+
+@pytest.mark.parametrize(("producer", "chosen"), [(134, [0, 1, 1, 1]), (175, [0, 1, 2])])
+def test_a_box_without_area_is_repeated_unless_tensorflow_2_wrote_the_graph(producer, chosen):
+    name = tf.image.non_max_suppression([[0.0, 0, 1, 1], [3, 3, 3, 4], [5, 5, 6, 6]], SCORES[1:], 4).name
+    graph_def = tf.get_default_graph().as_graph_def()
+    graph_def.versions.producer = producer
+    assert tf.Session().run(tf.import_graph_def(graph_def, return_elements=[name])[0]).tolist() == chosen

@@ -1,0 +1,100 @@
+"""Cases that are compared with TensorFlow 1.15 as programs, and as the graphs that each of the two writes for them.
+
+A file `NAME_cases.py` has CASES as in `recording.py`, but without feeds. It may have FILE_CASES too, which only
+TensorFlow builds: they make nodes that no function of ours does. TensorFlow imports this file, under Python 3.7.
+"""
+
+import functools
+import runpy
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from recording import _plain, recorded
+
+
+def _cases(path, *tables):
+    names = runpy.run_path(str(path))
+    return {name: case for table in tables for name, case in names.get(table, {}).items()}
+
+
+def written(tf, case):
+    """A case's GraphDef, and the name and the static shape of each result."""
+    with tf.Graph().as_default() as graph:
+        results = [tf.convert_to_tensor(x) for x in tf.nest.flatten(case(tf))]
+        tf.variables_initializer(tf.global_variables(), "start")
+        return graph.as_graph_def(), [[x.name, None if x.shape.ndims is None else x.shape.as_list()] for x in results]
+
+
+def values_of(tf, graph_def, results):
+    with tf.Graph().as_default(), tf.Session() as session:
+        tf.import_graph_def(graph_def, name="")
+        session.run("start")
+        return [_plain(x) for x in session.run([name for name, _ in results])]
+
+
+def record(tf, path):
+    """Runs in TensorFlow."""
+    answers = {}
+    for name, case in _cases(path, "CASES", "FILE_CASES").items():
+        graph_def, results = written(tf, case)
+        Path(f"{name}.pb").write_bytes(graph_def.SerializeToString())
+        answers[name] = {"results": results, "values": values_of(tf, graph_def, results)}
+    return answers
+
+
+def _assert_agree(got, want, tolerance):
+    assert [x[:2] for x in got] == [x[:2] for x in want]
+    for i, ((dtype, _, ours), (_, _, theirs)) in enumerate(zip(got, want)):
+        if dtype.startswith("float"):
+            limit = 4e-3 if dtype == "float16" else tolerance
+            np.testing.assert_allclose(ours, theirs, limit, limit, err_msg=f"result {i}")
+        else:
+            assert ours == theirs, f"result {i}"
+
+
+def three_tests(test_file, tolerance=2e-5):
+    """Three tests of the cases that go with this test file: as programs, from TensorFlow's files, and in ours."""
+    import pytest
+    from real_tensorflow import needs_tensorflow, run_in_tensorflow
+
+    import fuseflow as tf
+
+    stem = Path(test_file).stem[len("test_") :]
+    path = Path(test_file).with_name(f"{stem}_cases.py")
+    cases = _cases(path, "CASES")
+
+    @functools.lru_cache(None)
+    def theirs():
+        with tempfile.TemporaryDirectory() as folder:
+            answers = recorded(stem, f"import three_ways\nresult = three_ways.record(tf, {str(path)!r})", folder)
+            return answers, {file.stem: tf.GraphDef.FromString(file.read_bytes()) for file in Path(folder).iterdir()}
+
+    @pytest.mark.parametrize("name", cases)
+    def as_program(name):
+        (graph_def, results), want = written(tf, cases[name]), theirs()[0][name]
+        _assert_agree(values_of(tf, graph_def, results), want["values"], tolerance)
+        for i, ((_, shape), (_, known)) in enumerate(zip(results, want["results"])):
+            assert tf.TensorShape(shape).merge_with(known).sizes == tf.TensorShape(shape).sizes, f"result {i}"
+
+    @pytest.mark.parametrize("name", _cases(path, "CASES", "FILE_CASES"))
+    def imported(name):
+        answers, graphs = theirs()
+        _assert_agree(values_of(tf, graphs[name], answers[name]["results"]), answers[name]["values"], tolerance)
+
+    @needs_tensorflow
+    def exported(tmp_path):
+        results = {}
+        for name, case in cases.items():
+            graph_def, results[name] = written(tf, case)
+            (tmp_path / name).write_bytes(graph_def.SerializeToString())
+        program = f"""
+            import three_ways
+            {"tf.contrib.image" if "contrib.image" in path.read_text() else ""}
+            graphs = {{name: tf.GraphDef.FromString(open(name, "rb").read()) for name in {list(cases)!r}}}
+            result = {{name: three_ways.values_of(tf, graphs[name], each) for name, each in {results!r}.items()}}
+        """
+        for name, values in run_in_tensorflow(program, tmp_path).items():
+            _assert_agree(values, theirs()[0][name]["values"], tolerance)
+
+    return as_program, imported, exported
