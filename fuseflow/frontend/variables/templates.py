@@ -28,6 +28,7 @@ class Template:
         self.variable_scope: VariableScope | None = None
         self._new_scope = functools.partial(variable_scope, unique_name, name, custom_getter=custom_getter)
         self._has_variables = False
+        self.first_variables: list[Variable] = []  # without the slots that come into its scope later
         self.inner_templates: list[Template] = []  # those that made their variables within this one's call
         if create_scope_now:
             with self._new_scope(auxiliary_name_scope=False) as self.variable_scope:
@@ -50,7 +51,9 @@ class Template:
                 f"The template {self.name!r} made {trainable[count:]} in a call after the first. "
                 "Use tf.get_variable instead of tf.Variable."
             )
-        self._has_variables = True
+        if not self._has_variables:
+            self._has_variables = True
+            self.first_variables = self.variables
         return result
 
     @property

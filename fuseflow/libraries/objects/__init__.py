@@ -1,0 +1,1 @@
+"""Objects that hold variables as attributes, and checkpoints whose keys are the paths of those attributes."""
