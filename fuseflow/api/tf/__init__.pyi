@@ -6,10 +6,11 @@ from fuseflow.api.tf import (
     app as app, audio as audio, bitwise as bitwise, compat as compat, compiler as compiler, contrib as contrib,
     data as data, debugging as debugging, distribute as distribute, distributions as distributions,
     examples as examples, extend as extend, flags as flags, gfile as gfile, graph_util as graph_util, image as image,
-    initializers as initializers, io as io, layers as layers, linalg as linalg, logging as logging, lookup as lookup,
-    losses as losses, math as math, metrics as metrics, nest as nest, nn as nn, python_io as python_io,
-    quantization as quantization, queue as queue, random as random, saved_model as saved_model, sets as sets,
-    sparse as sparse, strings as strings, summary as summary, test as test, train as train, version as version,
+    initializers as initializers, io as io, keras as keras, layers as layers, linalg as linalg, logging as logging,
+    lookup as lookup, losses as losses, math as math, metrics as metrics, nest as nest, nn as nn,
+    python_io as python_io, quantization as quantization, queue as queue, random as random, saved_model as saved_model,
+    sets as sets, sparse as sparse, strings as strings, summary as summary, test as test, train as train,
+    version as version,
 )
 from fuseflow.dtypes import (
     DType as DType, as_dtype as as_dtype, bool as bool, complex128 as complex128, complex64 as complex64,
@@ -328,6 +329,7 @@ from fuseflow.frontend.variables.variable import (
     VariableSynchronization as VariableSynchronization,
 )
 from fuseflow.libraries.internals.raw_ops import (raw_ops as raw_ops)
+from fuseflow.libraries.objects.module import (Module as Module)
 from fuseflow.libraries.platform.logging import (get_logger as get_logger)
 from fuseflow.libraries.platform.version import (VERSION as VERSION, VERSION as __version__)
 from fuseflow.runtime.config import (
@@ -341,7 +343,7 @@ __all__ = [
     "AUTO_REUSE", "AggregationMethod", "Assert", "AttrValue", "ConfigProto", "DType", "DeviceSpec", "Dimension",
     "Event", "FIFOQueue", "FixedLenFeature", "FixedLenSequenceFeature", "FixedLengthRecordReader", "GPUOptions",
     "GradientTape", "Graph", "GraphDef", "GraphKeys", "GraphOptions", "HistogramProto", "IdentityReader",
-    "IndexedSlices", "IndexedSlicesSpec", "InteractiveSession", "LogMessage", "MetaGraphDef", "NameAttrList",
+    "IndexedSlices", "IndexedSlicesSpec", "InteractiveSession", "LogMessage", "MetaGraphDef", "Module", "NameAttrList",
     "NoGradient", "NodeDef", "NotDifferentiable", "OpError", "Operation", "OptimizerOptions", "OptionalSpec",
     "PaddingFIFOQueue", "Print", "QueueBase", "RandomShuffleQueue", "ReaderBase", "RegisterGradient", "RunMetadata",
     "RunOptions", "Session", "SessionLog", "SparseTensor", "SparseTensorSpec", "SparseTensorValue", "Summary",
@@ -381,8 +383,8 @@ __all__ = [
     "image", "import_graph_def", "init_scope", "initialize_all_tables", "initialize_all_variables",
     "initialize_local_variables", "initialize_variables", "initializers", "install_as_tensorflow", "int16", "int32",
     "int64", "int8", "inv", "invert_permutation", "io", "is_finite", "is_inf", "is_nan", "is_non_decreasing",
-    "is_numeric_tensor", "is_strictly_increasing", "is_tensor", "is_variable_initialized", "layers", "lbeta", "less",
-    "less_equal", "lgamma", "lin_space", "linalg", "linspace", "listdiff", "local_variables",
+    "is_numeric_tensor", "is_strictly_increasing", "is_tensor", "is_variable_initialized", "keras", "layers", "lbeta",
+    "less", "less_equal", "lgamma", "lin_space", "linalg", "linspace", "listdiff", "local_variables",
     "local_variables_initializer", "log", "log1p", "log_sigmoid", "logging", "logical_and", "logical_not", "logical_or",
     "logical_xor", "lookup", "losses", "make_ndarray", "make_template", "make_tensor_proto", "map_fn", "matching_files",
     "math", "matmul", "matrix_band_part", "matrix_determinant", "matrix_diag", "matrix_diag_part", "matrix_inverse",

@@ -1,1 +1,1 @@
-"""Layers: objects that own their variables, and the functions that make one and call it. They are built from ops."""
+"""`tf.layers`: Keras's layers with their variables in variable scopes, and functions that make one and call it."""

@@ -38,9 +38,7 @@ class LSTMStateTuple(NamedTuple):
 class RNNCell(Layer):
     """One step of a recurrence: `output, state = cell(input, state)`. Its `call` may use `get_variable`."""
 
-    # Old cells define their own `__call__` and skip `Layer.__init__`. To a cell that holds one, it has no variables.
-    trainable = False
-    _trainable_weights = _non_trainable_weights = _losses = list[Any]()
+    _is_tf_rnn_cell = True  # by which Keras's RNN knows that a lone state is given bare, not in a list
 
     def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Any:
         outer = get_variable_scope() if scope is None else scope
@@ -53,6 +51,10 @@ class RNNCell(Layer):
         if not any(variable is other for other in known):
             known.append(variable)
         return variable
+
+    def _track_cell(self, cell: Any, name: str) -> None:
+        if isinstance(cell, Layer):
+            self._track_trackable(cell, name)
 
     @property
     def state_size(self) -> Any:

@@ -14,8 +14,8 @@ from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.variables.initializers import ones_initializer, zeros_initializer
 from fuseflow.frontend.variables.partitioners import fixed_size_partitioner
 from fuseflow.frontend.variables.sharing import variable_scope
-from fuseflow.libraries.layers import by_name
-from fuseflow.libraries.layers.base import InputSpec
+from fuseflow.libraries.keras import activations
+from fuseflow.libraries.keras.engine.input_spec import InputSpec
 from fuseflow.libraries.recurrent.base import LayerRNNCell, LSTMStateTuple, RNNCell, affine, check_cell, depth_of
 
 
@@ -34,7 +34,7 @@ class UnitsCell(LayerRNNCell):
         super().__init__(_reuse=reuse, name=name, dtype=dtype, **kwargs)
         self.input_spec = InputSpec(ndim=2)
         self._num_units = num_units
-        self._activation: Any = by_name.activation(activation) if activation else maths.tanh
+        self._activation: Any = activations.get(activation) if activation else maths.tanh
 
     @property
     def state_size(self) -> Any:
@@ -247,8 +247,14 @@ class MultiRNNCell(RNNCell):
         if not nest.is_nested(cells):
             raise TypeError(f"cells must be a list or tuple, but saw: {cells}.")
         self._cells, self._state_is_tuple = [check_cell("cells", cell) for cell in cells], state_is_tuple
+        self._layers.append(self._cells)  # unlike a wrapper, it lists its cells' variables as its own
+        for index, cell in enumerate(cells):
+            self._track_cell(cell, f"cell-{index}")
         if not state_is_tuple and any(nest.is_nested(cell.state_size) for cell in cells):
             raise ValueError("Some cells return tuples of states, but the flag state_is_tuple is not set.")
+
+    def _tracked(self, getter: Any, *args: Any, **kwargs: Any) -> Any:
+        return getter(*args, **kwargs)
 
     @property
     def state_size(self) -> Any:

@@ -31,6 +31,7 @@ class _Wrapper(RNNCell):
     def __init__(self, cell: Any, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.cell = self._cell = check_cell("cell", cell)
+        self._track_cell(cell, "cell")
 
     @property
     def state_size(self) -> Any:

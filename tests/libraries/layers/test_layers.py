@@ -1,4 +1,6 @@
 import copy
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -41,7 +43,7 @@ def test_output_shapes_are_computed_without_touching_the_graph(graph):
     [
         (lambda: tf.layers.dense(tf.placeholder(tf.float32), 2), ValueError, "rank is undefined"),
         (lambda: tf.layers.dense(tf.placeholder(tf.float32, [2, None]), 2), ValueError, "last dimension"),
-        (lambda: tf.layers.dense(tf.ones([2, 2]), 2, "rellu"), ValueError, "Unknown activation 'rellu'"),
+        (lambda: tf.layers.dense(tf.ones([2, 2]), 2, "rellu"), ValueError, "Unknown activation function: rellu"),
         (lambda: tf.layers.dense(tf.ones([2, 2]), 2, scope="a"), TypeError, r"dense\(\) got an unexpected"),
         (lambda: [tf.layers.dense(tf.ones([2, 2]), 2, name="a") for _ in "ab"], ValueError, "a/kernel already exists"),
         (lambda: [*map(tf.layers.Dense(2), (tf.ones([1, 2]), tf.ones([1, 3])))], ValueError, "to have value 2"),
@@ -50,9 +52,15 @@ def test_output_shapes_are_computed_without_touching_the_graph(graph):
         (lambda: tf.layers.Conv2D(2, 3, padding="causal"), ValueError, "padding"),
         (lambda: tf.layers.dropout(tf.ones([2]), training="yes"), TypeError, "condition"),
         (lambda: tf.layers.batch_normalization(tf.ones([2, 2]), 2), ValueError, "Invalid axis"),
-        (lambda: tf.layers.batch_normalization(tf.ones([2, 2]), renorm=True), NotImplementedError, "renorm"),
+        (lambda: tf.layers.batch_normalization(tf.ones([2, 2]), virtual_batch_size=0), ValueError, "positive"),
     ],
 )
 def test_errors(build, error, message):
     with pytest.raises(error, match=message):
         build()
+
+
+def test_layers_load_no_training_engine():
+    program = "import sys, fuseflow as tf; tf.layers.dense(tf.ones([1, 1]), 1); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
+    assert "keras.engine.layer" in loaded and "keras.training" not in loaded and "keras.engine.network" not in loaded

@@ -11,8 +11,9 @@ from fuseflow.libraries.contrib.framework.arg_scopes import add_arg_scope
 from fuseflow.libraries.contrib.framework.variables import model_variable
 from fuseflow.libraries.contrib.layers.scoping import channels_first, collect_variables, finish, layer_scope
 from fuseflow.libraries.contrib.layers.utils import get_variable_collections
+from fuseflow.libraries.keras.layers.batch_norm import moved_in_training, normalise_fused
 from fuseflow.libraries.layers.core import ZEROS
-from fuseflow.libraries.layers.normalization import ONES, BatchNormalization, moved_in_training, normalise_fused
+from fuseflow.libraries.layers.normalization import ONES, BatchNormalization
 
 Arguments = dict[str, Any]  # the `locals()` of a function below
 

@@ -1,6 +1,8 @@
 """`tf.layers`."""
 # Written by tools/generate_api.py. Do not edit it.
-from fuseflow.libraries.layers.base import (InputSpec as InputSpec, Layer as Layer)
+from fuseflow.api.tf.layers import (experimental as experimental)
+from fuseflow.libraries.keras.engine.input_spec import (InputSpec as InputSpec)
+from fuseflow.libraries.layers.base import (Layer as Layer)
 from fuseflow.libraries.layers.core import (Dense as Dense, Dropout as Dropout, Flatten as Flatten)
 from fuseflow.libraries.layers.functions import (
     average_pooling1d as average_pooling1d, average_pooling2d as average_pooling2d,
@@ -23,6 +25,6 @@ __all__ = [
     "Conv2DTranspose", "Conv3D", "Conv3DTranspose", "Dense", "Dropout", "Flatten", "InputSpec", "Layer", "MaxPooling1D",
     "MaxPooling2D", "MaxPooling3D", "SeparableConv1D", "SeparableConv2D", "average_pooling1d", "average_pooling2d",
     "average_pooling3d", "batch_normalization", "conv1d", "conv2d", "conv2d_transpose", "conv3d", "conv3d_transpose",
-    "dense", "dropout", "flatten", "max_pooling1d", "max_pooling2d", "max_pooling3d", "separable_conv1d",
-    "separable_conv2d",
+    "dense", "dropout", "experimental", "flatten", "max_pooling1d", "max_pooling2d", "max_pooling3d",
+    "separable_conv1d", "separable_conv2d",
 ]

@@ -1,0 +1,12 @@
+"""`tf.keras.utils`."""
+# Written by tools/generate_api.py. Do not edit it.
+from fuseflow.libraries.keras.serialization import (
+    CustomObjectScope as CustomObjectScope, custom_object_scope as custom_object_scope,
+    deserialize_keras_object as deserialize_keras_object, get_custom_objects as get_custom_objects,
+    serialize_keras_object as serialize_keras_object,
+)
+
+__all__ = [
+    "CustomObjectScope", "custom_object_scope", "deserialize_keras_object", "get_custom_objects",
+    "serialize_keras_object",
+]

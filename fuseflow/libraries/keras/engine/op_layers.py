@@ -1,0 +1,109 @@
+"""Plain ops on Keras's tensors, as layers, so that a model can be made of them and called on other inputs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+import fuseflow as tf
+from fuseflow.formats import messages
+from fuseflow.frontend.graph.walks import reachable
+from fuseflow.libraries.keras.backend.sessions import get_value
+from fuseflow.libraries.keras.engine.layer import Layer
+from fuseflow.libraries.keras.engine.nodes import Node, has_history
+from fuseflow.libraries.keras.engine.structures import leaves, unwrapped
+from fuseflow.libraries.objects.trackable import NoDependency
+
+PREFIX = "tf_op_layer_"
+
+
+class TensorFlowOpLayer(Layer):
+    """One op, or its NodeDef. `constants` has, by position, the inputs that came from no `Input`."""
+
+    def __init__(self, node_def: Any, name: str, constants: Any = None, trainable: bool = True, dtype: Any = None):
+        super().__init__(trainable, PREFIX + name, dtype)
+        self._source = NoDependency(node_def)
+        self.constants: Any = NoDependency({int(index): value for index, value in (constants or {}).items()})
+        self.built = True
+
+    @property
+    def node_def(self) -> Any:
+        from google.protobuf import json_format
+
+        source: Any = self._source
+        if isinstance(source, bytes):
+            return messages.NodeDef.FromString(source)
+        if isinstance(source, dict):
+            return json_format.ParseDict(source, messages.NodeDef())
+        return source.node_def if isinstance(source, tf.Operation) else source
+
+    def call(self, inputs: Any) -> Any:
+        operands, source = leaves(inputs), self._source
+        floats = next((x.dtype for x in operands if x.dtype.is_floating), None)
+        for index, value in sorted(self.constants.items()):
+            is_float = not tf.is_tensor(value) and np.asarray(value).dtype.kind == "f"
+            operands.insert(index, tf.convert_to_tensor(value, floats if is_float else None))
+        if not isinstance(source, tf.Operation):
+            return unwrapped(self._imported(operands))
+        if len(self.constants) == len(operands):
+            return unwrapped([tf.identity(x) for x in source.outputs])
+        if "regions" in source.attrs:
+            raise NotImplementedError(
+                f"A model cannot be called again if it has a cond or a loop outside any layer, as {source.name} is. "
+                "Put it in a Lambda layer"
+            )
+        op = tf.get_default_graph().create_op(
+            source.type, operands, name=source.name, attrs=dict(source.attrs), definition=source.definition
+        )
+        op.gradient_type = source.gradient_type
+        return unwrapped(list(op.outputs))
+
+    def _imported(self, operands: list[tf.Tensor]) -> list[tf.Tensor]:
+        graph_def, names = messages.GraphDef(), [f"operand_{index}" for index in range(len(operands))]
+        for name, operand in zip(names, operands):
+            graph_def.node.add(name=name, op="Placeholder").attr["dtype"].type = operand.dtype.as_datatype_enum
+        node = graph_def.node.add()
+        node.CopyFrom(self.node_def)
+        node.name, node.input[:] = node.op, names
+        if "_class" in node.attr:
+            del node.attr["_class"]
+        imported: Any = tf.import_graph_def(graph_def, dict(zip(names, operands)), [node.name])
+        return list(imported[0].outputs)
+
+    def get_config(self) -> dict[str, Any]:
+        from google.protobuf import json_format
+
+        return super().get_config() | {
+            "name": self.name.removeprefix(PREFIX),
+            "node_def": json_format.MessageToDict(self.node_def),
+            "constants": {index: get_value(value) for index, value in self.constants.items()},
+        }
+
+
+def _is_settled(x: Any) -> bool:
+    return has_history(x) or hasattr(x, "_keras_history_checked")
+
+
+def _as_layer(op: tf.Operation) -> None:
+    constants = {index: x for index, x in enumerate(op.inputs) if not has_history(x)}
+    inputs = [x for x in op.inputs if has_history(x)]
+    layer = TensorFlowOpLayer(op, op.name, constants, dtype=inputs[0].dtype if inputs else None)
+    Node(layer, inputs, list(op.outputs))
+
+
+def create_keras_history(inputs: Any, arguments: Any = ()) -> None:
+    """Makes a layer of each op between Keras's tensors and these. A constant among such `inputs` gets one too."""
+    tensors = [x for x in leaves([inputs, arguments]) if isinstance(x, tf.Tensor)]
+    starts = [x.op for x in tensors if not _is_settled(x)]
+    upstream = reachable(starts, lambda op: [x.op for x in op.inputs if not _is_settled(x)])
+    for op in sorted(upstream, key=lambda op: op.index):
+        if any(map(has_history, op.inputs)):
+            _as_layer(op)
+        else:
+            for output in op.outputs:
+                vars(output)["_keras_history_checked"] = True
+    if any(map(has_history, leaves(inputs))):
+        for x in leaves(inputs):
+            if isinstance(x, tf.Tensor) and not has_history(x):
+                _as_layer(x.op)
