@@ -124,6 +124,16 @@ class UnauthenticatedError(_CodedError, code=UNAUTHENTICATED):
     """The request has no valid credentials."""
 
 
+class raise_exception_on_not_ok_status:
+    """The context of a call into TensorFlow's C++. Here errors are exceptions already, so it has no status to give."""
+
+    def __enter__(self) -> None:
+        return None
+
+    def __exit__(self, *exception: object) -> None:
+        return None
+
+
 def exception_type_from_error_code(error_code: int) -> type[_CodedError]:
     """The exception class that has this status code."""
     return _TYPE_OF_CODE[error_code]

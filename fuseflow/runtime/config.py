@@ -121,10 +121,35 @@ class OptimizerOptions(Options):
     global_jit_level = DEFAULT
 
 
+@export("core.protobuf.rewriter_config_pb2.RewriterConfig")
+class RewriterConfig(Options):
+    """Which of TensorFlow's rewrites to try. All are hints, so `auto_mixed_precision` lowers no precision."""
+
+    DEFAULT, ON, OFF, AGGRESSIVE = range(4)
+    DEFAULT_NUM_ITERS, ONE, TWO = range(3)
+    DEFAULT_MEM_OPT, NO_MEM_OPT, MANUAL, HEURISTICS = range(4)
+    SWAPPING_HEURISTICS, RECOMPUTATION_HEURISTICS, SCHEDULING_HEURISTICS = range(4, 7)
+    TOGGLES = (
+        "arithmetic_optimization", "auto_mixed_precision", "constant_folding", "debug_stripper",
+        "dependency_optimization", "function_optimization", "implementation_selector", "layout_optimizer",
+        "loop_optimization", "pin_to_host_optimization", "remapping", "scoped_allocator_optimization",
+        "shape_optimization",
+    )  # fmt: skip
+    _enums = dict.fromkeys(TOGGLES, ("DEFAULT", "ON", "OFF", "AGGRESSIVE"))
+
+    locals().update(dict.fromkeys(TOGGLES, DEFAULT))
+    disable_model_pruning = disable_meta_optimizer = fail_on_optimizer_errors = False
+    meta_optimizer_iterations = meta_optimizer_timeout_ms = min_graph_nodes = memory_optimization = 0
+    memory_optimizer_target_node_name_scope = ""
+    optimizers: list[str] = []
+
+
 @export("GraphOptions")
 class GraphOptions(Options):
-    """How a graph is prepared to run. All are hints."""
+    """How a graph is prepared to run. All but `infer_shapes`, which puts shapes in `Session.graph_def`, are hints."""
 
+    infer_shapes = False
+    rewrite_options = RewriterConfig()
     enable_recv_scheduling = False
     optimizer_options = OptimizerOptions()
     place_pruned_graph = False
@@ -146,6 +171,9 @@ class ConfigProto(Options):
     graph_options = GraphOptions()
     operation_timeout_in_ms = 0
     isolate_session_state = False  # whether a session with a target has variables and queues of its own
+
+
+PROCESS_CONFIG = ConfigProto()  # for sessions that are given none: see `tf.config`
 
 
 @export("RunOptions")
@@ -174,7 +202,7 @@ def check_run_options(options: RunOptions | None, run_metadata: Any) -> None:
 def session_config(config: ConfigProto | None, is_for_cluster: bool = False) -> ConfigProto:
     """A copy of `config` for a new session, which must be able to do what it asks."""
     if config is None:
-        return ConfigProto()
+        config = PROCESS_CONFIG
     if not isinstance(config, ConfigProto):
         raise TypeError(f"config must be a tf.ConfigProto, but got {type(config)}")
     for kind, count in config.device_count.items():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextvars
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -28,9 +28,19 @@ with np.errstate(all="ignore"):
 
 _KEYS = nest.Nesting({tuple: nest.SEQUENCE})
 
+# For a program's own classes of keys: from a key and its value to pairs of a tensor and its value.
+FEED_FUNCTIONS: dict[type, Callable[[Any, Any], Iterable[tuple[Any, Any]]]] = {}
+
 
 def is_compound(key: Any) -> bool:
-    return isinstance(key, (tuple, Composite))
+    return isinstance(key, (tuple, Composite, *FEED_FUNCTIONS))
+
+
+def _expanded(key: Any, value: Any) -> Iterable[tuple[Any, Any]]:
+    for kind, function in FEED_FUNCTIONS.items():
+        if isinstance(key, kind):
+            return function(key, value)
+    return key._feeds(value) if isinstance(key, Composite) else ((key, value),)
 
 
 def _items_for(key: tuple[Any, ...], value: Any) -> Any:
@@ -44,7 +54,7 @@ def flatten_feeds(feeds: Mapping[Any, Any]) -> dict[Any, Any]:
     flat: dict[Any, Any] = {}
     for whole, given in feeds.items():
         for leaf, part in _KEYS.pairs(whole, given, _items_for):
-            for key, value in leaf._feeds(part) if isinstance(leaf, Composite) else ((leaf, part),):
+            for key, value in _expanded(leaf, part):
                 if key in flat:
                     raise ValueError(f"Could not flatten dictionary: the key {key} is not unique.")
                 flat[key] = value

@@ -12,7 +12,7 @@ from fuseflow.frontend.graph.graph import Graph
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 
 # A dictionary goes in its own order, since its keys may be tensors, which cannot be sorted.
-_FETCHES = nest.Nesting(
+FETCHES = nest.Nesting(
     {
         list: nest.SEQUENCE,
         tuple: nest.SEQUENCE,
@@ -21,7 +21,7 @@ _FETCHES = nest.Nesting(
     }
 )
 
-leaves_of, rebuild = _FETCHES.flatten, _FETCHES.pack
+leaves_of, rebuild = FETCHES.flatten, FETCHES.pack
 
 
 def resolve_fetch(graph: Graph, fetch: Any) -> Tensor | Operation:

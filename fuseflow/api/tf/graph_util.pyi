@@ -5,8 +5,9 @@ from fuseflow.frontend.graphdef.graph_util import (
     remove_training_nodes as remove_training_nodes, tensor_shape_from_node_def_name as tensor_shape_from_node_def_name,
 )
 from fuseflow.frontend.graphdef.importing.importer import (import_graph_def as import_graph_def)
+from fuseflow.libraries.internals.framework import (must_run_on_cpu as must_run_on_cpu)
 
 __all__ = [
-    "convert_variables_to_constants", "extract_sub_graph", "import_graph_def", "remove_training_nodes",
-    "tensor_shape_from_node_def_name",
+    "convert_variables_to_constants", "extract_sub_graph", "import_graph_def", "must_run_on_cpu",
+    "remove_training_nodes", "tensor_shape_from_node_def_name",
 ]

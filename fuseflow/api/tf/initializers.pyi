@@ -1,5 +1,6 @@
 """`tf.initializers`."""
 # Written by tools/generate_api.py. Do not edit it.
+from fuseflow import (tables_initializer as tables_initializer)
 from fuseflow.frontend.variables.groups import (
     global_variables_initializer as global_variables, local_variables_initializer as local_variables,
     variables_initializer as variables,
@@ -15,5 +16,5 @@ from fuseflow.frontend.variables.initializers import (
 __all__ = [
     "constant", "global_variables", "glorot_normal", "glorot_uniform", "he_normal", "he_uniform", "identity",
     "lecun_normal", "lecun_uniform", "local_variables", "ones", "orthogonal", "random_normal", "random_uniform",
-    "truncated_normal", "uniform_unit_scaling", "variables", "variance_scaling", "zeros",
+    "tables_initializer", "truncated_normal", "uniform_unit_scaling", "variables", "variance_scaling", "zeros",
 ]

@@ -16,7 +16,7 @@ from fuseflow.dtypes import DType
 from fuseflow.exports import export
 from fuseflow.frontend.graph.default_stack import DefaultStack
 from fuseflow.frontend.graph.device_spec import DeviceSpec
-from fuseflow.frontend.graph.registry import OpDef, op_def
+from fuseflow.frontend.graph.registry import OpDef, op_def, signature_of
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape, as_shape
 
@@ -84,6 +84,7 @@ class _Scopes(threading.local):
     devices: tuple[Any, ...] = ()
     colocated_with: tuple[Operation, ...] = ()
     gradient_types: Mapping[str, str] = {}
+    container = ""
 
 
 @export("Graph")
@@ -192,6 +193,8 @@ class Graph:
         scopes = self._scopes
         op.block = scopes.block
         op.gradient_type = scopes.gradient_types.get(op.type, op.type)
+        if scopes.container and "container" in getattr(signature_of(op.type), "attrs", ()):
+            op.attrs["container"] = op.attrs.get("container") or scopes.container
         if scopes.colocated_with:
             op.colocated_with = _leaders(scopes.colocated_with)
         if scopes.controls:
@@ -321,6 +324,12 @@ class Graph:
             group += (self._as_operation(op if hasattr(op, "graph") else convert_to_tensor(op)),)
         with self._scope(colocated_with=group, devices=()):
             yield
+
+    @contextmanager
+    def container(self, container_name: str) -> Iterator[str]:
+        """Sets new variables, queues and tables apart from those that have the same shared names elsewhere."""
+        with self._scope(container=container_name):
+            yield container_name
 
     @contextmanager
     def gradient_override_map(self, op_type_map: Mapping[str, str]) -> Iterator[None]:

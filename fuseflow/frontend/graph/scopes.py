@@ -100,6 +100,12 @@ def device(device_name_or_function: Any) -> AbstractContextManager[None]:
     return get_default_graph().device(device_name_or_function)
 
 
+@export("container")
+def container(container_name: str) -> AbstractContextManager[str]:
+    """`Graph.container` of the default graph."""
+    return get_default_graph().container(container_name)
+
+
 @export("colocate_with")
 def colocate_with(op: Any, ignore_existing: bool = False) -> AbstractContextManager[None]:
     """Puts new ops on the same device as `op`."""
@@ -137,7 +143,6 @@ def executing_eagerly() -> bool:
 
 
 @export(
-    "disable_control_flow_v2",
     "disable_eager_execution",
     "disable_tensor_equality",
     "disable_v2_behavior",
@@ -147,5 +152,5 @@ def disable_eager_execution() -> None:
     """Asks for TensorFlow 1.x behaviour, which is the only one that fuseflow has."""
 
 
-disable_v2_behavior = disable_v2_tensorshape = disable_control_flow_v2 = disable_eager_execution
+disable_v2_behavior = disable_v2_tensorshape = disable_eager_execution
 disable_tensor_equality = disable_eager_execution

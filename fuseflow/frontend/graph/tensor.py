@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 
 _PACKAGE = os.path.dirname(dtypes.__file__) + os.sep
+_NOT_USERS = (_PACKAGE, contextlib.__file__)  # which stands between a caller and a context or decorator of ours
 _UNKNOWN = TensorShape(None)
 
 Unary = Callable[[Any], "Tensor"]
@@ -34,7 +36,7 @@ class OperatorNotAllowedInGraphError(TypeError):
 def user_source() -> tuple[str, int]:
     """The file and line of the innermost caller outside fuseflow."""
     frame: FrameType = sys._getframe(1)
-    while frame.f_back is not None and frame.f_code.co_filename.startswith(_PACKAGE):
+    while frame.f_back is not None and frame.f_code.co_filename.startswith(_NOT_USERS):
         frame = frame.f_back
     return frame.f_code.co_filename, frame.f_lineno
 
@@ -89,6 +91,8 @@ def overload(operator: str, function: Callable[..., Any]) -> None:
 @export("Tensor")
 class Tensor(Operand):
     """One output of an Operation. It has a value only within a `Session.run`."""
+
+    OVERLOADABLE_OPERATORS = frozenset([*Operand.__annotations__, "__eq__", "__ne__"])
 
     def __init__(self, op: Operation, value_index: int, dtype: DType) -> None:
         self.op = op

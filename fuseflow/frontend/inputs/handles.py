@@ -34,6 +34,8 @@ def resource_op(op_type: str, shape: Rule = scalar, **record: Any) -> Callable[[
 def handle_of(b: Lowering, make: Callable[[], Any], signature: Any = None) -> Value:
     """The current op's resource. Ops that have one `shared_name` share it, and must agree on its `signature`."""
     shared = b.op.attrs.get("shared_name")
+    if shared and (container := b.op.attrs.get("container")):
+        shared = f"{container}:{shared}"
     name = SHARED + f"{shared}".encode() if shared else b.op.name.encode()
     b.inputs.resources.declare(b.op, origin_of(b.op), name, (b.op.type, signature), make)
     return b.constant(np.array(name, object))

@@ -16,10 +16,11 @@ from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.registry import not_differentiable, op
 from fuseflow.frontend.graph.scopes import name_scope
-from fuseflow.frontend.graph.shape_rules import always
+from fuseflow.frontend.graph.shape_rules import always, scalar
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.ops.array_functions import host_op
 from fuseflow.frontend.ops.arrays.arguments import require, single
 from fuseflow.ir import Value
 from fuseflow.ir.program import FLOAT32, FLOAT64, INT32
@@ -28,7 +29,29 @@ DecodeWav = namedtuple("DecodeWav", "audio sample_rate")
 
 MIN_BAND_ENERGY = 1e-12  # keeps the logarithm of silence finite
 
-not_differentiable("DecodeWav", "AudioSpectrogram", "Mfcc")
+not_differentiable("DecodeWav", "EncodeWav", "AudioSpectrogram", "Mfcc")
+
+
+@export("audio.encode_wav")
+def encode_wav(audio: Any, sample_rate: Any, name: str | None = None) -> Tensor:
+    """A 16-bit PCM WAV file, from floats of shape [samples, channels]. Those beyond [-1, 1] are clipped."""
+    with name_scope(name, "EncodeWav", [audio, sample_rate]) as scope:
+        inputs = [convert_to_tensor(audio, dtypes.float32), convert_to_tensor(sample_rate, dtypes.int32)]
+        return make_op("EncodeWav", inputs, scope)
+
+
+@host_op(
+    "EncodeWav", signature="float32 int32 -> contents=string", shape=scalar, dtype=always(dtypes.string), ranks=[2, 0]
+)
+def write_wav(audio: np.ndarray, rate: np.ndarray) -> np.ndarray:
+    if not (0 < audio.shape[1] < 2**15 and 0 < int(rate) * audio.shape[1] < 2**31):
+        raise ValueError(f"a WAV file cannot have {audio.shape[1]} channels at a sample rate of {rate}")
+    scaled = np.nan_to_num(audio.astype(FLOAT64) * 2**15)
+    samples = np.clip(np.copysign(np.floor(np.abs(scaled) + 0.5), scaled), -(2**15), 2**15 - 1)
+    with wave.open(contents := io.BytesIO(), "wb") as file:
+        file.setparams((audio.shape[1], 2, int(rate), len(audio), "NONE", ""))
+        file.writeframes(samples.astype(np.int16).tobytes())
+    return np.array(contents.getvalue(), object)
 
 
 @export("audio.decode_wav")

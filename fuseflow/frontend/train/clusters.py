@@ -6,11 +6,14 @@ import itertools
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from fuseflow.exports import export
+from fuseflow.exports import export, export_names
+from fuseflow.formats import messages
 from fuseflow.frontend.graph.device_spec import DeviceSpec
 from fuseflow.frontend.graph.tensor import Operation
 
 _STATE_OPS = ("Variable", "VariableV2", "VarHandleOp", "MutableHashTable", "MutableHashTableV2")
+
+export_names(messages.__name__, "ClusterDef JobDef ServerDef", "train")
 
 
 @export("train.ClusterSpec")
@@ -19,6 +22,8 @@ class ClusterSpec:
 
     def __init__(self, cluster: Mapping[str, Any] | ClusterSpec) -> None:
         jobs = cluster.as_dict() if isinstance(cluster, ClusterSpec) else cluster
+        if hasattr(cluster, "job"):  # a ClusterDef
+            jobs = {job.name: dict(job.tasks) for job in cluster.job}
         if not isinstance(jobs, Mapping):
             raise TypeError(f"A cluster is a dictionary from job names to addresses, not {cluster!r}")
         self._jobs: dict[str, dict[int, str]] = {}
@@ -57,6 +62,9 @@ class ClusterSpec:
             job: list(tasks.values()) if max(tasks, default=0) < len(tasks) else dict(tasks)
             for job, tasks in self._jobs.items()
         }
+
+    def as_cluster_def(self) -> Any:
+        return messages.ClusterDef(job=[{"name": job, "tasks": tasks} for job, tasks in sorted(self._jobs.items())])
 
     def __bool__(self) -> bool:
         return bool(self._jobs)

@@ -226,6 +226,13 @@ class Variable(Operand, metaclass=VariableMetaclass):
         self._snapshot.set_shape(shape)
 
     @property
+    def handle(self) -> Tensor:
+        """What the raw ops on a resource variable take."""
+        if not self._use_resource:
+            raise AttributeError(f"{self.name} has no handle, since it is not a resource variable")
+        return self._variable
+
+    @property
     def _shared_name(self) -> str:
         return self.op.name
 

@@ -1,6 +1,8 @@
-"""The private names under which TensorFlow has what fuseflow defines for other purposes."""
+"""The other names, mostly private, under which TensorFlow has what fuseflow defines for other purposes."""
 
 from fuseflow.exports import export_names
+
+_LEARN = "contrib.learn.python.learn"
 
 # By module of ours: some of its names, and the internal modules that have them.
 _PRIVATE = [
@@ -11,13 +13,22 @@ _PRIVATE = [
     ("frontend.variables.updates", "is_variable_initialized", "python.ops.state_ops"),
     ("frontend.ops.basic", "with_dependencies", "python.ops.control_flow_ops"),
     ("frontend.train.moving_averages", "assign_moving_average", "python.training.moving_averages"),
-    ("frontend.train.slots", "create_slot", "python.training.slot_creator"),
     ("frontend.variables.initializers", "Initializer", "python.ops.init_ops"),
     ("frontend.variables.sharing", "_ReuseMode", "python.ops.variable_scope"),
-    ("frontend.variables.variable", "Variable RefVariable=Variable", "python.ops.variables"),
-    ("libraries.tutorials.mnist", "DataSet read_data_sets", "contrib.learn.python.learn.datasets.mnist"),
+    ("frontend.variables.variable", "Variable", "python.ops.variables"),
+    ("frontend.graph.static_values", "constant_value_as_shape", "python.framework.tensor_util"),
+    ("frontend.saving.checkpoint_reading", "NewCheckpointReader", "python.pywrap_tensorflow"),
+    ("libraries.contrib.learn.preprocessing", "VocabularyProcessor tokenizer", f"{_LEARN}.preprocessing.text"),
+    ("libraries.tutorials.mnist", "DataSet dense_to_one_hot read_data_sets", f"{_LEARN}.datasets.mnist"),
+    ("libraries.tutorials.mnist", "extract_images extract_labels", f"{_LEARN}.datasets.mnist"),
     ("tools.inspection.timeline", "Timeline", "python.client.timeline"),
 ]  # fmt: skip
 
 for _module, _names, _spaces in _PRIVATE:
     export_names(f"fuseflow.{_module}", _names, *_spaces.split())
+
+export_names("fuseflow", "batch_to_space_nd gather_nd reshape reverse roll scatter_nd space_to_batch_nd tile", "manip")
+export_names("fuseflow", "tables_initializer", "initializers")
+export_names("fuseflow", "constant_value=get_static_value make_ndarray make_tensor_proto", "contrib.util")
+export_names("fuseflow", "string_split", "python.ops.string_ops")
+export_names("fuseflow", "decode_raw", "python.ops.parsing_ops")

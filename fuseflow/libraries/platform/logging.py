@@ -50,6 +50,11 @@ def set_verbosity(v: int | str) -> None:
     logging.getLogger("fuseflow").setLevel(v)
 
 
+@export("logging.TaskLevelStatusMessage")
+def TaskLevelStatusMessage(msg: Any) -> None:
+    error(msg)
+
+
 @export("logging.flush")
 def flush() -> None:
     for handler in _logger.handlers:

@@ -18,10 +18,12 @@ def gpu_device_name() -> str:
     return "/device:GPU:0" if is_gpu_available() else ""
 
 
-@export("test.is_built_with_cuda")
+@export("test.is_built_with_cuda", "test.is_built_with_gpu_support")
 def is_built_with_cuda() -> bool:
     """Whether the extra `fuseflow[cuda]` is installed."""
     return has_cuda_extra()
 
 
-is_built_with_gpu_support = is_built_with_cuda
+@export("test.is_built_with_rocm")
+def is_built_with_rocm() -> bool:
+    return False

@@ -34,7 +34,8 @@ def addresses_of(cluster: ClusterSpec) -> dict[str, str]:
 
 
 def shared_name(variable: Operation) -> str:
-    return variable.attrs.get("shared_name") or variable.name
+    name = variable.attrs.get("shared_name") or variable.name
+    return f"{container}:{name}" if (container := variable.attrs.get("container")) else name
 
 
 class Description(NamedTuple):

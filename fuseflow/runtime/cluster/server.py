@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 from fuseflow import errors
 from fuseflow.exports import export
+from fuseflow.formats import messages
 from fuseflow.frontend.train.clusters import ClusterSpec
 from fuseflow.runtime.cluster.protocol import addresses_of, task_name
 from fuseflow.runtime.config import ConfigProto, session_config
 
 
-class ServerDef(NamedTuple):
+class _Place(NamedTuple):
     cluster: ClusterSpec
     job_name: str
     task_index: int
@@ -25,10 +26,10 @@ def _only(choices: list[Any], parameter: str) -> Any:
     return choices[0]
 
 
-def _server_def(cluster: Any, job: str | None, index: int | None, protocol: str | None) -> ServerDef:
-    if isinstance(cluster, ServerDef):
+def _server_def(cluster: Any, job: str | None, index: int | None, protocol: str | None) -> _Place:
+    if isinstance(cluster, messages.ServerDef):
         job, index = job or cluster.job_name, cluster.task_index if index is None else index
-        cluster = cluster.cluster
+        cluster, protocol = cluster.cluster, protocol or cluster.protocol or None
     cluster = ClusterSpec(cluster)
     if (job := _only(cluster.jobs, "job_name") if job is None else job) not in cluster.jobs:
         raise errors.InternalError(None, None, f"Job {job!r} was not defined in the cluster, which has {cluster.jobs}")
@@ -37,7 +38,7 @@ def _server_def(cluster: Any, job: str | None, index: int | None, protocol: str 
         raise errors.InvalidArgumentError(None, None, f"Task {index!r} was not defined in job {job!r}")
     if protocol not in (None, "grpc"):
         raise errors.NotFoundError(None, None, f"The protocol of a server is 'grpc', not {protocol!r}")
-    return ServerDef(cluster, job, index, "grpc")
+    return _Place(cluster, job, index, "grpc")
 
 
 @export("distribute.Server", "train.Server")
@@ -77,8 +78,8 @@ class Server:
         return Server({"local": ["localhost:0"]}, config=config, start=start)
 
     @property
-    def server_def(self) -> ServerDef:
-        return self._def
+    def server_def(self) -> Any:
+        return messages.ServerDef(**self._def._asdict() | {"cluster": self._def.cluster.as_cluster_def()})
 
     @property
     def target(self) -> str:

@@ -3,10 +3,11 @@
 from fuseflow.api.tf.contrib import (
     checkpoint as checkpoint, data as data, distributions as distributions, eager as eager, framework as framework,
     layers as layers, learn as learn, legacy_seq2seq as legacy_seq2seq, lookup as lookup, losses as losses,
-    metrics as metrics, nn as nn, opt as opt, rnn as rnn, slim as slim, staging as staging, training as training,
+    memory_stats as memory_stats, metrics as metrics, nn as nn, opt as opt, rnn as rnn, slim as slim,
+    staging as staging, training as training, util as util,
 )
 
 __all__ = [
     "checkpoint", "data", "distributions", "eager", "framework", "layers", "learn", "legacy_seq2seq", "lookup",
-    "losses", "metrics", "nn", "opt", "rnn", "slim", "staging", "training",
+    "losses", "memory_stats", "metrics", "nn", "opt", "rnn", "slim", "staging", "training", "util",
 ]

@@ -1,9 +1,11 @@
 """`tf.saved_model`."""
 # Written by tools/generate_api.py. Do not edit it.
 from fuseflow.api.tf.saved_model import (
-    builder as builder, constants as constants, loader as loader, signature_constants as signature_constants,
-    signature_def_utils as signature_def_utils, tag_constants as tag_constants, utils as utils,
+    builder as builder, constants as constants, loader as loader, main_op as main_op,
+    signature_constants as signature_constants, signature_def_utils as signature_def_utils,
+    tag_constants as tag_constants, utils as utils,
 )
+from fuseflow.frontend.saving.main_op import (main_op_with_restore as main_op_with_restore)
 from fuseflow.frontend.saving.saved_model import (
     ASSETS_DIRECTORY as ASSETS_DIRECTORY, ASSETS_KEY as ASSETS_KEY, SavedModelBuilder as Builder, GPU as GPU,
     LEGACY_INIT_OP_KEY as LEGACY_INIT_OP_KEY, MAIN_OP_KEY as MAIN_OP_KEY,
@@ -33,7 +35,7 @@ __all__ = [
     "REGRESS_OUTPUTS", "SAVED_MODEL_FILENAME_PB", "SAVED_MODEL_FILENAME_PBTXT", "SAVED_MODEL_SCHEMA_VERSION", "SERVING",
     "SavedModelBuilder", "TPU", "TRAINING", "VARIABLES_DIRECTORY", "VARIABLES_FILENAME", "build_signature_def",
     "build_tensor_info", "builder", "classification_signature_def", "constants", "contains_saved_model",
-    "get_tensor_from_tensor_info", "is_valid_signature", "load", "loader", "maybe_saved_model_directory",
-    "predict_signature_def", "regression_signature_def", "signature_constants", "signature_def_utils", "simple_save",
-    "tag_constants", "utils",
+    "get_tensor_from_tensor_info", "is_valid_signature", "load", "loader", "main_op", "main_op_with_restore",
+    "maybe_saved_model_directory", "predict_signature_def", "regression_signature_def", "signature_constants",
+    "signature_def_utils", "simple_save", "tag_constants", "utils",
 ]

@@ -47,7 +47,8 @@ def export_graph(graph: Graph, from_version: int = 0, add_shapes: bool = False, 
         Exporter(graph, graph_def, add_shapes).write_graph(from_version)
     _warn_of_user_ops(graph)
     written = {function.signature.name for function in graph_def.library.function}
-    graph_def.library.function.extend(function for name, function in graph._functions.items() if name not in written)
+    if others := [function for name, function in graph._functions.items() if name not in written]:
+        graph_def.library.function.extend(others)  # even of nothing, that would make the field present
     return graph_def
 
 

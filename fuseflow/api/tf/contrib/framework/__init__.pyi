@@ -16,6 +16,12 @@ from fuseflow.libraries.contrib.framework.checkpoints import (
     init_from_checkpoint as init_from_checkpoint, list_variables as list_variables, load_checkpoint as load_checkpoint,
     load_variable as load_variable,
 )
+from fuseflow.libraries.contrib.framework.tensors import (
+    assert_or_get_global_step as assert_or_get_global_step, assert_scalar_int as assert_scalar_int,
+    get_placeholders as get_placeholders, get_variable_full_name as get_variable_full_name,
+    reduce_sum_n as reduce_sum_n, with_same_shape as with_same_shape, with_shape as with_shape,
+    zero_initializer as zero_initializer,
+)
 from fuseflow.libraries.contrib.framework.variables import (
     add_model_variable as add_model_variable, assign_from_checkpoint as assign_from_checkpoint,
     assign_from_checkpoint_fn as assign_from_checkpoint_fn, assign_from_values as assign_from_values,
@@ -27,13 +33,23 @@ from fuseflow.libraries.contrib.framework.variables import (
     global_variable as global_variable, local_variable as local_variable, model_variable as model_variable,
     variable as variable,
 )
+from fuseflow.libraries.internals.deprecation import (
+    deprecated as deprecated, deprecated_arg_values as deprecated_arg_values, deprecated_args as deprecated_args,
+)
+from fuseflow.libraries.internals.framework import (
+    get_graph_from_inputs as get_graph_from_inputs, get_name_scope as get_name_scope,
+    prepend_name_scope as prepend_name_scope, smart_case as smart_case, strip_name_scope as strip_name_scope,
+)
 
 __all__ = [
     "add_arg_scope", "add_model_variable", "arg_scope", "arg_scoped_arguments", "argsort", "assert_global_step",
-    "assign_from_checkpoint", "assign_from_checkpoint_fn", "assign_from_values", "assign_from_values_fn",
-    "create_global_step", "current_arg_scope", "filter_variables", "get_global_step", "get_local_variables",
-    "get_model_variables", "get_or_create_global_step", "get_trainable_variables", "get_unique_variable",
-    "get_variables", "get_variables_by_name", "get_variables_by_suffix", "get_variables_to_restore", "global_variable",
-    "has_arg_scope", "init_from_checkpoint", "is_tensor", "list_variables", "load_checkpoint", "load_variable",
-    "local_variable", "model_variable", "nest", "smart_cond", "smart_constant_value", "sort", "variable",
+    "assert_or_get_global_step", "assert_scalar_int", "assign_from_checkpoint", "assign_from_checkpoint_fn",
+    "assign_from_values", "assign_from_values_fn", "create_global_step", "current_arg_scope", "deprecated",
+    "deprecated_arg_values", "deprecated_args", "filter_variables", "get_global_step", "get_graph_from_inputs",
+    "get_local_variables", "get_model_variables", "get_name_scope", "get_or_create_global_step", "get_placeholders",
+    "get_trainable_variables", "get_unique_variable", "get_variable_full_name", "get_variables",
+    "get_variables_by_name", "get_variables_by_suffix", "get_variables_to_restore", "global_variable", "has_arg_scope",
+    "init_from_checkpoint", "is_tensor", "list_variables", "load_checkpoint", "load_variable", "local_variable",
+    "model_variable", "nest", "prepend_name_scope", "reduce_sum_n", "smart_case", "smart_cond", "smart_constant_value",
+    "sort", "strip_name_scope", "variable", "with_same_shape", "with_shape", "zero_initializer",
 ]

@@ -19,6 +19,12 @@ from fuseflow.libraries.contrib.framework.checkpoints import (
     init_from_checkpoint as init_from_checkpoint, list_variables as list_variables, load_checkpoint as load_checkpoint,
     load_variable as load_variable,
 )
+from fuseflow.libraries.contrib.framework.tensors import (
+    assert_or_get_global_step as assert_or_get_global_step, assert_scalar_int as assert_scalar_int,
+    get_placeholders as get_placeholders, get_variable_full_name as get_variable_full_name,
+    reduce_sum_n as reduce_sum_n, with_same_shape as with_same_shape, with_shape as with_shape,
+    zero_initializer as zero_initializer,
+)
 from fuseflow.libraries.contrib.framework.variables import (
     add_model_variable as add_model_variable, assign_from_checkpoint as assign_from_checkpoint,
     assign_from_checkpoint_fn as assign_from_checkpoint_fn, assign_from_values as assign_from_values,
@@ -58,22 +64,32 @@ from fuseflow.libraries.contrib.layers.weightless import (
     max_pool2d as max_pool2d, max_pool3d as max_pool3d, maxout as maxout, one_hot_encoding as one_hot_encoding,
     repeat as repeat, softmax as softmax, stack as stack, unit_norm as unit_norm,
 )
+from fuseflow.libraries.internals.deprecation import (
+    deprecated as deprecated, deprecated_arg_values as deprecated_arg_values, deprecated_args as deprecated_args,
+)
+from fuseflow.libraries.internals.framework import (
+    get_graph_from_inputs as get_graph_from_inputs, get_name_scope as get_name_scope,
+    prepend_name_scope as prepend_name_scope, smart_case as smart_case, strip_name_scope as strip_name_scope,
+)
 
 __all__ = [
     "OPTIMIZER_CLS_NAMES", "OPTIMIZER_SUMMARIES", "add_arg_scope", "add_model_variable", "apply_regularization",
-    "arg_scope", "arg_scoped_arguments", "argsort", "assert_global_step", "assign_from_checkpoint",
-    "assign_from_checkpoint_fn", "assign_from_values", "assign_from_values_fn", "avg_pool2d", "avg_pool3d",
-    "batch_norm", "bias_add", "conv1d", "conv2d", "conv2d_transpose", "conv3d", "conv3d_transpose", "convolution",
-    "convolution1d", "convolution2d", "convolution2d_transpose", "convolution3d", "convolution3d_transpose",
-    "create_global_step", "current_arg_scope", "dropout", "elu", "embed_sequence", "filter_variables", "flatten",
-    "fully_connected", "get_global_step", "get_local_variables", "get_model_variables", "get_or_create_global_step",
-    "get_trainable_variables", "get_unique_variable", "get_variables", "get_variables_by_name",
+    "arg_scope", "arg_scoped_arguments", "argsort", "assert_global_step", "assert_or_get_global_step",
+    "assert_scalar_int", "assign_from_checkpoint", "assign_from_checkpoint_fn", "assign_from_values",
+    "assign_from_values_fn", "avg_pool2d", "avg_pool3d", "batch_norm", "bias_add", "conv1d", "conv2d",
+    "conv2d_transpose", "conv3d", "conv3d_transpose", "convolution", "convolution1d", "convolution2d",
+    "convolution2d_transpose", "convolution3d", "convolution3d_transpose", "create_global_step", "current_arg_scope",
+    "deprecated", "deprecated_arg_values", "deprecated_args", "dropout", "elu", "embed_sequence", "filter_variables",
+    "flatten", "fully_connected", "get_global_step", "get_graph_from_inputs", "get_local_variables",
+    "get_model_variables", "get_name_scope", "get_or_create_global_step", "get_placeholders", "get_trainable_variables",
+    "get_unique_variable", "get_variable_full_name", "get_variables", "get_variables_by_name",
     "get_variables_by_suffix", "get_variables_to_restore", "global_variable", "group_norm", "has_arg_scope",
     "init_from_checkpoint", "initializers", "instance_norm", "is_tensor", "l1_l2_regularizer", "l1_regularizer",
     "l2_regularizer", "layer_norm", "layers", "learning", "linear", "list_variables", "load_checkpoint",
     "load_variable", "local_variable", "losses", "max_pool2d", "max_pool3d", "maxout", "model_analyzer",
-    "model_variable", "nest", "one_hot_encoding", "optimize_loss", "regularizers", "relu", "relu6", "repeat",
-    "separable_conv2d", "separable_convolution2d", "smart_cond", "smart_constant_value", "softmax", "sort", "stack",
-    "sum_regularizer", "unit_norm", "utils", "variable", "variance_scaling_initializer", "xavier_initializer",
-    "xavier_initializer_conv2d",
+    "model_variable", "nest", "one_hot_encoding", "optimize_loss", "prepend_name_scope", "reduce_sum_n", "regularizers",
+    "relu", "relu6", "repeat", "separable_conv2d", "separable_convolution2d", "smart_case", "smart_cond",
+    "smart_constant_value", "softmax", "sort", "stack", "strip_name_scope", "sum_regularizer", "unit_norm", "utils",
+    "variable", "variance_scaling_initializer", "with_same_shape", "with_shape", "xavier_initializer",
+    "xavier_initializer_conv2d", "zero_initializer",
 ]
