@@ -60,7 +60,7 @@ def test_merging_adds_and_copying_replaces():
     [
         (lambda: tf.ConfigProto(alow_growth=True), ValueError, "alow_growth"),
         (lambda: setattr(tf.ConfigProto(), "allow_growth", True), AttributeError, "allow_growth"),
-        (lambda: tf.GraphOptions().rewrite_options, AttributeError, "rewrite_options"),
+        (lambda: tf.GraphOptions().timeline_step, AttributeError, "timeline_step"),
         (lambda: setattr(tf.ConfigProto(), "gpu_options", tf.GPUOptions()), AttributeError, "gpu_options"),
         (lambda: tf.ConfigProto(intra_op_parallelism_threads=1.5), TypeError, "intra_op"),
         (lambda: tf.ConfigProto(gpu_options=tf.GraphOptions()), TypeError, "GPUOptions"),

@@ -22,6 +22,6 @@ _on_rows("InplaceAdd", arrays.tensor_scatter_nd_add)
 _on_rows("InplaceSub", arrays.tensor_scatter_nd_sub)
 
 
-@composition("Empty", signature="int32 -> dtype; dtype:type ~init")
+@composition("Empty", signature="int32 -> dtype; dtype:type init=False")
 def empty(shape: Tensor, *, dtype: DType) -> Tensor:
     return arrays.zeros(shape, dtype)
