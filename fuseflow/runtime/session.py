@@ -17,6 +17,7 @@ from fuseflow.frontend.graph.default_session import default_session
 from fuseflow.frontend.graph.graph import Graph
 from fuseflow.frontend.graph.scopes import get_default_graph
 from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.lowering.resources import Resources
 from fuseflow.ir.deadlines import within
 from fuseflow.runtime.compile_hooks import CompileHooks
 from fuseflow.runtime.compiler import start_back_end
@@ -43,6 +44,20 @@ class _Timed:
 
     def run(self, values: Iterable[Any]) -> list[Any]:
         return within(self.milliseconds, lambda: self.call.run(values))
+
+
+class _GivingHandles:
+    """A call that fetches results of `get_session_handle`, at these positions."""
+
+    def __init__(self, call: Runnable, positions: list[int], resources: Resources) -> None:
+        self.call, self.positions, self.resources = call, positions, resources
+
+    def run(self, values: Iterable[Any]) -> list[Any]:
+        from fuseflow.frontend.inputs.session_tensors import TensorHandle
+
+        results = self.call.run(values)
+        handles = {name: TensorHandle(name, self.resources) for name in {results[i] for i in self.positions}}
+        return [handles[x] if i in self.positions else x for i, x in enumerate(results)]
 
 
 def _new_store(devices: Devices) -> VariableStore:
@@ -183,6 +198,10 @@ class Session:
             call = make(fetched, fed) if done else with_input_first(fetched, fed, make, self._devices)
             if (timeout := self._devices.config.operation_timeout_in_ms) > 0:
                 call = _Timed(call, timeout)
+            if kept := [i for i, x in enumerate(fetched) if isinstance(x, Tensor) and x.op.type == "GetSessionHandle"]:
+                if self._target:
+                    raise errors.UnimplementedError(None, None, "get_session_handle needs a session without a target")
+                call = _GivingHandles(call, kept, self._store.resources)
             call = calls.setdefault(key, call)
             if len(calls) > MAX_CALLS // 2:
                 self._shortcuts = {}  # so that the calls in use come by here again, and move to the end

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -128,3 +129,34 @@ class ShufflingBuffer(Buffer):
 
     def _give_back(self, items: list[Any]) -> None:
         self.items += reversed(items)
+
+
+class _Ranked(tuple[Any, ...]):
+    """An element that compares by its first component alone. Then `heapq` breaks ties as TensorFlow does."""
+
+    def __lt__(self, other: Any) -> bool:
+        return bool(self[0] < other[0])
+
+
+class _Heap(list[_Ranked]):
+    def append(self, element: Any) -> None:
+        heapq.heappush(self, _Ranked(element))
+
+
+class PriorityBuffer(Buffer):
+    """Gives the element whose first component is least."""
+
+    def __init__(self, name: str, capacity: int) -> None:
+        super().__init__(name, capacity)
+        self.items = _Heap()
+
+    def _remove_one(self) -> Any:
+        return list(heapq.heappop(self.items))
+
+    def _give_back(self, items: list[Any]) -> None:
+        """A request never holds a part of what it asks for."""
+
+    def _serve_take(self, take: _Take) -> bool:
+        """A batch is in order, so it is taken all at once."""
+        has_ended = self.is_closed and not self._puts
+        return (has_ended or len(self.items) >= take.count) and super()._serve_take(take)

@@ -16,7 +16,7 @@ from fuseflow.frontend.graph.shape_rules import always, scalar
 from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.inputs.buffers import Buffer, ShufflingBuffer
+from fuseflow.frontend.inputs.buffers import Buffer, PriorityBuffer, ShufflingBuffer
 from fuseflow.frontend.inputs.handles import (
     Element,
     blank,
@@ -43,10 +43,13 @@ class Queue:
     types: Sequence[DType]
     shapes: Sequence[TensorShape]
 
+    def __post_init__(self) -> None:
+        self.checked_shapes = self.shapes or ([TensorShape([])] if isinstance(self.buffer, PriorityBuffer) else [])
+
     def _check(self, arrays: Element, leading: tuple[int, ...]) -> None:
         if [array.dtype for array in arrays] != [dtype.numpy for dtype in self.types]:
             raise invalid(f"the components of the queue have the types {[dtype.name for dtype in self.types]}")
-        for i, (array, shape) in enumerate(zip(arrays, self.shapes)):
+        for i, (array, shape) in enumerate(zip(arrays, self.checked_shapes)):
             if array.shape[len(leading) :] == shape.sizes:
                 continue
             if not (expected := TensorShape(leading).concatenate(shape)).is_compatible_with(array.shape):
@@ -114,6 +117,21 @@ def lower_shuffle_queue(
     return _queue_handle(b, make, component_types, shapes)
 
 
+@resource_op(
+    "PriorityQueueV2",
+    signature="-> handle=resource; component_types:types=[] shapes:shapes capacity=-1 shared_name='' container=''",
+)
+def lower_priority_queue(b: Lowering, *, component_types: Any, capacity: int) -> Value:
+    types = [dtypes.int64, *component_types]
+    return _queue_handle(b, lambda name: PriorityBuffer(name, capacity), types, _element_shapes(b.op))
+
+
+def _element_shapes(queue: Operation) -> list[TensorShape]:
+    """Those of the components, or none if they may have any."""
+    shapes = list(queue.attrs.get("shapes", ()))
+    return [TensorShape([]), *shapes] if shapes and queue.type == "PriorityQueueV2" else shapes
+
+
 def _queue_handle(
     b: Lowering, make: Callable[[str], Buffer], types: Sequence[DType], shapes: Sequence[TensorShape]
 ) -> Value:
@@ -134,7 +152,7 @@ def lower_enqueue_many(b: Lowering, handle: Value, *components: Value) -> Any:
 
 
 def _dequeued_shapes(op: Operation) -> list[TensorShape]:
-    shapes = op.inputs[0].op.attrs.get("shapes") or [TensorShape(None)] * len(op.attrs["component_types"])
+    shapes = _element_shapes(op.inputs[0].op) or [TensorShape(None)] * len(op.attrs["component_types"])
     if op.type == "QueueDequeueV2":
         return list(shapes)
     op.inputs[1].shape.assert_has_rank(0)

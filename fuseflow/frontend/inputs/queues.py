@@ -1,4 +1,4 @@
-"""`tf.FIFOQueue` and its kin, and the StagingArea."""
+"""`tf.FIFOQueue` and its kin."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
-from fuseflow.dtypes import DType, as_dtype, int32
+from fuseflow.dtypes import DType, as_dtype, int32, int64
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import make_op, make_operation
 from fuseflow.frontend.graph.conversion import convert_to_tensor
@@ -202,35 +202,19 @@ class RandomShuffleQueue(QueueBase):
         self._create("RandomShuffleQueueV2", capacity, dtypes, shapes, names, name, **attrs)
 
 
-@export("contrib.staging.StagingArea")
-class StagingArea:
-    """Holds values from one run for a later one, in order. A capacity of 0 means no limit."""
+@export("PriorityQueue", "io.PriorityQueue", "queue.PriorityQueue")
+class PriorityQueue(QueueBase):
+    """Each element starts with an int64 scalar, besides the components of `types`. The least comes out first."""
 
     def __init__(
         self,
-        dtypes: Any,
+        capacity: int,
+        types: Any,
         shapes: Any = None,
         names: Any = None,
         shared_name: str | None = None,
-        capacity: int = 0,
-        memory_limit: int = 0,
+        name: str = "priority_queue",
     ) -> None:
-        if memory_limit:
-            raise NotImplementedError("StagingArea does not support memory_limit; use capacity")
-        types = _listed(dtypes)
-        fifo = FIFOQueue(capacity or -1, types, shared_name=shared_name, name="StagingArea")
-        self._queue = queue = QueueBase(types, shapes, names, fifo.queue_ref)
-        self.name, self.dtypes, self.shapes, self.names = queue.name, queue.dtypes, queue.shapes, queue.names
-        self.capacity, self.memory_limit = capacity, memory_limit
-
-    def put(self, values: Any, name: str | None = None) -> Operation:
-        if isinstance(values, list | tuple) and len(values) != len(self.dtypes):
-            raise ValueError(f"Unexpected number of inputs {len(values)} vs {len(self.dtypes)}")
-        return self._queue.enqueue(values, name)
-
-    def get(self, name: str | None = None) -> Any:
-        values = self._queue.dequeue(name)
-        return [values] if isinstance(values, Tensor) else values
-
-    def size(self, name: str | None = None) -> Tensor:
-        return self._queue.size(name)
+        self._create("PriorityQueueV2", capacity, types, shapes, None, name, shared_name=shared_name)
+        shapes = None if shapes is None else [[], *self.shapes]
+        super().__init__([int64, *self.dtypes], shapes, names, self.queue_ref)

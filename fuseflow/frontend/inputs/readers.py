@@ -11,7 +11,7 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.exports import export
-from fuseflow.formats import files
+from fuseflow.formats import files, varints
 from fuseflow.formats.plain_records import read_fixed, read_lines
 from fuseflow.formats.records import TFRecordOptions, frame, read_records
 from fuseflow.frontend.graph.building import make_op
@@ -31,10 +31,8 @@ Records = Iterator[tuple[bytes, bytes]]  # keys and values
 
 @export("ReaderBase")
 class ReaderBase:
-    supports_serialize = False
-
-    def __init__(self, reader_ref: Tensor) -> None:
-        self.reader_ref = reader_ref
+    def __init__(self, reader_ref: Tensor, supports_serialize: bool = False) -> None:
+        self.reader_ref, self.supports_serialize = reader_ref, supports_serialize
 
     def read(self, queue: Any, name: str | None = None) -> tuple[Tensor, Tensor]:
         """The next record's key and value. At the end of a file, the name of another is taken from `queue`."""
@@ -53,6 +51,13 @@ class ReaderBase:
     def num_work_units_completed(self, name: str | None = None) -> Tensor:
         return make_op("ReaderNumWorkUnitsCompletedV2", [self.reader_ref], name)
 
+    def serialize_state(self, name: str | None = None) -> Tensor:
+        """Its counts, as a string. Only a reader that `supports_serialize` has this."""
+        return make_op("ReaderSerializeStateV2", [self.reader_ref], name)
+
+    def restore_state(self, state: Any, name: str | None = None) -> Operation:
+        return make_op("ReaderRestoreStateV2", [self.reader_ref, convert_to_tensor(state, dtypes.string)], name)
+
     def reset(self, name: str | None = None) -> Operation:
         """Drops the rest of the current file, and zeroes the counts."""
         return make_op("ReaderResetV2", [self.reader_ref], name)
@@ -63,7 +68,7 @@ class WholeFileReader(ReaderBase):
     """A file is one record, whose key is its name."""
 
     def __init__(self, name: str | None = None) -> None:
-        super().__init__(make_op("WholeFileReaderV2", [], name))
+        super().__init__(make_op("WholeFileReaderV2", [], name), True)
 
 
 @export("IdentityReader")
@@ -71,7 +76,7 @@ class IdentityReader(ReaderBase):
     """Each string in the queue is both a key and a value."""
 
     def __init__(self, name: str | None = None) -> None:
-        super().__init__(make_op("IdentityReaderV2", [], name))
+        super().__init__(make_op("IdentityReaderV2", [], name), True)
 
 
 @export("TextLineReader")
@@ -110,10 +115,10 @@ class FixedLengthRecordReader(ReaderBase):
 
 
 class Reader:
-    """A reader in one session."""
+    """A reader in one session. If it `is_whole`, each file is one record, so it is never in the middle of one."""
 
-    def __init__(self, records_of: Callable[[bytes], Records]) -> None:
-        self.records_of, self.lock = records_of, threading.Lock()
+    def __init__(self, records_of: Callable[[bytes], Records], is_whole: bool) -> None:
+        self.records_of, self.is_whole, self.lock = records_of, is_whole, threading.Lock()
         self.reset()
 
     def reset(self) -> None:
@@ -132,14 +137,38 @@ class Reader:
                         raise invalid(f"Expected to dequeue a one-element string tensor, not shape {name.shape}")
                     self.records = self.records_of(name.item())
                 found += itertools.islice(self.records, count)
-                if len(found) < count:
+                if len(found) < count or self.is_whole:
                     self.records, self.completed = None, self.completed + 1
             self.produced += len(found)
         return list(np.array(found, object).reshape(-1, 2).T)
 
+    def _check_whole(self) -> None:
+        if not self.is_whole:
+            message = "Only a WholeFileReader or an IdentityReader can serialize and restore its state"
+            raise errors.UnimplementedError(None, None, message)
 
-def _reader(b: Lowering, records_of: Callable[[bytes], Records]) -> Value:
-    return handle_of(b, lambda: Reader(records_of))
+    def serialize(self) -> Element:
+        """TensorFlow's message has three numbers: the files that were begun and finished, and the records."""
+        self._check_whole()
+        counts = enumerate((self.completed, self.completed, self.produced), 1)
+        return [np.array(b"".join(bytes([8 * field]) + varints.encode(n) for field, n in counts if n), object)]
+
+    def restore(self, state: np.ndarray) -> None:
+        self._check_whole()
+        data, position, counts = state.item(), 0, {8: 0, 16: 0, 24: 0}
+        try:
+            while position < len(data):
+                (tag, count), position = varints.read_many(data, position, 2)
+                counts[tag] = count
+        except ValueError:
+            counts.clear()
+        if len(counts) != 3 or counts[8] != counts[16] or max(counts.values()) >= 2**63:
+            raise invalid(f"Could not parse the state of a reader from {data[:80]!r}")
+        self.records, self.completed, self.produced = None, counts[16], counts[24]
+
+
+def _reader(b: Lowering, records_of: Callable[[bytes], Records], is_whole: bool = False) -> Value:
+    return handle_of(b, lambda: Reader(records_of, is_whole))
 
 
 def _numbered(path: bytes, records: Iterator[bytes], first: int) -> Records:
@@ -148,12 +177,12 @@ def _numbered(path: bytes, records: Iterator[bytes], first: int) -> Records:
 
 @resource_op("WholeFileReaderV2", signature="-> reader_handle=resource; container='' shared_name=''")
 def lower_whole_file_reader(b: Lowering) -> Value:
-    return _reader(b, lambda path: ((each, files.read_bytes(each)) for each in [path]))
+    return _reader(b, lambda path: ((each, files.read_bytes(each)) for each in [path]), is_whole=True)
 
 
 @resource_op("IdentityReaderV2", signature="-> reader_handle=resource; container='' shared_name=''")
 def lower_identity_reader(b: Lowering) -> Value:
-    return _reader(b, lambda text: iter([(text, text)]))
+    return _reader(b, lambda text: iter([(text, text)]), is_whole=True)
 
 
 @resource_op("TextLineReaderV2", signature="-> reader_handle=resource; skip_header_lines=0 container='' shared_name=''")
@@ -230,3 +259,13 @@ def lower_units_completed(b: Lowering, handle: Value) -> Any:
 @stateful_op("ReaderResetV2", signature="resource ->")
 def lower_reset(b: Lowering, handle: Value) -> Any:
     return call_on(b, Reader, Reader.reset, handle)
+
+
+@stateful_op("ReaderSerializeStateV2", scalar, always(dtypes.string), signature="resource -> state=string")
+def lower_serialize(b: Lowering, handle: Value) -> Any:
+    return call_on(b, Reader, Reader.serialize, handle)
+
+
+@stateful_op("ReaderRestoreStateV2", signature="resource string ->")
+def lower_restore(b: Lowering, handle: Value, state: Value) -> Any:
+    return call_on(b, Reader, Reader.restore, handle, b.conform(state, []))

@@ -20,9 +20,13 @@ def _takes_part(op: Operation) -> bool:
     return op.definition.blocking is not None
 
 
+def _is_handle(x: Tensor) -> bool:
+    return x.dtype is dtypes.resource or x.op.type in ("ConditionalAccumulator", "SparseConditionalAccumulator")
+
+
 def handles_of(op: Operation) -> list[Tensor]:
     """The resources on which an op, or one in its blocks, waits or ends a wait."""
-    return [x for part in filter(_takes_part, with_inner(op)) for x in part.inputs if x.dtype is dtypes.resource]
+    return [x for part in filter(_takes_part, with_inner(op)) for x in part.inputs if _is_handle(x)]
 
 
 def lets_others_run(op: Operation) -> bool:
