@@ -9,6 +9,7 @@ files.py, tabular.py, features.py          sources: records, rows of tables, par
 experimental.py, reductions.py, mixing.py  further transformations; file_cache.py is `cache` in a file
 options.py, aggregator.py                  the settings of a pipeline, and its measurements
 variants.py       the ops that take a whole dataset, such as `cardinality`
+positions.py      an iterator's place in a checkpoint
 optional.py       an element or nothing
 iterators.py      the ops by which a run starts a stream and takes from it
 """

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import operator
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -222,17 +224,37 @@ class Place:
     def __init__(self, initialise: Callable[[], Any] | None) -> None:
         self.stream: Stream | None = None
         self.own = threading.local()  # the stream of a run that starts one and reads it, as `reduce` does
-        self._initialise, self._lock = initialise, threading.Lock()
+        self._initialise, self.lock = initialise, threading.Lock()
+
+    def start(self, dataset: Dataset, context: Context) -> Stream:
+        self.stream = None
+        stream = for_session(context.resources, dataset._open, context)
+        self.origin, self._requests, self._uncounted = (dataset, context), itertools.count(), 0
+        self.stream = counted = map(operator.itemgetter(1), zip(self._requests, stream))
+        return counted
+
+    def count(self) -> int:
+        """How many elements, or errors in their place, it has given since it was started."""
+        self._uncounted += 1
+        return next(self._requests) - self._uncounted + 1
+
+    def check_started(self) -> Stream:
+        if self.stream is None and self._initialise:
+            self._initialise()
+        if self.stream is None:
+            message = "the iterator has not been initialized. Run its initializer before getting the next element"
+            raise errors.FailedPreconditionError(None, None, message)
+        return self.stream
 
     def get_next(self, has_started_it: bool) -> Element:
         own = vars(self.own).pop("stream", None) if has_started_it else None
-        with holding(self._lock):
-            if self.stream is None and self._initialise:
-                self._initialise()
-            if (stream := self.stream if own is None else own) is None:
-                message = "the iterator has not been initialized. Run its initializer before getting the next element"
-                raise errors.FailedPreconditionError(None, None, message)
-            element = next(stream, None)
+        with holding(self.lock):
+            stream = own or self.stream or self.check_started()
+            try:
+                element = next(stream, None)
+            except (errors.CancelledError, errors.DeadlineExceededError):
+                self._uncounted += 1
+                raise
         if element is None:
             raise errors.OutOfRangeError(None, None, "End of sequence")
         return split_up(element)
@@ -271,9 +293,7 @@ def lower_make_iterator(b: Lowering, source: Source, handle: Value) -> Any:
     is_read_next = any(b.op in user.control_inputs for user in b.op.inputs[1].consumers())
 
     def start(place: Place, *values: np.ndarray) -> None:
-        place.stream = None
-        context = Context(resources.at_hand(), dict(zip(dataset._needs, values)))
-        place.stream = stream = for_session(context.resources, dataset._open, context)
+        stream = place.start(dataset, Context(resources.at_hand(), dict(zip(dataset._needs, values))))
         if is_read_next:
             place.own.stream = stream
 

@@ -28,7 +28,7 @@ def _as_one_batch(function: Callable[..., Any], inputs: Sequence[Tensor], limit:
     fits = functools.reduce(maths.logical_and, [maths.equal(count, each) for each in others], count <= limit)
     with control_dependencies([Assert(fits, [f"The inputs must have one first size, of at most {limit}:", count])]):
         total = maths.reduce_min(arrays.where(count <= sizes, sizes, [limit] * len(sizes))) if sizes else count
-        rows = maths.range(total)
+        rows = arrays.range(total)
         rows *= maths.cast(rows < count, rows.dtype)
         padded = [arrays.gather(x, rows) if sizes else stop_gradient(x) for x in inputs]
     results = [convert_to_tensor(y) for y in nest.flatten(function(*padded))]

@@ -77,7 +77,7 @@ class CriticalSection:
                 results = nest.map_structure(_passed_on, fn())
             made = {part: None for op in graph.get_operations()[lock.op.index :] for part in with_inner(op)}
             self._claim([x for op in made for x in op.inputs], exclusive_resource_access)
-            # What the section needs is ready before it is entered, or another use of the lock could be waited for inside.
+            # What the section needs is made before it is entered, since that may take the lock too.
             sources = (each for op in made for each in (*(x.op for x in op.inputs), *op.control_inputs))
             older = dict.fromkeys(op for op in sources if op.index < lock.op.index and op.block is lock.op.block)
             lock.op.control_inputs += [op for op in older if op.type != "Placeholder" and op.inputs]

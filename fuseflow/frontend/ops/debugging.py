@@ -42,7 +42,7 @@ def guarantee_const(input: Any, name: str | None = None) -> Tensor:
 
 @export("add_check_numerics_ops")
 def add_check_numerics_ops() -> Operation:
-    """An op that checks every floating-point tensor that the graph has now, and names the first with a NaN or an Inf."""
+    """An op that checks every floating-point tensor that there is now, and names the first with a NaN or an Inf."""
     from fuseflow.frontend.data.functions import inner_ops
 
     ops = [op for op in get_default_graph().get_operations() if op not in inner_ops]

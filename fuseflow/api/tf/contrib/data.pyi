@@ -17,6 +17,7 @@ from fuseflow.frontend.data.features import (
 )
 from fuseflow.frontend.data.mixing import (RandomDataset as RandomDataset, choose_from_datasets as choose_from_datasets)
 from fuseflow.frontend.data.optional import (Optional as Optional, get_next_as_optional as get_next_as_optional)
+from fuseflow.frontend.data.positions import (make_saveable_from_iterator as make_saveable_from_iterator)
 from fuseflow.frontend.data.reductions import (
     Reducer as Reducer, group_by_reducer as group_by_reducer, reduce_dataset as reduce_dataset, unique as unique,
 )
@@ -30,7 +31,7 @@ __all__ = [
     "assert_element_shape", "batch_and_drop_remainder", "bucket_by_sequence_length", "choose_from_datasets",
     "copy_to_device", "dense_to_sparse_batch", "enumerate_dataset", "get_next_as_optional", "get_single_element",
     "group_by_reducer", "group_by_window", "ignore_errors", "make_batched_features_dataset", "make_csv_dataset",
-    "map_and_batch", "padded_batch_and_drop_remainder", "parallel_interleave", "parse_example_dataset",
-    "prefetch_to_device", "read_batch_features", "reduce_dataset", "scan", "shuffle_and_repeat", "sliding_window_batch",
-    "sloppy_interleave", "unbatch", "unique",
+    "make_saveable_from_iterator", "map_and_batch", "padded_batch_and_drop_remainder", "parallel_interleave",
+    "parse_example_dataset", "prefetch_to_device", "read_batch_features", "reduce_dataset", "scan",
+    "shuffle_and_repeat", "sliding_window_batch", "sloppy_interleave", "unbatch", "unique",
 ]

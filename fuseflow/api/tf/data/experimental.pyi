@@ -24,6 +24,7 @@ from fuseflow.frontend.data.options import (
     DistributeOptions as DistributeOptions, MapVectorizationOptions as MapVectorizationOptions,
     OptimizationOptions as OptimizationOptions, StatsOptions as StatsOptions, ThreadingOptions as ThreadingOptions,
 )
+from fuseflow.frontend.data.positions import (make_saveable_from_iterator as make_saveable_from_iterator)
 from fuseflow.frontend.data.reductions import (
     Reducer as Reducer, group_by_reducer as group_by_reducer, take_while as take_while, unique as unique,
 )
@@ -48,7 +49,7 @@ __all__ = [
     "bytes_produced_stats", "cardinality", "choose_from_datasets", "copy_to_device", "dense_to_sparse_batch",
     "enumerate_dataset", "from_variant", "get_next_as_optional", "get_single_element", "get_structure",
     "group_by_reducer", "group_by_window", "ignore_errors", "latency_stats", "make_batched_features_dataset",
-    "make_csv_dataset", "map_and_batch", "map_and_batch_with_legacy_function", "parallel_interleave",
-    "parse_example_dataset", "prefetch_to_device", "scan", "shuffle_and_repeat", "take_while", "to_variant", "unbatch",
-    "unique",
+    "make_csv_dataset", "make_saveable_from_iterator", "map_and_batch", "map_and_batch_with_legacy_function",
+    "parallel_interleave", "parse_example_dataset", "prefetch_to_device", "scan", "shuffle_and_repeat", "take_while",
+    "to_variant", "unbatch", "unique",
 ]

@@ -8,7 +8,8 @@ from fuseflow.formats.records import (
 from fuseflow.frontend.graphdef.graph_util import (write_graph as write_graph)
 from fuseflow.frontend.inputs.producers import (match_filenames_once as match_filenames_once)
 from fuseflow.frontend.inputs.queues import (
-    PaddingFIFOQueue as PaddingFIFOQueue, QueueBase as QueueBase, RandomShuffleQueue as RandomShuffleQueue,
+    PaddingFIFOQueue as PaddingFIFOQueue, PriorityQueue as PriorityQueue, QueueBase as QueueBase,
+    RandomShuffleQueue as RandomShuffleQueue,
 )
 from fuseflow.frontend.ops.images.codecs import (
     decode_bmp as decode_bmp, decode_gif as decode_gif, decode_image as decode_image, decode_jpeg as decode_jpeg,
@@ -32,10 +33,11 @@ from fuseflow.frontend.ops.strings.serialization import (
 )
 
 __all__ = [
-    "FixedLenFeature", "FixedLenSequenceFeature", "PaddingFIFOQueue", "QueueBase", "RandomShuffleQueue",
-    "TFRecordCompressionType", "TFRecordOptions", "TFRecordWriter", "VarLenFeature", "decode_base64", "decode_bmp",
-    "decode_compressed", "decode_csv", "decode_gif", "decode_image", "decode_jpeg", "decode_json_example", "decode_png",
-    "decode_raw", "deserialize_many_sparse", "encode_base64", "encode_jpeg", "gfile", "match_filenames_once",
-    "matching_files", "parse_example", "parse_single_example", "parse_tensor", "read_file", "serialize_many_sparse",
-    "serialize_sparse", "serialize_tensor", "tf_record_iterator", "write_file", "write_graph",
+    "FixedLenFeature", "FixedLenSequenceFeature", "PaddingFIFOQueue", "PriorityQueue", "QueueBase",
+    "RandomShuffleQueue", "TFRecordCompressionType", "TFRecordOptions", "TFRecordWriter", "VarLenFeature",
+    "decode_base64", "decode_bmp", "decode_compressed", "decode_csv", "decode_gif", "decode_image", "decode_jpeg",
+    "decode_json_example", "decode_png", "decode_raw", "deserialize_many_sparse", "encode_base64", "encode_jpeg",
+    "gfile", "match_filenames_once", "matching_files", "parse_example", "parse_single_example", "parse_tensor",
+    "read_file", "serialize_many_sparse", "serialize_sparse", "serialize_tensor", "tf_record_iterator", "write_file",
+    "write_graph",
 ]
