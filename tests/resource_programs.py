@@ -11,7 +11,7 @@ import numpy as np
 def priorities(tf):
     queue = tf.PriorityQueue(20, [tf.int32], [[]])
     fill = queue.enqueue_many([np.array([3, 1, 3, 1, 2, 1, 3, 1, 2], np.int64), np.arange(9, dtype=np.int32)])
-    one, many, rest = queue.dequeue()[1], queue.dequeue_many(4)[1], queue.dequeue_up_to(9)
+    one, many, rest = queue.dequeue()[1], queue.dequeue_many(4)[1], queue.dequeue_up_to(5)
     return [
         fill,
         one,

@@ -11,6 +11,7 @@ from fuseflow.frontend.ops.assertions import (
     assert_same_float_dtype as assert_same_float_dtype, assert_scalar as assert_scalar, assert_type as assert_type,
     check_numerics as check_numerics, is_numeric_tensor as is_numeric_tensor,
 )
+from fuseflow.frontend.ops.debugging import (assert_shapes as assert_shapes)
 from fuseflow.frontend.ops.maths.logic import (is_finite as is_finite, is_inf as is_inf, is_nan as is_nan)
 from fuseflow.frontend.ops.maths.sequences import (
     is_non_decreasing as is_non_decreasing, is_strictly_increasing as is_strictly_increasing,
@@ -23,7 +24,7 @@ __all__ = [
     "Assert", "assert_all_finite", "assert_equal", "assert_greater", "assert_greater_equal", "assert_integer",
     "assert_less", "assert_less_equal", "assert_near", "assert_negative", "assert_non_negative", "assert_non_positive",
     "assert_none_equal", "assert_positive", "assert_proper_iterable", "assert_rank", "assert_rank_at_least",
-    "assert_rank_in", "assert_same_float_dtype", "assert_scalar", "assert_type", "check_numerics",
+    "assert_rank_in", "assert_same_float_dtype", "assert_scalar", "assert_shapes", "assert_type", "check_numerics",
     "get_log_device_placement", "is_finite", "is_inf", "is_nan", "is_non_decreasing", "is_numeric_tensor",
     "is_strictly_increasing", "set_log_device_placement",
 ]

@@ -35,8 +35,9 @@ from fuseflow.frontend.data.structure import (
     tensor_specs,
     widest,
 )
-from fuseflow.frontend.graph.composites import Composite, CompositeSpec, TensorSpec
+from fuseflow.frontend.graph.composites import Composite, TensorSpec
 from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
+from fuseflow.frontend.graph.scopes import graph_of
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor
 from fuseflow.frontend.graph.static_values import constant_value, constant_value_as_shape
 from fuseflow.frontend.graph.tensor import Tensor
@@ -91,6 +92,7 @@ class Dataset(iterators.Structured):
     def __init__(self, element_spec: Any, recipe: Recipe, start: Callable[[Context], Stream]) -> None:
         self.element_spec, self._recipe, self._open = element_spec, recipe, start
         self._needs = list(dict.fromkeys(needs_of(recipe.inputs)))
+        graph_of(self._needs)  # which must be one
         self._repeats_as: Dataset | None = None
         sources = [x for x in recipe.flat_inputs if isinstance(x, Dataset)]
         self._options: list[Options] = list({id(each): each for x in sources for each in x._options}.values())
@@ -206,7 +208,10 @@ class Dataset(iterators.Structured):
     # Order and number
 
     def concatenate(self, dataset: Dataset) -> Dataset:
-        spec = widest(self.element_spec, checked(dataset, "concatenate").element_spec, "concatenate")
+        try:
+            spec = widest(self.element_spec, checked(dataset, "concatenate").element_spec, "concatenate")
+        except ValueError as error:
+            raise TypeError(f"The datasets to concatenate must have one structure. {error}") from None
         return self._then(
             "ConcatenateDataset", lambda c: itertools.chain(self._open(c), dataset._open(c)), dataset, spec=spec
         )
@@ -295,7 +300,7 @@ class Dataset(iterators.Structured):
     def batch(self, batch_size: Any, drop_remainder: Any = False) -> Dataset:
         """Stacks consecutive elements. The last batch may be smaller, unless it is dropped."""
         specs = tensor_specs(self.element_spec, "batch")
-        joiners = [spec.stack if isinstance(spec, CompositeSpec) else streams.stack for spec in specs]
+        joiners = streams.joiners_for(specs)
         return self._batches("BatchDatasetV2", batch_size, drop_remainder, specs, lambda _: joiners)
 
     def padded_batch(
@@ -311,6 +316,8 @@ class Dataset(iterators.Structured):
         fills = list(builtins.map(_padding, given, specs))
 
         def joiners(context: Context) -> list[Any]:
+            if any((context.value(shape) < -1).any() for shape in shapes):
+                raise invalid(f"A padded size must be -1 or more: {context.component(shapes)}")
             pairs = builtins.zip(builtins.map(context.value, shapes), builtins.map(context.value, fills))
             return [functools.partial(streams.stack_padded, shape=shape, padding=fill) for shape, fill in pairs]
 
@@ -321,6 +328,7 @@ class Dataset(iterators.Structured):
         """Splits each element along its first axis."""
         specs = tensor_specs(self.element_spec, "unbatch")
         spec = packed(self.element_spec, [each.unbatched() for each in specs])
+        functools.reduce(TensorShape.merge_with, [each.shape[:1] for each in specs])
 
         def opener(element: Element) -> streams.Opener:
             return lambda: streams.rows(element, specs)
@@ -527,7 +535,9 @@ def shape_tensor(given: Any) -> Tensor:
     if first_tensor(given) is None:
         sizes = given.as_list() if isinstance(given, TensorShape) else np.ravel(np.array(given, object)).tolist()
         given = np.array([-1 if getattr(size, "value", size) is None else int(size) for size in sizes], np.int64)
-    return maths.cast(convert_to_tensor(given, name="padded_shape"), dtypes.int64)
+    if not (sizes := convert_to_tensor(given, name="padded_shape")).dtype.is_integer:
+        raise TypeError(f"A shape must be of integers, not {sizes.dtype.name}")
+    return maths.cast(sizes, dtypes.int64)
 
 
 def _padded_shape(given: Any, spec: TensorSpec) -> Tensor:

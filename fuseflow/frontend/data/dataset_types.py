@@ -180,7 +180,7 @@ DATASET_TYPES = {
     "ParallelMapDataset": DatasetType("input f=Targuments ~num_parallel_calls", Dataset.map),
     "MapAndBatchDataset": DatasetType(
         "input f=Targuments batch_size ~num_parallel_calls drop_remainder",
-        lambda source, f, *batching: source.map(f).batch(*batching),
+        lambda source, f, size, drops: experimental.map_and_batch(f, size, None, drops)(source),
         was_experimental=True,
     ),
     "FilterDataset": DatasetType("input predicate=Targuments", Dataset.filter),

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from fuseflow import dtypes
+from fuseflow import dtypes, errors
 from fuseflow.exports import export
 from fuseflow.frontend.data import streams
 from fuseflow.frontend.data.dataset import AUTOTUNE as AUTOTUNE
@@ -29,7 +29,7 @@ from fuseflow.frontend.data.iterators import first_element
 from fuseflow.frontend.data.options import Options
 from fuseflow.frontend.data.structure import DatasetSpec, leaves, packed, tensor_specs
 from fuseflow.frontend.graph.building import renamed_argument
-from fuseflow.frontend.graph.composites import CompositeSpec, TensorSpec
+from fuseflow.frontend.graph.composites import TensorSpec
 from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
 from fuseflow.frontend.graph.device_spec import DeviceSpec
 from fuseflow.frontend.graph.sparse_tensor import SparseTensorSpec
@@ -65,7 +65,20 @@ def map_and_batch(
 ) -> Transformation:
     if num_parallel_batches is not None and num_parallel_calls is not None:
         raise ValueError("The `num_parallel_batches` and `num_parallel_calls` arguments are mutually exclusive.")
-    return lambda dataset: dataset.map(map_func).batch(batch_size, drop_remainder)
+
+    def transform(dataset: Dataset) -> Dataset:
+        each = dataset.map(map_func)
+        f, batches = each._recipe.inputs[1], each.batch(batch_size, drop_remainder)
+        joiners, (_, size, drops) = streams.joiners_for(leaves(f.specs)), batches._recipe.inputs
+
+        def start(context: Context, size: int, drops: bool) -> Stream:
+            size = positive(size, "batch_size")
+            return streams.mapped_in_batches(dataset._open(context), f.bound(context), size, drops, joiners)
+
+        inputs = f, size, np.int64(AUTOTUNE), drops
+        return dataset._then("MapAndBatchDataset", start, *inputs, spec=batches.element_spec, preserve_cardinality=True)
+
+    return transform
 
 
 @export("contrib.data.parallel_interleave", "data.experimental.parallel_interleave")
@@ -134,7 +147,7 @@ def sliding_window_batch(
 
     def transform(dataset: Dataset) -> Dataset:
         specs = tensor_specs(dataset.element_spec, "sliding_window_batch")
-        joiners = [spec.stack if isinstance(spec, CompositeSpec) else streams.stack for spec in specs]
+        joiners = streams.joiners_for(specs)
 
         def joined(window: Element) -> Element:
             return [join([x for [x] in column()]) for join, column in zip(joiners, window)]
@@ -213,13 +226,16 @@ def scan(initial_state: Any, scan_func: Callable[[Any, Any], Any]) -> Transforma
             call, state = f.bound(context), context.component(initial)
 
             def advance(element: Element) -> Element:
-                results = call([*state, *element])
+                try:
+                    results = call([*state, *element])
+                except errors.OutOfRangeError as error:
+                    raise streams.early_end(error) from None
                 state[:] = results[: len(state)]
                 return results[len(state) :]
 
-            return streams.mapped(dataset._open(context), advance)
+            return streams.applied(dataset._open(context), advance)
 
-        return dataset._then("ScanDataset", start, initial, f, spec=f.specs[1])
+        return dataset._then("ScanDataset", start, initial, f, spec=f.specs[1], preserve_cardinality=True)
 
     return transform
 

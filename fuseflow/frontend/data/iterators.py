@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import operator
 import threading
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -44,6 +45,11 @@ if TYPE_CHECKING:
     from fuseflow.frontend.data.dataset import Dataset
 
 GLOBAL_ITERATORS = "iterators"  # the collection of their handles
+USUAL_USES = 32  # more calls of `get_next` than any model has towers
+_TOO_MANY_USES = (
+    "An unusually high number of `Iterator.get_next()` calls was detected. Each adds an op that has to be compiled:"
+    " call it once, outside the training loop, and run its result at each step."
+)
 
 
 class Structured:
@@ -120,7 +126,7 @@ class Iterator(Structured):
             raise ValueError("An Iterator needs all of output_types, output_shapes and output_classes")
         self._iterator_resource, self._initializer = iterator_resource, initializer
         self.element_spec = specs_from(output_types, output_shapes, output_classes)
-        self._string_handle = make_op("IteratorToStringHandle", [iterator_resource])
+        self._string_handle, self._uses = make_op("IteratorToStringHandle", [iterator_resource]), 0
 
     @staticmethod
     def _of(handle: Tensor, element_spec: Any) -> Iterator:
@@ -173,6 +179,9 @@ class Iterator(Structured):
 
     def get_next(self, name: str | None = None) -> Any:
         """The next element. After the last, computing it raises OutOfRangeError."""
+        self._uses += 1
+        if self._uses > USUAL_USES:
+            warnings.warn(_TOO_MANY_USES, stacklevel=2)
         specs = tensor_specs(self.element_spec, "get_next")
         return packed(self.element_spec, put_together(specs, next_parts(self._iterator_resource, specs, name)))
 

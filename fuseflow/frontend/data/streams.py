@@ -22,7 +22,7 @@ from fuseflow import errors
 from fuseflow.frontend.data.functions import Element, Stream
 from fuseflow.frontend.graph.composites import CompositeSpec
 from fuseflow.frontend.graph.sparse_tensor import SparseTensorValue
-from fuseflow.frontend.inputs.buffers import Buffer
+from fuseflow.frontend.inputs.buffers import Buffer, ReadAhead
 from fuseflow.frontend.inputs.handles import invalid, padded_stack
 from fuseflow.frontend.lowering.resources import Resources
 from fuseflow.ir import deadlines
@@ -88,6 +88,41 @@ def mapped(source: Stream, function: Callable[[Element], Element]) -> Stream:
             return None
 
     return applied(source, call)
+
+
+def early_end(error: errors.OutOfRangeError) -> errors.OpError:
+    """For the functions that must give one element for each."""
+    return invalid(f"The function raised OutOfRangeError, which may not end this dataset: {error.message}")
+
+
+def mapped_in_batches(
+    source: Stream, function: Callable[[Element], Element], size: int, drops: bool, joiners: Sequence[Any]
+) -> Stream:
+    """Unlike `batched` of `mapped`, an error takes the place of its whole batch, so the later ones keep theirs."""
+    pending: list[Any] = []
+    failures: list[errors.OpError] = []
+
+    def call(element: Element) -> Any:
+        try:
+            return function(element)
+        except (errors.CancelledError, errors.DeadlineExceededError):
+            raise
+        except errors.OpError as error:
+            failures.append(early_end(error) if isinstance(error, errors.OutOfRangeError) else error)
+            return ()
+
+    results = applied(source, call)
+
+    def step() -> Element | None:
+        group = _gathered(results, pending, size)
+        if failures:
+            first, failures[:] = failures[0], []
+            raise first
+        if not group or (drops and len(group) < size):
+            return None
+        return [join(parts) for join, parts in zip(joiners, zip(*group))]
+
+    return stream_of(step)
 
 
 def _gathered(source: Iterator[Any], group: list[Any], size: int) -> list[Any]:
@@ -177,6 +212,10 @@ def batched(source: Stream, size: int, drops: bool, joiners: Sequence[Callable[[
     return stream_of(step)
 
 
+def joiners_for(specs: Sequence[Any]) -> list[Callable[[Any], Any]]:
+    return [spec.stack if isinstance(spec, CompositeSpec) else stack for spec in specs]
+
+
 def stack(parts: Sequence[np.ndarray]) -> np.ndarray:
     if len(shapes := dict.fromkeys(part.shape for part in parts)) > 1:
         raise invalid(f"Cannot batch tensors with different shapes: {' and '.join(str(list(x)) for x in shapes)}")
@@ -255,19 +294,29 @@ def directed(choices: Stream, sources: Sequence[Stream]) -> Stream:
 
 
 def windows(source: Stream, size: int, shift: int, stride: int, drops: bool) -> Stream:
-    """Each component of a window is a nested dataset."""
-    buffer: deque[Element] = deque()
-    span, unwanted = (size - 1) * stride + 1, 0
+    """Each component of a window is a nested dataset. An error is raised for each window that would hold it."""
+    buffer: deque[Any] = deque()
+    span, unwanted, has_failed = (size - 1) * stride + 1, 0, False
 
     def step() -> Element | None:
-        nonlocal unwanted
-        while unwanted:
-            _, unwanted = buffer.popleft() if buffer else next(source), unwanted - 1
-        buffer.extend(itertools.islice(source, span - len(buffer)))
+        nonlocal unwanted, has_failed
+        while True:
+            try:
+                while unwanted:
+                    _, unwanted = buffer.popleft() if buffer else next(source), unwanted - 1
+                buffer.extend(itertools.islice(source, span - len(buffer)))
+                break
+            except (errors.CancelledError, errors.DeadlineExceededError):
+                raise
+            except errors.OpError as error:
+                buffer.append(error)
+                has_failed = True
         if not buffer or (drops and len(buffer) < span):
             return None
-        unwanted = shift
-        return [[[x] for x in column].__iter__ for column in zip(*list(buffer)[::stride])]
+        unwanted, chosen = shift, list(buffer)[::stride]
+        if has_failed and (failure := next((x for x in chosen if isinstance(x, errors.OpError)), None)):
+            raise failure
+        return [[[x] for x in column].__iter__ for column in zip(*chosen)]
 
     return stream_of(step)
 
@@ -335,7 +384,7 @@ def _read_ahead(source: Stream, buffer: Buffer, resources: Resources, dropped: d
 
 def prefetched(source: Stream, size: int, resources: Resources) -> Stream:
     """A thread reads ahead from the first request until the stream ends or is dropped, or the session closes."""
-    buffer, dropped = Buffer("prefetch", size), deadlines.Cancellation()
+    buffer, dropped = ReadAhead("prefetch", size), deadlines.Cancellation()
     arguments = source, buffer, resources, dropped
     unstarted = [threading.Thread(target=_read_ahead, args=arguments, name="prefetch", daemon=True)]
 

@@ -102,6 +102,7 @@ _COUNTS: dict[str, Callable[..., float]] = {
     "ShardDataset": lambda count, shards, index: _in_batches(count - index, shards),
     "BatchDatasetV2": _in_batches,
     "PaddedBatchDatasetV2": lambda count, size, shapes, fills, drops: _in_batches(count, size, drops),
+    "MapAndBatchDataset": lambda count, f, size, calls, drops: _in_batches(count, size, drops),
     "DenseToSparseBatchDataset": lambda count, size, shape: _in_batches(count, size),
     "WindowDataset": lambda count, size, shift, stride, drops: _in_batches(
         max(count - (size - 1) * stride, 0) if drops else count, shift

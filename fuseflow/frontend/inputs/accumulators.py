@@ -189,15 +189,17 @@ class _SparseSum(_Sum):
         return [rows, values, np.array([-1 if first is None else first, *sums.shape[1:]], np.int64)]
 
 
-# The older op types, which are the only ones for sparse gradients, have a pair of strings for a handle.
+# A handle is a pair. In the older op types, which are the only ones for sparse gradients, it is of strings.
 
 _SETTINGS = "dtype:type shape:shape container='' shared_name='' reduction_type='MEAN'"
 
 
+def _pair(op: Operation) -> TensorShape:
+    return TensorShape([2])
+
+
 def _older_handle(op_type: str) -> Any:
-    return stateful_op(
-        op_type, lambda op: TensorShape([2]), always(dtypes.string), signature=f"-> handle=string; {_SETTINGS}"
-    )
+    return stateful_op(op_type, _pair, always(dtypes.string), signature=f"-> handle=string; {_SETTINGS}")
 
 
 def _both_ops(op_type: str, signature: str, *rules: Any, **record: Any) -> Any:
@@ -206,10 +208,12 @@ def _both_ops(op_type: str, signature: str, *rules: Any, **record: Any) -> Any:
 
 
 def _name_in(b: Lowering, handle: Value) -> Value:
-    return b.reshape(b.narrow(b.conform(handle, [2]), 0, 0, 1), []) if handle.rank else handle
+    return b.reshape(b.narrow(b.conform(handle, [2]), 0, 0, 1), [])
 
 
-@resource_op("ResourceConditionalAccumulator", signature=f"-> handle=resource; {_SETTINGS}")
+@resource_op(
+    "ResourceConditionalAccumulator", lambda op: TensorShape([2]), signature=f"-> handle=resource; {_SETTINGS}"
+)
 @_older_handle("ConditionalAccumulator")
 @_older_handle("SparseConditionalAccumulator")
 def lower_accumulator(b: Lowering, *, dtype: DType, shape: TensorShape, reduction_type: str) -> Value:
@@ -217,7 +221,7 @@ def lower_accumulator(b: Lowering, *, dtype: DType, shape: TensorShape, reductio
         raise b.error(errors.InvalidArgumentError, f"it sums floating-point numbers, not {dtype.name}")
     kind = _SparseSum if b.op.type.startswith("Sparse") else _Sum
     name = handle_of(b, lambda: kind(dtype, shape, reduction_type == "MEAN"), (dtype.name, shape.sizes))
-    return name if b.op.type.startswith("Resource") else b.broadcast(name, [2])
+    return b.broadcast(name, [2])
 
 
 @_both_ops("AccumulatorNumAccumulated", "-> num_accumulated=int32", scalar, always(dtypes.int32))

@@ -28,6 +28,8 @@ from fuseflow.ir import Value
 
 Records = Iterator[tuple[bytes, bytes]]  # keys and values
 
+_FILE_TAG = b"\x22"  # in a serialized state, that of field 4
+
 
 @export("ReaderBase")
 class ReaderBase:
@@ -124,6 +126,7 @@ class Reader:
     def reset(self) -> None:
         self.records: Records | None = None
         self.produced = self.completed = 0
+        self.file = b""  # the last that it began
 
     def read(self, resources: Resources, queue: Queue, count: int) -> Element:
         if list(queue.types) != [dtypes.string]:
@@ -135,7 +138,8 @@ class Reader:
                     [name] = resources.wait(queue.dequeue())
                     if name.size != 1:
                         raise invalid(f"Expected to dequeue a one-element string tensor, not shape {name.shape}")
-                    self.records = self.records_of(name.item())
+                    self.file = name.item()
+                    self.records = self.records_of(self.file)
                 found += itertools.islice(self.records, count)
                 if len(found) < count or self.is_whole:
                     self.records, self.completed = None, self.completed + 1
@@ -148,23 +152,25 @@ class Reader:
             raise errors.UnimplementedError(None, None, message)
 
     def serialize(self) -> Element:
-        """TensorFlow's message has three numbers: the files that were begun and finished, and the records."""
+        """TensorFlow's message has the numbers of files begun and finished and of records, and then the last file."""
         self._check_whole()
         counts = enumerate((self.completed, self.completed, self.produced), 1)
-        return [np.array(b"".join(bytes([8 * field]) + varints.encode(n) for field, n in counts if n), object)]
+        data = b"".join(bytes([8 * field]) + varints.encode(n) for field, n in counts if n)
+        return [np.array(data + (self.file and _FILE_TAG + varints.encode(len(self.file)) + self.file), object)]
 
     def restore(self, state: np.ndarray) -> None:
         self._check_whole()
         data, position, counts = state.item(), 0, {8: 0, 16: 0, 24: 0}
         try:
-            while position < len(data):
+            while data[position : position + 1] not in (b"", _FILE_TAG):
                 (tag, count), position = varints.read_many(data, position, 2)
                 counts[tag] = count
+            size, position = varints.read(data, position + 1) if position < len(data) else (0, position)
         except ValueError:
-            counts.clear()
-        if len(counts) != 3 or counts[8] != counts[16] or max(counts.values()) >= 2**63:
+            size = len(data) + 1
+        if position + size != len(data) or len(counts) != 3 or counts[8] != counts[16] or max(counts.values()) >= 2**63:
             raise invalid(f"Could not parse the state of a reader from {data[:80]!r}")
-        self.records, self.completed, self.produced = None, counts[16], counts[24]
+        self.records, self.completed, self.produced, self.file = None, counts[16], counts[24], data[position:]
 
 
 def _reader(b: Lowering, records_of: Callable[[bytes], Records], is_whole: bool = False) -> Value:

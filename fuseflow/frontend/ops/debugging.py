@@ -1,43 +1,19 @@
-"""Ops for finding out what a graph does: checks of shapes and of all its numbers, and the time."""
+"""Ops for finding out what a graph does: checks of shapes and of all its numbers."""
 
 from __future__ import annotations
 
 import contextlib
-import time
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
-from fuseflow import dtypes
 from fuseflow.exports import export
-from fuseflow.frontend.graph.building import FLOATS, make_op
+from fuseflow.frontend.graph.building import FLOATS
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.scopes import control_dependencies, get_default_graph, name_scope
-from fuseflow.frontend.graph.shape_rules import always, scalar
 from fuseflow.frontend.graph.tensor import Operation, Tensor
-from fuseflow.frontend.inputs.handles import output_types, stateful_op
-from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.assertions import Assert, assert_rank_at_least, assert_rank_in, check_numerics
-from fuseflow.frontend.ops.basic import group, identity
-
-
-@export("timestamp")
-def timestamp(name: str | None = None) -> Tensor:
-    """The seconds since 1970, when it runs."""
-    return make_op("Timestamp", [], name)
-
-
-@stateful_op("Timestamp", scalar, always(dtypes.float64), signature="-> ts=float64")
-def lower_timestamp(b: Lowering) -> Any:
-    return b.host(lambda: [np.array(time.time())], [], output_types(b))
-
-
-@export("guarantee_const")
-def guarantee_const(input: Any, name: str | None = None) -> Tensor:
-    """`input`. The promise that it never changes is a hint."""
-    return identity(input, name or "GuaranteeConst")
+from fuseflow.frontend.ops.basic import group
 
 
 @export("add_check_numerics_ops")

@@ -217,3 +217,24 @@ def test_a_choice_must_number_a_dataset():
         "InvalidArgumentError",
         [0],
     ]
+
+
+def test_an_error_spoils_the_batches_and_windows_that_it_does_in_tensorflow(tmp_path, monkeypatch):
+    program = """
+def checked(x):
+    return tf.check_numerics(x, "")
+
+def stopping(x):
+    return tf.py_func(lambda x: x if x < 4 else next(iter([])), [x], tf.int64)
+
+more, six = tf.data.experimental, tf.data.Dataset.range(6)
+numbers = tf.data.Dataset.from_tensor_slices([1.0, np.nan, 2.0, 3.0, 4.0, np.nan, 5.0, 6.0])
+datasets = [
+    numbers.apply(more.map_and_batch(checked, 2)),
+    six.apply(more.map_and_batch(stopping, 2)),
+    six.apply(more.scan(0, lambda state, x: (state, stopping(x)))),
+    *(numbers.map(checked).window(2, shift, 2).flat_map(lambda x: x.batch(2)) for shift in (1, 2)),
+]
+result = [attempts(tf, dataset) for dataset in datasets]
+"""
+    agree("dataset_errors", program, tmp_path, monkeypatch)
