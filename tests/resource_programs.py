@@ -93,7 +93,44 @@ def checks(tf):
     return [fine, tf.add_check_numerics_ops(), *asserts, tf.timestamp() > 1.5e9]
 
 
-PROGRAMS = [priorities, dense_sums, sparse_sums, staging, reader_states, sections, batches, checks]
+def formats(tf):
+    words = tf.constant([b"a b", b'"\n\xff\\'])
+    values = [
+        1.5,
+        True,
+        "word",
+        words,
+        [],
+        tf.ones([2, 0]),
+        [0.1, 1e-7, 1 / 3, np.inf],
+        np.array([1 / 3, 1e20]),
+        np.uint8(7),
+    ]
+    values += [
+        np.arange(7),
+        np.arange(50).reshape(5, 10),
+        np.arange(32).reshape(2, 2, 4, 2),
+        np.float16([0.1]),
+        [1 + 2j],
+    ]
+    steps = [tf.strings.format("<{}>", [x], summarize=edge) for x in values for edge in (3, 1)]
+    return [*steps, *(tf.strings.format("% %", [np.arange(9), 2], "%", edge) for edge in (0, -1))]
+
+
+def prints(tf):
+    x, sparse = tf.range(10), tf.SparseTensor([[0]], [2.5], [3])
+    calls = [
+        ["{}", x, 2, None],
+        [{"b": x[0], "a": [x[:2], "text"]}, sparse],
+        [tf.constant("bare")],
+        ["is", tf.constant("a")],
+    ]
+    steps = [tf.print(*inputs, output_stream="file://printed") for inputs in calls]
+    steps += [tf.print(x, (x[1],), output_stream="file://printed", summarize=1, sep="|", end=".")]
+    return [tf.write_file("printed", ""), *steps, tf.read_file("printed")]
+
+
+PROGRAMS = [formats, prints, priorities, dense_sums, sparse_sums, staging, reader_states, sections, batches, checks]
 
 
 def _results(tf, names):

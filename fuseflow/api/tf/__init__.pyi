@@ -237,6 +237,7 @@ from fuseflow.frontend.ops.parsing import (
     FixedLenFeature as FixedLenFeature, FixedLenSequenceFeature as FixedLenSequenceFeature,
     VarLenFeature as VarLenFeature, parse_example as parse_example, parse_single_example as parse_single_example,
 )
+from fuseflow.frontend.ops.printing import (print_v2 as print)
 from fuseflow.frontend.ops.quantization import (
     fake_quant_with_min_max_args as fake_quant_with_min_max_args,
     fake_quant_with_min_max_args_gradient as fake_quant_with_min_max_args_gradient,
@@ -427,7 +428,7 @@ __all__ = [
     "no_regularizer", "nondifferentiable_batch_function", "norm", "not_equal", "numpy_function", "one_hot", "ones",
     "ones_initializer", "ones_like", "op_scope", "orthogonal_initializer", "pack", "pad", "parallel_stack",
     "parse_example", "parse_single_example", "parse_tensor", "placeholder", "placeholder_with_default", "polygamma",
-    "pow", "py_func", "py_function", "python_io", "qr", "quantization", "queue", "random", "random_crop",
+    "pow", "print", "py_func", "py_function", "python_io", "qr", "quantization", "queue", "random", "random_crop",
     "random_gamma", "random_normal", "random_normal_initializer", "random_poisson", "random_shuffle", "random_uniform",
     "random_uniform_initializer", "range", "rank", "raw_ops", "read_file", "real", "realdiv", "reciprocal",
     "recompute_grad", "reduce_all", "reduce_any", "reduce_join", "reduce_logsumexp", "reduce_max", "reduce_mean",

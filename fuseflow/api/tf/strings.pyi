@@ -1,5 +1,6 @@
 """`tf.strings`."""
 # Written by tools/generate_api.py. Do not edit it.
+from fuseflow.frontend.ops.printing import (string_format as format)
 from fuseflow.frontend.ops.strings.decoding import (as_string as as_string, string_to_number as to_number)
 from fuseflow.frontend.ops.strings.hashing import (
     string_to_hash_bucket as to_hash_bucket, string_to_hash_bucket_fast as to_hash_bucket_fast,
@@ -14,6 +15,6 @@ from fuseflow.frontend.ops.strings.text import (
 )
 
 __all__ = [
-    "as_string", "join", "length", "lower", "reduce_join", "regex_full_match", "regex_replace", "split", "strip",
-    "substr", "to_hash_bucket", "to_hash_bucket_fast", "to_hash_bucket_strong", "to_number", "upper",
+    "as_string", "format", "join", "length", "lower", "reduce_join", "regex_full_match", "regex_replace", "split",
+    "strip", "substr", "to_hash_bucket", "to_hash_bucket_fast", "to_hash_bucket_strong", "to_number", "upper",
 ]

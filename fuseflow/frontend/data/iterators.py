@@ -185,6 +185,11 @@ class Iterator(Structured):
         specs = tensor_specs(self.element_spec, "get_next")
         return packed(self.element_spec, put_together(specs, next_parts(self._iterator_resource, specs, name)))
 
+    def _gather_saveables_for_checkpoint(self) -> dict[str, Any]:
+        from fuseflow.frontend.data.positions import SaveableIterator
+
+        return {"ITERATOR": lambda name: SaveableIterator(self._iterator_resource, name, "_STATE")}
+
     def string_handle(self, name: str | None = None) -> Tensor:
         """A string that names this iterator within a session."""
         return (

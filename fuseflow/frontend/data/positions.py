@@ -46,14 +46,15 @@ _SEEDED = ("ShuffleDataset", "ShuffleAndRepeatDataset", "RandomDataset")
 @export("contrib.data.make_saveable_from_iterator", "data.experimental.make_saveable_from_iterator")
 def make_saveable_from_iterator(iterator: Iterator) -> SaveableObject:
     """What a Saver needs to keep the iterator's place. Add it to the collection SAVEABLE_OBJECTS."""
-    return _SaveableIterator(iterator._iterator_resource)
+    handle = iterator._iterator_resource
+    return SaveableIterator(handle, handle.name, "-state")
 
 
-class _SaveableIterator(SaveableObject):
-    def __init__(self, handle: Tensor) -> None:
+class SaveableIterator(SaveableObject):
+    def __init__(self, handle: Tensor, name: str, suffix: str) -> None:
         with colocate_with(handle):
-            spec = SaveSpec(make_op("IteratorPosition", [handle]), "", f"{handle.name}-state")
-        super().__init__(handle, [spec], handle.name)
+            spec = SaveSpec(make_op("IteratorPosition", [handle]), "", name + suffix)
+        super().__init__(handle, [spec], name)
 
     def restore(self, restored_tensors: Sequence[Tensor], restored_shapes: Any) -> Operation:
         with colocate_with(self.op):

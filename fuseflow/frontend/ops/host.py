@@ -210,16 +210,18 @@ def _summary(array: np.ndarray, limit: int) -> str:
     spans = [math.prod(array.shape[axis:]) for axis in range(1, array.ndim)]
     text = ""
     for i, item in enumerate(itertools.islice(array.flat, limit)):
-        text += ("[" * sum(i % span == 0 for span in spans) or " " * (i > 0)) + _element(item)
+        text += ("[" * sum(i % span == 0 for span in spans) or " " * (i > 0)) + element_text(item)
         text += "]" * sum((i + 1) % span == 0 for span in spans)
     if unclosed := sum(limit % span > 0 for span in spans):
         text += "..." * (limit % spans[-1] > 0) + "]" * unclosed
     return text + "..." * (limit < array.size)
 
 
-def _element(item: Any) -> str:
+def element_text(item: Any) -> str:
     if isinstance(item, bytes):
         return item.decode(errors="backslashreplace")
+    if isinstance(item, np.complexfloating):
+        return f"({item.real:g},{item.imag:g})"
     if not isinstance(item, np.floating):
         return str(int(item))
     short, exact = (15, 17) if item.dtype == np.float64 else (6, 9)

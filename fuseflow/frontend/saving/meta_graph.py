@@ -278,6 +278,7 @@ def refuse_writing(target: Tensor | Operation) -> None:
             pending += reached_ops([op.attrs["_initializer"]], ())
         if is_dataset := op.type == "Dataset" and not op.definition.is_foreign:
             pending += ops_inside(op.attrs["dataset"])
-        if op.type in _WRITING_OPS or (is_dataset and may_cache_in_file(op.attrs["dataset"])):
+        prints_to_file = op.type == "PrintV2" and str(op.attrs["output_stream"]).startswith("file://")
+        if op.type in _WRITING_OPS or prints_to_file or (is_dataset and may_cache_in_file(op.attrs["dataset"])):
             message = f"Loading this model would run '{op.name}' (op: '{op.type}'), which writes files"
             raise errors.PermissionDeniedError(None, op, message)

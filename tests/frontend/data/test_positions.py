@@ -78,3 +78,14 @@ def test_a_pipeline_with_state_is_refused(tmp_path, make):
     saver = saver_of(make().make_one_shot_iterator())
     with pytest.raises(tf.errors.FailedPreconditionError, match="has state"):
         saver.save(tf.Session(), str(tmp_path / "saved"))
+
+
+def test_an_iterator_can_be_part_of_a_checkpoint_of_objects(tmp_path):
+    iterator = Dataset.range(9).make_one_shot_iterator()
+    element, checkpoint = iterator.get_next(), tf.train.Checkpoint(iterator=iterator)
+    with tf.Session() as session:
+        session.run(element)
+        path = checkpoint.save(str(tmp_path / "saved"))
+        session.run(element)
+        checkpoint.restore(path).assert_consumed().run_restore_ops()
+        assert session.run(element) == 1

@@ -1,6 +1,8 @@
 """Priority queues, accumulators, staging areas, critical sections and session tensors."""
 
+import contextlib
 import gc
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,7 +19,8 @@ NAMES = [program.__name__ for program in programs.PROGRAMS]
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("resources")
+    with contextlib.chdir(folder := tmp_path_factory.mktemp("resources")):
+        yield folder
 
 
 @pytest.fixture(scope="module")
@@ -128,3 +131,15 @@ def test_a_session_keeps_a_tensor_as_long_as_its_handle():
         session.run(delete, {holder: raw})
         with pytest.raises(tf.errors.InvalidArgumentError, match="not in the session"):
             session.run(delete, {holder: raw})
+
+
+def test_printing_goes_to_its_stream_even_from_a_function_that_does_not_wait_for_it(capsys, caplog):
+    def shown(x):
+        tf.print("x:", x, output_stream=sys.stdout)
+        tf.print([x])
+        tf.print("logged", x, output_stream=tf.logging.error)
+        return x
+
+    tf.Session().run(tf.data.Dataset.range(2).map(shown).batch(2).make_one_shot_iterator().get_next())
+    assert capsys.readouterr() == ("x: 0\nx: 1\n", "[0]\n[1]\n")
+    assert caplog.messages == ["logged 0", "logged 1"]

@@ -84,14 +84,17 @@ def import_next(node: Node, handle: Tensor) -> Any:
     "SerializeManySparse",
     signature="int64 T int64 -> serialized_sparse=out_type; out_type:type='string'",
 )
-def import_serialization(node: Node, *inputs: Tensor) -> Tensor | None:
-    """Only that to a variant, by which a sparse tensor is a component of an element."""
-    is_component = node.attrs.get("out_type") is dtypes.variant
-    return _variant(SparseTensor(*inputs), _own_name(), serialized_by=node.type) if is_component else None
+def import_serialization(node: Node, *inputs: Tensor) -> Any:
+    """That to a variant is how a sparse tensor is a component of an element."""
+    if node.attrs.get("out_type") is not dtypes.variant:
+        return node.as_itself(inputs)
+    return _variant(SparseTensor(*inputs), _own_name(), serialized_by=node.type)
 
 
 @on_import("DeserializeSparse")
-def import_deserialization(node: Node, x: Tensor) -> list[Tensor] | None:
+def import_deserialization(node: Node, x: Tensor) -> Any:
+    if x.dtype is dtypes.string:
+        return node.as_itself([x])
     return split_up([sparse]) if isinstance(sparse := _component(x), SparseTensor) else None
 
 
