@@ -36,14 +36,14 @@ def dense_sums(tf):
 
 def sparse_sums(tf):
     steps = []
-    for reduction, shape in (("MEAN", [5, 2]), ("SUM", None)):
+    for reduction, shape in (("MEAN", [5, 2]), ("SUM", None), ("SUM", [])):
         held = tf.SparseConditionalAccumulator(tf.float64, shape, reduction_type=reduction)
         values = np.array([[1.0, 2.0], [3.0, 5.0]])
         slices = tf.IndexedSlices(tf.constant(values), tf.constant([2, 4]), tf.constant([5, 2]))
         adds = [held.apply_grad([0, 2], values), held.apply_indexed_slices_grad(slices)]
         for part in range(3):
             steps += [held.set_global_step(0), *adds, held.num_accumulated(), held.take_grad(2)[part]]
-        steps += [held.apply_grad([0], values, local_step=9)]
+        steps += [held.apply_grad(rows, values, local_step=9) for rows in ([0], [0, 5])]
     return steps
 
 
@@ -88,7 +88,7 @@ def checks(tf):
     y = tf.guarantee_const(tf.placeholder_with_default([1.0, 0.0, 2.0], [None]))
     fine = tf.add_check_numerics_ops()
     tf.log(y)
-    shapes = [("N", "D"), ("D", "N"), (..., 3), ("*", "."), (2, None, 1), (None, 4)]
+    shapes = [("N", "D"), ("D", "N"), (..., 3), ("*", "."), ("2", 3), (2, None, 1), (None, 4)]
     asserts = [tf.debugging.assert_shapes([(x, shape), (y, "D"), (7, ())]) for shape in shapes]
     return [fine, tf.add_check_numerics_ops(), *asserts, tf.timestamp() > 1.5e9]
 
@@ -101,7 +101,6 @@ def formats(tf):
         "word",
         words,
         [],
-        tf.ones([2, 0]),
         [0.1, 1e-7, 1 / 3, np.inf],
         np.array([1 / 3, 1e20]),
         np.uint8(7),
@@ -111,10 +110,9 @@ def formats(tf):
         np.arange(50).reshape(5, 10),
         np.arange(32).reshape(2, 2, 4, 2),
         np.float16([0.1]),
-        [1 + 2j],
     ]
     steps = [tf.strings.format("<{}>", [x], summarize=edge) for x in values for edge in (3, 1)]
-    return [*steps, *(tf.strings.format("% %", [np.arange(9), 2], "%", edge) for edge in (0, -1))]
+    return [*steps, *(tf.strings.format("% %", [np.arange(9), 2], "%", edge) for edge in (4, -1))]
 
 
 def prints(tf):

@@ -110,6 +110,9 @@ class Graph:
         """A context in which this thread's new ops go into this graph."""
         return default_graphs.using(self)
 
+    def switch_to_thread_local(self) -> None:
+        """Gives each thread its own scopes of devices, colocation and control dependencies, as it always has here."""
+
     @property
     def version(self) -> int:
         """A number that grows with each new op."""

@@ -170,10 +170,13 @@ class _SparseSum(_Sum):
         indices, values, *stated = parts
         if indices.ndim != 1 or values.shape[:1] != indices.shape:
             raise invalid(f"Expected a vector of indices and a row for each, not {indices.shape} and {values.shape}")
-        for shape in stated:
-            self._check(values, [None if size < 0 else size for size in shape.ravel().tolist()], self.shape)
+        sizes = self.shape.sizes or ()  # only the first of a gradient's
+        for shape in [*([None if n < 0 else n for n in x.ravel().tolist()] for x in stated), [None, *values.shape[1:]]]:
+            self._check(values, shape[: len(sizes)], sizes)
+        if sizes and sizes[0] is not None and (indices >= sizes[0]).any():
+            raise invalid(f"Shape mismatch: the index {indices.max()} is beyond the {sizes[0]} rows")
         rows, sums, counts = self.total or (indices[:0], values[:0], indices[:0])
-        self._check(values, values.shape[1:], self.shape[1:] if self.shape.rank else None, sums.shape[1:])
+        self._check(values, values.shape[1:], sums.shape[1:])
         merged = np.union1d(rows, indices)
         new_sums, new_counts = np.zeros((len(merged), *values.shape[1:]), self.dtype), np.zeros(len(merged), np.int64)
         old, new = np.searchsorted(merged, rows), np.searchsorted(merged, indices)

@@ -58,6 +58,7 @@ class QueueBase:
             if shape.rank is None or not (shape.is_fully_defined() or op_type == "PaddingFIFOQueueV2"):
                 raise ValueError(f"All shapes must be fully defined, or in a padding queue have a rank: {shapes}")
         attrs |= {"component_types": types, "shapes": shapes, "shared_name": attrs["shared_name"] or ""}
+        attrs["container"] = ""
         with init_scope():
             QueueBase.__init__(self, types, shapes, names, make_op(op_type, [], name, capacity=int(capacity), **attrs))
 

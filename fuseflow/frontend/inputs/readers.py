@@ -58,7 +58,8 @@ class ReaderBase:
         return make_op("ReaderSerializeStateV2", [self.reader_ref], name)
 
     def restore_state(self, state: Any, name: str | None = None) -> Operation:
-        return make_op("ReaderRestoreStateV2", [self.reader_ref, convert_to_tensor(state, dtypes.string)], name)
+        (state := convert_to_tensor(state, dtypes.string, "state")).shape.assert_has_rank(0)
+        return make_op("ReaderRestoreStateV2", [self.reader_ref, state], name)
 
     def reset(self, name: str | None = None) -> Operation:
         """Drops the rest of the current file, and zeroes the counts."""

@@ -68,7 +68,8 @@ def assert_shapes(
                     continue
                 size = _size(x, axis, count)
                 with contextlib.suppress(TypeError, ValueError):
-                    bound[symbol := int(symbol)] = symbol
+                    symbol = int(symbol)
+                    bound[symbol] = symbol
                 wanted, claim = bound.setdefault(symbol, size), f"{prefix}Axis {axis} of {x.name} must have size"
                 if isinstance(size, int) and isinstance(wanted, int):
                     if size != wanted:

@@ -224,6 +224,7 @@ def element_text(item: Any) -> str:
         return f"({item.real:g},{item.imag:g})"
     if not isinstance(item, np.floating):
         return str(int(item))
+    item = np.float32(item) if item.dtype == np.float16 else item
     short, exact = (15, 17) if item.dtype == np.float64 else (6, 9)
     text = f"{float(item):.{short}g}"
     return text if type(item)(text) == item else f"{float(item):.{exact}g}"
