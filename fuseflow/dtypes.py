@@ -12,6 +12,7 @@ from fuseflow.exports import export, export_names
 __all__ = [
     "DType", "as_dtype", "bool", "complex64", "complex128", "double", "float16", "float32", "float64", "half", "int8",
     "int16", "int32", "int64", "resource", "string", "uint8", "uint16", "uint32", "uint64", "variant",
+    "QUANTIZED_DTYPES", "bfloat16", "qint8", "qint16", "qint32", "quint8", "quint16",
 ]  # fmt: skip
 
 _REF_OFFSET = 100  # TensorFlow numbers each reference type this far above its base type
@@ -164,6 +165,26 @@ string = DType(7)
 resource = DType(20)
 variant = DType(21)
 
+
+class UnsupportedType:
+    """A dtype that no tensor here can have. Programs compare with it, as in `if x.dtype == tf.bfloat16`."""
+
+    def __init__(self, number: int) -> None:
+        self.as_datatype_enum, self.name, self.base_dtype = number, _UNSUPPORTED[number], self
+        self.is_quantized = self.name != "bfloat16"
+        self.is_floating, self.is_integer, self.is_complex = not self.is_quantized, False, False
+
+    @property
+    def as_numpy_dtype(self) -> Any:
+        raise TypeError(f"fuseflow does not support the dtype {self.name}")
+
+    def __repr__(self) -> str:
+        return f"tf.{self.name}"
+
+
+qint8, quint8, qint32, bfloat16, qint16, quint16 = map(UnsupportedType, _UNSUPPORTED)
+QUANTIZED_DTYPES = frozenset({qint8, qint16, qint32, quint8, quint16})
+
 _BY_NAME = {name: DType(number) for number, (name, _) in _TYPES.items()}
 _BY_NAME |= {"half": half, "float": float32, "double": double}
 _BY_NAME |= {f"{name}_ref": dtype._as_ref for name, dtype in _BY_NAME.items()}
@@ -181,7 +202,7 @@ def as_dtype(type_value: Any) -> DType:
         return float32
     if isinstance(type_value, int):
         return DType(type_value)
-    name = type_value
+    name = type_value.name if isinstance(type_value, UnsupportedType) else type_value
     if isinstance(type_value, str):
         if type_value in _BY_NAME:
             return _BY_NAME[type_value]
@@ -200,6 +221,6 @@ def as_dtype(type_value: Any) -> DType:
 export_names(
     __name__,
     "bool complex128 complex64 double float16 float32 float64 half int16 int32 int64 int8 resource string uint16"
-    " uint32 uint64 uint8 variant",
+    " uint32 uint64 uint8 variant QUANTIZED_DTYPES bfloat16 qint16 qint32 qint8 quint16 quint8",
     "",
 )

@@ -198,6 +198,36 @@ def py_function(tf):
     return [y, word, number, single, tf.gradients(cubed, x), scaled - x * noise, slope - noise]
 
 
+def walks(tf):
+    a, b = tf.placeholder(tf.float32, name="a"), tf.placeholder(tf.float32, name="b")
+    with tf.control_dependencies([tf.no_op("first")]):
+        c = tf.add(tf.exp(a), b)
+    d, editor = tf.sin(c), tf.contrib.graph_editor
+    found = [
+        editor.get_backward_walk_ops(d, control_inputs=True),
+        editor.get_backward_walk_ops([d.op], False, stop_at_ts=[a]),
+        editor.get_forward_walk_ops(a), editor.get_forward_walk_ops([a.op], within_ops_fn=lambda op: op.type != "Add"),
+    ]  # fmt: skip
+    return text(tf, [sorted(names(ops)) for ops in found])
+
+
+def structures(tf):
+    nest, thing = module(tf, "python.data.util.nest"), ({"b": [1, 2], "a": 3}, (4,))
+    return text(
+        tf,
+        nest.flatten(thing), [nest.is_sequence(x) for x in (thing, [1], ())], nest.pack_sequence_as((0, [0]), [5, 6]),
+        nest.flatten(nest.map_structure(lambda x, y: x + y, thing, thing)), nest.flatten_up_to((0, 0), thing)[1],
+        tf.contrib.framework.nest.flatten_dict_items({(1, (2, 3)): ("a", ["b", "c"]), 4: [5]}),
+        tf.float32 == tf.bfloat16, tf.bfloat16.is_floating, tf.quint8 in tf.QUANTIZED_DTYPES,
+    )  # fmt: skip
+
+
+def convolution(tf):
+    x, w = tf.constant(data(2, 5, 2)), tf.constant(data(2, 2, 1))
+    y = module(tf, "python.ops.nn_ops").Convolution(x.shape, w.shape, "VALID", dilation_rate=[2])(x, w)
+    return module(tf, "python.ops.rnn")._transpose_batch_time(y)
+
+
 def wav(tf):
     return tf.audio.encode_wav([[0.0, 1.5], [-1.0, 0.25], [2.5 / 2**15, -2.5 / 2**15]], 8000)
 
@@ -215,6 +245,6 @@ CASES = {
     case.__name__: case
     for case in (
         generated_ops, training_ops, slots, switches, functions, rows, cells, layers, framework, inspection,
-        py_function, wav, containers,
+        py_function, walks, structures, convolution, wav, containers,
     )
 }  # fmt: skip

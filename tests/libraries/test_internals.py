@@ -187,3 +187,53 @@ def test_an_imported_op_is_made_at_the_line_of_the_import():
     [op] = tf.import_graph_def(graph_def, return_elements=["a"])
     with pytest.raises(tf.errors.UnimplementedError, match="made at .*test_internals.py"):
         run(op)
+
+
+def test_an_unsupported_dtype_can_be_compared_but_not_used():
+    for use in (
+        lambda: tf.cast(1.0, tf.bfloat16),
+        lambda: tf.placeholder(tf.bfloat16),
+        lambda: tf.ones([], tf.bfloat16),
+    ):
+        with pytest.raises(TypeError, match="does not support the dtype bfloat16"):
+            use()
+
+
+def test_an_events_writer_names_its_file_by_the_prefix(tmp_path):
+    writer = python.pywrap_tensorflow.EventsWriter(bytes(tmp_path / "log"))
+    writer.WriteEvent(tf.Event(step=3))
+    writer.Close()
+    [path] = tmp_path.glob("log.out.tfevents.*")
+    assert [event.step for event in tf.train.summary_iterator(str(path))] == [0, 3]
+
+
+def test_a_table_is_fetched_once_and_read(tmp_path):
+    base, source = tf.contrib.learn.datasets.base, tmp_path / "source.csv"
+    source.write_text("2,2,yes,no\n1.5,2,0\n3,4,1\n")
+    for url in (source.as_uri(), "unused"):
+        path = base.maybe_download("table.csv", str(tmp_path / "work"), url)
+    np.testing.assert_equal(tuple(base.load_csv_with_header(path, int, np.float32)), ([[1.5, 2], [3, 4]], [0, 1]))
+
+
+def test_a_lazy_module_takes_its_place_when_it_is_used():
+    names = {}
+    assert python.util.lazy_loader.LazyLoader("clock", names, "time").sleep is time.sleep and names == {"clock": time}
+
+
+def test_a_registered_collection_goes_through_a_meta_graph():
+    python.framework.ops.register_proto_function(
+        "pairs",
+        tf.train.Int64List,
+        to_proto=lambda pair, export_scope: tf.train.Int64List(value=pair),
+        from_proto=lambda proto, import_scope: (import_scope, *proto.value),
+    )
+    tf.add_to_collection("pairs", (1, 2))
+    meta = tf.train.export_meta_graph()
+    with tf.Graph().as_default():
+        tf.train.import_meta_graph(meta, import_scope="copy")
+        assert tf.get_collection("pairs") == [("copy", 1, 2)]
+
+
+def test_each_optimizer_derives_directly_from_the_base():
+    names = [name for name in dir(tf.train) if name.endswith("Optimizer") and name != "Optimizer"]
+    assert {getattr(tf.train, name).__base__ for name in names} == {tf.train.Optimizer}

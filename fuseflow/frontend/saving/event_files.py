@@ -31,6 +31,8 @@ class FileWriter:
     uploaded whole, so its events wait for up to `flush_secs`. `max_queue` and `session` are hints.
     """
 
+    _prefix = "events"
+
     def __init__(
         self,
         logdir: files.Path,
@@ -53,7 +55,7 @@ class FileWriter:
     def _open(self) -> None:
         files.makedirs(self._logdir)
         with _naming:
-            self._path, self._file = _new_event_file(self._logdir, self._suffix)
+            self._path, self._file = _new_event_file(self._logdir, self._prefix, self._suffix)
             self._close = weakref.finalize(self, self._file.close)
             self._described.clear()
             self._add(None, file_version="brain.Event:2")
@@ -149,11 +151,11 @@ class FileWriter:
         self.close()
 
 
-def _new_event_file(directory: str, suffix: str) -> tuple[str, BinaryIO]:
+def _new_event_file(directory: str, prefix: str, suffix: str) -> tuple[str, BinaryIO]:
     # TensorBoard reads files in the order of their names, so one whose name is taken gets a later second.
     second = int(time.time())
     while True:
-        path = paths.join(directory, f"events.out.tfevents.{second}.{socket.gethostname()}{suffix}")
+        path = paths.join(directory, f"{prefix}.out.tfevents.{second}.{socket.gethostname()}{suffix}")
         try:
             return path, files.open_file(path, "xb")
         except errors.AlreadyExistsError:

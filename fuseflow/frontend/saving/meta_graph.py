@@ -39,6 +39,20 @@ _OF_PROTOS = {GraphKeys.SAVERS: Saver, GraphKeys.QUEUE_RUNNERS: QueueRunner}
 _OF_CONTEXTS = (GraphKeys.COND_CONTEXT, GraphKeys.WHILE_CONTEXT)  # they describe nodes that an import rebuilds
 _UNBOUND, _UNBOUND_KEY = "$unbound_inputs_", "unbound_inputs"  # inputs from outside an exported scope
 _WRITING_OPS = ("SaveV2", "MergeV2Checkpoints", "WriteFile", "DatasetToTFRecord")
+_USERS_PROTOS: dict[str, tuple[Any, Any, Any]] = {}
+
+
+@export("python.framework.ops.register_proto_function")
+def register_proto_function(
+    collection_name: str, proto_type: Any = None, to_proto: Any = None, from_proto: Any = None
+) -> None:
+    """Has meta graphs hold a collection's items as messages: `to_proto(item, export_scope)` and the reverse."""
+    if not all(function is None or callable(function) for function in (to_proto, from_proto)):
+        raise TypeError("to_proto and from_proto must be callable")
+    if collection_name in {*_USERS_PROTOS, *_OF_VARIABLES, *_OF_PROTOS}:
+        raise KeyError(f"The collection {collection_name!r} already has its functions")
+    _USERS_PROTOS[collection_name] = proto_type, to_proto, from_proto
+
 
 # Export
 
@@ -96,7 +110,10 @@ def _write_collection(meta: Any, key: str, items: list[Any], scope: str) -> None
         return all(isinstance(item, kind) for item in items)
 
     values: list[Any]
-    if all_are(Variable if key in _OF_VARIABLES else _OF_PROTOS.get(key, ())):
+    if key in _USERS_PROTOS and (to_proto := _USERS_PROTOS[key][1]):
+        protos = [to_proto(item, export_scope=scope.removesuffix("/") or None) for item in items]
+        field, values = "bytes_list", [proto.SerializeToString() for proto in protos if proto is not None]
+    elif all_are(Variable if key in _OF_VARIABLES else _OF_PROTOS.get(key, ())):
         protos = [item.to_proto(scope or None) for item in items]
         field, values = "bytes_list", [proto.SerializeToString() for proto in protos if proto is not None]
     elif all_are(Tensor | Operation | Variable):
@@ -218,6 +235,9 @@ def import_with_collections(
 def _read_collection(key: str, collection: Any, importer: Importer, variables: dict[str, Variable]) -> list[Any]:
     field = collection.WhichOneof("kind")
     values = list(getattr(collection, field).value) if field else []
+    if field == "bytes_list" and key in _USERS_PROTOS and (from_proto := _USERS_PROTOS[key][2]):
+        scope = importer.prefix.removesuffix("/") or None
+        return [from_proto(_USERS_PROTOS[key][0].FromString(data), import_scope=scope) for data in values]
     if field == "node_list":
         return list(map(importer.element, values))
     if field == "bytes_list" and key == GraphKeys.SAVERS:

@@ -9,7 +9,7 @@ from fuseflow import dtypes
 from fuseflow.dtypes import DType
 from fuseflow.exports import export
 from fuseflow.frontend.graph import nest
-from fuseflow.frontend.graph.building import FLOATS
+from fuseflow.frontend.graph.building import FLOATS, convert_alike, convert_index, make_operation
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.gradients import gradients
 from fuseflow.frontend.graph.graph import Graph
@@ -23,9 +23,10 @@ from fuseflow.frontend.graph.scopes import (
     name_scope,
 )
 from fuseflow.frontend.graph.tensor import Operation, Tensor
-from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops import basic as basic_ops
 from fuseflow.frontend.train import slots
+from fuseflow.frontend.train.update_rules import UPDATE_OPS
 from fuseflow.frontend.variables.updates import assign_add
 from fuseflow.frontend.variables.variable import Variable
 
@@ -198,11 +199,16 @@ class Optimizer:
         """Makes the tensors that all the updates of one `apply_gradients` share."""
 
     def _apply_dense(self, grad: Tensor, var: Variable) -> Any:
-        raise NotImplementedError(f"{type(self).__name__} does not define _apply_dense")
+        return self._apply_rule(grad, var)
 
     def _apply_sparse(self, grad: IndexedSlices, var: Variable) -> Any:
         """Updates `var`, given a gradient in which no index repeats."""
-        raise NotImplementedError(f"{type(self).__name__} does not define _apply_sparse")
+        return self._apply_rule(grad, var)
+
+    def _apply_rule(self, grad: Tensor | IndexedSlices, var: Variable) -> Operation:
+        """Serves as both, for an optimizer whose update is one op."""
+        hook = "_apply_sparse" if isinstance(grad, IndexedSlices) else "_apply_dense"
+        raise NotImplementedError(f"{type(self).__name__} does not define {hook}")
 
     def _apply_sparse_duplicate_indices(self, grad: IndexedSlices, var: Variable) -> Any:
         """Updates `var`, given a gradient whose indices may repeat."""
@@ -223,6 +229,26 @@ class Optimizer:
         return basic_ops.group(*update_ops, name=name_scope)
 
     # What a subclass may use
+
+    def _setting(self, value: Any, name: str) -> Tensor:
+        return convert_to_tensor(self._call_if_callable(value), name=name)
+
+    def _make_update(
+        self, rule: str, grad: Any, var: Variable, slot_names: Sequence[str], **settings: Any
+    ) -> Operation:
+        """The op that applies `rule`. `settings` are its scalar inputs and its attrs."""
+        is_sparse = isinstance(grad, IndexedSlices)
+        op_type = f"SparseApply{rule}" if is_sparse else f"Apply{rule}"
+        update = UPDATE_OPS[op_type]
+        attrs: dict[str, Any] = {name: bool(settings.pop(name, x)) for name, x in update.attr_defaults.items()}
+        inputs = dict(zip(update.input_names, [var, *(self.get_slot(var, name) for name in slot_names)]))
+        for name, scalar in settings.items():
+            inputs[name] = maths.cast(scalar, dtypes.int64 if name == "global_step" else var.dtype.base_dtype)
+        _, inputs["grad"] = convert_alike(op_type, FLOATS, {"var": var, "grad": grad.values if is_sparse else grad})
+        if is_sparse:
+            inputs["indices"] = convert_index(op_type, "indices", grad.indices)
+        ordered = {name: inputs[name] for name in update.input_names}
+        return make_operation(op_type, ordered, use_locking=bool(self._use_locking), **attrs)
 
     def _assert_valid_dtypes(self, tensors: Iterable[Any]) -> None:
         valid = self._valid_dtypes()

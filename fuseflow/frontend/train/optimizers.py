@@ -1,6 +1,7 @@
 """The optimizers of `tf.train`. Each names its slots and its update op; `update_rules.py` has the arithmetic.
 
 Programs read and subclass these through underscored attributes such as `_lr`, so those have TensorFlow's names.
+Each derives directly from Optimizer, which libraries such as GPflow insist on.
 """
 
 from __future__ import annotations
@@ -9,9 +10,7 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-from fuseflow import dtypes
 from fuseflow.exports import export
-from fuseflow.frontend.graph.building import FLOATS, convert_alike, convert_index, make_operation
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices
 from fuseflow.frontend.graph.scopes import colocate_with, control_dependencies, get_default_graph
@@ -19,42 +18,8 @@ from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.basic import group
 from fuseflow.frontend.train.optimizer import Optimizer
-from fuseflow.frontend.train.update_rules import UPDATE_OPS
 from fuseflow.frontend.variables.updates import scatter_add, scatter_sub
 from fuseflow.frontend.variables.variable import Variable
-
-
-class _RuleOptimizer(Optimizer):
-    """An optimizer whose update is one op, dense or sparse."""
-
-    def _apply_rule(self, grad: Tensor | IndexedSlices, var: Variable) -> Operation:
-        raise NotImplementedError
-
-    def _apply_dense(self, grad: Tensor, var: Variable) -> Any:
-        return self._apply_rule(grad, var)
-
-    def _apply_sparse(self, grad: IndexedSlices, var: Variable) -> Any:
-        return self._apply_rule(grad, var)
-
-    def _setting(self, value: Any, name: str) -> Tensor:
-        return convert_to_tensor(self._call_if_callable(value), name=name)
-
-    def _make_update(
-        self, rule: str, grad: Any, var: Variable, slot_names: Sequence[str], **settings: Any
-    ) -> Operation:
-        """The op that applies `rule`. `settings` are its scalar inputs and its attrs."""
-        is_sparse = isinstance(grad, IndexedSlices)
-        op_type = f"SparseApply{rule}" if is_sparse else f"Apply{rule}"
-        update = UPDATE_OPS[op_type]
-        attrs: dict[str, Any] = {name: bool(settings.pop(name, x)) for name, x in update.attr_defaults.items()}
-        inputs = dict(zip(update.input_names, [var, *(self.get_slot(var, name) for name in slot_names)]))
-        for name, scalar in settings.items():
-            inputs[name] = maths.cast(scalar, dtypes.int64 if name == "global_step" else var.dtype.base_dtype)
-        _, inputs["grad"] = convert_alike(op_type, FLOATS, {"var": var, "grad": grad.values if is_sparse else grad})
-        if is_sparse:
-            inputs["indices"] = convert_index(op_type, "indices", grad.indices)
-        ordered = {name: inputs[name] for name in update.input_names}
-        return make_operation(op_type, ordered, use_locking=bool(self._use_locking), **attrs)
 
 
 def _check_positive(name: str, value: float) -> None:
@@ -63,7 +28,7 @@ def _check_positive(name: str, value: float) -> None:
 
 
 @export("train.GradientDescentOptimizer")
-class GradientDescentOptimizer(_RuleOptimizer):
+class GradientDescentOptimizer(Optimizer):
     """Subtracts the gradient times the learning rate."""
 
     def __init__(self, learning_rate: Any, use_locking: bool = False, name: str = "GradientDescent") -> None:
@@ -85,7 +50,7 @@ class GradientDescentOptimizer(_RuleOptimizer):
 
 
 @export("train.MomentumOptimizer")
-class MomentumOptimizer(_RuleOptimizer):
+class MomentumOptimizer(Optimizer):
     """Gradient descent along a decaying sum of the gradients."""
 
     def __init__(
@@ -113,7 +78,7 @@ class MomentumOptimizer(_RuleOptimizer):
 
 
 @export("train.AdamOptimizer")
-class AdamOptimizer(_RuleOptimizer):
+class AdamOptimizer(Optimizer):
     """Adam (Kingma and Ba, 2015), with `epsilon` added before the bias is corrected.
 
     A sparse gradient is as good as a dense one that is zero elsewhere: every row's moments decay, and every row moves.
@@ -178,7 +143,7 @@ class AdamOptimizer(_RuleOptimizer):
 
 
 @export("train.AdagradOptimizer")
-class AdagradOptimizer(_RuleOptimizer):
+class AdagradOptimizer(Optimizer):
     """Adagrad (Duchi et al., 2011): divides each step by the root of the sum of the squared gradients so far."""
 
     def __init__(
@@ -204,7 +169,7 @@ class AdagradOptimizer(_RuleOptimizer):
 
 
 @export("train.AdagradDAOptimizer")
-class AdagradDAOptimizer(_RuleOptimizer):
+class AdagradDAOptimizer(Optimizer):
     """Adagrad with dual averaging: each weight is rebuilt from the sum of its gradients, so L1 gives exact zeros."""
 
     def __init__(
@@ -244,7 +209,7 @@ class AdagradDAOptimizer(_RuleOptimizer):
 
 
 @export("train.AdadeltaOptimizer")
-class AdadeltaOptimizer(_RuleOptimizer):
+class AdadeltaOptimizer(Optimizer):
     """Adadelta (Zeiler, 2012): scales each gradient by the size of recent steps over that of recent gradients."""
 
     def __init__(
@@ -273,7 +238,7 @@ class AdadeltaOptimizer(_RuleOptimizer):
 
 
 @export("train.RMSPropOptimizer")
-class RMSPropOptimizer(_RuleOptimizer):
+class RMSPropOptimizer(Optimizer):
     """Divides each gradient by the root of a moving mean of its square or, if `centered`, of its variance."""
 
     def __init__(
@@ -311,24 +276,26 @@ class RMSPropOptimizer(_RuleOptimizer):
         return self._make_update("RMSProp", grad, var, ["rms", "momentum"], **scalars)
 
 
-class _PenalisedOptimizer(_RuleOptimizer):
-    """An optimizer with a learning rate and L1 and L2 penalties."""
+def _keep_penalties(optimizer: Any, learning_rate: Any, l1: Any, l2: Any) -> None:
+    optimizer._learning_rate = learning_rate
+    optimizer._l1_regularization_strength, optimizer._l2_regularization_strength = l1, l2
 
-    def __init__(self, learning_rate: Any, l1: Any, l2: Any, use_locking: bool, name: str) -> None:
-        super().__init__(use_locking, name)
-        self._learning_rate, self._l1_regularization_strength, self._l2_regularization_strength = learning_rate, l1, l2
 
-    def _prepare(self) -> None:
-        self._learning_rate_tensor = self._setting(self._learning_rate, "learning_rate")
-        self._penalties = {
-            "l1": self._setting(self._l1_regularization_strength, "l1_regularization_strength"),
-            "l2": self._setting(self._l2_regularization_strength, "l2_regularization_strength"),
-        }
+def _prepare_penalties(optimizer: Any) -> None:
+    optimizer._learning_rate_tensor = optimizer._setting(optimizer._learning_rate, "learning_rate")
+    optimizer._penalties = {
+        "l1": optimizer._setting(optimizer._l1_regularization_strength, "l1_regularization_strength"),
+        "l2": optimizer._setting(optimizer._l2_regularization_strength, "l2_regularization_strength"),
+    }
 
 
 @export("train.ProximalGradientDescentOptimizer")
-class ProximalGradientDescentOptimizer(_PenalisedOptimizer):
+class ProximalGradientDescentOptimizer(Optimizer):
     """Gradient descent that shrinks the weights after each step (Duchi and Singer, 2009)."""
+
+    _learning_rate_tensor: Tensor
+    _penalties: dict[str, Tensor]
+    _prepare = _prepare_penalties
 
     def __init__(
         self,
@@ -338,7 +305,8 @@ class ProximalGradientDescentOptimizer(_PenalisedOptimizer):
         use_locking: bool = False,
         name: str = "ProximalGradientDescent",
     ) -> None:
-        super().__init__(learning_rate, l1_regularization_strength, l2_regularization_strength, use_locking, name)
+        super().__init__(use_locking, name)
+        _keep_penalties(self, learning_rate, l1_regularization_strength, l2_regularization_strength)
 
     def _apply_rule(self, grad: Any, var: Variable) -> Operation:
         scalars = {"alpha": self._learning_rate_tensor, **self._penalties}
@@ -346,8 +314,12 @@ class ProximalGradientDescentOptimizer(_PenalisedOptimizer):
 
 
 @export("train.ProximalAdagradOptimizer")
-class ProximalAdagradOptimizer(_PenalisedOptimizer):
+class ProximalAdagradOptimizer(Optimizer):
     """Adagrad that shrinks each weight after each step, in proportion to its own learning rate."""
+
+    _learning_rate_tensor: Tensor
+    _penalties: dict[str, Tensor]
+    _prepare = _prepare_penalties
 
     def __init__(
         self,
@@ -359,7 +331,8 @@ class ProximalAdagradOptimizer(_PenalisedOptimizer):
         name: str = "ProximalAdagrad",
     ) -> None:
         _check_positive("initial_accumulator_value", initial_accumulator_value)
-        super().__init__(learning_rate, l1_regularization_strength, l2_regularization_strength, use_locking, name)
+        super().__init__(use_locking, name)
+        _keep_penalties(self, learning_rate, l1_regularization_strength, l2_regularization_strength)
         self._initial_accumulator_value = initial_accumulator_value
 
     def _create_slots(self, var_list: Sequence[Variable]) -> None:
@@ -372,8 +345,12 @@ class ProximalAdagradOptimizer(_PenalisedOptimizer):
 
 
 @export("train.FtrlOptimizer")
-class FtrlOptimizer(_PenalisedOptimizer):
+class FtrlOptimizer(Optimizer):
     """Follow the regularised leader (McMahan et al., 2013). Shrinkage is an L2 penalty on the loss itself."""
+
+    _learning_rate_tensor: Tensor
+    _penalties: dict[str, Tensor]
+    _prepare = _prepare_penalties
 
     def __init__(
         self,
@@ -388,7 +365,8 @@ class FtrlOptimizer(_PenalisedOptimizer):
         linear_name: str | None = None,
         l2_shrinkage_regularization_strength: float = 0.0,
     ) -> None:
-        super().__init__(learning_rate, l1_regularization_strength, l2_regularization_strength, use_locking, name)
+        super().__init__(use_locking, name)
+        _keep_penalties(self, learning_rate, l1_regularization_strength, l2_regularization_strength)
         if learning_rate_power > 0:
             raise ValueError(f"learning_rate_power must not be positive, but is {learning_rate_power}")
         for setting, value in {

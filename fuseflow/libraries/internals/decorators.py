@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import importlib
 import inspect
 import sys
 from collections import namedtuple
 from collections.abc import Callable, Iterable
+from types import ModuleType
 from typing import Any
 
 from fuseflow.exports import export, export_names
@@ -132,6 +134,25 @@ globals().update({name: _through_decorators(getattr(inspect, name)) for name in 
 globals().update({name: getattr(inspect, name) for name in _PLAIN.split()})
 export_names(__name__, f"ArgSpec FullArgSpec {_UNWRAPPING} {_PLAIN}", "python.util.tf_inspect")
 export_names(__name__, "contextmanager", "python.util.tf_contextlib")
+
+
+@export("python.util.lazy_loader.LazyLoader")
+class LazyLoader(ModuleType):
+    """Stands for the module `name` until it is used, which puts that in its place among the parent's globals."""
+
+    def __init__(self, local_name: str, parent_module_globals: dict[str, Any], name: str, warning: Any = None) -> None:
+        super().__init__(name)
+        self._local_name, self._parent_module_globals = local_name, parent_module_globals
+
+    def _load(self) -> ModuleType:
+        module = self._parent_module_globals[self._local_name] = importlib.import_module(self.__name__)
+        return module
+
+    def __getattr__(self, item: str) -> Any:
+        return getattr(self._load(), item)
+
+    def __dir__(self) -> list[str]:
+        return dir(self._load())
 
 
 def tf_export(*names: str, **options: Any) -> Callable[[Any], Any]:

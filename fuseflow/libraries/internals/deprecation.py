@@ -16,6 +16,8 @@ from fuseflow.libraries.platform import logging
 Decorator = Callable[[Any], Any]
 
 _PRINT_DEPRECATION_WARNINGS = True  # only the first value: programs set that of the module which they import
+_PER_MODULE_WARNING_LIMIT = 0  # of warnings about renamed public names
+export_names(__name__, "_PER_MODULE_WARNING_LIMIT", "python.util.deprecation_wrapper", "python.util.module_wrapper")
 export_names(__name__, "_PRINT_DEPRECATION_WARNINGS", "python.util.deprecation")
 
 

@@ -216,6 +216,21 @@ def must_run_on_cpu(node: Any, pin_variables_on_cpu: bool = False) -> bool:
     return pin_variables_on_cpu and bool(re.fullmatch(state, node.op))
 
 
+@export("python.ops.control_flow_util.GetContainingXLAContext")
+def containing_xla_context(ctxt: Any) -> None:
+    return None
+
+
+@export(f"{_OPS}.EagerTensor")
+class EagerTensor(Tensor):
+    """Programs ask whether a tensor is one. None is."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        raise NotImplementedError("fuseflow does not support eager execution, and so makes no EagerTensor")
+
+
+ENABLE_CONTROL_FLOW_V2 = False  # a hint, which programs set
+export_names(__name__, "ENABLE_CONTROL_FLOW_V2", "python.ops.control_flow_util")
 graph_mode = contextlib.nullcontext
 export_names(__name__, "graph_mode", "python.eager.context")
 export_names(__name__, "enabled=is_off", "python.tf2")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import fuseflow as tf
@@ -86,6 +86,28 @@ def linear(
     args: Any, output_size: int, bias: bool, bias_initializer: Any = None, kernel_initializer: Any = None
 ) -> Tensor:
     return Linear(args, output_size, bias, bias_initializer, kernel_initializer)(args)
+
+
+@export("python.ops.rnn._transpose_batch_time")
+def transpose_batch_time(x: Tensor) -> Tensor:
+    """`x` with its first two axes swapped, if it has two."""
+    if x.shape.rank is None:
+        return tf.transpose(x, tf.concat([[1, 0], tf.range(2, tf.rank(x))], 0))
+    return x if x.shape.rank < 2 else tf.transpose(x, [1, 0, *range(2, x.shape.rank)])
+
+
+@export("python.ops.nn_ops.Convolution")
+def Convolution(
+    input_shape: Any,
+    filter_shape: Any,
+    padding: Any,
+    strides: Any = None,
+    dilation_rate: Any = None,
+    name: str | None = None,
+    data_format: str | None = None,
+) -> Callable[[Any, Any], Tensor]:
+    """`tf.nn.convolution` as a function of an input and a filter, which have these shapes."""
+    return lambda inp, filter: tf.nn.convolution(inp, filter, padding, strides, dilation_rate, name, data_format)
 
 
 @export(f"{_LAYERS}.constant_value")

@@ -16,6 +16,7 @@ _PRIVATE = [
     ("frontend.variables.initializers", "Initializer", "python.ops.init_ops"),
     ("frontend.variables.sharing", "_ReuseMode", "python.ops.variable_scope"),
     ("frontend.variables.variable", "Variable", "python.ops.variables"),
+    ("frontend.graph.composites", "CompositeTensor=Composite", "python.framework.composite_tensor"),
     ("frontend.graph.static_values", "constant_value_as_shape", "python.framework.tensor_util"),
     ("frontend.saving.checkpoint_reading", "NewCheckpointReader", "python.pywrap_tensorflow"),
     ("libraries.contrib.learn.preprocessing", "VocabularyProcessor tokenizer", f"{_LEARN}.preprocessing.text"),
@@ -31,4 +32,5 @@ export_names("fuseflow", "batch_to_space_nd gather_nd reshape reverse roll scatt
 export_names("fuseflow", "tables_initializer", "initializers")
 export_names("fuseflow", "constant_value=get_static_value make_ndarray make_tensor_proto", "contrib.util")
 export_names("fuseflow", "string_split", "python.ops.string_ops")
+export_names("fuseflow", "broadcast_shape=broadcast_static_shape", "python.framework.common_shapes")
 export_names("fuseflow", "decode_raw", "python.ops.parsing_ops")

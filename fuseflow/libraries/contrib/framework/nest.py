@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 from fuseflow.exports import export
-from fuseflow.frontend.graph.nest import Path, flatten, map_structure, nesting, pack_sequence_as, same_type
+from fuseflow.frontend.graph.nest import Path, flatten, is_nested, map_structure, nesting, pack_sequence_as, same_type
 
 
 @export("contrib.framework.nest.yield_flat_paths")
@@ -41,6 +41,19 @@ def map_structure_with_paths(func: Callable[..., Any], *structure: Any, **option
     return map_structure_with_tuple_paths(
         lambda path, *leaves: func("/".join(map(str, path)), *leaves), *structure, **options
     )
+
+
+@export("contrib.framework.nest.flatten_dict_items")
+def flatten_dict_items(dictionary: Mapping[Any, Any]) -> dict[Any, Any]:
+    """An entry for each leaf of the keys, with the leaf that its key's value has in the same place."""
+    flat: dict[Any, Any] = {}
+    for keys, values in dictionary.items():
+        leaves = flatten(values) if is_nested(keys) else [values]
+        for key, value in zip(flatten(keys), leaves, strict=True):
+            if key in flat:
+                raise ValueError(f"Could not flatten dictionary: the key {key} is not unique.")
+            flat[key] = value
+    return flat
 
 
 @export("contrib.framework.nest.flatten_up_to")
