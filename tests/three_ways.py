@@ -1,12 +1,11 @@
 """Cases that are compared with TensorFlow 1.15 as programs, and as the graphs that each of the two writes for them.
 
 A file `NAME_cases.py` has CASES as in `recording.py`, but without feeds. It may have FILE_CASES too, which only
-TensorFlow builds: they make nodes that no function of ours does. TensorFlow imports this file, under Python 3.7.
+TensorFlow builds: they make nodes that no function of ours does. NOT_EXPORTED lists the cases whose graphs TensorFlow
+cannot load. TensorFlow imports this file, under Python 3.7.
 """
 
-import functools
 import runpy
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -54,7 +53,7 @@ def _assert_agree(got, want, tolerance):
 
 
 def three_tests(test_file, tolerance=2e-5):
-    """Three tests of the cases that go with this test file: as programs, from TensorFlow's files, and in ours."""
+    """The fixture `theirs`, and tests of this file's cases: as programs, from TensorFlow's graphs, and in ours."""
     import pytest
     from real_tensorflow import needs_tensorflow, run_in_tensorflow
 
@@ -64,37 +63,37 @@ def three_tests(test_file, tolerance=2e-5):
     path = Path(test_file).with_name(f"{stem}_cases.py")
     cases = _cases(path, "CASES")
 
-    @functools.lru_cache(None)
-    def theirs():
-        with tempfile.TemporaryDirectory() as folder:
-            answers = recorded(stem, f"import three_ways\nresult = three_ways.record(tf, {str(path)!r})", folder)
-            return answers, {file.stem: tf.GraphDef.FromString(file.read_bytes()) for file in Path(folder).iterdir()}
+    @pytest.fixture(scope="module")
+    def theirs(tmp_path_factory):
+        folder = tmp_path_factory.mktemp(stem)
+        answers = recorded(stem, f"import three_ways\nresult = three_ways.record(tf, {str(path)!r})", folder)
+        return answers, {file.stem: tf.GraphDef.FromString(file.read_bytes()) for file in folder.iterdir()}
 
     @pytest.mark.parametrize("name", cases)
-    def as_program(name):
-        (graph_def, results), want = written(tf, cases[name]), theirs()[0][name]
+    def as_program(theirs, name):
+        (graph_def, results), want = written(tf, cases[name]), theirs[0][name]
         _assert_agree(values_of(tf, graph_def, results), want["values"], tolerance)
         for i, ((_, shape), (_, known)) in enumerate(zip(results, want["results"])):
             assert tf.TensorShape(shape).merge_with(known).sizes == tf.TensorShape(shape).sizes, f"result {i}"
 
     @pytest.mark.parametrize("name", _cases(path, "CASES", "FILE_CASES"))
-    def imported(name):
-        answers, graphs = theirs()
+    def imported(theirs, name):
+        answers, graphs = theirs
         _assert_agree(values_of(tf, graphs[name], answers[name]["results"]), answers[name]["values"], tolerance)
 
     @needs_tensorflow
-    def exported(tmp_path):
+    def exported(theirs, tmp_path):
         results = {}
-        for name, case in cases.items():
-            graph_def, results[name] = written(tf, case)
+        for name in cases.keys() - runpy.run_path(str(path)).get("NOT_EXPORTED", []):
+            graph_def, results[name] = written(tf, cases[name])
             (tmp_path / name).write_bytes(graph_def.SerializeToString())
         program = f"""
             import three_ways
             {"tf.contrib.image" if "contrib.image" in path.read_text() else ""}
-            graphs = {{name: tf.GraphDef.FromString(open(name, "rb").read()) for name in {list(cases)!r}}}
+            graphs = {{name: tf.GraphDef.FromString(open(name, "rb").read()) for name in {list(results)!r}}}
             result = {{name: three_ways.values_of(tf, graphs[name], each) for name, each in {results!r}.items()}}
         """
         for name, values in run_in_tensorflow(program, tmp_path).items():
-            _assert_agree(values, theirs()[0][name]["values"], tolerance)
+            _assert_agree(values, theirs[0][name]["values"], tolerance)
 
-    return as_program, imported, exported
+    return theirs, as_program, imported, exported

@@ -13,7 +13,8 @@ from fuseflow.frontend.ops.images.colours import (
     grayscale_to_rgb as grayscale_to_rgb, hsv_to_rgb as hsv_to_rgb,
     per_image_standardization as per_image_standardization, random_brightness as random_brightness,
     random_contrast as random_contrast, random_hue as random_hue, random_saturation as random_saturation,
-    rgb_to_grayscale as rgb_to_grayscale, rgb_to_hsv as rgb_to_hsv, rgb_to_yuv as rgb_to_yuv, yuv_to_rgb as yuv_to_rgb,
+    rgb_to_grayscale as rgb_to_grayscale, rgb_to_hsv as rgb_to_hsv, rgb_to_yiq as rgb_to_yiq, rgb_to_yuv as rgb_to_yuv,
+    yiq_to_rgb as yiq_to_rgb, yuv_to_rgb as yuv_to_rgb,
 )
 from fuseflow.frontend.ops.images.geometry import (
     ResizeMethod as ResizeMethod, central_crop as central_crop, crop_to_bounding_box as crop_to_bounding_box,
@@ -24,9 +25,14 @@ from fuseflow.frontend.ops.images.geometry import (
     resize_image_with_crop_or_pad as resize_with_crop_or_pad, rot90 as rot90, transpose as transpose,
     transpose as transpose_image,
 )
+from fuseflow.frontend.ops.images.glimpses import (extract_glimpse as extract_glimpse)
+from fuseflow.frontend.ops.images.jpeg_ops import (
+    adjust_jpeg_quality as adjust_jpeg_quality, decode_and_crop_jpeg as decode_and_crop_jpeg,
+    extract_jpeg_shape as extract_jpeg_shape, is_jpeg as is_jpeg, random_jpeg_quality as random_jpeg_quality,
+)
 from fuseflow.frontend.ops.images.measures import (
     image_gradients as image_gradients, psnr as psnr, sobel_edges as sobel_edges, ssim as ssim,
-    total_variation as total_variation,
+    ssim_multiscale as ssim_multiscale, total_variation as total_variation,
 )
 from fuseflow.frontend.ops.images.resizing import (
     crop_and_resize as crop_and_resize, resize_bilinear as resize_bilinear,
@@ -45,15 +51,17 @@ from fuseflow.frontend.ops.nn.patches import (
 from fuseflow.frontend.ops.random.choices import (random_crop as random_crop)
 
 __all__ = [
-    "ResizeMethod", "adjust_brightness", "adjust_contrast", "adjust_gamma", "adjust_hue", "adjust_saturation",
-    "central_crop", "combined_non_max_suppression", "convert_image_dtype", "crop_and_resize", "crop_to_bounding_box",
-    "decode_bmp", "decode_gif", "decode_image", "decode_jpeg", "decode_png", "draw_bounding_boxes", "encode_jpeg",
-    "encode_png", "extract_image_patches", "extract_patches", "flip_left_right", "flip_up_down", "grayscale_to_rgb",
-    "hsv_to_rgb", "image_gradients", "non_max_suppression", "non_max_suppression_overlaps",
-    "non_max_suppression_padded", "non_max_suppression_with_scores", "pad_to_bounding_box", "per_image_standardization",
-    "psnr", "random_brightness", "random_contrast", "random_crop", "random_flip_left_right", "random_flip_up_down",
-    "random_hue", "random_saturation", "resize", "resize_area", "resize_bicubic", "resize_bilinear",
+    "ResizeMethod", "adjust_brightness", "adjust_contrast", "adjust_gamma", "adjust_hue", "adjust_jpeg_quality",
+    "adjust_saturation", "central_crop", "combined_non_max_suppression", "convert_image_dtype", "crop_and_resize",
+    "crop_to_bounding_box", "decode_and_crop_jpeg", "decode_bmp", "decode_gif", "decode_image", "decode_jpeg",
+    "decode_png", "draw_bounding_boxes", "encode_jpeg", "encode_png", "extract_glimpse", "extract_image_patches",
+    "extract_jpeg_shape", "extract_patches", "flip_left_right", "flip_up_down", "grayscale_to_rgb", "hsv_to_rgb",
+    "image_gradients", "is_jpeg", "non_max_suppression", "non_max_suppression_overlaps", "non_max_suppression_padded",
+    "non_max_suppression_with_scores", "pad_to_bounding_box", "per_image_standardization", "psnr", "random_brightness",
+    "random_contrast", "random_crop", "random_flip_left_right", "random_flip_up_down", "random_hue",
+    "random_jpeg_quality", "random_saturation", "resize", "resize_area", "resize_bicubic", "resize_bilinear",
     "resize_image_with_crop_or_pad", "resize_image_with_pad", "resize_images", "resize_nearest_neighbor",
-    "resize_with_crop_or_pad", "rgb_to_grayscale", "rgb_to_hsv", "rgb_to_yuv", "rot90", "sample_distorted_bounding_box",
-    "sobel_edges", "ssim", "total_variation", "transpose", "transpose_image", "yuv_to_rgb",
+    "resize_with_crop_or_pad", "rgb_to_grayscale", "rgb_to_hsv", "rgb_to_yiq", "rgb_to_yuv", "rot90",
+    "sample_distorted_bounding_box", "sobel_edges", "ssim", "ssim_multiscale", "total_variation", "transpose",
+    "transpose_image", "yiq_to_rgb", "yuv_to_rgb",
 ]

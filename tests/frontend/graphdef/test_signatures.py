@@ -16,7 +16,7 @@ from fuseflow.frontend.graph.signatures import REQUIRED
 STRUCTURAL = {"Dataset", "If", "LoopVariable", "Recall", "While"}
 NEWER_THAN_TENSORFLOW_1 = {
     "DisableCopyOnRead", "MatrixDiagPartV3", "MatrixDiagV3", "MatrixSetDiagV3", "ParseExampleV2", "StatelessCase",
-    "DecodeImage", "DenseBincount", "SparseSegmentSumGrad",
+    "DecodeImage", "DenseBincount", "SparseSegmentSumGrad", "ImageProjectiveTransformV2",
 }  # fmt: skip
 
 

@@ -1,3 +1,3 @@
 from three_ways import three_tests
 
-test_as_program, test_imported, test_exported = three_tests(__file__)
+theirs, test_as_program, test_imported, test_exported = three_tests(__file__)

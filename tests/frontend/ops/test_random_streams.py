@@ -1,3 +1,29 @@
+import numpy as np
+import scipy.stats
+from helpers import run
 from three_ways import three_tests
 
-test_as_program, test_imported, test_exported = three_tests(__file__)
+import fuseflow as tf
+
+theirs, test_as_program, test_imported, test_exported = three_tests(__file__)
+
+
+def test_a_generator_skips_and_is_reset():
+    source, session = tf.random.experimental.Generator.from_seed(5), tf.Session()
+    draw = source.uniform([4])
+    session.run(source.state.initializer)
+    first, second = session.run(draw), session.run(draw)
+    session.run(source.reset_from_seed(5))
+    session.run(source.skip(4))
+    assert session.run(draw).tolist() == second.tolist() != first.tolist()
+    children = source.split(2)
+    session.run([child.state.initializer for child in children])
+    assert len(set(session.run([child.key for child in children]))) == 2
+
+
+def test_binomial_numbers_have_their_distribution():
+    trials, chances = np.float32([5, 40, 200, 200, 7, 7]), np.float32([0.3, 0.9, 0.4, 0.85, 0, 1])
+    draws = run(tf.random.experimental.Generator.from_seed(1).binomial([6, 20000], trials, chances))
+    for row, n, p in zip(draws, trials, chances):
+        found = np.cumsum(np.bincount(row, minlength=int(n) + 1)) / len(row)
+        assert np.abs(found - scipy.stats.binom.cdf(np.arange(n + 1), n, p)).max() < 0.015

@@ -15,6 +15,9 @@ from fuseflow.frontend.ops.images.codecs import (
     decode_bmp as decode_bmp, decode_gif as decode_gif, decode_image as decode_image, decode_jpeg as decode_jpeg,
     decode_png as decode_png, encode_jpeg as encode_jpeg,
 )
+from fuseflow.frontend.ops.images.jpeg_ops import (
+    decode_and_crop_jpeg as decode_and_crop_jpeg, extract_jpeg_shape as extract_jpeg_shape, is_jpeg as is_jpeg,
+)
 from fuseflow.frontend.ops.parsing import (
     FixedLenFeature as FixedLenFeature, FixedLenSequenceFeature as FixedLenSequenceFeature,
     VarLenFeature as VarLenFeature, parse_example as parse_example, parse_single_example as parse_single_example,
@@ -35,9 +38,9 @@ from fuseflow.frontend.ops.strings.serialization import (
 __all__ = [
     "FixedLenFeature", "FixedLenSequenceFeature", "PaddingFIFOQueue", "PriorityQueue", "QueueBase",
     "RandomShuffleQueue", "TFRecordCompressionType", "TFRecordOptions", "TFRecordWriter", "VarLenFeature",
-    "decode_base64", "decode_bmp", "decode_compressed", "decode_csv", "decode_gif", "decode_image", "decode_jpeg",
-    "decode_json_example", "decode_png", "decode_raw", "deserialize_many_sparse", "encode_base64", "encode_jpeg",
-    "gfile", "match_filenames_once", "matching_files", "parse_example", "parse_single_example", "parse_tensor",
-    "read_file", "serialize_many_sparse", "serialize_sparse", "serialize_tensor", "tf_record_iterator", "write_file",
-    "write_graph",
+    "decode_and_crop_jpeg", "decode_base64", "decode_bmp", "decode_compressed", "decode_csv", "decode_gif",
+    "decode_image", "decode_jpeg", "decode_json_example", "decode_png", "decode_raw", "deserialize_many_sparse",
+    "encode_base64", "encode_jpeg", "extract_jpeg_shape", "gfile", "is_jpeg", "match_filenames_once", "matching_files",
+    "parse_example", "parse_single_example", "parse_tensor", "read_file", "serialize_many_sparse", "serialize_sparse",
+    "serialize_tensor", "tf_record_iterator", "write_file", "write_graph",
 ]

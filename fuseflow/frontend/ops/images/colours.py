@@ -26,6 +26,9 @@ GREY_WEIGHTS = [0.2989, 0.5870, 0.1140]
 _YUV = np.array([[0.299, 0.587, 0.114], [-0.14714119, -0.28886916, 0.43601035], [0.61497538, -0.51496512, -0.10001026]])
 _RGB = np.array([[1, 0, 1.13988303], [1, -0.394642334, -0.58062185], [1, 2.03206185, 0]])  # the inverse
 
+_YIQ = np.array([[0.299, 0.587, 0.114], [0.59590059, -0.27455667, -0.32134392], [0.2115, -0.52273617, 0.31119955]])
+_RGB_OF_YIQ = np.array([[1, 0.95598634, 0.6208248], [1, -0.27201283, -0.64720424], [1, -1.10674021, 1.70423049]])
+
 
 @export("image.convert_image_dtype")
 def convert_image_dtype(image: Any, dtype: Any, saturate: bool = False, name: str | None = None) -> Tensor:
@@ -214,3 +217,18 @@ def rgb_to_yuv(images: Any) -> Tensor:
 @export("image.yuv_to_rgb")
 def yuv_to_rgb(images: Any) -> Tensor:
     return _mixed(images, _RGB)
+
+
+@export("image.rgb_to_yiq")
+def rgb_to_yiq(images: Any) -> Tensor:
+    return _mixed(images, _YIQ)
+
+
+@export("image.yiq_to_rgb")
+def yiq_to_rgb(images: Any) -> Tensor:
+    return _mixed(images, _RGB_OF_YIQ)
+
+
+@composition("AdjustContrast", signature="T float32 float32 float32 -> float32")
+def clipped_contrast(images: Tensor, factor: Tensor, low: Tensor, high: Tensor) -> Tensor:
+    return maths.clip_by_value(adjust_contrast(maths.to_float(images), factor), low, high)

@@ -170,6 +170,14 @@ class _Decoder:
         return int(np.sum(on_black[:, 0, 0] == on_white[:, 0, 0]))
 
 
+def stored_shape(data: bytes) -> tuple[int, int, int]:
+    """The height, the width and the number of components that the header states."""
+    if not data.startswith(SIGNATURE):
+        raise ValueError(f"these {len(data)} bytes are no JPEG image: they begin {data[:16]!r}")
+    header, _ = _parsed(data)
+    return header.height, header.width, len(header.samplings)
+
+
 def decode(data: bytes, channels: int, options: Options) -> np.ndarray:
     """The first picture of the file, as [height, width, channels]. With `channels` 0, the file decides."""
     header, data = _parsed(data)

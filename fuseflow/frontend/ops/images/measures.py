@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,11 @@ from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.images.checks import provided
 from fuseflow.frontend.ops.images.colours import convert_image_dtype
+from fuseflow.frontend.ops.nn.activations import relu
 from fuseflow.frontend.ops.nn.convolution import depthwise_conv2d
+from fuseflow.frontend.ops.nn.pooling import avg_pool
 
 _IMAGE_AXES = [-3, -2, -1]
 
@@ -76,17 +80,58 @@ def ssim(
     k2: float = 0.03,
 ) -> Tensor:
     """The structural similarity (Wang et al., 2004) of each pair of images, averaged over their channels."""
-    bell = np.exp(-0.5 * ((np.arange(filter_size) - (filter_size - 1) / 2) / filter_sigma) ** 2)
-    window = np.outer(bell, bell) / bell.sum() ** 2
-
-    def local_mean(x: Tensor) -> Tensor:
-        sizes = arrays.shape(x)
-        means = _filtered(arrays.reshape(x, arrays.concat([[-1], sizes[-3:]], 0)), window)
-        return arrays.reshape(means, arrays.concat([sizes[:-3], arrays.shape(means)[1:]], 0))
-
     with name_scope("SSIM", values=[img1, img2]):
         a, b, peak = _on_float_scale(img1, img2, max_val)
-        mean_a, mean_b, c1, c2 = local_mean(a), local_mean(b), (k1 * peak) ** 2, (k2 * peak) ** 2
-        cross, squares = 2 * mean_a * mean_b, mean_a * mean_a + mean_b * mean_b
-        structure = (2 * local_mean(a * b) - cross + c2) / (local_mean(a * a + b * b) - squares + c2)
-        return maths.reduce_mean((cross + c1) / (squares + c1) * structure, _IMAGE_AXES)
+        luminance, structure = _similarities(a, b, peak, filter_size, filter_sigma, k1, k2)
+        return maths.reduce_mean(luminance * structure, _IMAGE_AXES)
+
+
+def _as_batch(function: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
+    """A function of NHWC images, for images with any leading axes."""
+    sizes = arrays.shape(x)
+    y = function(arrays.reshape(x, arrays.concat([[-1], sizes[-3:]], 0)))
+    return arrays.reshape(y, arrays.concat([sizes[:-3], arrays.shape(y)[1:]], 0))
+
+
+def _similarities(
+    a: Tensor, b: Tensor, peak: Tensor, size: int, sigma: float, k1: float, k2: float
+) -> tuple[Tensor, Tensor]:
+    """For each window, how alike its luminance is, and how alike its contrast and structure."""
+    bell = np.exp(-0.5 * ((np.arange(size) - (size - 1) / 2) / sigma) ** 2)
+    window = np.outer(bell, bell) / bell.sum() ** 2
+    fits = maths.reduce_min(arrays.shape(a)[-3:-1]) >= size
+    a = provided(a, [fits], f"The images must have at least {size} pixels a side at each scale.")
+
+    def local_mean(x: Tensor) -> Tensor:
+        return _as_batch(lambda images: _filtered(images, window), x)
+
+    mean_a, mean_b, c1, c2 = local_mean(a), local_mean(b), (k1 * peak) ** 2, (k2 * peak) ** 2
+    cross, squares = 2 * mean_a * mean_b, mean_a * mean_a + mean_b * mean_b
+    structure = (2 * local_mean(a * b) - cross + c2) / (local_mean(a * a + b * b) - squares + c2)
+    return (cross + c1) / (squares + c1), structure
+
+
+@export("image.ssim_multiscale")
+def ssim_multiscale(
+    img1: Any,
+    img2: Any,
+    max_val: Any,
+    power_factors: Sequence[float] = (0.0448, 0.2856, 0.3001, 0.2363, 0.1333),
+    filter_size: int = 11,
+    filter_sigma: float = 1.5,
+    k1: float = 0.01,
+    k2: float = 0.03,
+) -> Tensor:
+    """`ssim` at a scale for each of the powers, each half as large as the last (Wang et al., 2003)."""
+
+    def halved(images: Tensor) -> Tensor:
+        return avg_pool(images, [1, 2, 2, 1], [1, 2, 2, 1], "SAME")
+
+    with name_scope("MS-SSIM", values=[img1, img2]):
+        (a, b, peak), factors = _on_float_scale(img1, img2, max_val), []
+        for scale in range(len(power_factors)):
+            a, b = (_as_batch(halved, x) if scale else x for x in (a, b))
+            luminance, structure = _similarities(a, b, peak, filter_size, filter_sigma, k1, k2)
+            is_last = scale == len(power_factors) - 1
+            factors.append(relu(maths.reduce_mean(luminance * structure if is_last else structure, [-3, -2])))
+        return maths.reduce_mean(maths.reduce_prod(arrays.stack(factors, -1) ** list(power_factors), -1), -1)

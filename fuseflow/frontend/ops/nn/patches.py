@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import operator
 from typing import Any
 
@@ -36,10 +37,20 @@ def extract_image_patches(
     return make_uniform_op("ExtractImagePatches", NUMBERS, {"images": images}, name, **attrs)
 
 
+@export("extract_volume_patches")
+def extract_volume_patches(input: Any, ksizes: Any, strides: Any, padding: Any, name: str | None = None) -> Tensor:
+    """Each window of NDHWC volumes, flattened in the order plane, row, column, channel."""
+    settings = {"ksizes": ksizes, "strides": strides}
+    attrs: dict[str, Any] = {what: per_axis(what, value, "NDHWC") for what, value in settings.items()}
+    attrs["padding"] = padding_attr(padding)
+    return make_uniform_op("ExtractVolumePatches", NUMBERS, {"input": input}, name, **attrs)
+
+
 def _patches_shape(op: Operation) -> TensorShape:
-    sliding, image = Sliding.of(op), op.inputs[0].shape.with_rank(4)
-    rows, columns = (sliding.static_count(axis, image[axis].value, sliding.ksize[axis]) for axis in (1, 2))
-    return TensorShape([image[0], rows, columns, image[3] * sliding.ksize[1] * sliding.ksize[2]])
+    sliding = Sliding.of(op)
+    image, axes = op.inputs[0].shape.with_rank(sliding.rank), range(1, sliding.rank - 1)
+    space = (sliding.static_count(axis, image[axis].value, sliding.ksize[axis]) for axis in axes)
+    return TensorShape([image[0], *space, image[-1] * math.prod(sliding.ksize[1:-1])])
 
 
 @op(
@@ -47,23 +58,24 @@ def _patches_shape(op: Operation) -> TensorShape:
     signature="T -> patches=T; ksizes:ints strides:ints rates:ints padding:str",
     shape=_patches_shape,
 )
-def lower_extract_image_patches(b: Lowering, x: Value) -> Value:
+@op("ExtractVolumePatches", signature="T -> patches=T; ksizes:ints strides:ints padding:str", shape=_patches_shape)
+def lower_extract_patches(b: Lowering, x: Value) -> Value:
     sliding = Sliding.of(b.op)
     x = sliding.channels_last(b, x)
-    view = windows(b, x, sliding.slides(b, x.shape, sliding.ksize[1:3]))
-    return b.reshape(view, [*view.shape[:3], dims.product(view.shape[3:])])
+    view = windows(b, x, sliding.slides(b, x.shape, sliding.ksize[1:-1]))
+    return b.reshape(view, [*view.shape[: x.rank - 1], dims.product(view.shape[x.rank - 1 :])])
 
 
-@gradient("ExtractImagePatches")
-def extract_image_patches_gradient(op: Operation, grad: Tensor) -> Tensor:
-    return make_op("ExtractImagePatchesGrad", [grad, arrays.shape(op.inputs[0])], **op.attrs)
+@gradient("ExtractImagePatches", "ExtractVolumePatches")
+def extract_patches_gradient(op: Operation, grad: Tensor) -> Tensor:
+    return make_op(f"{op.type}Grad", [grad, arrays.shape(op.inputs[0])], **op.attrs)
 
 
-def _overlap_add(b: Lowering, patches: Value, axis: int, slide: Slide, size: int) -> Value:
-    """Turns `axis`, which counts windows, into pixels, by adding up axis 3, which runs within a window."""
+def _overlap_add(b: Lowering, patches: Value, axis: int, slide: Slide, size: int, inner: int) -> Value:
+    """Turns `axis`, which counts windows, into pixels, by adding up `inner`, which runs within a window."""
 
     def placed(offset: int) -> Value:
-        part = b.pick(patches, 3, offset)
+        part = b.pick(patches, inner, offset)
 
         def along(here: Dim, elsewhere: Any) -> list[Any]:
             return [here if i == axis else other for i, other in enumerate(elsewhere)]
@@ -76,28 +88,30 @@ def _overlap_add(b: Lowering, patches: Value, axis: int, slide: Slide, size: int
 
 
 @op("ExtractImagePatchesGrad", shape=lambda op: constant_value_as_shape(op.inputs[1]).with_rank(4))
-def lower_extract_image_patches_grad(b: Lowering, grad: Value, sizes: Value) -> Value:
+@op("ExtractVolumePatchesGrad", shape=lambda op: constant_value_as_shape(op.inputs[1]).with_rank(5))
+def lower_extract_patches_grad(b: Lowering, grad: Value, sizes: Value) -> Value:
     sliding = Sliding.of(b.op)
-    shape, window = sliding.shape_channels_last(b, sizes), sliding.ksize[1:3]
+    shape, window = sliding.shape_channels_last(b, sizes), sliding.ksize[1:-1]
     slides = sliding.slides(b, shape, window)
-    grad = b.reshape(grad, [shape[0], *counts(slides), *window, shape[3]])
+    grad = b.reshape(grad, [shape[0], *counts(slides), *window, shape[-1]])
     for axis, (slide, size) in enumerate(zip(slides, window), 1):
-        grad = _overlap_add(b, grad, axis, slide, size)
+        grad = _overlap_add(b, grad, axis, slide, size, len(slides) + 1)
     return grad
 
 
-@gradient("ExtractImagePatchesGrad")
-def extract_image_patches_grad_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
-    return [make_op("ExtractImagePatches", [grad], **op.attrs), None]
+@gradient("ExtractImagePatchesGrad", "ExtractVolumePatchesGrad")
+def extract_patches_grad_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
+    return [make_op(op.type.removesuffix("Grad"), [grad], **op.attrs), None]
 
 
-@on_export("ExtractImagePatchesGrad")
+@on_export("ExtractImagePatchesGrad", "ExtractVolumePatchesGrad")
 def export_patches_gradient(op: Operation, grad: Tensor, sizes: Tensor) -> Tensor:
     """Patches of the pixels' numbers, from 1, tell where each element of the gradient belongs. Padding goes to 0."""
-    pixels = sizes[1] * sizes[2]
-    numbers = arrays.reshape(maths.cast(arrays.range(1, pixels + 1), dtypes.float64), [1, sizes[1], sizes[2], 1])
-    places = arrays.reshape(maths.cast(make_op("ExtractImagePatches", [numbers], **op.attrs), dtypes.int32), [-1])
-    terms = arrays.transpose(arrays.reshape(grad, [sizes[0], arrays.size(places), sizes[3]]), [1, 0, 2])
+    pixels, forward = maths.reduce_prod(sizes[1:-1]), op.type.removesuffix("Grad")
+    shape = arrays.concat([[1], sizes[1:-1], [1]], 0)
+    numbers = arrays.reshape(maths.cast(arrays.range(1, pixels + 1), dtypes.float64), shape)
+    places = arrays.reshape(maths.cast(make_op(forward, [numbers], **op.attrs), dtypes.int32), [-1])
+    terms = arrays.transpose(arrays.reshape(grad, [sizes[0], arrays.size(places), sizes[-1]]), [1, 0, 2])
     return arrays.reshape(
         arrays.transpose(arrays.unsorted_segment_sum(terms, places, pixels + 1)[1:], [1, 0, 2]), sizes
     )

@@ -13,7 +13,7 @@ from fuseflow.exports import export, export_names
 from fuseflow.formats import files
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
-from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.registry import composition, not_differentiable, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import always
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -283,6 +283,14 @@ def compute_accidental_hits(
         hits = arrays.where(places >= 0)
         rows, ids = maths.cast(hits[:, 0], dtypes.int32), maths.cast(arrays.gather_nd(places, hits), dtypes.int64)
         return rows, ids, arrays.fill(arrays.shape(rows), dtypes.float32.min)
+
+
+@composition(
+    "ComputeAccidentalHits",
+    signature="int64 int64 -> indices=int32 ids=int64 weights=float32; num_true:int seed=0 seed2=0",
+)
+def accidental_hits(classes: Tensor, sampled: Tensor, *, num_true: int) -> tuple[Tensor, Tensor, Tensor]:
+    return compute_accidental_hits(classes, sampled, num_true)
 
 
 export_names(

@@ -20,9 +20,9 @@ from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.random import philox
-from fuseflow.frontend.ops.random.distributions import random_uniform
+from fuseflow.frontend.ops.random.distributions import Source, random_uniform, seeded
 from fuseflow.frontend.ops.random.seeds import seed_attrs
-from fuseflow.ir import Region, Symbol, Value, dims
+from fuseflow.ir import Dim, Region, Symbol, Value, dims
 from fuseflow.ir.program import FLOAT64, INT64
 
 if TYPE_CHECKING:
@@ -57,10 +57,13 @@ def lower_random_shuffle(b: Lowering, x: Value, *, seed: int, seed2: int) -> Val
         return x
     count = x.shape[0]
     swaps = dims.maximum(count - 1, 0) * dims.minimum(x.size, 1)
-    words = philox.reserve(b, seed, seed2, philox.blocks_for([swaps], 4)).fill([count], 4, list)
+    return b.gather(x, shuffled_order(b, philox.reserve(b, seed, seed2, philox.blocks_for([swaps], 4)), count))
+
+
+def shuffled_order(b: Lowering, stream: philox.Stream, count: Dim) -> Value:
     steps = b.iota([count])
-    partners = steps + b.cast(words % b.cast(count - steps, np.uint32), INT64)
-    return b.gather(x, _order_after_swaps(b, partners))
+    partners = steps + b.cast(stream.fill([count], 4, list) % b.cast(count - steps, np.uint32), INT64)
+    return _order_after_swaps(b, partners)
 
 
 def _order_after_swaps(b: Lowering, partners: Value) -> Value:
@@ -80,14 +83,14 @@ def _order_after_swaps(b: Lowering, partners: Value) -> Value:
     return b.scatter("set", none, b.select(is_repeat, b.gather(sent, before), partner), by_partner)
 
 
-def _draw_classes(function: str, logits: Any, num_samples: Any, dtype: Any, seed: int | None, name: Any) -> Tensor:
+def make_classes(op_type: str, function: str, source: Source, logits: Any, count: Any, dtype: Any, name: Any) -> Tensor:
     dtype = dtypes.int64 if dtype is None else as_dtype(dtype)
     if dtype not in INDICES:
         raise TypeError(f"{function} gives int32 or int64 classes, not {dtype.name}")
-    with name_scope(name, function, [logits, num_samples]):
-        logits = check_dtype("Multinomial", "logits", convert_to_tensor(logits, name="logits"), FLOATS)
-        count = convert_to_tensor(num_samples, dtypes.int32, "num_samples")
-        return make_op("Multinomial", [logits, count], output_dtype=dtype, **seed_attrs(seed))
+    with name_scope(name, function, [logits, count]):
+        logits = check_dtype(op_type, "logits", convert_to_tensor(logits, name="logits"), FLOATS)
+        count = convert_to_tensor(count, dtypes.int32, "num_samples")
+        return source(op_type, [logits, count], None, output_dtype=dtype)
 
 
 @export("random.categorical")
@@ -95,7 +98,7 @@ def categorical(
     logits: Any, num_samples: Any, dtype: Any = None, seed: int | None = None, name: str | None = None
 ) -> Tensor:
     """For each row of `logits`, `num_samples` classes drawn with the probabilities `softmax(row)`."""
-    return _draw_classes("categorical", logits, num_samples, dtype, seed, name)
+    return make_classes("Multinomial", "categorical", seeded(seed), logits, num_samples, dtype, name)
 
 
 @export("multinomial", "random.multinomial")
@@ -103,11 +106,11 @@ def multinomial(
     logits: Any, num_samples: Any, seed: int | None = None, name: str | None = None, output_dtype: Any = None
 ) -> Tensor:
     """The old spelling of `tf.random.categorical`."""
-    return _draw_classes("multinomial", logits, num_samples, output_dtype, seed, name)
+    return make_classes("Multinomial", "multinomial", seeded(seed), logits, num_samples, output_dtype, name)
 
 
-def _classes_shape(op: Operation) -> TensorShape:
-    logits, count = op.inputs
+def classes_shape(op: Operation) -> TensorShape:
+    logits, count = op.inputs[:2]
     count.shape.assert_has_rank(0)
     if (known := constant_value(count)) is not None and known < 0:
         raise ValueError(f"num_samples must not be negative, but is {known}")
@@ -117,11 +120,17 @@ def _classes_shape(op: Operation) -> TensorShape:
 @op(
     "Multinomial",
     signature="T int32 -> output_dtype; output_dtype:type='int64' seed=0 seed2=0",
-    shape=_classes_shape,
+    shape=classes_shape,
     dtype=dtype_attr("output_dtype"),
     stateful=True,
 )
 def lower_multinomial(b: Lowering, logits: Value, count: Value, *, output_dtype: DType, seed: int, seed2: int) -> Value:
+    return draw_classes(b, logits, count, output_dtype, lambda blocks: philox.reserve(b, seed, seed2, blocks))
+
+
+def draw_classes(
+    b: Lowering, logits: Value, count: Value, output_dtype: DType, reserve: Callable[[Dim], philox.Stream]
+) -> Value:
     """Searches each row's running total of weights for uniform numbers. A logit that is not finite has no weight."""
     if logits.rank != 2:
         raise b.error(errors.InvalidArgumentError, "logits should be a matrix, got shape {}", logits.shape)
@@ -129,7 +138,7 @@ def lower_multinomial(b: Lowering, logits: Value, count: Value, *, output_dtype:
     b.require_at_most(1, classes, "num_classes should be positive, got {}", classes)
     [samples] = b.as_shape(b.conform(count, [], "num_samples has shape {} where {} is needed"))
     reserved = rows * philox.blocks_for([samples], 4) * 4 * 2  # samples count in fours, and each takes two words
-    stream = philox.reserve(b, seed, seed2, reserved * philox.BLOCKS_PER_OUTPUT)
+    stream = reserve(reserved * philox.BLOCKS_PER_OUTPUT)
     units = stream.fill([rows, samples], 2, lambda words: philox.uniforms(b, words, FLOAT64))
 
     logits = b.cast(logits, FLOAT64)

@@ -1,7 +1,8 @@
-"""Poisson-distributed numbers: by Knuth's products for a small rate, and else by Hörmann's (1993) rejection."""
+"""Poisson and binomial numbers: by counting events where few are expected, and else by Hörmann's (1993) rejection."""
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
 
 from fuseflow import dtypes
@@ -90,3 +91,39 @@ def lower_random_poisson(b: Lowering, shape: Value, means: Value, *, dtype: DTyp
 
 
 renamed("RandomPoisson", to="RandomPoissonV2", signature="S dtype -> dtype; seed=0 seed2=0")
+
+
+def _binomial_candidate(b: Lowering, n: Value, p: Value, unit: Value, v: Value) -> tuple[Value, Value]:
+    deviation = b.sqrt(n * p * (1 - p))
+    spread = 1.15 + 2.53 * deviation
+    a, u, mode = -0.0873 + 0.0248 * spread + 0.01 * p, unit - 0.5, b.floor((n + 1) * p)
+    margin = 0.5 - b.abs(u)
+    k = b.floor((2 * a / margin + spread) * u + n * p + 0.5)
+
+    def log_mass(x: Value) -> Value:
+        return x * b.log(p / (1 - p)) - positive_lgamma(b, x + 1) - positive_lgamma(b, n - x + 1)
+
+    height = b.log(v * (2.83 + 5.1 / spread) * deviation / (a / (margin * margin) + spread))
+    is_sure = (margin >= 0.07) & (v <= 0.92 - 4.2 / spread)
+    return k, (k >= 0) & (k <= n) & (is_sure | ~(height > log_mass(k) - log_mass(mode)))
+
+
+def draw_binomial(b: Lowering, stream: philox.Stream, trials: Value, chances: Value) -> Value:
+    """A number for each element of these float64 vectors. The rarer of success and failure is what is counted."""
+    rarer = b.maximum(b.minimum(chances, 1 - chances), 0)
+
+    def attempt(result: Value, state: list[Value], turn: Dim) -> tuple[Value, list[Value], Value]:
+        draws, used, count = state
+        n, p = b.gather(trials, draws), b.gather(rarer, draws)
+        units = philox.uniforms(b, stream.words(draws * philox.BLOCKS_PER_OUTPUT + turn), FLOAT64)
+        for unit in units:  # the trials from one event to the next are geometric
+            used += b.select(p > 0, b.ceil(b.log(unit) / b.log1p(-p)), math.inf)
+            count += b.cast(used <= n, FLOAT64)
+        k, is_accepted = _binomial_candidate(b, n, p, *units)
+        is_large = n * p >= LEAST_RATE_FOR_REJECTION
+        result = b.scatter("set", result, b.select(is_large, k, count), draws)
+        return result, [draws, used, count], (n < math.inf) & b.select(is_large, ~is_accepted, used <= n)
+
+    zeros = b.zeros(trials.shape, FLOAT64)
+    events = retry(b, zeros, [b.iota(trials.shape), zeros, zeros], attempt)
+    return b.select(chances > 0.5, b.maximum(trials, 0) - events, b.select(chances <= 0.5, events, math.nan))

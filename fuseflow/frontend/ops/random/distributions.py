@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -29,6 +30,9 @@ if TYPE_CHECKING:
 
 TRUNCATION = 2.0  # in standard deviations
 
+# Like `make_op`, but it adds what says where the random bits come from: seeds, or a generator's state.
+Source = Callable[..., Tensor]
+
 not_differentiable("RandomUniform", "RandomUniformInt", "RandomStandardNormal", "TruncatedNormal")
 
 
@@ -41,11 +45,15 @@ def requested_shape(op: Operation) -> TensorShape:
     return constant_value_as_shape(op.inputs[0])
 
 
-def start_draw(b: Lowering, shape: Value, seed: int, seed2: int, copies: Dim = 1) -> tuple[list[Dim], philox.Stream]:
-    """The sizes in `shape`, and a stream with room for `copies` tensors of that shape."""
+def sizes_in(b: Lowering, shape: Value) -> list[Dim]:
     if shape.rank != 1:
         raise b.error(errors.InvalidArgumentError, "shape must be a vector, but has shape {}", shape.shape)
-    sizes = b.as_shape(shape)
+    return b.as_shape(shape)
+
+
+def start_draw(b: Lowering, shape: Value, seed: int, seed2: int, copies: Dim = 1) -> tuple[list[Dim], philox.Stream]:
+    """The sizes in `shape`, and a stream with room for `copies` tensors of that shape."""
+    sizes = sizes_in(b, shape)
     return sizes, philox.reserve(b, seed, seed2, dims.product(sizes) * copies * philox.BLOCKS_PER_OUTPUT)
 
 
@@ -59,18 +67,28 @@ def random_uniform(
     name: str | None = None,
 ) -> Tensor:
     """Numbers spread evenly over [minval, maxval). For floats, `maxval` is 1 by default."""
+    return scaled_uniform("RandomUniform", "random_uniform", seeded(seed), shape, minval, maxval, dtype, name)
+
+
+def seeded(seed: int | None) -> Source:
+    return lambda op_type, inputs, name, **attrs: make_op(op_type, inputs, name, **attrs, **seed_attrs(seed))
+
+
+def scaled_uniform(
+    op_type: str, function: str, source: Source, shape: Any, minval: Any, maxval: Any, dtype: Any, name: str | None
+) -> Tensor:
     dtype = as_dtype(dtype).base_dtype
     if dtype not in FLOATS | INDICES:
-        raise ValueError(f"random_uniform cannot make numbers of dtype {dtype.name}")
+        raise ValueError(f"{function} cannot make numbers of dtype {dtype.name}")
     if maxval is None and dtype.is_integer:
         raise ValueError(f"Must specify maxval for integer dtype {dtype.name}")
-    with name_scope(name, "random_uniform", [shape, minval, maxval]) as scope:
-        shape = convert_index("RandomUniform", "shape", shape)
+    with name_scope(name, function, [shape, minval, maxval]) as scope:
+        shape = convert_index(op_type, "shape", shape)
         low = convert_to_tensor(minval, dtype, "min")
         high = convert_to_tensor(1 if maxval is None else maxval, dtype, "max")
         if dtype.is_integer:
-            return make_op("RandomUniformInt", [shape, low, high], scope, **seed_attrs(seed))
-        units = make_op("RandomUniform", [shape], dtype=dtype, **seed_attrs(seed))
+            return source(f"{op_type}Int", [shape, low, high], scope)
+        units = source(op_type, [shape], None, dtype=dtype)
         return make_op("Add", [units * (high - low), low], scope)
 
 
@@ -82,7 +100,10 @@ def random_uniform(
     stateful=True,
 )
 def lower_random_uniform(b: Lowering, shape: Value, *, dtype: DType, seed: int, seed2: int) -> Value:
-    sizes, stream = start_draw(b, shape, seed, seed2)
+    return draw_uniform(b, *start_draw(b, shape, seed, seed2), dtype)
+
+
+def draw_uniform(b: Lowering, sizes: list[Dim], stream: philox.Stream, dtype: DType) -> Value:
     return stream.fill(sizes, philox.numbers_per_block(dtype.numpy), lambda w: philox.uniforms(b, w, dtype.numpy))
 
 
@@ -100,16 +121,17 @@ def _integers_shape(op: Operation) -> TensorShape:
     stateful=True,
 )
 def lower_random_uniform_int(b: Lowering, shape: Value, low: Value, high: Value, *, seed: int, seed2: int) -> Value:
-    sizes, stream = start_draw(b, shape, seed, seed2)
+    return draw_integers(b, *start_draw(b, shape, seed, seed2), low, high)
+
+
+def draw_integers(b: Lowering, sizes: list[Dim], stream: philox.Stream, low: Value, high: Value) -> Value:
     low, high = (b.conform(x, [], "minval and maxval have shape {} where {} is needed") for x in (low, high))
     is_empty = b.equal(b.sizes(dims.product(sizes)), 0)
     b.check(is_empty | (low < high), "Need minval < maxval, got {} >= {}", low, high)
     width = b.bitcast(high - low, np.dtype(f"u{low.dtype.itemsize}"))
 
     def integers(words: list[Value]) -> list[Value]:
-        if low.dtype == INT64:
-            words = [philox.joined(b, words[i + 1], words[i]) for i in (0, 2)]
-        return [low + b.bitcast(word % width, low.dtype) for word in words]
+        return [low + b.bitcast(word % width, low.dtype) for word in philox.unsigned(b, words, low.dtype)]
 
     return stream.fill(sizes, philox.numbers_per_block(low.dtype), integers)
 
@@ -121,14 +143,14 @@ def float_dtype(function: str, dtype: Any) -> DType:
     return dtype
 
 
-def _scaled_normal(
-    op_type: str, function: str, shape: Any, mean: Any, stddev: Any, dtype: Any, seed: int | None, name: str | None
+def scaled_normal(
+    op_type: str, function: str, source: Source, shape: Any, mean: Any, stddev: Any, dtype: Any, name: str | None
 ) -> Tensor:
     dtype = float_dtype(function, dtype)
     with name_scope(name, function, [shape, mean, stddev]) as scope:
         shape = convert_index(op_type, "shape", shape)
         mean, stddev = convert_to_tensor(mean, dtype, "mean"), convert_to_tensor(stddev, dtype, "stddev")
-        standard = make_op(op_type, [shape], dtype=dtype, **seed_attrs(seed))
+        standard = source(op_type, [shape], None, dtype=dtype)
         return make_op("Add", [standard * stddev, mean], scope)
 
 
@@ -142,7 +164,7 @@ def random_normal(
     name: str | None = None,
 ) -> Tensor:
     """Normally distributed numbers."""
-    return _scaled_normal("RandomStandardNormal", "random_normal", shape, mean, stddev, dtype, seed, name)
+    return scaled_normal("RandomStandardNormal", "random_normal", seeded(seed), shape, mean, stddev, dtype, name)
 
 
 @op(
@@ -153,7 +175,10 @@ def random_normal(
     stateful=True,
 )
 def lower_random_normal(b: Lowering, shape: Value, *, dtype: DType, seed: int, seed2: int) -> Value:
-    sizes, stream = start_draw(b, shape, seed, seed2)
+    return draw_normal(b, *start_draw(b, shape, seed, seed2), dtype)
+
+
+def draw_normal(b: Lowering, sizes: list[Dim], stream: philox.Stream, dtype: DType) -> Value:
     wide = stream.fill(sizes, philox.numbers_per_block(dtype.numpy), lambda w: philox.normals(b, w, dtype.numpy))
     return b.cast(wide, dtype.numpy)
 
@@ -168,7 +193,7 @@ def truncated_normal(
     name: str | None = None,
 ) -> Tensor:
     """Normally distributed numbers, of which those beyond two standard deviations are drawn again."""
-    return _scaled_normal("TruncatedNormal", "truncated_normal", shape, mean, stddev, dtype, seed, name)
+    return scaled_normal("TruncatedNormal", "truncated_normal", seeded(seed), shape, mean, stddev, dtype, name)
 
 
 @op(
@@ -179,8 +204,11 @@ def truncated_normal(
     stateful=True,
 )
 def lower_truncated_normal(b: Lowering, shape: Value, *, dtype: DType, seed: int, seed2: int) -> Value:
+    return draw_truncated(b, *start_draw(b, shape, seed, seed2), dtype)
+
+
+def draw_truncated(b: Lowering, sizes: list[Dim], stream: philox.Stream, dtype: DType) -> Value:
     """Each group of outputs, as many as a block gives, takes the first acceptable numbers of its own run of blocks."""
-    sizes, stream = start_draw(b, shape, seed, seed2)
     width = philox.numbers_per_block(dtype.numpy)
     spacing = philox.BLOCKS_PER_OUTPUT * width // 4
 

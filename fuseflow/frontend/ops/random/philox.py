@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -36,6 +36,7 @@ class Stream:
     key: Value
     counter_high: Value
     counter_low: Value
+    may_carry: bool = field(default=False, kw_only=True)  # a counter that starts at 0 never fills its low half
 
     def words(self, blocks: Value) -> list[Value]:
         """The four uint32 words of each block with these numbers."""
@@ -44,7 +45,10 @@ class Stream:
         factor0, factor1, step0, step1 = (b.constant(x, np.uint64) for x in (*MULTIPLIERS, *KEY_STEPS))
         # Words stay in 64-bit lanes, where their products fit. Only those about to be multiplied need clean tops.
         counter = self.counter_low + b.cast(blocks, np.uint64)
-        x0, x1, x2, x3 = counter & low, counter >> half, self.counter_high & low, self.counter_high >> half
+        high = self.counter_high
+        if self.may_carry:
+            high += b.cast(counter < self.counter_low, np.uint64)
+        x0, x1, x2, x3 = counter & low, counter >> half, high & low, high >> half
         key0, key1 = self.key, self.key >> half
         for turn in range(ROUNDS):
             if turn:
@@ -89,13 +93,18 @@ def joined(b: Lowering, high: Value, low: Value) -> Value:
     return (b.cast(high, np.uint64) << 32) | b.cast(low, np.uint64)
 
 
+def unsigned(b: Lowering, words: list[Value], dtype: np.dtype) -> list[Value]:
+    """A block as unsigned integers of the size of `dtype`."""
+    return [joined(b, words[i + 1], words[i]) for i in (0, 2)] if dtype.itemsize == 8 else words
+
+
 def uniforms(b: Lowering, words: list[Value], dtype: np.dtype) -> list[Value]:
     """Floats in [0, 1): random bits fill the mantissa of a number in [1, 2)."""
-    unsigned = np.dtype(f"u{dtype.itemsize}")
+    bits = np.dtype(f"u{dtype.itemsize}")
     if dtype == FLOAT64:
         words = [joined(b, *words[:2]), joined(b, *words[2:])]
-    mantissa, one = 2 ** np.finfo(dtype).nmant - 1, dtype.type(1).view(unsigned)
-    return [b.bitcast((b.cast(word, unsigned) & mantissa) | one, dtype) - 1 for word in words]
+    mantissa, one = 2 ** np.finfo(dtype).nmant - 1, dtype.type(1).view(bits)
+    return [b.bitcast((b.cast(word, bits) & mantissa) | one, dtype) - 1 for word in words]
 
 
 def normals(b: Lowering, words: list[Value], dtype: np.dtype) -> list[Value]:

@@ -5,7 +5,7 @@ from three_ways import three_tests
 
 import fuseflow as tf
 
-test_as_program, test_imported, test_exported = three_tests(__file__)
+theirs, test_as_program, test_imported, test_exported = three_tests(__file__)
 
 
 @pytest.mark.parametrize(

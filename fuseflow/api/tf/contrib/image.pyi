@@ -1,0 +1,18 @@
+"""`tf.contrib.image`."""
+# Written by tools/generate_api.py. Do not edit it.
+from fuseflow.frontend.ops.images.projective import (
+    angles_to_projective_transforms as angles_to_projective_transforms, compose_transforms as compose_transforms,
+    flat_transforms_to_matrices as flat_transforms_to_matrices,
+    matrices_to_flat_transforms as matrices_to_flat_transforms, rotate as rotate, transform as transform,
+    translate as translate, translations_to_projective_transforms as translations_to_projective_transforms,
+)
+from fuseflow.frontend.ops.images.warping import (
+    dense_image_warp as dense_image_warp, interpolate_spline as interpolate_spline,
+    sparse_image_warp as sparse_image_warp,
+)
+
+__all__ = [
+    "angles_to_projective_transforms", "compose_transforms", "dense_image_warp", "flat_transforms_to_matrices",
+    "interpolate_spline", "matrices_to_flat_transforms", "rotate", "sparse_image_warp", "transform", "translate",
+    "translations_to_projective_transforms",
+]
