@@ -27,7 +27,7 @@ def transpose_batch_time(x: Tensor) -> Tensor:
     return x if rank < 2 else arrays.transpose(x, [1, 0, *range(2, rank)])
 
 
-def _first_state(cell: Any, given: Any, batch_size: Any, dtype: Any) -> Any:
+def first_state(cell: Any, given: Any, batch_size: Any, dtype: Any) -> Any:
     if given is not None:
         return given
     if not dtype:
@@ -46,7 +46,7 @@ def _lengths(sequence_length: Any) -> Tensor | None:
     return lengths
 
 
-def _unless_finished(is_finished: Tensor, old: Any, new: Any) -> Any:
+def unless_finished(is_finished: Tensor, old: Any, new: Any) -> Any:
     """`new`, but `old` (or zeros, for None) in the finished rows. What has no rows is always new."""
 
     def choose(before: Any, after: Any) -> Any:
@@ -64,7 +64,7 @@ def _step(cell: Any, inputs: Any, state: Any, time: Any, lengths: Tensor | None)
     if lengths is None:
         return output, new_state
     is_finished = time >= lengths
-    return _unless_finished(is_finished, None, output), _unless_finished(is_finished, state, new_state)
+    return unless_finished(is_finished, None, output), unless_finished(is_finished, state, new_state)
 
 
 def _state_dtype(state: Any) -> Any:
@@ -99,7 +99,7 @@ def dynamic_rnn(
                 raise ValueError(f"The depth of the inputs of dynamic_rnn must be known, but one has shape {x.shape}")
         steps, batch_size, lengths = batch_size_of(rows, 0), batch_size_of(rows, 1), _lengths(sequence_length)
         known = TensorShape([size if isinstance(size, int) else None for size in (steps, batch_size)])
-        state = _first_state(cell, initial_state, batch_size, dtype)
+        state = first_state(cell, initial_state, batch_size, dtype)
         if lengths is not None:
             rows = [x[: maths.maximum(maths.reduce_max(lengths), 1)] for x in rows]
         count = arrays.shape(rows[0])[0]
@@ -146,7 +146,7 @@ def static_rnn(
     check_steps(inputs)
     with variable_scope(scope or "rnn") as variables:
         batch_size = batch_size_of([convert_to_tensor(x) for x in nest.flatten(inputs[0])], 0)
-        state, lengths, outputs = _first_state(cell, initial_state, batch_size, dtype), _lengths(sequence_length), []
+        state, lengths, outputs = first_state(cell, initial_state, batch_size, dtype), _lengths(sequence_length), []
         for time, row in enumerate(inputs):
             output, state = _step(cell, row, state, time, lengths)
             outputs.append(output)
@@ -185,9 +185,9 @@ def raw_rnn(
 
         def advance(time: Tensor, finished: Tensor, inputs: Any, writers: Any, state: Any, carried: Any) -> Any:
             ends, inputs, new_state, emitted, new = loop_fn(time + 1, *cell(inputs, state), carried)
-            emitted = nest.flatten(_unless_finished(finished, None, emitted))
+            emitted = nest.flatten(unless_finished(finished, None, emitted))
             writers = [writer.write(time, y) for writer, y in zip(writers, emitted, strict=True)]
-            state = _unless_finished(finished, state, new_state)
+            state = unless_finished(finished, state, new_state)
             return time + 1, finished | ends, inputs, writers, state, carried if new is None else new
 
         start = time, finished, inputs, writers, state, 0 if own is None else own

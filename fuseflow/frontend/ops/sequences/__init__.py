@@ -1,0 +1,1 @@
+"""Ops on sequences of labels: CTC, edit distance and the paths of a beam search."""

@@ -1,0 +1,1 @@
+"""`tf.contrib.seq2seq`. Programs subclass these classes, so their private attributes have TensorFlow's names."""
