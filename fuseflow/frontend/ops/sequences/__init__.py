@@ -1,1 +1,1 @@
-"""Ops on sequences of labels: CTC, edit distance and the paths of a beam search."""
+"""Ops on sequences: CTC, edit distance, the paths of a beam search, and whole recurrent layers."""
