@@ -24,11 +24,11 @@ from fuseflow.frontend.ops.basic import no_op
 from fuseflow.frontend.ops.host import py_func
 
 
-def _components(example: Any) -> list[Any]:
+def components_of(example: Any) -> list[Any]:
     return [example[key] for key in sorted(example, key=str)] if isinstance(example, dict) else list(example)
 
 
-def _enqueued(x: Any, is_many: bool) -> Tensor:
+def as_enqueued(x: Any, is_many: bool) -> Tensor:
     """A component as the queue holds it. A composite is packed into a string, which never leaves the process."""
     if not isinstance(x, Composite):
         return convert_to_tensor(x)
@@ -43,7 +43,7 @@ def _enqueued(x: Any, is_many: bool) -> Tensor:
     return packed
 
 
-def _dequeued(batch: Tensor, like: Any, is_many: bool) -> Any:
+def as_dequeued(batch: Tensor, like: Any, is_many: bool) -> Any:
     if not isinstance(like, Composite):
         return batch
     example: Any = spec_of(like).unbatched() if is_many else spec_of(like)
@@ -55,7 +55,7 @@ def _dequeued(batch: Tensor, like: Any, is_many: bool) -> Any:
     return spec.from_parts(parts)
 
 
-def _enqueue_op(queue: QueueBase, components: list[Tensor], is_many: bool, keep_input: Any) -> Operation:
+def enqueue_op(queue: QueueBase, components: list[Tensor], is_many: bool, keep_input: Any) -> Operation:
     enqueue = queue.enqueue_many if is_many else queue.enqueue
     if keep_input is True:
         return enqueue(components)
@@ -91,7 +91,7 @@ def _batched(
     seed: int | None = None,
 ) -> Any:
     """A batch from a queue that has so many threads for each of `examples`. With a `reserve`, it shuffles."""
-    given = [_components(example) for example in examples]
+    given = [components_of(example) for example in examples]
     if not given or not given[0]:
         raise ValueError("Expected at least one tensor to batch.")
     keys = [sorted(example, key=str) if isinstance(example, dict) else None for example in examples]
@@ -103,7 +103,7 @@ def _batched(
         if isinstance(x, Composite):
             x._spec.batched(None)  # raises for a kind that has no batches, before any thread is set to make them
     with name_scope(name, values=given) as scope:
-        sources = [[_enqueued(x, is_many) for x in components] for components in given]
+        sources = [[as_enqueued(x, is_many) for x in components] for components in given]
         types = [[x.dtype.base_dtype for x in components] for components in sources]
         if any(each != types[0] for each in types):
             raise TypeError(f"Expected types to be consistent: {types}")
@@ -120,10 +120,10 @@ def _batched(
                 f"fraction_over_{reserve}_of_{capacity - reserve}_full",
                 maths.maximum(queue.size() - reserve, 0),
             )
-        add_queue_runner(QueueRunner(queue, [_enqueue_op(queue, x, is_many, keep_input) for x in sources] * threads))
+        add_queue_runner(QueueRunner(queue, [enqueue_op(queue, x, is_many, keep_input) for x in sources] * threads))
         summaries.scalar(tag, maths.cast(fill, dtypes.float32) * (1 / (capacity - (reserve or 0))))
         taken = (queue.dequeue_up_to if allows_fewer else queue.dequeue_many)(batch_size, scope)
-        batches = [_dequeued(x, like, is_many) for x, like in zip(taken if len(types[0]) > 1 else [taken], given[0])]
+        batches = [as_dequeued(x, like, is_many) for x, like in zip(taken if len(types[0]) > 1 else [taken], given[0])]
     return dict(zip(keys[0], batches)) if keys[0] else batches if len(batches) > 1 else batches[0]
 
 

@@ -128,8 +128,12 @@ class CudnnParamsFormatConverter:
         layers = range(self._stack.layers)
         scopes = [f"rnn/multi_rnn_cell/cell_{i}" for i in layers]
         if self._stack.sides == 2:
-            scopes = [f"stack_bidirectional_rnn/cell_{i}/bidirectional_rnn/{way}" for i in layers for way in ("fw", "bw")]
-        return [f"{scope}/{cell}/{part}{kind}" for kind in ("kernel", "bias") for scope in scopes for part in self._blocks]
+            scopes = [
+                f"stack_bidirectional_rnn/cell_{i}/bidirectional_rnn/{way}" for i in layers for way in ("fw", "bw")
+            ]
+        return [
+            f"{scope}/{cell}/{part}{kind}" for kind in ("kernel", "bias") for scope in scopes for part in self._blocks
+        ]
 
 
 def _refuse_projection(projection: Any) -> None:
@@ -180,7 +184,9 @@ class CudnnOpaqueParamsSaveable(SaveableObject):
         converter = self._format_converter_cls(num_layers, num_units, input_size, None, input_mode, direction)
         kernels, biases = converter.opaque_to_tf_canonical(opaque_params)
         keys = [f"{scope}/{key}" if scope else key for key in converter._names(self._rnn_cell_name)]
-        super().__init__(tf.identity(opaque_params), [SaveSpec(x, "", key) for x, key in zip(kernels + biases, keys)], name)
+        super().__init__(
+            tf.identity(opaque_params), [SaveSpec(x, "", key) for x, key in zip(kernels + biases, keys)], name
+        )
         self.format_converter = converter
 
     def restore(self, restored_tensors: Sequence[tf.Tensor], restored_shapes: Any) -> Any:
@@ -236,7 +242,9 @@ class _Described:
         return self._input_size
 
     def _sizes(self) -> Stack:
-        return Stack(self._rnn_mode, self._num_layers, self._num_units, self.input_size, self.direction, self.input_mode)
+        return Stack(
+            self._rnn_mode, self._num_layers, self._num_units, self.input_size, self.direction, self.input_mode
+        )
 
     def _run(self, x: Any, state: Sequence[Any], params: Any, lengths: Any, time_major: bool, training: Any) -> Any:
         """The outputs, h and, for an LSTM, c."""

@@ -56,7 +56,9 @@ def functional_rnn(
 ) -> tuple[Any, Any]:
     """`dynamic_rnn`. With `reverse`, every example is read backwards from the end of the longest."""
     if not reverse:
-        return tf.nn.dynamic_rnn(cell, inputs, sequence_length, initial_state, dtype, time_major=time_major, scope=scope)
+        return tf.nn.dynamic_rnn(
+            cell, inputs, sequence_length, initial_state, dtype, time_major=time_major, scope=scope
+        )
     x = tf.convert_to_tensor(inputs)
     x = x if time_major else transpose_batch_time(x)
     steps = tf.shape(x)[0]

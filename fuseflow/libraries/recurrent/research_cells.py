@@ -11,6 +11,7 @@ from fuseflow.exports import export
 from fuseflow.libraries.recurrent.base import LSTMStateTuple, RNNCell, affine, depth_of, projected
 from fuseflow.libraries.recurrent.cells import UnitsCell
 from fuseflow.libraries.recurrent.variants import layer_normalised
+from fuseflow.libraries.recurrent.wrappers import Wrapper
 
 
 def mixed(gate: tf.Tensor, kept: tf.Tensor, new: tf.Tensor) -> tf.Tensor:
@@ -63,7 +64,12 @@ class UGRNNCell(_ScopedCell):
     """The update gate RNN of Collins et al. (2017)."""
 
     def __init__(
-        self, num_units: int, initializer: Any = None, forget_bias: Any = 1.0, activation: Any = tf.tanh, reuse: Any = None
+        self,
+        num_units: int,
+        initializer: Any = None,
+        forget_bias: Any = 1.0,
+        activation: Any = tf.tanh,
+        reuse: Any = None,
     ) -> None:
         super().__init__(num_units, initializer, forget_bias, reuse)
         self._activation = activation
@@ -133,9 +139,6 @@ class CoupledInputForgetGateLSTMCell(_ScopedLSTM):
     def _normalised(self, x: tf.Tensor, name: str) -> tf.Tensor:
         return layer_normalised(x, name, self._norm_gain, self._norm_shift) if self._layer_norm else x
 
-    def _gate(self, name: str, x: tf.Tensor, memory: tf.Tensor) -> Any:
-        return x + tf.get_variable(name, [self._num_units], x.dtype) * memory if self._use_peepholes else x
-
     def call(self, inputs: tf.Tensor, state: Any) -> Any:
         units, dtype = self._num_units, inputs.dtype
         c, h = state if self._state_is_tuple else tf.split(state, [units, self.output_size], 1)
@@ -175,7 +178,9 @@ class GLSTMCell(_ScopedLSTM):
     def call(self, inputs: tf.Tensor, state: Any) -> Any:
         (c, h), count, groups = state, self._number_of_groups, []
         if depth_of(inputs.shape) % count:
-            raise ValueError(f"The inputs' size, {inputs.shape[-1]}, must be divisible by the number_of_groups, {count}")
+            raise ValueError(
+                f"The inputs' size, {inputs.shape[-1]}, must be divisible by the number_of_groups, {count}"
+            )
         with self._initializing():
             for k, parts in enumerate(zip(tf.split(inputs, count, 1), tf.split(h, count, 1))):
                 with tf.variable_scope(f"group{k}"):
@@ -412,3 +417,36 @@ class IndyLSTMCell(_IndependentCell):
         c = state[0] * tf.sigmoid(f + self._forget_bias) + tf.sigmoid(i) * self._activation(j)
         h = self._activation(c) * tf.sigmoid(o)
         return h, LSTMStateTuple(c, h)
+
+
+@export("contrib.rnn.HighwayWrapper")
+class HighwayWrapper(Wrapper):
+    """Gates between a cell's input and its output (Srivastava et al., 2015)."""
+
+    def __init__(self, cell: Any, couple_carry_transform_gates: bool = True, carry_bias_init: float = 1.0) -> None:
+        super().__init__(cell)
+        self._are_coupled, self._carry_bias_init = couple_carry_transform_gates, carry_bias_init
+
+    def _highway(self, x: tf.Tensor, y: tf.Tensor) -> tf.Tensor:
+        def gate(name: str, bias: float) -> tf.Tensor:
+            kernel = tf.get_variable(f"{name}_w", [depth, depth])
+            return tf.sigmoid(affine([x], kernel, tf.get_variable(f"{name}_b", [depth], None, constant(bias))))
+
+        depth, constant = depth_of(x.shape.merge_with(y.shape)), tf.constant_initializer
+        carry = gate("carry", self._carry_bias_init)
+        return x * carry + y * (1 - carry if self._are_coupled else gate("transform", -self._carry_bias_init))
+
+    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Any:
+        outputs, state = self._cell(inputs, state, scope=scope)
+        return tf.nest.map_structure(self._highway, inputs, outputs), state
+
+
+@export("contrib.rnn.CompiledWrapper")
+class CompiledWrapper(Wrapper):
+    """The cell itself, since every cell is compiled."""
+
+    def __init__(self, cell: Any, compile_stateful: bool = False) -> None:
+        super().__init__(cell)
+
+    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Any:
+        return self._cell(inputs, state, scope=scope)

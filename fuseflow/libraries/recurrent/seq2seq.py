@@ -115,15 +115,20 @@ def tied_rnn_seq2seq(
         return rnn_decoder(decoder_inputs, state, cell, loop_function, scope)
 
 
-def _embedded(ids: Any, shape: list[int], projection: Any, feed_previous: bool, trains: bool) -> tuple[Any, Any]:
-    """The embeddings of `ids`, and with `feed_previous` the loop function that embeds the likeliest symbol."""
-    table = get_variable("embedding", shape)
+def _likeliest(table: Any, projection: Any, trains: bool) -> Callable[[Tensor, int], Tensor]:
+    """The loop function that embeds the likeliest symbol."""
 
     def likeliest(output: Tensor, _: int) -> Tensor:
         row = embedding_lookup(table, maths.argmax(output if projection is None else xw_plus_b(output, *projection), 1))
         return row if trains else stop_gradient(row)
 
-    return [embedding_lookup(table, x) for x in ids], likeliest if feed_previous else None
+    return likeliest
+
+
+def _embedded(ids: Any, shape: list[int], projection: Any, feed_previous: bool, trains: bool) -> tuple[Any, Any]:
+    """The embeddings of `ids`, and with `feed_previous` a loop function."""
+    table = get_variable("embedding", shape)
+    return [embedding_lookup(table, x) for x in ids], _likeliest(table, projection, trains) if feed_previous else None
 
 
 @export("contrib.legacy_seq2seq.embedding_rnn_decoder")
@@ -209,6 +214,69 @@ def embedding_rnn_seq2seq(
             return embedding_rnn_decoder(decoder_inputs, state, cell, num_decoder_symbols, embedding_size, *options)
 
         return _fed_either_way(decode, feed_previous, state)
+
+
+@export("contrib.legacy_seq2seq.embedding_tied_rnn_seq2seq")
+def embedding_tied_rnn_seq2seq(
+    encoder_inputs: Any,
+    decoder_inputs: Any,
+    cell: Any,
+    num_symbols: int,
+    embedding_size: int,
+    num_decoder_symbols: int | None = None,
+    output_projection: Any = None,
+    feed_previous: Any = False,
+    dtype: Any = None,
+    scope: Any = None,
+) -> Decoded:
+    """`embedding_rnn_seq2seq`, whose encoder and decoder share their cell and their embedding."""
+    with variable_scope(scope or "embedding_tied_rnn_seq2seq", dtype=dtype) as variables:
+        table = get_variable("embedding", [num_symbols, embedding_size])
+        encoded, decoded = ([embedding_lookup(table, x) for x in ids] for ids in (encoder_inputs, decoder_inputs))
+        if output_projection is None:
+            cell = OutputProjectionWrapper(cell, num_decoder_symbols or num_symbols)
+
+        def decode(feeds: bool, trains: bool) -> Decoded:
+            loop = _likeliest(table, output_projection, trains) if feeds else None
+            return tied_rnn_seq2seq(encoded, decoded, cell, loop, variables.dtype)
+
+        return _fed_either_way(decode, feed_previous, cell.state_size)
+
+
+@export("contrib.legacy_seq2seq.one2many_rnn_seq2seq")
+def one2many_rnn_seq2seq(
+    encoder_inputs: Any,
+    decoder_inputs_dict: dict[Any, Any],
+    enc_cell: Any,
+    dec_cells_dict: dict[Any, Any],
+    num_encoder_symbols: int,
+    num_decoder_symbols_dict: dict[Any, int],
+    embedding_size: int,
+    feed_previous: Any = False,
+    dtype: Any = None,
+    scope: Any = None,
+) -> tuple[dict[Any, Any], dict[Any, Any]]:
+    """`embedding_rnn_seq2seq` with a decoder for each key. Gives the outputs and the last states by key."""
+    if dec_cells_dict.keys() != decoder_inputs_dict.keys():
+        raise ValueError("dec_cells_dict and decoder_inputs_dict must have the same keys")
+    outputs, states = {}, {}
+    with variable_scope(scope or "one2many_rnn_seq2seq", dtype=dtype) as variables:
+        encoder = EmbeddingWrapper(enc_cell, num_encoder_symbols, embedding_size)
+        _, state = static_rnn(encoder, encoder_inputs, dtype=variables.dtype)
+
+        def decoded(key: Any) -> Decoded:
+            ids, count = decoder_inputs_dict[key], num_decoder_symbols_dict[key]
+            cell = OutputProjectionWrapper(dec_cells_dict[key], count)
+            return _fed_either_way(
+                lambda feeds, _: embedding_rnn_decoder(ids, state, cell, count, embedding_size, feed_previous=feeds),
+                feed_previous,
+                state,
+            )
+
+        for key in decoder_inputs_dict:
+            with variable_scope(f"one2many_decoder_{key}"):
+                outputs[key], states[key] = decoded(key)
+    return outputs, states
 
 
 @export("contrib.legacy_seq2seq.embedding_attention_seq2seq")

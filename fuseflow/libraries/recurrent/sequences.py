@@ -27,6 +27,12 @@ def transpose_batch_time(x: Tensor) -> Tensor:
     return x if rank < 2 else arrays.transpose(x, [1, 0, *range(2, rank)])
 
 
+@export("contrib.rnn.best_effort_input_batch_size")
+def best_effort_input_batch_size(flat_input: Sequence[Tensor]) -> Any:
+    """The batch size of tensors that are [time, batch, ...]: a number if any of them knows it."""
+    return batch_size_of(list(flat_input), 1)
+
+
 def first_state(cell: Any, given: Any, batch_size: Any, dtype: Any) -> Any:
     if given is not None:
         return given

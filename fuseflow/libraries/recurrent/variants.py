@@ -21,6 +21,14 @@ from fuseflow.libraries.recurrent.cells import UnitsCell
 VARIANCE_EPSILON = 1e-12  # that of contrib.layers.layer_norm
 
 
+def layer_normalised(x: Tensor, name: str, gain: float, shift: float) -> Tensor:
+    """Layer normalisation, with variables under `name` that start as `gain` and `shift`."""
+    gamma = get_variable(f"{name}/gamma", x.shape[1:], x.dtype, constant_initializer(gain))
+    beta = get_variable(f"{name}/beta", x.shape[1:], x.dtype, constant_initializer(shift))
+    mean, variance = moments(x, [1], keep_dims=True)
+    return batch_normalization(x, mean, variance, beta, gamma, VARIANCE_EPSILON)
+
+
 @export("contrib.rnn.NASCell")
 class NASCell(UnitsCell):
     """The cell that the architecture search of Zoph and Le (2017) found."""
@@ -94,12 +102,7 @@ class LayerNormBasicLSTMCell(RNNCell):
         return self._num_units
 
     def _normalised(self, x: Tensor, name: str) -> Tensor:
-        if not self._layer_norm:
-            return x
-        gamma = get_variable(f"{name}/gamma", [self._num_units], x.dtype, constant_initializer(self._norm_gain))
-        beta = get_variable(f"{name}/beta", [self._num_units], x.dtype, constant_initializer(self._norm_shift))
-        mean, variance = moments(x, [1], keep_dims=True)
-        return batch_normalization(x, mean, variance, beta, gamma, VARIANCE_EPSILON)
+        return layer_normalised(x, name, self._norm_gain, self._norm_shift) if self._layer_norm else x
 
     def call(self, inputs: Tensor, state: Any) -> Any:
         (c, h), width = state, 4 * self._num_units

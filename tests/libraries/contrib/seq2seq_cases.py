@@ -79,7 +79,7 @@ def custom(tf, seq2seq, inputs, table):
 def beams(is_known, **options):
     def case(tf):
         seq2seq, x = tf.contrib.seq2seq, tf.placeholder(tf.float32, [2, 3, 2] if is_known else [None, None, 2])
-        memory, lengths = seq2seq.tile_batch([x, MEMORY_LENGTHS], 3)
+        memory, lengths = seq2seq.tile_batch([x, tf.placeholder_with_default(MEMORY_LENGTHS, x.shape[:1])], 3)
         attend = seq2seq.LuongAttention(2, memory, lengths)
         cell = seq2seq.AttentionWrapper(tf.nn.rnn_cell.LSTMCell(2), attend, alignment_history=True)
         batch = 2 if is_known else tf.shape(x)[0]

@@ -80,14 +80,14 @@ class Stack:
         return [arrays.reshape(part, shape) for part, shape in zip(parts, shapes)], parts[len(shapes) :]
 
     def run(
-        self, x: Tensor, state: Sequence[Any], params: Any, lengths: Any = None, dropout: float = 0, seed: Any = None
+        self, x: Tensor, state: Sequence[Any], params: Any, lengths: Any = None, dropout: Any = 0, seed: Any = None
     ) -> tuple[Tensor, list[Tensor]]:
         """The outputs for `x`, which is [time, batch, depth], and the last state. A state is h, and for an LSTM c."""
         weights, biases = self.unpacked(params, gates_together=True)
         is_read = None if lengths is None else arrays.range(size_of(x, 0))[:, None] < maths.cast(lengths, dtypes.int32)
         lasts = []
         for layer in range(self.layers):
-            if layer and dropout:
+            if layer and (isinstance(dropout, Tensor) or dropout):
                 x = dropped(x, rate=dropout, seed=seed + layer if seed else None)
             outputs = []
             for cell in range(layer * self.sides, (layer + 1) * self.sides):

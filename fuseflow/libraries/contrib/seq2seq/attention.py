@@ -44,6 +44,7 @@ def _shaped_as(old: Any, new: Any) -> Any:
         return tf.identity(new)
 
 
+@export("contrib.seq2seq.python.ops.attention_wrapper._compute_attention")
 def _compute_attention(attention_mechanism: Any, cell_output: Any, attention_state: Any, attention_layer: Any) -> Any:
     """The attention, the alignments and the mechanism's next state."""
     alignments, state = attention_mechanism(cell_output, state=attention_state)

@@ -72,6 +72,7 @@ def tile_batch(t: Any, multiplier: Any, name: str | None = None) -> Any:
         return nest.map_structure(tiled, t)
 
 
+@export("contrib.seq2seq.python.ops.beam_search_decoder.gather_tree_from_array")
 def gather_tree_from_array(t: tf.Tensor, parent_ids: tf.Tensor, sequence_length: tf.Tensor) -> tf.Tensor:
     """`t`, which is [time, batch * beam, ...] or [time, batch, beam, ...], with each beam's own ancestors' rows."""
     steps, batch, width = tf.unstack(tf.shape(parent_ids), 3)

@@ -8,10 +8,17 @@ from collections.abc import Callable
 from typing import Any
 
 import fuseflow as tf
-from fuseflow.exports import export
+from fuseflow.exports import export, export_names
 from fuseflow.libraries.recurrent.sequences import transpose_batch_time
 
 NOT_SAMPLED = -1
+
+export_names(
+    __name__,
+    "_transpose_batch_time=transpose_batch_time",
+    "contrib.seq2seq.python.ops.helper",
+    "contrib.seq2seq.python.ops.decoder",
+)
 
 
 def ranked(value: Any, name: str, *ranks: int, dtype: Any = None) -> tf.Tensor:
@@ -26,6 +33,7 @@ def embedding_function(embedding: Any) -> Callable[[Any], Any]:
     return embedding if callable(embedding) else functools.partial(tf.nn.embedding_lookup, embedding)
 
 
+@export("contrib.seq2seq.python.ops.helper._unstack_ta")
 def _unstack_ta(inp: tf.Tensor) -> tf.TensorArray:
     return tf.TensorArray(inp.dtype, tf.shape(inp)[0], element_shape=inp.shape[1:], clear_after_read=False).unstack(inp)
 

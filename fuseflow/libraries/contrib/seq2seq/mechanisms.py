@@ -55,6 +55,7 @@ def monotonic_attention(p_choose_i: Any, previous_attention: Any, mode: str) -> 
     raise ValueError(f"The mode of monotonic attention is 'recursive', 'parallel' or 'hard', not {mode!r}")
 
 
+@export("contrib.seq2seq.python.ops.attention_wrapper._monotonic_probability_fn")
 def _monotonic_probability_fn(
     score: tf.Tensor, previous_alignments: Any, sigmoid_noise: float, mode: str, seed: int | None = None
 ) -> tf.Tensor:
@@ -64,6 +65,7 @@ def _monotonic_probability_fn(
     return monotonic_attention(stops, previous_alignments, mode)
 
 
+@export("contrib.seq2seq.python.ops.attention_wrapper._luong_score")
 def _luong_score(query: tf.Tensor, keys: tf.Tensor, scale: Any) -> tf.Tensor:
     if not query.shape[-1].is_compatible_with(keys.shape[-1]):
         raise ValueError(
@@ -73,6 +75,7 @@ def _luong_score(query: tf.Tensor, keys: tf.Tensor, scale: Any) -> tf.Tensor:
     return score if scale is None else scale * score
 
 
+@export("contrib.seq2seq.python.ops.attention_wrapper._bahdanau_score")
 def _bahdanau_score(
     processed_query: tf.Tensor, keys: tf.Tensor, attention_v: Any, attention_g: Any = None, attention_b: Any = None
 ) -> tf.Tensor:
@@ -83,6 +86,7 @@ def _bahdanau_score(
     return tf.reduce_sum(attention_v * tf.tanh(hidden), 2)
 
 
+@export("contrib.seq2seq.python.ops.attention_wrapper._prepare_memory")
 def _prepare_memory(memory: Any, memory_sequence_length: Any = None, check_inner_dims_defined: bool = True) -> Any:
     """Tensors that are zero past each row's length."""
 
@@ -98,6 +102,7 @@ def _prepare_memory(memory: Any, memory_sequence_length: Any = None, check_inner
     return nest.map_structure(prepared, memory)
 
 
+@export("contrib.seq2seq.python.ops.attention_wrapper._maybe_mask_score")
 def _maybe_mask_score(score: tf.Tensor, memory_sequence_length: Any = None, score_mask_value: Any = None) -> tf.Tensor:
     if memory_sequence_length is None:
         return score
@@ -118,6 +123,7 @@ class AttentionMechanism:
         raise NotImplementedError(f"{type(self).__name__} does not define state_size")
 
 
+@export("contrib.seq2seq.python.ops.attention_wrapper._BaseAttentionMechanism")
 class _BaseAttentionMechanism(AttentionMechanism):
     """Holds the memory, as `values` and as `keys`. `probability_fn` takes the scores and the previous alignments."""
 
@@ -254,6 +260,7 @@ class BahdanauAttention(_BaseAttentionMechanism):
         return self._aligned("bahdanau_attention", self._additive_scores, query, state)
 
 
+@export("contrib.seq2seq.python.ops.attention_wrapper._BaseMonotonicAttentionMechanism")
 class _BaseMonotonicAttentionMechanism(_BaseAttentionMechanism):
     """Attention that starts at the first position, and only moves right."""
 
