@@ -109,7 +109,7 @@ def bucket_by_sequence_length(
     shared_name: str | None = None,
     name: str | None = None,
 ) -> tuple[Tensor, Any]:
-    """The lengths of a batch of examples, and the batch. Each of `bucket_boundaries` is the least length of a bucket."""
+    """The lengths of a batch of examples, and the batch. A boundary is the least length of its bucket."""
     if not isinstance(bucket_boundaries, list | tuple):
         raise TypeError(f"bucket_boundaries must be a list or a tuple, not {bucket_boundaries!r}")
     if not bucket_boundaries or any(a >= b for a, b in itertools.pairwise(bucket_boundaries)):

@@ -260,7 +260,7 @@ class _Described:
 class _CudnnRNN(_Described, Layer):
     """A stack of recurrent layers, with all their parameters in the one variable `opaque_kernel`.
 
-    `dropout` is between the layers. A state is a tuple of h and, for an LSTM, c, each [layers * directions, batch, units].
+    `dropout` is between the layers. A state is (h,) or an LSTM's (h, c), each [layers * directions, batch, units].
     """
 
     _saveable_cls: type[CudnnOpaqueParamsSaveable]

@@ -33,13 +33,14 @@ def fused(make, lengths=None):
 
 def functional(tf):
     recurrent, x, cell = tf.contrib.recurrent, tf.constant(X), tf.nn.rnn_cell.BasicRNNCell
+    two = tf.constant(2)
     options = {"dtype": tf.float32, "sequence_length": tf.constant([2, 1]), "time_major": True}
     return [
         recurrent.functional_rnn(cell(2), x, **options),
         recurrent.bidirectional_functional_rnn(cell(1), cell(2), x, **options),
         recurrent.bidirectional_functional_rnn(cell(1), cell(2), x, fast_reverse=True, scope="fast", **options),
         recurrent.Recurrent(
-            [x[0]], [x[1]], [x], lambda theta, state, row: ([theta[0] * state[0] + row[0]], ()), max_input_length=2
+            [x[0]], [x[1]], [x], lambda theta, state, row: ([theta[0] * state[0] + row[0]], ()), max_input_length=two
         ),
     ]
 
