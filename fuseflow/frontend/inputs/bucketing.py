@@ -70,7 +70,7 @@ def bucket(
         ]
         is_fixed = not (allow_smaller_final_batch or isinstance(batch_size, list | tuple))
         rows = TensorShape([constant_value(batch_size) if is_fixed else None])
-        top_shapes = [[], *(rows + shape for shape in shapes)]
+        top_shapes: Any = [[], *(rows + shape for shape in shapes)]
         top = PaddingFIFOQueue(capacity, [dtypes.int32, *types], top_shapes, shared_name=shared_name, name="top_queue")
 
         which, keep = convert_to_tensor(which_bucket, dtypes.int32), convert_to_tensor(keep_input, dtypes.bool)
@@ -118,7 +118,7 @@ def bucket_by_sequence_length(
     with name_scope(name, "bucket_by_sequence_length", [input_length, *given]):
         length = convert_to_tensor(input_length, dtypes.int32, "input_length")
         which = maths.count_nonzero(length >= list(bucket_boundaries), dtype=dtypes.int32)
-        queues = num_threads, capacity, bucket_capacities, None if shapes is None else [[], *shapes]
+        queues: Any = num_threads, capacity, bucket_capacities, None if shapes is None else [[], *shapes]
         options = dynamic_pad, allow_smaller_final_batch, keep_input, shared_name
         _, (lengths, *batches) = bucket(
             [length, *given], which, batch_size, len(bucket_boundaries) + 1, *queues, *options

@@ -10,7 +10,8 @@ from fuseflow.exports import export, export_names
 from fuseflow.frontend.ops.sequences.blocks import size_of
 from fuseflow.frontend.ops.sequences.cudnn import DIRECTIONS, Stack, check_options, cudnn_rnn, packed
 from fuseflow.frontend.saving.saveables import SaveableObject, SaveSpec
-from fuseflow.libraries.layers.base import InputSpec, Layer
+from fuseflow.libraries.keras.engine.input_spec import InputSpec
+from fuseflow.libraries.layers.base import Layer
 from fuseflow.libraries.recurrent.base import affine, depth_of
 from fuseflow.libraries.recurrent.cells import GRUCell, LSTMBlockCell
 
@@ -114,7 +115,7 @@ class CudnnParamsFormatConverter:
         grids, shapes = self._grids(), self._stack.weight_shapes
         if len(tf_canonicals) != 2 * len(grids):
             raise ValueError(f"This stack has {2 * len(grids)} kernels and biases, not {len(tf_canonicals)}")
-        weights, biases = {}, {}
+        weights, biases = dict[int, Any](), dict[int, Any]()
         for grid, kernel, bias in zip(grids, tf_canonicals, tf_canonicals[len(grids) :]):
             depths, width = [shapes[row[0]][1] for row in grid], len(grid[0]) * self._stack.units
             kernel, bias = tf.ensure_shape(kernel, [sum(depths), width]), tf.ensure_shape(bias, [width])

@@ -11,6 +11,7 @@ from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.sequences.blocks import clipped_for_forward
 from fuseflow.frontend.variables.initializers import ones_initializer, zeros_initializer
 from fuseflow.frontend.variables.partitioners import fixed_size_partitioner
 from fuseflow.frontend.variables.sharing import variable_scope
@@ -133,11 +134,14 @@ class _LSTM(UnitsCell):
     def _gate(self, gate: str, x: Tensor, memory: Tensor) -> Tensor:
         return maths.sigmoid(x + self._peepholes[gate] * memory if self._use_peepholes else x)
 
+    def _clipped_memory(self, memory: Tensor) -> Tensor:
+        return _clipped(memory, self._cell_clip)
+
     def call(self, inputs: Tensor, state: Any) -> Any:
         c, h = state if self._state_is_tuple else arrays.split(state, [self._num_units, self.output_size], 1)
         i, j, f, o = arrays.split(affine([inputs, h], self._kernel, self._bias), 4, 1)
         c = self._gate("f", f + self._forget_bias, c) * c + self._gate("i", i, c) * self._activation(j)
-        c = _clipped(c, self._cell_clip)
+        c = self._clipped_memory(c)
         h = self._gate("o", o, c) * self._activation(c)
         if self._num_proj:
             h = _clipped(maths.matmul(h, self._proj_kernel), self._proj_clip)
@@ -215,6 +219,9 @@ class LSTMBlockCell(_LSTM):
         super().__init__(num_units, None, reuse, name, dtype)
         self._forget_bias, self._use_peepholes = forget_bias, use_peephole
         self._cell_clip = cell_clip if cell_clip is not None and cell_clip > 0 else None
+
+    def _clipped_memory(self, memory: Tensor) -> Tensor:
+        return memory if self._cell_clip is None else clipped_for_forward(memory, self._cell_clip)
 
 
 @export("contrib.rnn.GRUBlockCellV2")

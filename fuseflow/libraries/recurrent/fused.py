@@ -8,7 +8,8 @@ from typing import Any
 import fuseflow as tf
 from fuseflow.exports import export
 from fuseflow.frontend.ops.sequences.blocks import lstm_over_time, size_of
-from fuseflow.libraries.layers.base import InputSpec, Layer
+from fuseflow.libraries.keras.engine.input_spec import InputSpec
+from fuseflow.libraries.layers.base import Layer
 from fuseflow.libraries.recurrent.base import LSTMStateTuple, depth_of
 
 

@@ -11,7 +11,7 @@ from fuseflow.exports import export
 from fuseflow.libraries.recurrent.base import LSTMStateTuple, RNNCell, affine, depth_of, projected
 from fuseflow.libraries.recurrent.cells import UnitsCell
 from fuseflow.libraries.recurrent.variants import layer_normalised
-from fuseflow.libraries.recurrent.wrappers import _Wrapper
+from fuseflow.libraries.recurrent.wrappers import Wrapper
 
 
 def mixed(gate: tf.Tensor, kept: tf.Tensor, new: tf.Tensor) -> tf.Tensor:
@@ -420,7 +420,7 @@ class IndyLSTMCell(_IndependentCell):
 
 
 @export("contrib.rnn.HighwayWrapper")
-class HighwayWrapper(_Wrapper):
+class HighwayWrapper(Wrapper):
     """Gates between a cell's input and its output (Srivastava et al., 2015)."""
 
     def __init__(self, cell: Any, couple_carry_transform_gates: bool = True, carry_bias_init: float = 1.0) -> None:
@@ -442,7 +442,7 @@ class HighwayWrapper(_Wrapper):
 
 
 @export("contrib.rnn.CompiledWrapper")
-class CompiledWrapper(_Wrapper):
+class CompiledWrapper(Wrapper):
     """The cell itself, since every cell is compiled."""
 
     def __init__(self, cell: Any, compile_stateful: bool = False) -> None:

@@ -25,7 +25,7 @@ from fuseflow.frontend.variables.sharing import get_variable, get_variable_scope
 from fuseflow.libraries.recurrent.base import LSTMStateTuple, RNNCell, check_cell, depth_of, projected, row_shape
 
 
-class _Wrapper(RNNCell):
+class Wrapper(RNNCell):
     """A cell with the state of the one that it wraps."""
 
     def __init__(self, cell: Any, **kwargs: Any) -> None:
@@ -62,7 +62,7 @@ def _chosen_leaves(visitor: Callable[[Any], Any], state: Any) -> list[bool]:
 
 
 @export("contrib.rnn.DropoutWrapper", "nn.rnn_cell.DropoutWrapper")
-class DropoutWrapper(_Wrapper):
+class DropoutWrapper(Wrapper):
     """Dropout of a cell's input, output and state, but not of an LSTM's memory.
 
     With `variational_recurrent`, one run uses the same masks for every step and example.
@@ -134,7 +134,7 @@ class DropoutWrapper(_Wrapper):
 
 
 @export("contrib.rnn.ResidualWrapper", "nn.rnn_cell.ResidualWrapper")
-class ResidualWrapper(_Wrapper):
+class ResidualWrapper(Wrapper):
     """Adds a cell's input to its output, or joins the two with `residual_fn(input, output)`."""
 
     def __init__(self, cell: Any, residual_fn: Callable[[Any, Any], Any] | None = None, **kwargs: Any) -> None:
@@ -150,7 +150,7 @@ class ResidualWrapper(_Wrapper):
 
 
 @export("contrib.rnn.DeviceWrapper", "nn.rnn_cell.DeviceWrapper")
-class DeviceWrapper(_Wrapper):
+class DeviceWrapper(Wrapper):
     """Puts a cell on a device."""
 
     def __init__(self, cell: Any, device: Any, **kwargs: Any) -> None:
@@ -167,7 +167,7 @@ class DeviceWrapper(_Wrapper):
 
 
 @export("contrib.rnn.OutputProjectionWrapper")
-class OutputProjectionWrapper(_Wrapper):
+class OutputProjectionWrapper(Wrapper):
     """A dense layer after a cell."""
 
     def __init__(self, cell: Any, output_size: int, activation: Any = None, reuse: Any = None) -> None:
@@ -187,7 +187,7 @@ class OutputProjectionWrapper(_Wrapper):
 
 
 @export("contrib.rnn.InputProjectionWrapper")
-class InputProjectionWrapper(_Wrapper):
+class InputProjectionWrapper(Wrapper):
     """A dense layer before a cell. `input_size` is only a hint."""
 
     def __init__(
@@ -202,7 +202,7 @@ class InputProjectionWrapper(_Wrapper):
 
 
 @export("contrib.rnn.EmbeddingWrapper")
-class EmbeddingWrapper(_Wrapper):
+class EmbeddingWrapper(Wrapper):
     """An embedding before a cell, whose inputs are then ids."""
 
     def __init__(

@@ -108,7 +108,7 @@ def lstm_block_cell(*inputs: Tensor, forget_bias: float, cell_clip: float, use_p
 )
 def lstm_block_cell_grad(*inputs: Tensor, use_peephole: bool) -> list[Tensor]:
     memory, peepholes, made = inputs[1], inputs[4:7], Activations._make([*inputs[8:14], None])
-    earlier, gates = _lstm_step_back(made, memory, use_peephole and peepholes, *inputs[14:])
+    earlier, gates = _lstm_step_back(made, memory, use_peephole and peepholes, inputs[14], inputs[15])
     return [earlier, gates, *_peephole_grads(gates, memory, made.cs, use_peephole)]
 
 

@@ -293,5 +293,5 @@ def lower_ctc_beam_search(
         sparse = [_sparse(path, path >= 0, merge_repeated) for path in paths]
         return *(part for parts in zip(*sparse) for part in parts), scores
 
-    types = [*((INT64, sizes) for sizes in _decoded_sizes(top_paths)), (logits.dtype, [*lengths.shape, top_paths])]
+    types: Any = [*((INT64, sizes) for sizes in _decoded_sizes(top_paths)), (logits.dtype, [*lengths.shape, top_paths])]
     return list(b.host(beam_search, [_log_softmax(b, logits), lengths], types))

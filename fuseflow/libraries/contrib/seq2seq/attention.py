@@ -142,7 +142,8 @@ class AttentionWrapper(RNNCell):
 
     def zero_state(self, batch_size: Any, dtype: Any) -> AttentionWrapperState:
         def start(mechanism: Any) -> tuple[Any, Any, Any]:
-            alignments, history = mechanism.initial_alignments(batch_size, dtype), ()
+            alignments = mechanism.initial_alignments(batch_size, dtype)
+            history: Any = ()
             if self._alignment_history:
                 history = tf.TensorArray(dtype, 0, dynamic_size=True, element_shape=alignments.shape)
             return alignments, history, mechanism.initial_state(batch_size, dtype)

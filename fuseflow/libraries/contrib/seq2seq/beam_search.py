@@ -190,7 +190,8 @@ class BeamSearchDecoder(CellDecoder):
         totals = beams.log_probs[..., None] + tf.where_v2(goes_on[..., None], tf.nn.log_softmax(logits), repeats)
         scores, grown = totals, beams._replace(lengths=beams.lengths + tf.cast(goes_on, tf.int64))
         if not _is_zero(self._length_penalty_weight):  # to the penalty, the end token has no length
-            scores /= tf.cast(tf.where_v2(is_end, *map(self._length_penalty, (beams.lengths, grown.lengths))), dtype)
+            if_ended, otherwise = self._length_penalty(beams.lengths), self._length_penalty(grown.lengths)
+            scores /= tf.cast(tf.where_v2(is_end, if_ended, otherwise), dtype)
         if not _is_zero(self._coverage_penalty_weight):
             added = _mean_alignments(beams.cell_state) * tf.cast(goes_on[..., None], dtype)
             grown = grown._replace(accumulated_attention_probs=beams.accumulated_attention_probs + added)
