@@ -77,11 +77,13 @@ from tensorflow_signatures import changed_since_1, rows_of
 api = c_api_util.c_api
 result = rows_of(op_def_pb2.OpList.FromString(api.TF_GetBuffer(api.TF_GetAllOpList())).op)
 """
+_OF_CONTRIB = "tf.contrib.seq2seq" + _REGISTERED + "result = {'GatherTree': result['GatherTree']}"
 
 
 @functools.lru_cache(None)
 def in_tensorflow_1():
-    return {name: _parsed(*row) for name, row in recorded("signatures_1", _REGISTERED).items()}
+    contrib = recorded("signatures_contrib", _OF_CONTRIB)
+    return {name: _parsed(*row) for name, row in {**recorded("signatures_1", _REGISTERED), **contrib}.items()}
 
 
 @functools.lru_cache(None)

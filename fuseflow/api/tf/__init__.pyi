@@ -259,6 +259,8 @@ from fuseflow.frontend.ops.random.distributions import (
 )
 from fuseflow.frontend.ops.random.gamma import (random_gamma as random_gamma)
 from fuseflow.frontend.ops.random.seeds import (get_seed as get_seed, set_random_seed as set_random_seed)
+from fuseflow.frontend.ops.sequences.edit_distance import (edit_distance as edit_distance)
+from fuseflow.frontend.ops.sequences.parsing import (parse_single_sequence_example as parse_single_sequence_example)
 from fuseflow.frontend.ops.sparse.arithmetic import (
     sparse_add as sparse_add, sparse_maximum as sparse_maximum, sparse_minimum as sparse_minimum,
     sparse_reduce_max as sparse_reduce_max, sparse_reduce_max_sparse as sparse_reduce_max_sparse,
@@ -405,7 +407,7 @@ __all__ = [
     "deserialize_many_sparse", "device", "diag", "diag_part", "digamma", "dimension_at_index", "dimension_value",
     "disable_control_flow_v2", "disable_eager_execution", "disable_resource_variables", "disable_tensor_equality",
     "disable_v2_behavior", "disable_v2_tensorshape", "distribute", "distributions", "div", "div_no_nan", "divide",
-    "double", "dtypes", "dynamic_partition", "dynamic_stitch", "einsum", "enable_control_flow_v2",
+    "double", "dtypes", "dynamic_partition", "dynamic_stitch", "edit_distance", "einsum", "enable_control_flow_v2",
     "enable_resource_variables", "enable_tensor_equality", "enable_v2_tensorshape", "encode_base64", "ensure_shape",
     "equal", "erf", "erfc", "errors", "examples", "executing_eagerly", "exp", "expand_dims", "experimental", "expm1",
     "extend", "extract_image_patches", "extract_volume_patches", "eye", "fake_quant_with_min_max_args",
@@ -431,10 +433,10 @@ __all__ = [
     "moving_average_variables", "mul", "multinomial", "multiply", "name_scope", "neg", "negative", "nest", "newaxis",
     "nn", "no_gradient", "no_op", "no_regularizer", "nondifferentiable_batch_function", "norm", "not_equal",
     "numpy_function", "one_hot", "ones", "ones_initializer", "ones_like", "op_scope", "orthogonal_initializer", "pack",
-    "pad", "parallel_stack", "parse_example", "parse_single_example", "parse_tensor", "placeholder",
-    "placeholder_with_default", "polygamma", "pow", "print", "py_func", "py_function", "python_io", "qint16", "qint32",
-    "qint8", "qr", "quantization", "queue", "quint16", "quint8", "random", "random_crop", "random_gamma",
-    "random_normal", "random_normal_initializer", "random_poisson", "random_shuffle", "random_uniform",
+    "pad", "parallel_stack", "parse_example", "parse_single_example", "parse_single_sequence_example", "parse_tensor",
+    "placeholder", "placeholder_with_default", "polygamma", "pow", "print", "py_func", "py_function", "python_io",
+    "qint16", "qint32", "qint8", "qr", "quantization", "queue", "quint16", "quint8", "random", "random_crop",
+    "random_gamma", "random_normal", "random_normal_initializer", "random_poisson", "random_shuffle", "random_uniform",
     "random_uniform_initializer", "range", "rank", "raw_ops", "read_file", "real", "realdiv", "reciprocal",
     "recompute_grad", "reduce_all", "reduce_any", "reduce_join", "reduce_logsumexp", "reduce_max", "reduce_mean",
     "reduce_min", "reduce_prod", "reduce_sum", "regex_replace", "register_tensor_conversion_function", "repeat",

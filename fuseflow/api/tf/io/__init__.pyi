@@ -22,6 +22,9 @@ from fuseflow.frontend.ops.parsing import (
     FixedLenFeature as FixedLenFeature, FixedLenSequenceFeature as FixedLenSequenceFeature,
     VarLenFeature as VarLenFeature, parse_example as parse_example, parse_single_example as parse_single_example,
 )
+from fuseflow.frontend.ops.sequences.parsing import (
+    parse_sequence_example as parse_sequence_example, parse_single_sequence_example as parse_single_sequence_example,
+)
 from fuseflow.frontend.ops.strings.decoding import (
     decode_base64 as decode_base64, decode_csv as decode_csv, decode_raw as decode_raw, encode_base64 as encode_base64,
 )
@@ -41,6 +44,7 @@ __all__ = [
     "decode_and_crop_jpeg", "decode_base64", "decode_bmp", "decode_compressed", "decode_csv", "decode_gif",
     "decode_image", "decode_jpeg", "decode_json_example", "decode_png", "decode_raw", "deserialize_many_sparse",
     "encode_base64", "encode_jpeg", "extract_jpeg_shape", "gfile", "is_jpeg", "match_filenames_once", "matching_files",
-    "parse_example", "parse_single_example", "parse_tensor", "read_file", "serialize_many_sparse", "serialize_sparse",
-    "serialize_tensor", "tf_record_iterator", "write_file", "write_graph",
+    "parse_example", "parse_sequence_example", "parse_single_example", "parse_single_sequence_example", "parse_tensor",
+    "read_file", "serialize_many_sparse", "serialize_sparse", "serialize_tensor", "tf_record_iterator", "write_file",
+    "write_graph",
 ]
