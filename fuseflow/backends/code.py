@@ -366,6 +366,10 @@ class Function:
         else:
             self.do(f"store {value.typed}, {address.typed}, align {align or value.dtype.itemsize}")
 
+    def prefetch(self, address: Vec) -> None:
+        """Asks for a line to be brought into the second-level cache. Any address is harmless."""
+        self.call("llvm.prefetch.p0", [address, *(self.constant(number, INT32) for number in (0, 2, 1))])
+
     def atomic(self, op: str, address: Vec, value: Number, order: str = "seq_cst") -> Vec:
         """Apply add, xchg, max... at `address`; returns what was there."""
         value = self.vec(value)

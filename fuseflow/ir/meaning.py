@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from fuseflow.ir import winograd
 from fuseflow.ir.primitives import PRIMITIVES, Kind
 
 Array = np.ndarray
@@ -214,6 +215,12 @@ def _compute(op: str, operands: Sequence[Array], dtype: np.dtype, shape: Sequenc
             return _scatter(x, operands[1], operands[2:], **attrs)
         case "argsort":
             return np.argsort(x, -1, kind="stable")[..., : shape[-1]]
+        case "winograd_input":
+            return winograd.transformed_input(x, shape, **attrs)
+        case "winograd_filter":
+            return winograd.transformed_filter(x, shape, **attrs)
+        case "winograd_output":
+            return winograd.transformed_output(*operands, **attrs)
     raise NotImplementedError(f"the primitive {op} has no meaning of its own")
 
 

@@ -92,6 +92,10 @@ PRIMITIVES: dict[str, Primitive] = {
     "update": Primitive(Kind.UPDATE, 2, ("starts", "steps")),  # x, with result[starts + steps * i] = part[i]
     "scatter": Primitive(Kind.UPDATE, None, ("combine",)),  # x, updates, *indices: the inverse of gather, in order
     "argsort": Primitive(Kind.LIBRARY, 1, (), "i"),  # stable, of int64 rows; only as many as the result holds
+    # Winograd's convolution, which only a pass makes. `winograd.py` has the layouts.
+    "winograd_input": Primitive(Kind.LIBRARY, 1, ("tile", "window", "starts", "count"), "f"),
+    "winograd_filter": Primitive(Kind.LIBRARY, 1, ("tile",), "f"),
+    "winograd_output": Primitive(Kind.LIBRARY, 3, ("tile", "starts", "count"), "f"),  # products, image, filter
     "bind": Primitive(Kind.BIND, 1, (), "i"),  # defines a symbol as the value of an int64 scalar
     "check": Primitive(Kind.EFFECT, None, ("error", "message")),  # condition, *details
     "host": Primitive(Kind.EFFECT, None, ("function",)),

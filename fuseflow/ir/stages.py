@@ -1,4 +1,4 @@
-"""Stages: the loop nests, matrix products and sorts that kernels are made of, as plain data for any back end.
+"""Stages: the loop nests, matrix products, sorts and transforms that kernels are made of, as plain data.
 
 A stage reads and writes numbered buffers at offsets that are index expressions. Its work is divided into `rows`, and
 any range of rows can be run alone.
@@ -7,10 +7,11 @@ any range of rows can be run alone.
 from __future__ import annotations
 
 import hashlib
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from fuseflow.ir.dims import Atom, Compound, Dim, Expr, Symbol
 from fuseflow.ir.primitives import PRIMITIVES
 
 Guard: TypeAlias = "tuple[tuple[Dim, Dim], ...]"  # pairs (index, size): it holds where every 0 <= index < size
+_Number = TypeVar("_Number")
 TYPICAL_SIZE = 100  # what heuristics take an unknown size to be, unless it has been seen to be larger
 
 
@@ -295,7 +297,67 @@ class Sort(_Identified):
         yield f"sort {_ranges(self.row_axes, show)}: {show(self.count)} of {show(self.length)}"
 
 
-Stage: TypeAlias = LoopNest | Product | Sort
+class TransformKind(NamedTuple):
+    part: str  # "input", "filter" or "output"
+    tile: tuple[int, ...]
+    window: tuple[int, ...]
+
+
+class TransformSizes(NamedTuple, Generic[_Number]):
+    images: _Number
+    height: _Number
+    width: _Number
+    inputs: _Number  # channels
+    outputs: _Number
+    top: _Number  # zeros before the image
+    left: _Number
+    count: _Number  # type: ignore[assignment]  # bands of an image
+    bands: _Number  # of a block
+    columns: _Number  # tiles of a band
+    panel: _Number
+
+
+@dataclass(frozen=True)
+class Transform(_Identified):
+    """One of Winograd's: see `winograd.py`. Its rows are the bands, or the input channels of a filter."""
+
+    kind: TransformKind
+    row: Symbol
+    numbers: TransformSizes[Dim]
+    spans: tuple[tuple[Dim, Dim], ...]  # for each buffer, the start and the length of what a row may touch
+
+    @property
+    def row_axes(self) -> tuple[Symbol, ...]:
+        return (self.row,)
+
+    own_symbols = row_axes
+
+    @property
+    def work(self) -> Dim:
+        (part, tile, window), sizes = self.kind, self.numbers
+        length = sizes.outputs if part == "filter" else sizes.columns * getattr(sizes, f"{part}s")
+        # A load, a store, and about three operations along each axis, for every point.
+        return 8 * extent(self.row) * length * math.prod(size + taps - 1 for size, taps in zip(tile, window))
+
+    def accesses(self) -> Iterator[tuple[int, Dim, Guard]]:
+        for buffer, (start, length) in enumerate(self.spans):
+            yield buffer, start + Symbol("j", 0, length).dim, ()
+
+    def dims(self) -> list[Dim]:
+        return list(self.numbers)
+
+    def shifted(self, bases: dict[int, Dim]) -> Transform:
+        return self
+
+    def parts(self, show: Callable[[Dim], str]) -> list[Any]:
+        return [*self.kind, *map(show, (extent(self.row), *self.numbers))]
+
+    def lines(self, show: Callable[[Dim], str]) -> Iterator[str]:
+        part, tile, window = self.kind
+        yield f"Winograd's {part} transform {_ranges(self.row_axes, show)}, tile {list(tile)}, window {list(window)}"
+
+
+Stage: TypeAlias = LoopNest | Product | Sort | Transform
 
 
 def copying(size: Dim, dtype: np.dtype) -> LoopNest:

@@ -14,6 +14,7 @@ class Target:
     threads: int
     cache_bytes: int  # what one thread's block of rows may fill
     is_gpu: bool = False  # a block of rows gets a group of threads, and every kernel costs microseconds to start
+    uses_winograd: bool = False  # see passes/convolutions.py
 
     def panel_width(self, itemsize: int, rows: Dim, columns: Dim) -> int:
         """How many columns of a matrix product one tile of registers holds."""

@@ -14,8 +14,9 @@ from fuseflow import errors
 from fuseflow.ir import dims
 from fuseflow.ir.dims import Dim, Expr, Symbol
 from fuseflow.ir.primitives import PRIMITIVES, Kind
-from fuseflow.ir.program import BOOL, INT32, INT64, STRING, Instr, Module, Region, Value, part_dtype
+from fuseflow.ir.program import BOOL, FLOAT32, INT32, INT64, STRING, Instr, Module, Region, Value, part_dtype
 from fuseflow.ir.text import DTYPE_NAMES, format_line
+from fuseflow.ir.winograd import MIN_CHANNELS, POINTS
 
 _COMBINES = {"add": "iufc", "mul": "iufc", "maximum": "iuf", "minimum": "iuf", "and": "biu", "or": "biu"}
 _REGION_COUNTS = {"cond": (2,), "loop": (1, 2), "fused": (1,)}
@@ -52,7 +53,9 @@ def _tuple_of(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
 
 _ATTRS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     **dict.fromkeys(["axis", "batch", "depth"], ("an integer, not negative", lambda x: _is_int(x) and x >= 0)),
-    **dict.fromkeys(["perm", "axes", "steps", "dilations", "keeps"], ("a tuple of integers", _tuple_of(_is_int))),
+    **dict.fromkeys(
+        ["perm", "axes", "steps", "dilations", "keeps", "tile", "window"], ("a tuple of integers", _tuple_of(_is_int))
+    ),
     **dict.fromkeys(["starts", "values"], ("a tuple of integer expressions", _tuple_of(_is_dim))),
     **dict.fromkeys(["combine", "message"], ("a string", lambda x: isinstance(x, str))),
     "count": ("an integer expression or None", lambda x: x is None or _is_dim(x)),
@@ -223,7 +226,34 @@ def _update(instr: Instr) -> None:
     _expect(instr.result, x.dtype, x.shape)
 
 
+def _winograd(instr: Instr) -> None:
+    """The sizes must agree wherever the routines would otherwise leave a buffer."""
+    (x, *others), result, tile = instr.operands, instr.result, instr.attrs["tile"]
+    ranks = {"winograd_input": [4, 5], "winograd_filter": [4, 4], "winograd_output": [5, 4, 4, 3]}[instr.op]
+    values = (*instr.operands, result)
+    _require([(v.dtype, v.rank) for v in values] == [(FLOAT32, n) for n in ranks], "it needs f32 of ranks {}", ranks)
+    window = instr.attrs.get("window", instr.operands[-1].shape[:2])
+    sides = [size + taps - 1 for size, taps in zip(tile, window)]
+    is_known = len(tile) == len(window) == 2 and all(side in POINTS for side in sides)
+    is_known = is_known and all(min(sizes) > 1 or max(sizes) == 1 for sizes in zip(tile, window))
+    _require(is_known, "there is no such tile for this window")
+    if instr.op == "winograd_filter":
+        panel = result.shape[3]
+        _require(panel == x.shape[3] or (_is_int(panel) and panel and panel % 16 == 0), "a panel has whole vectors")
+        _expect(result, FLOAT32, [dims.product(sides), dims.ceil_div(x.shape[3], panel), x.shape[2], panel])
+        return
+    blocks, _, bands, columns, channels = (points := x if others else result).shape
+    _require(len(instr.attrs["starts"]) == 2 and instr.attrs["count"] is not None, "it needs two starts and a count")
+    _require(dims.proves_le(MIN_CHANNELS, channels), "it needs {} channels or more", MIN_CHANNELS)
+    _expect(points, FLOAT32, [blocks, dims.product(sides), bands, columns, instr.operands[-1].shape[3]], "the points")
+    if others:
+        _expect(others[1], FLOAT32, [*window, others[0].shape[3], channels], "the filter")
+        _expect(result, FLOAT32, [blocks * bands * tile[0], columns * tile[1], channels])
+
+
 def _library(instr: Instr) -> None:
+    if instr.op != "argsort":
+        return _winograd(instr)
     (x,), result = instr.operands, instr.result
     _require(x.dtype == INT64 and x.rank and result.rank, "it sorts rows of int64")
     _expect(result, INT64, x.shape[:-1] + result.shape[-1:])

@@ -9,7 +9,7 @@ from fuseflow.ir import Instr, Kind, Origin, Value
 from fuseflow.ir.plan import held_as
 from fuseflow.ir.stages import LoopNest, Stage
 from fuseflow.ir.target import Target
-from fuseflow.passes.templates import Template, copy_template, fused_template, sort_template
+from fuseflow.passes.templates import Template, copy_template, fused_template, library_template
 
 
 @dataclass(eq=False, slots=True)
@@ -44,10 +44,10 @@ class BoundStage:
 
 
 def bound_stage_of(instr: Instr, source_of: Callable[[Value], Value], target: Target) -> BoundStage:
-    """The stage of a `fused` or `argsort` instruction. `source_of` gives the value whose buffer another shares."""
+    """The stage of a `fused` or a library instruction. `source_of` gives the value whose buffer another shares."""
     operands = [*map(source_of, instr.operands)]
-    if instr.op == "argsort":
-        template = sort_template(instr.operands[0].shape, instr.result.shape[-1])
+    if instr.kind is Kind.LIBRARY:
+        template = library_template(instr)
     else:
         template = fused_template(instr.regions[0], operands, target)
     reads, writes = map(operands.__getitem__, template.reads), map(instr.results.__getitem__, template.writes)

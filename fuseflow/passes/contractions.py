@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from fuseflow.ir import Dim, Instr, Module, Shape, Value, dims
 from fuseflow.ir.memos import memoised
+from fuseflow.ir.recipes import folded
 from fuseflow.ir.stages import Product, estimate, extent
 from fuseflow.ir.target import Target
 from fuseflow.passes.accesses import offset_through_views
@@ -131,6 +132,9 @@ def _laid_out(target: Target, b: Rewriter, instr: Instr) -> Instr:
 
 
 def _lay_out(target: Target, b: Rewriter, instr: Instr) -> Value | None:
+    if instr.op == "winograd_filter":  # folded only now, since `simplify` would fold its views too, and undo the layout
+        source, result = b.made_by(instr.operands[0], "constant"), instr.result
+        return source and b.constant(folded(instr.op, [source.attrs["value"]], result.dtype, result.shape, instr.attrs))
     laid_out = _laid_out(target, b, instr)
     if laid_out is instr or _depth_stride(product_of(laid_out, b.producers, target)[0]) is not None:
         return b.append(laid_out)[0]
@@ -144,4 +148,6 @@ def _lay_out(target: Target, b: Rewriter, instr: Instr) -> Value | None:
 
 def lay_out_contractions(module: Module, target: Target) -> Module:
     """Copies the operands that a product cannot read where they are. No later pass may change their views."""
-    return module if target.is_gpu else rewrite(module, functools.partial(_lay_out, target), {"contract"})
+    if target.is_gpu:
+        return module
+    return rewrite(module, functools.partial(_lay_out, target), {"contract", "winograd_filter"})

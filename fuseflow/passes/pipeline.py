@@ -9,6 +9,7 @@ from fuseflow.ir.plan import Plan
 from fuseflow.ir.target import Target
 from fuseflow.passes.code_motion import delay_updates, hoist_invariants, sink_views
 from fuseflow.passes.contractions import demote_contractions, lay_out_contractions
+from fuseflow.passes.convolutions import choose_convolutions
 from fuseflow.passes.dead_code import remove_dead_code
 from fuseflow.passes.duplicates import merge_duplicates
 from fuseflow.passes.expansion import expand
@@ -24,6 +25,7 @@ PIPELINE: tuple[Callable[[Module, Target], Module], ...] = (
     merge_duplicates,
     remove_dead_code,
     sum_after_loops,
+    choose_convolutions,
     use_parallel_forms,
     demote_contractions,
     split_sums,
@@ -45,6 +47,7 @@ OPTIONAL = (
     merge_duplicates,
     remove_dead_code,
     sum_after_loops,
+    choose_convolutions,
     split_sums,
     hoist_invariants,
     sink_views,

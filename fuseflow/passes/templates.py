@@ -14,7 +14,18 @@ import numpy as np
 
 from fuseflow.ir import Dim, Expr, Instr, Kind, Region, Shape, Value, dims
 from fuseflow.ir.memos import lazy, memoised
-from fuseflow.ir.stages import LoopNest, Sort, Stage, copying, extent, rows_of
+from fuseflow.ir.stages import (
+    LoopNest,
+    Sort,
+    Stage,
+    Transform,
+    TransformKind,
+    TransformSizes,
+    copying,
+    estimate,
+    extent,
+    rows_of,
+)
 from fuseflow.ir.target import Target
 from fuseflow.passes.axes import normalise_axes
 from fuseflow.passes.contractions import product_of
@@ -53,7 +64,7 @@ class Template:
         own, bases = frozenset(self.stage.own_symbols), dict[int, Dim]()
         for buffer, offset, _ in self.stage.accesses():
             if buffer not in bases:
-                bases[buffer] = 0 if isinstance(self.stage, Sort) else dims.terms_without(offset, own)
+                bases[buffer] = 0 if isinstance(self.stage, Sort | Transform) else dims.terms_without(offset, own)
         return bases
 
     @lazy
@@ -126,9 +137,34 @@ def fused_template(region: Region, buffers: Sequence[Hashable], target: Target) 
     return _loop_nest(_signature_of(region), tuple(map(buffers.index, buffers)))
 
 
+def _transform(part: str, shapes: tuple[Shape, ...], attrs: dict[str, Any]) -> Transform:
+    wholes: list[tuple[Dim, Dim]] = [(0, dims.product(shape)) for shape in shapes]
+    kind = TransformKind(part, attrs["tile"], attrs.get("window") or tuple(map(estimate, shapes[-2][:2])))
+    if part == "filter":
+        sizes = TransformSizes[Dim](0, 0, 0, *shapes[0][2:], 0, 0, 0, 0, 0, shapes[1][3])
+        return Transform(kind, dims.axis(0, sizes.inputs), sizes, tuple(wholes))
+    image, points = shapes if part == "input" else (shapes[1], shapes[0])
+    blocks, _, bands, columns, channels = points
+    sizes = TransformSizes[Dim](*image, channels, *attrs["starts"], attrs["count"], bands, columns, 0)
+    row, block_size = dims.axis(0, blocks * bands), dims.product(points[1:])
+    block = 0 if blocks == 1 else row.dim // bands * block_size, block_size
+    band_size = kind.tile[0] * dims.product(shapes[-1][1:])
+    spans = (wholes[0], block) if part == "input" else (block, *wholes[1:3], (row.dim * band_size, band_size))
+    return Transform(kind, row, sizes, spans)
+
+
 @memoised
-def sort_template(keys: Shape, count: Dim) -> Template:
-    return Template(Sort(dims.axis(0, dims.product(keys[:-1])), keys[-1], count), (0,), (0,))
+def _library(op: str, shapes: tuple[Shape, ...], attrs: tuple[tuple[str, Any], ...]) -> Template:
+    stage: Stage
+    if op == "argsort":
+        stage = Sort(dims.axis(0, dims.product(shapes[0][:-1])), shapes[0][-1], shapes[1][-1])
+    else:
+        stage = _transform(op.removeprefix("winograd_"), shapes, dict(attrs))
+    return Template(stage, tuple(range(len(shapes) - 1)), (0,))
+
+
+def library_template(instr: Instr) -> Template:
+    return _library(instr.op, tuple(x.shape for x in (*instr.operands, instr.result)), tuple(instr.attrs.items()))
 
 
 @memoised

@@ -16,11 +16,12 @@ from fuseflow.backends.cpu.signature import StageFunction
 from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.backends.cpu.threads import define_work
 from fuseflow.backends.cpu.tiles import define_tile
+from fuseflow.backends.cpu.transforms import define_transform
 from fuseflow.backends.cpu.walker import define_walker
 from fuseflow.backends.indexing import evaluate
 from fuseflow.backends.sorting import sort_row
 from fuseflow.ir.program import INT64
-from fuseflow.ir.stages import LoopNest, Product, Sort
+from fuseflow.ir.stages import LoopNest, Product, Sort, TransformKind
 
 
 def _define_sort(source: CpuSource, name: str, stage: Sort) -> None:
@@ -45,6 +46,8 @@ def _define(source: CpuSource, name: str, subject: object) -> None:
             define_tile(source, name, subject)
         case Sort():
             _define_sort(source, name, subject)
+        case TransformKind():
+            define_transform(source, name, subject)
         case Walker.WALK:
             define_walker(source, name)
         case Walker.WORK:

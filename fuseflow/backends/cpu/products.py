@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Protocol
 
-from fuseflow.backends.code import Vec
+from fuseflow.backends.code import Function, Vec
 from fuseflow.backends.cpu.product_layouts import MAX_DEPTH, Layout, Sizes, panel_start, sizes_of
 from fuseflow.backends.cpu.signature import StageFunction
 from fuseflow.backends.cpu.source import CpuSource
@@ -18,9 +19,11 @@ MAX_ROWS = 240  # of one pass, so that their part of the left operand stays in c
 
 
 class _Offsets(Protocol):
-    """Where the operands' elements are. The left operand's offset is the sum of one from each table."""
+    """Where the operands' elements are. The left operand's offset is its batch's, plus one from each table."""
 
-    def start_batch(self, batch: Vec) -> None: ...
+    varies_by_batch: bool  # or else one batch's tables serve the next
+
+    def start_batch(self, batch: Vec) -> Vec: ...
 
     def fill_rows(self, table: Vec, first: Vec, count: Vec) -> None: ...
 
@@ -32,12 +35,15 @@ class _Offsets(Protocol):
 class _Expressions:
     """The offsets of one stage, whatever their form."""
 
+    varies_by_batch = True
+
     def __init__(self, function: StageFunction, stage: Product) -> None:
         self.code, self.atoms, self.stage = function.code, dict(function.sizes), stage
         self.along_depth = dims.terms_with(stage.left, [stage.depth])
 
-    def start_batch(self, batch: Vec) -> None:
+    def start_batch(self, batch: Vec) -> Vec:
         self.atoms[self.stage.batch] = batch
+        return self.code.vec(0)
 
     def _fill(self, table: Vec, axis: Symbol, offset: Dim, first: Vec, count: Vec) -> None:
         with self.code.loop(0, count) as i:
@@ -72,10 +78,10 @@ class _Staircase:
             total.set(total.get() + _quotient(index, self.parameter(step)) * self.parameter(step + 1))
         return total.get()
 
-    def fill(self, table: Vec, base: Vec, first: Vec, count: Vec) -> None:
+    def fill(self, table: Vec, first: Vec, count: Vec) -> None:
         """Divides once for each step, and not for each entry: it marks the rises in the table, and sums them up."""
         code, filled = self.code, self.code.fresh("filled")
-        total = code.cell(base + self.slope * first)
+        total = code.cell(self.slope * first)
         with code.when(self.start.eq(self.end)):
             with code.loop(0, count) as i:
                 code.store(table.at(i, INT64), total.get() + self.slope * i)
@@ -97,6 +103,8 @@ class _Staircase:
 class _Staircases:
     """The offsets that the parameters describe."""
 
+    varies_by_batch = False
+
     def __init__(self, function: StageFunction, sizes: Sizes[Vec]) -> None:
         self.right_stride, end = sizes.right_stride, len(sizes) + len(Layout._fields)
         self.layout = Layout(*map(function.parameter, range(len(sizes), end)))
@@ -105,18 +113,31 @@ class _Staircases:
         self.depths = _Staircase(function, self.rows.end)
         self.right_batches = _Staircase(function, self.depths.end)
 
-    def start_batch(self, batch: Vec) -> None:
-        self.left_base = self.layout.left_start + self.left_batches.at(batch)
+    def start_batch(self, batch: Vec) -> Vec:
         self.right_base = self.layout.right_start + self.right_batches.at(batch)
+        return self.layout.left_start + self.left_batches.at(batch)
 
     def fill_rows(self, table: Vec, first: Vec, count: Vec) -> None:
-        self.rows.fill(table, self.left_base, first, count)
+        self.rows.fill(table, first, count)
 
     def fill_depths(self, table: Vec, first: Vec, count: Vec) -> None:
-        self.depths.fill(table, table.code.vec(0), first, count)
+        self.depths.fill(table, first, count)
 
     def right(self, depth: Vec, panel: Vec) -> Vec:
         return self.right_base + depth * self.right_stride + panel * self.layout.panel_stride
+
+
+def _remembering(code: Function, forgets: bool) -> Callable[[Vec, Vec], Vec]:
+    """Tells whether a table still holds the entries from `first` on, and takes it that it will from now on."""
+    cells = code.cell(-1), code.cell(-1)
+
+    def holds(first: Vec, count: Vec) -> Vec:
+        is_same = cells[0].get().eq(first) & cells[1].get().eq(count) & (not forgets)
+        cells[0].set(first)
+        cells[1].set(count)
+        return is_same
+
+    return holds
 
 
 def _write_loops(function: StageFunction, sizes: Sizes[Vec], offsets: _Offsets) -> None:
@@ -130,21 +151,28 @@ def _write_loops(function: StageFunction, sizes: Sizes[Vec], offsets: _Offsets) 
     batch = code.cell(0)
     with code.when(begin >= height):
         batch.set(_quotient(begin, height))
+    has_rows, has_depths = (_remembering(code, offsets.varies_by_batch) for _ in range(2))
     with code.loop(batch.get() * height, end, height) as before:
-        offsets.start_batch(batch.get())
+        matrix = left.at(offsets.start_batch(batch.get()) * sizes.item_bytes)
         batch.set(batch.get() + 1)
         top, bottom = code.maximum(begin - before, 0), code.minimum(end - before, height)
         with code.loop(top, bottom, MAX_ROWS) as row:
-            offsets.fill_rows(row_offsets, row, rows := code.minimum(bottom - row, MAX_ROWS))
+            with code.when(~has_rows(row, rows := code.minimum(bottom - row, MAX_ROWS))):
+                offsets.fill_rows(row_offsets, row, rows)
             with code.loop(0, code.maximum(depth, 1), sizes.pass_depth) as k:
-                offsets.fill_depths(depth_offsets, k, count := code.minimum(depth - k, sizes.pass_depth))
+                with code.when(~has_depths(k, count := code.minimum(depth - k, sizes.pass_depth))):
+                    offsets.fill_depths(depth_offsets, k, count)
                 with code.loop(*panels) as panel:
-                    column = panel * sizes.panel_width
-                    tables = left, row_offsets, depth_offsets
+                    column, is_last = panel * sizes.panel_width, (panel + 1).eq(panels[1])
+                    # After the last pass comes whatever follows in memory, which may be the next batch's.
+                    back = code.select(k + count < depth, panels[0], panel)
+                    following = code.select(is_last, k + count, k), code.select(is_last, back, panel + 1)
                     starts = (
                         right.at(offsets.right(k, panel) * sizes.item_bytes),
+                        right.at(offsets.right(*following) * sizes.item_bytes),
                         result.at(((before + row) * width + column) * sizes.item_bytes),
                     )
+                    tables = matrix, row_offsets, depth_offsets
                     arguments = Panel(*tables, *starts, rows, count, width - column, sizes.right_stride, width, k)
                     code.call(code.select(width - column < sizes.panel_width, last_tile, whole_tile), arguments)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from fuseflow.backends.cpu.product_layouts import SharedProduct, layout_of
 from fuseflow.ir import Dim, Expr, dims
-from fuseflow.ir.stages import Product, Stage, extent
+from fuseflow.ir.stages import Product, Stage, Transform, extent
 from fuseflow.ir.target import Target
 
 MAX_TILE_HEIGHT = 8  # each row of a tile takes an address register
@@ -64,6 +64,9 @@ def own_routine(stage: Stage) -> Routine:
 
 def _invocation(stage: Stage, target: Target) -> Invocation:
     sizes = tuple(symbol.dim for symbol in stage.sizes)
+    if isinstance(stage, Transform):
+        name = "_".join(map(str, ("winograd", stage.kind.part, *stage.kind.tile, *stage.kind.window)))
+        return Invocation((Routine(name, stage.kind),), (), tuple(stage.numbers))
     if not isinstance(stage, Product):
         return Invocation((own_routine(stage),), sizes)
     if (parameters := layout_of(stage)) is None:

@@ -13,6 +13,9 @@ from fuseflow.backends.cpu.routines import Tile
 from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.ir.program import INT32, INT64
 
+LINE_BYTES = 64
+MIN_PREFETCHING_HEIGHT = 4  # a lower tile waits for memory in any case
+
 
 class Panel(NamedTuple):
     """The routine's arguments. Offsets and strides count elements."""
@@ -21,6 +24,7 @@ class Panel(NamedTuple):
     row_offsets: Vec
     depth_offsets: Vec
     right: Vec
+    following: Vec  # the part of the right operand that the next call will read
     result: Vec
     rows: Vec
     depth: Vec
@@ -31,10 +35,11 @@ class Panel(NamedTuple):
 
 
 def define_tile(source: CpuSource, name: str, tile: Tile) -> None:
-    code, target = source.function(name, [POINTER] * 5 + [INT64] * 6), source.target
+    code, target = source.function(name, [POINTER] * 6 + [INT64] * 6), source.target
     source.provide_for(tile.dtype)
     panel, dtype, native = Panel(*code.params), tile.dtype, target.vector_bytes // tile.dtype.itemsize
     spans = [(start, min(native, tile.width - start)) for start in range(0, tile.width, native)]
+    lines = -(-tile.width * dtype.itemsize // LINE_BYTES)
     masks = [
         code.vector(range(start, start + lanes), INT32) < panel.columns.to(INT32) if tile.masked else None
         for start, lanes in spans
@@ -48,7 +53,11 @@ def define_tile(source: CpuSource, name: str, tile: Tile) -> None:
         rows = [code.minimum(first + i, panel.rows - 1) for i in range(height)]
         lefts = [panel.left.at(code.load(panel.row_offsets.at(row, INT64), INT64), dtype) for row in rows]
         sums = [[code.cell(code.constant(0, dtype, lanes)) for _, lanes in spans] for _ in rows]
+        # The first tiles each fetch a line of the next panel for every depth, so that weights arrive during the work.
+        ahead = panel.following.at(code.minimum(first // height, lines - 1) * panel.depth * LINE_BYTES)
         with code.loop(0, panel.depth) as k:
+            if height >= MIN_PREFETCHING_HEIGHT:
+                code.prefetch(ahead.at(k * LINE_BYTES))
             offset = code.load(panel.depth_offsets.at(k, INT64), INT64)
             rights = load_row(panel.right.at(k * panel.right_stride, dtype))
             for left, cells in zip(lefts, sums):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from fuseflow.ir import Instr, Module
@@ -41,7 +43,10 @@ def cpu_target(threads: int = 0) -> Target:
     """This machine, with at most this many threads. 0 is one for each core."""
     from fuseflow.backends.cpu.machine import machine, target_of, usable_cores
 
-    return target_of(machine(), min(threads, usable_cores()) if threads > 0 else usable_cores())
+    if (forms := os.getenv("FUSEFLOW_CONVOLUTIONS") or "fastest") not in ("fastest", "direct"):
+        raise ValueError(f"FUSEFLOW_CONVOLUTIONS is {forms!r}, and must be fastest or direct")
+    target = target_of(machine(), min(threads, usable_cores()) if threads > 0 else usable_cores())
+    return replace(target, uses_winograd=forms == "fastest")
 
 
 class CpuDriver(Driver):

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from fuseflow.ir import PRIMITIVES, Dim, Kind, dims
 from fuseflow.ir import plan as p
-from fuseflow.ir.program import INT64
-from fuseflow.ir.stages import LoopNest, Product, Stage, estimate, extent
+from fuseflow.ir.program import FLOAT32, INT64
+from fuseflow.ir.stages import LoopNest, Product, Sort, Stage, Transform, estimate, extent
 
 _NO_ARITHMETIC = ("select", "cast", "bitcast")
 
@@ -36,7 +36,13 @@ def flops_of(kernel: p.Kernel) -> Dim:
 
 def _footprints(stage: Stage) -> Iterator[tuple[int, Dim]]:
     """For each buffer of a stage, about how many of its bytes are touched."""
-    if not isinstance(stage, LoopNest | Product):
+    if isinstance(stage, Transform):
+        for buffer, (start, length) in enumerate(stage.spans):
+            end = dims.substitute(start, {stage.row: extent(stage.row) - 1}) + length
+            if stage.kind.part != "output" or buffer not in (1, 2):  # those two are read only after a NaN
+                yield buffer, end * FLOAT32.itemsize
+        return
+    if isinstance(stage, Sort):
         yield from (
             (i, extent(stage.row) * size * INT64.itemsize) for i, size in enumerate((stage.length, stage.count))
         )
