@@ -125,8 +125,10 @@ class Scope:
         code, lanes, stride = self.code, self.lanes, self._stride(offset)
         mask = _all([guard, self.mask])
         if stride == 0:
-            needed = guard if guard is None or mask is None or guard.lanes == 1 else code.any(mask)
-            return code.load(base.at(self.scalar(offset), dtype), dtype, mask=needed)
+            address = base.at(self.scalar(offset), dtype)
+            if guard is None or mask is None or guard.lanes == 1:
+                return code.load(address, dtype, mask=guard)
+            return code.select(guard, code.load(address, dtype, mask=code.any(mask)), code.constant(0, dtype))
         if stride == 1:
             return code.load(
                 base.at(self.scalar(offset), dtype), dtype, lanes, mask, self.alignment(base, offset, dtype)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from fuseflow.ir.alignment import aligned
 from fuseflow.ir.meaning import compute
 
 T = TypeVar("T")
@@ -82,7 +83,8 @@ _book: ContextVar[RecipeBook | None] = ContextVar("book", default=None)
 def laid_out(array: Any) -> np.ndarray:
     """As a constant holds it. A broadcast stays one."""
     array = np.asarray(array)
-    return array if array.size > 1 and 0 in array.strides else np.require(array, requirements=("C", "A"))
+    is_ready = (array.size > 1 and 0 in array.strides) or (array.flags.c_contiguous and array.flags.aligned)
+    return array if is_ready else aligned(array)
 
 
 def folded(op: str, operands: Sequence[np.ndarray], dtype: np.dtype, shape: Any, attrs: Mapping[str, Any]) -> Any:

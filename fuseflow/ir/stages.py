@@ -43,7 +43,7 @@ class Node(NamedTuple):
     """One scalar expression. `args` are positions of earlier nodes. Beside the elementwise primitives there are:
 
     constant: `data` is its bytes.                  index: the value of `offset`.
-    load: from buffer `data` at `offset`, only where `guard` holds.       inside: whether `guard` holds.
+    load: from buffer `data` at `offset`, where `guard` holds, else zero.  inside: whether `guard` holds.
     lookup: gives the symbol `data` the value of its argument, for later offsets.
     reduce: its argument combined by the primitive `data` over the inner axes.     scan: the same, so far.
     """

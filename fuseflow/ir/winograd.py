@@ -15,6 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fuseflow.ir.alignment import aligned_empty
+
 MIN_CHANNELS = 16  # stencils and counting filters have fewer, and must stay exact. They also fill the widest vector
 # The finite points, by the number of all points. The textbook's 1 and 2 for six give four times the error of these.
 POINTS = {1: (), 4: (0, 1, -1), 6: (0, 0.625, -0.625, 1.5, -1.5), 8: (0, 0.5, -0.5, 1, -1, 2, -2)}
@@ -69,7 +71,8 @@ def transformed_filter(filter: np.ndarray, shape: Sequence[int], tile: Sequence[
     (height, width, inputs, outputs), (_, panels, _, panel_width) = filter.shape, shape
     padded = np.pad(filter, [(0, 0)] * 3 + [(0, rest)]) if (rest := panels * panel_width - outputs) else filter
     taps = padded.reshape(height * width, inputs, panels, panel_width).swapaxes(1, 2).reshape(height * width, -1)
-    return _along_both("filter", tile, (height, width)).astype(filter.dtype) @ taps
+    matrix = _along_both("filter", tile, (height, width)).astype(filter.dtype)
+    return np.matmul(matrix, taps, out=aligned_empty((len(matrix), taps.shape[1]), filter.dtype))
 
 
 def transformed_output(

@@ -8,8 +8,7 @@ from dataclasses import replace
 
 from fuseflow.ir import Dim, Instr, Module, Shape, Value, dims
 from fuseflow.ir.memos import memoised
-from fuseflow.ir.recipes import folded
-from fuseflow.ir.stages import Product, estimate, extent
+from fuseflow.ir.stages import TYPICAL_SIZE, Product, estimate, extent
 from fuseflow.ir.target import Target
 from fuseflow.passes.accesses import offset_through_views
 from fuseflow.passes.folding import fold
@@ -20,6 +19,7 @@ MAX_PLAIN_COLUMNS = 2  # a tile would leave most lanes idle
 MAX_PLAIN_PRODUCTS = 256  # in one matrix: less than setting up a tile
 MAX_PLAIN_GPU_PRODUCTS = 2**22  # in all: done in less time than a kernel of their own takes to start
 MIN_PACKED_ROWS = 12  # with fewer, the right operand is read once or twice, and packing it would not pay
+MIN_LOOP_ROWS = 16  # the same, over all the iterations of a loop
 MIN_STREAMED_SIZE = 2**16  # elements of a right operand that is too large to transpose for a few rows
 MAX_UNPACKED_STRIDE = 512  # bytes; rows further apart than this evict each other from the first-level cache
 
@@ -81,7 +81,8 @@ def _packed(b: Rewriter, instr: Instr, width: int) -> Value:
     x = b.emit("copy", [x], x.dtype, x.shape)
     constants: dict[Value, Value] = {}
     for step in b.instrs[start:]:
-        if (constant := fold(b, step.with_operands(constants))) is not None:
+        # However large the copy is, each run would otherwise have to make it.
+        if (constant := fold(b, step.with_operands(constants), at_any_size=True)) is not None:
             constants[step.result] = constant
     x = b.reshape(b.move_axis(constants.get(x, x), len(batch), len(front)), (*front, panels * width))
     return b.reshape(b.narrow(x, -1, 0, count), right.shape)
@@ -117,10 +118,20 @@ def _depth_stride(stage: Product) -> Dim | None:
     return _stride_of(Product(stage.dtype, stage.batch, stage.row, stage.depth, stage.column, 0, right, stage.panel))
 
 
+def _repeats(b: Rewriter, source: Value, offset: Dim) -> int:
+    """About how often a loop reads the same elements of a value. If it does, their packing will be hoisted."""
+    if (loop := b.loop) is None or not dims.symbols_of(offset).isdisjoint(loop.defines):
+        return 1
+    if not b.made_by(source, "constant") and not any(source in region.captures for region in loop.regions):
+        return 1
+    return TYPICAL_SIZE if loop.attrs["count"] is None else estimate(loop.attrs["count"])
+
+
 def _laid_out(target: Target, b: Rewriter, instr: Instr) -> Instr:
-    stage = product_of(instr, b.producers, target)[0]
+    stage, _, source = product_of(instr, b.producers, target)
     left, right = instr.operands
-    stride, is_reread = _depth_stride(stage), estimate(extent(stage.row)) >= MIN_PACKED_ROWS
+    stride, rows = _depth_stride(stage), estimate(extent(stage.row))
+    is_reread = rows >= MIN_PACKED_ROWS or rows * _repeats(b, source, stage.right) >= MIN_LOOP_ROWS
     if not stage.is_separable:
         left = b.emit("copy", [left], left.dtype, left.shape)
     if stride is None or (is_reread and estimate(stride) * stage.dtype.itemsize > MAX_UNPACKED_STRIDE):
@@ -133,8 +144,7 @@ def _laid_out(target: Target, b: Rewriter, instr: Instr) -> Instr:
 
 def _lay_out(target: Target, b: Rewriter, instr: Instr) -> Value | None:
     if instr.op == "winograd_filter":  # folded only now, since `simplify` would fold its views too, and undo the layout
-        source, result = b.made_by(instr.operands[0], "constant"), instr.result
-        return source and b.constant(folded(instr.op, [source.attrs["value"]], result.dtype, result.shape, instr.attrs))
+        return fold(b, instr, at_any_size=True)
     laid_out = _laid_out(target, b, instr)
     if laid_out is instr or _depth_stride(product_of(laid_out, b.producers, target)[0]) is not None:
         return b.append(laid_out)[0]

@@ -1,4 +1,4 @@
-"""Rewrites reductions and concatenations into the forms that loop nests do best."""
+"""Rewrites reductions, concatenations and pads into the forms that loop nests do best."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from fuseflow.ir.target import Target
 from fuseflow.passes.rewriting import Rewriter, rewrite
 
 MAX_UNROLLED = 9  # a 3 x 3 window
+MAX_COLOURS = 4
 MAX_JOINED_PARTS = 8  # parts of one shape that one loop computes together, sharing what they have in common
 
 
@@ -41,9 +42,20 @@ def _part_by_part(b: Rewriter, instr: Instr) -> Value | None:
     return whole
 
 
-def _expand(b: Rewriter, instr: Instr) -> Value | None:
-    return _unrolled(b, instr) if instr.op == "reduce" else _part_by_part(b, instr)
+def _pad_of_rows(b: Rewriter, instr: Instr) -> Value | None:
+    """A picture's few colours would leave the lanes idle, so its rows are padded as flat runs."""
+    (x, fill), shape, starts, steps = instr.operands, instr.result.shape, instr.attrs["starts"], instr.attrs["steps"]
+    if x.rank < 2 or steps[-2:] != (1, 1) or x.shape[-1] != shape[-1] or x.shape[-2] == shape[-2]:
+        return None
+    if isinstance(colours := shape[-1], Expr) or not 1 < colours <= MAX_COLOURS:
+        return None
+    rows = b.reshape(x, (*x.shape[:-2], x.shape[-2] * colours))
+    padded = b.pad(rows, (*starts[:-2], starts[-2] * colours), (*shape[:-2], shape[-2] * colours), fill, steps[:-1])
+    return b.reshape(padded, shape)
+
+
+_RULES = {"reduce": _unrolled, "concat": _part_by_part, "pad": _pad_of_rows}
 
 
 def expand(module: Module, target: Target) -> Module:
-    return rewrite(module, _expand, {"reduce", "concat"})
+    return rewrite(module, lambda b, instr: _RULES[instr.op](b, instr), _RULES)

@@ -13,7 +13,7 @@ MAX_FOLDED_SIZE = 2**22  # beyond this, a second copy of a constant costs too mu
 _NEVER = (Kind.SOURCE, Kind.BIND, Kind.EFFECT, Kind.CONTROL, Kind.FUSED)
 
 
-def fold(b: Rewriter, instr: Instr) -> Value | None:
+def fold(b: Rewriter, instr: Instr, at_any_size: bool = False) -> Value | None:
     """The constant that `instr` gives, if its operands are constants and it does not expand them."""
     if instr.kind in _NEVER or instr.op == "assign" or len(instr.uses) > len(set(instr.operands)):
         return None
@@ -23,7 +23,7 @@ def fold(b: Rewriter, instr: Instr) -> Value | None:
     if len(arrays) < len(sources) or isinstance(size, Expr):
         return None
     given = sum(array.size for array in arrays)
-    if instr.op != "reshape" and (size > max(MAX_KNOWN_SIZE, given) or given > MAX_FOLDED_SIZE):
+    if instr.op != "reshape" and not at_any_size and (size > max(MAX_KNOWN_SIZE, given) or given > MAX_FOLDED_SIZE):
         return None
     if instr.op == "broadcast" and size > given:
         return None

@@ -79,9 +79,11 @@ class _NestBuilder:
                 return self.node("select", dtype, valid, self.element(operands[0], reads[0]), self.constant(0, dtype))
         args = [self.element(operand, read) for operand, read in zip(operands, reads)]
         if instr.op == "pad":
-            return self.node(
-                "select", dtype, self.node("inside", BOOL, guard=pad_source(instr, access.index).guard), *args
-            )
+            guard, nodes = pad_source(instr, access.index).guard, list(self.nodes)
+            is_zero = nodes[args[1]].op == "constant" and not any(nodes[args[1]].data)
+            if not guard or (is_zero and nodes[args[0]].op == "load" and set(guard) <= set(nodes[args[0]].guard)):
+                return args[0]
+            return self.node("select", dtype, self.node("inside", BOOL, guard=guard), *args)
         if instr.kind is Kind.REDUCTION:
             return self.node("reduce" if instr.op == "reduce" else "scan", dtype, *args, data=instr.attrs["combine"])
         return (

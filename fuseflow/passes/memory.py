@@ -9,14 +9,13 @@ import numpy as np
 
 from fuseflow.ir import Dim, Instr, Module, Symbol, Value, dims
 from fuseflow.ir import plan as p
+from fuseflow.ir.alignment import ALIGNMENT
 from fuseflow.ir.plan import Buffer, Space, bytes_of, held_as
 from fuseflow.ir.stages import estimate
 from fuseflow.ir.target import Target
 from fuseflow.passes.bound_stages import BoundStage
 from fuseflow.passes.ownership import Body, Control, Ownership
 from fuseflow.passes.row_blocking import Chain, block_size, chain_stages
-
-ALIGNMENT = 64  # a cache line, and the widest vector
 
 
 class _Slots:

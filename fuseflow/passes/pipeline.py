@@ -14,6 +14,7 @@ from fuseflow.passes.dead_code import remove_dead_code
 from fuseflow.passes.duplicates import merge_duplicates
 from fuseflow.passes.expansion import expand
 from fuseflow.passes.fusion import fuse
+from fuseflow.passes.loop_products import multiply_before_loops
 from fuseflow.passes.loop_sums import sum_after_loops
 from fuseflow.passes.memory import plan_memory
 from fuseflow.passes.parallel_forms import use_parallel_forms
@@ -25,6 +26,8 @@ PIPELINE: tuple[Callable[[Module, Target], Module], ...] = (
     merge_duplicates,
     remove_dead_code,
     sum_after_loops,
+    hoist_invariants,
+    multiply_before_loops,
     choose_convolutions,
     use_parallel_forms,
     demote_contractions,
@@ -47,6 +50,7 @@ OPTIONAL = (
     merge_duplicates,
     remove_dead_code,
     sum_after_loops,
+    multiply_before_loops,
     choose_convolutions,
     split_sums,
     hoist_invariants,

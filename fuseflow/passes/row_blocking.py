@@ -29,6 +29,7 @@ MIN_CHAIN_ROWS = 8
 MAX_GPU_ROW_WORK = 2**15  # what one group of threads does in less time than another kernel takes to start
 MIN_BLOCK_WORK = 400_000  # operations on elements; with fewer, handing a block to a thread costs more than it saves
 MIN_PRODUCT_ROWS = 96  # in a block, which reads all of the right operand
+BALANCED_ROWS = 4  # of a product that multiplies as fast as the second-level cache can feed it
 FINE_ROWS = 1024  # a block of so many is cut at a multiple of ROW_GRAIN, where vectors and cache lines end
 ROW_GRAIN = 64
 
@@ -247,6 +248,13 @@ def _ceil_over(dim: Dim, divisor: Dim) -> Dim:
     return _over(dim + divisor - 1, divisor)
 
 
+def _slowness(stage: Stage) -> int:
+    """A product of a few rows waits for its right operand, and so takes as long as one with more."""
+    if not isinstance(stage, Product) or stage.panels is None:
+        return 1
+    return max(1, BALANCED_ROWS // estimate(extent(stage.row)))
+
+
 def block_size(chain: Chain, row_bytes: Dim, target: Target) -> Dim:
     """How many rows to run at a time, if each keeps `row_bytes` in the cache."""
     rows, threads = chain.rows, target.threads
@@ -254,7 +262,7 @@ def block_size(chain: Chain, row_bytes: Dim, target: Target) -> Dim:
         return 1
     most = _max(1, _over(target.cache_bytes, _max(row_bytes, 1)))
     counts = Counter([bound.template for bound in chain.members])
-    work = dims.total([_over(template.work, rows) * count for template, count in counts.items()])
+    work = dims.total([_over(each.work, rows) * count * _slowness(each.stage) for each, count in counts.items()])
     for template in counts:
         if isinstance(template.stage, Product) and template.stage.panels is None:
             most = _max(most, _ceil_over(MIN_PRODUCT_ROWS, _max(_over(template.rows, rows), 1)))

@@ -9,7 +9,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-ALIGNMENT = 64
+from fuseflow.ir.alignment import aligned_bytes, aligned_empty
+
 MIN_ALIGNED_BYTES = 2**12  # smaller results are plain arrays, which are quicker to make
 MAX_RECYCLED = 3  # a result that the caller holds, one being written, and one to spare
 
@@ -18,18 +19,10 @@ def address_of(array: np.ndarray) -> int:
     return int(array.ctypes.data)
 
 
-def aligned_bytes(size: int) -> np.ndarray:
-    if size > sys.maxsize // 2:
-        raise MemoryError(f"Unable to allocate {size} bytes")
-    raw = np.empty(size + ALIGNMENT, np.uint8)
-    start = -address_of(raw) % ALIGNMENT
-    return raw[start : start + size]
-
-
 def aligned_copy(array: np.ndarray) -> np.ndarray:
     if array.nbytes < MIN_ALIGNED_BYTES or array.dtype == object:
         return np.array(array, order="C")
-    copy = aligned_bytes(array.nbytes).view(array.dtype).reshape(array.shape)
+    copy = aligned_empty(array.shape, array.dtype)
     copy[...] = array
     return copy
 

@@ -13,7 +13,7 @@ import numpy as np
 from fuseflow import errors
 from fuseflow.backends import llvm
 from fuseflow.backends.arenas import MIN_SHARED_BYTES, Block, Lease, Results, SessionMemory
-from fuseflow.backends.cpu.buffers import address_of, aligned_bytes, aligned_copy
+from fuseflow.backends.cpu.buffers import address_of, aligned_copy
 from fuseflow.backends.cpu.bytecode import RESUME, Bytecode, Side
 from fuseflow.backends.cpu.drafts import Usage, can_be_repeated, drafts_of, expects_single_run
 from fuseflow.backends.cpu.linking import Linking
@@ -24,8 +24,11 @@ from fuseflow.backends.exits import RunState, refresh, results_in_place
 from fuseflow.backends.strings import Strings
 from fuseflow.ir import Symbol, dims
 from fuseflow.ir import plan as p
+from fuseflow.ir.alignment import aligned, aligned_bytes
 from fuseflow.ir.executable import Runner, Turn, is_point
 from fuseflow.ir.program import INT64, STRING
+
+MAX_REALIGNED_BYTES = 2**17  # a small constant is read again and again, and a copy of it costs little
 
 
 def _allocate(size: int) -> Block:
@@ -148,7 +151,8 @@ class LinkedPlan:
         self.pool, self.walk = pool_of(threads), walk_function()
         self.in_place = results_in_place(plan, updates.items())
         self.strings = Strings()
-        self.constants = [self.strings.encode(array) for array in plan.constants]
+        constants = map(self.strings.encode, plan.constants)
+        self.constants = [aligned(array) if array.nbytes <= MAX_REALIGNED_BYTES else array for array in constants]
         for number, array in enumerate(self.constants):
             registers[bytecode.named[p.Buffer(p.Space.CONSTANT, number)]] = address_of(array)
         self.code = np.array(bytecode.words, INT64), np.array(bytecode.launches, INT64)

@@ -6,6 +6,7 @@ serve plain, transposed and convolution products.
 
 from __future__ import annotations
 
+import itertools
 from typing import NamedTuple
 
 from fuseflow.backends.code import POINTER, Vec
@@ -53,6 +54,9 @@ def define_tile(source: CpuSource, name: str, tile: Tile) -> None:
         rows = [code.minimum(first + i, panel.rows - 1) for i in range(height)]
         lefts = [panel.left.at(code.load(panel.row_offsets.at(row, INT64), INT64), dtype) for row in rows]
         sums = [[code.cell(code.constant(0, dtype, lanes)) for _, lanes in spans] for _ in rows]
+        results = [panel.result.at(row * panel.result_stride, dtype) for row in rows]
+        for result, line in itertools.product(results, range(lines)):
+            code.prefetch(result.at(line * LINE_BYTES))
         # The first tiles each fetch a line of the next panel for every depth, so that weights arrive during the work.
         ahead = panel.following.at(code.minimum(first // height, lines - 1) * panel.depth * LINE_BYTES)
         with code.loop(0, panel.depth) as k:
@@ -64,7 +68,6 @@ def define_tile(source: CpuSource, name: str, tile: Tile) -> None:
                 factor = code.load(left.at(offset, dtype), dtype)
                 for cell, right in zip(cells, rights):
                     cell.set(code.intrinsic("fmuladd", factor, right, cell.get()))
-        results = [panel.result.at(row * panel.result_stride, dtype) for row in rows]
         with code.when(panel.accumulate.ne(0)):
             for result, cells in zip(results, sums):
                 for cell, old in zip(cells, load_row(result)):

@@ -17,12 +17,13 @@ import numpy as np
 from fuseflow.backends import llvm
 from fuseflow.backends.cache import cached
 from fuseflow.backends.code import POINTER, Function, Source, Vec
-from fuseflow.backends.cpu.buffers import address_of, aligned_bytes
+from fuseflow.backends.cpu.buffers import address_of
 from fuseflow.backends.cpu.machine import machine
 from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.backends.cpu.threads import flush_denormals, set_float_mode, word
 from fuseflow.backends.cuda.device import Action, Device, Stream
 from fuseflow.backends.cuda.kernel import ENTRY, THREADS, VECTOR_BYTES, Kernel
+from fuseflow.ir.alignment import aligned_bytes
 from fuseflow.ir.program import FLOAT16, INT32, INT64
 
 MULTIPROCESSORS = 132  # as on an H100, so that the same schedules are chosen
