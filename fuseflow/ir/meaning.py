@@ -220,7 +220,7 @@ def _compute(op: str, operands: Sequence[Array], dtype: np.dtype, shape: Sequenc
         case "winograd_filter":
             return winograd.transformed_filter(x, shape, **attrs)
         case "winograd_output":
-            return winograd.transformed_output(*operands, **attrs)
+            return winograd.transformed_output(x, operands[1], operands[2], **attrs)
     raise NotImplementedError(f"the primitive {op} has no meaning of its own")
 
 

@@ -28,7 +28,7 @@ class Matrices(NamedTuple):
     output: np.ndarray  # [pixel, point]
 
 
-@functools.cache
+@functools.lru_cache(64)
 def matrices(tile: int, window: int) -> Matrices:
     """Toom and Cook's construction. The last point is infinity. Float32 holds `input` and `output` exactly."""
     points = np.array(POINTS[tile + window - 1], float)

@@ -120,7 +120,7 @@ def _depth_stride(stage: Product) -> Dim | None:
 
 def _repeats(b: Rewriter, source: Value, offset: Dim) -> int:
     """About how often a loop reads the same elements of a value. If it does, their packing will be hoisted."""
-    if (loop := b.loop) is None or not dims.symbols_of(offset).isdisjoint(loop.defines):
+    if (loop := b.enclosing_loop) is None or not dims.symbols_of(offset).isdisjoint(loop.defines):
         return 1
     if not b.made_by(source, "constant") and not any(source in region.captures for region in loop.regions):
         return 1

@@ -48,7 +48,7 @@ def _convolution_of(b: Rewriter, instr: Instr) -> Convolution | None:
     left, filter = instr.operands
     if (instr.attrs["batch"], instr.attrs["depth"], left.rank, filter.rank) != (0, 3, 6, 4) or left.dtype != FLOAT32:
         return None
-    if any(isinstance(size, Expr) for size in filter.shape) or min(filter.shape[2:]) < MIN_CHANNELS:
+    if any(isinstance(size, Expr) for size in filter.shape) or min(map(estimate, filter.shape[2:])) < MIN_CHANNELS:
         return None
     image = left
     index = n, y, x, down, across, channel = tuple(

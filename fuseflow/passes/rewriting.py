@@ -19,7 +19,7 @@ class Rewriter(Builder):
         self.rule, self.ops = rule, ops
         self.renamed: dict[Value, Value] = {}
         self.at_hand: dict[Hashable, Value] = {}  # what the rule has made and may use again, until its region ends
-        self.loop: Instr | None = None  # the one whose region is being rewritten, as it was
+        self.enclosing_loop: Instr | None = None  # the one whose region is being rewritten, as it was
 
     def require_same(self, a: Dim, b: Dim, message: str, *details: Dim | Sequence[Dim]) -> Dim:
         return a
@@ -36,8 +36,8 @@ class Rewriter(Builder):
                 if renamed and not is_untouched(instr.operands):
                     instr = instr.reading(tuple(map(renamed.get, instr.operands, instr.operands)))
                 if instr.regions:
-                    outer, self.loop = self.loop, instr if instr.op == "loop" else None
-                    instr, self.loop = instr.holding(map(self.region, instr.regions)), outer
+                    outer, self.enclosing_loop = self.enclosing_loop, instr if instr.op == "loop" else None
+                    instr, self.enclosing_loop = instr.holding(map(self.region, instr.regions)), outer
                 self.origin = instr.origin
                 if instr.op not in ops or (value := self.rule(self, instr)) is None:
                     append(instr)

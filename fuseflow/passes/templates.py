@@ -141,11 +141,11 @@ def _transform(part: str, shapes: tuple[Shape, ...], attrs: dict[str, Any]) -> T
     wholes: list[tuple[Dim, Dim]] = [(0, dims.product(shape)) for shape in shapes]
     kind = TransformKind(part, attrs["tile"], attrs.get("window") or tuple(map(estimate, shapes[-2][:2])))
     if part == "filter":
-        sizes = TransformSizes[Dim](0, 0, 0, *shapes[0][2:], 0, 0, 0, 0, 0, shapes[1][3])
+        sizes = TransformSizes[Dim]._make([0, 0, 0, *shapes[0][2:], 0, 0, 0, 0, 0, shapes[1][3]])
         return Transform(kind, dims.axis(0, sizes.inputs), sizes, tuple(wholes))
     image, points = shapes if part == "input" else (shapes[1], shapes[0])
     blocks, _, bands, columns, channels = points
-    sizes = TransformSizes[Dim](*image, channels, *attrs["starts"], attrs["count"], bands, columns, 0)
+    sizes = TransformSizes[Dim]._make([*image, channels, *attrs["starts"], attrs["count"], bands, columns, 0])
     row, block_size = dims.axis(0, blocks * bands), dims.product(points[1:])
     block = 0 if blocks == 1 else row.dim // bands * block_size, block_size
     band_size = kind.tile[0] * dims.product(shapes[-1][1:])

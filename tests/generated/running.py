@@ -11,7 +11,7 @@ import pytest
 import fuseflow as tf
 from fuseflow.backends.cpu import branches, buffers, drafts, executable, machine
 from fuseflow.ir import interpreter, meaning
-from fuseflow.passes import row_blocking
+from fuseflow.passes import convolutions, loop_products, row_blocking
 from fuseflow.runtime import compile_hooks
 from fuseflow.tools.inspection.hooks import ToolHooks
 from fuseflow.tools.inspection.pass_lists import pipeline_of
@@ -80,7 +80,7 @@ def outcomes(program, backend, threads=1, copy=np.copy, cpus=1):
 
 
 def fenced_outcomes(program, seed, threads, with_drafts=False):
-    """Compiled, with every buffer fenced. Half of the seeds get tiny blocks, so that small programs have several."""
+    """Compiled, with every buffer fenced. Half of the seeds get tiny blocks, and the forms of large programs."""
     fences, original = Fences(at_end=seed % 3 > 0), buffers.aligned_bytes
     executable.pool_of(threads)  # its memory outlives the test
     with pytest.MonkeyPatch.context() as patch:
@@ -95,6 +95,12 @@ def fenced_outcomes(program, seed, threads, with_drafts=False):
             patch.setattr(row_blocking, "MIN_BLOCK_WORK", 50)
             patch.setattr(branches, "MIN_BRANCH_WORK", 5)
             patch.setattr(machine, "CACHE_BYTES", 1024)
+            patch.setattr(convolutions, "MIN_SAVING", -np.inf)
+            patch.setattr(convolutions, "MIN_SPEED_UP", 1e-3)
+            patch.setattr(convolutions, "WEIGHT_COST", 0)
+            patch.setattr(convolutions, "MIN_BLOCKS", 2)
+            patch.setattr(loop_products, "MIN_WEIGHTS", 1)
+            patch.setattr(loop_products, "MIN_ITERATIONS", 1)
         found = outcomes(program, "cpu", threads, fences.copy)
     fences.check()
     return found

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 import fuseflow as tf
-from generated.pool import ONE, SMALL, between, elements, fixed, kind_of, need, static
+from generated.pool import ONE, SMALL, STEPS, between, elements, fixed, kind_of, need, static
 
 WEIGHTS = {}
 
@@ -349,6 +349,46 @@ def tensordot(p):
     p.made(tensor, shape, SMALL**2 * elements(summed))
 
 
+def rounded(y):
+    """Winograd's form is a little off even for whole numbers. The gradient passes."""
+    return y + tf.stop_gradient(tf.rint(y) - y)
+
+
+@weight(1)
+def wide_convolution(p):
+    """One that may take Winograd's form."""
+    window = p.choice([(3, 3), (3, 3), (3, 3), (5, 5), (1, 3), (3, 1), (1, 7), (7, 1), (2, 4), (5, 3)])
+    inputs, outputs = (p.choice([16, 16, 17, 24, 40, 83]) for _ in range(2))
+    sides = [p.choice([p.size(), fixed(p.randint(1, 14)), fixed(p.randint(1, 40))]) for _ in range(2)]
+    x = p.tamed(p.shaped((p.choice([p.size(), ONE, fixed(2)]), *sides, fixed(inputs)), tf.float32))
+    padding = p.choice(["SAME", "SAME", "VALID"])
+    spans = [(size - 1) * (padding == "VALID") for size in window]
+    need(all(side.least > span for side, span in zip(sides, spans)))
+    taps = p.array((*window, inputs, outputs), tf.float32)
+    weights = taps if p.chance(0.5) else p.fed(tf.float32, taps.shape, [taps] * STEPS)
+    y = rounded(tf.nn.conv2d(x.tensor, weights, [1] * 4, padding))
+    sides = [mapped(side, lambda n, span=span: n - span) if span else side for side, span in zip(sides, spans)]
+    p.made(y, (x.shape[0], *sides, fixed(outputs)), SMALL**2 * math.prod(window) * inputs)
+
+
+@weight(1)
+def recurrence(p):
+    """A cell that multiplies its input and its state together."""
+    xs, units = p.tamed(p.pick("f", [3])), p.choice([3, 8, 17])
+    depth = static(xs.shape)[2]
+    need(p.depth == 0 and xs.dtype != tf.float16 and depth and depth < 200 and xs.shape[0].least > 0)
+    need(xs.shape[0].most <= 33)
+    weights = p.tamed(p.shaped((fixed(depth + units), fixed(units)), xs.dtype)).tensor
+    order = p.choice([1, -1])
+
+    def step(state, x):
+        return tf.clip_by_value(tf.matmul(tf.concat([x, state][::order], 1), weights), -SMALL, SMALL)
+
+    start = tf.zeros([tf.shape(xs.tensor)[1], units], xs.dtype)
+    start.set_shape([static(xs.shape)[1], units])
+    p.made(tf.scan(step, xs.tensor, start, reverse=p.chance(0.3)), (*xs.shape[:2], fixed(units)))
+
+
 @weight(4)
 def window(p):
     if p.chance(0.5):
@@ -373,6 +413,7 @@ def window(p):
     weights = p.tamed(p.shaped(map(fixed, (*sizes, channels, count)), x.dtype)).tensor
     if kind == "dense":
         y = tf.nn.conv2d(x.tensor, weights, strides, padding, dilations=[1, rate, rate, 1])
+        y = rounded(y) if min(channels, count) >= 16 else y
     else:
         y, count = tf.nn.depthwise_conv2d(x.tensor, weights, strides, padding), count * channels
     p.made(y, (x.shape[0], *sides, fixed(count)), SMALL**2 * math.prod(sizes) * channels)

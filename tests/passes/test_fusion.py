@@ -2,7 +2,7 @@
 
 import numpy as np
 from compiling import TARGET
-from helpers import run
+from helpers import fed, normal, run
 
 import fuseflow as tf
 from fuseflow.ir import parse_module, verify
@@ -31,3 +31,9 @@ def test_the_base_of_an_update_is_ready_for_a_reader_that_the_update_moves_past(
       return %new, %order, %a, %b
     }"""
     verify(fuse(parse_module(text), TARGET))
+
+
+def test_a_pad_of_a_broadcast_is_zero_in_its_margin():
+    x = normal(5, 1)
+    padded = fed(lambda x: tf.pad(tf.broadcast_to(x, [5, 40]), [[0, 0], [3, 21]]), x)
+    np.testing.assert_array_equal(padded, np.pad(np.broadcast_to(x, [5, 40]), [(0, 0), (3, 21)]))

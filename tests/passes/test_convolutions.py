@@ -1,0 +1,126 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from compiling import TARGET, calls_of, kernels_of, module_of
+from helpers import fed, normal
+
+import fuseflow as tf
+from fuseflow.ir import interpreter, verify
+from fuseflow.ir.stages import Transform
+from fuseflow.passes import convolutions
+from fuseflow.passes.pipeline import plan_of
+
+BOUND = 5e-6  # of the largest output
+WINOGRAD = replace(TARGET, uses_winograd=True)
+SHAPES = {  # of the image, and of the filter
+    "3 by 3": ((1, 56, 56, 64), (3, 3, 64, 64)),
+    "deep": ((1, 28, 28, 256), (3, 3, 256, 128)),
+    "odd sizes": ((3, 29, 35, 40), (3, 3, 40, 83)),
+    "small images": ((33, 6, 7, 32), (3, 3, 32, 48)),
+    "5 by 5": ((1, 35, 35, 48), (5, 5, 48, 64)),
+    "1 by 7": ((1, 17, 17, 192), (1, 7, 192, 160)),
+    "3 by 1": ((2, 32, 32, 96), (3, 1, 96, 96)),
+}
+
+
+def convolve(x, filter, padding="SAME"):
+    return tf.nn.conv2d(x, filter, [1, 1, 1, 1], padding)
+
+
+def directly(x, filter, padding="SAME"):
+    margins = [((size - 1) // 2, size // 2) if padding == "SAME" else (0, 0) for size in filter.shape[:2]]
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(x, [(0, 0), *margins, (0, 0)]), filter.shape[:2], (1, 2))
+    with np.errstate(invalid="ignore"):
+        return sum(windows[..., i, j].astype(float) @ filter[i, j] for i, j in np.ndindex(filter.shape[:2]))
+
+
+def transforms_of(y):
+    stages = (call.stage for call in calls_of(plan_of(module_of(y), WINOGRAD).commands))
+    return [stage.kind.part for stage in stages if isinstance(stage, Transform)]
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_the_error_is_within_its_bound(name):
+    x, filter = (normal(*shape, seed=seed) for seed, shape in enumerate(SHAPES[name]))
+    image = tf.placeholder(tf.float32, x.shape)
+    y = convolve(image, filter)
+    assert transforms_of(y) == ["input", "output"]
+    with tf.Session() as session:
+        for values in (x, np.maximum(x, 0), x + 10):
+            expected = directly(values, filter)
+            np.testing.assert_allclose(session.run(y, {image: values}), expected, 0, BOUND * np.abs(expected).max())
+
+
+@pytest.mark.parametrize("padding", ["SAME", "VALID"])
+def test_a_filter_that_varies_and_sizes_that_do(padding):
+    image, weights = tf.placeholder(tf.float32, [None, None, None, 24]), tf.placeholder(tf.float32, [3, 3, 24, 90])
+    y = convolve(image, weights, padding)
+    with tf.Session() as session:
+        for seed, sizes in enumerate([(4, 30, 30), (5, 31, 34), (3, 4, 50), (0, 9, 9), (1, 3, 3)]):
+            x, filter = normal(*sizes, 24, seed=seed), normal(3, 3, 24, 90, seed=seed)
+            expected = directly(x, filter, padding)
+            np.testing.assert_allclose(session.run(y, {image: x, weights: filter}), expected, 0, 2e-4)
+
+
+def test_the_gradient_by_the_image_is_one_too():
+    x, filter, grad = normal(8, 24, 24, 32), normal(3, 3, 32, 48, seed=1), normal(8, 24, 24, 48, seed=2)
+
+    def gradient(filter, grad):
+        return tf.nn.conv2d_backprop_input(x.shape, filter, grad, [1, 1, 1, 1], "SAME")
+
+    expected = directly(grad, filter[::-1, ::-1].swapaxes(2, 3))
+    np.testing.assert_allclose(fed(gradient, filter, grad), expected, 0, BOUND * np.abs(expected).max())
+    y = gradient(tf.placeholder(tf.float32, filter.shape), tf.placeholder(tf.float32, grad.shape))
+    assert sorted(transforms_of(y)) == ["filter", "input", "output"]
+
+
+@pytest.mark.parametrize("where", ["image", "filter"])
+def test_nan_and_infinity_reach_only_the_outputs_that_read_them(where):
+    x, filter = normal(2, 30, 30, 32), normal(3, 3, 32, 40, seed=1)
+    if where == "image":
+        x[0, 0, 0, 0], x[0, 13, 8, 31], x[1, 29, 20, 5], x[1, 7, 7, 7] = np.nan, np.inf, -np.inf, np.nan
+    else:
+        filter[0, 0, 3, 2], filter[1, 1, 0, 39] = np.inf, np.nan
+    expected = directly(x, filter)
+    np.testing.assert_allclose(fed(convolve, x, filter), expected, 0, 2e-4)
+    module = module_of(convolve(tf.placeholder(tf.float32, x.shape), filter))
+    changed = convolutions.choose_convolutions(module, WINOGRAD)
+    verify(changed)
+    assert "winograd_output" in changed.body.ops
+    np.testing.assert_allclose(interpreter.interpret(changed, [x])[0], expected, 0, 2e-4)
+
+
+def test_a_large_image_goes_through_all_the_stages_block_by_block():
+    y = tf.nn.relu(convolve(tf.placeholder(tf.float32, [1, 128, 128, 32]), normal(3, 3, 32, 32)) + 1)
+    (kernel,) = kernels_of(plan_of(module_of(y), WINOGRAD).commands)
+    assert len(kernel.calls) == 4 and kernel.scratch_bytes < 2**20
+
+
+def test_what_keeps_the_direct_form():
+    def image(channels, dtype=tf.float32):
+        return tf.placeholder(dtype, [8, 64, 64, channels])
+
+    assert not transforms_of(convolve(image(15), normal(3, 3, 15, 64)))
+    assert not transforms_of(convolve(image(64), normal(3, 3, 64, 15)))
+    assert not transforms_of(convolve(image(32), normal(1, 1, 32, 32)))
+    assert not transforms_of(convolve(image(32, tf.float64), normal(3, 3, 32, 32, dtype=float)))
+    assert not transforms_of(tf.nn.conv2d(image(32), normal(3, 3, 32, 32), [1, 2, 2, 1], "SAME"))
+    assert not transforms_of(tf.nn.conv2d(image(32), normal(3, 3, 32, 32), [1] * 4, "SAME", dilations=[1, 2, 2, 1]))
+
+
+def test_a_pad_with_another_value_is_kept():
+    x, filter, margins = normal(2, 30, 30, 32), normal(3, 3, 32, 32), [(0, 0), (2, 1), (0, 3), (0, 0)]
+    for fill in (0, 2):
+        y = fed(lambda x, fill=fill: convolve(tf.pad(x, margins, constant_values=fill), filter, "VALID"), x)
+        np.testing.assert_allclose(y, directly(np.pad(x, margins, constant_values=fill), filter, "VALID"), 0, 3e-4)
+
+
+def test_the_switch_gives_exact_whole_numbers(monkeypatch):
+    x, filter = np.rint(normal(2, 32, 32, 32) * 4), np.rint(normal(3, 3, 32, 32) * 4)
+    assert not np.array_equal(fed(convolve, x, filter), directly(x, filter))
+    monkeypatch.setenv("FUSEFLOW_CONVOLUTIONS", "direct")
+    np.testing.assert_array_equal(fed(convolve, x, filter), directly(x, filter))
+    monkeypatch.setenv("FUSEFLOW_CONVOLUTIONS", "exact")
+    with pytest.raises(ValueError, match="fastest or direct"):
+        fed(convolve, x, filter)
