@@ -249,7 +249,7 @@ def one_shot_with_state(tf, n):
 SHARED = [
     fed_slices, order_and_number, shuffles, captures, control_flow, random_numbers, checks, padding, nested,
     listed_datasets, experimental, reductions, sparse, files, one_shot, reinitialisable, by_handle, selections,
-    reducers, sparse_batches, counts, tables, examples, with_options, optionals,
+    reducers, sparse_batches, counts, tables, examples, with_options, optionals, samples, resamples,
 ]  # fmt: skip
 ONLY_FUSEFLOW = [tensor_arrays, one_shot_with_state]
 

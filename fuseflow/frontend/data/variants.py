@@ -108,7 +108,6 @@ _COUNTS: dict[str, Callable[..., float]] = {
         max(count - (size - 1) * stride, 0) if drops else count, shift
     ),
     "SlidingWindowDataset": lambda count, size, shift, stride: _in_batches(max(count - (size - 1) * stride, 0), shift),
-    "DirectedInterleaveDataset": lambda choices, counts: math.inf if math.inf in counts else math.nan,
     **{f"{name}Dataset": lambda count, *rest: count for name in _ONE_FOR_ONE.split()},
 }
 

@@ -138,7 +138,7 @@ def _queue_handle(
     """A buffer cannot be sent to a task, so `make` is."""
     buffer = make(name := b.op.name)
     signature = (buffer.capacity, buffer.reserve, [dtype.name for dtype in types], [shape.sizes for shape in shapes])
-    return handle_of(b, lambda: Queue(make(name), types, shapes), signature)
+    return handle_of(b, lambda: Queue(make(name), types, shapes), (*signature, *map(b.op.attrs.get, ("seed", "seed2"))))
 
 
 @stateful_op("QueueEnqueueV2", signature="resource *Tcomponents ->; timeout_ms==-1", blocking=Blocking.WAITS)

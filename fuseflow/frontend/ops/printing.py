@@ -17,6 +17,7 @@ from fuseflow.formats import files
 from fuseflow.frontend.graph import nest
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.indexed_slices import IndexedSlices
 from fuseflow.frontend.graph.registry import not_differentiable, op
 from fuseflow.frontend.graph.shape_rules import always, no_outputs, scalar
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor
@@ -118,7 +119,7 @@ def print_v2(
     def marked(x: Any) -> Any:
         if isinstance(x, SparseTensor):
             return "SparseTensor(indices={}, values={}, shape={})".format(*map(marked, x._parts))
-        if not isinstance(x, Operand):
+        if not isinstance(x, Operand | IndexedSlices):
             return x
         tensors.append(x)
         return _Verbatim(mark)

@@ -15,7 +15,10 @@ from fuseflow.frontend.data.features import (
     make_batched_features_dataset as make_batched_features_dataset, parse_example_dataset as parse_example_dataset,
     read_batch_features as read_batch_features,
 )
-from fuseflow.frontend.data.mixing import (RandomDataset as RandomDataset, choose_from_datasets as choose_from_datasets)
+from fuseflow.frontend.data.mixing import (
+    RandomDataset as RandomDataset, choose_from_datasets as choose_from_datasets,
+    rejection_resample as rejection_resample, sample_from_datasets as sample_from_datasets,
+)
 from fuseflow.frontend.data.optional import (Optional as Optional, get_next_as_optional as get_next_as_optional)
 from fuseflow.frontend.data.positions import (make_saveable_from_iterator as make_saveable_from_iterator)
 from fuseflow.frontend.data.reductions import (
@@ -32,6 +35,7 @@ __all__ = [
     "copy_to_device", "dense_to_sparse_batch", "enumerate_dataset", "get_next_as_optional", "get_single_element",
     "group_by_reducer", "group_by_window", "ignore_errors", "make_batched_features_dataset", "make_csv_dataset",
     "make_saveable_from_iterator", "map_and_batch", "padded_batch_and_drop_remainder", "parallel_interleave",
-    "parse_example_dataset", "prefetch_to_device", "read_batch_features", "reduce_dataset", "scan",
-    "shuffle_and_repeat", "sliding_window_batch", "sloppy_interleave", "unbatch", "unique",
+    "parse_example_dataset", "prefetch_to_device", "read_batch_features", "reduce_dataset", "rejection_resample",
+    "sample_from_datasets", "scan", "shuffle_and_repeat", "sliding_window_batch", "sloppy_interleave", "unbatch",
+    "unique",
 ]

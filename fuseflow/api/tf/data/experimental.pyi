@@ -16,7 +16,10 @@ from fuseflow.frontend.data.features import (
     make_batched_features_dataset as make_batched_features_dataset, parse_example_dataset as parse_example_dataset,
 )
 from fuseflow.frontend.data.iterators import (get_structure as get_structure)
-from fuseflow.frontend.data.mixing import (RandomDataset as RandomDataset, choose_from_datasets as choose_from_datasets)
+from fuseflow.frontend.data.mixing import (
+    RandomDataset as RandomDataset, choose_from_datasets as choose_from_datasets,
+    rejection_resample as rejection_resample, sample_from_datasets as sample_from_datasets,
+)
 from fuseflow.frontend.data.optional import (
     Optional as Optional, OptionalSpec as OptionalStructure, get_next_as_optional as get_next_as_optional,
 )
@@ -50,6 +53,6 @@ __all__ = [
     "enumerate_dataset", "from_variant", "get_next_as_optional", "get_single_element", "get_structure",
     "group_by_reducer", "group_by_window", "ignore_errors", "latency_stats", "make_batched_features_dataset",
     "make_csv_dataset", "make_saveable_from_iterator", "map_and_batch", "map_and_batch_with_legacy_function",
-    "parallel_interleave", "parse_example_dataset", "prefetch_to_device", "scan", "shuffle_and_repeat", "take_while",
-    "to_variant", "unbatch", "unique",
+    "parallel_interleave", "parse_example_dataset", "prefetch_to_device", "rejection_resample", "sample_from_datasets",
+    "scan", "shuffle_and_repeat", "take_while", "to_variant", "unbatch", "unique",
 ]
