@@ -43,6 +43,7 @@ results = {
     "bytes": np.fromstring(np.arange(6, dtype=np.int16).tostring(), np.int16, 4),
     "bytes can be written": np.fromstring("ab", np.uint8).flags.writeable,
     "text": np.fromstring("1, 2", sep=","),
+    "generators": [np.hstack(np.ones(n) for n in (1, 2)), np.stack({"a": [1, 2]}.values(), 1)],
     "cast": np.cast["int32"]([1.5, -2.5]),
     "numpy in scipy": scipy.sqrt(scipy.array([4.0, 9.0])),
     "logsumexp": scipy.misc.logsumexp([1.0, 2.0]),

@@ -167,6 +167,15 @@ def _with_binary_mode(from_text: Any) -> Any:
     return fromstring
 
 
+def _with_any_iterable(join: Any) -> Any:
+    def lenient(*args: Any, **kwargs: Any) -> Any:
+        if args and not hasattr(args[0], "__getitem__") and hasattr(args[0], "__iter__"):
+            args = list(args[0]), *args[1:]
+        return join(*args, **kwargs)
+
+    return lenient
+
+
 def _with_default_loader(load: Any) -> Any:
     """The default of that time ran any code that a file named. This one reads plain data only."""
     return lambda stream, Loader=None: load(stream, Loader or sys.modules["yaml"].SafeLoader)
@@ -174,7 +183,11 @@ def _with_default_loader(load: Any) -> Any:
 
 # For each module, the functions that refuse what they once took, and what makes them take it again.
 WRAPPED: dict[str, dict[str, Callable[[Any], Any]]] = {
-    "numpy": {"array": _with_ragged_lists, "asarray": _with_ragged_lists, "fromstring": _with_binary_mode},
+    "numpy": {
+        **dict.fromkeys(("array", "asarray"), _with_ragged_lists),
+        **dict.fromkeys(("column_stack", "dstack", "hstack", "stack", "vstack"), _with_any_iterable),
+        "fromstring": _with_binary_mode,
+    },
     "yaml": {"load": _with_default_loader, "load_all": _with_default_loader},
 }
 

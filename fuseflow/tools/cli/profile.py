@@ -17,7 +17,9 @@ from fuseflow.tools.cli import step_options, streams
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     step_options.add_arguments(parser)
     parser.add_argument("--runs", type=step_options.positive, metavar="N", help="by default, as fit in half a second")
-    parser.add_argument("--top", type=step_options.positive, metavar="N", help="show only the N slowest kernels")
+    parser.add_argument(
+        "--top", type=step_options.positive, metavar="N", default=20, help="kernels to show; 20 by default"
+    )
     parser.add_argument("--trace", metavar="FILE", help="write the last run as JSON, for chrome://tracing or Perfetto")
 
 

@@ -20,6 +20,7 @@ from fuseflow.tools.inspection.pass_lists import PassHistory
 from fuseflow.tools.inspection.sources import WRAPPER, op_label, source_lines
 
 MAX_TITLE_TYPES = 4
+LOOP_SLOWNESS = 2  # an operation of a loop nest, against a multiply-add of a product
 _KINDS = {LoopNest: "loops", Product: "product", Sort: "sort", Transform: "transform"}
 _BARRIERS = {"check": "a check", "host": "a host call", "bind": "a size that depends on data", "store": "a variable"}
 
@@ -57,6 +58,12 @@ class Kernel:
         """Those that are likely to take the most time come first."""
         stages = sorted(self._stages, key=lambda stage: -stage.work)
         return [*dict.fromkeys(origin for s in stages for origin in (s.main, *s.origins[::-1]) if origin)]
+
+    def _shares(self) -> list[tuple[Origin | None, float]]:
+        """Each stage's main op, with about how much of the kernel's time that stage takes."""
+        works = [max(stage.work, 1) * (1 if stage.kind == "product" else LOOP_SLOWNESS) for stage in self._stages]
+        mains = (stage.main or next(reversed(stage.origins), None) for stage in self._stages)
+        return [(origin, work / sum(works)) for origin, work in zip(mains, works)]
 
     @property
     def _name(self) -> str:

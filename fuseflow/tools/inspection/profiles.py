@@ -12,9 +12,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from fuseflow.exports import export
+from fuseflow.ir import Origin
 from fuseflow.tools.display.notebook import TimeRow, profile_html
+from fuseflow.tools.display.wording import printable
 from fuseflow.tools.inspection.kernels import Kernel
 from fuseflow.tools.inspection.limits import Limits, limits_of
+from fuseflow.tools.inspection.sources import forward_origin, source_lines
 from fuseflow.tools.inspection.timeline import Timeline
 from fuseflow.tools.inspection.timing import Timing, recording
 from fuseflow.tools.inspection.tracing import step_stats_of
@@ -22,6 +25,7 @@ from fuseflow.tools.inspection.tracing import step_stats_of
 ENOUGH_SECONDS, MAX_RUNS = 0.5, 100  # unless a number of runs is asked for
 HEADINGS = "kernel", "time", "share", "calls", "GF/s", "GB/s", "ops"
 SHOWN_KERNELS = 20
+SHOWN_TOTALS = 8
 SHOWN_LINES = 4  # of one kernel
 
 
@@ -39,6 +43,18 @@ class KernelTime:
 
 def _duration(seconds: float) -> str:
     return f"{seconds * 1e6:.1f} µs" if seconds < 1e-3 else f"{seconds * 1e3:.2f} ms"
+
+
+def _scope_of(origin: Origin) -> str:
+    """The outermost one. A gradient counts for the op that it differentiates."""
+    return printable((forward_origin(origin) or origin).name.partition("/")[0])
+
+
+_GROUPINGS: dict[str, Callable[[Origin], str]] = {
+    "type": lambda origin: printable(origin.type),
+    "scope": _scope_of,
+    "line": lambda origin: "".join(source_lines([origin])),
+}
 
 
 @export("compiler.Profile")
@@ -66,6 +82,25 @@ class Profile:
         """The last run as JSON, for chrome://tracing or Perfetto."""
         return Timeline(step_stats_of(self._last)).generate_chrome_trace_format()
 
+    def totals(self, by: str) -> dict[str, float]:
+        """Seconds by "type", "scope" or "line", the most first. A kernel's are shared among its stages by work."""
+        if by not in _GROUPINGS:
+            raise ValueError(f"Totals are by {', '.join(map(repr, _GROUPINGS))}, and not by {by!r}")
+        totals: dict[str, float] = defaultdict(float)
+        for row in self.times:
+            for origin, share in row.kernel._shares():
+                if origin and (key := _GROUPINGS[by](origin)):
+                    totals[key] += row.seconds * share
+        return dict(sorted(totals.items(), key=lambda item: -item[1]))
+
+    def _total_lines(self) -> list[str]:
+        whole, lines = max(sum(row.seconds for row in self.times), 1e-9), []
+        for by in _GROUPINGS:
+            totals = list(self.totals(by).items())[:SHOWN_TOTALS]
+            lines += ["", f"{'by ' + by:>17} {'share':>6}"] if totals else []
+            lines += [f"{_duration(seconds):>17} {seconds / whole:6.1%}  {key}" for key, seconds in totals]
+        return lines
+
     def _rate(self, amount: float, seconds: float, limit: float | None) -> str:
         rate = amount / max(seconds, 1e-9)
         return f"{rate / 1e9:.1f}" + (f" {rate / limit:4.0%}" if limit else "") if amount else "-"
@@ -76,7 +111,7 @@ class Profile:
         above = [f"{_duration(self.seconds)} a run, {_duration(total)} of it in kernels (median of {self._runs} runs)"]
         if limits:
             above.append(
-                f"This machine reaches {limits.flops / 1e9:.0f} GF/s, and {limits.bytes / 1e9:.0f} GB/s from memory."
+                f"This machine's peak is {limits.flops / 1e9:.0f} GF/s, and {limits.bytes / 1e9:.0f} GB/s from memory."
             )
         rows, rest = [], self.times[len(self.times) if count is None else count :]
         for row in self.times[:count]:
@@ -92,7 +127,7 @@ class Profile:
     def _table(self, count: int | None) -> str:
         above, rows, below = self._contents(count)
         layout = "{:>6} {:>10} {:>6} {:>6} {:>12} {:>12}  {}"
-        lines = [*above, "", layout.format(*HEADINGS)]
+        lines = [*above, *self._total_lines(), "", layout.format(*HEADINGS)]
         for row in rows:
             lines += [layout.format(*row.cells), *(f"{'':9}{line}" for line in row.lines)]
         return "\n".join([*lines, below]).rstrip("\n")

@@ -55,3 +55,19 @@ def test_a_traced_run_is_a_run_of_the_session(tmp_path):
         writer.add_run_metadata(metadata, "traced")
     *_, written = tf.train.summary_iterator(next(tmp_path.iterdir()))
     assert tf.RunMetadata.FromString(written.tagged_run_metadata.run_metadata) == metadata
+
+
+def test_totals_by_type_scope_and_line():
+    x, w = tf.placeholder(tf.float32, [400, 300]), tf.Variable(normal(300, 64))
+    with tf.name_scope("heavy"):
+        y = tf.matmul(x, w)
+    with tf.name_scope("light"):
+        loss = tf.reduce_sum(tf.square(y))
+    with tf.Session() as session:
+        session.run(w.initializer)
+        profile = tf.compile([loss, tf.gradients(loss, w)], x, session=session).profile(normal(400, 300), runs=3)
+    assert next(iter(profile.totals("type"))) == "MatMul" and list(profile.totals("scope")) == ["heavy", "light"]
+    assert sum(profile.totals("type").values()) == pytest.approx(sum(row.seconds for row in profile.times))
+    assert any(line.startswith("gradient of") and "tf.matmul(x, w)" in line for line in profile.totals("line"))
+    with pytest.raises(ValueError, match="not by 'colour'"):
+        profile.totals("colour")
