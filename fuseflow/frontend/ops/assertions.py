@@ -13,6 +13,7 @@ from fuseflow.dtypes import DType, as_dtype
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import FLOATS, convert_alike, make_op, make_uniform_op, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor, is_tensor
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import no_outputs, same_as_input
@@ -262,6 +263,7 @@ def is_numeric_tensor(tensor: Any) -> bool:
 
 
 @export("check_numerics", "debugging.check_numerics")
+@or_ragged("unary")
 def check_numerics(tensor: Any, message: str, name: str | None = None) -> Tensor:
     """`tensor`. Computing it, or its gradient, fails with `message` if an element is NaN or infinite."""
     if not isinstance(message, str | bytes):

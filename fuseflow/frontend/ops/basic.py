@@ -16,6 +16,7 @@ from fuseflow.frontend.graph import nest
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.constant_arrays import to_array
 from fuseflow.frontend.graph.conversion import is_tensor, make_constant
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices, convert_to_tensor_or_indexed_slices
 from fuseflow.frontend.graph.registry import gradient, not_differentiable, op, renamed
 from fuseflow.frontend.graph.scopes import colocate_with, control_dependencies, device, name_scope
@@ -101,6 +102,7 @@ def _default_shape(op: Operation) -> TensorShape:
 
 
 @export("identity")
+@or_ragged("unary")
 def identity(input: Any, name: str | None = None) -> Tensor:
     """A new tensor with the value of `input`."""
     return make_op("Identity", {"input": input}, name)

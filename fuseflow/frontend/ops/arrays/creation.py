@@ -12,6 +12,7 @@ from fuseflow.dtypes import DType, as_dtype
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import FLOATS, INTEGERS, check_dtype, convert_alike, make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import same_as_input
@@ -115,12 +116,14 @@ def _filled_like(number: int, tensor: Any, dtype: Any, name: str | None, optimiz
 
 
 @export("zeros_like")
+@or_ragged("unary")
 def zeros_like(tensor: Any, dtype: Any = None, name: str | None = None, optimize: bool = True) -> Tensor:
     """Zeros with the shape of `tensor`. With `optimize`, a static shape is used, and `tensor` is not computed."""
     return _filled_like(0, tensor, dtype, name, optimize)
 
 
 @export("ones_like")
+@or_ragged("unary")
 def ones_like(tensor: Any, dtype: Any = None, name: str | None = None, optimize: bool = True) -> Tensor:
     """Ones with the shape of `tensor`."""
     return _filled_like(1, tensor, dtype, name, optimize)
@@ -275,6 +278,7 @@ def eye(
 
 
 @export("one_hot")
+@or_ragged("one_hot")
 def one_hot(
     indices: Any,
     depth: Any,

@@ -9,6 +9,7 @@ import numpy as np
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import ANY_NUMBERS, convert_alike, convert_index
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices
 from fuseflow.frontend.graph.registry import gradient, not_differentiable, on_import, op
 from fuseflow.frontend.graph.scopes import name_scope
@@ -42,6 +43,7 @@ __all__ = [
 
 
 @export("gather")
+@or_ragged("gather")
 def gather(
     params: Any,
     indices: Any,
@@ -63,6 +65,7 @@ def gather(
 
 
 @export("batch_gather")
+@or_ragged("batch_gather")
 def batch_gather(params: Any, indices: Any, name: str | None = None) -> Tensor:
     """`gather`, with all axes of `indices` but the last as the batch."""
     with name_scope(name, "BatchGather", [params, indices]):
@@ -191,6 +194,7 @@ def scatter_at(b: Lowering, combine: str, x: Value, indices: Value, updates: Val
 
 
 @export("gather_nd")
+@or_ragged("gather_nd")
 def gather_nd(params: Any, indices: Any, name: str | None = None, batch_dims: Any = 0) -> Tensor:
     """The elements or slices of `params` whose leading coordinates the last axis of `indices` holds."""
     with name_scope(name, "GatherNd", [params, indices]) as scope:

@@ -21,6 +21,7 @@ from fuseflow.frontend.graph.building import (
     renamed_argument,
 )
 from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor, is_tensor
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.registry import composition, gradient, on_import, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import same_as_all_inputs
@@ -83,6 +84,7 @@ def _has_lists_to_cast(values: Any) -> bool:
 
 
 @export("pack", "stack")
+@or_ragged("stack")
 def stack(values: Any, axis: int = 0, name: str | None = "stack") -> Tensor:
     """Tensors of one shape, side by side along a new axis."""
     axis = axis or 0
@@ -173,6 +175,7 @@ def _is_integer(x: Any) -> bool:
 
 
 @export("concat", "concat_v2")
+@or_ragged("concat")
 def concat(values: Any = None, axis: Any = None, name: str | None = "concat", concat_dim: Any = None) -> Tensor:
     """Tensors joined along an axis. Before TensorFlow 1.0 the axis came first, and that is accepted too."""
     axis = renamed_argument("axis", axis, "concat_dim", concat_dim)
@@ -319,6 +322,7 @@ def split_v_gradient(op: Operation, *grads: Tensor) -> list[Tensor | None]:
 
 
 @export("tile")
+@or_ragged("tile")
 def tile(input: Any, multiples: Any, name: str | None = None) -> Tensor:
     """`input`, repeated `multiples[i]` times along each axis i."""
     return array_op("Tile", {"input": input, "multiples": multiples}, name)

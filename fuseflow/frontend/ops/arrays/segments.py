@@ -11,6 +11,7 @@ from fuseflow import dtypes
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import ANY_NUMBERS, NUMBERS, check_dtype
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.registry import composition, gradient, not_differentiable, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -58,6 +59,7 @@ def _combined(b: Lowering, combine: str, data: Value, ids: Value, count: Dim, st
 def _unsorted(kind: str) -> Callable[..., Tensor]:
     op_type, combine = f"UnsortedSegment{kind}", _COMBINE[kind]
 
+    @or_ragged("segments")
     def function(data: Any, segment_ids: Any, num_segments: Any, name: str | None = None) -> Tensor:
         return _segment_op(op_type, name, data, segment_ids=segment_ids, num_segments=num_segments)
 
@@ -125,6 +127,7 @@ def _members(sums: Tensor, ids: Any) -> Tensor:
 
 
 @export("unsorted_segment_mean", "math.unsorted_segment_mean")
+@or_ragged("segment_mean")
 def unsorted_segment_mean(data: Any, segment_ids: Any, num_segments: Any, name: str | None = None) -> Tensor:
     """The mean of the rows of `data` with each id, or zero if there are none."""
     with name_scope(name, "UnsortedSegmentMean", [data, segment_ids, num_segments]):
@@ -133,6 +136,7 @@ def unsorted_segment_mean(data: Any, segment_ids: Any, num_segments: Any, name: 
 
 
 @export("unsorted_segment_sqrt_n", "math.unsorted_segment_sqrt_n")
+@or_ragged("segment_sqrt_n")
 def unsorted_segment_sqrt_n(data: Any, segment_ids: Any, num_segments: Any, name: str | None = None) -> Tensor:
     """The sum of the rows of `data` with each id, over the square root of their number."""
     with name_scope(name, "UnsortedSegmentSqrtN", [data, segment_ids, num_segments]):

@@ -18,6 +18,7 @@ from fuseflow.frontend.graph.building import (
     make_uniform_op,
 )
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.gradients import needs_gradient
 from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
 from fuseflow.frontend.graph.scopes import name_scope
@@ -49,6 +50,7 @@ def _where(op_type: str, condition: Any, x: Any, y: Any, name: str | None) -> Te
 
 
 @export("where")
+@or_ragged("where")
 def where(condition: Any, x: Any = None, y: Any = None, name: str | None = None) -> Tensor:
     """`x` where `condition` is true and `y` elsewhere; a vector picks rows. Alone, the coordinates where it is true."""
     return _where("Select", condition, x, y, name)
@@ -181,6 +183,7 @@ def size_past_largest(b: Lowering, indices: Sequence[Value]) -> Dim:
 
 
 @export("dynamic_partition")
+@or_ragged("dynamic_partition")
 def dynamic_partition(data: Any, partitions: Any, num_partitions: int, name: str | None = None) -> list[Tensor]:
     """For each number below `num_partitions`, the parts of `data` at which `partitions` has it."""
     if num_partitions < 1:

@@ -15,6 +15,7 @@ from fuseflow.exports import export
 from fuseflow.frontend.graph import nest
 from fuseflow.frontend.graph.building import ANY_NUMBERS, INDICES, make_op, make_uniform_op, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.registry import composition, gradient, not_differentiable, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import always, broadcast_shapes, dtype_attr, scalar
@@ -82,6 +83,7 @@ def shape_n(input: Sequence[Any], out_type: Any = dtypes.int32, name: str | None
 
 
 @export("size")
+@or_ragged("size")
 def size(input: Any, name: str | None = None, out_type: Any = dtypes.int32) -> Tensor:
     """The number of elements of `input`."""
     if isinstance(input, SparseTensor):
@@ -90,6 +92,7 @@ def size(input: Any, name: str | None = None, out_type: Any = dtypes.int32) -> T
 
 
 @export("rank")
+@or_ragged("rank")
 def rank(input: Any, name: str | None = None) -> Tensor:
     """The number of axes of `input`."""
     if isinstance(input, SparseTensor):
@@ -237,6 +240,7 @@ def lower_reshape(b: Lowering, x: Value, shape: Value) -> Value:
 
 
 @export("expand_dims")
+@or_ragged("expand_dims")
 def expand_dims(input: Any, axis: Any = None, name: str | None = None, dim: Any = None) -> Tensor:
     """`input` with a new axis of size 1."""
     if (axis := renamed_argument("axis", axis, "dim", dim)) is None:
@@ -267,6 +271,7 @@ def lower_expand_dims(b: Lowering, x: Value, axis: Value) -> Value:
 
 
 @export("squeeze")
+@or_ragged("squeeze")
 def squeeze(input: Any, axis: Any = None, name: str | None = None, squeeze_dims: Any = None) -> Tensor:
     """`input` without these axes, which have size 1; by default, without all that have."""
     axis = renamed_argument("axis", axis, "squeeze_dims", squeeze_dims)

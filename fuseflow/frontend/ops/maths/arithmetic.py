@@ -14,6 +14,7 @@ from fuseflow import dtypes
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import ANY_NUMBERS, FLOATS, INEXACT, NUMBERS, convert_alike, make_uniform_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices
 from fuseflow.frontend.graph.registry import gradient, on_export, op, renamed
 from fuseflow.frontend.graph.scopes import name_scope
@@ -109,6 +110,7 @@ def scalar_mul(scalar: Any, x: Any, name: str | None = None) -> Any:
 
 
 @export("add_n", "math.add_n")
+@or_ragged("listed")
 def add_n(inputs: Sequence[Any], name: str | None = None) -> Tensor:
     """The sum of a list of tensors of one shape."""
     if not isinstance(inputs, list | tuple) or not inputs:
@@ -243,6 +245,7 @@ def reciprocal_no_nan(x: Any, name: str | None = None) -> Tensor:
 
 
 @export("truediv", "math.truediv")
+@or_ragged("binary")
 def truediv(x: Any, y: Any, name: str | None = None) -> Tensor:
     """x / y. Integers become floats first: float32 up to 16 bits, and float64 above."""
     with name_scope(name, "truediv", [x, y]) as scope:
@@ -254,6 +257,7 @@ def truediv(x: Any, y: Any, name: str | None = None) -> Tensor:
 
 
 @export("divide", "math.divide")
+@or_ragged("binary")
 def divide(x: Any, y: Any, name: str | None = None) -> Tensor:
     """x / y, as Python divides."""
     if type(x) in (int, float) and type(y) in (int, float):
@@ -262,6 +266,7 @@ def divide(x: Any, y: Any, name: str | None = None) -> Tensor:
 
 
 @export("div")
+@or_ragged("binary")
 def div(x: Any, y: Any, name: str | None = None) -> Tensor:
     """x / y as Python 2 divides: integers round down."""
     with name_scope(name, "div", [x, y]) as scope:
@@ -270,6 +275,7 @@ def div(x: Any, y: Any, name: str | None = None) -> Tensor:
 
 
 @export("floordiv", "math.floordiv")
+@or_ragged("binary")
 def floordiv(x: Any, y: Any, name: str | None = None) -> Tensor:
     """x / y, rounded down."""
     return floor_div(x, y, name or "floordiv")

@@ -11,6 +11,7 @@ from fuseflow.dtypes import DType
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import ANY_NUMBERS, check_dtype, convert_alike, make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.registry import gradient, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import broadcast, same_as_input
@@ -26,6 +27,7 @@ _OF_PARTS = {dtypes.float32: dtypes.complex64, dtypes.float64: dtypes.complex128
 
 
 @export("complex")
+@or_ragged("binary")
 def complex(real: Any, imag: Any, name: str | None = None) -> Tensor:
     """`real + imag * 1j`, for two tensors of float32 or two of float64, which broadcast."""
     with name_scope(name, "Complex", [real, imag]) as scope:
@@ -89,24 +91,28 @@ def _part(op_type: str, input: Any, name: str | None, of_real: Callable[[Tensor]
 
 
 @export("real", "math.real")
+@or_ragged("unary")
 def real(input: Any, name: str | None = None) -> Tensor:
     """The real part."""
     return _part("Real", input, name, lambda x: x)
 
 
 @export("imag", "math.imag")
+@or_ragged("unary")
 def imag(input: Any, name: str | None = None) -> Tensor:
     """The imaginary part."""
     return _part("Imag", input, name, arrays.zeros_like)
 
 
 @export("angle", "math.angle")
+@or_ragged("unary")
 def angle(input: Any, name: str | None = None) -> Tensor:
     """The angle from the positive real axis, between -pi and pi."""
     return _part("Angle", input, name, lambda x: select(x < 0, math.pi, arrays.zeros_like(x)))
 
 
 @export("conj", "math.conj")
+@or_ragged("unary")
 def conj(x: Any, name: str | None = None) -> Tensor:
     """`x` with its imaginary part negated. A real tensor is given back as it is."""
     if isinstance(x, Tensor) and (x.dtype.is_floating or x.dtype.is_integer):

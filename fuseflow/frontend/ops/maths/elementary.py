@@ -8,6 +8,7 @@ from typing import Any
 
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import FLOATS, INEXACT, convert_alike, make_op
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.lowering.lowering import Lowering
@@ -139,6 +140,7 @@ atanh = _composed("Atanh", _atanh, lambda g, x, y: g / (1 - square(x)), "inverse
 
 
 @export("log_sigmoid", "math.log_sigmoid")
+@or_ragged("unary")
 def log_sigmoid(x: Any, name: str | None = None) -> Tensor:
     """log(sigmoid(x)), accurate at both ends."""
     with name_scope(name, "LogSigmoid", [x]) as scope:

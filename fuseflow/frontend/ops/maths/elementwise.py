@@ -10,6 +10,7 @@ import numpy as np
 from fuseflow import dtypes
 from fuseflow.dtypes import DType
 from fuseflow.frontend.graph.building import make_op, make_uniform_op
+from fuseflow.frontend.graph.dispatch import has_ragged, on_elements
 from fuseflow.frontend.graph.gradients import needs_gradient
 from fuseflow.frontend.graph.registry import Rule, first_input_dtype, gradient, not_differentiable, on_export, op
 from fuseflow.frontend.graph.shape_rules import broadcast, same_as_input
@@ -60,7 +61,12 @@ def unary_op(
     def function(x: Any, name: str | None = None) -> Any:
         if op_type in _TAKE_SPARSE and isinstance(x, SparseTensor):
             return SparseTensor(x.indices, function(x.values, name), x.dense_shape)
-        return make_uniform_op(op_type, allowed, {"x": x}, name)
+        try:
+            return make_uniform_op(op_type, allowed, {"x": x}, name)
+        except TypeError:
+            if not has_ragged([x]):
+                raise
+        return on_elements(lambda flat: function(flat, name), [x])
 
     function.__name__, function.__qualname__, function.__doc__ = op_type, op_type, doc
     return function
@@ -86,7 +92,12 @@ def binary_op(
         gradient(op_type)(lambda op, grad: _binary_gradient(op, grad, partials))
 
     def function(x: Any, y: Any, name: str | None = None) -> Tensor:
-        return make_uniform_op(op_type, allowed, {"x": x, "y": y}, name)
+        try:
+            return make_uniform_op(op_type, allowed, {"x": x, "y": y}, name)
+        except TypeError:
+            if not has_ragged([x, y]):
+                raise
+        return on_elements(lambda left, right: function(left, right, name), [x, y])
 
     function.__name__, function.__qualname__, function.__doc__ = op_type, op_type, doc
     return function

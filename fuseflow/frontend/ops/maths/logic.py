@@ -10,6 +10,7 @@ from fuseflow import dtypes
 from fuseflow.dtypes import DType
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import ANY_NUMBERS, BOOLS, FLOATS, INTEGERS, NUMBERS
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.registry import on_import
 from fuseflow.frontend.graph.shape_rules import always
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -68,6 +69,7 @@ logical_or = binary_op("LogicalOr", BOOLS, lambda b, x, y: x | y, None, "x or y.
 
 
 @export("logical_xor", "math.logical_xor")
+@or_ragged("binary")
 def logical_xor(x: Any, y: Any, name: str | None = "LogicalXor") -> Tensor:
     """x or y, but not both."""
     return logical_and(logical_or(x, y), logical_not(logical_and(x, y)), name)

@@ -23,6 +23,7 @@ from fuseflow.frontend.graph.building import (
     renamed_argument,
 )
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import dtype_attr
@@ -83,9 +84,10 @@ def _reduction(
 
 
 def _one_op(op_type: str, allowed: Collection[DType], doc: str) -> Callable[..., Tensor]:
-    return _reduction(
-        op_type, allowed, lambda x, axes, keep, scope: make_op(op_type, [x, axes], scope, keep_dims=keep), doc
-    )
+    def build(x: Tensor, axes: Tensor, keepdims: bool, scope: str) -> Tensor:
+        return make_op(op_type, [x, axes], scope, keep_dims=keepdims)
+
+    return or_ragged(op_type)(_reduction(op_type, allowed, build, doc))
 
 
 def _combining(op_type: str, combine: str, allowed: Collection[DType], doc: str) -> Callable[..., Tensor]:

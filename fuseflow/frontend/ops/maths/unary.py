@@ -10,6 +10,7 @@ from typing import Any
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import ANY_NUMBERS, COMPLEX, FLOATS, INEXACT, NUMBERS, SIGNED, make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.gradients import zero_gradient
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor
@@ -100,6 +101,7 @@ round = unary_op(
 
 
 @export("abs", "math.abs")
+@or_ragged("unary")
 def abs(x: Any, name: str | None = None) -> Any:
     """The absolute value of x. That of a complex number is real."""
     if isinstance(x, SparseTensor):

@@ -15,6 +15,7 @@ from fuseflow.dtypes import DType, as_dtype
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import BOOLS, NUMBERS, make_operation, make_uniform_op, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import dtype_attr
 from fuseflow.frontend.graph.tensor import Tensor
@@ -40,6 +41,7 @@ def _one_of(op_type: str, dtype: Any, allowed: Any) -> DType:
 
 
 @export("as_string", "dtypes.as_string", "strings.as_string")
+@or_ragged("unary")
 def as_string(
     input: Any,
     precision: int = -1,

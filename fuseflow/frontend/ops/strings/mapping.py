@@ -10,6 +10,7 @@ import numpy as np
 from fuseflow import dtypes
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.dispatch import has_ragged, on_elements
 from fuseflow.frontend.graph.registry import Rule, not_differentiable, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import always, same_as_input
@@ -25,7 +26,11 @@ def string_op(op_type: str, shape: Rule = same_as_input, dtype: Rule = _STRINGS,
 
 
 def make_string_op(op_type: str, inputs: dict[str, Any], name: str | None, /, **attrs: Any) -> Any:
-    """`make_op` for one whose inputs are all strings."""
+    """`make_op` for one whose inputs are all strings. With a ragged one among them, it must be elementwise."""
+    if has_ragged(x for x in inputs.values() if not isinstance(x, list | tuple)):
+        return on_elements(
+            lambda *flat: make_string_op(op_type, dict(zip(inputs, flat)), name, **attrs), inputs.values()
+        )
     with name_scope(name, op_type, inputs.values()) as scope:
         try:
             tensors = [convert_to_tensor(x, dtypes.string, key) for key, x in inputs.items()]

@@ -12,6 +12,7 @@ from fuseflow import dtypes, errors
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import INDICES, convert_alike, convert_index, make_op, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import always, broadcast
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor
@@ -38,6 +39,7 @@ def string_join(inputs: Sequence[Any], separator: str = "", name: str | None = N
 
 
 @export("reduce_join", "strings.reduce_join")
+@or_ragged("reduce_join")
 def reduce_join(
     inputs: Any,
     axis: Any = None,
@@ -88,10 +90,14 @@ def lower_reduce_join(b: Lowering, x: Value, axis: Value, *, keep_dims: bool, se
     return b.host(join, [x], [(_STRING, shape)])
 
 
-def _sparse_result(result_type: str, parts: Sequence[Tensor]) -> SparseTensor:
-    if result_type != "SparseTensor":
-        raise NotImplementedError(f"result_type={result_type!r} is not supported: only SparseTensor is")
-    return SparseTensor(*parts)
+def _split(result_type: str, strings: Any, sparse_pieces: Callable[[Any], SparseTensor]) -> Any:
+    if result_type == "SparseTensor":
+        return sparse_pieces(strings)
+    if result_type != "RaggedTensor":
+        raise ValueError(f"result_type must be 'RaggedTensor' or 'SparseTensor', not {result_type!r}")
+    from fuseflow.frontend.ops.strings.pieces import ragged_pieces
+
+    return ragged_pieces(strings, sparse_pieces)
 
 
 @export("string_split")
@@ -102,11 +108,15 @@ def string_split(
     delimiter: Any = None,
     result_type: str = "SparseTensor",
     name: str | None = None,
-) -> SparseTensor:
+) -> Any:
     """The pieces of a vector of strings, cut at each byte that `sep` has. An empty `sep` gives single bytes."""
     sep = renamed_argument("sep", sep, "delimiter", delimiter)
-    inputs = {"input": source, "delimiter": " " if sep is None else sep}
-    return _sparse_result(result_type, make_string_op("StringSplit", inputs, name, skip_empty=bool(skip_empty)))
+
+    def pieces(x: Any) -> SparseTensor:
+        inputs = {"input": convert_to_tensor(x, dtypes.string, "input"), "delimiter": " " if sep is None else sep}
+        return SparseTensor(*make_string_op("StringSplit", inputs, name, skip_empty=bool(skip_empty)))
+
+    return _split(result_type, source, pieces)
 
 
 @export("strings.split")
@@ -117,11 +127,15 @@ def split(
     result_type: str = "SparseTensor",
     source: Any = None,
     name: str | None = None,
-) -> SparseTensor:
+) -> Any:
     """The pieces of a string or a vector of them, much as Python's `split` gives them."""
-    x = convert_to_tensor(renamed_argument("input", input, "source", source), dtypes.string)
-    inputs = {"input": arrays.expand_dims(x, 0) if x.shape.rank == 0 else x, "sep": "" if sep is None else sep}
-    return _sparse_result(result_type, make_string_op("StringSplitV2", inputs, name, maxsplit=int(maxsplit)))
+
+    def pieces(strings: Any) -> SparseTensor:
+        x = convert_to_tensor(strings, dtypes.string)
+        inputs = {"input": arrays.expand_dims(x, 0) if x.shape.rank == 0 else x, "sep": "" if sep is None else sep}
+        return SparseTensor(*make_string_op("StringSplitV2", inputs, name, maxsplit=int(maxsplit)))
+
+    return _split(result_type, renamed_argument("input", input, "source", source), pieces)
 
 
 def _split_shapes(op: Operation) -> list[TensorShape]:
@@ -177,6 +191,7 @@ def _checked_unit(unit: str) -> str:
 
 
 @export("substr", "strings.substr")
+@or_ragged("unary")
 def substr(input: Any, pos: Any, len: Any, name: str | None = None, unit: str = "BYTE") -> Tensor:
     """At most `len` units of each string, from `pos`, which counts from the end if it is negative."""
     with name_scope(name, "Substr", [input, pos, len]) as scope:

@@ -1,0 +1,66 @@
+import itertools
+
+import numpy as np
+import pytest
+from graph_cases import graph_tests
+from recording import recorded_test
+
+import fuseflow as tf
+
+test_agrees_with_tensorflow = recorded_test(__file__)
+test_import, test_export = graph_tests(__file__, ["conversions", "padding_node", "gathers", "pieces", "unicode"])
+
+ROWS = [[1, 2], [], [3, 4, 5]]
+
+
+def test_a_placeholder_is_fed_values_of_any_lengths():
+    x = tf.ragged.placeholder(tf.int32, 2, [])
+    y, session = tf.reduce_sum(x, 2) * 2, tf.Session()
+    for rows in ([ROWS, []], [[[7]]], [[[1], [2], [3, 3]], [[]], ROWS], []):
+        got = session.run(y, {x: tf.ragged.constant_value(rows, np.int32, 2)})
+        assert got.to_list() == [[2 * sum(row) for row in matrix] for matrix in rows]
+
+
+def test_rows_are_sliced_as_lists_are():
+    bounds = tf.placeholder(tf.int32, [3])
+    start, stop, step = tf.unstack(bounds)
+    x, session = tf.ragged.constant(ROWS), tf.Session()
+    slices = x[:, start:stop:step], x[:, ::step]
+    for a, b, c in itertools.product([-4, -1, 0, 2], [-4, -2, 1, 4], [-2, 1]):
+        got = session.run(slices, {bounds: [a, b, c]})
+        assert [each.to_list() for each in got] == [[row[a:b:c] for row in ROWS], [row[::c] for row in ROWS]]
+
+
+def test_a_signature_holds_a_ragged_tensor():
+    utils = tf.saved_model.utils
+    x = utils.get_tensor_from_tensor_info(utils.build_tensor_info(tf.ragged.constant(ROWS)))
+    assert tf.Session().run(x).to_list() == ROWS
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda x: x + tf.ragged.constant([[1, 2], [3], [4, 5]]), "identical ragged splits"),
+        (lambda x: x + [[1, 2], [3, 4], [5, 6]], "Unable to broadcast"),
+        (lambda x: tf.gather_nd(x, [[0, 2]]), "past its row's end"),
+        (lambda x: tf.gather(x, [3]), "not in"),
+        (lambda x: tf.squeeze(x, [1]), "Cannot squeeze"),
+        (lambda x: tf.RaggedTensor.from_row_splits(x.values, [0, 9]), "valid RaggedTensor"),
+        (lambda x: tf.RaggedTensor.from_value_rowids([1, 2], [1, 0]), "valid RaggedTensor"),
+        (lambda x: tf.RaggedTensor.from_row_splits(x.values, [0, 9], validate=False).to_sparse(), "row splits must"),
+        (lambda x: tf.RaggedTensor.from_sparse(tf.SparseTensor([[0, 1]], [1], [1, 2])), "right-ragged"),
+        (lambda x: tf.ragged.range(0, 1, 0), "delta != 0"),
+        (lambda x: tf.ragged.range(0.0, 1e30), "would have"),
+        (lambda x: tf.strings.unicode_decode([b"\xff"], "UTF-8", "strict"), "Invalid formatting"),
+        (lambda x: tf.strings.unicode_decode(["a"], "hex"), "Could not create converter"),
+    ],
+)
+def test_bad_input_fails_the_run(make, message):
+    y = make(tf.ragged.constant(ROWS))
+    with pytest.raises(tf.errors.InvalidArgumentError, match=message):
+        tf.Session().run(y)
+
+
+def test_an_op_with_no_ragged_version_says_what_to_do():
+    with pytest.raises(TypeError, match="to_tensor"):
+        tf.transpose(tf.ragged.constant(ROWS))
