@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,11 +52,50 @@ class VarLenFeature(NamedTuple):
     dtype: Any
 
 
+@export("SparseFeature", "io.SparseFeature")
+class SparseFeature(NamedTuple):
+    """A SparseTensor of shape `size`. One feature has its values, and one or a list of them its indices."""
+
+    index_key: Any
+    value_key: str
+    dtype: Any
+    size: Any
+    already_sorted: bool = False
+
+
+def _with_sparse_features(parse: Callable[..., dict[str, Any]], features: Mapping[str, Any]) -> dict[str, Any]:
+    """What `parse(features)` would give, if it took SparseFeatures."""
+    from fuseflow.frontend.ops.sparse.densities import sparse_merge
+
+    sparse = {key: feature for key, feature in sorted(features.items()) if isinstance(feature, SparseFeature)}
+    plain = {key: feature for key, feature in features.items() if key not in sparse}
+    index_keys = {key: [x.index_key] if isinstance(x.index_key, str) else x.index_key for key, x in sparse.items()}
+    for key, feature in sparse.items():
+        if not all(feature[:4]):
+            raise ValueError(f"Missing index_key, value_key, dtype or size for feature {key}.")
+        for part, dtype in [*((each, dtypes.int64) for each in index_keys[key]), (feature.value_key, feature.dtype)]:
+            held = plain.setdefault(part, VarLenFeature(dtype))
+            if not isinstance(held, VarLenFeature) or as_dtype(held.dtype) is not as_dtype(dtype):
+                raise ValueError(f"Conflicting type for feature {part}: {held} is also a part of {key}")
+    parsed = parse(plain)
+    for key, (_, value_key, _, size, is_sorted) in sparse.items():
+        sizes = size if isinstance(size, list | tuple) else [size]
+        ids = [parsed[each] for each in index_keys[key]]
+        sparse[key] = sparse_merge(ids, parsed[value_key], sizes, already_sorted=is_sorted)  # type: ignore[assignment]
+    return {key: sparse[key] if key in sparse else parsed[key] for key in features}
+
+
+def _has_sparse_feature(features: Mapping[str, Any] | None) -> bool:
+    return any(isinstance(feature, SparseFeature) for feature in (features or {}).values())
+
+
 @export("parse_example", "io.parse_example")
 def parse_example(
     serialized: Any, features: Mapping[str, Any], name: str | None = None, example_names: Any = None
 ) -> dict[str, Any]:
     """The features of a vector of serialized Examples, each with a first axis for the batch."""
+    if _has_sparse_feature(features):
+        return _with_sparse_features(lambda plain: parse_example(serialized, plain, name, example_names), features)
     with name_scope(name, "ParseExample", [serialized, example_names]):
         sparse, dense, defaults, attrs = _described(features)
         inputs = {
@@ -75,6 +114,8 @@ def parse_single_example(
     serialized: Any, features: Mapping[str, Any], name: str | None = None, example_names: Any = None
 ) -> dict[str, Any]:
     """The features of one serialized Example. `example_names` is only a hint."""
+    if _has_sparse_feature(features):
+        return _with_sparse_features(lambda plain: parse_single_example(serialized, plain, name), features)
     with name_scope(name, "ParseSingleExample", [serialized]):
         sparse, dense, defaults, attrs = _described(features)
         inputs = [convert_to_tensor(serialized, dtypes.string, "serialized"), *defaults]

@@ -94,10 +94,38 @@ def compressed_and_json(tf):
     ]
 
 
+def sparse_features(tf):
+    def example(rows, columns, weights):
+        ints = {"rows": rows, "columns": columns}
+        features = {key: tf.train.Feature(int64_list={"value": values}) for key, values in ints.items()}
+        features["weights"] = tf.train.Feature(float_list={"value": weights})
+        return tf.train.Example(features={"feature": features}).SerializeToString(deterministic=True)
+
+    batch = [example([3, 1], [0, 2], [0.5, 2]), example([], [], []), example([2], [1], [7])]
+    features = {
+        "vector": tf.SparseFeature("rows", "weights", tf.float32, 4),
+        "weights": tf.io.SparseFeature(["rows", "columns"], "weights", tf.float32, [4, 3], already_sorted=True),
+        "rows": tf.VarLenFeature(tf.int64),
+    }
+    return [tf.parse_example(batch, features), tf.parse_single_example(batch[0], features)]
+
+
+def protos(tf):
+    nodes = [tf.NodeDef(name="a", input=["b", "c"], attr={"k": tf.AttrValue(i=3)}), tf.NodeDef(op="Add")]
+    fields, kind = ["name", "input", "op", "attr"], "tensorflow.NodeDef"
+    sizes, values = tf.io.decode_proto([x.SerializeToString() for x in nodes], kind, fields, [tf.string] * 4)
+    numbers = ["dtype", "float_val", "int_val", "tensor_shape"], [tf.int32, tf.float32, tf.int64, tf.string]
+    text = "dtype: DT_BOOL float_val: [1.5, 2] tensor_shape { dim { size: 2 } }"
+    return [
+        [sizes, values, tf.io.encode_proto(sizes, values, fields, kind)],
+        list(tf.io.decode_proto(text, "tensorflow.TensorProto", *numbers, message_format="text")),
+    ]
+
+
 CASES = {
     case.__name__: case
     for case in (
         fast_hash, other_hashes, fingerprints, crosses, buckets, sets, tensors_as_strings, sparse_as_strings,
-        compressed_and_json,
+        compressed_and_json, sparse_features, protos,
     )
 }  # fmt: skip

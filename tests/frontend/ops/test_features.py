@@ -9,8 +9,11 @@ import fuseflow as tf
 test_agrees_with_tensorflow = recorded_test(__file__)
 test_import, test_export = graph_tests(
     __file__,
-    ["other_hashes", "fingerprints", "crosses", "buckets", "sets", "tensors_as_strings", "compressed_and_json"],
-)
+    [
+        "other_hashes", "fingerprints", "crosses", "buckets", "sets", "tensors_as_strings", "sparse_as_strings",
+        "compressed_and_json", "protos",
+    ],
+)  # fmt: skip
 
 
 def unordered():

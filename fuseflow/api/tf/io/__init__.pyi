@@ -20,7 +20,8 @@ from fuseflow.frontend.ops.images.jpeg_ops import (
 )
 from fuseflow.frontend.ops.parsing import (
     FixedLenFeature as FixedLenFeature, FixedLenSequenceFeature as FixedLenSequenceFeature,
-    VarLenFeature as VarLenFeature, parse_example as parse_example, parse_single_example as parse_single_example,
+    SparseFeature as SparseFeature, VarLenFeature as VarLenFeature, parse_example as parse_example,
+    parse_single_example as parse_single_example,
 )
 from fuseflow.frontend.ops.sequences.parsing import (
     parse_sequence_example as parse_sequence_example, parse_single_sequence_example as parse_single_sequence_example,
@@ -31,6 +32,7 @@ from fuseflow.frontend.ops.strings.decoding import (
 from fuseflow.frontend.ops.strings.files import (
     matching_files as matching_files, read_file as read_file, write_file as write_file,
 )
+from fuseflow.frontend.ops.strings.protos import (decode_proto as decode_proto, encode_proto as encode_proto)
 from fuseflow.frontend.ops.strings.serialization import (
     decode_compressed as decode_compressed, decode_json_example as decode_json_example,
     deserialize_many_sparse as deserialize_many_sparse, parse_tensor as parse_tensor,
@@ -40,11 +42,11 @@ from fuseflow.frontend.ops.strings.serialization import (
 
 __all__ = [
     "FixedLenFeature", "FixedLenSequenceFeature", "PaddingFIFOQueue", "PriorityQueue", "QueueBase",
-    "RandomShuffleQueue", "TFRecordCompressionType", "TFRecordOptions", "TFRecordWriter", "VarLenFeature",
-    "decode_and_crop_jpeg", "decode_base64", "decode_bmp", "decode_compressed", "decode_csv", "decode_gif",
-    "decode_image", "decode_jpeg", "decode_json_example", "decode_png", "decode_raw", "deserialize_many_sparse",
-    "encode_base64", "encode_jpeg", "extract_jpeg_shape", "gfile", "is_jpeg", "match_filenames_once", "matching_files",
-    "parse_example", "parse_sequence_example", "parse_single_example", "parse_single_sequence_example", "parse_tensor",
-    "read_file", "serialize_many_sparse", "serialize_sparse", "serialize_tensor", "tf_record_iterator", "write_file",
-    "write_graph",
+    "RandomShuffleQueue", "SparseFeature", "TFRecordCompressionType", "TFRecordOptions", "TFRecordWriter",
+    "VarLenFeature", "decode_and_crop_jpeg", "decode_base64", "decode_bmp", "decode_compressed", "decode_csv",
+    "decode_gif", "decode_image", "decode_jpeg", "decode_json_example", "decode_png", "decode_proto", "decode_raw",
+    "deserialize_many_sparse", "encode_base64", "encode_jpeg", "encode_proto", "extract_jpeg_shape", "gfile", "is_jpeg",
+    "match_filenames_once", "matching_files", "parse_example", "parse_sequence_example", "parse_single_example",
+    "parse_single_sequence_example", "parse_tensor", "read_file", "serialize_many_sparse", "serialize_sparse",
+    "serialize_tensor", "tf_record_iterator", "write_file", "write_graph",
 ]
