@@ -362,7 +362,10 @@ class Importer:
         """Notes what a node has become, and gives its name to an op if none has it yet."""
         outputs = list(made.outputs) if isinstance(made, Operation) else made if isinstance(made, list) else [made]
         op = self.shared.graph._ops.get(self.names[node.name])
-        if op is None:
+        if op is None and isinstance(made, Operation) and not outputs:
+            with made.graph.control_dependencies([made]):
+                op = node.as_op("NoOp", [])
+        elif op is None:
             op = node.as_op("Identity" if len(outputs) == 1 else "IdentityN", outputs)
             outputs = list(op.outputs)
         self._outputs[node.name] = outputs
