@@ -114,12 +114,32 @@ def _match(b: Lowering, side: _Side, other: _Side, local: Local, predicate: Valu
             side.elements[key] = b.latest(key)
 
 
+def _declared_rank(output: Tensor) -> int | None:
+    copies = [user.outputs[0] for user in output.consumers() if user.type == "Identity"]
+    return next((x.shape.rank for x in (output, *copies) if x.shape.rank is not None), None)
+
+
+def _refuse_undeclared_ranks(b: Lowering, regions: Conditional, sides: Sequence[_Side], predicate: Value) -> None:
+    """Of two branches whose ranks differ, the one that breaks a `set_shape` fails, and only when it is taken."""
+    for i, output in enumerate(regions.op.outputs):
+        ranks = [x.rank for side in sides if isinstance(x := side.elements.get(i), Value)]
+        if len(set(ranks)) == 2 and (declared := _declared_rank(output)) in ranks:
+            with suppress(errors.UnimplementedError):
+                b.static(predicate, "the predicate")  # a fed one picks its branch
+            side, rank = next(pair for pair in zip(sides, ranks) if pair[1] != declared)
+            message = f"a branch gives a tensor of rank {rank} where rank {declared} is declared"
+            with b.resumed(side.instrs):
+                b.check(b.constant(False), message, error=errors.UnimplementedError)
+            side.error, side.elements, side.kept = b.error(errors.UnimplementedError, message), {}, {}
+
+
 def _lower_both(b: Lowering, regions: Conditional, wanted: frozenset[int], predicate: Value) -> Outcome:
     sides = first, second = [_Side(b, regions, wanted, branch) for branch in regions.branches]
     if first.error and second.error:
         with suppress(errors.UnimplementedError):
             b.static(predicate, "the predicate")  # a fed one then picks its own error
         raise first.error
+    _refuse_undeclared_ranks(b, regions, sides, predicate)
     for side, other in ((first, second), (second, first)):
         with b.resumed(side.instrs):
             _match(b, side, other, defined_by(first.instrs + second.instrs), predicate)

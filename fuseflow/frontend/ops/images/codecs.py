@@ -187,6 +187,8 @@ def lower_decode(b: Lowering, contents: Value) -> tuple[Value, ...]:
             message = f"cannot decode this {kind} image of {len(data)} bytes: {error}"
             raise errors.InvalidArgumentError(None, None, message) from None
 
+    if op.outputs[0].shape.rank is None:  # only a GIF has a fourth axis
+        b.inputs.guessed.setdefault(op, b.inputs.ranks.get(op, (3,)))
     return b.host(decode, [contents], [(op.outputs[0].dtype.numpy, op.outputs[0].shape.sizes)])
 
 
