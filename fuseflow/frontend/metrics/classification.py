@@ -120,6 +120,10 @@ _HEIGHTS: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
 }
 
 
+def _evenly(count: int) -> list[float]:
+    return [-THRESHOLD_EPSILON, *(i / (count - 1) for i in range(1, count - 1)), 1 + THRESHOLD_EPSILON]
+
+
 @export("metrics.auc")
 def auc(
     labels: Any,
@@ -138,9 +142,9 @@ def auc(
         raise ValueError(f"curve must be either ROC or PR, not {curve!r}")
     if summation_method not in _HEIGHTS:
         raise ValueError(f"summation_method must be one of {list(_HEIGHTS)}, not {summation_method!r}")
-    inner = (
-        [i / (num_thresholds - 1) for i in range(1, num_thresholds - 1)] if thresholds is None else sorted(thresholds)
-    )
+    points = _evenly(num_thresholds)
+    if thresholds is not None:
+        points = [points[0], *sorted(thresholds), points[-1]]
 
     def area(tp: Tensor, fn: Tensor, tn: Tensor, fp: Tensor) -> Tensor:
         if (curve, summation_method) == ("PR", "careful_interpolation"):
@@ -153,9 +157,7 @@ def auc(
         return maths.reduce_sum((x[:-1] - x[1:]) * _HEIGHTS[summation_method](y[:-1], y[1:]))
 
     with name_scope(name, "auc", [labels, predictions, weights]):
-        totals = _count(
-            list(OUTCOMES), labels, predictions, weights, [-THRESHOLD_EPSILON, *inner, 1 + THRESHOLD_EPSILON]
-        )
+        totals = _count(list(OUTCOMES), labels, predictions, weights, points)
         return collected(_of_totals(area, totals), metrics_collections, updates_collections)
 
 
@@ -168,12 +170,107 @@ def _interpolated_pr_area(tp: Tensor, fn: Tensor, fp: Tensor) -> Tensor:
     return maths.reduce_sum(maths.div_no_nan(slope * (gained + (tp[1:] - slope * fewer) * growth), tp[1:] + fn[1:]))
 
 
+def _rate_nearest(right: Tensor, wrong: Tensor, wanted: float, takes_last: bool) -> Tensor:
+    """The index of the threshold at which a rate is nearest to the wanted one."""
+    if not 0 <= wanted <= 1:
+        raise ValueError(f"A sensitivity or a specificity must be in [0, 1], not {wanted}")
+    misses = abs(right / (right + wrong + THRESHOLD_EPSILON) - wanted)
+    return -1 - maths.argmin(misses[::-1]) if takes_last else maths.argmin(misses)
+
+
+@export("metrics.sensitivity_at_specificity")
+def sensitivity_at_specificity(
+    labels: Any,
+    predictions: Any,
+    specificity: float,
+    weights: Any = None,
+    num_thresholds: int = 200,
+    metrics_collections: Any = None,
+    updates_collections: Any = None,
+    name: str | None = None,
+) -> Metric:
+    """The share of true labels that are predicted, at the lowest threshold whose specificity is nearest to this."""
+
+    def rate(tp: Tensor, fn: Tensor, tn: Tensor, fp: Tensor) -> Tensor:
+        return (tp / (tp + fn + THRESHOLD_EPSILON))[_rate_nearest(tn, fp, specificity, False)]
+
+    with name_scope(name, "sensitivity_at_specificity", [labels, predictions, weights]):
+        totals = _count(list(OUTCOMES), labels, predictions, weights, _evenly(num_thresholds))
+        return collected(_of_totals(rate, totals), metrics_collections, updates_collections)
+
+
+@export("metrics.specificity_at_sensitivity")
+def specificity_at_sensitivity(
+    labels: Any,
+    predictions: Any,
+    sensitivity: float,
+    weights: Any = None,
+    num_thresholds: int = 200,
+    metrics_collections: Any = None,
+    updates_collections: Any = None,
+    name: str | None = None,
+) -> Metric:
+    """The share of false labels that are predicted, at the highest threshold whose sensitivity is nearest to this."""
+
+    def rate(tp: Tensor, fn: Tensor, tn: Tensor, fp: Tensor) -> Tensor:
+        return (tn / (tn + fp + THRESHOLD_EPSILON))[_rate_nearest(tp, fn, sensitivity, True)]
+
+    with name_scope(name, "specificity_at_sensitivity", [labels, predictions, weights]):
+        thresholds = [*_evenly(num_thresholds)[:-1], 1 - THRESHOLD_EPSILON]
+        totals = _count(list(OUTCOMES), labels, predictions, weights, thresholds)
+        return collected(_of_totals(rate, totals), metrics_collections, updates_collections)
+
+
+@export("contrib.metrics.f1_score")
+def f1_score(
+    labels: Any,
+    predictions: Any,
+    weights: Any = None,
+    num_thresholds: int = 200,
+    metrics_collections: Any = None,
+    updates_collections: Any = None,
+    name: str | None = None,
+) -> Metric:
+    """The best harmonic mean of precision and recall that any of the thresholds gives."""
+
+    def best(tp: Tensor, fn: Tensor, fp: Tensor) -> Tensor:
+        precise, found = _share(tp, fp), _share(tp, fn)
+        return maths.reduce_max(2 * precise * found / (precise + found + THRESHOLD_EPSILON))
+
+    with name_scope(name, "f1", [labels, predictions, weights]):
+        kinds = [kind for kind in OUTCOMES if kind != "true_negatives"]
+        totals = _count(kinds, labels, predictions, weights, _evenly(num_thresholds))
+        return collected(_of_totals(best, totals), metrics_collections, updates_collections)
+
+
+@export("python.ops.metrics_impl._confusion_matrix_at_thresholds")
+def outcomes_at_thresholds(
+    labels: Any, predictions: Any, thresholds: Sequence[float], weights: Any = None, includes: Any = None
+) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
+    """The totals and the updates of the outcomes, by their initials: "tp", "fn", "tn" and "fp"."""
+    kinds = dict(zip(("tp", "fn", "tn", "fp"), OUTCOMES))
+    if unknown := set(includes or ()) - kinds.keys():
+        raise ValueError(f"includes may have {list(kinds)}, not {sorted(unknown)}")
+    kinds = {key: kind for key, kind in kinds.items() if includes is None or key in includes}
+    totals, updates = zip(*_count(list(kinds.values()), labels, predictions, weights, thresholds))
+    return dict(zip(kinds, totals)), dict(zip(kinds, updates))
+
+
 def _classes(labels: Any, predictions: Any, weights: Any) -> list[Tensor]:
     """Flat labels and predictions, and weights that are a scalar or flat."""
     pair = [arrays.reshape(maths.cast(convert_to_tensor(x), dtypes.int64), [-1]) for x in (labels, predictions)]
     pair[0].shape.assert_is_compatible_with(pair[1].shape)
     weights = arrays.reshape(maths.cast(convert_to_tensor(1.0 if weights is None else weights), dtypes.float32), [-1])
     return [*pair, broadcast_weights(weights, pair[0])]
+
+
+@export("python.ops.metrics_impl._streaming_confusion_matrix")
+def streaming_confusion_matrix(labels: Any, predictions: Any, num_classes: int, weights: Any = None) -> tuple[Any, Any]:
+    """The variable that holds the total weight of each pair of a label and a prediction, and its update."""
+    total = counter("total_confusion_matrix", [num_classes, num_classes], dtypes.float64)
+    labels, predictions, weights = _classes(labels, predictions, weights)
+    batch = arrays.confusion_matrix(labels, predictions, num_classes, dtypes.float64, weights=maths.to_double(weights))
+    return total, total.assign_add(batch)
 
 
 @export("metrics.mean_iou")
@@ -188,17 +285,13 @@ def mean_iou(
 ) -> Metric:
     """The mean intersection over union of the classes that have occurred. The update gives the confusion matrix."""
     with name_scope(name, "mean_iou", [labels, predictions, weights]):
-        total = counter("total_confusion_matrix", [num_classes, num_classes], dtypes.float64)
-        labels, predictions, weights = _classes(labels, predictions, weights)
-        batch = arrays.confusion_matrix(
-            labels, predictions, num_classes, dtypes.float64, weights=maths.to_double(weights)
-        )
+        total, update = streaming_confusion_matrix(labels, predictions, num_classes, weights)
         matrix = maths.cast(total, dtypes.float32)
         common = arrays.diag_part(matrix)
         union = maths.reduce_sum(matrix, 0) + maths.reduce_sum(matrix, 1) - common
         occurred = maths.count_nonzero(union, dtype=dtypes.float32)
         value = maths.div_no_nan(maths.reduce_sum(maths.div_no_nan(common, union)), occurred, name="mean_iou")
-        return collected((value, total.assign_add(batch)), metrics_collections, updates_collections)
+        return collected((value, update), metrics_collections, updates_collections)
 
 
 @export("metrics.mean_per_class_accuracy")

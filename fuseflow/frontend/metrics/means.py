@@ -76,9 +76,9 @@ def export_broadcast_weights(op: Operation, weights: Tensor, values: Tensor) -> 
 not_differentiable("SqueezeToRankOf", "BroadcastMetricWeights")
 
 
-def counter(name: str, shape: Any = (), dtype: Any = dtypes.float32) -> Variable:
+def counter(name: str | None, shape: Any = (), dtype: Any = dtypes.float32, validate_shape: bool = True) -> Variable:
     collections = [GraphKeys.LOCAL_VARIABLES, GraphKeys.METRIC_VARIABLES]
-    return Variable(lambda: arrays.zeros(shape, dtype), trainable=False, collections=collections, name=name)
+    return Variable(lambda: arrays.zeros(shape, dtype), False, collections, validate_shape, name=name)
 
 
 def collected(metric: Metric, metrics_collections: Any, updates_collections: Any) -> Metric:

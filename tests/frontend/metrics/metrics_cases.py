@@ -5,6 +5,13 @@ RNG = np.random.RandomState(0)
 SCORES, WEIGHTS = RNG.uniform(size=(2, 2, 6, 2)).astype(np.float32)
 TRUTH, CLASSES, GUESSES = SCORES + RNG.normal(0, 0.3, SCORES.shape) > 0.5, *RNG.randint(0, 3, (2, 2, 6, 2))
 OUTCOMES = ["precision", "recall", "true_positives", "true_negatives", "false_positives", "false_negatives"]
+LABEL_SETS = np.concatenate([CLASSES, GUESSES * 3 - 1], -1)  # -1 is padding, and 5 is no class
+RANKED = np.random.RandomState(1).uniform(size=(2, 6, 4)).astype(np.float32)
+
+
+def sparse(tf, labels):
+    places = tf.where(labels > 0)
+    return tf.SparseTensor(places, tf.gather_nd(labels, places), tf.shape(labels, out_type=tf.int64))
 
 
 def streamed(build, first, second, weights=WEIGHTS[..., :1]):
@@ -49,6 +56,27 @@ CASES = {
         ],
         CLASSES,
         RNG.uniform(size=(2, 6, 4)).astype(np.float32),
+    ),
+    "ranking sparse labels": lambda tf: streamed(
+        lambda m, a, b, w: [
+            m.precision_at_k(sparse(tf, a), b, 2, weights=w[:, 0]),
+            m.recall_at_k(sparse(tf, a), b, 3),
+            m.sparse_precision_at_k(sparse(tf, a), b, 2, class_id=2),
+            m.average_precision_at_k(sparse(tf, a), b, 3, w[:, 0]),
+            m.sparse_average_precision_at_k(a, b, 2),
+            m.average_precision_at_k(a[:, 0], b, 3, name="one"),
+        ],
+        LABEL_SETS,
+        RANKED,
+    )(tf),
+    "rates at rates": streamed(
+        lambda m, a, b, w: [
+            m.sensitivity_at_specificity(a, b, 0.6, w),
+            m.specificity_at_sensitivity(a, b, 0.7, num_thresholds=9),
+            m.specificity_at_sensitivity(a, b, 0.0, w),
+        ],
+        TRUTH,
+        np.minimum(SCORES * 1.2, 1),
     ),
     "means": streamed(
         lambda m, a, b, w: [
