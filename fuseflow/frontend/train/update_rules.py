@@ -131,6 +131,37 @@ def adam(
     return [var - direction * alpha / (b.sqrt(v) + epsilon), m, v]
 
 
+@_update("AdaMax", slots=2, sparse=False)
+def ada_max(
+    b: Lowering, var: Value, m: Value, v: Value, beta1_power: Value, lr: Value, beta1: Value, beta2: Value,
+    epsilon: Value, grad: Value,
+) -> list[Value]:  # fmt: skip
+    m, v = m + (grad - m) * (1 - beta1), b.maximum(beta2 * v, b.abs(grad))
+    return [var - lr / (1 - beta1_power) * (m / (v + epsilon)), m, v]
+
+
+@_update("AddSign", slots=1, sparse=False)
+def add_sign(
+    b: Lowering, var: Value, m: Value, lr: Value, alpha: Value, sign_decay: Value, beta: Value, grad: Value
+) -> list[Value]:
+    m = m * beta + grad * (1 - beta)
+    return [var - lr * (alpha + sign_decay * _agreement(b, grad, m)) * grad, m]
+
+
+@_update("PowerSign", slots=1, sparse=False)
+def power_sign(
+    b: Lowering, var: Value, m: Value, lr: Value, logbase: Value, sign_decay: Value, beta: Value, grad: Value
+) -> list[Value]:
+    m = m * beta + grad * (1 - beta)
+    return [var - lr * b.exp(logbase * sign_decay * _agreement(b, grad, m)) * grad, m]
+
+
+def _agreement(b: Lowering, x: Value, y: Value) -> Value:
+    """The product of the signs."""
+    first, second = (b.cast(each > 0, x.dtype) - b.cast(each < 0, x.dtype) for each in (x, y))
+    return first * second
+
+
 @_update("Adagrad", slots=1)
 def adagrad(b: Lowering, var: Value, accum: Value, lr: Value, grad: Value, *, update_slots: bool = True) -> list[Value]:
     if update_slots:
