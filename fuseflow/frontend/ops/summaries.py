@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.exports import export
+from fuseflow.exports import export, export_names
 from fuseflow.formats import messages, summaries
 from fuseflow.formats.message_files import parse_binary
 from fuseflow.formats.tensors import tensor_to_proto
@@ -52,7 +52,7 @@ def _text(tag: np.ndarray) -> str:
 
 
 @contextmanager
-def _tagged(name: str, family: str | None, value: Any) -> Iterator[str]:
+def tagged(name: str, family: str | None, value: Any) -> Iterator[str]:
     """Enters the op's name scope, and gives the tag. A family goes in front of all scopes, to group by it."""
     if not isinstance(name, str):
         raise TypeError(f"The name of a summary must be a string, not {name!r}")
@@ -76,7 +76,7 @@ def _converted(op_type: str, parameter: str, value: Any, allowed: Any) -> Tensor
 @export("summary.scalar")
 def scalar(name: str, tensor: Any, collections: Any = None, family: str | None = None) -> Tensor:
     """A summary of one number."""
-    with _tagged(name, family, tensor) as tag:
+    with tagged(name, family, tensor) as tag:
         values = _converted("ScalarSummary", "values", tensor, NUMBERS)
         return _add("ScalarSummary", {"tags": tag, "values": values}, collections)
 
@@ -95,7 +95,7 @@ def lower_scalar(b: Lowering, tags: Value, numbers: Value) -> tuple[Value, ...]:
 @export("summary.histogram")
 def histogram(name: str, values: Any, collections: Any = None, family: str | None = None) -> Tensor:
     """A summary of how the elements of a tensor are distributed. It fails if one is not finite."""
-    with _tagged(name, family, values) as tag:
+    with tagged(name, family, values) as tag:
         values = _converted("HistogramSummary", "values", values, NUMBERS)
         return _add("HistogramSummary", {"tag": tag, "values": values}, collections)
 
@@ -124,7 +124,7 @@ def _at_least_one(max_outputs: int) -> int:
 @export("summary.image")
 def image(name: str, tensor: Any, max_outputs: int = 3, collections: Any = None, family: str | None = None) -> Tensor:
     """A summary of the first images of `[batch, height, width, channels]`. Each float image is scaled on its own."""
-    with _tagged(name, family, tensor) as tag:
+    with tagged(name, family, tensor) as tag:
         inputs = {"tag": tag, "tensor": _converted("ImageSummary", "tensor", tensor, FLOATS | {dtypes.uint8})}
         return _add("ImageSummary", inputs, collections, max_images=_at_least_one(max_outputs), bad_color=_RED)
 
@@ -147,7 +147,7 @@ def audio(
     name: str, tensor: Any, sample_rate: Any, max_outputs: int = 3, collections: Any = None, family: str | None = None
 ) -> Tensor:
     """A summary of the first sounds of `[batch, frames]` or `[batch, frames, channels]`, in the range -1 to 1."""
-    with _tagged(name, family, tensor) as tag:
+    with tagged(name, family, tensor) as tag:
         rate = convert_to_tensor(sample_rate, dtypes.float32, "sample_rate")
         inputs = {"tag": tag, "tensor": convert_to_tensor(tensor, dtypes.float32, "tensor"), "sample_rate": rate}
         return _add("AudioSummaryV2", inputs, collections, max_outputs=_at_least_one(max_outputs))
@@ -179,7 +179,7 @@ def tensor_summary(
     """A summary that holds a whole tensor, for the TensorBoard plugin that `summary_metadata` names."""
     metadata = messages.SummaryMetadata.FromString(summary_metadata.SerializeToString() if summary_metadata else b"")
     metadata.MergeFrom(messages.SummaryMetadata(summary_description=summary_description, display_name=display_name))
-    with _tagged(name, family, tensor) as tag:
+    with tagged(name, family, tensor) as tag:
         inputs = {"tag": tag, "tensor": tensor, "serialized_summary_metadata": metadata.SerializeToString()}
         return _add("TensorSummaryV2", inputs, collections)
 
@@ -201,6 +201,19 @@ def lower_tensor_summary(b: Lowering, tag: Value, x: Value, metadata: Value) -> 
         yield {"tag": _text(tag), "tensor": tensor_to_proto(x.copy()), "metadata": parsed}
 
     return _summary_of(b, values, tag, x, b.conform(metadata, []))
+
+
+@export("summary.get_summary_description")
+def get_summary_description(node_def: Any) -> Any:
+    """The SummaryDescription that a node of the old type TensorSummary holds, as JSON, in an attr."""
+    from google.protobuf import json_format
+
+    if node_def.op != "TensorSummary":
+        raise ValueError(f"get_summary_description needs a TensorSummary node, not a {node_def.op}")
+    return json_format.Parse(node_def.attr["description"].s.decode() or "{}", messages.SummaryDescription())
+
+
+export_names(messages.__name__, "SummaryDescription", "summary")
 
 
 @export("summary.merge")

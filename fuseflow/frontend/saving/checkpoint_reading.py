@@ -57,7 +57,7 @@ def NewCheckpointReader(filepattern: Path) -> CheckpointReader:
     return CheckpointReader(filepattern)
 
 
-def _prefix(ckpt_dir_or_file: Path) -> str:
+def checkpoint_prefix(ckpt_dir_or_file: Path) -> str:
     if not files.isdir(ckpt_dir_or_file):
         return find_prefix(ckpt_dir_or_file)
     latest = latest_checkpoint(ckpt_dir_or_file)
@@ -70,7 +70,7 @@ def _prefix(ckpt_dir_or_file: Path) -> str:
 @export("train.load_checkpoint")
 def load_checkpoint(ckpt_dir_or_file: Path) -> CheckpointReader:
     """A reader of the checkpoint with this prefix, or of the latest one in this directory."""
-    return CheckpointReader(_prefix(ckpt_dir_or_file))
+    return CheckpointReader(checkpoint_prefix(ckpt_dir_or_file))
 
 
 @export("train.load_variable")
@@ -92,7 +92,7 @@ def init_from_checkpoint(ckpt_dir_or_file: Path, assignment_map: Mapping[str, An
     The map takes a key of the checkpoint to a variable, its name or the list of its partitions. Or it takes a scope
     of the checkpoint to a scope of the graph, for all the variables there; scopes end in "/", and "/" is the root.
     """
-    prefix = _prefix(ckpt_dir_or_file)
+    prefix = checkpoint_prefix(ckpt_dir_or_file)
     shapes = CheckpointReader(prefix).get_variable_to_shape_map()
     # As in TensorFlow, names refer only to what `get_variable` made.
     shared = shared_variables()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from fuseflow.dtypes import DType
+from fuseflow.exports import export
 from fuseflow.frontend.graph.conversion import convert_to_tensor, register_tensor_conversion_function
 from fuseflow.frontend.graph.scopes import init_scope, name_scope
 from fuseflow.frontend.graph.tensor import Tensor
@@ -38,6 +39,7 @@ def _partwise(method: str) -> Callable[..., list[Any]]:
     return update
 
 
+@export("python.ops.variables.PartitionedVariable")
 class PartitionedVariable:
     """Iterating gives its parts. As an op's input, it is the parts joined."""
 
@@ -91,14 +93,16 @@ class PartitionedVariable:
     def as_tensor(self) -> Tensor:
         """The whole value. The joining waits for no control dependency."""
         with init_scope():
-            whole: Any = self._variable_list[0]
-            if len(self) > 1:
-                with name_scope(f"{self.name}/ConcatPartitions/"):
-                    whole = arrays.concat(self._variable_list, self._axis)
-            with name_scope(None):
-                return identity(whole, self.name)
+            return self._concat()
 
-    _concat = as_tensor
+    def _concat(self) -> Tensor:
+        whole: Any = self._variable_list[0]
+        if len(self) > 1:
+            with name_scope(f"{self.name}/ConcatPartitions/"):
+                whole = arrays.concat(self._variable_list, self._axis)
+        with name_scope(None):
+            return identity(whole, self.name)
+
     assign, assign_add, assign_sub = map(_partwise, ("assign", "assign_add", "assign_sub"))
 
 

@@ -30,7 +30,6 @@ from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.basic import constant
 from fuseflow.frontend.variables.creators import of_graph
-from fuseflow.frontend.variables.creators import variable_creator_scope as variable_creator_scope
 from fuseflow.frontend.variables.initializers import glorot_uniform_initializer
 from fuseflow.frontend.variables.partitioned import PartitionedVariable, ask_partitioner, cut, parts_of
 from fuseflow.frontend.variables.save_slices import PartitionInfo
@@ -448,9 +447,6 @@ def create_partitioned_variables(
         )
 
 
-variable = Variable
-
-
 def _check_may_make(name: str, reuse: Any) -> None:
     if reuse and reuse is not AUTO_REUSE:
         raise ValueError(
@@ -500,3 +496,6 @@ def _bound(
 
 
 export_names(__name__, "AUTO_REUSE", "")
+export_names(
+    __name__, "_PartitionInfo=PartitionInfo _pure_variable_scope variable=Variable", "python.ops.variable_scope"
+)

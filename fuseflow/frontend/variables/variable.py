@@ -251,8 +251,13 @@ class Variable(Operand, metaclass=VariableMetaclass):
     # Reading
 
     def value(self) -> Tensor:
-        """The tensor that stands for this variable as an op's input. That of a resource variable is a new read."""
-        return identity(self._variable, "ReadVariableOp") if self._use_resource else self._snapshot
+        """The tensor that stands for this variable as an op's input. That of a resource variable is a new read.
+
+        So is that of a variable whose shape may change: code that grows one copies this into the new value.
+        """
+        if self._use_resource:
+            return identity(self._variable, "ReadVariableOp")
+        return self._snapshot if self.op.attrs.get("shape", self.shape).is_fully_defined() else self.read_value()
 
     def read_value(self) -> Tensor:
         """The value at this point: after the current control dependencies, and unchanged by later updates."""
@@ -379,7 +384,7 @@ def _initial_tensor(initial_value: Any, dtype: Any, scope: str) -> Tensor:
 
 
 def _variable_to_tensor(value: Variable, dtype: Any = None, name: str | None = None, as_ref: bool = False) -> Tensor:
-    return value._variable if as_ref else value.value()
+    return value._variable if as_ref else value.value() if value._use_resource else value._snapshot
 
 
 register_tensor_conversion_function(Variable, _variable_to_tensor)

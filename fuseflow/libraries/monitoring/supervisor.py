@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from fuseflow import errors
 from fuseflow.exports import export
 from fuseflow.formats import messages
 from fuseflow.formats.files import Path
@@ -88,6 +89,7 @@ class Supervisor:
         if _is_default(summary_writer):
             summary_writer = FileWriter(self._logdir) if self._logdir else None
         self.summary_writer = summary_writer if is_chief else None
+        self._is_writing: bool | None = None  # False once the writer is closed, and None before the first session
         self.session_manager = session_manager or SessionManager(
             self._local_init_op,
             self.ready_op,
@@ -109,6 +111,7 @@ class Supervisor:
         self.coord.clear_stop()
         if self.summary_writer is not None:
             self.summary_writer.reopen()
+        is_new_file, self._is_writing = not self._is_writing, True
         if self.is_chief:
             session = self.session_manager.prepare_session(
                 master,
@@ -121,7 +124,7 @@ class Supervisor:
                 init_feed_dict=self.init_feed_dict,
                 init_fn=self._init_fn,
             )
-            if self._logdir or self.summary_writer is not None:
+            if is_new_file and (self._logdir or self.summary_writer is not None):
                 describe_graph(self._graph, self.saver, self._logdir, self.summary_writer)
         else:
             session = self.session_manager.wait_for_session(master, config, max_wait_secs)
@@ -213,7 +216,8 @@ class Supervisor:
         try:
             self.coord.join(threads, self._stop_grace_secs, ignore_live_threads)
         finally:
-            if close_summary_writer and self.summary_writer is not None:
+            if close_summary_writer and self.summary_writer is not None and self._is_writing is not False:
+                self._is_writing = False
                 self.summary_writer.add_session_log(messages.SessionLog(status="STOP"))
                 self.summary_writer.close()
 
@@ -233,3 +237,16 @@ class Supervisor:
     StartStandardServices, SummaryComputed, Loop = start_standard_services, summary_computed, loop
     Stop, RequestStop, ShouldStop = stop, request_stop, should_stop
     StopOnException, WaitForStop = stop_on_exception, wait_for_stop
+
+
+@export("train.basic_train_loop")
+def basic_train_loop(
+    supervisor: Supervisor, train_step_fn: Callable[..., Any], args: Any = None, kwargs: Any = None, master: str = ""
+) -> None:
+    """Calls `train_step_fn(session, *args, **kwargs)` until the supervisor stops. An AbortedError starts it again."""
+    while True:
+        with contextlib.suppress(errors.AbortedError):
+            with supervisor.managed_session(master) as session:
+                while not supervisor.should_stop():
+                    train_step_fn(session, *(args or ()), **(kwargs or {}))
+            return
