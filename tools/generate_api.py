@@ -33,6 +33,7 @@ LINKS = {
     "contrib.slim.initializers": "contrib.layers.initializers",
     "contrib.slim.layers": "contrib.layers",
     "contrib.slim.losses": "contrib.losses",
+    "contrib.slim.metrics": "contrib.metrics",
     "contrib.slim.nest": "contrib.framework.nest",
     "contrib.slim.regularizers": "contrib.layers.regularizers",
     "contrib.slim.utils": "contrib.layers.utils",

@@ -27,7 +27,12 @@ def _list_of(module: str) -> str | None:
     return next(filter(os.path.isfile, (f"{stem}.pyi", os.path.join(stem, "__init__.pyi"))), None)
 
 
-def _imported(module: str, name: str) -> Any:
+def definition(module: str, name: str) -> Any:
+    """What an export names."""
+    if module.startswith("tf_slim."):
+        from fuseflow.api import slim_package
+
+        return getattr(slim_package.load(module), name)
     if module.startswith(LISTS):
         return importlib.import_module(f"fuseflow{module.removeprefix(LISTS)}.{name}")
     return getattr(importlib.import_module(module), name)
@@ -39,7 +44,7 @@ def _offer(module: ModuleType, sources: dict[str, tuple[str, str]], names: list[
 
     def get(name: str) -> Any:
         if name in sources:
-            return own.setdefault(name, _imported(*sources[name]))
+            return own.setdefault(name, definition(*sources[name]))
         if module.__name__.startswith("fuseflow.contrib") and name[:2] != "__":
             from fuseflow.api.tensorflow_modules import in_contrib
 

@@ -23,7 +23,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 import fuseflow
-from fuseflow.api.namespaces import FOLDER, lacking
+from fuseflow.api.namespaces import FOLDER, definition, lacking
 
 # A module has those that it imports as attributes, as in `rnn.rnn_cell_impl`. These packages hold the usual ones.
 _IMPORTED_FROM = ("python.ops", "python.framework", "python.util")
@@ -90,8 +90,7 @@ def _public(path: str) -> Any:
 
 def _look_up(path: str, name: str) -> Any:
     if source := private_names().get(path, {}).get(name):
-        module, _, own = source.rpartition(".")
-        return getattr(importlib.import_module(module), own)
+        return definition(*source.rsplit(".", 1))
     entry = _entry(path)
     group, there = entry.names.get(name, ("", name))
     if group == "modules":

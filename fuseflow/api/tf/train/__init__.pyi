@@ -37,6 +37,7 @@ from fuseflow.frontend.saving.meta_graph import (
     export_meta_graph as export_meta_graph, import_meta_graph as import_meta_graph,
 )
 from fuseflow.frontend.saving.saver import (Saver as Saver)
+from fuseflow.frontend.saving.warm_starting import (VocabInfo as VocabInfo, warm_start as warm_start)
 from fuseflow.frontend.train.clusters import (
     ClusterSpec as ClusterSpec, replica_device_setter as replica_device_setter,
 )
@@ -61,6 +62,7 @@ from fuseflow.frontend.variables.global_step import (
     get_global_step as get_global_step, get_or_create_global_step as get_or_create_global_step,
     global_step as global_step,
 )
+from fuseflow.libraries.monitoring.evaluation import (checkpoints_iterator as checkpoints_iterator)
 from fuseflow.libraries.monitoring.hook_protocol import (
     SecondOrStepTimer as SecondOrStepTimer, SessionRunArgs as SessionRunArgs, SessionRunContext as SessionRunContext,
     SessionRunHook as SessionRunHook, SessionRunValues as SessionRunValues,
@@ -77,9 +79,10 @@ from fuseflow.libraries.monitoring.monitored_session import (
     MonitoredTrainingSession as MonitoredTrainingSession, SessionCreator as SessionCreator,
     SingularMonitoredSession as SingularMonitoredSession, WorkerSessionCreator as WorkerSessionCreator,
 )
+from fuseflow.libraries.monitoring.profiling import (ProfilerHook as ProfilerHook)
 from fuseflow.libraries.monitoring.scaffold import (Scaffold as Scaffold)
 from fuseflow.libraries.monitoring.session_manager import (SessionManager as SessionManager)
-from fuseflow.libraries.monitoring.supervisor import (Supervisor as Supervisor)
+from fuseflow.libraries.monitoring.supervisor import (Supervisor as Supervisor, basic_train_loop as basic_train_loop)
 from fuseflow.libraries.monitoring.sync_replicas import (SyncReplicasOptimizer as SyncReplicasOptimizer)
 from fuseflow.libraries.objects.checkpoint import (Checkpoint as Checkpoint)
 from fuseflow.libraries.objects.manager import (CheckpointManager as CheckpointManager)
@@ -93,19 +96,20 @@ __all__ = [
     "Features", "FeedFnHook", "FinalOpsHook", "FloatList", "FtrlOptimizer", "GlobalStepWaiterHook",
     "GradientDescentOptimizer", "Int64List", "JobDef", "LoggingTensorHook", "LooperThread", "MomentumOptimizer",
     "MonitoredSession", "MonitoredTrainingSession", "NanLossDuringTrainingError", "NanTensorHook",
-    "NewCheckpointReader", "Optimizer", "ProximalAdagradOptimizer", "ProximalGradientDescentOptimizer", "QueueRunner",
-    "RMSPropOptimizer", "Saver", "SaverDef", "Scaffold", "SecondOrStepTimer", "SequenceExample", "Server", "ServerDef",
-    "SessionCreator", "SessionManager", "SessionRunArgs", "SessionRunContext", "SessionRunHook", "SessionRunValues",
-    "SingularMonitoredSession", "StepCounterHook", "StopAtStepHook", "SummarySaverHook", "Supervisor",
-    "SyncReplicasOptimizer", "WorkerSessionCreator", "add_queue_runner", "assert_global_step", "batch", "batch_join",
-    "checkpoint_exists", "cosine_decay", "cosine_decay_restarts", "create_global_step", "experimental",
-    "exponential_decay", "export_meta_graph", "generate_checkpoint_state_proto", "get_checkpoint_mtimes",
-    "get_checkpoint_state", "get_global_step", "get_or_create_global_step", "global_step", "import_meta_graph",
-    "init_from_checkpoint", "input_producer", "inverse_time_decay", "latest_checkpoint", "limit_epochs",
-    "linear_cosine_decay", "list_variables", "load_checkpoint", "load_variable", "match_filenames_once", "maybe_batch",
-    "maybe_batch_join", "maybe_shuffle_batch", "maybe_shuffle_batch_join", "natural_exp_decay",
-    "noisy_linear_cosine_decay", "piecewise_constant", "piecewise_constant_decay", "polynomial_decay", "queue_runner",
-    "range_input_producer", "remove_checkpoint", "replica_device_setter", "run_on_dask", "shuffle_batch",
-    "shuffle_batch_join", "slice_input_producer", "start_queue_runners", "string_input_producer", "summary_iterator",
-    "update_checkpoint_state", "write_graph",
+    "NewCheckpointReader", "Optimizer", "ProfilerHook", "ProximalAdagradOptimizer", "ProximalGradientDescentOptimizer",
+    "QueueRunner", "RMSPropOptimizer", "Saver", "SaverDef", "Scaffold", "SecondOrStepTimer", "SequenceExample",
+    "Server", "ServerDef", "SessionCreator", "SessionManager", "SessionRunArgs", "SessionRunContext", "SessionRunHook",
+    "SessionRunValues", "SingularMonitoredSession", "StepCounterHook", "StopAtStepHook", "SummarySaverHook",
+    "Supervisor", "SyncReplicasOptimizer", "VocabInfo", "WorkerSessionCreator", "add_queue_runner",
+    "assert_global_step", "basic_train_loop", "batch", "batch_join", "checkpoint_exists", "checkpoints_iterator",
+    "cosine_decay", "cosine_decay_restarts", "create_global_step", "experimental", "exponential_decay",
+    "export_meta_graph", "generate_checkpoint_state_proto", "get_checkpoint_mtimes", "get_checkpoint_state",
+    "get_global_step", "get_or_create_global_step", "global_step", "import_meta_graph", "init_from_checkpoint",
+    "input_producer", "inverse_time_decay", "latest_checkpoint", "limit_epochs", "linear_cosine_decay",
+    "list_variables", "load_checkpoint", "load_variable", "match_filenames_once", "maybe_batch", "maybe_batch_join",
+    "maybe_shuffle_batch", "maybe_shuffle_batch_join", "natural_exp_decay", "noisy_linear_cosine_decay",
+    "piecewise_constant", "piecewise_constant_decay", "polynomial_decay", "queue_runner", "range_input_producer",
+    "remove_checkpoint", "replica_device_setter", "run_on_dask", "shuffle_batch", "shuffle_batch_join",
+    "slice_input_producer", "start_queue_runners", "string_input_producer", "summary_iterator",
+    "update_checkpoint_state", "warm_start", "write_graph",
 ]

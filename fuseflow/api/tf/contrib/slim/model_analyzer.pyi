@@ -3,7 +3,8 @@
 from fuseflow.libraries.contrib.slim.model_analyzer import (
     analyze_vars as analyze_vars, tensor_description as tensor_description,
 )
+from tf_slim.model_analyzer import (analyze_ops as analyze_ops)
 
 __all__ = [
-    "analyze_vars", "tensor_description",
+    "analyze_ops", "analyze_vars", "tensor_description",
 ]
