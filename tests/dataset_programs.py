@@ -119,7 +119,7 @@ def selections(tf, n):
 def samples(tf, n):
     more, make = tf.data.experimental, tf.data.Dataset
     parts = [make.range(5), make.range(10, 20), make.range(20, 26)]
-    weights = make.range(1, 99).map(lambda i: [[1.0, tf.cast(i, tf.float32), 4.0]])
+    weights = make.range(1, 99).map(lambda i: tf.stack([1.0, tf.cast(i, tf.float32), 4.0]))
     return make.zip(tuple(more.sample_from_datasets(parts, each, 7) for each in (None, [0.2, 0.7, 0.1], weights)))
 
 

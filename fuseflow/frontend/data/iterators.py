@@ -47,7 +47,7 @@ if TYPE_CHECKING:
 GLOBAL_ITERATORS = "iterators"  # the collection of their handles
 USUAL_USES = 32  # more calls of `get_next` than any model has towers
 _TOO_MANY_USES = (
-    "An unusually high number of `Iterator.get_next()` calls was detected. Each adds an op that has to be compiled:"
+    "`get_next()` of one iterator has been called many times, and each call adds an op that has to be compiled:"
     " call it once, outside the training loop, and run its result at each step."
 )
 

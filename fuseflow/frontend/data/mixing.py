@@ -70,14 +70,14 @@ def directed(choices: Dataset, datasets: Sequence[Dataset]) -> Dataset:
 
 @export("contrib.data.sample_from_datasets", "data.experimental.sample_from_datasets")
 def sample_from_datasets(datasets: Sequence[Dataset], weights: Any = None, seed: Any = None) -> Dataset:
-    """Takes each element from a dataset drawn by `weights`: a vector, or a dataset of matrices with one row."""
+    """Takes each element from a dataset drawn by `weights`: a vector, or a dataset of those."""
 
     def draw(logits: Any, seeds: Tensor) -> Tensor:
         return arrays.reshape(stateless_multinomial(logits, 1, seeds), [])
 
     if isinstance(weights, Dataset):
         pairs = Dataset.zip((weights, RandomDataset(seed).batch(2)))
-        return directed(pairs.map(lambda row, seeds: draw(maths.log(row), seeds)), datasets)
+        return directed(pairs.map(lambda row, seeds: draw(arrays.reshape(maths.log(row), [1, -1]), seeds)), datasets)
     logits: Any = [[1.0] * len(datasets)]
     if weights is not None:
         weights = convert_to_tensor(weights, name="weights")
@@ -123,7 +123,7 @@ def rejection_resample(
         thinned = Dataset.zip((labelled, ratios)).filter(is_kept).map(lambda pair, _: pair)
         if least == 0:
             return thinned
-        weights = ratios.map(lambda ratio: arrays.stack([low := maths.reduce_min(ratio), 1 - low])[None])
+        weights = ratios.map(lambda ratio: arrays.stack([low := maths.reduce_min(ratio), 1 - low]))
         return sample_from_datasets([labelled, thinned], weights, seed)
 
     return transform

@@ -44,7 +44,7 @@ from fuseflow.frontend.ops.assertions import Assert
 from fuseflow.frontend.ops.basic import constant, identity
 from fuseflow.ir import Value
 
-NO_VALUE = "The given optional does not have a value."
+NO_VALUE = "get_value() of an Optional that has no value; ask has_value() first"
 
 
 def _part_specs(structure: Any) -> list[Any]:

@@ -108,18 +108,18 @@ def _csv_element(columns: list[int], defaults: list[np.ndarray], missing: tuple[
         raise invalid(f"In field {fields.index(None)} of a record: {_BAD_QUOTE}")
     fields = [fields[i] for i in columns if i < len(fields)] if columns else fields
     if len(fields) != len(defaults):
-        raise invalid(f"Expect {len(defaults)} fields but have {len(fields)} in record")
+        raise invalid(f"A record has {len(fields)} fields, but there are defaults for {len(defaults)}")
     element: list[np.ndarray] = []
     for text, default in zip(fields, defaults):
         if text in missing:
             if default.size != 1:
-                raise invalid(f"Field {len(element)} is required but missing in record!")
+                raise invalid(f"A record lacks field {len(element)}, which has no default")
             element.append(default.reshape(()))
             continue
         try:
             value = text if default.dtype == object else parse_number(text, default.dtype)
         except ValueError:
-            raise invalid(f"Field {len(element)} in record is not a valid {default.dtype.name}: {text!r}") from None
+            raise invalid(f"Field {len(element)}, {text!r}, cannot be read as {default.dtype.name}") from None
         element.append(np.array(value, default.dtype))
     return element
 

@@ -149,10 +149,10 @@ class _Sum(Monitor):
 
     def _check(self, gradient: np.ndarray, shape: Any, *expected: Any) -> None:
         if gradient.dtype != self.dtype:
-            raise invalid(f"Invalid data type: expected {self.dtype}, got {gradient.dtype}")
+            raise invalid(f"The accumulator sums {self.dtype}, not {gradient.dtype}")
         for each in expected:
             if not TensorShape(each).is_compatible_with(shape):
-                raise invalid(f"Shape mismatch: expected {TensorShape(each)}, got {TensorShape(shape)}")
+                raise invalid(f"The gradient has the sizes {TensorShape(shape)} where {TensorShape(each)} are needed")
 
     def _added(self, *parts: np.ndarray) -> Any:
         [gradient] = parts
@@ -174,7 +174,7 @@ class _SparseSum(_Sum):
         for shape in [*([None if n < 0 else n for n in x.ravel().tolist()] for x in stated), [None, *values.shape[1:]]]:
             self._check(values, shape[: len(sizes)], sizes)
         if sizes and sizes[0] is not None and (indices >= sizes[0]).any():
-            raise invalid(f"Shape mismatch: the index {indices.max()} is beyond the {sizes[0]} rows")
+            raise invalid(f"The index {indices.max()} is beyond the {sizes[0]} rows")
         rows, sums, counts = self.total or (indices[:0], values[:0], indices[:0])
         self._check(values, values.shape[1:], sums.shape[1:])
         merged = np.union1d(rows, indices)

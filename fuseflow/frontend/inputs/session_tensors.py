@@ -34,7 +34,7 @@ class _Kept:
 
     def find(self, handle: bytes) -> np.ndarray:
         if handle not in self.arrays:
-            raise invalid(f"The tensor with handle {handle!r} is not in the session store.")
+            raise invalid(f"{handle!r} names a tensor that is not in the session")
         return self.arrays[handle]
 
 
@@ -62,7 +62,7 @@ class TensorHandle:
 
     def _check_owned(self) -> None:
         if not self._delete.alive:
-            raise TypeError(f"Persistent tensor {self.handle} may have already been deleted.")
+            raise TypeError(f"This object no longer owns {self.handle}: it has been deleted, or given out raw")
 
     def eval(self) -> Any:
         self._check_owned()

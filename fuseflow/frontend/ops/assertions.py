@@ -173,6 +173,7 @@ def _assert_rank(x: Any, ranks: Sequence[Any], at_least: bool, data: Any, summar
         if any(x.shape.rank >= rank if at_least else x.shape.rank == rank for rank in known):
             return no_op("static_checks_determined_all_ok")
         raise ValueError(f"{claim} {' or '.join(map(str, known))}. Received rank {x.shape.rank}, shape {x.shape}")
+    ranks = [rank if rank.shape.rank == 0 else arrays.ensure_shape(rank, []) for rank in ranks]
     holds = maths.reduce_any((maths.greater_equal if at_least else maths.equal)(arrays.rank(x), ranks))
     return Assert(holds, [claim, *ranks, "Received shape: ", arrays.shape(x)] if data is None else data, summarize)
 

@@ -182,7 +182,7 @@ def test_an_optional_passes_through_a_loop_and_has_no_value_at_the_end():
     with tf.Session() as session:
         assert session.run(total) == 0 + 0 + 1 + 3 + 6
         for optional in last, more.get_next_as_optional(iterator):
-            with pytest.raises(tf.errors.InvalidArgumentError, match="does not have a value"):
+            with pytest.raises(tf.errors.InvalidArgumentError, match="has no value"):
                 session.run(optional.get_value())
 
 
@@ -238,3 +238,10 @@ datasets = [
 result = [attempts(tf, dataset) for dataset in datasets]
 """
     agree("dataset_errors", program, tmp_path, monkeypatch)
+
+
+def test_asking_for_the_next_element_in_a_loop_warns():
+    iterator = Dataset.range(1).make_one_shot_iterator()
+    with pytest.warns(UserWarning, match="call it once"):
+        for _ in range(33):
+            iterator.get_next()
