@@ -12,7 +12,7 @@ from fuseflow.frontend.distributions.base import Distribution, RegisterKL, deriv
 from fuseflow.frontend.distributions.gaussian import LOG_ROOT_TWO_PI, log_ndtr, ndtr, ndtri
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Tensor
-from fuseflow.frontend.ops import arrays, assertions, maths, random
+from fuseflow.frontend.ops import arrays, assertions, maths, random, special
 from fuseflow.frontend.ops.maths.arithmetic import xlogy
 
 
@@ -141,6 +141,12 @@ class StudentT(_Symmetric):
     def _log_prob(self, x: Tensor) -> Tensor:
         return -0.5 * (self.df + 1) * maths.log1p(maths.square(self._z(x)) / self.df) - self._log_normalizer()
 
+    def _cdf(self, x: Tensor) -> Tensor:
+        z = (x - self.loc) / abs(self.scale)
+        share = self.df / (self.df + maths.square(z))
+        tail = 0.5 * special.betainc(0.5 * self.df * arrays.ones_like(share), 0.5, share)
+        return arrays.where_v2(z < 0, tail, 1 - tail)
+
     def _entropy(self) -> Tensor:
         half = 0.5 * (self.df + 1)
         return self._for_batch(self._log_normalizer() + half * (maths.digamma(half) - maths.digamma(0.5 * self.df)))
@@ -218,6 +224,9 @@ class Gamma(Distribution):
         x, a = self._checked(x, assertions.assert_positive), self.concentration
         return xlogy(a - 1, x) - self.rate * x - (maths.lgamma(a) - a * maths.log(self.rate))
 
+    def _cdf(self, x: Tensor) -> Tensor:
+        return special.igamma(self.concentration, self.rate * self._checked(x, assertions.assert_positive))
+
     def _entropy(self) -> Tensor:
         a = self.concentration
         return a - maths.log(self.rate) + maths.lgamma(a) + (1 - a) * maths.digamma(a)
@@ -291,6 +300,10 @@ class Beta(Distribution):
         x = self._checked(x, assertions.assert_positive, lambda x: assertions.assert_positive(1 - x))
         unscaled = xlogy(self.concentration1 - 1, x) + (self.concentration0 - 1) * maths.log1p(-x)
         return unscaled - self._log_normalizer()
+
+    def _cdf(self, x: Tensor) -> Tensor:
+        ones = arrays.ones_like(self.total_concentration * x)
+        return special.betainc(self.concentration1 * ones, self.concentration0 * ones, x * ones)
 
     def _expected_logs(self, weight1: Any, weight0: Any) -> Tensor:
         """The expectation of `weight1 * log(x) + weight0 * log(1 - x)`."""

@@ -11,10 +11,11 @@ from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import convert_index, make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
-from fuseflow.frontend.graph.registry import op
+from fuseflow.frontend.graph.registry import gradient, op
 from fuseflow.frontend.graph.scopes import name_scope
-from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.maths.elementwise import sum_to_shape_of
 from fuseflow.frontend.ops.random import philox
 from fuseflow.frontend.ops.random.distributions import float_dtype, requested_shape, start_draw
 from fuseflow.frontend.ops.random.rejection import retry
@@ -89,3 +90,10 @@ def lower_random_gamma(b: Lowering, shape: Value, alpha: Value, *, seed: int, se
     result = retry(b, b.zeros([total], FLOAT64), [draws, draws * philox.BLOCKS_PER_OUTPUT, *no_spare * 2], attempt)
     by_sample = b.transpose(b.reshape(result, [alpha.size, samples]), [1, 0])
     return b.cast(b.reshape(by_sample, [*sizes, *alpha.shape]), alpha.dtype)
+
+
+@gradient("RandomGamma")
+def random_gamma_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
+    """Each draw moves with `alpha` as the quantile that it is."""
+    alpha = op.inputs[1]
+    return [None, sum_to_shape_of(grad * make_op("RandomGammaGrad", [alpha, op.outputs[0]]), alpha)]

@@ -1,0 +1,1 @@
+"""Fourier transforms, which are SciPy's, and the signal processing that is composed of them."""
