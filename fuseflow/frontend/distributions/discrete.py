@@ -9,7 +9,7 @@ import numpy as np
 from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.control import map_fn
-from fuseflow.frontend.distributions.base import FULLY_REPARAMETERIZED, NOT_REPARAMETERIZED, Distribution, RegisterKL
+from fuseflow.frontend.distributions.base import FULLY_REPARAMETERIZED, NOT_REPARAMETERIZED, Distribution, RegisterKL, derived_seed
 from fuseflow.frontend.distributions.vectors import OverLastAxis
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.scopes import name_scope
@@ -265,3 +265,56 @@ class Multinomial(_Classes):
 
     def _covariance(self) -> Tensor:
         return arrays.matrix_set_diag(-self._mean()[..., None] * self.probs[..., None, :], self._variance())
+
+
+@export("distributions.DirichletMultinomial")
+class DirichletMultinomial(OverLastAxis):
+    """Multinomial, with probabilities that are drawn from a Dirichlet distribution."""
+
+    def __init__(
+        self,
+        total_count: Any,
+        concentration: Any,
+        validate_args: bool = False,
+        allow_nan_stats: bool = True,
+        name: str = "DirichletMultinomial",
+    ) -> None:
+        [self.concentration] = self._set_up(locals(), "concentration", positive=("concentration",))
+        self.reparameterization_type = NOT_REPARAMETERIZED
+        self.total_count = self._checked(convert_to_tensor(total_count, self.dtype), assertions.assert_non_negative)
+        self.total_concentration = maths.reduce_sum(self.concentration, -1)
+        self._shares = self.concentration / self.total_concentration[..., None]
+
+    def _batch_shape(self) -> TensorShape:
+        return self.total_concentration.shape
+
+    def _sample_n(self, n: Tensor, seed: int | None = None) -> Tensor:
+        logits = maths.log(random.random_gamma([n], self.concentration, None, self.dtype, seed))
+        classes = arrays.shape(logits)[-1]
+        count, second_seed = maths.to_int32(self.total_count), derived_seed(seed, "dirichlet_multinomial")
+        draws = random.multinomial(arrays.reshape(logits, [-1, classes]), count, second_seed)
+        counts = maths.reduce_sum(arrays.one_hot(draws, classes, dtype=self.dtype), -2)
+        return arrays.reshape(counts, arrays.shape(logits))
+
+    def _log_prob(self, counts: Tensor) -> Tensor:
+        counts = self._checked(
+            counts,
+            assertions.assert_non_negative,
+            lambda x: assertions.assert_equal(maths.reduce_sum(x, -1), self.total_count),
+        )
+        orders = maths.lgamma(self.total_count + 1) - maths.reduce_sum(maths.lgamma(counts + 1), -1)
+        return orders + maths.lbeta(self.concentration + counts) - maths.lbeta(self.concentration)
+
+    def _mean(self) -> Tensor:
+        return self.total_count[..., None] * self._shares
+
+    def _spread(self) -> Tensor:
+        """The mean, times the ratio of the variance to a Multinomial's."""
+        ratio = (self.total_count + self.total_concentration) / (1 + self.total_concentration)
+        return ratio[..., None] * self._mean()
+
+    def _variance(self) -> Tensor:
+        return self._spread() * (1 - self._shares)
+
+    def _covariance(self) -> Tensor:
+        return arrays.matrix_set_diag(-self._spread()[..., None] * self._shares[..., None, :], self._variance())

@@ -35,9 +35,10 @@ LINEAR = _names("""
 
 # Their rules conjugate where they must, or differentiate other ops.
 CONJUGATING = _names("""
-    Angle BatchMatMulV2 Complex ComplexAbs Conj CustomGradient FFT FFT2D FFT3D IFFT IFFT2D IFFT3D IRFFT IRFFT2D IRFFT3D
-    If Imag MatMul RFFT RFFT2D RFFT3D Real Reciprocal ReciprocalGrad Rsqrt RsqrtGrad SparseTensorDenseMatMul Sqrt
-    SqrtGrad SquaredDifference While
+    Angle BatchMatMulV2 Cholesky Complex ComplexAbs Conj CustomGradient FFT FFT2D FFT3D IFFT IFFT2D IFFT3D IRFFT IRFFT2D
+    IRFFT3D If Imag LogMatrixDeterminant MatMul MatrixDeterminant MatrixInverse MatrixSolve MatrixSquareRoot
+    MatrixTriangularSolve RFFT RFFT2D RFFT3D Real Reciprocal ReciprocalGrad Rsqrt RsqrtGrad SelfAdjointEigV2
+    SparseTensorDenseMatMul Sqrt SqrtGrad SquaredDifference Svd TridiagonalSolve While
 """)
 
 # They have complex derivatives, which their real rules spell correctly.

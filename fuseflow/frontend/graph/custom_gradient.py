@@ -22,9 +22,7 @@ from fuseflow.frontend.graph.walks import reachable
 from fuseflow.frontend.ops.basic import identity
 
 # They pass no gradient back, but TensorFlow finds the variables behind them, as a straight-through estimator needs.
-_SEARCHED = {
-    "ArgMax", "ArgMin", "Ceil", "Floor", "FloorDiv", "PreventGradient", "RandomGamma", "Rint", "Round", "TruncateDiv",
-}  # fmt: skip
+_SEARCHED = {"ArgMax", "ArgMin", "Ceil", "Floor", "FloorDiv", "PreventGradient", "Rint", "Round", "TruncateDiv"}
 
 
 @export("custom_gradient")

@@ -1,4 +1,4 @@
-"""How a quantile of the gamma distribution moves with its shape `a`: the derivative of its cdf by `a`, over its density.
+"""How a quantile of the gamma distribution moves with its shape `a`. That is -(d cdf / da) / density.
 
 The cdf is a factor with a plain derivative, times a series or a continued fraction. Those are differentiated by a
 complex step: for a tiny h, f(a + ih) is f(a) + ih f'(a), with no cancellation.

@@ -17,12 +17,13 @@ from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import smaller
 from fuseflow.frontend.ops.linalg.matrices import (
-    REALS,
+    LAPACK_TYPES,
+    host_adjoint,
     identity_like,
     of_matrices,
     on_host,
     square_shape,
-    transposed,
+    adjoint_of,
     triangle,
 )
 from fuseflow.frontend.ops.linalg.solvers import matrix_triangular_solve
@@ -49,8 +50,8 @@ def _of_finite(function: Callable[[np.ndarray], Any], x: np.ndarray) -> tuple[np
 
 @export("cholesky", "linalg.cholesky")
 def cholesky(input: Any, name: str | None = None) -> Tensor:
-    """The lower triangular `L` with `L @ L.T = input`, of which only the lower triangle is read."""
-    return make_uniform_op("Cholesky", REALS, {"input": input}, name)
+    """The lower triangular `L` with `L @ adjoint(L) = input`, of which only the lower triangle is read."""
+    return make_uniform_op("Cholesky", LAPACK_TYPES, {"input": input}, name)
 
 
 @op("Cholesky", signature="T -> T", shape=square_shape)
@@ -63,8 +64,8 @@ def lower_cholesky(b: Lowering, x: Value) -> tuple[Value, ...]:
 def cholesky_gradient(op: Operation, grad: Tensor) -> Tensor:
     [factor] = op.outputs
     inverse = matrix_triangular_solve(factor, identity_like(factor))
-    result = transposed(inverse) @ _halved_lower(transposed(factor) @ grad) @ inverse
-    return (result + transposed(result)) / 2
+    result = adjoint_of(inverse) @ _halved_lower(adjoint_of(factor) @ grad) @ inverse
+    return (result + adjoint_of(result)) / 2
 
 
 class Lu(NamedTuple):
@@ -75,7 +76,7 @@ class Lu(NamedTuple):
 @export("linalg.lu")
 def lu(input: Any, output_idx_type: Any = dtypes.int32, name: str | None = None) -> Lu:
     """Both triangular factors in one matrix, without the ones of `L`, and the order of rows: `input[p] = L @ U`."""
-    return Lu(*make_uniform_op("Lu", REALS, {"input": input}, name, output_idx_type=dtypes.as_dtype(output_idx_type)))
+    return Lu(*make_uniform_op("Lu", LAPACK_TYPES, {"input": input}, name, output_idx_type=dtypes.as_dtype(output_idx_type)))
 
 
 @op(
@@ -111,7 +112,7 @@ class Qr(NamedTuple):
 @export("qr", "linalg.qr")
 def qr(input: Any, full_matrices: bool = False, name: str | None = None) -> Qr:
     """`q` with orthonormal columns, square if `full_matrices`, and upper triangular `r`, whose product is `input`."""
-    return Qr(*make_uniform_op("Qr", REALS, {"input": input}, name, full_matrices=bool(full_matrices)))
+    return Qr(*make_uniform_op("Qr", LAPACK_TYPES, {"input": input}, name, full_matrices=bool(full_matrices)))
 
 
 def _qr_shapes(op: Operation) -> list[TensorShape]:
@@ -133,21 +134,21 @@ def qr_gradient(op: Operation, by_q: Tensor, by_r: Tensor) -> Tensor:
     q, r = op.outputs
     if not r.shape[-1].is_compatible_with(r.shape[-2]):
         raise NotImplementedError(f"The gradient of qr needs a square r, but that of {op.name} has shape {r.shape}")
-    half = _halved_lower(r @ transposed(by_r) - transposed(by_q) @ q)
-    return transposed(matrix_triangular_solve(r, transposed(by_q + q @ (half + transposed(half))), lower=False))
+    half = _halved_lower(r @ adjoint_of(by_r) - adjoint_of(by_q) @ q)
+    return adjoint_of(matrix_triangular_solve(r, adjoint_of(by_q + q @ (half + adjoint_of(half))), lower=False))
 
 
 @export("self_adjoint_eig", "linalg.eigh")
 def self_adjoint_eig(tensor: Any, name: str | None = None) -> tuple[Tensor, Tensor]:
-    """The rising eigenvalues of symmetric matrices, and their eigenvectors as columns. It reads the lower triangle."""
-    values, vectors = make_uniform_op("SelfAdjointEigV2", REALS, {"input": tensor}, name, compute_v=True)
+    """The rising eigenvalues of Hermitian matrices, and their eigenvectors as columns. It reads the lower triangle."""
+    values, vectors = make_uniform_op("SelfAdjointEigV2", LAPACK_TYPES, {"input": tensor}, name, compute_v=True)
     return values, vectors
 
 
 @export("self_adjoint_eigvals", "linalg.eigvalsh")
 def self_adjoint_eigvals(tensor: Any, name: str | None = None) -> Tensor:
-    """The rising eigenvalues of symmetric matrices."""
-    return make_uniform_op("SelfAdjointEigV2", REALS, {"input": tensor}, name, compute_v=False)[0]
+    """The rising eigenvalues of Hermitian matrices."""
+    return make_uniform_op("SelfAdjointEigV2", LAPACK_TYPES, {"input": tensor}, name, compute_v=False)[0]
 
 
 @op(
@@ -176,17 +177,17 @@ def eig_gradient(op: Operation, by_values: Tensor | None, by_vectors: Tensor | N
     values, vectors = op.outputs if op.attrs["compute_v"] else self_adjoint_eig(op.inputs[0])
     middle = arrays.matrix_diag(arrays.zeros_like(values) if by_values is None else by_values)
     if by_vectors is not None:
-        middle += _inverse_gaps(values) * (transposed(vectors) @ by_vectors)
-    result = vectors @ middle @ transposed(vectors)
-    return _halved_lower(result + transposed(result))
+        middle += _inverse_gaps(values) * (adjoint_of(vectors) @ by_vectors)
+    result = vectors @ middle @ adjoint_of(vectors)
+    return _halved_lower(result + adjoint_of(result))
 
 
 @export("svd", "linalg.svd")
 def svd(tensor: Any, full_matrices: bool = False, compute_uv: bool = True, name: str | None = None) -> Any:
-    """The falling singular values `s` or, with `compute_uv`, `(s, u, v)` such that `tensor = u @ diag(s) @ v.T`."""
+    """The falling singular values `s` or, with `compute_uv`, `(s, u, v)` such that `tensor = u @ diag(s) @ v.H`."""
     attrs: dict[str, Any] = {"compute_uv": bool(compute_uv), "full_matrices": bool(full_matrices)}
-    factors = make_uniform_op("Svd", REALS, {"input": tensor}, name, **attrs)
-    return tuple(factors) if compute_uv else factors[0]
+    s, u, v = make_uniform_op("Svd", LAPACK_TYPES, {"input": tensor}, name, **attrs)
+    return (maths.real(s), u, v) if compute_uv else maths.real(s)
 
 
 def _svd_shapes(op: Operation) -> list[TensorShape]:
@@ -201,7 +202,7 @@ def lower_svd(b: Lowering, x: Value, *, compute_uv: bool, full_matrices: bool) -
         if not compute_uv:
             return *_of_finite(lambda a: [np.linalg.svdvals(a)], a), [], []
         u, s, vt = _of_finite(lambda a: np.linalg.svd(a, full_matrices), a)
-        return s, u, vt.swapaxes(-1, -2)
+        return s, u, host_adjoint(vt)
 
     *batch, rows, columns = of_matrices(b, x, square=False).shape
     fewer = smaller(b, rows, columns)
@@ -215,16 +216,18 @@ def svd_gradient(op: Operation, by_s: Tensor | None, by_u: Tensor | None, by_v: 
     is_thin = op.attrs["compute_uv"] and (not op.attrs["full_matrices"] or (fewer is not None and rows == columns))
     if not is_thin and (by_u is not None or by_v is not None):
         raise NotImplementedError(f"The singular vectors of {op.name} have no gradient: it has full_matrices=True")
+    if op.inputs[0].dtype.is_complex and (by_u is not None or by_v is not None):
+        raise NotImplementedError(f"The singular vectors of {op.name} have no gradient: they are complex")
     s, u, v = op.outputs if is_thin else svd(op.inputs[0])
 
     def through(basis: Tensor, grad: Tensor, other: Tensor, size: int | None) -> Tensor:
-        inside = transposed(basis) @ grad
-        moved = basis @ (_inverse_gaps(maths.square(s)) * (inside - transposed(inside))) * s[..., None, :]
+        inside = adjoint_of(basis) @ grad
+        moved = basis @ (_inverse_gaps(maths.square(s)) * (inside - adjoint_of(inside))) * s[..., None, :]
         if fewer is None or size != fewer:  # the basis spans only a part of its space
             moved += (grad - basis @ inside) / s[..., None, :]
-        return moved @ transposed(other)
+        return moved @ adjoint_of(other)
 
-    terms = [] if by_s is None else [(u * by_s[..., None, :]) @ transposed(v)]
+    terms = [] if by_s is None else [(u * by_s[..., None, :]) @ adjoint_of(v)]
     terms += [] if by_u is None else [through(u, by_u, v, rows)]
-    terms += [] if by_v is None else [transposed(through(v, by_v, u, columns))]
+    terms += [] if by_v is None else [adjoint_of(through(v, by_v, u, columns))]
     return maths.add_n(terms)

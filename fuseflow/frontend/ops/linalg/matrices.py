@@ -15,7 +15,7 @@ from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.arrays.arguments import require
 from fuseflow.ir import Dim, Value
 
-REALS = frozenset({dtypes.float32, dtypes.float64})
+LAPACK_TYPES = frozenset({dtypes.float32, dtypes.float64, dtypes.complex64, dtypes.complex128})
 
 
 def square_shape(op: Operation) -> TensorShape:
@@ -62,8 +62,12 @@ def one_by_one(function: Callable[..., np.ndarray], *batches: np.ndarray) -> np.
     return results
 
 
-def transposed(x: Any) -> Tensor:
-    return arrays.matrix_transpose(x)
+def host_adjoint(a: np.ndarray) -> np.ndarray:
+    return a.swapaxes(-1, -2).conj()
+
+
+def adjoint_of(x: Any) -> Tensor:
+    return arrays.matrix_transpose(x, conjugate=True)
 
 
 def identity_like(x: Tensor) -> Tensor:

@@ -8,19 +8,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuseflow.exports import export
-from fuseflow.frontend.graph.building import make_uniform_op
+from fuseflow.frontend.graph.building import COMPLEX, make_uniform_op
 from fuseflow.frontend.graph.registry import gradient, op
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
-from fuseflow.frontend.ops import arrays
+from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.linalg.matrices import (
-    REALS,
+    LAPACK_TYPES,
+    host_adjoint,
     of_matrices,
     on_host,
     one_by_one,
     square_shape,
-    transposed,
+    adjoint_of,
     triangle,
 )
 from fuseflow.ir import Value
@@ -30,28 +31,28 @@ _SINGULAR = "Input matrix is not invertible."
 
 @export("matrix_inverse", "linalg.inv")
 def matrix_inverse(input: Any, adjoint: bool = False, name: str | None = None) -> Tensor:
-    """The inverse of each matrix, or with `adjoint` that of its transpose."""
-    return make_uniform_op("MatrixInverse", REALS, {"input": input}, name, adjoint=bool(adjoint))
+    """The inverse of each matrix, or with `adjoint` that of its conjugate transpose."""
+    return make_uniform_op("MatrixInverse", LAPACK_TYPES, {"input": input}, name, adjoint=bool(adjoint))
 
 
 @op("MatrixInverse", signature="T -> T; adjoint=False", shape=square_shape)
 def lower_inverse(b: Lowering, x: Value, *, adjoint: bool) -> tuple[Value, ...]:
     return on_host(
-        b, lambda a: np.linalg.inv(a.swapaxes(-1, -2) if adjoint else a), [of_matrices(b, x)], [x.shape], _SINGULAR
+        b, lambda a: np.linalg.inv(host_adjoint(a) if adjoint else a), [of_matrices(b, x)], [x.shape], _SINGULAR
     )
 
 
 @gradient("MatrixInverse")
 def inverse_gradient(op: Operation, grad: Tensor) -> Tensor:
-    inverse = transposed(op.outputs[0])
+    inverse = adjoint_of(op.outputs[0])
     result = -(inverse @ grad @ inverse)
-    return transposed(result) if op.attrs["adjoint"] else result
+    return adjoint_of(result) if op.attrs["adjoint"] else result
 
 
 @export("matrix_solve", "linalg.solve")
 def matrix_solve(matrix: Any, rhs: Any, adjoint: bool = False, name: str | None = None) -> Tensor:
-    """The `x` for which `matrix @ x = rhs`. With `adjoint`, the matrix is transposed first."""
-    return make_uniform_op("MatrixSolve", REALS, {"matrix": matrix, "rhs": rhs}, name, adjoint=bool(adjoint))
+    """The `x` for which `matrix @ x = rhs`. With `adjoint`, the matrix is conjugated and transposed first."""
+    return make_uniform_op("MatrixSolve", LAPACK_TYPES, {"matrix": matrix, "rhs": rhs}, name, adjoint=bool(adjoint))
 
 
 @export("matrix_triangular_solve", "linalg.triangular_solve")
@@ -60,7 +61,7 @@ def matrix_triangular_solve(
 ) -> Tensor:
     """`matrix_solve`, which reads only the lower or the upper triangle of `matrix`."""
     inputs = {"matrix": matrix, "rhs": rhs}
-    return make_uniform_op("MatrixTriangularSolve", REALS, inputs, name, lower=bool(lower), adjoint=bool(adjoint))
+    return make_uniform_op("MatrixTriangularSolve", LAPACK_TYPES, inputs, name, lower=bool(lower), adjoint=bool(adjoint))
 
 
 def _solution_shape(op: Operation) -> TensorShape:
@@ -77,7 +78,7 @@ def _system(b: Lowering, matrix: Value, right: Value) -> list[Value]:
 def lower_solve(b: Lowering, matrix: Value, right: Value, *, adjoint: bool) -> tuple[Value, ...]:
     system = _system(b, matrix, right)
     return on_host(
-        b, lambda a, y: np.linalg.solve(a.swapaxes(-1, -2) if adjoint else a, y), system, [right.shape], _SINGULAR
+        b, lambda a, y: np.linalg.solve(host_adjoint(a) if adjoint else a, y), system, [right.shape], _SINGULAR
     )
 
 
@@ -86,7 +87,7 @@ def lower_triangular_solve(b: Lowering, matrix: Value, right: Value, *, lower: b
     from scipy.linalg import solve_triangular
 
     def solve(a: np.ndarray, y: np.ndarray) -> np.ndarray:
-        return solve_triangular(a, y, trans=int(adjoint), lower=lower, check_finite=False)
+        return solve_triangular(a, y, trans="C" if adjoint else "N", lower=lower, check_finite=False)
 
     return on_host(b, lambda a, y: one_by_one(solve, a, y), _system(b, matrix, right), [right.shape], _SINGULAR)
 
@@ -98,7 +99,7 @@ def solve_gradient(op: Operation, grad: Tensor) -> list[Tensor]:
         by_right = matrix_solve(matrix, grad, not adjoint)
     else:
         by_right = matrix_triangular_solve(matrix, grad, lower, not adjoint)
-    by_matrix = -(solution @ transposed(by_right) if adjoint else by_right @ transposed(solution))
+    by_matrix = -(solution @ adjoint_of(by_right) if adjoint else by_right @ adjoint_of(solution))
     return [by_matrix if lower is None else triangle(by_matrix, lower), by_right]
 
 
@@ -110,13 +111,13 @@ class LogMatrixDeterminant(NamedTuple):
 @export("matrix_determinant", "linalg.det")
 def matrix_determinant(input: Any, name: str | None = None) -> Tensor:
     """The determinant of each matrix."""
-    return make_uniform_op("MatrixDeterminant", REALS, {"input": input}, name)
+    return make_uniform_op("MatrixDeterminant", LAPACK_TYPES, {"input": input}, name)
 
 
 @export("linalg.slogdet")
 def slogdet(input: Any, name: str | None = None) -> LogMatrixDeterminant:
     """The sign of each determinant, and the logarithm of its size."""
-    return LogMatrixDeterminant(*make_uniform_op("LogMatrixDeterminant", REALS, {"input": input}, name))
+    return LogMatrixDeterminant(*make_uniform_op("LogMatrixDeterminant", LAPACK_TYPES, {"input": input}, name))
 
 
 @op("MatrixDeterminant", signature="T -> T", shape=lambda op: square_shape(op)[:-2])
@@ -136,14 +137,17 @@ def lower_log_determinant(b: Lowering, x: Value) -> tuple[Value, ...]:
 
 @gradient("MatrixDeterminant", "LogMatrixDeterminant")
 def determinant_gradient(op: Operation, *grads: Tensor) -> Tensor:
-    by_logarithm = grads[0] * op.outputs[0] if op.type == "MatrixDeterminant" else grads[1]
+    by_logarithm = grads[0] * maths.conj(op.outputs[0])
+    if op.type == "LogMatrixDeterminant":  # its first output, the sign, moves with the logarithm's imaginary part
+        is_complex = by_logarithm.dtype.is_complex
+        by_logarithm = maths.complex(maths.real(grads[1]), maths.imag(by_logarithm)) if is_complex else grads[1]
     return by_logarithm[..., None, None] * matrix_inverse(op.inputs[0], adjoint=True)
 
 
 @export("matrix_square_root", "linalg.sqrtm")
 def matrix_square_root(input: Any, name: str | None = None) -> Tensor:
-    """The principal square root of each matrix, or NaN if that is not real."""
-    return make_uniform_op("MatrixSquareRoot", REALS, {"input": input}, name)
+    """The principal square root of each matrix, or for a real one NaN if that is not real."""
+    return make_uniform_op("MatrixSquareRoot", LAPACK_TYPES, {"input": input}, name)
 
 
 @op("MatrixSquareRoot", signature="T -> T", shape=square_shape)
@@ -154,7 +158,9 @@ def lower_square_root(b: Lowering, x: Value) -> tuple[Value, ...]:
         if not np.isfinite(a).all():
             return np.nan
         with warnings.catch_warnings(action="ignore"):
-            y = sqrtm(a.astype(np.float64))
+            y = sqrtm(a.astype(np.promote_types(a.dtype, np.float64)))
+        if a.dtype.kind == "c":
+            return y
         return y.real if np.abs(y.imag).max() <= np.finfo(a.dtype).eps * np.abs(y).max() else np.nan
 
     return on_host(b, lambda a: one_by_one(root, a), [of_matrices(b, x)], [x.shape])
@@ -163,6 +169,23 @@ def lower_square_root(b: Lowering, x: Value) -> tuple[Value, ...]:
 @gradient("MatrixSquareRoot")
 def square_root_gradient(op: Operation, grad: Tensor) -> Tensor:
     # A function of the block matrix [[A, E], [0, A]] has its derivative at A, in the direction E, at the top right.
-    a, size = transposed(op.inputs[0]), arrays.shape(grad)[-1]
+    a, size = adjoint_of(op.inputs[0]), arrays.shape(grad)[-1]
     block = arrays.concat([arrays.concat([a, grad], -1), arrays.concat([arrays.zeros_like(a), a], -1)], -2)
     return matrix_square_root(block)[..., :size, size:]
+
+
+@export("linalg.logm")
+def logm(input: Any, name: str | None = None) -> Tensor:
+    """The principal logarithm of each complex matrix."""
+    return make_uniform_op("MatrixLogarithm", COMPLEX, {"input": input}, name)
+
+
+@op("MatrixLogarithm", signature="T -> T", shape=square_shape)
+def lower_logarithm(b: Lowering, x: Value) -> tuple[Value, ...]:
+    import scipy.linalg
+
+    def logarithm(a: np.ndarray) -> Any:
+        with warnings.catch_warnings(action="ignore"):
+            return scipy.linalg.logm(a.astype(np.complex128)) if np.isfinite(a).all() else np.nan
+
+    return on_host(b, lambda a: one_by_one(logarithm, a), [of_matrices(b, x)], [x.shape])

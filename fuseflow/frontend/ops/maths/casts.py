@@ -24,7 +24,7 @@ from fuseflow.frontend.ops.maths.elementwise import on_integers
 from fuseflow.ir import Value
 from fuseflow.ir.meaning import compute
 
-__all__ = ["cast", "saturate_cast", "to_double", "to_float", "to_int32", "to_int64"]
+__all__ = ["cast", "saturate_cast", "to_complex64", "to_complex128", "to_double", "to_float", "to_int32", "to_int64"]
 
 _CASTABLE = ANY_NUMBERS | BOOLS
 

@@ -105,6 +105,11 @@ def reduce_euclidean_norm(
         return sqrt(reduce_sum(_squared_size(x), axis, keepdims), scope)
 
 
+@composition("EuclideanNorm", signature="T Tidx -> T; keep_dims=False")
+def _euclidean_norm(x: Tensor, axes: Tensor, *, keep_dims: bool) -> Tensor:
+    return reduce_euclidean_norm(x, axes, keep_dims)
+
+
 def _values(t: Any) -> Tensor:
     return convert_to_tensor(t.values if isinstance(t, IndexedSlices) else t, name="t")
 

@@ -1,0 +1,127 @@
+"""Products and solutions with tridiagonal matrices, in time that is linear in their size.
+
+The compact form is `[..., 3, M]`: the diagonal above the main one, the main one, and the one below. Column i holds the
+entries of row i, so the last of the first and the first of the last are not part of the matrix.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from fuseflow.exports import export
+from fuseflow.frontend.graph.building import convert_alike, make_uniform_op
+from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.registry import composition, gradient, op
+from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops.linalg.matrices import LAPACK_TYPES, adjoint_of, of_matrices, on_host, one_by_one
+from fuseflow.ir import Value
+
+
+def _diagonals(given: Any, form: str) -> list[Tensor]:
+    """The rows of the compact form."""
+    if form == "compact":
+        compact = convert_to_tensor(given)
+        compact.shape.with_rank_at_least(2)[-2].assert_is_compatible_with(3)
+        return [compact[..., i, :] for i in range(3)]
+    if form == "matrix":
+        matrix = convert_to_tensor(given)
+        matrix.shape.with_rank_at_least(2)[-2].assert_is_compatible_with(matrix.shape[-1])
+        return [arrays.matrix_diag_part(arrays.roll(matrix, shift, -1)) for shift in (-1, 0, 1)]
+    if form != "sequence":
+        raise ValueError(f'diagonals_format must be "compact", "sequence" or "matrix", not {form!r}')
+    if not isinstance(given, list | tuple) or len(given) != 3:
+        raise ValueError("In the format 'sequence', the diagonals must be a list or a tuple of three tensors")
+    above, main, below = convert_alike("Tridiagonal", LAPACK_TYPES, list(given))
+    size, zero = main.shape[-1].value, arrays.zeros_like(main[..., :1])
+    if size is not None and above.shape[-1].value == size - 1:
+        above = arrays.concat([above, zero], -1)
+    if size is not None and below.shape[-1].value == size - 1:
+        below = arrays.concat([zero, below], -1)
+    main.shape.merge_with(above.shape).merge_with(below.shape)
+    return [above, main, below]
+
+
+def _from_next_row(x: Tensor) -> Tensor:
+    return arrays.concat([x[..., 1:, :], arrays.zeros_like(x[..., :1, :])], -2)
+
+
+def _from_previous_row(x: Tensor) -> Tensor:
+    return arrays.concat([arrays.zeros_like(x[..., :1, :]), x[..., :-1, :]], -2)
+
+
+@composition("TridiagonalMatMul", signature="T T T T -> T")
+def _product(above: Tensor, main: Tensor, below: Tensor, rhs: Tensor) -> Tensor:
+    """Each diagonal is a row, `[..., 1, M]`."""
+    above, main, below = map(arrays.matrix_transpose, (above, main, below))
+    rhs.shape.with_rank_at_least(2)[:-1].assert_is_compatible_with(main.shape[:-1])
+    upper, lower = above[..., :-1, :] * rhs[..., 1:, :], below[..., 1:, :] * rhs[..., :-1, :]
+    zero = arrays.zeros_like(rhs[..., :1, :])
+    return main * rhs + arrays.concat([upper, zero], -2) + arrays.concat([zero, lower], -2)
+
+
+@export("linalg.tridiagonal_matmul")
+def tridiagonal_matmul(diagonals: Any, rhs: Any, diagonals_format: str = "compact", name: str | None = None) -> Tensor:
+    """The product of tridiagonal matrices and `rhs`. The format may also be "sequence" or "matrix"."""
+    with name_scope(name, "TridiagonalMatMul", [diagonals, rhs]):
+        rows = [row[..., None, :] for row in _diagonals(diagonals, diagonals_format)]
+        return _product(*convert_alike("TridiagonalMatMul", LAPACK_TYPES, [*rows, rhs]))
+
+
+@export("linalg.tridiagonal_solve")
+def tridiagonal_solve(
+    diagonals: Any,
+    rhs: Any,
+    diagonals_format: str = "compact",
+    transpose_rhs: bool = False,
+    conjugate_rhs: bool = False,
+    name: str | None = None,
+    partial_pivoting: bool = True,
+) -> Tensor:
+    """The solutions for matrices, or vectors, `rhs`. It always pivots, so `partial_pivoting` is only a hint."""
+    with name_scope(name, "TridiagonalSolve", [diagonals, rhs]):
+        compact = arrays.stack(_diagonals(diagonals, diagonals_format), -2)
+        right = convert_to_tensor(rhs, compact.dtype, "rhs")
+        right = maths.conj(right) if conjugate_rhs else right
+        if right.shape.rank is not None and right.shape.rank + 1 == compact.shape.rank:
+            return _solution(compact, right[..., None], partial_pivoting)[..., 0]
+        return _solution(compact, arrays.matrix_transpose(right) if transpose_rhs else right, partial_pivoting)
+
+
+def _solution(compact: Tensor, right: Tensor, pivots: bool) -> Tensor:
+    inputs = {"diagonals": compact, "rhs": right}
+    return make_uniform_op("TridiagonalSolve", LAPACK_TYPES, inputs, partial_pivoting=bool(pivots))
+
+
+def _solution_shape(op: Operation) -> TensorShape:
+    compact, right = (x.shape.with_rank_at_least(2) for x in op.inputs)
+    return right.merge_with(compact[:-2] + [compact[-1], None])
+
+
+@op("TridiagonalSolve", signature="T T -> T; partial_pivoting=True +perturb_singular==False", shape=_solution_shape)
+def lower_tridiagonal_solve(b: Lowering, compact: Value, right: Value) -> tuple[Value, ...]:
+    from scipy.linalg import solve_banded
+
+    def solve(rows: np.ndarray, y: np.ndarray) -> np.ndarray:
+        if rows.shape[1] == 1 and rows[1, 0] == 0:  # SciPy divides by it
+            raise np.linalg.LinAlgError
+        return solve_banded((1, 1), [np.roll(rows[0], 1), rows[1], np.roll(rows[2], -1)], y, check_finite=False)
+
+    *batch, size, _ = of_matrices(b, right, square=False).shape
+    compact = b.conform(compact, [*batch, 3, size], "the diagonals have shape {} where {} is needed")
+    failure = "The matrix is not invertible."
+    return on_host(b, lambda a, y: one_by_one(solve, a, y), [compact, right], [right.shape], failure)
+
+
+@gradient("TridiagonalSolve")
+def tridiagonal_solve_gradient(op: Operation, grad: Tensor) -> list[Tensor]:
+    columns, solution = adjoint_of(op.inputs[0]), maths.conj(op.outputs[0])
+    flipped = [_from_next_row(columns[..., 2:]), columns[..., 1:2], _from_previous_row(columns[..., :1])]
+    by_right = _solution(arrays.matrix_transpose(arrays.concat(flipped, -1)), grad, op.attrs["partial_pivoting"])
+    neighbours = _from_next_row(solution), solution, _from_previous_row(solution)
+    return [-arrays.stack([maths.reduce_sum(by_right * x, -1) for x in neighbours], -2), by_right]
