@@ -10,12 +10,13 @@ from fuseflow.frontend.distributions.continuous import (
     StudentT as StudentT, Uniform as Uniform,
 )
 from fuseflow.frontend.distributions.discrete import (
-    Bernoulli as Bernoulli, Categorical as Categorical, Multinomial as Multinomial,
+    Bernoulli as Bernoulli, Categorical as Categorical, DirichletMultinomial as DirichletMultinomial,
+    Multinomial as Multinomial,
 )
 from fuseflow.frontend.distributions.vectors import (Dirichlet as Dirichlet)
 
 __all__ = [
-    "Bernoulli", "Beta", "Categorical", "Dirichlet", "Distribution", "Exponential", "FULLY_REPARAMETERIZED", "Gamma",
-    "Laplace", "Multinomial", "NOT_REPARAMETERIZED", "Normal", "RegisterKL", "ReparameterizationType", "StudentT",
-    "Uniform", "kl_divergence",
+    "Bernoulli", "Beta", "Categorical", "Dirichlet", "DirichletMultinomial", "Distribution", "Exponential",
+    "FULLY_REPARAMETERIZED", "Gamma", "Laplace", "Multinomial", "NOT_REPARAMETERIZED", "Normal", "RegisterKL",
+    "ReparameterizationType", "StudentT", "Uniform", "kl_divergence",
 ]

@@ -9,7 +9,13 @@ import numpy as np
 from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.control import map_fn
-from fuseflow.frontend.distributions.base import FULLY_REPARAMETERIZED, NOT_REPARAMETERIZED, Distribution, RegisterKL, derived_seed
+from fuseflow.frontend.distributions.base import (
+    FULLY_REPARAMETERIZED,
+    NOT_REPARAMETERIZED,
+    Distribution,
+    RegisterKL,
+    derived_seed,
+)
 from fuseflow.frontend.distributions.vectors import OverLastAxis
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.scopes import name_scope

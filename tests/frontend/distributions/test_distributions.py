@@ -32,7 +32,7 @@ def test_what_is_missing_is_named():
     with pytest.raises(NotImplementedError, match="from Normal to Uniform"):
         tf.distributions.kl_divergence(tf.distributions.Normal(0.0, 1.0), tf.distributions.Uniform())
     with pytest.raises(NotImplementedError, match="quantile is not implemented for Beta"):
-        tf.distributions.Beta(1.0, 2.0).cdf(0.5)
+        tf.distributions.Beta(1.0, 2.0).quantile(0.5)
     with pytest.raises(ValueError, match="probs or logits"):
         tf.distributions.Categorical()
 

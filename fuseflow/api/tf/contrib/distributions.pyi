@@ -10,16 +10,17 @@ from fuseflow.frontend.distributions.continuous import (
     StudentT as StudentT, Uniform as Uniform,
 )
 from fuseflow.frontend.distributions.discrete import (
-    Bernoulli as Bernoulli, Categorical as Categorical, Multinomial as Multinomial,
-    OneHotCategorical as OneHotCategorical, RelaxedOneHotCategorical as RelaxedOneHotCategorical,
+    Bernoulli as Bernoulli, Categorical as Categorical, DirichletMultinomial as DirichletMultinomial,
+    Multinomial as Multinomial, OneHotCategorical as OneHotCategorical,
+    RelaxedOneHotCategorical as RelaxedOneHotCategorical,
 )
 from fuseflow.frontend.distributions.vectors import (
     Dirichlet as Dirichlet, Independent as Independent, MultivariateNormalDiag as MultivariateNormalDiag,
 )
 
 __all__ = [
-    "Bernoulli", "Beta", "Categorical", "Dirichlet", "Distribution", "Exponential", "FULLY_REPARAMETERIZED", "Gamma",
-    "Independent", "Laplace", "Multinomial", "MultivariateNormalDiag", "NOT_REPARAMETERIZED", "Normal",
-    "OneHotCategorical", "RegisterKL", "RelaxedOneHotCategorical", "ReparameterizationType", "StudentT", "Uniform",
-    "kl_divergence",
+    "Bernoulli", "Beta", "Categorical", "Dirichlet", "DirichletMultinomial", "Distribution", "Exponential",
+    "FULLY_REPARAMETERIZED", "Gamma", "Independent", "Laplace", "Multinomial", "MultivariateNormalDiag",
+    "NOT_REPARAMETERIZED", "Normal", "OneHotCategorical", "RegisterKL", "RelaxedOneHotCategorical",
+    "ReparameterizationType", "StudentT", "Uniform", "kl_divergence",
 ]

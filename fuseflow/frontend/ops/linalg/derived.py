@@ -14,13 +14,11 @@ from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.registry import composition
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Tensor
-from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.basic import stop_gradient
 from fuseflow.frontend.ops.linalg.factorisations import cholesky, svd
-from fuseflow.frontend.ops.linalg.matrices import LAPACK_TYPES, identity_like, adjoint_of, triangle
+from fuseflow.frontend.ops.linalg.matrices import LAPACK_TYPES, adjoint_of, identity_like
 from fuseflow.frontend.ops.linalg.solvers import matrix_triangular_solve
-from fuseflow.frontend.ops.maths.einsums import matvec
 
 TAYLOR_TERMS = 18  # for a norm of at most 1, the exponential's next term is below the precision of float64
 MAX_SQUARINGS = 1024  # any finite float64 is below 2 to this power

@@ -18,12 +18,12 @@ from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import smaller
 from fuseflow.frontend.ops.linalg.matrices import (
     LAPACK_TYPES,
+    adjoint_of,
     host_adjoint,
     identity_like,
     of_matrices,
     on_host,
     square_shape,
-    adjoint_of,
     triangle,
 )
 from fuseflow.frontend.ops.linalg.solvers import matrix_triangular_solve
@@ -76,7 +76,9 @@ class Lu(NamedTuple):
 @export("linalg.lu")
 def lu(input: Any, output_idx_type: Any = dtypes.int32, name: str | None = None) -> Lu:
     """Both triangular factors in one matrix, without the ones of `L`, and the order of rows: `input[p] = L @ U`."""
-    return Lu(*make_uniform_op("Lu", LAPACK_TYPES, {"input": input}, name, output_idx_type=dtypes.as_dtype(output_idx_type)))
+    return Lu(
+        *make_uniform_op("Lu", LAPACK_TYPES, {"input": input}, name, output_idx_type=dtypes.as_dtype(output_idx_type))
+    )
 
 
 @op(

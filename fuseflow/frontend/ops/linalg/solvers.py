@@ -16,12 +16,12 @@ from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.linalg.matrices import (
     LAPACK_TYPES,
+    adjoint_of,
     host_adjoint,
     of_matrices,
     on_host,
     one_by_one,
     square_shape,
-    adjoint_of,
     triangle,
 )
 from fuseflow.ir import Value
@@ -61,7 +61,9 @@ def matrix_triangular_solve(
 ) -> Tensor:
     """`matrix_solve`, which reads only the lower or the upper triangle of `matrix`."""
     inputs = {"matrix": matrix, "rhs": rhs}
-    return make_uniform_op("MatrixTriangularSolve", LAPACK_TYPES, inputs, name, lower=bool(lower), adjoint=bool(adjoint))
+    return make_uniform_op(
+        "MatrixTriangularSolve", LAPACK_TYPES, inputs, name, lower=bool(lower), adjoint=bool(adjoint)
+    )
 
 
 def _solution_shape(op: Operation) -> TensorShape:

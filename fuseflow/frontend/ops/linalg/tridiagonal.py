@@ -83,14 +83,19 @@ def tridiagonal_solve(
     name: str | None = None,
     partial_pivoting: bool = True,
 ) -> Tensor:
-    """The solutions for matrices, or vectors, `rhs`. It always pivots, so `partial_pivoting` is only a hint."""
+    """The solutions for matrices, or vectors, `rhs`. It always pivots, so `partial_pivoting` is only a hint.
+
+    With `transpose_rhs`, the right-hand sides and the solutions are rows.
+    """
     with name_scope(name, "TridiagonalSolve", [diagonals, rhs]):
         compact = arrays.stack(_diagonals(diagonals, diagonals_format), -2)
         right = convert_to_tensor(rhs, compact.dtype, "rhs")
         right = maths.conj(right) if conjugate_rhs else right
         if right.shape.rank is not None and right.shape.rank + 1 == compact.shape.rank:
             return _solution(compact, right[..., None], partial_pivoting)[..., 0]
-        return _solution(compact, arrays.matrix_transpose(right) if transpose_rhs else right, partial_pivoting)
+        if transpose_rhs:
+            return arrays.matrix_transpose(_solution(compact, arrays.matrix_transpose(right), partial_pivoting))
+        return _solution(compact, right, partial_pivoting)
 
 
 def _solution(compact: Tensor, right: Tensor, pivots: bool) -> Tensor:

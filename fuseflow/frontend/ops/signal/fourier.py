@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.dtypes import DType, as_dtype
+from fuseflow.dtypes import DType
 from fuseflow.exports import export, export_names
-from fuseflow.frontend.graph.building import COMPLEX, check_dtype, make_op, make_uniform_op
+from fuseflow.frontend.graph.building import COMPLEX, make_op, make_uniform_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.registry import gradient, op
 from fuseflow.frontend.graph.scopes import name_scope
+from fuseflow.frontend.graph.shape_rules import always
 from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
@@ -126,31 +127,18 @@ def _multiplicities(lengths: Tensor) -> Tensor:
     return select(maths.equal(bins, 0) | maths.equal(2 * bins, lengths[-1]), 1, convert_to_tensor(2, dtypes.float64))
 
 
-def _real_op(op_type: str, x: Tensor, lengths: Tensor, name: str | None = None) -> Tensor:
-    spectrum = as_dtype(np.result_type(x.dtype.numpy, np.complex64))
-    return make_op(op_type, [x, lengths], name, Treal=spectrum.real_dtype, Tcomplex=spectrum)
-
-
-def _real_dtype_rule(op: Operation) -> DType:
-    x = op.inputs[0]
-    if op.type.startswith("I"):
-        return check_dtype(op.type, "input", x, COMPLEX).dtype.real_dtype
-    check_dtype(op.type, "input", x, (dtypes.float32, dtypes.float64))
-    return as_dtype(np.result_type(x.dtype.numpy, np.complex64))
-
-
 def _real_transform(count: int, is_inverse: bool) -> Callable[..., Tensor]:
     op_type, opposite = (f"{prefix}RFFT{_SUFFIXES[count]}" for prefix in (("I", "") if is_inverse else ("", "I")))
-    types = "Tcomplex int32 -> Treal" if is_inverse else "Treal int32 -> Tcomplex"
+    given, made = (dtypes.complex64, dtypes.float32) if is_inverse else (dtypes.float32, dtypes.complex64)
 
     def shape(op: Operation) -> TensorShape:
         op.inputs[1].shape.assert_is_compatible_with([count])
         *outer, last = known_list(op.inputs[1]) or [None] * count
         return _ranked(op, count)[:-count] + [*outer, last if is_inverse or last is None else _bins(last)]
 
-    signature = f"{types}; +Treal:type='float32' +Tcomplex:type='complex64'"
+    signature = f"{given.name} int32 -> {made.name}; Treal:type=='float32' Tcomplex:type=='complex64'"
 
-    @op(op_type, signature=signature, shape=shape, dtype=_real_dtype_rule)
+    @op(op_type, signature=signature, shape=shape, dtype=always(made))
     def lower(b: Lowering, x: Value, fft_length: Value) -> Value:
         lengths = b.as_shape(b.conform(fft_length, [count], "fft_length has shape {} where {} is needed"))
         halved = [*lengths[:-1], _bins(lengths[-1])]
@@ -164,14 +152,14 @@ def _real_transform(count: int, is_inverse: bool) -> Callable[..., Tensor]:
         x, lengths = op.inputs
         weights = _multiplicities(lengths) / _points(lengths)
         if is_inverse:
-            used = _times(_real_op(opposite, grad, lengths), weights)
+            used = _times(make_op(opposite, [grad, lengths]), weights)
         else:
-            used = _real_op(opposite, _times(grad, 1 / weights), lengths)
+            used = make_op(opposite, [_times(grad, 1 / weights), lengths])
         return [padded_to(used, last_sizes(x, count), count), None]
 
     def function(input_tensor: Any, fft_length: Any = None, name: str | None = None) -> Tensor:
         with name_scope(name, op_type.lower(), [input_tensor, fft_length]) as scope:
-            x = convert_to_tensor(input_tensor, dtypes.complex64 if is_inverse else dtypes.float32)
+            x = convert_to_tensor(input_tensor, given)
             lengths = last_sizes(x, count)
             if fft_length is not None:
                 lengths = convert_to_tensor(fft_length, dtypes.int32)
@@ -180,7 +168,7 @@ def _real_transform(count: int, is_inverse: bool) -> Callable[..., Tensor]:
                 lengths = arrays.concat([lengths[:-1], maths.maximum(2 * lengths[-1:] - 2, 0)], 0)
             if fft_length is not None:
                 x = padded_to(x, _spectrum_sizes(lengths) if is_inverse else lengths, count)
-            return _real_op(op_type, x, lengths, scope)
+            return make_op(op_type, [x, lengths], scope)
 
     function.__doc__ = (
         f"The {'inverse ' * is_inverse}Fourier transform of a real signal, over the last {count} of the axes.\n\n"
