@@ -27,6 +27,7 @@ _YUV = np.array([[0.299, 0.587, 0.114], [-0.14714119, -0.28886916, 0.43601035], 
 _RGB = np.array([[1, 0, 1.13988303], [1, -0.394642334, -0.58062185], [1, 2.03206185, 0]])  # the inverse
 
 _YIQ = np.array([[0.299, 0.587, 0.114], [0.59590059, -0.27455667, -0.32134392], [0.2115, -0.52273617, 0.31119955]])
+_ROUGH_YIQ = np.array([[0.299, 0.587, 0.114], [0.596, -0.274, -0.322], [0.211, -0.523, 0.312]])  # contrib.image's
 _RGB_OF_YIQ = np.array([[1, 0.95598634, 0.6208248], [1, -0.27201283, -0.64720424], [1, -1.10674021, 1.70423049]])
 
 
@@ -232,3 +233,37 @@ def yiq_to_rgb(images: Any) -> Tensor:
 @composition("AdjustContrast", signature="T float32 float32 float32 -> float32")
 def clipped_contrast(images: Tensor, factor: Tensor, low: Tensor, high: Tensor) -> Tensor:
     return maths.clip_by_value(adjust_contrast(maths.to_float(images), factor), low, high)
+
+
+@export("contrib.image.python.ops.distort_image_ops.adjust_hsv_in_yiq")
+@composition("AdjustHsvInYiq", signature="T float32 float32 float32 -> T")
+def adjust_hsv_in_yiq(
+    image: Any, delta_hue: Any = 0, scale_saturation: Any = 1, scale_value: Any = 1, name: str | None = None
+) -> Tensor:
+    """Turns the hue of RGB images by an angle in radians, and scales their saturation and value, all linearly."""
+
+    def adjust(x: Tensor) -> Tensor:
+        given = {"delta_hue": delta_hue, "scale_saturation": scale_saturation, "scale_value": scale_value}
+        angle, saturation, value = (one_number(number, x.dtype, what) for what, number in given.items())
+        cos, sin = saturation * maths.cos(angle), saturation * maths.sin(angle)
+        y, i, q = arrays.unstack(_mixed(x, _ROUGH_YIQ), 3, -1)
+        return _mixed(value * arrays.stack([y, cos * i - sin * q, sin * i + cos * q], -1), np.linalg.inv(_ROUGH_YIQ))
+
+    return _adjusted(name or "adjust_hsv_in_yiq", image, adjust, saturate=False)
+
+
+@export("contrib.image.python.ops.distort_image_ops.random_hsv_in_yiq")
+def random_hsv_in_yiq(
+    image: Any,
+    max_delta_hue: float = 0,
+    lower_saturation: float = 1,
+    upper_saturation: float = 1,
+    lower_value: float = 1,
+    upper_value: float = 1,
+    seed: int | None = None,
+) -> Tensor:
+    """`adjust_hsv_in_yiq` by random amounts."""
+    angle = _shift(max_delta_hue, np.inf, seed) if max_delta_hue else 0
+    ranges = (lower_saturation, upper_saturation), (lower_value, upper_value)
+    saturation, value = (low if 0 <= low == high else _factor(low, high, seed) for low, high in ranges)
+    return adjust_hsv_in_yiq(image, angle, saturation, value)

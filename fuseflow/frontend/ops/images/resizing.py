@@ -9,7 +9,7 @@ from fuseflow.exports import export
 from fuseflow.frontend.graph.building import NUMBERS, check_dtype, make_op, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.gradients import needs_gradient
-from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.registry import composition, gradient, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import always
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -243,11 +243,11 @@ def lower_crop_and_resize(
 class _Samples:
     """The points that crops take along one axis, as tensors that broadcast to [box, row, column, channel]."""
 
-    def __init__(self, crop: Operation, axis: int) -> None:
-        images, boxes, _, size = crop.inputs
+    def __init__(self, sizes: Tensor, boxes: Tensor, grad: Tensor, axis: int) -> None:
         first, last = (arrays.reshape(boxes[:, corner + axis], [-1, 1, 1, 1]) for corner in (0, 2))
-        reach, steps = maths.to_float(arrays.shape(images)[axis + 1] - 1), maths.to_float(size[axis] - 1)
-        index = arrays.reshape(maths.to_float(arrays.range(size[axis])), [-1, *[1] * (2 - axis)])
+        count = arrays.shape(grad)[axis + 1]
+        reach, steps = maths.to_float(sizes[axis + 1] - 1), maths.to_float(count - 1)
+        index = arrays.reshape(maths.to_float(arrays.range(count)), [-1, *[1] * (2 - axis)])
         spread = first * reach + index * maths.div_no_nan((last - first) * reach, steps)
         positions = arrays.where_v2(steps > 0, spread, (first + last) * 0.5 * reach)
         self.is_inside = (positions >= 0) & (positions <= reach)
@@ -260,35 +260,43 @@ class _Samples:
         self.slopes = reach - by_last, by_last  # how far each point moves with the two edges of its box
 
 
+def _flat_index(sizes: Tensor, batch: Tensor, row: Tensor, column: Tensor) -> Tensor:
+    return ((arrays.reshape(batch, [-1, 1, 1, 1]) * sizes[1] + row) * sizes[2] + column)[..., 0]
+
+
+@composition("CropAndResizeGradImage", signature="float32 float32 int32 int32 -> T; T:type method='bilinear'")
+def crops_by_images(grad: Tensor, boxes: Tensor, batch: Tensor, sizes: Tensor, *, T: Any, method: str) -> Tensor:
+    rows, columns = (_Samples(sizes, boxes, grad, axis) for axis in (0, 1))
+    grad = arrays.where_v2(rows.is_inside & columns.is_inside, grad, 0.0)
+    terms = [(grad, _flat_index(sizes, batch, rows.nearest, columns.nearest))]
+    if method == "bilinear":
+        terms = [(grad * u * v, _flat_index(sizes, batch, y, x)) for y, u in rows.shares for x, v in columns.shares]
+    count = sizes[0] * sizes[1] * sizes[2]
+    total = arrays.unsorted_segment_sum(*(arrays.concat(parts, 0) for parts in zip(*terms)), count)
+    return maths.cast(arrays.reshape(total, sizes), T)
+
+
+@composition("CropAndResizeGradBoxes", signature="float32 T float32 int32 -> float32; method=='bilinear'")
+def crops_by_boxes(grad: Tensor, images: Tensor, boxes: Tensor, batch: Tensor) -> Tensor:
+    sizes = arrays.shape(images)
+    rows, columns = (_Samples(sizes, boxes, grad, axis) for axis in (0, 1))
+    pixels = arrays.reshape(images, [sizes[0] * sizes[1] * sizes[2], sizes[3]])
+
+    def at(row: Tensor, column: Tensor) -> Tensor:
+        return maths.to_float(arrays.gather(pixels, _flat_index(sizes, batch, row, column)))
+
+    down = maths.add_n([share * (at(rows.after, x) - at(rows.before, x)) for x, share in columns.shares])
+    across = maths.add_n([share * (at(y, columns.after) - at(y, columns.before)) for y, share in rows.shares])
+    edges = [change * axis.slopes[edge] for edge in (0, 1) for change, axis in ((down, rows), (across, columns))]
+    is_inside = rows.is_inside & columns.is_inside
+    terms = [arrays.where_v2(is_inside, grad * edge, 0.0) for edge in edges]  # outside, an edge may be NaN
+    return arrays.stack([maths.reduce_sum(term, [1, 2, 3]) for term in terms], 1)
+
+
 @gradient("CropAndResize")
 def crop_and_resize_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
     """As in TensorFlow, the boxes get the gradient of the bilinear method, whichever made the crops."""
     images, boxes, batch, _ = op.inputs
-    rows, columns, sizes = _Samples(op, 0), _Samples(op, 1), arrays.shape(images)
-    is_inside = rows.is_inside & columns.is_inside
-    grad = arrays.where_v2(is_inside, grad, 0.0)
-    count = sizes[0] * sizes[1] * sizes[2]
-
-    def flat_index(row: Tensor, column: Tensor) -> Tensor:
-        return ((arrays.reshape(batch, [-1, 1, 1, 1]) * sizes[1] + row) * sizes[2] + column)[..., 0]
-
-    def by_images() -> Tensor:
-        terms = [(grad, flat_index(rows.nearest, columns.nearest))]
-        if op.attrs["method"] == "bilinear":
-            terms = [(grad * u * v, flat_index(y, x)) for y, u in rows.shares for x, v in columns.shares]
-        total = arrays.unsorted_segment_sum(*(arrays.concat(parts, 0) for parts in zip(*terms)), count)
-        return maths.cast(arrays.reshape(total, sizes), images.dtype)
-
-    def by_boxes() -> Tensor:
-        pixels = arrays.reshape(images, [count, sizes[3]])
-
-        def at(row: Tensor, column: Tensor) -> Tensor:
-            return maths.to_float(arrays.gather(pixels, flat_index(row, column)))
-
-        down = maths.add_n([share * (at(rows.after, x) - at(rows.before, x)) for x, share in columns.shares])
-        across = maths.add_n([share * (at(y, columns.after) - at(y, columns.before)) for y, share in rows.shares])
-        edges = [change * axis.slopes[edge] for edge in (0, 1) for change, axis in ((down, rows), (across, columns))]
-        terms = [arrays.where_v2(is_inside, grad * edge, 0.0) for edge in edges]  # outside, an edge may be NaN
-        return arrays.stack([maths.reduce_sum(term, [1, 2, 3]) for term in terms], 1)
-
-    return [by_images() if needs_gradient(images) else None, by_boxes() if needs_gradient(boxes) else None, None, None]
+    options: dict[str, Any] = {"T": images.dtype.base_dtype, "method": op.attrs["method"]}
+    by_images = crops_by_images(grad, boxes, batch, arrays.shape(images), **options) if needs_gradient(images) else None
+    return [by_images, crops_by_boxes(grad, images, boxes, batch) if needs_gradient(boxes) else None, None, None]

@@ -256,6 +256,7 @@ def export_undilated_pool(op: Operation, *inputs: Tensor) -> Tensor:
 
 @on_import("MaxPoolV2", signature="T int32 int32 -> T; padding:str data_format='NHWC'")
 @on_import("MaxPoolGradV2", signature="T T T int32 int32 -> T; padding:str data_format='NHWC'")
+@on_import("MaxPoolGradGradV2", signature="T T T int32 int32 -> T; padding:str data_format='NHWC'")
 def import_window_as_inputs(node: Node, *inputs: Tensor) -> Operation:
     ksize, strides = (known_on_import(x, "the window").tolist() for x in inputs[-2:])
     return node.as_op(node.type.removesuffix("V2"), inputs[:-2], ksize=ksize, strides=strides)
@@ -265,6 +266,11 @@ def import_window_as_inputs(node: Node, *inputs: Tensor) -> Operation:
     "MaxPoolGradWithArgmax",
     signature="T T Targmax -> T; ksize:ints strides:ints padding:str include_batch_in_index=False",
 )
+@on_import(
+    "MaxPoolGradGradWithArgmax",
+    signature="T T Targmax -> T; ksize:ints strides:ints padding:str include_batch_in_index=False",
+)
 def import_gradient_with_argmax(node: Node, x: Tensor, grad: Tensor, positions: Tensor) -> Operation:
     window = {name: node.attrs[name] for name in ("ksize", "strides", "padding")}
-    return node.as_op("MaxPoolGrad", [x, make_op("MaxPool", [x], data_format="NHWC", **window), grad])
+    pooled = make_op("MaxPool", [x], data_format="NHWC", **window)
+    return node.as_op(node.type.removesuffix("WithArgmax"), [x, pooled, grad])

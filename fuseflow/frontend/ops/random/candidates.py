@@ -188,6 +188,7 @@ def lower_log_uniform(b: Lowering, classes: Value, *, range_max: int) -> list[Va
 
 
 @_sampler("LearnedUnigramCandidateSampler", "range_max:int")
+@_sampler("ThreadUnsafeUnigramCandidateSampler", "range_max:int")
 def lower_learned_unigram(b: Lowering, classes: Value, *, range_max: int, seed: int, seed2: int) -> list[Value]:
     b.check_indices(classes, range_max)
     # An op has one hidden variable, so the counts follow the fields of the stream.

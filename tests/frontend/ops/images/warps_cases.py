@@ -1,5 +1,7 @@
 """See tests/three_ways.py."""
 
+import importlib
+
 import numpy as np
 from case_tools import batch, data
 
@@ -70,5 +72,20 @@ def measures(tf):
     )
 
 
-CASES = {case.__name__: case for case in (projections, flows, splines, glimpses, jpegs, measures)}
+def matches(tf):
+    distort_image_ops = importlib.import_module(
+        "tensorflow.contrib.image.python.ops.distort_image_ops"
+        if tf.__name__ == "tensorflow"
+        else "fuseflow.frontend.ops.images.colours"
+    )
+    image, distances = tf.contrib.image, batch(tf, 4, 3)
+    regions = np.int32([[[0, 1, 1], [2, 0, 1], [2, 1, 0]], [[1, 1, 2], [0, 1, 0], [2, 1, 2]]])
+    return [
+        image.bipartite_match(distances, -1), image.bipartite_match(distances, [3], 2),
+        image.connected_components(regions), image.connected_components(regions[1] > 0),
+        distort_image_ops.random_hsv_in_yiq(data(2, 1, 3), 1, 0.5, 2, 0.7, 0.7, seed=1),
+    ]  # fmt: skip
+
+
+CASES = {case.__name__: case for case in (projections, flows, splines, glimpses, jpegs, measures, matches)}
 FILE_CASES = {"glimpses_over_the_edge": glimpses_over_the_edge}
