@@ -77,7 +77,12 @@ from tensorflow_signatures import changed_since_1, rows_of
 api = c_api_util.c_api
 result = rows_of(op_def_pb2.OpList.FromString(api.TF_GetBuffer(api.TF_GetAllOpList())).op)
 """
-_OF_CONTRIB = "tf.contrib.seq2seq" + _REGISTERED + "result = {'GatherTree': result['GatherTree']}"
+_OF_CONTRIB = f"""
+import tensorflow.contrib.image.python.ops.distort_image_ops, tensorflow.contrib.seq2seq
+{_REGISTERED}
+names = "AdjustHsvInYiq BipartiteMatch GatherTree ImageConnectedComponents ImageProjectiveTransform"
+result = {{name: result[name] for name in names.split()}}
+"""
 
 
 @functools.lru_cache(None)

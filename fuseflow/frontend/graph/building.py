@@ -127,7 +127,7 @@ def check_dtype(op_type: str, parameter: str, tensor: Tensor, allowed: Collectio
 def convert_index(op_type: str, parameter: str, value: Any) -> Tensor:
     """Axes, sizes or indices as an int32 or int64 tensor. An empty list becomes int32."""
     is_empty = is_empty_list(value)
-    is_empty |= isinstance(value, np.ndarray) and value.shape == (0,) and value.dtype.kind == "f"  # as np.array([]) is
+    is_empty |= isinstance(value, np.ndarray) and not value.size and value.dtype.kind == "f"  # as np.array([]) is
     tensor = convert_to_tensor(value, dtypes.int32 if is_empty else None, parameter)
     return check_dtype(op_type, parameter, tensor, INDICES)
 

@@ -12,14 +12,14 @@ from fuseflow.frontend.graph.registry import composition, on_import, renamed
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import known_on_import
-from fuseflow.frontend.ops.strings.text import as_string, reduce_join
+from fuseflow.frontend.ops.strings.decoding import as_string
+from fuseflow.frontend.ops.strings.text import reduce_join
 
 if TYPE_CHECKING:
     from fuseflow.frontend.graphdef.nodes import Node
 
 _FORMATS = "src_format='NHWC' dst_format='NCHW'"
 
-renamed("HostConst", to="Const", signature="-> dtype; value:tensor dtype:type")
 renamed("DebugGradientRefIdentity", to="Identity", signature="T -> T")
 renamed("ScatterNdNonAliasingAdd", to="TensorScatterAdd", signature="T Tindices T -> T; bad_indices_policy==''")
 
@@ -50,7 +50,7 @@ def import_unique_slices(node: Node, x: Tensor, axes: Tensor) -> Any:
     if not (given := known_on_import(axes, "the axis").ravel().tolist()):
         return node.as_op(node.type.removesuffix("V2"), [x])
     [axis], out_idx = given, node.attrs["out_idx"]
-    # Two slices are equal where the numbers of their elements, among the distinct ones, have the same bytes.
+    # Two slices are equal where the numbers of their elements, among the distinct ones, read the same.
     sizes, (_, numbers) = arrays.shape(x), arrays.unique(arrays.reshape(x, [-1]))
     axis %= arrays.rank(x) if x.shape.rank is None else x.shape.rank
     blocks = arrays.reshape(

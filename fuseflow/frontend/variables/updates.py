@@ -297,6 +297,8 @@ def strided_slice_assign(
 def lower_slice_assign(b: Lowering, ref: VariableRef, begin: Value, end: Value, strides: Value, part: Value) -> Any:
     old = b.latest(writable(b, ref))
     box = strided_box(b, old.shape, begin, end, strides, may_pick=False)
+    if 0 in box.result_shape:  # as in TensorFlow, any value fits
+        return ref
     message = "the value has shape {} and the slice {}; assignment does not broadcast"
     sizes_differ = any(b.same_size(*pair) is False for pair in zip(part.shape, box.result_shape))
     if part.rank != len(box.result_shape) or sizes_differ:

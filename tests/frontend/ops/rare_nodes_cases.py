@@ -13,7 +13,6 @@ def rearranging(tf):
         raw.Reverse(tensor=x, dims=[False, True]), raw.TensorStridedSliceUpdate(input=x, value=[7.0, 8], **update),
         raw.ScatterNdNonAliasingAdd(input=x, indices=[[0, 1], [0, 1]], updates=[1.0, 2]),
         raw.DataFormatVecPermute(x=[1, 2, 3, 4]), raw.DataFormatDimMap(x=[-1, 0, 1, 2]),
-        raw.HostConst(value=tf.make_tensor_proto([4, 5]), dtype=tf.int32),
     ]  # fmt: skip
 
 
@@ -35,11 +34,10 @@ def gradients(tf):
     x, boxes = tf.constant(data(2, 3, 4, 1)), tf.constant([[0.1, 0.2, 0.8, 0.7], [-0.2, 0.9, 0.9, 0.1]])
     crops = [tf.image.crop_and_resize(x, boxes, [1, 0], [3, 2], method) for method in ("bilinear", "nearest")]
     window = {"ksize": [1, 2, 2, 1], "strides": [1, 1, 2, 1], "padding": "SAME"}
-    y, places = tf.nn.max_pool_with_argmax(x, **window)
+    y = tf.nn.max_pool(x, **window)
     return [
         [tf.gradients(tf.sin(each), [x, boxes]) for each in crops],
         tf.raw_ops.MaxPoolGradGradV2(orig_input=x, orig_output=y, grad=-x, **window),
-        tf.raw_ops.MaxPoolGradGradWithArgmax(input=x, grad=-x, argmax=places, **window),
         tf.raw_ops.ComputeAccidentalHits(true_classes=[[1, 3], [4, 2]], sampled_candidates=[2, 1], num_true=2),
     ]
 

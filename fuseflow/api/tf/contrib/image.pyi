@@ -1,5 +1,8 @@
 """`tf.contrib.image`."""
 # Written by tools/generate_api.py. Do not edit it.
+from fuseflow.frontend.ops.images.matching import (
+    bipartite_match as bipartite_match, connected_components as connected_components,
+)
 from fuseflow.frontend.ops.images.projective import (
     angles_to_projective_transforms as angles_to_projective_transforms, compose_transforms as compose_transforms,
     flat_transforms_to_matrices as flat_transforms_to_matrices,
@@ -12,7 +15,7 @@ from fuseflow.frontend.ops.images.warping import (
 )
 
 __all__ = [
-    "angles_to_projective_transforms", "compose_transforms", "dense_image_warp", "flat_transforms_to_matrices",
-    "interpolate_spline", "matrices_to_flat_transforms", "rotate", "sparse_image_warp", "transform", "translate",
-    "translations_to_projective_transforms",
+    "angles_to_projective_transforms", "bipartite_match", "compose_transforms", "connected_components",
+    "dense_image_warp", "flat_transforms_to_matrices", "interpolate_spline", "matrices_to_flat_transforms", "rotate",
+    "sparse_image_warp", "transform", "translate", "translations_to_projective_transforms",
 ]

@@ -38,6 +38,8 @@ def convert_image_dtype(image: Any, dtype: Any, saturate: bool = False, name: st
         x = check_dtype("convert_image_dtype", "image", convert_to_tensor(image, name="image"), NUMBERS)
         old, new = x.dtype.base_dtype, dtypes.as_dtype(dtype).base_dtype
         cast: Any = maths.saturate_cast if saturate and new.is_integer else maths.cast
+        if old is new:
+            return identity(x, scope)
         if old.is_integer and new.is_integer and old.max > new.max:
             x = cast(x // ((int(old.max) + 1) // (int(new.max) + 1)), new)
         elif old.is_integer:

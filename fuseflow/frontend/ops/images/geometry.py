@@ -168,6 +168,8 @@ def central_crop(image: Any, central_fraction: float) -> Tensor:
     if not 0 < central_fraction <= 1:
         raise ValueError("central_fraction must be within (0, 1]")
     with name_scope("central_crop", values=[image]):
+        if central_fraction == 1:
+            return convert_to_tensor(image, name="image")
         x = _as_image(image)
 
         def margin(size: Any) -> Any:

@@ -14,7 +14,7 @@ from fuseflow.frontend.graph.registry import not_differentiable
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import always, same_as_input
 from fuseflow.frontend.graph.tensor import Tensor
-from fuseflow.frontend.ops import maths
+from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.array_functions import host_op
 from fuseflow.frontend.ops.nn.windows import int_attr
 
@@ -64,8 +64,10 @@ def connected_components(images: Any) -> Tensor:
         x = convert_to_tensor(images, name="images")
         if x.shape.rank not in (2, 3):
             raise TypeError(f"Images must be known to have 2 or 3 axes, but have shape {x.shape}")
-        labels = maths.to_int32(make_op("ImageConnectedComponents", [x[None] if x.shape.rank == 2 else x]))
-        return labels[0] if x.shape.rank == 2 else labels
+        labels = make_op("ImageConnectedComponents", [x[None] if x.shape.rank == 2 else x])
+        # TensorFlow's kernel, which runs an exported graph, leaves gaps between the numbers.
+        _, numbers = arrays.unique(arrays.pad(arrays.reshape(labels, [-1]), [[1, 0]]))
+        return arrays.reshape(numbers[1:], arrays.shape(x))
 
 
 @host_op(

@@ -138,9 +138,11 @@ def encode(pixels: np.ndarray, compression: int) -> bytes:
         image, file = Image.fromarray(pixels[..., 0] if channels == 1 else pixels), io.BytesIO()
         image.save(file, "PNG", compress_level=compression)
         return file.getvalue()
-    # Pillow has no 16-bit colours. Each row is stored as its difference from the one above, which is filter 2.
-    rows = np.ascontiguousarray(pixels, ">u2").view(np.uint8).reshape(height, -1)
-    filtered = np.insert(np.diff(rows, axis=0, prepend=np.uint8(0)), 0, 2, axis=1)
+    # Pillow has no 16-bit colours. Each byte is stored as its difference from Paeth's prediction, which is filter 4.
+    octets = np.pad(np.ascontiguousarray(pixels, ">u2").view(np.uint8), [(1, 0), (1, 0), (0, 0)]).astype(np.int16)
+    around = np.stack([octets[1:, :-1], octets[:-1, 1:], octets[:-1, :-1]])
+    nearest = np.abs(around - (around[0] + around[1] - around[2])).argmin(0)
+    filtered = np.insert((octets[1:, 1:] - np.choose(nearest, around)).astype(np.uint8).reshape(height, -1), 0, 4, 1)
     header = _HEADER.pack(width, height, 16, (_GREY, _GREY_ALPHA, _RGB, _RGBA)[channels - 1], 0, 0, 0)
     chunks = [b"IHDR" + header, b"IDAT" + zlib.compress(filtered.tobytes(), compression), b"IEND"]
     return SIGNATURE + b"".join((len(x) - 4).to_bytes(4) + x + zlib.crc32(x).to_bytes(4) for x in chunks)

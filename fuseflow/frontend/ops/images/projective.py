@@ -13,7 +13,7 @@ from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import FLOATS, INDICES, check_dtype, make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
-from fuseflow.frontend.graph.registry import gradient, op
+from fuseflow.frontend.graph.registry import gradient, on_import, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
@@ -24,6 +24,7 @@ from fuseflow.ir import Value
 from fuseflow.ir.program import FLOAT32, INT32
 
 if TYPE_CHECKING:
+    from fuseflow.frontend.graphdef.nodes import Node
     from fuseflow.frontend.lowering.lowering import Lowering
 
 _TYPE = "ImageProjectiveTransformV2"
@@ -188,3 +189,8 @@ def projective_transform_gradient(op: Operation, grad: Tensor) -> list[Tensor | 
     matrices = flat_transforms_to_matrices(arrays.ensure_shape(transforms, [None, 8]))
     inputs = [grad, matrices_to_flat_transforms(matrix_inverse(matrices)), arrays.shape(images)[1:3]]
     return [make_op(_TYPE, inputs, interpolation=op.attrs["interpolation"]), None, None]
+
+
+@on_import("ImageProjectiveTransform", signature="dtype float32 -> transformed_images=dtype; interpolation:str")
+def import_without_size(node: Node, images: Tensor, transforms: Tensor) -> Operation:
+    return node.as_op(_TYPE, [images, transforms, arrays.shape(images)[1:3]])

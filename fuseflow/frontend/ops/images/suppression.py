@@ -18,6 +18,7 @@ from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.arrays.arguments import counted_size, known_int, require, single, smaller
+from fuseflow.frontend.ops.arrays.selection import true_positions
 from fuseflow.ir import Dim, Region, Symbol, Value, dims
 from fuseflow.ir.program import FLOAT32, INT32, INT64
 
@@ -187,11 +188,17 @@ def _box_overlaps(b: Lowering, boxes: Value) -> Overlaps:
 
 
 def _choose(
-    b: Lowering, scores: Value, room: Dim, least_score: Value, rescore: Callable[[Value, Value], Value]
+    b: Lowering,
+    scores: Value,
+    room: Dim,
+    least_score: Value,
+    rescore: Callable[[Value, Value], Value],
+    enough: Dim | None = None,
 ) -> tuple[Value, Value]:
     """The indices and the scores of up to `room` boxes along the last axis. A row's spare places have the score -inf.
 
     After each choice, `rescore(scores, index)` gives the new scores, which are -inf for the boxes that it suppresses.
+    With `enough`, the scores are [image, class, box], and only that many of each image's best need be found.
     """
     count, shape, counter = scores.shape[-1], [*scores.shape[:-1], room], Symbol("i", 0, room)
 
@@ -201,7 +208,12 @@ def _choose(
     initial = [eligible(scores), b.zeros(shape, INT32), b.full(shape, -math.inf, FLOAT32)]
     tested = tuple(x.like() for x in initial)
     with b.nested() as instrs:
-        goes_on = b.reduce("or", tested[0] > -math.inf, range(scores.rank))
+        if enough is None:
+            goes_on = b.reduce("or", tested[0] > -math.inf, range(scores.rank))
+        else:
+            rival = b.reduce("maximum", tested[0], [1, 2], keepdims=True)
+            settled = b.reduce("add", b.cast(tested[2] > rival, INT64), [1, 2], keepdims=True)
+            goes_on = b.reduce("or", (rival > -math.inf) & (settled < enough), range(3))
     condition = Region(tested, tuple(instrs), (goes_on,))
     left, chosen, kept = params = tuple(x.like() for x in initial)
     with b.nested() as instrs:
@@ -257,16 +269,18 @@ def lower_non_max_suppression(
 ) -> list[Value]:
     count = given.size
     scores = b.widened(b.conform(given, [count], "the scores have shape {} where {} is needed"))
+    least_score = b.widened(single(b, least_score, "score_threshold"))
+    candidates = true_positions(b, scores > least_score)  # of a detector's boxes, few are
     if b.op.type.endswith("Overlaps"):
         columns = b.transpose(b.conform(boxes, [count, count], "the overlaps have shape {} where {} is needed"), [1, 0])
-        most, own = single(b, most, "overlap_threshold"), b.gather(columns, *[b.iota([count])] * 2)
+        most, own = single(b, most, "overlap_threshold"), b.gather(columns, candidates, candidates)
 
         def overlaps(index: Value) -> Value:
-            return b.gather(columns, b.pick(index, 0, 0))
+            return b.gather(columns, b.gather(candidates, index), candidates)
     else:
         boxes = b.widened(b.conform(boxes, [count, 4], "the boxes have shape {} where {} is needed"))
-        overlaps, most = _box_overlaps(b, boxes), _fraction(b, most)  # type: ignore[assignment]
-        own = overlaps(b.iota([count]))
+        overlaps, most = _box_overlaps(b, b.gather(boxes, candidates)), _fraction(b, most)  # type: ignore[assignment]
+        own = overlaps(b.iota(candidates.shape))
     if sigma is not None:
         sigma = b.widened(single(b, sigma, "soft_nms_sigma"))
         b.check(sigma >= 0, "soft_nms_sigma must not be negative, but is {}", sigma)
@@ -279,7 +293,7 @@ def lower_non_max_suppression(
 
     wanted = counted_size(b, b.maximum(single(b, limit, "max_output_size"), 0))
     room = dims.minimum(wanted, count)
-    chosen, kept = _choose(b, scores, room, b.widened(single(b, least_score, "score_threshold")), rescore)
+    chosen, kept = _choose(b, b.gather(scores, candidates), room, least_score, rescore)
     is_taken = kept > -math.inf
     taken, last = b.reduce("add", b.cast(is_taken, INT32), [0]), b.sizes(wanted, INT32)
     if b.op.attrs.get("_repeats", True):
@@ -288,9 +302,9 @@ def lower_non_max_suppression(
         last = b.minimum(b.reduce("minimum", b.select(is_stuck, b.iota([room], 0, INT32), wanted), [0]), last)
         taken = b.select(last < wanted, wanted, taken)
     size = wanted if b.op.attrs.get("pad_to_max_output_size") else dims.minimum(counted_size(b, taken), wanted)
-    results = [chosen] if sigma is None else [chosen, b.cast(b.select(is_taken, kept, 0), given.dtype)]
+    results = [b.cast(b.gather(candidates, chosen), INT32), *([] if sigma is None else [b.cast(kept, given.dtype)])]
     places = b.minimum(b.iota([size], 0, INT32), last)
-    return [*(b.gather(x, places) for x in results), taken][: len(b.op.outputs)]
+    return [*(b.gather(b.select(is_taken, x, 0), places) for x in results), taken][: len(b.op.outputs)]
 
 
 def _detections_shapes(op: Operation) -> list[TensorShape]:
@@ -344,6 +358,7 @@ def lower_combined_suppression(
         room,
         single(b, least_score, "score_threshold"),
         lambda left, index: b.select(overlaps(index) > most, -math.inf, left),
+        size,
     )
     chosen, kept = (b.reshape(x, [batch, classes * room]) for x in (chosen, kept))
     order = b.argsort(kept, smaller(b, size, classes * room), descending=True)

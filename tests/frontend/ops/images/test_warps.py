@@ -26,3 +26,8 @@ def test_a_crop_window_must_lie_inside_the_jpeg(window):
 def test_each_image_needs_a_transform():
     with pytest.raises(tf.errors.InvalidArgumentError, match="ImageProjectiveTransformV2"):
         run(tf.contrib.image.rotate(normal(3, 2, 2, 1), [1.0, 2.0]))
+
+
+def test_an_image_that_needs_no_change_is_passed_on():
+    image = tf.zeros([2, 2, 1], tf.uint8)
+    assert tf.image.central_crop(image, 1) is tf.image.convert_image_dtype(image, tf.uint8).op.inputs[0] is image

@@ -23,6 +23,11 @@ def projections(tf):
     ]  # fmt: skip
 
 
+def older_projection(tf):
+    nodes = importlib.import_module("tensorflow.contrib.image.ops.gen_image_ops")
+    return nodes.image_projective_transform(data(1, 2, 3, 1), [[1, 0, 0.5, 0, 1, 0, 0, 0]], "BILINEAR")
+
+
 def flows(tf):
     x, flow = batch(tf, 2, 3, 4, 1), tf.constant(np.round(data(2, 3, 4, 2, seed=1) * 4) / 4)
     return with_gradients(tf, tf.contrib.image.dense_image_warp(x, flow), x, flow)
@@ -88,4 +93,4 @@ def matches(tf):
 
 
 CASES = {case.__name__: case for case in (projections, flows, splines, glimpses, jpegs, measures, matches)}
-FILE_CASES = {"glimpses_over_the_edge": glimpses_over_the_edge}
+FILE_CASES = {case.__name__: case for case in (glimpses_over_the_edge, older_projection)}
