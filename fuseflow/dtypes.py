@@ -120,7 +120,7 @@ class DType:
 
     def is_compatible_with(self, other: Any) -> builtins.bool:
         """Whether `other` is this type or a reference to it."""
-        other = as_dtype(other)
+        other = other if isinstance(other, UnsupportedType) else as_dtype(other)
         return self is other or self is other.base_dtype
 
     def __eq__(self, other: object) -> builtins.bool:
@@ -177,6 +177,9 @@ class UnsupportedType:
     @property
     def as_numpy_dtype(self) -> Any:
         raise TypeError(f"fuseflow does not support the dtype {self.name}")
+
+    def is_compatible_with(self, other: Any) -> builtins.bool:
+        return other is self
 
     def __repr__(self) -> str:
         return f"tf.{self.name}"

@@ -30,6 +30,7 @@ OUT_OF_SCOPE = re.compile(
     r"autograph|python\.(debug|distribute)|keras\.distribute|^lite|tensorrt|xla|forest|boosted|timeseries|pywrap"
     r"|contrib\.(distribute|eager|factorization|graph_editor|grid_rnn|keras|labeled_tensor|quantiz|specs|stat_)"
 )
+IMPORTED_FROM = ("ops", "framework", "util")  # as in tensorflow_modules.py
 # These hold the public names, or the objects that those wrap.
 SAME_AS = {"python.platform.flags": "flags", "python.platform.googletest": "test", "python.framework.dtypes": "dtypes"}
 # These are not what their public namesakes are, though their parameters are alike.
@@ -143,6 +144,10 @@ class Names:
         return distance, "experimental" in path, path.count("."), not path.endswith(name), path
 
 
+def hides_module(name, key, modules):
+    return name.startswith("python.") and any(f"python.{package}.{key}" in modules for package in IMPORTED_FROM)
+
+
 def module_line(name, path, modules, names):
     """The groups of one module's names, as tensorflow_modules.py reads them."""
     groups = defaultdict(list)
@@ -171,7 +176,9 @@ def module_line(name, path, modules, names):
                 space, _, last = found.rpartition(".")
                 if space not in (name, *groups["="]):
                     groups[f"tf.{space}".rstrip(".")].append(key if key == last else f"{key}={last}")
-            elif key in starred and (callable(value) or f"{name}.{key}" in modules):
+            elif hides_module(name, key, modules) or (
+                key in starred and (callable(value) or f"{name}.{key}" in modules)
+            ):
                 groups["-"].append(key)
     return {key: value for key, value in groups.items() if value}
 

@@ -214,6 +214,8 @@ class Session:
     def partial_run_setup(self, fetches: Any, feeds: Any = None) -> str:
         """A handle for `partial_run`, whose calls will between them fetch and feed these, each at most once."""
         keys = [] if feeds is None else leaves_of(feeds)
+        if not leaves_of(fetches):
+            raise errors.InvalidArgumentError(None, None, "A partial run needs at least one tensor or op to fetch")
         handle = f"partial_run:{next(self._partial_numbers)}"
         self._partial_runs[handle] = PartialRun(*self._resolved(leaves_of(fetches), keys), self._resolved_call)
         return handle

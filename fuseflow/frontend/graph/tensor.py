@@ -159,6 +159,7 @@ class OpType(NamedTuple):
     """The part of TensorFlow's OpDef that programs read."""
 
     name: str
+    is_stateful: bool
 
 
 @export("Operation")
@@ -190,7 +191,7 @@ class Operation:
 
     @property
     def op_def(self) -> OpType:
-        return OpType(self.type)
+        return OpType(self.type, self.definition.stateful)
 
     def values(self) -> tuple[Tensor, ...]:
         return tuple(self.outputs)

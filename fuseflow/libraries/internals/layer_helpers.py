@@ -9,7 +9,7 @@ from typing import Any
 
 import fuseflow as tf
 from fuseflow.exports import export, export_names
-from fuseflow.frontend.control.modes import smart_constant_value
+from fuseflow.frontend.control import modes
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.libraries.recurrent.base import batch_of_zeros, check_cell
 
@@ -110,10 +110,16 @@ def Convolution(
     return lambda inp, filter: tf.nn.convolution(inp, filter, padding, strides, dilation_rate, name, data_format)
 
 
+@export(f"{_LAYERS}.smart_cond")
+def smart_cond(pred: Any, true_fn: Any = None, false_fn: Any = None, name: str | None = None) -> Any:
+    """`tf.cond`, which builds only one branch if `pred` is a constant."""
+    return modes.smart_cond(pred, true_fn, false_fn, name)
+
+
 @export(f"{_LAYERS}.constant_value")
 def constant_value(pred: Any) -> bool | None:
     """The truth of `pred`, or None if only a run can tell."""
-    return smart_constant_value(pred)
+    return modes.smart_constant_value(pred)
 
 
 @export(f"{_LAYERS}.normalize_tuple")

@@ -31,6 +31,8 @@ def step_stats_of(timings: Sequence[Timing]) -> Any:
             node.all_start_nanos, node.all_start_micros = epoch + start, (epoch + start) // 1000
             node.op_end_rel_nanos = node.all_end_rel_nanos = end - start
             node.op_end_rel_micros = node.all_end_rel_micros = round((end - start) / 1000)
+    if not devices:  # a run that only gives constants or feeds has no kernel
+        stats.dev_stats.add(device=f"{LOCAL_TASK}/device:CPU:0")
     return stats
 
 
