@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from fuseflow import errors
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.lowering.rank_guesses import Journal, current_journal, with_journal
 from fuseflow.frontend.lowering.steps import LoweredStep
@@ -59,6 +60,12 @@ class Specialisation:
         self.fixed, self.initialised, self.assumptions = inputs.fixed, inputs.initialised, lowered.assumptions
         self.derived, self.last_found = inputs.derived, 0
         self.guessed, self.revision = inputs.guessed, devices.revision
+        self.unset = inputs.unset
+        if self.unset and self.guessed:  # such a run may be repeated, by another step
+            message = (
+                f"A cond initialises {next(iter(self.unset)).name} in only one branch, in a run that has a py_func"
+            )
+            raise errors.UnimplementedError(None, None, message)
         executable, is_whole = _executable(lowered, store, devices)
         position = {feed: i for i, feed in enumerate(feeds)}
         self.fed = [position[source] for source in inputs.params if isinstance(source, Tensor)]
@@ -96,4 +103,12 @@ class Specialisation:
         def run_with_journal(arguments: list[Any], turn: Turn) -> Sequence[Any]:
             return with_journal(current_journal() or Journal(), runner, arguments, turn)
 
-        return run_with_journal if self.guessed else runner
+        def run_and_unset(arguments: list[Any], turn: Turn) -> Sequence[Any]:
+            try:
+                return runner(arguments, turn)
+            finally:
+                for owner in [owner for owner, is_unset in self.unset.items() if is_unset]:
+                    self.unset[owner] = False
+                    self.binding.variables.remove(owner)
+
+        return run_with_journal if self.guessed else run_and_unset if self.unset else runner

@@ -88,6 +88,11 @@ class VariableStore:
             turns.layout += not is_alike
             turns.replacements += 1
 
+    def remove(self, owner: Operation) -> None:
+        """Leaves a variable without a value."""
+        self.arrays.pop(owner, None)
+        self.turns.layout += 1
+
     def partitioned(self, step: PartitionedStep, devices: Devices) -> Executable:
         """What runs a partitioned step on these variables."""
         from fuseflow.runtime.devices.partitions import OnLocalDevices

@@ -24,9 +24,9 @@ from fuseflow.frontend.control.records import (
 )
 from fuseflow.frontend.control.regions import Outcome, as_predicate, lower_block, lower_block_or_fail
 from fuseflow.frontend.graph.graph import Block
-from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.lowering.lowering import Lowering, VariableRef
-from fuseflow.frontend.lowering.pruning import Target, prune
+from fuseflow.frontend.lowering.pruning import Target, needed_ops, prune, with_inner
 from fuseflow.ir import Instr, Region, Value
 
 
@@ -101,17 +101,40 @@ def _stand_in(b: Lowering, part: Part, local: Local) -> Part:
     return b.empty(outer_shape(part.shape, local), part.dtype) if isinstance(part, Value) else 0
 
 
-def _match(b: Lowering, side: _Side, other: _Side, local: Local, predicate: Value) -> None:
+def _is_only_user(b: Lowering, regions: Conditional, variable: Operation) -> bool:
+    """Whether nothing of the step but this cond can see the variable, which may so go without a value."""
+    inside, tensor = set(with_inner(regions.op)), variable.outputs[0]
+    reached = {part for op in needed_ops(b.fetches, b.inputs.feeds) for part in with_inner(op)}
+    outside = (op for op in tensor.consumers() if op in reached and op not in inside)
+    return tensor not in b.fetches and all(op.type == "If" and regions.op in with_inner(op) for op in outside)
+
+
+def _left_unset(b: Lowering, variable: Operation) -> None:
+    """Has a run that comes here take away the stand-in that it gives the variable."""
+    unset = b.inputs.unset
+    unset.setdefault(variable, False)
+
+    def note() -> list[Any]:
+        unset[variable] = True
+        return []
+
+    b.host(note, [], [])
+
+
+def _match(b: Lowering, regions: Conditional, side: _Side, other: _Side, local: Local, predicate: Value) -> None:
     """Gives `side` each element that `other` has, in the same form."""
     for key, element in other.elements.items():
         if key in side.elements:
             side.elements[key] = covering(b, side.elements[key], element, local)
         elif side.error:
             side.elements[key] = rebuilt(element, {k: _stand_in(b, x, local) for k, x in parts_of(element).items()})
-        else:
-            if not b.is_initialised(key, latest=True):
-                b.static(predicate, f"the predicate of a cond that initialises {key.owner.name} in only one branch")
+        elif b.is_initialised(key, latest=True):
             side.elements[key] = b.latest(key)
+        elif isinstance(element, Value) and not b.inputs.is_shared and _is_only_user(b, regions, key.owner):
+            _left_unset(b, key.owner)
+            side.elements[key] = b.zeros(outer_shape(element.shape, local), element.dtype)
+        else:
+            b.static(predicate, f"the predicate of a cond that initialises {key.owner.name} in only one branch")
 
 
 def _declared_rank(output: Tensor) -> int | None:
@@ -142,7 +165,7 @@ def _lower_both(b: Lowering, regions: Conditional, wanted: frozenset[int], predi
     _refuse_undeclared_ranks(b, regions, sides, predicate)
     for side, other in ((first, second), (second, first)):
         with b.resumed(side.instrs):
-            _match(b, side, other, defined_by(first.instrs + second.instrs), predicate)
+            _match(b, regions, side, other, defined_by(first.instrs + second.instrs), predicate)
     local = defined_by(first.instrs + second.instrs)
 
     pairs: dict[Any, tuple[Part, Part]] = {}

@@ -36,6 +36,8 @@ class StepInputs:
     derived: dict[Tensor, Derived] = field(default_factory=dict)  # and tensors that follow from feeds
     params: dict[Input, Value] = field(default_factory=dict)
     initialised: dict[Operation, bool] = field(default_factory=dict)  # the answers that the step relies on
+    # Variables that a cond initialises in only one branch, with whether the current run has taken the other.
+    unset: dict[Operation, bool] = field(default_factory=dict)
     symbols: dict[Symbol, int] = field(default_factory=dict)  # those of `params`, with the sizes that they have now
 
     def param(self, source: Input, assumptions: Assumptions) -> Value:

@@ -79,7 +79,7 @@ def lower_for_all_sizes(fetches: Sequence[Tensor | Operation], inputs: StepInput
 
 
 def _afresh(inputs: StepInputs, **changes: Any) -> StepInputs:
-    return replace(inputs, params={}, initialised={}, symbols={}, guessed={}, **changes)
+    return replace(inputs, params={}, initialised={}, unset={}, symbols={}, guessed={}, **changes)
 
 
 def _fetched(b: Lowering, tensor: Tensor) -> Value:

@@ -111,7 +111,11 @@ def _write_collection(meta: Any, key: str, items: list[Any], scope: str) -> None
 
     values: list[Any]
     if key in _USERS_PROTOS and (to_proto := _USERS_PROTOS[key][1]):
-        protos = [to_proto(item, export_scope=scope.removesuffix("/") or None) for item in items]
+        try:
+            protos = [to_proto(item, export_scope=scope.removesuffix("/") or None) for item in items]
+        except Exception as error:  # a Saver must still save
+            _log.warning("The collection %r is left out of the meta graph, since its to_proto raised %r", key, error)
+            return
         field, values = "bytes_list", [proto.SerializeToString() for proto in protos if proto is not None]
     elif all_are(Variable if key in _OF_VARIABLES else _OF_PROTOS.get(key, ())):
         protos = [item.to_proto(scope or None) for item in items]
