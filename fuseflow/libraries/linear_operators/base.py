@@ -193,10 +193,10 @@ class LinearOperator(Module):
             return self._cholesky()
 
     def _inverse(self) -> LinearOperator:
-        return tf.linalg.LinearOperatorInversion(self, is_non_singular=True)
+        return tf.linalg.LinearOperatorInversion(self)
 
     def _cholesky(self) -> LinearOperator:
-        return tf.linalg.LinearOperatorLowerTriangular(tf.cholesky(self.to_dense()), is_non_singular=True)
+        return tf.linalg.LinearOperatorLowerTriangular(tf.cholesky(self.to_dense()), True, False)
 
     def _composed(self, other: LinearOperator) -> LinearOperator:
         return tf.linalg.LinearOperatorComposition([self, other])

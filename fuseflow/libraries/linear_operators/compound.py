@@ -77,7 +77,7 @@ class LinearOperatorInversion(_OfOne):
     def _set_up(self, arguments: dict[str, Any], *shape: Any, **known: Hint) -> None:
         if False in (known["is_non_singular"], known["is_square"]):
             raise ValueError(f"{self.operator.name} has no inverse: it is expected to be singular, or is not square")
-        super()._set_up(arguments, *shape, **{**known, "is_non_singular": True, "is_square": True})
+        super()._set_up(arguments, *shape, **{**known, "is_square": True})
 
     def _inverse(self) -> LinearOperator:
         return self.operator

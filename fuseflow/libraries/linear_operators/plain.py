@@ -239,7 +239,7 @@ class LinearOperatorHouseholder(Normal):
     ) -> None:
         self.reflection_axis = entries(reflection_axis, "reflection_axis", 1)
         sizes = tf.shape(self.reflection_axis)
-        facts = {"is_non_singular": True, "is_self_adjoint": True, "is_positive_definite": False}
+        facts = {"is_self_adjoint": True, "is_positive_definite": False}
         self._set_up(locals(), self.reflection_axis.dtype, [sizes[:-1]], sizes[-1], None, **facts)
 
     def _unit(self) -> Any:
