@@ -1,0 +1,1 @@
+"""Bijectors, and the distributions that they transform."""
