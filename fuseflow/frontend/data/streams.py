@@ -22,7 +22,7 @@ from fuseflow import errors
 from fuseflow.frontend.data.functions import Element, Stream
 from fuseflow.frontend.graph.composites import CompositeSpec
 from fuseflow.frontend.graph.sparse_tensor import SparseTensorValue
-from fuseflow.frontend.inputs.buffers import Buffer, ReadAhead
+from fuseflow.frontend.inputs.buffers import Buffer
 from fuseflow.frontend.inputs.handles import invalid, padded_stack
 from fuseflow.frontend.lowering.resources import Resources
 from fuseflow.ir import deadlines
@@ -384,7 +384,7 @@ def _read_ahead(source: Stream, buffer: Buffer, resources: Resources, dropped: d
 
 def prefetched(source: Stream, size: int, resources: Resources) -> Stream:
     """A thread reads ahead from the first request until the stream ends or is dropped, or the session closes."""
-    buffer, dropped = ReadAhead("prefetch", size), deadlines.Cancellation()
+    buffer, dropped = Buffer("prefetch", size), deadlines.Cancellation()
     arguments = source, buffer, resources, dropped
     unstarted = [threading.Thread(target=_read_ahead, args=arguments, name="prefetch", daemon=True)]
 

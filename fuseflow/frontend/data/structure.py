@@ -114,6 +114,13 @@ def SparseTensorStructure(dtype: Any, shape: Any) -> SparseTensorSpec:
     return SparseTensorSpec(shape, dtype)
 
 
+@export("data.experimental.RaggedTensorStructure")
+def RaggedTensorStructure(dtype: Any, shape: Any, ragged_rank: int) -> CompositeSpec:
+    from fuseflow.frontend.ragged.tensor import RaggedTensorSpec
+
+    return RaggedTensorSpec(shape, dtype, ragged_rank)
+
+
 @export("data.experimental.TensorArrayStructure")
 def TensorArrayStructure(dtype: Any, element_shape: Any, dynamic_size: bool, infer_shape: bool) -> TensorArraySpec:
     return TensorArraySpec(element_shape, dtype, dynamic_size, infer_shape)

@@ -131,18 +131,6 @@ class ShufflingBuffer(Buffer):
         self.items += reversed(items)
 
 
-class ReadAhead(Buffer):
-    """A put ends when there is room for the next, so that its thread makes no element that would have to wait."""
-
-    def _serve_put(self, put: _Put) -> bool:
-        is_new = bool(put.items)
-        self.items += put.items
-        put.items.clear()
-        if len(self.items) < self.capacity:
-            self._puts.popleft().answer()
-        return is_new or put.is_answered
-
-
 class _Ranked(tuple[Any, ...]):
     """An element that compares by its first component alone. Then `heapq` breaks ties as TensorFlow does."""
 

@@ -245,3 +245,13 @@ def test_asking_for_the_next_element_in_a_loop_warns():
     with pytest.warns(UserWarning, match="call it once"):
         for _ in range(33):
             iterator.get_next()
+
+
+def test_ragged_elements_pass_through_an_iterator_that_is_made_from_their_classes(tmp_path):
+    rows = Dataset.from_tensor_slices(tf.ragged.constant([[1], [], [2, 3]])).batch(3).cache(tmp_path / "cache").repeat()
+    assert more.RaggedTensorStructure(tf.int32, [None, None], 1) == rows.element_spec
+    iterator = tf.data.Iterator.from_structure(rows.output_types, rows.output_shapes, None, rows.output_classes)
+    with tf.Session() as session:
+        session.run(iterator.make_initializer(rows))
+        for _ in range(2):
+            assert session.run(iterator.get_next()).to_list() == [[1], [], [2, 3]]
