@@ -104,6 +104,8 @@ def rank_sampled_softmax_loss(
     if not num_resampled < num_sampled <= num_classes:
         found = f"{num_resampled}, {num_sampled} and {num_classes}"
         raise ValueError(f"Need num_resampled < num_sampled <= num_classes, but they are {found}")
+    if partition_strategy not in ("div", "mod"):
+        raise ValueError(f"partition_strategy must be 'div' or 'mod', not {partition_strategy!r}")
     with name_scope(name, "rank_sampled_softmax_loss", [labels, inputs]) as scope:
         sample = sampled_values or learned_unigram_candidate_sampler(labels, num_true, num_sampled, True, num_classes)
         classes, inputs = maths.to_int64(sample[0]), convert_to_tensor(inputs)

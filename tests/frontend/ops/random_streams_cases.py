@@ -13,7 +13,7 @@ def stateless(tf):
     seeds, logits = tf.placeholder_with_default([3, -4], [None]), np.float32([[0, 1, 0.5], [2, -1, 2]])
     return [
         tf.random.stateless_uniform([5], seeds, -1, 3), tf.random.stateless_uniform([3], seeds, 2, 99, tf.int64),
-        tf.random.stateless_normal([3], np.int64([2**40, 1]), 1, 2, tf.float64),
+        tf.random.stateless_normal([3], np.uint64([2**63 + 5, 1]), 1, 2, tf.float64),
         tf.random.stateless_truncated_normal([2, 9], seeds), tf.random.stateless_categorical(logits, 5, seeds),
         tf.contrib.stateless.stateless_multinomial(logits, 1, [0, 0], tf.int32),
     ]  # fmt: skip

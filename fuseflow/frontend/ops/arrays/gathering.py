@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -199,15 +200,15 @@ def gather_nd(params: Any, indices: Any, name: str | None = None, batch_dims: An
     """The elements or slices of `params` whose leading coordinates the last axis of `indices` holds."""
     with name_scope(name, "GatherNd", [params, indices]) as scope:
         params, indices = convert_to_tensor(params, name="params"), convert_index("GatherNd", "indices", indices)
-        if isinstance(batch_dims, Tensor) and (batch_dims := known_int(batch_dims)) is None:
+        if isinstance(batch_dims, Tensor) and (batch_dims := known_int(shapes.reshape(batch_dims, []))) is None:
             raise TypeError("The batch_dims of gather_nd must be known when the graph is built")
         if batch_dims:
-            if not 0 < batch_dims < len(indices.shape):
+            if not 0 < batch_dims < (indices.shape.rank or math.inf):
                 raise ValueError(f"batch_dims = {batch_dims} must be less than the rank of the indices")
             sizes = shapes.shape(indices, out_type=indices.dtype.base_dtype)
             column = arrays.concat([sizes[:-1], [1]], 0)
             lines = (
-                arrays.range(sizes[axis])[(..., *[None] * (len(indices.shape) - axis - 1))]
+                shapes.reshape(arrays.range(sizes[axis]), arrays.concat([[-1], arrays.ones_like(sizes[axis + 1 :])], 0))
                 for axis in range(batch_dims)
             )
             indices = arrays.concat([*(shapes.broadcast_to(line, column) for line in lines), indices], -1)

@@ -19,7 +19,7 @@ from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.registry import composition, gradient, not_differentiable, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import always, broadcast_shapes, dtype_attr, scalar
-from fuseflow.frontend.graph.sparse_tensor import SparseTensor
+from fuseflow.frontend.graph.sparse_tensor import SparseTensor, SparseTensorValue
 from fuseflow.frontend.graph.static_values import constant_value, constant_value_as_shape
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
@@ -71,7 +71,7 @@ def _measure(op_type: str, input: Any, name: str | None, out_type: Any, known: A
 @export("shape")
 def shape(input: Any, name: str | None = None, out_type: Any = dtypes.int32) -> Tensor:
     """The sizes of `input`, as a vector."""
-    if isinstance(input, SparseTensor):
+    if isinstance(input, SparseTensor | SparseTensorValue):
         return maths.cast(input.dense_shape, out_type, name)
     return _measure("Shape", input, name, out_type, TensorShape.as_list)
 
@@ -86,7 +86,7 @@ def shape_n(input: Sequence[Any], out_type: Any = dtypes.int32, name: str | None
 @or_ragged("size")
 def size(input: Any, name: str | None = None, out_type: Any = dtypes.int32) -> Tensor:
     """The number of elements of `input`."""
-    if isinstance(input, SparseTensor):
+    if isinstance(input, SparseTensor | SparseTensorValue):
         return maths.reduce_prod(shape(input, out_type=out_type), name=name)
     return _measure("Size", input, name, out_type, TensorShape.num_elements)
 
@@ -95,7 +95,7 @@ def size(input: Any, name: str | None = None, out_type: Any = dtypes.int32) -> T
 @or_ragged("rank")
 def rank(input: Any, name: str | None = None) -> Tensor:
     """The number of axes of `input`."""
-    if isinstance(input, SparseTensor):
+    if isinstance(input, SparseTensor | SparseTensorValue):
         return size(input.dense_shape, name)
     with name_scope(name, "Rank", [input]) as scope:
         x = convert_to_tensor(input, name="input")

@@ -36,7 +36,8 @@ not_differentiable(*_FLOAT_DRAWS, "StatelessRandomUniformInt", "StatelessMultino
 
 def _keyed(seed: Any, position: int = 1) -> Source:
     def source(op_type: str, inputs: list[Tensor], name: str | None, **attrs: Any) -> Tensor:
-        seeds = convert_index(op_type, "seed", seed)
+        is_unsigned = isinstance(seed, np.ndarray) and seed.dtype.kind == "u"
+        seeds = convert_index(op_type, "seed", seed.astype(np.int64) if is_unsigned else seed)
         return make_op(op_type, [*inputs[:position], seeds, *inputs[position:]], name, **attrs)
 
     return source

@@ -67,3 +67,9 @@ def test_an_index_out_of_range_fails(build, index):
 def test_strings_that_are_scattered_to_one_place_are_joined_in_order():
     joined = fed(lambda at: tf.scatter_nd(at, ["x", "y", "z", "w"], [3]), np.int32([[2], [0], [2], [2]]))
     assert joined.tolist() == [b"y", b"", b"xzw"]
+
+
+def test_batched_indices_may_have_an_unknown_rank():
+    indices = tf.placeholder(tf.int64)
+    picked = tf.gather_nd([[1, 2, 3], [4, 5, 6]], indices, batch_dims=tf.constant([1]))
+    assert tf.Session().run(picked, {indices: [[[2], [0]], [[1], [1]]]}).tolist() == [[3, 1], [5, 5]]

@@ -141,3 +141,9 @@ def test_a_count_past_int32_is_refused():
 
 def test_expand_dims_takes_its_axis_in_a_list():
     assert run(tf.expand_dims([1, 2], [1])).shape == fed(tf.expand_dims, [1, 2], [1]).shape == (2, 1)
+
+
+def test_a_sparse_value_has_its_dense_shape():
+    value = tf.SparseTensorValue([(0, 1)], [4], (2, 3))
+    shape, size, rank = tf.Session().run([tf.shape(value), tf.size(value), tf.rank(value)])
+    assert (shape.tolist(), size, rank) == ([2, 3], 6, 2)
