@@ -5,6 +5,10 @@ from fuseflow.libraries.keras.activations import (
     elu as elu, hard_sigmoid as hard_sigmoid, relu as relu, sigmoid as sigmoid, softplus as softplus,
     softsign as softsign, tanh as tanh,
 )
+from fuseflow.libraries.keras.backend.crossentropy import (
+    binary_crossentropy as binary_crossentropy, categorical_crossentropy as categorical_crossentropy,
+    sparse_categorical_crossentropy as sparse_categorical_crossentropy,
+)
 from fuseflow.libraries.keras.backend.graph_state import (
     get_uid as get_uid, learning_phase as learning_phase, learning_phase_scope as learning_phase_scope,
     reset_uids as reset_uids, set_learning_phase as set_learning_phase,
@@ -26,10 +30,11 @@ from fuseflow.libraries.keras.backend.tensors import (
 )
 
 __all__ = [
-    "backend", "batch_get_value", "batch_set_value", "cast_to_floatx", "clear_session", "constant", "count_params",
-    "dtype", "elu", "epsilon", "eval", "floatx", "function", "get_session", "get_uid", "get_value", "hard_sigmoid",
-    "image_data_format", "int_shape", "is_sparse", "learning_phase", "learning_phase_scope",
-    "manual_variable_initialization", "name_scope", "ndim", "placeholder", "relu", "reset_uids", "set_epsilon",
-    "set_floatx", "set_image_data_format", "set_learning_phase", "set_session", "set_value", "sigmoid", "softplus",
-    "softsign", "tanh", "to_dense", "variable",
+    "backend", "batch_get_value", "batch_set_value", "binary_crossentropy", "cast_to_floatx",
+    "categorical_crossentropy", "clear_session", "constant", "count_params", "dtype", "elu", "epsilon", "eval",
+    "floatx", "function", "get_session", "get_uid", "get_value", "hard_sigmoid", "image_data_format", "int_shape",
+    "is_sparse", "learning_phase", "learning_phase_scope", "manual_variable_initialization", "name_scope", "ndim",
+    "placeholder", "relu", "reset_uids", "set_epsilon", "set_floatx", "set_image_data_format", "set_learning_phase",
+    "set_session", "set_value", "sigmoid", "softplus", "softsign", "sparse_categorical_crossentropy", "tanh",
+    "to_dense", "variable",
 ]

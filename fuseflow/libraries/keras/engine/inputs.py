@@ -50,7 +50,7 @@ class InputLayer(Layer):
         self._batch_input_shape: Any = shape if self.is_placeholder else int_shape(input_tensor)
         input_tensor._keras_mask = None
         state_of(getattr(input_tensor, "graph", None)).has_inputs = True
-        Node(self, [input_tensor], [input_tensor], is_source=True)
+        Node(self, [input_tensor], [input_tensor], is_source=True).link()
 
     def compute_output_shape(self, input_shape: Any) -> Any:
         return input_shape

@@ -20,7 +20,7 @@ from fuseflow.libraries.keras.backend.settings import floatx
 from fuseflow.libraries.keras.engine.calls import Call, call_signature, current_call
 from fuseflow.libraries.keras.engine.input_spec import InputSpec, assert_input_compatibility
 from fuseflow.libraries.keras.engine.nodes import Connected, Node, has_history
-from fuseflow.libraries.keras.engine.structures import computed_from, leaves, masks_of
+from fuseflow.libraries.keras.engine.structures import computed_from, leaves, masks_of, unique
 from fuseflow.libraries.keras.engine.weights import Weighted, own_list
 
 _KEYWORDS = {"input_shape", "batch_input_shape", "batch_size", "weights", "activity_regularizer", "autocast"}
@@ -193,7 +193,7 @@ class Layer(Weighted, Connected):
             # A tensor has one history, so one that is only passed through needs a copy.
             shared = {id(x) for x in leaves([flat, given])}
             outputs = tf.nest.map_structure(lambda x: _own_output(x, shared), outputs)
-            Node(self, inputs, outputs, given)
+            Node(self, inputs, outputs, given).link()
         return outputs
 
     def _maybe_build(self, inputs: Any) -> None:
@@ -292,15 +292,18 @@ class Layer(Weighted, Connected):
     def _add_metric_tensor(self, value: Any, aggregation: str | None, name: str) -> None:
         known = next((metric for metric in self._metrics if metric.name == name), None)
         metric = value._metric_obj if aggregation is None else known or _mean(name, value.dtype)
-        if aggregation is not None:
-            metric(value)
+        result = value if aggregation is None else metric(value)
         if known is None:
             self._metrics.append(metric)
+        (known or metric)._reported.append(result)
 
     @property
     def metrics(self) -> list[Any]:
         """Those that the layer and its inner layers have added."""
         return self._metrics + self._gathered("metrics")
+
+    def _added_metrics(self) -> list[Any]:
+        return unique(metric for layer in self._all_layers() for metric in layer._metrics)
 
     @functools.cached_property
     def _expects_training_arg(self) -> bool:

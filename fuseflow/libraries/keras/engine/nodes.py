@@ -32,7 +32,7 @@ def _shapes(tensors: Any) -> Any:
 
 
 class Node:
-    """One call of `outbound_layer`. Making it links it to the layers on both sides, and marks its outputs."""
+    """One call of `outbound_layer`. That of an `Input`, and a model's from its inputs to its outputs, are sources."""
 
     def __init__(self, layer: Any, inputs: Any, outputs: Any, arguments: Any = None, is_source: bool = False) -> None:
         self.outbound_layer, self.arguments = layer, arguments or {}
@@ -43,9 +43,13 @@ class Node:
         # A layer that holds this one marks the same tensors again, so their marks are noted now.
         self.sources: list[KerasHistory] = [] if is_source else [x._keras_history for x in leaves(inputs)]
         self.argument_sources = {id(x): x._keras_history for x in leaves(self.arguments) if has_history(x)}
+
+    def link(self) -> None:
+        """Tells the layers on both sides, and marks the outputs."""
+        layer = self.outbound_layer
         for source in self.sources:
             source.layer._outbound_nodes.append(self)
-        for index, output in enumerate(leaves(outputs)):
+        for index, output in enumerate(leaves(self.output_tensors)):
             if tf.is_tensor(output):
                 output._keras_history = KerasHistory(layer, len(layer._inbound_nodes), index)
         layer._inbound_nodes.append(self)

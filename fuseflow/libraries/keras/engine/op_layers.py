@@ -10,9 +10,10 @@ import fuseflow as tf
 from fuseflow.formats import messages
 from fuseflow.frontend.graph.walks import reachable
 from fuseflow.libraries.keras.backend.sessions import get_value
+from fuseflow.libraries.keras.backend.settings import floatx
 from fuseflow.libraries.keras.engine.layer import Layer
 from fuseflow.libraries.keras.engine.nodes import Node, has_history
-from fuseflow.libraries.keras.engine.structures import leaves, unwrapped
+from fuseflow.libraries.keras.engine.structures import leaves, map_shapes, unwrapped
 from fuseflow.libraries.objects.trackable import NoDependency
 
 PREFIX = "tf_op_layer_"
@@ -71,6 +72,12 @@ class TensorFlowOpLayer(Layer):
         imported: Any = tf.import_graph_def(graph_def, dict(zip(names, operands)), [node.name])
         return list(imported[0].outputs)
 
+    def compute_output_shape(self, input_shape: Any) -> Any:
+        """It is traced in the op's own graph, where its constants are."""
+        types = iter([x.dtype for x in self._inbound_nodes[0].input_tensors] if self._inbound_nodes else ())
+        inputs = map_shapes(lambda shape: tf.placeholder(next(types, floatx()), shape), input_shape)
+        return tf.nest.map_structure(lambda x: x.shape, self.call(inputs))
+
     def get_config(self) -> dict[str, Any]:
         from google.protobuf import json_format
 
@@ -81,6 +88,42 @@ class TensorFlowOpLayer(Layer):
         }
 
 
+class AddLoss(Layer):
+    """Makes its input a loss, so that a model's `add_loss` is a part of its graph."""
+
+    def __init__(self, unconditional: bool, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.unconditional = unconditional
+
+    def call(self, inputs: Any) -> Any:
+        self.add_loss(inputs, None if self.unconditional else inputs)
+        return inputs
+
+    def compute_output_shape(self, input_shape: Any) -> Any:
+        return input_shape
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"unconditional": self.unconditional}
+
+
+class AddMetric(Layer):
+    """Makes its input a metric, so that a model's `add_metric` is a part of its graph."""
+
+    def __init__(self, aggregation: str | None = None, metric_name: str | None = None, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.aggregation, self.metric_name = aggregation, metric_name
+
+    def call(self, inputs: Any) -> Any:
+        self.add_metric(inputs, self.aggregation, self.metric_name)
+        return inputs
+
+    def compute_output_shape(self, input_shape: Any) -> Any:
+        return input_shape
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"aggregation": self.aggregation, "metric_name": self.metric_name}
+
+
 def _is_settled(x: Any) -> bool:
     return has_history(x) or hasattr(x, "_keras_history_checked")
 
@@ -88,8 +131,8 @@ def _is_settled(x: Any) -> bool:
 def _as_layer(op: tf.Operation) -> None:
     constants = {index: x for index, x in enumerate(op.inputs) if not has_history(x)}
     inputs = [x for x in op.inputs if has_history(x)]
-    layer = TensorFlowOpLayer(op, op.name, constants, dtype=inputs[0].dtype if inputs else None)
-    Node(layer, inputs, list(op.outputs))
+    layer = TensorFlowOpLayer(op, op.name, constants)
+    Node(layer, inputs, list(op.outputs)).link()
 
 
 def create_keras_history(inputs: Any, arguments: Any = ()) -> None:

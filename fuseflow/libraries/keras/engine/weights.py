@@ -37,7 +37,8 @@ def contents(items: Iterable[Any]) -> list[Any]:
 
 def _held(container: Any) -> list[Any]:
     if isinstance(container, dict):
-        container = [container[key] for key in sorted(container, key=lambda key: (type(key).__name__, key))]
+        is_sortable = {type(key) for key in container} in ({str}, {int})
+        container = [container[key] for key in (sorted(container) if is_sortable else container)]
     return contents(item for item in container if not isinstance(item, int | float | str))
 
 

@@ -13,6 +13,10 @@ from fuseflow.libraries.keras.serialization import deserialize_keras_object
 # The classes that a configuration may name, though `tf.keras.layers` does not offer them.
 _ELSEWHERE = {
     "TensorFlowOpLayer": "engine.op_layers.TensorFlowOpLayer",
+    "AddLoss": "engine.op_layers.AddLoss",
+    "AddMetric": "engine.op_layers.AddMetric",
+    "Network": "engine.network.Network",
+    "Functional": "engine.model.Model",
     "BatchNormalizationV1": "layers.batch_norm.BatchNormalization",
 }
 

@@ -1,0 +1,10 @@
+"""`tf.keras.experimental`."""
+# Written by tools/generate_api.py. Do not edit it.
+from fuseflow.libraries.keras.optimizers.schedules import (
+    CosineDecay as CosineDecay, CosineDecayRestarts as CosineDecayRestarts, LinearCosineDecay as LinearCosineDecay,
+    NoisyLinearCosineDecay as NoisyLinearCosineDecay,
+)
+
+__all__ = [
+    "CosineDecay", "CosineDecayRestarts", "LinearCosineDecay", "NoisyLinearCosineDecay",
+]
