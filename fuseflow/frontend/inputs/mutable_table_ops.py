@@ -91,6 +91,7 @@ class DenseTable(MutableTable):
         self._empty, self._deleted = super()._keys(marks)[0]
         self._buckets: list[Any] = [self._empty] * size
         self._places: dict[Any, int] = {}
+        self._left: dict[int, Any] = {}  # by bucket, the values of deleted keys, which an export still shows
 
     def _keys(self, keys: np.ndarray) -> tuple[list[Any], tuple[int, ...]]:
         listed, outer = super()._keys(keys)
@@ -124,7 +125,7 @@ class DenseTable(MutableTable):
             while most > size * self._max_load:
                 size *= 2
             if size > len(self._buckets):
-                self._buckets = [self._empty] * size
+                self._buckets, self._left = [self._empty] * size, {}
                 self._place(sorted(self._places, key=self._places.__getitem__))
             self._place([key for key in dict.fromkeys(listed) if key not in self.entries])
             self.entries.update(zip(listed, rows))
@@ -133,8 +134,8 @@ class DenseTable(MutableTable):
         with self._lock:
             for key in self._keys(keys)[0]:
                 if key in self.entries:
-                    self._buckets[self._places.pop(key)] = self._deleted
-                    del self.entries[key]
+                    at = self._places.pop(key)
+                    self._buckets[at], self._left[at] = self._deleted, self.entries.pop(key)
 
     def fill(self, keys: np.ndarray, values: np.ndarray) -> None:
         self._check_types(keys, values)
@@ -146,14 +147,15 @@ class DenseTable(MutableTable):
         places = {key: at for at, key in enumerate(buckets) if key not in (self._empty, self._deleted)}
         rows = values.reshape(size, *self.value_shape)[list(places.values())].tolist()
         with self._lock:
-            self._buckets, self._places, self.entries = buckets, places, dict(zip(places, rows))
+            self._buckets, self._places, self.entries, self._left = buckets, places, dict(zip(places, rows)), {}
 
     def export(self) -> Element:
         with self._lock:
             values = np.full((len(self._buckets), math.prod(self.value_shape)), b"" if self.types[1].kind == "O" else 0)
             values = values.astype(self.types[1])
-            rows = np.array([self.entries[key] for key in self._places], self.types[1])
-            values[list(self._places.values())] = rows.reshape(len(rows), values.shape[1])
+            held = self._left | {at: self.entries[key] for key, at in self._places.items()}
+            rows = np.array(list(held.values()), self.types[1])
+            values[list(held)] = rows.reshape(len(rows), values.shape[1])
             return [self._as_rows(self._buckets), values]
 
 

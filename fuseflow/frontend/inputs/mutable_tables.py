@@ -31,9 +31,13 @@ class _MutableTable(StoredTable):
         with init_scope():
             inputs = [convert_to_tensor(x, self.key_dtype, key) for key, x in zip(("empty_key", "deleted_key"), marks)]
             self.resource_handle = make_op(op_type, inputs, name, **attrs)
+            self._key = name or self.name
             if checkpoint:
-                self.saveable = _Saveable(self, name or self.name)
                 add_to_collection(GraphKeys.SAVEABLE_OBJECTS, self.saveable)
+
+    @functools.cached_property
+    def saveable(self) -> SaveableObject:
+        return _Saveable(self, self._key)
 
     def lookup(self, keys: Any, name: str | None = None) -> Tensor:
         """The value for each key, or the default."""

@@ -140,9 +140,15 @@ class TextFileInitializer(TableInitializerBase):
         self._name = name or "text_file_init"
         self._attrs: dict[str, Any] = {"key_index": key_index, "value_index": value_index, "delimiter": delimiter}
         self._attrs["vocab_size"] = vocab_size or -1
+        size = f"_{vocab_size}" if vocab_size else ""  # tables that read one file in one way are one table
+        source = filename if is_tensor(filename) else os.fsdecode(filename)
+        self._shared_name = (
+            f"hash_table_{source}{size}_{key_index}_{value_index}" + (delimiter != "\t") * f"_{delimiter}"
+        )
 
     def initialize(self, table: HashTable) -> Operation:
         filename = convert_to_tensor(self._filename, dtypes.string, "asset_filepath")
+        filename.shape.assert_has_rank(0)
         if filename.op.type == "Const":
             add_to_collection(GraphKeys.ASSET_FILEPATHS, filename)
         return self._initializing("InitializeTableFromTextFileV2", table, [filename], self._name, **self._attrs)
@@ -258,7 +264,7 @@ class HashTable(InitializableLookupTableBase):
         self, initializer: Any, default_value: Any, shared_name: str | None = None, name: str | None = None
     ) -> None:
         with init_scope(), name_scope(name, "hash_table") as self._scope:
-            self._shared_name = shared_name or ""
+            self._shared_name = shared_name or getattr(initializer, "_shared_name", "")
             super().__init__(default_value, initializer)
 
     def _create_resource(self) -> Tensor:

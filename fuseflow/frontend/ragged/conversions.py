@@ -18,7 +18,7 @@ from fuseflow.frontend.graph.static_values import constant_value, constant_value
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.ops.array_functions import check_splits, host_op, rows_and_columns, sparse_shapes
+from fuseflow.frontend.ops.array_functions import check_splits, host_op, rows_and_columns
 from fuseflow.frontend.ops.sparse.layout import checked
 from fuseflow.frontend.ragged import rows
 from fuseflow.frontend.ragged.tensor import RaggedTensor, cut
@@ -122,7 +122,9 @@ def to_sparse(x: RaggedTensor, name: str | None) -> SparseTensor:
 
 def _sparse_shapes(op: Operation) -> list[TensorShape]:
     rank = op.inputs[-1].shape.with_rank_at_least(1).rank
-    return sparse_shapes(rank and rank + len(op.inputs) - 1)
+    count = TensorShape([op.inputs[-1].shape.num_elements()])
+    sizes = TensorShape([rank and rank + len(op.inputs) - 1])
+    return [count + sizes, count, sizes]
 
 
 @host_op(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ from fuseflow.frontend.graph.building import convert_index, renamed_argument
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.basic import with_dependencies
 from fuseflow.frontend.ops.sparse.layout import checked
@@ -50,8 +52,10 @@ def _operands(values: Any, more_axes: int, axis: Any) -> tuple[list[Any], int | 
 
 def concat(values: Any, axis: Any = None, concat_dim: Any = None) -> Any:
     parts, rank, axis = _operands(values, 0, renamed_argument("axis", axis, "concat_dim", concat_dim))
-    if len(parts) == 1 or rank == 1:
-        return arrays.concat(parts, axis) if parts[1:] else parts[0]
+    if len(parts) == 1:
+        return parts[0]
+    if not any(map(is_ragged, parts)):
+        return arrays.concat(parts, axis)
     if axis > 1:
         splits, inner = aligned(*parts)
         return cut(concat(inner, axis - 1), splits)
@@ -63,6 +67,7 @@ def concat(values: Any, axis: Any = None, concat_dim: Any = None) -> Any:
     if axis == 0:
         return joined
     # Each tensor's first row, then each one's second, and so on. The splits between those of one index then go.
+    functools.reduce(TensorShape.merge_with, (x.shape[:1] for x in parts))
     counts = arrays.stack([x.nrows() for x in parts])
     count = checked(counts[0], maths.equal(counts, counts[0]), "Input tensors have incompatible shapes:", counts)
     order = arrays.range(count)[:, None] + maths.cast(arrays.range(len(parts)), dtype) * count
@@ -74,11 +79,12 @@ def concat(values: Any, axis: Any = None, concat_dim: Any = None) -> Any:
 
 @export("ragged.stack")
 def stack(values: Any, axis: int = 0, name: str | None = None) -> Any:
-    """Dense or ragged tensors of one rank along a new axis. Their sizes from there on may differ."""
+    """Dense or ragged tensors of one rank along a new axis. Dense ones of one shape give a dense one."""
     with name_scope(name, "RaggedConcat"):
         parts, rank, axis = _operands(values, 1, axis)
         dtype = index_type_of(*parts)
-        if rank == 0 or (rank == 1 and (axis == 1 or len({x.shape[0].value for x in parts} - {None}) < 2)):
+        is_dense = all(not is_ragged(x) and x.shape.is_compatible_with(parts[0].shape) for x in parts)
+        if is_dense or rank == 0 or (rank == 1 and axis == 1):
             return arrays.stack(parts, axis)
         if axis > 1 and len(parts) > 1:
             splits, inner = aligned(*parts)
@@ -155,12 +161,10 @@ def where(condition: Any, x: Any = None, y: Any = None) -> Any:
     x, y = converted_alike([x, y])
     if not any(map(is_ragged, (condition, x, y))):
         return arrays.where(condition, x, y)
-    if not (is_ragged(x) and is_ragged(y)) or (not is_ragged(condition) and known_rank(condition, "condition") != 1):
+    if not (is_ragged(x) and is_ragged(y) if is_ragged(condition) else known_rank(condition, "condition") == 1):
         raise ValueError("Input shapes do not match.")
     if is_ragged(condition):
         splits, values = aligned(condition, x, y)
         return cut(where(*values), splits)
-    first = arrays.range(x.nrows(dtypes.int64))
-    return take(
-        concat([x, y], 0), arrays.where(condition, first, arrays.range(y.nrows(dtypes.int64)) + x.nrows(dtypes.int64))
-    )
+    count, other_count = (nrows_of(each, dtypes.int64) for each in (x, y))
+    return take(concat([x, y], 0), arrays.where(condition, arrays.range(count), arrays.range(other_count) + count))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -114,7 +115,11 @@ def taken_apart(pylist: Any, ragged_rank: int | None, inner_shape: Any) -> tuple
             raise ValueError(f"Invalid pylist={pylist!r}: incompatible with the ragged_rank or the inner_shape")
         return pylist, [], []
     if ragged_rank is None:
-        ragged_rank = max(0 if items else min(1, inner_rank), depth - 1 - inner_rank)
+        ragged_rank = max(0, depth - 1 - inner_rank)
+    if ragged_rank == 0 and inner_shape is not None:  # then it is the shape of the whole
+        if math.prod(inner_shape) != len(items):
+            raise ValueError(f"Invalid pylist: its {len(items)} values do not form the inner_shape {inner_shape}")
+        return items, list(inner_shape), []
     wanted = ragged_rank + 1 + inner_rank
     if ragged_rank < 0 or (items and wanted > depth) or (inner_shape is not None and depth > wanted):
         raise ValueError(f"Invalid pylist: its depth is {depth}, with ragged_rank={ragged_rank} and {inner_shape=}")

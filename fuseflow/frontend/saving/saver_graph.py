@@ -61,7 +61,7 @@ def key_of(variable: Any) -> str:
 def saved_variables(var_list: Any) -> list[Saved]:
     """What a Saver's `var_list` asks for, sorted by key."""
     if isinstance(var_list, Mapping):
-        named = [(key, each) for key, value in var_list.items() for each in parts_of(value)]
+        named = [(key, _checked(each)) for key, value in var_list.items() for each in parts_of(value)]
     elif isinstance(var_list, list | tuple | set):
         variables = dict.fromkeys(_checked(each) for value in var_list for each in parts_of(value))
         named = [(key_of(variable), variable) for variable in variables]
@@ -71,7 +71,7 @@ def saved_variables(var_list: Any) -> list[Saved]:
     for key, variable in named:
         if not isinstance(key, str):
             raise TypeError(f"The keys of var_list must be strings, not {key!r}")
-        spec = str(slice_of(_checked(variable)) or "")
+        spec = str(slice_of(variable) or "")
         if variable.op is not None and variable.op in owners:
             raise ValueError(f"The same saveable will be restored with two names: {key_of(variable)}")
         if (others := slices.setdefault(key, set())) and (not spec or others & {"", spec}):
@@ -83,6 +83,8 @@ def saved_variables(var_list: Any) -> list[Saved]:
 
 
 def _checked(variable: Any) -> Any:
+    """A table stands for its SaveableObject."""
+    variable = getattr(variable, "saveable", variable)
     if not (
         isinstance(variable, Variable | SaveableObject)
         or (isinstance(variable, Tensor) and variable.op.type == "VariableV2")

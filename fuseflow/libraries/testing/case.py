@@ -138,8 +138,23 @@ class TestCase(absltest.TestCase):
         self.assertEqual(a.shape, b.shape, f"The shapes differ. {msg or ''}")
         return a, b
 
+    def _compare_rows(self, compare: Any, a: Any, b: Any, msg: str | None) -> None:
+        """Where one is ragged, the other may be dense, or nested lists."""
+
+        def listed(x: Any) -> Any:
+            x = self.evaluate(x) if isinstance(x, tf.RaggedTensor) or tf.is_tensor(x) else x
+            return x.to_list() if hasattr(x, "to_list") else x.tolist() if isinstance(x, np.ndarray) else x
+
+        a, b = listed(a), listed(b)
+        self.assertEqual(
+            *(tf.nest.map_structure(lambda _: "x", rows) for rows in (a, b)), f"The rows differ. {msg or ''}"
+        )
+        compare(tf.nest.flatten(a), tf.nest.flatten(b), msg)
+
     def assertAllEqual(self, a: Any, b: Any, msg: str | None = None) -> None:
         """NaN equals NaN here."""
+        if any(getattr(type(x), "_is_ragged", False) for x in (a, b)):
+            return self._compare_rows(self.assertAllEqual, a, b, msg)
         np.testing.assert_array_equal(*self._same_shape(a, b, msg), err_msg=msg or "")
 
     def assertNotAllEqual(self, a: Any, b: Any, msg: str | None = None) -> None:
@@ -148,6 +163,8 @@ class TestCase(absltest.TestCase):
 
     def assertAllClose(self, a: Any, b: Any, rtol: float = 1e-6, atol: float = 1e-6, msg: str | None = None) -> None:
         """Compares arrays, or lists, tuples and dictionaries of them."""
+        if any(getattr(type(x), "_is_ragged", False) for x in (a, b)):
+            return self._compare_rows(lambda x, y, msg: self.assertAllClose(x, y, rtol, atol, msg), a, b, msg)
         a, b = (x._asdict() if hasattr(x, "_asdict") else x for x in (a, b))
         if isinstance(a, Mapping) or isinstance(b, Mapping):
             self.assertTrue(isinstance(a, Mapping) and isinstance(b, Mapping), f"Only one is a dictionary. {msg or ''}")

@@ -34,7 +34,7 @@ def fill_and_save(tf, prefix):
             session.run(table.insert(keys[3:], values[3:]))
             session.run(table.remove(tf.constant(keys[1:3])))
         tf.train.Saver().save(session, prefix, write_state=False)
-        buckets = [repr(session.run(table.export()[0]).tolist()) for table, _, _ in made[3:]]
+        buckets = [repr([x.tolist() for x in session.run(table.export())]) for table, _, _ in made[3:]]
         return [contents(tf, session, made), buckets, [list(entry) for entry in tf.train.list_variables(prefix)]]
 
 

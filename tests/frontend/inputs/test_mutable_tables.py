@@ -46,6 +46,28 @@ def test_unknown_keys_go_to_tensorflows_buckets(theirs):
     assert PROGRAMS["hashed_ids"](tf) == theirs[2]
 
 
+def test_a_saver_and_a_checkpoint_take_a_table_itself(tmp_path):
+    table, session = tf.contrib.lookup.MutableHashTable(tf.string, tf.int64, -1, checkpoint=False), tf.Session()
+    saver, checkpoint = tf.train.Saver([table]), tf.train.Checkpoint(table=table)
+    session.run(table.insert("a", 1))
+    by_name, by_object = saver.save(session, str(tmp_path / "n")), checkpoint.save(str(tmp_path / "o"), session)
+    for restore in (
+        lambda: saver.restore(session, by_name),
+        lambda: checkpoint.restore(by_object).run_restore_ops(session),
+    ):
+        session.run(table.insert(["a", "b"], [2, 3]))
+        restore()
+        assert session.run(table.lookup(["a", "b"])).tolist() == [1, -1]
+
+
+def test_tables_of_one_file_are_one_table(tmp_path):
+    (tmp_path / "words").write_text("a\nb\n")
+    first, second = (tf.contrib.lookup.index_table_from_file(str(tmp_path / "words")) for _ in range(2))
+    session = tf.Session()
+    session.run(first.initializer)
+    assert session.run(second.lookup(tf.constant("b"))) == 1
+
+
 def test_a_loop_counts_in_a_table():
     table = tf.contrib.lookup.MutableHashTable(tf.int64, tf.int64, 0, checkpoint=False)
 

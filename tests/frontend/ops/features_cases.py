@@ -94,6 +94,19 @@ def compressed_and_json(tf):
     ]
 
 
+def complex_as_string(tf):
+    return [
+        tf.as_string(np.complex64([1.5 - 2j]), precision=2),
+        tf.dtypes.as_string(np.complex128(1e9j), shortest=True),
+    ]
+
+
+def reshape_with_one_size_unknown(tf):
+    x = tf.SparseTensor([[1, 2, 3]], [1], [2, 3, 4])
+    y = tf.sparse.reshape(x, tf.concat([[2], tf.placeholder_with_default(np.int64([12]), [1])], 0))
+    return [y, tf.constant(y.shape.as_list())]
+
+
 def sparse_features(tf):
     def example(rows, columns, weights):
         ints = {"rows": rows, "columns": columns}
@@ -126,6 +139,6 @@ CASES = {
     case.__name__: case
     for case in (
         fast_hash, other_hashes, fingerprints, crosses, buckets, sets, tensors_as_strings, sparse_as_strings,
-        compressed_and_json, sparse_features, protos,
+        compressed_and_json, sparse_features, protos, complex_as_string, reshape_with_one_size_unknown,
     )
 }  # fmt: skip

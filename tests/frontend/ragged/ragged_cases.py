@@ -28,6 +28,7 @@ def constructors(tf):
         R.from_nested_value_rowids(values, [[0, 0], [0, 0, 1, 1, 1]]), R.from_row_splits(values, np.int32([0, 5])),
         C([]), C([[]]), C(3), C([[[]]], ragged_rank=1), C([[], []], ragged_rank=1, inner_shape=(2,)), C([[1, 2.5]]),
         C([np.array([1, 2]), np.array([3])]), C([], ragged_rank=2), C([[1, 2]], ragged_rank=0), C([["a"], []]),
+        C([[]], inner_shape=(1, 0)),
         C(PAIRS, inner_shape=(2,)), tf.ragged.range([3, 0]), tf.ragged.range([5, 1], 1, -2),
         tf.ragged.range([0.0, 1], [1, -1], [0.3, -0.7]), tf.ragged.row_splits_to_segment_ids([0, 0, 3, 3, 4]),
         tf.ragged.segment_ids_to_row_splits([0, 0, 2], 4),
@@ -83,7 +84,7 @@ def gathers(tf):
         tf.ragged.boolean_mask(y, y > 2), tf.ragged.boolean_mask(x, [True, False, True]),
         tf.ragged.boolean_mask([[1, 2]], [[False, True]]), tf.dynamic_partition(x, [1, 0, 1], 2),
         tf.ragged.stack_dynamic_partitions(y, y % 2, 3), tf.where(y > 4), tf.where(x > 2, x, -x),
-        tf.where([True, False, True], x, C([[], [9.0], []])),
+        tf.where([True, False, True], x, C([[], [9.0], []])), tf.where([True, False], [[1], [2]], C([[], [8, 9]])),
     ]  # fmt: skip
 
 
@@ -93,6 +94,8 @@ def joins(tf):
         with_gradient(tf, tf.concat([x, [[7.0], [8], [9]], x], 1), x), tf.concat([y, z], 0), tf.concat([y, y], -1),
         [tf.stack([x, x], axis) for axis in range(3)], tf.ragged.stack([[1, 2], [3, 4]]),
         tf.tile(y, [2, 1, 2]),
+        tf.concat([z, z], 2), tf.stack([z, z], -1),
+        tf.ragged.stack([[[1], [2]], [[3], [4]]], 1), tf.ragged.stack([[[1], [2]], [[3], [4]]], 2),
         tf.tile(z, [1, 2, 2]), tf.expand_dims(y, 2), tf.squeeze(C([[[1], [2]]]), [0, 2]), tf.one_hot(C([[1], []]), 2),
     ]  # fmt: skip
 

@@ -31,6 +31,11 @@ def test_rows_are_sliced_as_lists_are():
         assert [each.to_list() for each in got] == [[row[a:b:c] for row in ROWS], [row[::c] for row in ROWS]]
 
 
+def test_dense_tensors_of_different_sizes_are_stacked():
+    stacks = tf.ragged.stack([[1, 2], [3]]), tf.ragged.stack([[[1], [2]], [[3, 4], [5, 6]]], 1)
+    assert [x.to_list() for x in tf.Session().run(stacks)] == [[[1, 2], [3]], [[[1], [3, 4]], [[2], [5, 6]]]]
+
+
 def test_a_signature_holds_a_ragged_tensor():
     utils = tf.saved_model.utils
     x = utils.get_tensor_from_tensor_info(utils.build_tensor_info(tf.ragged.constant(ROWS)))
@@ -59,6 +64,15 @@ def test_bad_input_fails_the_run(make, message):
     y = make(tf.ragged.constant(ROWS))
     with pytest.raises(tf.errors.InvalidArgumentError, match=message):
         tf.Session().run(y)
+
+
+def test_a_test_case_compares_rows():
+    case, x = tf.test.TestCase(), tf.ragged.constant(ROWS)
+    case.assertAllEqual(x, ROWS)
+    case.assertAllClose(x + 1 - 1, x)
+    for other in ([[1], [2], [3, 4, 5]], [[1, 2], [], [3, 4, 6]]):
+        with pytest.raises(AssertionError):
+            case.assertAllEqual(x, other)
 
 
 def test_an_op_with_no_ragged_version_says_what_to_do():

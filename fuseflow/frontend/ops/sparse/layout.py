@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,7 +16,7 @@ from fuseflow.frontend.graph.indexed_slices import IndexedSlices
 from fuseflow.frontend.graph.registry import composition, gradient, op
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor, as_sparse
-from fuseflow.frontend.graph.static_values import constant_value
+from fuseflow.frontend.graph.static_values import constant_value, constant_value_as_shape
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
@@ -130,13 +131,25 @@ def sparse_reshape(sp_input: Any, shape: Any, name: str | None = None) -> Sparse
     x = as_sparse(sp_input)
     with name_scope(name, "SparseReshape", [x.values, shape]):
         sizes = int64(shape)
+        sizes.set_shape([None])
         if x.shape.is_fully_defined() and (wanted := constant_value(sizes)) is not None:
             dense = arrays.broadcast_to(False, int64(x.shape.as_list()))
             sizes = with_dependencies([sizes], int64(arrays.reshape(dense, wanted).shape.as_list()))
             indices = _moved(x.indices, x.dense_shape, sizes)
         else:
+            implied = _implied_sizes(x.shape, sizes)
             indices, sizes = reshaped_indices(x.indices, x.dense_shape, sizes)
+            sizes = sizes if implied is None else with_dependencies([sizes], int64(implied))
+        indices.set_shape(x.indices.shape[:1].concatenate(sizes.shape.with_rank(1)))
         return SparseTensor(indices, identity(x.values), sizes)
+
+
+def _implied_sizes(old: TensorShape, wanted: Tensor) -> list[int] | None:
+    """The sizes to reshape to, if the number of elements tells the only one that is not known."""
+    if not old.is_fully_defined() or not (new := constant_value_as_shape(wanted)) or new.as_list().count(None) != 1:
+        return None
+    rest = math.prod(size for size in new.as_list() if size is not None)
+    return [math.prod(old.as_list()) // rest if size is None else size for size in new.as_list()] if rest else None
 
 
 @composition("SparseReshape", signature="int64 int64 int64 -> output_indices=int64 output_shape=int64")

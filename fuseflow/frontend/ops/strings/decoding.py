@@ -13,7 +13,7 @@ import numpy as np
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
 from fuseflow.exports import export
-from fuseflow.frontend.graph.building import BOOLS, NUMBERS, make_operation, make_uniform_op, renamed_argument
+from fuseflow.frontend.graph.building import BOOLS, COMPLEX, NUMBERS, make_operation, make_uniform_op, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.scopes import name_scope
@@ -53,14 +53,14 @@ def as_string(
 ) -> Tensor:
     """Each number or boolean as text, as `printf` writes it."""
     attrs: Any = {"precision": precision, "scientific": scientific, "shortest": shortest, "width": width, "fill": fill}
-    return make_uniform_op("AsString", NUMBERS | BOOLS, {"input": input}, name, **attrs)
+    return make_uniform_op("AsString", NUMBERS | BOOLS | COMPLEX, {"input": input}, name, **attrs)
 
 
 @string_op("AsString", signature="T -> string; precision=-1 scientific=False shortest=False width=-1 fill=''")
 def lower_as_string(
     b: Lowering, x: Value, *, precision: int, scientific: bool, shortest: bool, width: int, fill: str
 ) -> Any:
-    is_float = x.dtype.kind == "f"
+    is_float = x.dtype.kind in "fc"
     if (not is_float and (scientific or shortest or precision >= 0)) or (scientific and shortest):
         message = "precision and one of scientific and shortest may be given, and only for floating-point numbers"
         raise b.error(errors.InvalidArgumentError, message)
@@ -70,6 +70,8 @@ def lower_as_string(
         return for_each(b, lambda flag: b"true" if flag else b"false", x)
     letter = "d" if not is_float else "g" if shortest else "e" if scientific else "f"
     form = f"%{fill}{str(width) * (width >= 0)}{f'.{precision}' * (precision >= 0)}{letter}".encode()
+    if x.dtype.kind == "c":
+        return for_each(b, lambda z: b"(%s,%s)" % (form % z.real, form % z.imag), x)
     return for_each(b, form.__mod__, x)
 
 
@@ -86,7 +88,7 @@ def parse_number(text: bytes, dtype: np.dtype) -> int | float:
     return number
 
 
-@export("string_to_number", "strings.to_number")
+@export("string_to_number", "strings.to_number", "python.ops.string_ops.string_to_number")
 def string_to_number(
     string_tensor: Any = None, out_type: Any = dtypes.float32, name: str | None = None, input: Any = None
 ) -> Tensor:

@@ -57,7 +57,7 @@ def string_to_hash_bucket_fast(input: Any, num_buckets: int, name: str | None = 
     return _to_buckets("StringToHashBucketFast", {"input": input}, num_buckets, name)
 
 
-@export("string_to_hash_bucket", "strings.to_hash_bucket")
+@export("string_to_hash_bucket", "strings.to_hash_bucket", "python.ops.string_ops.string_to_hash_bucket")
 def string_to_hash_bucket(
     string_tensor: Any = None, num_buckets: int | None = None, name: str | None = None, input: Any = None
 ) -> Tensor:

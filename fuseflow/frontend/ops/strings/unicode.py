@@ -59,6 +59,8 @@ def _policy(errors: str, replacement_char: int, **others: Any) -> dict[str, Any]
         raise ValueError(f"errors must be 'strict', 'replace' or 'ignore', not {errors!r}")
     if others.get("output_encoding", "UTF-8") not in ("UTF-8", "UTF-16-BE", "UTF-32-BE"):
         raise ValueError(f"Strings are encoded as UTF-8, UTF-16-BE or UTF-32-BE, not {others['output_encoding']!r}")
+    if not 0 <= replacement_char <= _LAST_CODE_POINT:
+        raise ValueError(f"replacement_char must be a code point, not {replacement_char}")
     return {"errors": errors, "replacement_char": int(replacement_char), **others}
 
 
