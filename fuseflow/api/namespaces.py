@@ -100,9 +100,10 @@ def serve(package: str) -> None:
     """Fills the top level. `dtypes` and `errors` are public as they stand, since every layer uses them."""
     sys.meta_path.append(_Finder())
     _fill(sys.modules[package], os.path.join(FOLDER, "__init__.pyi"))
-    for module in (sys.modules[f"{package}.dtypes"], sys.modules[f"{package}.errors"]):
+    conversions = {name: (package, name) for name in ("as_string", "cast", "complex", "saturate_cast")}
+    for module, ops in ((sys.modules[f"{package}.dtypes"], conversions), (sys.modules[f"{package}.errors"], {})):
         own = [name for name, value in vars(module).items() if name[0] != "_" and not _is_borrowed(value)]
-        _offer(module, {}, getattr(module, "__all__", own))
+        _offer(module, ops, [*getattr(module, "__all__", own), *ops])
 
 
 def _is_borrowed(value: Any) -> bool:

@@ -107,6 +107,7 @@ def elementwise(tf):
         z + [10, 20], x + [[[1.0]], [[2.0]]], C([[1, 2]]) + [[1], [3]],
         y - C([[[1], [2]], [], [[3], [4], [5]]], None, 1),
         tf.add_n([y, y]), abs(x), tf.zeros_like(y), tf.identity(z),
+        tf.clip_by_value(y, 2, 5), tf.cast(x, tf.int32),
         tf.ragged.map_flat_values(tf.nn.embedding_lookup, tf.eye(8)[:, :2], y), tf.maximum(y, tf.ones_like(y) * 3),
     ]  # fmt: skip
 

@@ -12,6 +12,7 @@ from fuseflow.dtypes import DType, as_dtype
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.graph.building import ANY_NUMBERS, BOOLS, NUMBERS, check_dtype, make_op, make_uniform_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices
 from fuseflow.frontend.graph.registry import gradient, op
 from fuseflow.frontend.graph.scopes import name_scope
@@ -30,6 +31,7 @@ _CASTABLE = ANY_NUMBERS | BOOLS
 
 
 @export("cast")
+@or_ragged("unary")
 def cast(x: Any, dtype: Any, name: str | None = None) -> Any:
     """`x` as another dtype. Floats round toward zero, integers wrap around, and an imaginary part may be dropped."""
     dtype = as_dtype(dtype).base_dtype
@@ -88,6 +90,7 @@ to_complex64, to_complex128 = _cast_to(dtypes.complex64, "ToComplex64"), _cast_t
 
 
 @export("saturate_cast")
+@or_ragged("unary")
 def saturate_cast(value: Any, dtype: Any, name: str | None = None) -> Tensor:
     """`cast`, with whatever is out of range first brought to the nearest end of it."""
     dtype = as_dtype(dtype).base_dtype

@@ -12,6 +12,7 @@ import numpy as np
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import FLOATS, INEXACT, convert_alike, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices
 from fuseflow.frontend.graph.registry import composition
 from fuseflow.frontend.graph.scopes import colocate_with, name_scope
@@ -134,6 +135,7 @@ def global_norm(t_list: Sequence[Any], name: str | None = None) -> Tensor:
 
 
 @export("clip_by_value")
+@or_ragged("unary")
 def clip_by_value(t: Any, clip_value_min: Any, clip_value_max: Any, name: str | None = None) -> Any:
     """`t` with each element brought within these limits."""
     with name_scope(name, "clip_by_value", [t, clip_value_min, clip_value_max]) as scope:

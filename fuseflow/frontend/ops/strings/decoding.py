@@ -40,7 +40,7 @@ def _one_of(op_type: str, dtype: Any, allowed: Any) -> DType:
     return dtype
 
 
-@export("as_string", "dtypes.as_string", "strings.as_string")
+@export("as_string", "strings.as_string")
 @or_ragged("unary")
 def as_string(
     input: Any,
