@@ -64,6 +64,12 @@ def rearranged(tf):
     return [tf.nn.collapse_repeated(labels, np.int64([5, 4, 0])), tf.nn.ctc_unique_labels(labels)]
 
 
+def by_keras(tf, x):
+    backend, chances = tf.keras.backend, tf.nn.softmax(tf.transpose(x, [1, 0, 2]))
+    cost = backend.ctc_batch_cost(np.float32([[0, 1], [2, 9], [1, 1]]), chances, LENGTHS[:, None], [[2], [1], [2]])
+    return [cost, tf.gradients(cost, x), [backend.ctc_decode(chances, LENGTHS, x, 5, 2) for x in (True, False)]]
+
+
 ROWS = [[0, 0, 1], [2], [1, 2, 1]]
 CASES = {
     "loss": loss(ROWS),
@@ -84,6 +90,7 @@ CASES = {
     "greedy": fed(lambda tf, x: [tf.nn.ctc_greedy_decoder(x, [6, 0, 5], merges) for merges in (False, True)]),
     "beams": fed(lambda tf, x: [tf.nn.ctc_beam_search_decoder(x, LENGTHS, 100, 3, merges) for merges in (False, True)]),
     "narrow beams": narrow_beams,
+    "by Keras": fed(by_keras),
     "edit distances": distances,
     "gather_tree": trees,
     "collapsed and unique labels": rearranged,
