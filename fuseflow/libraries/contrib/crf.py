@@ -60,10 +60,11 @@ def crf_multitag_sequence_score(
 
 
 def _along_chain(cell: Any, inputs: Any, lengths: Any, dtype: Any) -> tuple[tf.Tensor, tf.Tensor]:
-    """A cell's outputs for each step but the first, and its last state. It starts from the first step's scores."""
+    """A cell's outputs for the step after each, and its last state. It starts from the first step's scores."""
     inputs = tf.convert_to_tensor(inputs)
-    steps = tf.maximum(tf.cast(lengths, tf.int32) - 1, 0)
-    return tf.nn.dynamic_rnn(cell, inputs[:, 1:], steps, inputs[:, 0], dtype)
+    steps = tf.clip_by_value(tf.cast(lengths, tf.int32), 1, tf.shape(inputs)[1]) - 1
+    later = tf.pad(inputs[:, 1:], [[0, 0], [0, 1], [0, 0]])  # a loop of no steps could not shape its outputs
+    return tf.nn.dynamic_rnn(cell, later, steps, inputs[:, 0], dtype)
 
 
 @export("contrib.crf.crf_log_norm")
@@ -89,14 +90,14 @@ def crf_log_likelihood(
 @export("contrib.crf.crf_decode")
 def crf_decode(potentials: Any, transition_params: Any, sequence_length: Any) -> tuple[tf.Tensor, tf.Tensor]:
     """The best tags of each example, padded with zeros, and their score. An empty example counts as one step."""
-    lengths = tf.maximum(tf.cast(sequence_length, tf.int32), 1)
+    lengths = tf.clip_by_value(tf.cast(sequence_length, tf.int32), 1, tf.shape(potentials)[1])
     pointers, last = _along_chain(CrfDecodeForwardRnnCell(transition_params), potentials, lengths, tf.int32)
-    rows, times = tf.range(tf.shape(last)[0]), tf.range(tf.shape(pointers)[1] + 1)
+    rows, times = tf.range(tf.shape(last)[0]), tf.range(tf.shape(pointers)[1])
 
     def back(tags: tf.Tensor, step: Any) -> tf.Tensor:
         return tf.where(step[0] + 1 < lengths, tf.gather_nd(step[1], tf.stack([rows, tags], 1)), tags)
 
-    pointers = tf.pad(tf.transpose(pointers, [1, 0, 2]), [[0, 1], [0, 0], [0, 0]])
+    pointers = tf.transpose(pointers, [1, 0, 2])
     tags = tf.scan(back, (times, pointers), tf.argmax(last, 1, output_type=tf.int32), back_prop=False, reverse=True)
     tags = tf.where_v2(times < lengths[:, None], tf.transpose(tags), 0)
     tags.set_shape(tf.convert_to_tensor(potentials).shape[:2])

@@ -17,6 +17,7 @@ from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.nn.bias import bias_add
 from fuseflow.frontend.variables.initializers import zeros_initializer
 from fuseflow.frontend.variables.sharing import get_variable, get_variable_scope, variable_scope
+from fuseflow.libraries.keras.serialization import serialize_keras_object
 from fuseflow.libraries.layers.base import Layer
 
 
@@ -38,6 +39,7 @@ class LSTMStateTuple(NamedTuple):
 class RNNCell(Layer):
     """One step of a recurrence: `output, state = cell(input, state)`. Its `call` may use `get_variable`."""
 
+    _configured = ""
     _is_tf_rnn_cell = True  # by which Keras's RNN knows that a lone state is given bare, not in a list
 
     def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Any:
@@ -51,6 +53,14 @@ class RNNCell(Layer):
         if not any(variable is other for other in known):
             known.append(variable)
         return variable
+
+    def get_config(self) -> dict[str, Any]:
+        """With the arguments that `_configured` lists, each from the attribute `_name`."""
+        own = {name: getattr(self, f"_{name}") for name in self._configured.split()}
+        named = {
+            name: serialize_keras_object(x) for name, x in own.items() if name.endswith(("activation", "initializer"))
+        }
+        return super().get_config() | own | named
 
     def _track_cell(self, cell: Any, name: str) -> None:
         if isinstance(cell, Layer):

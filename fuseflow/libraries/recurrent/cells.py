@@ -15,13 +15,15 @@ from fuseflow.frontend.ops.sequences.blocks import clipped_for_forward
 from fuseflow.frontend.variables.initializers import ones_initializer, zeros_initializer
 from fuseflow.frontend.variables.partitioners import fixed_size_partitioner
 from fuseflow.frontend.variables.sharing import variable_scope
-from fuseflow.libraries.keras import activations
+from fuseflow.libraries.keras import activations, initializers
 from fuseflow.libraries.keras.engine.input_spec import InputSpec
 from fuseflow.libraries.recurrent.base import LayerRNNCell, LSTMStateTuple, RNNCell, affine, check_cell, depth_of
 
 
 class UnitsCell(LayerRNNCell):
     """A cell with `num_units` units, whose input is a matrix."""
+
+    _configured = "num_units activation reuse"
 
     def __init__(
         self,
@@ -64,6 +66,7 @@ class BasicRNNCell(UnitsCell):
 class GRUCell(UnitsCell):
     """The gated recurrent unit of Cho et al. (2014)."""
 
+    _configured = "num_units activation reuse kernel_initializer bias_initializer"
     _names = "gates/kernel", "gates/bias", "candidate/kernel", "candidate/bias"
 
     def __init__(
@@ -78,7 +81,7 @@ class GRUCell(UnitsCell):
         **kwargs: Any,
     ) -> None:
         super().__init__(num_units, activation, reuse, name, dtype, **kwargs)
-        self._kernel_initializer, self._bias_initializer = kernel_initializer, bias_initializer
+        self._kernel_initializer, self._bias_initializer = map(initializers.get, (kernel_initializer, bias_initializer))
 
     def build(self, inputs_shape: TensorShape) -> None:
         units, names, kernels, biases = self._num_units, self._names, self._kernel_initializer, self._bias_initializer
@@ -156,6 +159,8 @@ def _clipped(x: Tensor, limit: Any) -> Tensor:
 class BasicLSTMCell(_LSTM):
     """An LSTM without peepholes, clipping or projection."""
 
+    _configured = "num_units forget_bias state_is_tuple activation reuse"
+
     def __init__(
         self,
         num_units: int,
@@ -174,6 +179,11 @@ class BasicLSTMCell(_LSTM):
 @export("contrib.rnn.LSTMCell", "nn.rnn_cell.LSTMCell")
 class LSTMCell(_LSTM):
     """An LSTM, with the optional peepholes, clipping and projection of Sak et al. (2014)."""
+
+    _configured = (
+        "num_units use_peepholes cell_clip initializer num_proj proj_clip num_unit_shards num_proj_shards forget_bias"
+        " state_is_tuple activation reuse"
+    )
 
     def __init__(
         self,
@@ -196,7 +206,7 @@ class LSTMCell(_LSTM):
         super().__init__(num_units, activation, reuse, name, dtype, **kwargs)
         self._forget_bias, self._state_is_tuple, self._use_peepholes = forget_bias, state_is_tuple, use_peepholes
         self._cell_clip, self._proj_clip = cell_clip, proj_clip
-        self._num_proj, self._initializer = num_proj, initializer
+        self._num_proj, self._initializer = num_proj, initializers.get(initializer)
         self._num_unit_shards, self._num_proj_shards = num_unit_shards, num_proj_shards
 
 

@@ -39,6 +39,11 @@ def ctc_loss_v2(
         return tf.nn.ctc_loss(tf.SparseTensor(labels.indices, values, labels.dense_shape), logits, logit_length)
 
 
+@export("python.ops.ctc_ops.ctc_loss_dense")
+def ctc_loss_dense(labels: Any, logits: Any, *args: Any, **kwargs: Any) -> tf.Tensor:
+    return ctc_loss_v2(tf.convert_to_tensor(labels), logits, *args, **kwargs)
+
+
 def _dense_loss(labels: Any, logits: tf.Tensor, label_length: Any, logit_length: Any, blank: Any) -> tf.Tensor:
     """The forward algorithm. A state is a label, or a blank before, between or after them."""
     batch, count = tf.shape(labels)[0], 2 * tf.shape(labels)[1] + 1

@@ -33,6 +33,12 @@ class Wrapper(RNNCell):
         self.cell = self._cell = check_cell("cell", cell)
         self._track_cell(cell, "cell")
 
+    def get_config(self) -> dict[str, Any]:
+        """Functions are in it as they are. For `from_config`, put a cell in place of the description of one."""
+        return super().get_config() | {
+            "cell": {"class_name": type(self.cell).__name__, "config": self.cell.get_config()}
+        }
+
     @property
     def state_size(self) -> Any:
         return self.cell.state_size
@@ -68,6 +74,8 @@ class DropoutWrapper(Wrapper):
     With `variational_recurrent`, one run uses the same masks for every step and example.
     """
 
+    _configured = "input_keep_prob output_keep_prob state_keep_prob variational_recurrent input_size seed"
+
     def __init__(
         self,
         cell: Any,
@@ -84,7 +92,10 @@ class DropoutWrapper(Wrapper):
         super().__init__(cell, dtype=dtype, **kwargs)
         if not callable(visitor := dropout_state_filter_visitor or _default_filter):
             raise TypeError("dropout_state_filter_visitor must be callable")
-        self._filter, self._seed = visitor, seed
+        self._dropout_state_filter, self._seed = visitor, seed
+        self._input_keep_prob, self._output_keep_prob = input_keep_prob, output_keep_prob
+        self._state_keep_prob = state_keep_prob
+        self._variational_recurrent, self._input_size = variational_recurrent, input_size
         self._keep: dict[str, Any] = {}  # only for the parts that may lose something
         for part, chance in {"input": input_keep_prob, "state": state_keep_prob, "output": output_keep_prob}.items():
             known = constant_value(chance)
@@ -105,6 +116,10 @@ class DropoutWrapper(Wrapper):
                     for i, size in enumerate(nest.flatten(structure))
                 ]
 
+    def get_config(self) -> dict[str, Any]:
+        visitor = self._dropout_state_filter
+        return super().get_config() | ({} if visitor is _default_filter else {"dropout_state_filter_visitor": visitor})
+
     @property
     def wrapped_cell(self) -> Any:
         return self.cell
@@ -119,7 +134,7 @@ class DropoutWrapper(Wrapper):
         if part not in self._keep:
             return structure
         keep, leaves = self._keep[part], nest.flatten(structure)
-        chosen = _chosen_leaves(self._filter, structure) if part == "state" else [True] * len(leaves)
+        chosen = _chosen_leaves(self._dropout_state_filter, structure) if part == "state" else [True] * len(leaves)
         for i, x in enumerate(leaves):
             if chosen[i] and self._noise:
                 leaves[i] = x / keep * maths.floor(keep + self._noise[part][i])
@@ -137,6 +152,8 @@ class DropoutWrapper(Wrapper):
 class ResidualWrapper(Wrapper):
     """Adds a cell's input to its output, or joins the two with `residual_fn(input, output)`."""
 
+    _configured = "residual_fn"
+
     def __init__(self, cell: Any, residual_fn: Callable[[Any, Any], Any] | None = None, **kwargs: Any) -> None:
         super().__init__(cell, **kwargs)
         self._residual_fn = residual_fn
@@ -152,6 +169,8 @@ class ResidualWrapper(Wrapper):
 @export("contrib.rnn.DeviceWrapper", "nn.rnn_cell.DeviceWrapper")
 class DeviceWrapper(Wrapper):
     """Puts a cell on a device."""
+
+    _configured = "device"
 
     def __init__(self, cell: Any, device: Any, **kwargs: Any) -> None:
         super().__init__(cell, **kwargs)

@@ -70,6 +70,23 @@ def tied(tf):
     ]
 
 
+def configured(tf):
+    rnn = tf.nn.rnn_cell
+    cells = [rnn.BasicRNNCell(2, "relu"), rnn.GRUCell(3), rnn.BasicLSTMCell(2, 0.5), rnn.LSTMCell(3, True, num_proj=1)]
+    cells.append(rnn.GRUCell(2, bias_initializer=tf.keras.initializers.Constant(2)))
+    twins = [type(cell).from_config(cell.get_config()) for cell in cells]
+    wrappers = [rnn.DropoutWrapper(cells[0], 0.5), rnn.DeviceWrapper(cells[0], "/cpu:0")]
+    keys = [" ".join(sorted(cell.get_config())) for cell in cells + wrappers]
+    states = [twin(tf.constant(X[0]), twin.zero_state(2, tf.float32), f"twin{i}")[1] for i, twin in enumerate(twins)]
+    return [tf.constant(keys), states]
+
+
+def unknown_batch(tf):
+    x = tf.placeholder(tf.float32, [3, None, 2])
+    y, _ = tf.nn.dynamic_rnn(tf.nn.rnn_cell.BasicRNNCell(1), x, LENGTHS, dtype=tf.float32, time_major=True)
+    return [tf.constant(str(y.shape.as_list())), tf.one_hot(np.float64([1, 0]), 2)]
+
+
 COUPLED = {"use_peepholes": True, "num_proj": 1, "proj_clip": 0.1, "num_unit_shards": 2, "layer_norm": True}
 IMAGES = {"input_shape": [3, 1, 1], "output_channels": 1, "kernel_shape": [2, 1], "skip_connection": True}
 CASES = {
@@ -89,6 +106,8 @@ CASES = {
     "simple": stepped(lambda rnn: rnn.SRUCell(3)),
     "independent": stepped(lambda rnn: rnn.MultiRNNCell([rnn.IndRNNCell(2), rnn.IndyGRUCell(2), rnn.IndyLSTMCell(1)])),
     "highway": stepped(lambda rnn: rnn.HighwayWrapper(rnn.CompiledWrapper(rnn.BasicRNNCell(2)), False)),
+    "from configurations": configured,
+    "a batch that only the lengths know": unknown_batch,
     "functional": functional,
     "saved state": saved_state,
     "tied and one to many": tied,

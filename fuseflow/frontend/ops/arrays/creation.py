@@ -300,6 +300,8 @@ def one_hot(
             given[key] if key in given else constant(_element(number, dtype), dtype, name=key)
             for key, number in zip(named, (1, 0))
         )
+        if isinstance(indices, np.ndarray) and indices.dtype.kind == "f":
+            indices = indices.astype(np.int64)
         [hot] = convert_alike("OneHot", INTEGERS, {"indices": indices})
         inputs = {"hot": hot, "depth": depth, "on_value": on, "off_value": off}
         return array_op("OneHot", inputs, scope, axis=-1 if axis is None else int(axis))

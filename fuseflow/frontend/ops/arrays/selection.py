@@ -75,7 +75,8 @@ def _second_dtype(op: Operation) -> dtypes.DType:
 def _select_shape(op: Operation) -> TensorShape:
     condition, shape = op.inputs[0].shape, op.inputs[1].shape.merge_with(op.inputs[2].shape)
     if condition.rank == 1 and shape.rank is not None:
-        return shape.merge_with(condition + shape[1:])
+        shape.assert_is_compatible_with(condition + shape[1:])
+        return shape  # as in TensorFlow, the condition tells nothing of the number of rows
     return shape if condition.rank in (None, 0, 1) else shape.merge_with(condition)
 
 
