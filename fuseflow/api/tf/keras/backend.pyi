@@ -9,6 +9,9 @@ from fuseflow.libraries.keras.backend.crossentropy import (
     binary_crossentropy as binary_crossentropy, categorical_crossentropy as categorical_crossentropy,
     sparse_categorical_crossentropy as sparse_categorical_crossentropy,
 )
+from fuseflow.libraries.keras.backend.ctc import (
+    ctc_batch_cost as ctc_batch_cost, ctc_decode as ctc_decode, ctc_label_dense_to_sparse as ctc_label_dense_to_sparse,
+)
 from fuseflow.libraries.keras.backend.graph_state import (
     get_uid as get_uid, learning_phase as learning_phase, learning_phase_scope as learning_phase_scope,
     reset_uids as reset_uids, set_learning_phase as set_learning_phase,
@@ -31,10 +34,10 @@ from fuseflow.libraries.keras.backend.tensors import (
 
 __all__ = [
     "backend", "batch_get_value", "batch_set_value", "binary_crossentropy", "cast_to_floatx",
-    "categorical_crossentropy", "clear_session", "constant", "count_params", "dtype", "elu", "epsilon", "eval",
-    "floatx", "function", "get_session", "get_uid", "get_value", "hard_sigmoid", "image_data_format", "int_shape",
-    "is_sparse", "learning_phase", "learning_phase_scope", "manual_variable_initialization", "name_scope", "ndim",
-    "placeholder", "relu", "reset_uids", "set_epsilon", "set_floatx", "set_image_data_format", "set_learning_phase",
-    "set_session", "set_value", "sigmoid", "softplus", "softsign", "sparse_categorical_crossentropy", "tanh",
-    "to_dense", "variable",
+    "categorical_crossentropy", "clear_session", "constant", "count_params", "ctc_batch_cost", "ctc_decode",
+    "ctc_label_dense_to_sparse", "dtype", "elu", "epsilon", "eval", "floatx", "function", "get_session", "get_uid",
+    "get_value", "hard_sigmoid", "image_data_format", "int_shape", "is_sparse", "learning_phase",
+    "learning_phase_scope", "manual_variable_initialization", "name_scope", "ndim", "placeholder", "relu", "reset_uids",
+    "set_epsilon", "set_floatx", "set_image_data_format", "set_learning_phase", "set_session", "set_value", "sigmoid",
+    "softplus", "softsign", "sparse_categorical_crossentropy", "tanh", "to_dense", "variable",
 ]

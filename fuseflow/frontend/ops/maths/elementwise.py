@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, Protocol
 
@@ -39,6 +40,12 @@ class BinaryFunction(Protocol):
 _TAKE_SPARSE = frozenset({"Erf", "Neg", "Sign", "Sqrt", "Square", "Tanh"})  # they leave zero as it is
 
 
+def _name(function: Any, op_type: str, doc: str) -> None:
+    """Keras stores an activation as its function's name, so that of Tanh is "tanh"."""
+    function.__name__ = function.__qualname__ = re.sub(r"(?<=.)(?=[A-Z])", "_", op_type).lower()
+    function.__doc__ = doc
+
+
 def unary_op(
     op_type: str,
     allowed: Collection[DType],
@@ -68,7 +75,7 @@ def unary_op(
                 raise
         return on_elements(lambda flat: function(flat, name), [x])
 
-    function.__name__, function.__qualname__, function.__doc__ = op_type, op_type, doc
+    _name(function, op_type, doc)
     return function
 
 
@@ -99,7 +106,7 @@ def binary_op(
                 raise
         return on_elements(lambda left, right: function(left, right, name), [x, y])
 
-    function.__name__, function.__qualname__, function.__doc__ = op_type, op_type, doc
+    _name(function, op_type, doc)
     return function
 
 
