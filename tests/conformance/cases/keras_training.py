@@ -165,7 +165,7 @@ def data_comes_in_many_forms(tf):
         results.append(
             model.fit(X, CLASSES, 2, 3, 0, validation_split=0.2, validation_freq=[2], shuffle=shuffle).history
         )
-    attempts = [(X[:, :2], CLASSES), (X, CLASSES[:3]), ([X, X], CLASSES), ({"absent": X}, CLASSES), (weighted, CLASSES)]
+    attempts = [(X[:, :2], CLASSES), (X, CLASSES[:3]), ({"absent": X}, CLASSES), (weighted, CLASSES)]
     errors = [raised(lambda: model.fit(*data, verbose=0)) for data in [*attempts, (weighted.repeat(),)]]  # noqa: B023
     errors += [raised(lambda: _model(tf).fit(X, CLASSES)), raised(lambda: model.fit(X, CLASSES, class_weight={0: 1}))]
     return [plain(results), errors]

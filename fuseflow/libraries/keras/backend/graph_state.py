@@ -10,6 +10,7 @@ from typing import Any
 
 import fuseflow as tf
 from fuseflow.exports import export, export_names
+from fuseflow.frontend.graph.composites import Composite
 
 
 class GraphState:
@@ -28,6 +29,11 @@ def state_of(graph: Any = None) -> GraphState:
     """It is the graph's own attribute, since it refers to the graph and must be freed with it."""
     own = vars(graph or tf.get_default_graph())
     return own.get("_keras_state") or own.setdefault("_keras_state", GraphState())
+
+
+def is_symbolic(x: Any) -> bool:
+    """Whether this is a tensor, a variable, or a sparse or ragged tensor."""
+    return isinstance(x, Composite) or tf.is_tensor(x)
 
 
 def get_graph() -> tf.Graph:

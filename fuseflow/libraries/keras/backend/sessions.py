@@ -10,7 +10,7 @@ import numpy as np
 import fuseflow as tf
 from fuseflow.exports import export
 from fuseflow.frontend.graph.scopes import graph_of
-from fuseflow.libraries.keras.backend.graph_state import GraphState, state_of
+from fuseflow.libraries.keras.backend.graph_state import GraphState, is_symbolic, state_of
 from fuseflow.libraries.objects.stored_values import setter_of
 
 _is_manual = False
@@ -74,7 +74,7 @@ def clear_session() -> None:
 @export("keras.backend.get_value")
 def get_value(x: Any) -> Any:
     """The value of a variable, or of a tensor that needs no feeds. Anything else is given back."""
-    return session_for(x.graph).run(x) if tf.is_tensor(x) else x
+    return session_for(x.graph).run(x) if is_symbolic(x) else x
 
 
 @export("keras.backend.batch_get_value")
@@ -164,7 +164,7 @@ class Function:
 def _as_feeds(session: Any, given: dict[Any, Any]) -> dict[Any, Any]:
     """Tensors are evaluated together, so that those of one iterator are of one element."""
     feeds = {key: value for key, value in given.items() if value is not None and key is not value}
-    if tensors := {id(key): value for key, value in feeds.items() if tf.is_tensor(value)}:
+    if tensors := {id(key): value for key, value in feeds.items() if is_symbolic(value)}:
         computed = session.run(tensors)
         feeds = {key: computed.get(id(key), value) for key, value in feeds.items()}
     for key, value in feeds.items():

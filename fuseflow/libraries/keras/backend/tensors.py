@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import importlib
 from typing import Any
 
 import numpy as np
 
 import fuseflow as tf
 from fuseflow.exports import export
-from fuseflow.libraries.keras.backend.graph_state import track_variable
+from fuseflow.libraries.keras.backend.graph_state import is_symbolic, track_variable
 from fuseflow.libraries.keras.backend.sessions import sparse_value
 from fuseflow.libraries.keras.backend.settings import floatx
 
@@ -47,8 +46,12 @@ def placeholder(
     if ragged:
         sizes = tf.TensorShape(shape).as_list()
         rank = max((axis for axis, size in enumerate(sizes) if size is None), default=0)
-        return importlib.import_module("fuseflow.ragged").placeholder(dtype or floatx(), rank, sizes[rank + 1 :], name)
-    return (tf.sparse_placeholder if sparse else tf.placeholder)(dtype or floatx(), shape, name)
+        return tf.ragged.placeholder(dtype or floatx(), rank, sizes[rank + 1 :], name)
+    if not sparse:
+        return tf.placeholder(dtype or floatx(), shape, name)
+    made, known = tf.sparse_placeholder(dtype or floatx(), shape, name), tf.TensorShape(shape)
+    vars(made)["get_shape"] = lambda: known  # layers need the sizes that it would forget unless all are known
+    return made
 
 
 def is_placeholder(x: Any) -> bool:
@@ -58,7 +61,7 @@ def is_placeholder(x: Any) -> bool:
 
 def is_keras_tensor(x: Any) -> bool:
     """Whether a tensor came from `Input`, or from a layer that was called on such tensors."""
-    if not tf.is_tensor(x):
+    if not is_symbolic(x):
         raise ValueError(f"Expected a symbolic tensor, but found an instance of {type(x)}")
     return hasattr(x, "_keras_history")
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import fuseflow as tf
 from fuseflow.exports import export
-from fuseflow.libraries.keras.backend.graph_state import get_uid, state_of
+from fuseflow.libraries.keras.backend.graph_state import get_uid, is_symbolic, state_of
 from fuseflow.libraries.keras.backend.settings import floatx
 from fuseflow.libraries.keras.backend.tensors import int_shape, placeholder
 from fuseflow.libraries.keras.engine.layer import Layer
@@ -35,7 +35,7 @@ class InputLayer(Layer):
         if kwargs:
             raise ValueError(f"Unrecognized keyword arguments of InputLayer: {sorted(kwargs)}")
         if input_tensor is not None:
-            if not tf.is_tensor(input_tensor):
+            if not is_symbolic(input_tensor):
                 raise ValueError(f"The `input_tensor` of an InputLayer must be a tensor, not {input_tensor!r}")
             if dtype is not None and tf.as_dtype(dtype) is not input_tensor.dtype.base_dtype:
                 raise ValueError(f"`input_tensor.dtype` differs from `dtype`: {input_tensor.dtype} and {dtype}")

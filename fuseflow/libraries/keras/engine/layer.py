@@ -15,7 +15,7 @@ import fuseflow as tf
 from fuseflow.exports import export
 from fuseflow.frontend.graph.scopes import graph_of
 from fuseflow.libraries.keras import regularizers
-from fuseflow.libraries.keras.backend.graph_state import state_of, unique_object_name
+from fuseflow.libraries.keras.backend.graph_state import is_symbolic, state_of, unique_object_name
 from fuseflow.libraries.keras.backend.settings import floatx
 from fuseflow.libraries.keras.engine.calls import Call, call_signature, current_call
 from fuseflow.libraries.keras.engine.input_spec import InputSpec, assert_input_compatibility
@@ -218,7 +218,7 @@ class Layer(Weighted, Connected):
 
     def _mark_masks(self, inputs: Any, outputs: Any, mask: Any) -> None:
         """A layer that knows nothing of masks drops them."""
-        flat = [x for x in leaves(outputs) if tf.is_tensor(x)]
+        flat = [x for x in leaves(outputs) if is_symbolic(x)]
         if self._computes_own_masks or all(getattr(x, "_keras_mask", None) is not None for x in flat):
             return
         knows_masks = self.supports_masking or type(self).compute_mask is not Layer.compute_mask
@@ -327,14 +327,14 @@ def _as_tensor(x: Any) -> Any:
 
 
 def _own_output(x: Any, shared: set[int]) -> Any:
-    if not tf.is_tensor(x) or (id(x) not in shared and not isinstance(x, tf.Variable)):
+    if not is_symbolic(x) or (id(x) not in shared and not isinstance(x, tf.Variable)):
         shared.add(id(x))
         return x
     return tf.nest.map_structure(tf.identity, x, expand_composites=True)
 
 
 def _tagged_loss(loss: Any, is_unconditional: bool) -> tf.Tensor:
-    tensor = tf.convert_to_tensor(loss, None if tf.is_tensor(loss) else floatx())
+    tensor = tf.convert_to_tensor(loss, None if is_symbolic(loss) else floatx())
     vars(tensor)["_unconditional_loss"] = is_unconditional
     return tensor
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 import fuseflow as tf
-from fuseflow.libraries.keras.backend.graph_state import state_of
+from fuseflow.libraries.keras.backend.graph_state import is_symbolic, state_of
 from fuseflow.libraries.keras.backend.tensors import placeholder
 from fuseflow.libraries.keras.engine import network_config, op_layers, weight_files
 from fuseflow.libraries.keras.engine.calls import call_signature, current_call
@@ -195,7 +195,7 @@ class Network(Layer):
 
         def apply(layer: Any, inputs: Any, arguments: dict[str, Any]) -> Any:
             stated = arguments.get("training")
-            is_open = stated is None or (stated is phase and tf.is_tensor(stated))
+            is_open = stated is None or (stated is phase and is_symbolic(stated))
             if training is not None and is_open and "training" in call_signature(layer.call).names:
                 arguments["training"] = training
             return layer(inputs, **arguments)

@@ -18,7 +18,7 @@ import numpy as np
 
 import fuseflow as tf
 from fuseflow.exports import export_names
-from fuseflow.libraries.keras.backend.graph_state import state_of
+from fuseflow.libraries.keras.backend.graph_state import is_symbolic, state_of
 from fuseflow.libraries.keras.backend.sessions import get_value
 from fuseflow.libraries.keras.engine.nodes import KerasHistory, Node
 from fuseflow.libraries.keras.engine.structures import leaves, unwrapped
@@ -96,7 +96,7 @@ def _plain_arguments(node: Node, reference: Callable[[KerasHistory], list[Any]])
     def plain(x: Any) -> Any:
         if id(x) in node.argument_sources:
             return reference(node.argument_sources[id(x)])
-        if tf.is_tensor(x):
+        if is_symbolic(x):
             x = None if x is state_of(x.graph).learning_phase else get_value(x)
         if not isinstance(x, str | int | float | None | np.ndarray | np.generic):
             raise TypeError

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import fuseflow as tf
+from fuseflow.libraries.keras.backend.graph_state import is_symbolic
 from fuseflow.libraries.keras.backend.tensors import int_shape
 from fuseflow.libraries.keras.engine.structures import leaves
 
@@ -50,7 +51,7 @@ class Node:
         for source in self.sources:
             source.layer._outbound_nodes.append(self)
         for index, output in enumerate(leaves(self.output_tensors)):
-            if tf.is_tensor(output):
+            if is_symbolic(output):
                 output._keras_history = KerasHistory(layer, len(layer._inbound_nodes), index)
         layer._inbound_nodes.append(self)
 

@@ -9,6 +9,7 @@ import numpy as np
 import fuseflow as tf
 from fuseflow.formats import messages
 from fuseflow.frontend.graph.walks import reachable
+from fuseflow.libraries.keras.backend.graph_state import is_symbolic
 from fuseflow.libraries.keras.backend.sessions import get_value
 from fuseflow.libraries.keras.backend.settings import floatx
 from fuseflow.libraries.keras.engine.layer import Layer
@@ -43,7 +44,7 @@ class TensorFlowOpLayer(Layer):
         operands, source = leaves(inputs), self._source
         floats = next((x.dtype for x in operands if x.dtype.is_floating), None)
         for index, value in sorted(self.constants.items()):
-            is_float = not tf.is_tensor(value) and np.asarray(value).dtype.kind == "f"
+            is_float = not is_symbolic(value) and np.asarray(value).dtype.kind == "f"
             operands.insert(index, tf.convert_to_tensor(value, floats if is_float else None))
         if not isinstance(source, tf.Operation):
             return unwrapped(self._imported(operands))

@@ -10,6 +10,7 @@ import numpy as np
 
 import fuseflow as tf
 from fuseflow.exports import export
+from fuseflow.libraries.keras.backend.graph_state import is_symbolic
 from fuseflow.libraries.keras.backend.tensors import int_shape
 from fuseflow.libraries.keras.engine.calls import call_signature
 from fuseflow.libraries.keras.engine.inputs import Input, InputLayer
@@ -97,7 +98,7 @@ class Sequential(Model):
 
     def _set_ends(self, inputs: Any, outputs: Any) -> None:
         super()._set_ends(inputs, outputs)
-        if self._build_input_shape is None and tf.is_tensor(inputs) and inputs.shape.rank:
+        if self._build_input_shape is None and is_symbolic(inputs) and inputs.shape.rank:
             self._build_input_shape = (None, *(int_shape(inputs) or ())[1:])
 
     def call(self, inputs: Any, training: Any = None, mask: Any = None) -> Any:

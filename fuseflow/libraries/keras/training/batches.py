@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import fuseflow as tf
+from fuseflow.libraries.keras.backend.graph_state import is_symbolic
 from fuseflow.libraries.keras.engine.structures import leaves
 
 _log = logging.getLogger("fuseflow")
@@ -36,7 +37,7 @@ def length_of(data: Any) -> int | None:
     """The number of rows, or None if only a run can tell."""
     if isinstance(data, tf.SparseTensorValue):
         return int(data.dense_shape[0])
-    return None if data is None or tf.is_tensor(data) else data.shape[0]
+    return None if data is None or is_symbolic(data) else data.shape[0]
 
 
 def _as_array(data: Any, expected: Any) -> Any:
@@ -48,12 +49,12 @@ def _as_array(data: Any, expected: Any) -> Any:
             return data.tocsr()
         if not hasattr(data, "shape") or hasattr(data, "iloc") or isinstance(data, np.ndarray | np.generic):
             data = np.asarray(data)
-        if tf.is_tensor(data) and data.shape.rank is None:
+        if is_symbolic(data) and data.shape.rank is None:
             return data
     if not len(data.shape):
         raise ValueError(f"Expected an array of samples, but got the scalar {data!r}")
     if len(data.shape) == 1 and (expected is None or len(expected) != 1):
-        return tf.expand_dims(data, 1) if tf.is_tensor(data) else np.asarray(data)[:, None]
+        return tf.expand_dims(data, 1) if is_symbolic(data) else np.asarray(data)[:, None]
     return data
 
 
@@ -67,7 +68,7 @@ def _parts(data: Any, names: Sequence[str], structure: Any, what: str) -> list[A
     if not isinstance(data, list | tuple) or isinstance(data, tf.SparseTensorValue):
         return [data]
     if len(names) == 1 and len(data) and not isinstance(data[0], list | Mapping) and not np.ndim(data[0]):
-        return data if len(data) == 1 and tf.is_tensor(data[0]) else [np.asarray(data)]  # type: ignore[return-value]
+        return data if len(data) == 1 and is_symbolic(data[0]) else [np.asarray(data)]  # type: ignore[return-value]
     if len(data) != len(names) and all(hasattr(item, "shape") for item in leaves(data)):
         return leaves(data)
     is_one = len(names) == 1 and len(data) > 1 and isinstance(data[0], list)
@@ -99,7 +100,7 @@ def arrays_for(data: Any, names: Sequence[str], shapes: Any, what: str, structur
 def fits(array: Any, shape: Any) -> bool:
     if shape is None or not hasattr(array, "shape"):
         return True
-    if tf.is_tensor(array):
+    if is_symbolic(array):
         return array.shape[1:].is_compatible_with(shape[1:])
     found = array.shape
     return found[1:] == shape[1:] or (
@@ -136,7 +137,7 @@ def by_output(given: Any, names: Sequence[str], what: str) -> list[Any]:
 
 def weights_for(target: Any, sample_weight: Any, class_weight: Any, is_temporal: bool) -> Any:
     """The product of the two kinds of weight, or None if there is neither."""
-    if sample_weight is not None and not tf.is_tensor(sample_weight):
+    if sample_weight is not None and not is_symbolic(sample_weight):
         sample_weight = np.asarray(sample_weight)
         if sample_weight.ndim != 1 + is_temporal:
             raise ValueError(

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import fuseflow as tf
+from fuseflow.libraries.keras.backend.graph_state import is_symbolic
 from fuseflow.libraries.keras.backend.sessions import session_for
 from fuseflow.libraries.keras.engine.structures import leaves
 from fuseflow.libraries.keras.training.batches import Batch, as_batch, length_of, warn_of_unused_class_weight
@@ -241,7 +242,7 @@ def source_of(
     batch_size = _batch_size(model, batch_size)
     if steps is not None:
         return Repeated(function, values, steps, batch_size)
-    if not values or any(map(tf.is_tensor, values)):
+    if not values or any(map(is_symbolic, values)):
         raise ValueError("Data that is in tensors needs `steps_per_epoch`, `validation_steps` or `steps`")
     if any(isinstance(value, tf.SparseTensorValue) for value in values):
         return Repeated(function, values, 1, None)
@@ -269,7 +270,7 @@ def training_sources(
         # After a generator, TensorFlow takes arrays in batches, whatever the steps.
         steps = (
             None
-            if isinstance(training, FromPython) and not any(map(tf.is_tensor, leaves(validation_data)))
+            if isinstance(training, FromPython) and not any(map(is_symbolic, leaves(validation_data)))
             else validation_steps
         )
         is_mixed = isinstance(training, Arrays | Repeated) and type(leaves(validation_data)[0]) is np.ndarray
@@ -290,7 +291,7 @@ def _split(
     if _is_python(data.x) or isinstance(data.x, tf.data.Dataset | tf.data.Iterator):
         raise ValueError("`validation_split` works only on arrays")
     (train, values), (test, _) = (model._steps.bind(mode, data, options["class_weight"]) for mode in (TRAIN, TEST))
-    if not values or any(map(tf.is_tensor, values)):
+    if not values or any(map(is_symbolic, values)):
         raise ValueError("`validation_split` works only on arrays")
     end, size = int((length_of(values[0]) or 0) * (1 - fraction)), _batch_size(model, options["batch_size"])
 

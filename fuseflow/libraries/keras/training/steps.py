@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 import fuseflow as tf
-from fuseflow.libraries.keras.backend.graph_state import learning_phase
+from fuseflow.libraries.keras.backend.graph_state import is_symbolic, learning_phase
 from fuseflow.libraries.keras.backend.sessions import Function, session_for
 from fuseflow.libraries.keras.backend.tensors import is_placeholder
 from fuseflow.libraries.keras.engine.structures import leaves, unique
@@ -27,7 +27,7 @@ class Step(Function):
 
     def __init__(self, inputs: list[Any], outputs: list[Any], updates: list[Any], mode: str, **options: Any) -> None:
         phase = learning_phase()
-        self._phase = [mode == TRAIN] if tf.is_tensor(phase) and mode != PREDICT else []
+        self._phase = [mode == TRAIN] if is_symbolic(phase) and mode != PREDICT else []
         super().__init__(inputs + [phase] * len(self._phase), outputs, updates, f"{mode}_function", **options)
         self._count = len(inputs)
 
@@ -202,7 +202,7 @@ class Steps:
 
 
 def _rank(target: Any) -> int | None:
-    return target.shape.rank if tf.is_tensor(target) else len(target.shape)
+    return target.shape.rank if is_symbolic(target) else len(target.shape)
 
 
 @contextmanager

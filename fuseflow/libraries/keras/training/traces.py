@@ -11,7 +11,7 @@ import numpy as np
 
 import fuseflow as tf
 from fuseflow.frontend.graph.tensor import OperatorNotAllowedInGraphError
-from fuseflow.libraries.keras.backend.graph_state import learning_phase
+from fuseflow.libraries.keras.backend.graph_state import is_symbolic, learning_phase
 from fuseflow.libraries.keras.backend.settings import floatx
 from fuseflow.libraries.keras.backend.tensors import int_shape, is_placeholder, placeholder
 from fuseflow.libraries.keras.engine.calls import call_signature
@@ -62,7 +62,7 @@ def _spec_of(data: Any) -> Spec:
     if isinstance(data, tf.SparseTensorValue):
         return Spec(tf.TensorShape([None, *data.dense_shape[1:]]), tf.as_dtype(data.values.dtype), True)
     is_sparse = isinstance(data, tf.SparseTensor) or hasattr(data, "tocoo")
-    data = data if is_sparse or tf.is_tensor(data) or isinstance(data, tf.TensorSpec) else np.asarray(data[:1])
+    data = data if is_sparse or is_symbolic(data) or isinstance(data, tf.TensorSpec) else np.asarray(data[:1])
     shape, dtype = tf.TensorShape(data.shape), tf.as_dtype(data.dtype)
     if shape.rank:
         shape = tf.TensorShape([None]).concatenate(shape[1:] if shape.rank > 1 else [1])
