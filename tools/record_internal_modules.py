@@ -30,7 +30,7 @@ OUT_OF_SCOPE = re.compile(
     r"autograph|python\.(debug|distribute)|keras\.distribute|^lite|tensorrt|xla|forest|boosted|timeseries|pywrap"
     r"|contrib\.(distribute|eager|factorization|graph_editor|grid_rnn|keras|labeled_tensor|quantiz|specs|stat_)"
 )
-IMPORTED_FROM = ("ops", "framework", "util")  # as in tensorflow_modules.py
+IMPORTED_FROM = ("ops", "framework")  # as in tensorflow_modules.py
 # These hold the public names, or the objects that those wrap.
 SAME_AS = {"python.platform.flags": "flags", "python.platform.googletest": "test", "python.framework.dtypes": "dtypes"}
 # These are not what their public namesakes are, though their parameters are alike.
@@ -158,7 +158,7 @@ def module_line(name, path, modules, names):
     for other in re.findall(r"^from tensorflow\.([\w.]+) import \*", path.read_text(), re.MULTILINE):
         offered = {k: v for k, v in members(modules.get(other)) if not isinstance(v, ModuleType)}
         offered = {k: v for k, v in offered.items() if k[0] != "_"}
-        if offered and sum(key in own for key in offered) > 0.9 * len(offered):
+        if offered and other != name and sum(key in own for key in offered) > 0.9 * len(offered):
             groups["*"].insert(0, other)
             starred.update(offered)
     if name in SAME_AS:

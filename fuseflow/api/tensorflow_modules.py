@@ -8,7 +8,7 @@ the same object there, or else one that is exported under that private path.
     tf.nn relu max_pool_v1=max_pool    names from a public namespace; `messages` is that of the protocol buffers
     = contrib.slim.utils               a public namespace that is this very module
     * python.ops.gen_nn_ops            modules of which it has all the names
-    - bincount                         names of those that it has replaced
+    - bincount                         names that mean something else here than in those, or than a module
     modules nn=python.ops.nn           other modules that it holds
 """
 
@@ -26,7 +26,7 @@ import fuseflow
 from fuseflow.api.namespaces import FOLDER, definition, lacking
 
 # A module has those that it imports as attributes, as in `rnn.rnn_cell_impl`. These packages hold the usual ones.
-_IMPORTED_FROM = ("python.ops", "python.framework", "python.util")
+_IMPORTED_FROM = ("python.ops", "python.framework")
 _ABSENT: Any = object()
 
 

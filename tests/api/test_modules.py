@@ -27,6 +27,7 @@ def test_a_module_is_not_given_a_namesake_with_other_parameters():
     generated, written = (find_module(f"tensorflow.python.ops.{x}array_ops") for x in ("gen_", ""))
     assert written.concat is tf.concat and generated.concat is tf.raw_ops.Concat
     assert not hasattr(find_module("tensorflow.python.ops.math_ops"), "concat")
+    assert not hasattr(find_module("tensorflow.python.ops.parallel_for"), "absent")
     assert callable(find_module("tensorflow.python.layers.utils").smart_cond)  # and not the module of that name
 
 

@@ -120,6 +120,8 @@ def layers(tf):
     return text(
         tf,
         [(utils.conv_output_length(*way, dilation=2), utils.deconv_output_length(*way)) for way in ways],
+        [utils.conv_input_length(*way) for way in ways], int(utils.constant_value(tf.constant(5))),
+        tf.constant(1, name=b"bytes").name, tf.get_default_graph().graph_def_versions.producer,
         [utils.convert_data_format(f"channels_{end}", n) for end in ("first", "last") for n in (3, 4, 5)],
         utils.normalize_tuple(2, 3, "size"), utils.normalize_padding("SAME"), utils.constant_value(1), entered,
         names(tf.get_collection("kept")), module(tf, "python.ops.init_ops")._compute_fans([3, 3, 2, 4])[0] == 18,
@@ -228,6 +230,15 @@ def convolution(tf):
     return module(tf, "python.ops.rnn")._transpose_batch_time(y)
 
 
+def second_parameters(tf):
+    lookup, v = module(tf, "python.ops.lookup_ops"), tf.Variable(1.0)
+    tables = [lookup.HashTable(lookup.KeyValueTensorInitializer(["a"], [i]), -1, "table") for i in range(2)]
+    found = [table.lookup(tf.constant(["a", "b"])) for table in tables]
+    is_set = module(tf, "python.ops.state_ops").is_variable_initialized(v, name="is_set")
+    decoded = module(tf, "python.ops.parsing_ops").decode_raw("ab", tf.uint8, True, None, "decoded")
+    return [steps(tf, tf.tables_initializer(), [found, is_set, decoded]), text(tf, is_set.name)]
+
+
 def wav(tf):
     return tf.audio.encode_wav([[0.0, 1.5], [-1.0, 0.25], [2.5 / 2**15, -2.5 / 2**15]], 8000)
 
@@ -245,6 +256,6 @@ CASES = {
     case.__name__: case
     for case in (
         generated_ops, training_ops, slots, switches, functions, rows, cells, layers, framework, inspection,
-        py_function, walks, structures, convolution, wav, containers,
+        py_function, walks, structures, convolution, second_parameters, wav, containers,
     )
 }  # fmt: skip

@@ -237,3 +237,23 @@ def test_a_registered_collection_goes_through_a_meta_graph():
 def test_each_optimizer_derives_directly_from_the_base():
     names = [name for name in dir(tf.train) if name.endswith("Optimizer") and name != "Optimizer"]
     assert {getattr(tf.train, name).__base__ for name in names} == {tf.train.Optimizer}
+
+
+def test_a_file_is_stripped_to_its_inputs_and_outputs(tmp_path):
+    tf.negative(tf.add(1.0, 2.0, "sum"), "out")
+    source, target = tf.io.write_graph(tf.get_default_graph(), tmp_path, "graph.pbtxt"), tmp_path / "stripped.pb"
+    python.tools.strip_unused_lib.strip_unused_from_files(source, False, target, True, "sum", "out", 1)
+    assert [node.op for node in tf.GraphDef.FromString(target.read_bytes()).node] == ["Placeholder", "Neg"]
+
+
+def test_a_local_cluster_keeps_containers_apart():
+    pytest.importorskip("distributed")
+    [worker], [_] = tf.test.create_local_cluster(1, 1)
+    found = []
+    for container in ("a", "b", "a"):
+        with tf.Graph().as_default(), tf.container(container), tf.device("/job:ps"):
+            v = tf.Variable(1.0, name="v")
+            with tf.Session(worker.target) as session:
+                found.append(session.run(tf.is_variable_initialized(v)))
+                session.run(v.initializer)
+    assert found == [False, False, True]

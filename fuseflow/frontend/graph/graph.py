@@ -119,6 +119,11 @@ class Graph:
         return len(self._ops)
 
     @property
+    def graph_def_versions(self) -> Any:
+        """The VersionDef that the graph is exported with."""
+        return Graph().as_graph_def().versions
+
+    @property
     def finalized(self) -> bool:
         return self._finalized
 
@@ -156,7 +161,9 @@ class Graph:
         self._check_not_finalized()
         name = name or op_type
         if not isinstance(name, str):
-            raise TypeError(f"The name of a {op_type} op must be a string, not {name!r}")
+            if not isinstance(name, bytes):
+                raise TypeError(f"The name of a {op_type} op must be a string, not {name!r}")
+            name = name.decode()
         name = name[:-1] if name.endswith("/") else self.unique_name(name)
         if not _OP_NAME.fullmatch(name):
             raise ValueError(f"'{name}' is not a valid node name")
@@ -271,6 +278,8 @@ class Graph:
     def _enter_name_scope(self, name: str | None) -> tuple[str, str]:
         """Gives the scope to go back to, and the new prefix."""
         if name is not None and not isinstance(name, str):
+            if isinstance(name, bytes):
+                return self._enter_name_scope(name.decode())
             raise TypeError(f"A name must be a string, not {name!r}")
         scopes = self._scopes
         before = scopes.name

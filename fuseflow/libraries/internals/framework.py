@@ -194,6 +194,22 @@ def shape_internal(input: Any, name: str | None = None, optimize: bool = True, o
     return tf.shape(input, name, out_type)
 
 
+@export("python.ops.state_ops.is_variable_initialized")
+def is_variable_initialized(ref: Any, name: str | None = None) -> Tensor:
+    is_set = tf.is_variable_initialized(ref)
+    return tf.identity(is_set, name) if name else is_set
+
+
+@export("python.ops.parsing_ops.decode_raw")
+def decode_raw(
+    input_bytes: Any, out_type: Any, little_endian: bool = True, fixed_length: Any = None, name: str | None = None
+) -> Tensor:
+    """`tf.decode_raw`, with TensorFlow 2's parameters."""
+    if fixed_length is not None:
+        raise NotImplementedError("fuseflow does not support the argument fixed_length of decode_raw")
+    return tf.decode_raw(input_bytes, out_type, little_endian, name)
+
+
 @export("guarantee_const")
 def guarantee_const(input: Any, name: str | None = None) -> Tensor:
     """`input`. The promise that it never changes is a hint."""

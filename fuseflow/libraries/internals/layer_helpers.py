@@ -117,9 +117,9 @@ def smart_cond(pred: Any, true_fn: Any = None, false_fn: Any = None, name: str |
 
 
 @export(f"{_LAYERS}.constant_value")
-def constant_value(pred: Any) -> bool | None:
-    """The truth of `pred`, or None if only a run can tell."""
-    return modes.smart_constant_value(pred)
+def constant_value(pred: Any) -> Any:
+    """The value of a tensor or the truth of a Python condition. None if only a run can tell."""
+    return tf.get_static_value(pred) if isinstance(pred, Tensor) else modes.smart_constant_value(pred)
 
 
 @export(f"{_LAYERS}.normalize_tuple")
@@ -166,6 +166,14 @@ def conv_output_length(input_length: Any, filter_size: int, padding: str, stride
     if input_length is None:
         return None
     return (input_length + _growth((filter_size - 1) * dilation + 1, padding) + stride - 1) // stride
+
+
+@export(f"{_LAYERS}.conv_input_length")
+def conv_input_length(output_length: Any, filter_size: int, padding: str, stride: int) -> Any:
+    if output_length is None:
+        return None
+    margin = {"same": filter_size // 2, "valid": 0, "full": filter_size - 1}[padding]
+    return (output_length - 1) * stride + filter_size - 2 * margin
 
 
 @export(f"{_LAYERS}.deconv_output_length")

@@ -146,6 +146,22 @@ def strip_unused(
     return tf.graph_util.extract_sub_graph(result, output_node_names)
 
 
+@export("python.tools.strip_unused_lib.strip_unused_from_files")
+def strip_unused_from_files(
+    input_graph: str,
+    input_binary: bool,
+    output_graph: str,
+    output_binary: bool,
+    input_node_names: str,
+    output_node_names: str,
+    placeholder_type_enum: Any,
+) -> None:
+    """`strip_unused` from one file to another. Lists of names are strings with commas."""
+    graph_def = read_message(messages.GraphDef, input_graph, as_text=not input_binary)
+    stripped = strip_unused(graph_def, _names(input_node_names), _names(output_node_names), placeholder_type_enum)
+    write_message(stripped, output_graph, as_text=not output_binary)
+
+
 @export("python.tools.optimize_for_inference_lib.optimize_for_inference")
 def optimize_for_inference(
     input_graph_def: Any,

@@ -7,10 +7,8 @@ _LEARN = "contrib.learn.python.learn"
 # By module of ours: some of its names, and the internal modules that have them.
 _PRIVATE = [
     ("frontend.graph.tensor_shape", "as_dimension as_shape", "python.framework.tensor_shape"),
-    ("frontend.inputs.tables", "HashTable", "python.ops.lookup_ops"),
     ("frontend.inputs.tables", "StaticHashTable StaticVocabularyTable", "python.ops.lookup_ops"),
     ("frontend.ops.images.geometry", "ResizeMethod", "python.ops.image_ops python.ops.image_ops_impl"),
-    ("frontend.variables.updates", "is_variable_initialized", "python.ops.state_ops"),
     ("frontend.ops.basic", "with_dependencies", "python.ops.control_flow_ops"),
     ("frontend.train.moving_averages", "assign_moving_average", "python.training.moving_averages"),
     ("frontend.variables.initializers", "Initializer", "python.ops.init_ops"),
@@ -33,4 +31,3 @@ export_names("fuseflow", "tables_initializer", "initializers")
 export_names("fuseflow", "constant_value=get_static_value make_ndarray make_tensor_proto", "contrib.util")
 export_names("fuseflow", "string_split", "python.ops.string_ops")
 export_names("fuseflow", "broadcast_shape=broadcast_static_shape", "python.framework.common_shapes")
-export_names("fuseflow", "decode_raw", "python.ops.parsing_ops")

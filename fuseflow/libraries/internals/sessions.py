@@ -11,7 +11,8 @@ from fuseflow.frontend.graph.graph import Graph
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.inputs.coordinator import Coordinator
 from fuseflow.libraries.monitoring.monitored_session import MonitoredSession
-from fuseflow.runtime import feeds, fetches
+from fuseflow.runtime.feeds import FEED_FUNCTIONS
+from fuseflow.runtime.fetches import FETCHES, leaves_of, rebuild, resolve_fetch
 
 
 @export("python.client.session.register_session_run_conversion_functions")
@@ -26,22 +27,22 @@ def register_session_run_conversion_functions(
     `fetch_function(x)` gives tensors, and a function from their values to the result. `feed_function(x, value)` gives
     pairs of a tensor and its value. A partial run is set up with the tensors that would be fetched.
     """
-    if fetches.FETCHES[tensor_type] is not None:
+    if FETCHES[tensor_type] is not None:
         raise ValueError(f"{tensor_type} has already been registered")
     container = nest.Container(lambda x: fetch_function(x)[0], lambda x, values: fetch_function(x)[1](values))
-    fetches.FETCHES.kinds = {**fetches.FETCHES.kinds, tensor_type: container}
-    fetches.FETCHES.clear()
+    FETCHES.kinds = {**FETCHES.kinds, tensor_type: container}
+    FETCHES.clear()
     if feed_function is not None:
-        feeds.FEED_FUNCTIONS[tensor_type] = feed_function
+        FEED_FUNCTIONS[tensor_type] = feed_function
 
 
 @export("python.client.session._FetchHandler")
 class FetchHandler:
     """Lists the tensors and the ops of nested fetches, each once, and puts their results back in that structure."""
 
-    def __init__(self, graph: Graph, fetches_: Any, feeds: Any, feed_handles: Any = None) -> None:
-        self._structure, self._feeds = fetches_, feeds
-        self._leaves = [fetches.resolve_fetch(graph, x) for x in fetches.leaves_of(fetches_)]
+    def __init__(self, graph: Graph, fetches: Any, feeds: Any, feed_handles: Any = None) -> None:
+        self._structure, self._feeds = fetches, feeds
+        self._leaves = [resolve_fetch(graph, x) for x in leaves_of(fetches)]
 
     def fetches(self) -> list[Tensor]:
         return [x for x in dict.fromkeys(self._leaves) if isinstance(x, Tensor) and x not in self._feeds]
@@ -51,7 +52,7 @@ class FetchHandler:
 
     def build_results(self, session: Any, tensor_values: Sequence[Any]) -> Any:
         values = {**self._feeds, **dict(zip(self.fetches(), tensor_values, strict=True))}
-        return fetches.rebuild(self._structure, map(values.get, self._leaves))
+        return rebuild(self._structure, map(values.get, self._leaves))
 
 
 @export("python.training.monitored_session._HookedSession")

@@ -1,4 +1,4 @@
-"""The private ways to make variables: `resource_variable_ops`, `slot_creator` and `moving_averages`."""
+"""The private ways to make state: `resource_variable_ops`, `slot_creator`, `moving_averages` and `lookup_ops`."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import Any
 import fuseflow as tf
 from fuseflow.exports import export
 from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.inputs import tables
 from fuseflow.frontend.train import slots
 from fuseflow.frontend.train.moving_averages import assign_moving_average
 from fuseflow.frontend.variables.variable import Variable, VariableMetaclass
@@ -93,3 +94,11 @@ def weighted_moving_average(
             variable = tf.get_variable(label, like.shape, like.dtype, zeros, trainable=False, collections=collections)
             averages.append(assign_moving_average(variable, x, decay, zero_debias=False))
         return (tf.truediv if truediv else tf.div)(averages[0], averages[1], name=scope.name)
+
+
+@export("python.ops.lookup_ops.HashTable")
+class HashTable(tables.HashTable):
+    """Unlike that of `tf.contrib.lookup`, it takes no shared name."""
+
+    def __init__(self, initializer: Any, default_value: Any, name: str | None = None) -> None:
+        super().__init__(initializer, default_value, name=name)

@@ -131,7 +131,10 @@ class TestCase(absltest.TestCase):
     def _array(self, value: Any) -> np.ndarray:
         if any(map(tf.is_tensor, tf.nest.flatten(value))):
             value = tf.nest.map_structure(lambda x: self.evaluate(x) if tf.is_tensor(x) else x, value)
-        return np.asarray(value)
+        try:
+            return np.asarray(value)
+        except ValueError:  # lists of several lengths, which NumPy 1 made an array of
+            return np.array(value, object)
 
     def _same_shape(self, a: Any, b: Any, msg: str | None) -> tuple[np.ndarray, np.ndarray]:
         a, b = self._array(a), self._array(b)
