@@ -264,6 +264,10 @@ class Structured(LinearOperator):
         sizes = [tf.to_int32(rows), tf.to_int32(rows if columns is None else columns)]
         self._sizes = tf.concat([reduce(tf.broadcast_dynamic_shape, batches), sizes], 0)
         self._known_sizes = constant_value_as_shape(self._sizes).with_rank_at_least(2)
+        self._check()
+
+    def _check(self) -> None:
+        """Raises if a kind cannot have this shape or these hints."""
 
     def _shape(self) -> Any:
         return self._known_sizes

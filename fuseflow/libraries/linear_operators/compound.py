@@ -74,10 +74,9 @@ class LinearOperatorInversion(_OfOne):
 
     _suffix = "inv"
 
-    def _set_up(self, arguments: dict[str, Any], *shape: Any, **known: Hint) -> None:
-        if False in (known["is_non_singular"], known["is_square"]):
+    def _check(self) -> None:
+        if self.is_non_singular is False or self.is_square is False:
             raise ValueError(f"{self.operator.name} has no inverse: it is expected to be singular, or is not square")
-        super()._set_up(arguments, *shape, **{**known, "is_square": True})
 
     def _inverse(self) -> LinearOperator:
         return self.operator
@@ -180,10 +179,9 @@ class LinearOperatorBlockDiag(_OfSeveral):
 
     _joint = "_ds_"
 
-    def _set_up(self, arguments: dict[str, Any], *shape: Any, **known: Hint) -> None:
+    def _check(self) -> None:
         if not self._are_square():
             raise ValueError("The blocks of a LinearOperatorBlockDiag must be square matrices")
-        super()._set_up(arguments, *shape, **known, is_square=True)
 
     def _combined_sizes(self, rows: list[Any], columns: list[Any]) -> tuple[Any, Any]:
         return sum(rows), sum(columns)

@@ -39,7 +39,7 @@ def frame(
     frame_step: Any,
     pad_end: bool = False,
     pad_value: Any = 0,
-    axis: int = -1,
+    axis: Any = -1,
     name: str | None = None,
 ) -> Tensor:
     """`signal` with `[frames, frame_length]` in place of `axis`. With `pad_end`, frames may run past its end."""

@@ -76,7 +76,8 @@ class AffineLinearOperator(Bijector):
     ) -> None:
         if scale is not None and not isinstance(scale, tf.linalg.LinearOperator):
             raise TypeError(f"scale must be a LinearOperator, not {scale!r}")
-        self.scale, self.shift = scale, None if shift is None else tf.convert_to_tensor(shift, scale and scale.dtype)
+        self.scale: Any = scale
+        self.shift = None if shift is None else tf.convert_to_tensor(shift, scale and scale.dtype)
         dtype = next((x.dtype.base_dtype for x in (self.scale, self.shift) if x is not None), tf.float32)
         super().__init__(None, True, validate_args, dtype, 1, name=name)
 
@@ -237,7 +238,7 @@ def real_nvp_default_template(
         for units in hidden_layers:
             x = tf.layers.dense(x, units, activation, *args, **kwargs)
         x = tf.layers.dense(x, output_units * (1 if shift_only else 2), None, *args, **kwargs)
-        return (x, None) if shift_only else tuple(tf.split(x, 2, -1))
+        return (x, None) if shift_only else (x[..., :output_units], x[..., output_units:])
 
     with tf.name_scope(name, "real_nvp_default_template"):
         return tf.make_template("real_nvp_default_template", network)
