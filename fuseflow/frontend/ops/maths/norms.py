@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow.exports import export
-from fuseflow.frontend.graph.building import FLOATS, INEXACT, convert_alike, renamed_argument
+from fuseflow.frontend.graph.building import ANY_NUMBERS, FLOATS, convert_alike, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices
@@ -102,7 +102,9 @@ def reduce_euclidean_norm(
 ) -> Tensor:
     """The square root of the sum of squares, along `axis` or along all axes."""
     with name_scope(name, "EuclideanNorm", [input_tensor]) as scope:
-        [x] = convert_alike("EuclideanNorm", INEXACT, {"input": input_tensor})
+        [x] = convert_alike("EuclideanNorm", ANY_NUMBERS, {"input": input_tensor})
+        if x.dtype.is_integer:
+            return cast(reduce_euclidean_norm(cast(x, "float64"), axis, keepdims), x.dtype, scope)
         return sqrt(reduce_sum(_squared_size(x), axis, keepdims), scope)
 
 

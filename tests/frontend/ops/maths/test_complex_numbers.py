@@ -40,6 +40,13 @@ def test_functions_that_tensorflow_has_no_kernel_for(name):
     np.testing.assert_allclose(fed(getattr(tf, name), SQUARE), getattr(np, f"arc{name[1:]}")(SQUARE), 1e-14)
 
 
+def test_the_gradient_checker_takes_each_part_as_an_element():
+    z = tf.constant([1j])
+    with tf.Session():
+        jacobians = tf.test.compute_gradient(z, [1], z * (2 + 3j), [1])
+    np.testing.assert_allclose(jacobians, [[[2, 3], [-3, 2]]] * 2)
+
+
 def test_a_gradient_that_has_not_opted_in_refuses():
     z = tf.constant(SQUARE)
     with pytest.raises(NotImplementedError, match=r"UnsortedSegmentProd.*complex"):
