@@ -104,3 +104,5 @@ def test_the_tools_see_the_split_step():
     compiled = tf.compile(z * z, [z], debug="nan,passes")
     np.testing.assert_array_equal(compiled([1j, 2]), [-1, 4])
     assert len(compiled.stages([1j, 2]).kernels) == 1
+    with pytest.raises(tf.errors.InvalidArgumentError, match="RealDiv"):
+        tf.compile(tf.exp(z / z), [z], debug="nan")([0, 1j])

@@ -11,7 +11,7 @@ import numpy as np
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
 from fuseflow.exports import export, export_names
-from fuseflow.frontend.graph.building import FLOATS, convert_alike, make_op, make_uniform_op, renamed_argument
+from fuseflow.frontend.graph.building import FLOATS, INEXACT, convert_alike, make_op, make_uniform_op, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor, is_tensor
 from fuseflow.frontend.graph.dispatch import or_ragged
 from fuseflow.frontend.graph.registry import gradient, not_differentiable, op
@@ -150,9 +150,9 @@ def assert_near(
 ) -> Operation:
     """An op that fails unless `|x - y| < atol + rtol * |y|` throughout. Each tolerance defaults to ten epsilons."""
     with name_scope(name, "assert_near", [x, y, rtol, atol, data]):
-        x, y = convert_alike("assert_near", FLOATS, {"x": x, "y": y})
+        x, y = convert_alike("assert_near", INEXACT, {"x": x, "y": y})
         default = 10 * np.finfo(x.dtype.numpy).eps
-        rtol, atol = (convert_to_tensor(default if t is None else t, x.dtype) for t in (rtol, atol))
+        rtol, atol = (convert_to_tensor(default if t is None else t, x.dtype.real_dtype) for t in (rtol, atol))
         holds = abs(x - y) < atol + rtol * abs(y)
         operands = {"x": x, "y": y, "rtol": rtol, "atol": atol}
         return _assert_all(holds, "|x - y| < atol + rtol * |y|", operands, data, summarize, message)

@@ -142,7 +142,7 @@ def _array(value: Any, x: Tensor) -> np.ndarray:
         except ValueError:
             raise ValueError(f"The value {value!r} for {x.name} is neither a .npy file nor an array in JSON") from None
     kinds = "SU" if dtype is dtypes.string else "b" if dtype.is_bool else "biuf" if dtype.is_floating else "biu"
-    if value.size and value.dtype.kind not in kinds:
+    if value.size and value.dtype.kind not in ("biufc" if dtype.is_complex else kinds):
         raise ValueError(f"{x.name} has type {dtype.name}, but the value for it has type {value.dtype.name}")
     if dtype.is_integer and not np.array_equal(value.astype(dtype.numpy), value):
         raise ValueError(f"{x.name} has type {dtype.name}, which cannot hold the value for it")

@@ -11,6 +11,7 @@ from fuseflow import errors
 from fuseflow.ir import PRIMITIVES, Instr, Kind, Module, format_module, verify
 from fuseflow.ir.interpreter import Interpreter
 from fuseflow.ir.target import Target
+from fuseflow.passes.complex_parts import as_pairs, from_pairs
 from fuseflow.tools.inspection.pass_lists import Pass, PassHistory, run_passes
 from fuseflow.tools.inspection.replay import Observation, RecordedRun
 
@@ -41,7 +42,7 @@ class _Noisy(Interpreter):
         self.random = np.random.default_rng(seed)
 
     def _jittered(self, x: np.ndarray) -> np.ndarray:
-        if x.dtype.kind != "f":
+        if x.dtype.kind not in "fc":
             return x
         steps = self.random.integers(-2, 3, x.shape, np.int8) * (x != np.rint(x))  # whole numbers count things
         with np.errstate(all="ignore"):
@@ -58,14 +59,27 @@ class _Noisy(Interpreter):
         return [*map(self._jittered, super().instr(instr))] if is_rough else super().instr(instr)
 
 
+class _OnPairs(Interpreter):
+    """For what the passes make of `source`, where its complex parameters and results are pairs."""
+
+    def __init__(self, source: Module) -> None:
+        super().__init__()
+        self.source = source
+
+    def run(self, module: Module, arguments: Sequence[np.ndarray]) -> list[np.ndarray]:
+        results = super().run(module, [as_pairs(x) if x.dtype.kind == "c" else x for x in arguments])
+        return [from_pairs(y) if x.dtype.kind == "c" else y for x, y in zip(self.source.body.results, results)]
+
+
 def _gaps(got: np.ndarray, want: np.ndarray) -> np.ndarray:
     """How far apart the elements are: 0 for two NaNs, and infinite for what has no distance."""
     same = (got == want) | ((got != got) & (want != want))
     if want.dtype.kind == "O":
         return np.where(same, 0.0, np.inf)
+    wide = complex if want.dtype.kind == "c" else float
     with np.errstate(all="ignore"):
-        gaps = np.nan_to_num(np.abs(got.astype(float) - want.astype(float)), nan=np.inf, posinf=np.inf)
-    return np.where(same, 0.0, gaps if want.dtype.kind == "f" else np.maximum(gaps, 1))
+        gaps = np.nan_to_num(np.abs(got.astype(wide) - want.astype(wide)), nan=np.inf, posinf=np.inf)
+    return np.where(same, 0.0, gaps if want.dtype.kind in "fc" else np.maximum(gaps, 1))
 
 
 class _Reference:
@@ -81,7 +95,7 @@ class _Reference:
 
     def _allowances(self, name: str, want: np.ndarray) -> Iterator[float]:
         """Ever larger differences that rounding explains. The later take longer to find."""
-        if want.dtype.kind == "f":
+        if want.dtype.kind in "fc":
             yield MAX_ULPS * float(np.finfo(want.dtype).eps) * float(np.abs(want[np.isfinite(want)]).max(initial=0))
         for outcome in self._noisy:
             if (other := outcome.arrays.get(name)) is not None and other.shape == want.shape:
@@ -122,7 +136,7 @@ class Bisector:
         reference = _Reference(run)
         wrong = reference.difference(run.outcome)
         for number, name, module in self._changed() if wrong or self.is_first else ():
-            if change := reference.difference(run.replay(module, Interpreter())):
+            if change := reference.difference(run.replay(module, _OnPairs(run.step.module))):
                 return errors.InternalError(None, None, f"Pass {number}, {name}, changes the result: {change}")
         self.is_first = False
         if wrong:

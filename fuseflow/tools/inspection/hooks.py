@@ -63,7 +63,7 @@ class ToolHooks(CompileHooks):
         self._target = None
         executable = make(step)
         examiners: list[Callable[[RecordedRun], Exception | None]] = []
-        if bisects and self._target and not step.module.has_complex:  # the passes see those as pairs
+        if bisects and self._target:
             examiners.append(Bisector(self.passes, step.module, self._target))
         if finds_nans:
             examiners.append(find_nan)

@@ -33,7 +33,7 @@ def _hides_nans(op: Operation) -> bool:
     """Whether a NaN that it reads may leave no trace in the step's results, as in an argmax or an enqueue."""
     if op.type in _TESTS or "regions" in op.attrs:
         return False
-    return op.type == "CheckNumerics" or not op.outputs or not all(y.dtype.is_floating for y in op.outputs)
+    return op.type == "CheckNumerics" or not op.outputs or not all(y.dtype.numpy.kind in "fc" for y in op.outputs)
 
 
 def with_nan_checks(step: LoweredStep) -> LoweredStep:
@@ -47,7 +47,7 @@ def with_nan_checks(step: LoweredStep) -> LoweredStep:
         with Builder() as b:
             b.origin = origin
             for x in dict.fromkeys(instr.operands):
-                if x.dtype.kind == "f" and makers.get(x) != origin:
+                if x.dtype.kind in "fc" and makers.get(x) != origin:
                     b.check(b.equal(x, x), _READS_NAN)
         return [*b.instrs, instr]
 
@@ -101,7 +101,7 @@ def _is_written_out(op: Operation) -> bool:
     if any(op.type != "Const" for op in sources):
         return False
     values = (constant_value(op.outputs[0]) for op in sources)
-    return any(value is not None and value.dtype.kind == "f" and not np.isfinite(value).all() for value in values)
+    return any(value is not None and value.dtype.kind in "fc" and not np.isfinite(value).all() for value in values)
 
 
 _KINDS = {"a NaN": np.isnan, "an infinity": np.isinf}
@@ -200,7 +200,7 @@ class _Tracker(Interpreter):
 
 
 def _kinds_in(array: np.ndarray) -> list[str]:
-    if array.dtype.kind != "f" or np.isfinite(array).all():
+    if array.dtype.kind not in "fc" or np.isfinite(array).all():
         return []
     return [what for what, test in _KINDS.items() if test(array).any()]
 

@@ -120,7 +120,7 @@ def decode_raw(
     if out_type is None:
         raise ValueError("decode_raw needs an out_type")
     inputs = {"bytes": renamed_argument("input_bytes", input_bytes, "bytes", bytes)}
-    dtype = _one_of("DecodeRaw", out_type, NUMBERS | BOOLS)
+    dtype = _one_of("DecodeRaw", out_type, NUMBERS | BOOLS | COMPLEX)
     return make_string_op("DecodeRaw", inputs, name, out_type=dtype, little_endian=bool(little_endian))
 
 

@@ -82,6 +82,7 @@ CASES = {
         B,
     ),
     "sparse_products": of(sparse_products, X, A, order=0),
+    "raw": of(lambda tf, x: tf.decode_raw(X.tobytes(), x.dtype) - x, X, order=0),
     "moved": of(moved, A, B),
     "controlled": of(controlled, X, Y),
 }

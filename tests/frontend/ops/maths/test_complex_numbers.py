@@ -95,6 +95,12 @@ def test_variables_are_updated_saved_and_restored(tmp_path):
         np.testing.assert_allclose(session.run(v), want)
 
 
+def test_nearness_is_by_size():
+    run(tf.assert_near(SQUARE, SQUARE + 1e-3j, atol=1e-2))
+    with pytest.raises(tf.errors.InvalidArgumentError):
+        run(tf.assert_near(SQUARE, SQUARE + 1e-3j))
+
+
 def test_a_failed_run_keeps_its_writes():
     v, fails = tf.Variable(1j), tf.placeholder(tf.bool, [])
     with tf.control_dependencies([v.assign(v * 2)]), tf.control_dependencies([tf.Assert(~fails, [v])]):
