@@ -1,6 +1,15 @@
 """For the cases that `recording.py` runs under both fuseflow and TensorFlow 1.15, and so under Python 3.7."""
 
+import importlib
+
 import numpy as np
+
+
+def internal(tf, name):
+    """A module of `tensorflow.python.ops`."""
+    if tf.__name__ == "fuseflow":
+        return importlib.import_module("fuseflow.api.tensorflow_modules").find_module(f"tensorflow.python.ops.{name}")
+    return importlib.import_module(f"tensorflow.python.ops.{name}")
 
 
 def data(*shape, seed=0, dtype=np.float32):

@@ -4,7 +4,7 @@ import importlib
 import zlib
 
 import numpy as np
-from case_tools import batch, data, digest, names, steps, text
+from case_tools import batch, data, digest, internal, names, steps, text
 
 RNG = np.random.RandomState(0)
 SCORES, WEIGHTS = RNG.uniform(size=(2, 2, 8)).astype(np.float32)
@@ -126,6 +126,18 @@ def small_functions(tf):
     ]
 
 
+def building_blocks(tf):
+    blocks, broadcast = internal(tf, "metrics_impl"), internal(tf, "weights_broadcast_ops").broadcast_weights
+    matrix, update = blocks._streaming_confusion_matrix(
+        tf.constant(CLASSES), tf.constant(GUESSES), 3, tf.constant(WEIGHTS)
+    )
+    found = [broadcast(WEIGHTS[:, :1], batch(tf, 2, 3))]
+    for make in (tf.constant, lambda x: tf.placeholder_with_default(x, None)):
+        found += blocks._remove_squeezable_dimensions(make(data(2, 1)), make(data(2)), make(data(2, 1)))
+        found += blocks._remove_squeezable_dimensions(make(data(2, 1)), make(data(2, 1)), make(data(2)))
+    return found, steps(tf, update, update, matrix)
+
+
 CASES = {
     "means": streamed(
         lambda m, a, b, w: [
@@ -189,8 +201,11 @@ CASES = {
     "gdn": layer(lambda tf, layers, x: layers.gdn(x), 1, 2, 2, 2),
     "sequences": layer(lambda tf, layers, x: layers.sequence_to_images(layers.images_to_sequence(x), 2), 2, 2, 3, 1),
     "pool": layer(lambda tf, layers, x: tf.contrib.slim.pool(x, [2], "AVG"), 1, 4, 2),
+    "renorm": layer(lambda tf, layers, x: layers.batch_norm(x, renorm=True, renorm_clipping={"rmax": 1.1}), 3, 2),
+    "adjustment": layer(lambda tf, layers, x: layers.batch_norm(x, adjustment=lambda shape: (2.0, 1.0)), 3, 2, 1, 2),
     "reversible": layer(reversible, 2, 3),
     "recomputed": layer(recomputed, 2, 3),
+    "building blocks": building_blocks,
     "losses": losses,
     "summaries": summaries,
     "small functions": small_functions,

@@ -60,13 +60,13 @@ def test_hyperparameters_can_be_pickled():
 @pytest.mark.parametrize(
     ("build", "error", "message"),
     [
-        (lambda: tf.contrib.tpu, AttributeError, "lacks tf.contrib.tpu"),
-        (lambda: slim.gdn, AttributeError, "lacks tf.contrib.slim.gdn"),
+        (lambda: tf.contrib.absent, AttributeError, "lacks tf.contrib.absent"),
+        (lambda: slim.absent, AttributeError, "lacks tf.contrib.slim.absent"),
         (lambda: slim.l2_regularizer(1), ValueError, "cannot be an integer"),
         (lambda: slim.conv2d(tf.ones([2, 2, 2]), 2, 1), ValueError, "rank 4, not 3"),
         (lambda: slim.fully_connected(tf.ones([2, 2]), 2.0), ValueError, "num_outputs"),
         (lambda: slim.layer_norm(tf.ones([2])), ValueError, "begin_norm_axis"),
-        (lambda: slim.batch_norm(tf.ones([2, 2]), renorm=True), NotImplementedError, "renorm"),
+        (lambda: slim.batch_norm(tf.ones([2, 2]), renorm=True, updates_collections=None), ValueError, "renorm"),
         (lambda: slim.optimize_loss(1.0, None, 0.1, "Adamm"), ValueError, "'Adamm' is not an Optimizer"),
     ],
 )

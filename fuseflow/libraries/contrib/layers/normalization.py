@@ -84,14 +84,16 @@ def batch_norm(
 ) -> tf.Tensor:
     """Batch normalization. With `updates_collections=None`, computing the outputs also moves the averages."""
     given = locals()
-    if renorm or adjustment:
-        raise NotImplementedError(f"batch_norm with `{'renorm' if renorm else 'adjustment'}` is not supported")
     inputs, rank = _ranked(inputs)
     axis = 1 if channels_first(data_format) else rank - 1
     # TensorFlow has three implementations. They differ in the order of their variables and in the variance they keep.
     can_fuse = fused is not False and batch_weights is None and rank in (2, 4) and inputs.dtype.base_dtype != tf.float64
     is_plain = batch_weights is None and updates_collections == tf.GraphKeys.UPDATE_OPS and not zero_debias_moving_mean
-    uses_layer = is_plain and not (rank == 2 and fused is not False)
+    if (renorm or adjustment) and not is_plain:
+        raise ValueError(
+            "renorm and adjustment go with no batch_weights, updates_collections or zero_debias_moving_mean"
+        )
+    uses_layer = is_plain and (rank != 2 or fused is False or bool(renorm or adjustment))
     plain_scope = tf.variable_scope(scope, "BatchNorm", [inputs], reuse=reuse)
     with plain_scope if can_fuse and not uses_layer else layer_scope(scope, "BatchNorm", inputs, reuse) as own:
         if uses_layer:
@@ -103,6 +105,9 @@ def batch_norm(
 
 def _with_layer(inputs: tf.Tensor, axis: int, scope: tf.VariableScope, given: Arguments) -> tf.Tensor:
     options = {key: given[key] for key in ("epsilon", "center", "scale", "trainable", "fused")}
+    if given["renorm"] or given["adjustment"]:
+        options |= {key: given[key] for key in ("renorm", "renorm_clipping", "adjustment")}
+        options |= {"renorm_momentum": given["renorm_decay"], "fused": False}
     for kind in ("initializer", "regularizer"):
         options |= {f"{name}_{kind}": x for name, x in (given[f"param_{kind}s"] or {}).items() if name in _STARTS}
     layer = BatchNormalization(axis, given["decay"], name=scope.name, _scope=scope, _reuse=given["reuse"], **options)
