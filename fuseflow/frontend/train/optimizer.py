@@ -289,7 +289,9 @@ class Optimizer:
         graph = colocate_with.graph
         if (name, graph) not in self._non_slot_dict:
             with graph.colocate_with(colocate_with):
-                self._non_slot_dict[name, graph] = Variable(initial_value, name=name, trainable=False)
+                self._non_slot_dict[name, graph] = Variable(
+                    initial_value, False, name=name, use_resource=getattr(colocate_with, "_use_resource", None)
+                )
         return self._non_slot_dict[name, graph]
 
     def _get_non_slot_variable(self, name: str, graph: Graph | None = None) -> Any:

@@ -247,7 +247,7 @@ def _pure_variable_scope(
     name_or_scope: Any, reuse: Any = None, *args: Any, old_name_scope: str | None = None, **kwargs: Any
 ) -> variable_scope:
     """A variable scope that leaves the names of ops alone. Further arguments are `variable_scope`'s defaults."""
-    kwargs |= {"reuse": reuse, "auxiliary_name_scope": False}
+    kwargs = {"dtype": dtypes.float32, **kwargs, "reuse": reuse, "auxiliary_name_scope": False}
     scope = variable_scope(name_or_scope, None, None, *args, **kwargs)
     if isinstance(name_or_scope, str):
         scope._settings["original_name_scope"] = old_name_scope or name_or_scope

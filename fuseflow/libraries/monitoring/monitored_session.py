@@ -5,6 +5,7 @@ from __future__ import annotations
 import abc
 import contextlib
 import copy
+import inspect
 import time
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn, Self
@@ -193,6 +194,10 @@ class MonitoredSession:
 
     def run_step_fn(self, step_fn: Callable[[StepContext], Any]) -> Any:
         """Calls `step_fn`, and calls it again from its start if the session has to be made anew."""
+        try:
+            inspect.signature(step_fn).bind(None)
+        except TypeError:
+            raise ValueError(f"`step_fn` must take one argument, the step context, but {step_fn!r} does not") from None
         return self._recovering(lambda: step_fn(self.StepContext(self._session(), self._run_with_hooks)))
 
     def _recovering(self, action: Callable[[], Any]) -> Any:

@@ -1,4 +1,5 @@
 import numpy as np
+from case_tools import internal
 
 X = np.linspace(-1, 1, 15, dtype=np.float32).reshape(3, 5)
 
@@ -120,7 +121,7 @@ def creators(tf):
 def resource_defaults(tf):
     with tf.variable_scope("a", use_resource=True):
         made = [tf.Variable(1.0), tf.Variable(1.0, use_resource=False)]
-    optimizer = tf.train.MomentumOptimizer(0.1, 0.1)
+    optimizer = tf.train.AdamOptimizer()
     optimizer.minimize(made[0] + made[1])
     tf.enable_resource_variables()
     try:
@@ -128,6 +129,17 @@ def resource_defaults(tf):
     finally:
         tf.disable_resource_variables()
     return tf.constant([v.dtype.name for v in made])
+
+
+def pure_scopes(tf):
+    scopes = internal(tf, "variable_scope")
+    with scopes._pure_variable_scope("a", dtype=tf.float64) as outer:
+        with scopes._pure_variable_scope("b", old_name_scope="old/") as inner:
+            made = [tf.get_variable("w", [1]), scopes.variable([1.0], name="plain"), tf.constant(1)]
+        with scopes._pure_variable_scope(inner, reuse=True):
+            assert tf.get_variable("w") is made[0]
+        made.append(tf.get_variable("wide", [1]))
+    return tf.constant([*(x.name + x.dtype.name for x in made), outer.original_name_scope, inner.original_name_scope])
 
 
 CASES = {
@@ -138,6 +150,6 @@ CASES = {
 }
 for case in (
     partitioners, reuse, initial_values, slots, layers, sharded_lstm, sparse_lookup, sampled, assignments, creators,
-    resource_defaults,
+    resource_defaults, pure_scopes,
 ):  # fmt: skip
     CASES[case.__name__] = case
