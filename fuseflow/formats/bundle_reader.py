@@ -32,7 +32,20 @@ def find_prefix(path: files.Path) -> str:
     for prefix in (path, _FILE_SUFFIX.sub("", path)):
         if files.exists(f"{prefix}.index"):
             return prefix
+    if v1_files(path):
+        return path
     raise errors.NotFoundError(None, None, f"There is no checkpoint at {path}: {_why_missing(path)}")
+
+
+def v1_files(path: str) -> list[str]:
+    """The files of a checkpoint in the V1 format: `path` itself, or the shards of `PREFIX-?????-of-0000N`."""
+    found = [path]
+    if shards := re.fullmatch(r"(.*)-\?{5}-of-(\d{5})", path, re.DOTALL):
+        found = [f"{shards[1]}-{i:05}-of-{shards[2]}" for i in range(int(shards[2]))]
+    with contextlib.suppress(errors.OpError, IndexError), files.reading(found[0], reads_ahead=False) as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - len(tables.MAGIC)))
+        return found if file.read() == tables.MAGIC else []
+    return []
 
 
 def _why_missing(path: str) -> str:
@@ -44,9 +57,8 @@ def _why_missing(path: str) -> str:
         with contextlib.suppress(errors.OpError), files.reading(candidate, reads_ahead=False) as file:
             if what := files.impostor(file.read(256)):
                 return f"it is {what}"
-            file.seek(-len(tables.MAGIC), os.SEEK_END)
-            if file.read() == tables.MAGIC:
-                return "it has the V1 format, which fuseflow does not read; TensorFlow can restore it and save it as V2"
+        if candidate != path and v1_files(candidate):
+            return f"it has shards in the V1 format, which are named as {path}-?????-of-{candidate[-5:]}"
     return f"{_FILE_SUFFIX.sub('', path)}.index does not exist{_suggestions(path)}"
 
 
@@ -75,7 +87,7 @@ class BundleReader:
         data = files.read_bytes(self._index_path)
         if not data.endswith(tables.MAGIC) and (what := files.impostor(data)):
             raise files.data_loss(f"Cannot read {self._index_path}: it is {what}")
-        with _damage(self._index_path):
+        with damage(self._index_path):
             self.table = tables.parse_table(data)
             if b"" not in self.table:
                 raise ValueError("it has no header")
@@ -92,14 +104,14 @@ class BundleReader:
         return [key.decode(errors="surrogateescape") for key in self.table if not key.startswith(b"\0")]
 
     def __contains__(self, name: str | bytes) -> bool:
-        return _key(name) in self.table
+        return as_key(name) in self.table
 
     def entry(self, name: str | bytes) -> Any:
         """The BundleEntryProto of a tensor, with its `dtype` and `shape`."""
         if name not in self:
             raise errors.NotFoundError(None, None, f"Key {os.fsdecode(name)} not found in checkpoint {self.prefix}")
-        entry = parse_binary(messages.BundleEntryProto, self.table[_key(name)], f"an entry of {self._index_path}")
-        with _damage(self._index_path):
+        entry = parse_binary(messages.BundleEntryProto, self.table[as_key(name)], f"an entry of {self._index_path}")
+        with damage(self._index_path):
             if entry.dtype not in messages.DataType.values() or len(entry.shape.dim) > MAX_RANK:
                 raise ValueError(f"{os.fsdecode(name)} has the type {entry.dtype} and {len(entry.shape.dim)} axes")
         return entry
@@ -114,7 +126,7 @@ class BundleReader:
         if not entry.slices:
             array = self._stored(label, entry)
             return array if part is None else array[part.box].copy()
-        with _damage(self._index_path):
+        with damage(self._index_path):
             stored = [TensorSlice.from_proto(shape, proto) for proto in entry.slices]
             return self._assembled(label, _dtype(label, entry), stored, part or TensorSlice.whole(shape))
 
@@ -123,10 +135,9 @@ class BundleReader:
         incomplete = errors.InvalidArgumentError(None, None, f"{self.prefix} holds only some of the slices of {name}")
         if sum(math.prod(piece.shape) for piece in pieces) < math.prod(part.shape):
             raise incomplete
-        keys = [piece.key(_key(name)) for piece in pieces]
-        if len(set(keys)) < len(keys) or not all(key in self.table for key in keys):
+        if len(set(pieces)) < len(pieces):
             raise ValueError(f"the slices of {name} are not those that it lists")
-        arrays = [self._stored(name, self.entry(key)) for key in keys]
+        arrays = [self._piece(name, dtype, piece) for piece in pieces]
         if any((array.dtype, array.shape) != (dtype.numpy, piece.shape) for piece, array in zip(pieces, arrays)):
             raise ValueError(f"a slice of {name} has the wrong type or shape")
         result, filled = np.empty(part.shape, dtype.numpy), np.zeros(part.shape, bool)
@@ -137,10 +148,15 @@ class BundleReader:
             raise incomplete
         return result
 
+    def _piece(self, name: str, dtype: dtypes.DType, piece: TensorSlice) -> np.ndarray:
+        if (key := piece.key(as_key(name))) not in self.table:
+            raise ValueError(f"the slices of {name} are not those that it lists")
+        return self._stored(name, self.entry(key))
+
     def _stored(self, name: str, entry: Any) -> np.ndarray:
         dtype, shape = _dtype(name, entry), entry_shape(entry)
         count = math.prod(shape)
-        with _damage(self._index_path):
+        with damage(self._index_path):
             fits = count <= entry.size if dtype is dtypes.string else count * dtype.size == entry.size
             if not fits or min((entry.offset, *shape)) < 0:
                 raise ValueError(f"{name} has shape {list(shape)} and {entry.size} bytes at {entry.offset}")
@@ -162,7 +178,7 @@ class BundleReader:
                 raise files.data_loss(f"Cannot read {path}: it is {what}") from None
 
 
-def _key(name: str | bytes) -> bytes:
+def as_key(name: str | bytes) -> bytes:
     return name.encode(errors="surrogateescape") if isinstance(name, str) else name
 
 
@@ -186,7 +202,7 @@ def _strings(stored: np.ndarray, count: int) -> tuple[np.ndarray, int | None]:
 
 
 @contextlib.contextmanager
-def _damage(path: str) -> Iterator[None]:
+def damage(path: str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:

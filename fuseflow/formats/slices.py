@@ -70,7 +70,8 @@ class TensorSlice(NamedTuple):
         """The key under which a checkpoint holds this part of `name`. Keys sort as their components do."""
         escaped = re.sub(b"[\0\xff]", lambda match: match[0] + bytes([match[0][0] ^ 0xFF]), name)
         numbers = b"".join(_ordered(number) for extent in self.extents for number in extent)
-        return b"\0" + escaped + b"\0\1" + bytes([1, len(self.extents)]) + numbers
+        rank = bytes([1, len(self.extents)]) if self.extents else b"\0"
+        return b"\0" + escaped + b"\0\1" + rank + numbers
 
 
 def _ordered(number: int) -> bytes:

@@ -127,7 +127,13 @@ def tensor_to_proto(array: np.ndarray, proto: Any = None) -> Any:
     elif dtype is not dtypes.string:
         proto.tensor_content = array.astype(dtype.numpy, copy=False).tobytes()
         return proto
+    list_values(array, proto)
+    return proto
+
+
+def list_values(array: np.ndarray, proto: Any) -> None:
+    """Adds the elements to the field of a TensorProto that lists those of their type."""
+    dtype, array = dtypes.as_dtype(array.dtype), array.ravel()
     values = array.view(np.uint16) if dtype is dtypes.float16 else array
     values = values.view(dtype.real_dtype.numpy) if dtype.is_complex else values
-    getattr(proto, _VALUE_FIELDS.get(dtype.name, "int_val")).extend(values.ravel().tolist())
-    return proto
+    getattr(proto, _VALUE_FIELDS.get(dtype.name, "int_val")).extend(values.tolist())

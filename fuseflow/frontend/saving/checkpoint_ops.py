@@ -15,8 +15,9 @@ from fuseflow.formats import messages
 from fuseflow.formats.bundle_reader import BundleReader
 from fuseflow.formats.bundle_writer import merge_bundles, write_bundle
 from fuseflow.formats.slices import TensorSlice
+from fuseflow.formats.v1_checkpoints import open_checkpoint, write_v1
 from fuseflow.frontend.graph.building import make_operation
-from fuseflow.frontend.graph.registry import not_differentiable, op
+from fuseflow.frontend.graph.registry import not_differentiable, on_import, op
 from fuseflow.frontend.graph.shape_rules import always, no_outputs, scalar, unknown
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
@@ -55,14 +56,23 @@ def save_v2(prefix: Tensor, names: Sequence[str], specs: Sequence[str], tensors:
     return make_operation("SaveV2", inputs, dtypes=tuple(tensor.dtype.base_dtype for tensor in tensors))
 
 
+def save_v1(path: Tensor, names: Sequence[str], specs: Sequence[str], tensors: Sequence[Tensor]) -> Operation:
+    inputs = {"filename": path, "tensor_names": names, "shapes_and_slices": specs}
+    inputs |= {f"data_{i}": tensor for i, tensor in enumerate(tensors)}
+    return make_operation("SaveSlices", inputs, T=tuple(tensor.dtype.base_dtype for tensor in tensors))
+
+
+@op("SaveSlices", signature="string string string *T ->", shape=no_outputs, dtype=no_outputs, stateful=True)
 @op("SaveV2", signature="string string string *dtypes ->", shape=no_outputs, dtype=no_outputs, stateful=True)
 def lower_save(b: Lowering, *operands: Value) -> None:
+    write = write_bundle if b.op.type == "SaveV2" else write_v1
+
     def save(prefix: np.ndarray, names: np.ndarray, specs: np.ndarray, *arrays: np.ndarray) -> list[np.ndarray]:
         tensors = [(*named, array) for named, array in zip(_named_parts(names, specs, len(arrays)), arrays)]
         for name, part, array in tensors:
             if part is not None and part.shape != array.shape:
                 raise _invalid(f"the slice '{part}' of {os.fsdecode(name)} is given shape {list(array.shape)}")
-        write_bundle(path_in(prefix), tensors)
+        write(path_in(prefix), tensors)
         return []
 
     b.host(save, operands, [])
@@ -86,9 +96,15 @@ def lower_restore(b: Lowering, prefix: Value, names: Value, specs: Value) -> tup
     outputs = b.op.outputs
 
     def restore(prefix: np.ndarray, names: np.ndarray, specs: np.ndarray) -> list[np.ndarray]:
-        return read_outputs(BundleReader(path_in(prefix)), names, specs, outputs)
+        return read_outputs(open_checkpoint(path_in(prefix)), names, specs, outputs)
 
     return b.host(restore, [prefix, names, specs], [(y.dtype.numpy, y.shape.sizes) for y in outputs])
+
+
+@on_import("RestoreSlice", signature="string string string -> tensor=dt; dt:type preferred_shard=-1")
+@on_import("Restore", signature="string string -> tensor=dt; dt:type preferred_shard=-1")
+def import_v1_restore(node: Any, path: Tensor, name: Tensor, spec: Any = "") -> Operation:
+    return node.as_op("RestoreV2", [path, name, spec], dtypes=(node.attrs["dt"],))
 
 
 def read_outputs(
@@ -158,6 +174,14 @@ def lower_sharded_filename(b: Lowering, base: Value, shard: Value, count: Value)
     return b.host(sharded_filename, [b.conform(x, []) for x in (base, shard, count)], [(_STRING, [])])
 
 
+@op("ShardedFilespec", signature="string int32 -> filename=string", shape=scalar, dtype=always(dtypes.string))
+def lower_sharded_filespec(b: Lowering, base: Value, count: Value) -> tuple[Value, ...]:
+    def sharded_filespec(base: np.ndarray, count: np.ndarray) -> list[np.ndarray]:
+        return [np.array(b"%s-?????-of-%05d" % (base.item(), count.item()), object)]
+
+    return b.host(sharded_filespec, [b.conform(x, []) for x in (base, count)], [(_STRING, [])])
+
+
 def _joined_shape(op: Operation) -> TensorShape:
     shapes = [x.shape for x in op.inputs if x.shape.rank != 0]
     known = [shape for shape in shapes if shape.rank is not None]
@@ -176,4 +200,6 @@ def lower_string_join(b: Lowering, *pieces: Value, separator: str | bytes) -> tu
     return b.host(string_join, [b.conform(x, shape) if x.rank else x for x in pieces], [(_STRING, shape)])
 
 
-not_differentiable("SaveV2", "RestoreV2", "MergeV2Checkpoints", "ShardedFilename", "StringJoin")
+not_differentiable(
+    "SaveV2", "SaveSlices", "RestoreV2", "MergeV2Checkpoints", "ShardedFilename", "ShardedFilespec", "StringJoin"
+)

@@ -10,8 +10,9 @@ from fuseflow import errors
 from fuseflow.dtypes import DType
 from fuseflow.exports import export
 from fuseflow.formats import files, messages
-from fuseflow.formats.bundle_reader import BundleReader, entry_shape, find_prefix
+from fuseflow.formats.bundle_reader import entry_shape, find_prefix
 from fuseflow.formats.files import Path
+from fuseflow.formats.v1_checkpoints import open_checkpoint
 from fuseflow.frontend.graph.scopes import device, init_scope
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.saving.checkpoint_ops import restore_v2
@@ -27,7 +28,7 @@ class CheckpointReader:
     """The tensors of one checkpoint, by name."""
 
     def __init__(self, filename: Path) -> None:
-        self._bundle = BundleReader(filename)
+        self._bundle = open_checkpoint(filename)
 
     def has_tensor(self, tensor_str: str | bytes) -> bool:
         return tensor_str in self._bundle

@@ -13,6 +13,7 @@ from typing import Any
 from fuseflow import errors
 from fuseflow.exports import export
 from fuseflow.formats import files, messages, paths
+from fuseflow.formats.bundle_reader import v1_files
 from fuseflow.formats.bundle_writer import remove_bundle
 from fuseflow.formats.files import Path
 from fuseflow.formats.message_files import parse_text, read_message, write_message
@@ -177,12 +178,15 @@ def remove_checkpoint(
     checkpoint_prefix: Path, checkpoint_format_version: int = 2, meta_graph_suffix: str = "meta"
 ) -> None:
     """Deletes a checkpoint and its MetaGraph."""
-    check_version(checkpoint_format_version)
     prefix = os.fsdecode(checkpoint_prefix)
-    remove_bundle(prefix)
-    files.remove_if_present(f"{prefix}.{meta_graph_suffix}")
+    if checkpoint_format_version == messages.SaverDef.V2:
+        remove_bundle(prefix)
+    else:
+        for path in v1_files(prefix):
+            files.remove_if_present(path)
+    files.remove_if_present(re.sub(r"-\?{5}-of-\d{5}$", "", prefix) + f".{meta_graph_suffix}")
 
 
 def check_version(version: int) -> None:
-    if version != messages.SaverDef.V2:
-        raise NotImplementedError("fuseflow supports only the V2 checkpoint format, tf.train.SaverDef.V2")
+    if version not in (messages.SaverDef.V1, messages.SaverDef.V2):
+        raise ValueError(f"write_version must be tf.train.SaverDef.V1 or V2, not {version!r}")

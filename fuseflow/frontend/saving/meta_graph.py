@@ -38,7 +38,7 @@ _OF_VARIABLES = (
 _OF_PROTOS = {GraphKeys.SAVERS: Saver, GraphKeys.QUEUE_RUNNERS: QueueRunner}
 _OF_CONTEXTS = (GraphKeys.COND_CONTEXT, GraphKeys.WHILE_CONTEXT)  # they describe nodes that an import rebuilds
 _UNBOUND, _UNBOUND_KEY = "$unbound_inputs_", "unbound_inputs"  # inputs from outside an exported scope
-_WRITING_OPS = ("SaveV2", "MergeV2Checkpoints", "WriteFile", "DatasetToTFRecord")
+_WRITING_OPS = ("SaveV2", "SaveSlices", "MergeV2Checkpoints", "WriteFile", "DatasetToTFRecord")
 _USERS_PROTOS: dict[str, tuple[Any, Any, Any]] = {}
 
 
@@ -188,8 +188,9 @@ def import_meta_graph(
     clear_devices: bool = False,
     import_scope: str | None = None,
     input_map: Mapping[str, Any] | None = None,
+    graph: Graph | None = None,
 ) -> Saver | None:
-    """Adds the nodes and the collections of a MetaGraphDef, or of a file that holds one, to the default graph.
+    """Adds the nodes and the collections of a MetaGraphDef, or of a file that holds one, to `graph` or the default.
 
     It gives a Saver that can restore the variables, or None if there are none.
     """
@@ -198,7 +199,8 @@ def import_meta_graph(
         meta = read_meta_graph(meta)
     elif not isinstance(meta, messages.MetaGraphDef):
         raise TypeError(f"import_meta_graph needs a MetaGraphDef or the path of one, not a {type(meta).__name__}")
-    return saver_of(meta, import_with_collections(meta, clear_devices, import_scope, input_map))
+    with (graph or get_default_graph()).as_default():
+        return saver_of(meta, import_with_collections(meta, clear_devices, import_scope, input_map))
 
 
 def read_meta_graph(path: files.Path) -> Any:

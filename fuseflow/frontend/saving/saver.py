@@ -16,9 +16,10 @@ import numpy as np
 from fuseflow import errors
 from fuseflow.exports import export
 from fuseflow.formats import messages, paths
-from fuseflow.formats.bundle_reader import BundleReader, find_prefix
+from fuseflow.formats.bundle_reader import find_prefix
 from fuseflow.formats.files import Path
 from fuseflow.formats.message_files import write_message
+from fuseflow.formats.v1_checkpoints import open_checkpoint
 from fuseflow.frontend.graph.graph_keys import GraphKeys
 from fuseflow.frontend.graph.scopes import get_collection
 from fuseflow.frontend.graph.tensor import Operand, Tensor
@@ -26,6 +27,7 @@ from fuseflow.frontend.lowering.pruning import needed_ops
 from fuseflow.frontend.saving import checkpoint_state
 from fuseflow.frontend.saving.checkpoint_ops import path_in, read_outputs
 from fuseflow.frontend.saving.saver_graph import build_saver_ops, saved_variables
+from fuseflow.frontend.saving.v1_saver_graph import build_v1_saver_ops
 
 _log = logging.getLogger("fuseflow")
 
@@ -64,6 +66,7 @@ class Saver:
             raise ValueError(f"saver_def must be a tf.train.SaverDef, not {saver_def!r}")
         checkpoint_state.check_version(write_version)
         self.saver_def: Any = saver_def
+        self._version = write_version
         self._var_list, self._name, self._filename = var_list, name, filename
         self._reshape, self._sharded, self._allow_empty = reshape, sharded, allow_empty
         self._max_to_keep, self._keep_every_hours = max_to_keep, keep_checkpoint_every_n_hours
@@ -93,7 +96,8 @@ class Saver:
                 return None
             raise ValueError("No variables to save")
         filename = os.fsdecode(self._filename or "model")
-        prefix, save, restore = build_saver_ops(saved, self._name, filename, self._reshape, self._sharded)
+        build = build_v1_saver_ops if self._version == messages.SaverDef.V1 else build_saver_ops
+        prefix, save, restore = build(saved, self._name, filename, self._reshape, self._sharded)
         return messages.SaverDef(
             filename_tensor_name=prefix.name,
             save_tensor_name=save.name,
@@ -101,7 +105,7 @@ class Saver:
             max_to_keep=self._max_to_keep,
             sharded=self._sharded,
             keep_checkpoint_every_n_hours=self._keep_every_hours,
-            version=messages.SaverDef.V2,
+            version=self._version,
         )
 
     @property
@@ -140,8 +144,7 @@ class Saver:
             raise ValueError(f"'latest_filename' collides with 'save_path': '{prefix}'")
         if self.saver_def is None:
             return None
-        checkpoint_state.check_version(self.saver_def.version)
-        sess.run(self.saver_def.save_tensor_name, {self.saver_def.filename_tensor_name: os.fsencode(prefix)})
+        written = sess.run(self.saver_def.save_tensor_name, {self.saver_def.filename_tensor_name: os.fsencode(prefix)})
         if write_meta_graph:
             with sess.graph.as_default():
                 options: dict[str, Any] = {
@@ -149,6 +152,8 @@ class Saver:
                     "save_debug_info": save_debug_info,
                 }
                 self.export_meta_graph(f"{prefix}.{meta_graph_suffix}", **options)
+        if self.saver_def.version != messages.SaverDef.V2 and self.saver_def.sharded:
+            prefix = os.fsdecode(written)  # a pattern for the shards
         # The state file comes last, so that it only ever names a checkpoint whose files are all there.
         if write_state:
             self._record(prefix, latest_filename, meta_graph_suffix)
@@ -172,7 +177,7 @@ class Saver:
                 self._keep_after += self._keeping_period
                 continue
             try:
-                checkpoint_state.remove_checkpoint(path, meta_graph_suffix=meta_graph_suffix)
+                checkpoint_state.remove_checkpoint(path, self.saver_def.version, meta_graph_suffix)
             except errors.OpError as error:
                 _log.warning("Cannot delete the old checkpoint %s: %s", path, error)
 
@@ -261,10 +266,8 @@ def _renamed(saver_def: Any, rename: Callable[[str], str]) -> Any:
 def _stored_values(sess: Any, restore: Any, feeds: dict[Tensor, Any]) -> dict[Tensor, np.ndarray]:
     """The outputs of every RestoreV2 behind `restore`, to feed. So all is read and checked before any is assigned."""
     ops = needed_ops([restore], feeds)
-    if any(op.type in ("Restore", "RestoreSlice") for op in ops):
-        checkpoint_state.check_version(messages.SaverDef.V1)
     reads = [op for op in ops if op.type == "RestoreV2"]
-    open_bundle, values = functools.cache(BundleReader), dict[Tensor, np.ndarray]()
+    open_bundle, values = functools.cache(open_checkpoint), dict[Tensor, np.ndarray]()
     for op, (prefix, names, specs) in zip(reads, sess.run([list(op.inputs) for op in reads], feeds)):
         values.update(zip(op.outputs, read_outputs(open_bundle(path_in(prefix)), names, specs, op.outputs)))
     return values

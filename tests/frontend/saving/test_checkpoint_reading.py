@@ -41,12 +41,12 @@ def test_any_file_of_a_checkpoint_stands_for_its_prefix(suffix):
     [
         ("run/model.ckpt", "did you mean run/model.ckpt-5"),
         ("run", "it is a directory; did you mean run/model.ckpt-5"),
-        ("v1.ckpt", "V1 format"),
+        ("v1.ckpt", "shards in the V1 format"),
         ("pointer", "Git LFS pointer"),
     ],
 )
 def test_a_mistaken_path_is_explained(path, message):
-    pathlib.Path("v1.ckpt").write_bytes(tables.serialize_table({b"": b""}))
+    pathlib.Path("v1.ckpt-00000-of-00002").write_bytes(tables.serialize_table({b"": b""}))
     pathlib.Path("pointer").write_bytes(LFS_POINTER)
     tf.Variable(1)
     with pytest.raises(ValueError, match=message):
