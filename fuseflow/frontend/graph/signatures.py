@@ -31,7 +31,7 @@ REQUIRED: Any = object()  # in place of an attr's default
 _DTYPES = {
     name: dtypes.as_dtype(name)
     for name in ["bool", "int8", "uint8", "complex64", "float32", "float64", "int32", "int64"]
-    + ["resource", "string", "variant"]
+    + ["uint64", "resource", "string", "variant"]
 }
 _KINDS: dict[str, Any] = {
     "bool": bool, "int": int, "float": float, "str": str, "type": DType, "shape": TensorShape, "tensor": np.ndarray,

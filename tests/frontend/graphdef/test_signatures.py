@@ -17,6 +17,8 @@ STRUCTURAL = {"Dataset", "If", "LoopVariable", "Recall", "While"}
 NEWER_THAN_TENSORFLOW_1 = {
     "DisableCopyOnRead", "MatrixDiagPartV3", "MatrixDiagV3", "MatrixSetDiagV3", "ParseExampleV2", "StatelessCase",
     "DecodeImage", "DenseBincount", "SparseSegmentSumGrad", "ImageProjectiveTransformV2",
+    "StatelessRandomGetKeyCounter", "StatelessRandomNormalV2", "StatelessRandomUniformIntV2",
+    "StatelessRandomUniformV2", "StatelessTruncatedNormalV2",
 }  # fmt: skip
 
 

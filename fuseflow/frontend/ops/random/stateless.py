@@ -10,10 +10,11 @@ from fuseflow import dtypes
 from fuseflow.dtypes import DType
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import convert_index, make_op
-from fuseflow.frontend.graph.registry import Rule, not_differentiable, op
-from fuseflow.frontend.graph.shape_rules import dtype_attr
+from fuseflow.frontend.graph.registry import Rule, not_differentiable, on_import, op
+from fuseflow.frontend.graph.shape_rules import always, dtype_attr
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.frontend.ops.arrays.arguments import known_on_import
 from fuseflow.frontend.ops.random import distributions, philox
 from fuseflow.frontend.ops.random.choices import classes_shape, draw_classes, make_classes
 from fuseflow.frontend.ops.random.distributions import Source, requested_shape, scaled_normal, scaled_uniform, sizes_in
@@ -21,9 +22,11 @@ from fuseflow.ir import Value
 from fuseflow.ir.program import INT64
 
 if TYPE_CHECKING:
+    from fuseflow.frontend.graphdef.nodes import Node
     from fuseflow.frontend.lowering.lowering import Lowering
 
 MIXING_KEY = 0x02461E29_3EC8F720  # with which one block of Philox scrambles the seeds
+PHILOX_ALGORITHMS = 1, 3  # by name, and as the choice that is left to the device
 
 _FLOAT_DRAWS = {
     "StatelessRandomUniform": distributions.draw_uniform,
@@ -134,3 +137,32 @@ def lower_stateless_integers(b: Lowering, shape: Value, seeds: Value, low: Value
 )
 def lower_stateless_classes(b: Lowering, logits: Value, count: Value, seeds: Value, *, output_dtype: DType) -> Value:
     return draw_classes(b, logits, count, output_dtype, lambda _: _stream(b, seeds))
+
+
+# GraphDefs
+
+_KEYED = "Tshape uint64 uint64 int32"
+
+
+@op(
+    "StatelessRandomGetKeyCounter",
+    signature="Tseed -> key=uint64 counter=uint64",
+    shape=lambda op: [TensorShape([1]), TensorShape([2])],
+    dtype=always(dtypes.uint64, dtypes.uint64),
+)
+def lower_key_and_counter(b: Lowering, seeds: Value) -> list[Value]:
+    stream = _stream(b, seeds)
+    return [b.stack([stream.key]), b.stack([stream.counter_low, stream.counter_high])]
+
+
+@on_import(*(f"{op_type}V2" for op_type in _FLOAT_DRAWS), signature=f"{_KEYED} -> dtype; dtype:type='float32'")
+@on_import("StatelessRandomUniformIntV2", signature=f"{_KEYED} dtype dtype -> dtype")
+def import_keyed_draw(
+    node: Node, shape: Tensor, key: Tensor, counter: Tensor, alg: Tensor, *bounds: Tensor
+) -> Operation:
+    """TensorFlow 2 scrambles the seeds in a node of its own. Together, the two are the older type."""
+    if key.op.type != "StatelessRandomGetKeyCounter" or [key, counter] != list(key.op.outputs):
+        raise NotImplementedError("its key and counter must come straight from seeds")
+    if known_on_import(alg, "the algorithm") not in PHILOX_ALGORITHMS:
+        raise NotImplementedError("only Philox is supported")
+    return node.as_op(node.type.removesuffix("V2"), [shape, key.op.inputs[0], *bounds])
