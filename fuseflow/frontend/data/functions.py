@@ -18,7 +18,15 @@ from weakref import WeakSet
 import numpy as np
 
 from fuseflow.frontend.data.effects import ordered_effects
-from fuseflow.frontend.data.structure import DatasetSpec, as_component, components_of, is_dataset, mapped, spec_of
+from fuseflow.frontend.data.structure import (
+    DatasetSpec,
+    as_component,
+    component_specs,
+    components_of,
+    is_dataset,
+    mapped,
+    spec_of,
+)
 from fuseflow.frontend.graph import nest
 from fuseflow.frontend.graph.composites import Composite, split_up
 from fuseflow.frontend.graph.scopes import device, get_default_graph, init_scope, name_scope
@@ -172,6 +180,7 @@ class Function:
         outside = _Outside(self.version)
         with init_scope(), device(None), device("/cpu:0"), name_scope(self.name), tracing() as traced:
             arguments = mapped(_argument, specs)
+            self.argument_specs = component_specs(specs)
             self.arguments = components_of(arguments)  # now, since the function may change a dictionary
             with own_numbering():
                 returned = function(*arguments) if type(arguments) is tuple else function(arguments)

@@ -100,13 +100,18 @@ def _attrs(element_spec: Any) -> dict[str, Any]:
 
 
 def next_parts(handle: Tensor, specs: list[Any], name: str | None = None) -> list[Tensor]:
-    """The plain tensors of an iterator's next element. Export finds each sparse one's by the attr `sparse`."""
-    parts, sparse = list[Any](), []
+    """The plain tensors of an iterator's next element.
+
+    For export, the attr `sparse` has where each sparse one's start, and `ragged` where each ragged one's start and end.
+    """
+    parts, sparse, ragged = list[Any](), [], []
     for spec in specs:
         if isinstance(spec, SparseTensorSpec):
             sparse.append(len(parts))
+        elif hasattr(spec, "ragged_rank"):
+            ragged += [len(parts), len(parts) + len(spec.parts)]
         parts += spec.parts
-    attrs = stored_types(tuple(parts)) | ({"sparse": sparse} if sparse else {})
+    attrs = stored_types(tuple(parts)) | {key: at for key, at in {"sparse": sparse, "ragged": ragged}.items() if at}
     return make_operation("IteratorGetNext", [handle], name, None, **attrs).outputs
 
 

@@ -8,7 +8,9 @@ from recording import recorded_test
 import fuseflow as tf
 
 test_agrees_with_tensorflow = recorded_test(__file__)
-test_import, test_export = graph_tests(__file__, ["conversions", "padding_node", "gathers", "pieces", "unicode"])
+test_import, test_export = graph_tests(
+    __file__, ["conversions", "padding_node", "gathers", "datasets", "pieces", "unicode"]
+)
 
 ROWS = [[1, 2], [], [3, 4, 5]]
 
@@ -34,6 +36,17 @@ def test_rows_are_sliced_as_lists_are():
 def test_dense_tensors_of_different_sizes_are_stacked():
     stacks = tf.ragged.stack([[1, 2], [3]]), tf.ragged.stack([[[1], [2]], [[3, 4], [5, 6]]], 1)
     assert [x.to_list() for x in tf.Session().run(stacks)] == [[[1, 2], [3]], [[[1], [3, 4]], [[2], [5, 6]]]]
+
+
+def test_a_dataset_of_plain_rows_is_batched_as_ragged_and_survives_a_file():
+    """TensorFlow 1.15 can only batch such rows."""
+    rows = tf.data.Dataset.from_tensor_slices(tf.ragged.constant(ROWS)).filter(lambda row: tf.size(row) > 0)
+    batch = rows.batch(2).make_one_shot_iterator().get_next()
+    assert tf.Session().run(batch).to_list() == [[1, 2], [3, 4, 5]]
+    names, graph_def = [batch.values.name, batch.row_splits.name], tf.get_default_graph().as_graph_def()
+    with tf.Graph().as_default():
+        parts = tf.Session().run(tf.import_graph_def(graph_def, return_elements=names))
+    assert [part.tolist() for part in parts] == [[1, 2, 3, 4, 5], [0, 2, 5]]
 
 
 def test_a_signature_holds_a_ragged_tensor():

@@ -17,6 +17,7 @@ from fuseflow import dtypes
 from fuseflow.formats import messages
 from fuseflow.frontend.data.dataset import Dataset
 from fuseflow.frontend.data.dataset_types import DATASET_TYPES
+from fuseflow.frontend.data.export_rules import ragged_from_variant
 from fuseflow.frontend.data.functions import ARGUMENT, Function, Recipe, inner_ops, pieces_of
 from fuseflow.frontend.data.structure import component_specs, stored_types
 from fuseflow.frontend.graph.composites import Composite, split_up
@@ -113,11 +114,14 @@ class DatasetExporter(Exporter):
     # Components
 
     def _variant(self, op: Operation, scope: Scope) -> Wire:
-        """The node of an op that stands for a dataset or a sparse tensor."""
+        """The node of an op that stands for a dataset, or a sparse or ragged tensor."""
         x, controls = op.attrs["dataset"], self.controls(op, scope)
         if isinstance(x, SparseTensor):
             parts = [self.wire(part, scope) for part in split_up([x])]
             return self.serialized(scope, op.name, op.attrs.get("serialized_by", "SerializeSparse"), parts, controls)
+        if not isinstance(x, Dataset):
+            parts = [self.wire(part, scope) for part in split_up([x])]
+            return self.ragged(scope, op.name, parts, op.attrs.get("batched_input", False), controls)
         if (x._recipe, scope) in self.datasets or x._recipe.type == ARGUMENT:
             inputs = [self.dataset(x, scope, op.name)]
             return self.add(scope, op.name, "Identity", inputs, [dtypes.variant], controls=controls)[0]
@@ -130,6 +134,14 @@ class DatasetExporter(Exporter):
         attrs = {"T": parts[1].dtype.base_dtype, "out_type": dtypes.variant}
         return self.add(scope, name, op_type, parts, [dtypes.variant], attrs, controls)[0]
 
+    def ragged(
+        self, scope: Scope, name: str, parts: Sequence[Wire], is_sliced: bool, controls: Sequence[str] = ()
+    ) -> Wire:
+        values, *splits = parts
+        attrs = {"RAGGED_RANK": len(splits), "Tvalues": values.dtype.base_dtype, "batched_input": is_sliced}
+        attrs["Tsplits"] = splits[0].dtype if splits else dtypes.int64
+        return self.add(scope, name, "RaggedTensorToVariant", [*splits, values], [dtypes.variant], attrs, controls)[0]
+
     def component(self, x: Any, scope: Scope, stem: str, is_sliced: bool = False) -> Wire:
         """The one wire for a component, or for another input of a recipe. New nodes' names start with `stem`."""
         if isinstance(x, Tensor):
@@ -140,6 +152,9 @@ class DatasetExporter(Exporter):
             op_type = "SerializeManySparse" if is_sliced else "SerializeSparse"
             parts = [self.wire(part, scope) for part in split_up([x])]
             return self.serialized(scope, self.fresh(f"{stem}/{op_type}"), op_type, parts)
+        if hasattr(x, "ragged_rank"):
+            parts = [self.wire(part, scope) for part in split_up([x])]
+            return self.ragged(scope, self.fresh(f"{stem}/RaggedTensorToVariant"), parts, is_sliced)
         if isinstance(x, Composite):
             raise NotImplementedError(f"A dataset whose elements hold {type(x).__name__} cannot be exported")
         if isinstance(x, list):
@@ -205,9 +220,9 @@ class DatasetExporter(Exporter):
         return inputs, attrs
 
     def _with_sparse_rows(self, dataset: Dataset, source: Wire, scope: Scope, stem: str) -> Wire:
-        """TensorFlow slices a sparse tensor only if it was serialized row by row."""
+        """TensorFlow slices a sparse or ragged tensor only if it was serialized row by row."""
         specs, stated = component_specs(dataset.element_spec), stored_types(dataset.element_spec)
-        if not any(isinstance(spec, SparseTensorSpec) for spec in specs):
+        if not any(isinstance(spec, SparseTensorSpec) or hasattr(spec, "ragged_rank") for spec in specs):
             return source
         body = _FunctionExporter(self, 0)
         results = list(map(body.argument, stated["output_types"]))
@@ -215,14 +230,17 @@ class DatasetExporter(Exporter):
             if isinstance(spec, SparseTensorSpec):
                 parts = body.deserialized(results[i], spec.dtype)
                 results[i] = body.serialized(body.top, self.fresh("rows"), "SerializeManySparse", parts)
+            elif hasattr(spec, "ragged_rank"):
+                parts = body.ragged_parts(results[i], [part.dtype for part in spec.parts])
+                results[i] = body.ragged(body.top, self.fresh("rows"), parts, is_sliced=True)
         attrs: dict[str, Any] = stated | {"f": body.finish("Dataset_unbatch", results), "Targuments": []}
         return self.add(scope, self.fresh(f"{stem}/MapDataset"), "MapDataset", [source], [dtypes.variant], attrs)[0]
 
     def _call(self, f: Function) -> tuple[Any, list[Any]]:
         if f not in self.library.calls:
             body = _FunctionExporter(self, f.version)
-            for x in f.arguments:
-                body.bind(x)
+            for x, spec in zip(f.arguments, f.argument_specs, strict=True):
+                body.bind(x, is_ragged=hasattr(spec, "ragged_rank"))
             results = [body.component(x, body.top, f.name) for x in f.results]
             effects = [body.control(op, body.top) for op in f.effects]
             self.library.calls[f] = body.finish(f.name, results, effects), body.captured
@@ -246,13 +264,22 @@ class _FunctionExporter(DatasetExporter):
         types = [dtypes.int64, dtype, dtypes.int64]
         return self.add(self.top, self.fresh("DeserializeSparse"), "DeserializeSparse", [x], types)
 
-    def bind(self, x: Any) -> None:
-        """Adds the argument for a component."""
+    def ragged_parts(self, x: Wire, types: Sequence[dtypes.DType]) -> list[Wire]:
+        op_type = "RaggedTensorFromVariant"
+        *splits, values = self.add(self.top, self.fresh(op_type), op_type, [x], *ragged_from_variant(types))
+        return [values, *splits]
+
+    def bind(self, x: Any, is_ragged: bool = False) -> None:
+        """Adds the argument for a component. A row of a ragged matrix `is_ragged`, though it is a plain tensor."""
         if isinstance(x, Dataset):
             self.datasets[x._recipe, self.top] = self.argument(dtypes.variant)
             return
-        is_dense = isinstance(x, Tensor)
-        wires = [self.argument(x.dtype)] if is_dense else self.deserialized(self.argument(dtypes.variant), x.dtype)
+        if is_ragged:
+            wires = self.ragged_parts(self.argument(dtypes.variant), [part.dtype for part in split_up([x])])
+        elif isinstance(x, Tensor):
+            wires = [self.argument(x.dtype)]
+        else:
+            wires = self.deserialized(self.argument(dtypes.variant), x.dtype)
         for part, wire in zip(split_up([x]), wires):
             self.wires[part] = wire, self.top
             self.nodes.setdefault(part.op, (wire.node, self.top))

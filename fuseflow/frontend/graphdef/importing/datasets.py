@@ -98,6 +98,28 @@ def import_deserialization(node: Node, x: Tensor) -> Any:
     return split_up([sparse]) if isinstance(sparse := _component(x), SparseTensor) else None
 
 
+@on_import(
+    "RaggedTensorToVariant", signature="RAGGED_RANK*Tsplits Tvalues -> encoded_ragged=variant; batched_input:bool"
+)
+def import_ragged_component(node: Node, *inputs: Tensor) -> Tensor:
+    from fuseflow.frontend.ragged.tensor import assembled
+
+    x = assembled(inputs[-1], inputs[:-1])
+    return make_op("Dataset", needs_of([x]), _own_name(), dataset=x, batched_input=node.attrs["batched_input"])
+
+
+@on_import(
+    "RaggedTensorFromVariant",
+    signature="variant -> output_nested_splits=output_ragged_rank*Tsplits output_dense_values=Tvalues;"
+    " input_ragged_rank:int output_ragged_rank:int Tvalues:type Tsplits:type='int64'",
+)
+def import_ragged_parts(node: Node, x: Tensor) -> Any:
+    if not isinstance(found := _component(x), Tensor) and not hasattr(found, "ragged_rank"):
+        return None
+    values, *splits = split_up([found])
+    return [*splits, values] if len(splits) == node.attrs["output_ragged_rank"] else None
+
+
 def _own_name() -> str:
     return f"{get_default_graph().get_name_scope()}/"
 
@@ -154,7 +176,14 @@ def _inlined(shared: Import, call: Any, arguments: list[Tensor]) -> tuple[list[T
 
 def _function(shared: Import, call: Any, captured: list[Tensor]) -> Callable[..., Any]:
     def function(*element: Any) -> Any:
-        results, effects = _inlined(shared, call, [*map(_variant, leaves(element)), *captured])
+        # A row of a ragged matrix is a plain tensor here, and a variant in the file.
+        declared = shared.library[call.name].signature.input_arg if call.name in shared.library else []
+        rows = {i for i, arg in enumerate(declared) if arg.type == int(dtypes.variant)}
+        arguments = [
+            make_op("Dataset", [x], dataset=x) if i in rows and isinstance(x, Tensor) else _variant(x)
+            for i, x in enumerate(leaves(element))
+        ]
+        results, effects = _inlined(shared, call, [*arguments, *captured])
         if effects:
             with control_dependencies(effects):
                 always_run(no_op("effects"))
@@ -203,14 +232,27 @@ def _one_shot(shared: Import, node: Node) -> Operation:
 
 
 def _next_with_sparse(importer: Importer, node: Node, handle: Tensor) -> list[Tensor]:
-    """Only the node that takes a sparse tensor apart tells its dtype."""
-    readers = {each.inputs[0]: each for each in importer.nodes.values() if each.type == "DeserializeSparse"}
+    """Only the node that takes a sparse or ragged tensor apart tells its dtype."""
+    kinds = "DeserializeSparse", "RaggedTensorFromVariant"
+    readers = {each.inputs[0]: each for each in importer.nodes.values() if each.type in kinds}
     specs: list[Any] = []
     for i, (dtype, shape) in enumerate(zip(node.attrs["output_types"], node.attrs["output_shapes"], strict=True)):
         if dtype is not dtypes.variant:
             specs.append(TensorSpec(shape, dtype))
         elif reader := readers.get(Port(node.name, i)):
-            specs.append(SparseTensorSpec(TensorShape(None), reader.attrs["dtype"]))
+            specs.append(_spec_read_by(reader))
         else:
-            raise NotImplementedError(f"its output {i} is a variant that no DeserializeSparse reads")
-    return list(map(_variant, put_together(specs, next_parts(handle, specs))))
+            raise NotImplementedError(f"its output {i} is a variant that no node takes apart")
+    element = put_together(specs, next_parts(handle, specs))
+    return [
+        x if type(spec) is TensorSpec else make_op("Dataset", needs_of([x]), dataset=x)
+        for x, spec in zip(element, specs)
+    ]
+
+
+def _spec_read_by(reader: Node) -> Any:
+    if reader.type == "DeserializeSparse":
+        return SparseTensorSpec(TensorShape(None), reader.attrs["dtype"])
+    from fuseflow.frontend.ragged.tensor import RaggedTensorSpec
+
+    return RaggedTensorSpec(TensorShape(None), *map(reader.attrs.get, ("Tvalues", "output_ragged_rank", "Tsplits")))  # type: ignore[arg-type]
