@@ -119,7 +119,7 @@ def bucket_by_sequence_length(
         length = convert_to_tensor(input_length, dtypes.int32, "input_length")
         which = maths.count_nonzero(length >= list(bucket_boundaries), dtype=dtypes.int32)
         queues: Any = num_threads, capacity, bucket_capacities, None if shapes is None else [[], *shapes]
-        options = dynamic_pad, allow_smaller_final_batch, keep_input, shared_name
+        options: Any = dynamic_pad, allow_smaller_final_batch, keep_input, shared_name
         _, (lengths, *batches) = bucket(
             [length, *given], which, batch_size, len(bucket_boundaries) + 1, *queues, *options
         )

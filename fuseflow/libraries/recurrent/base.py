@@ -135,8 +135,9 @@ def batch_size_of(tensors: list[Tensor], axis: int) -> Any:
     return known.pop() if known else arrays.shape(tensors[0])[axis]
 
 
-def depth_of(shape: TensorShape) -> int:
+def depth_of(shape: Any) -> int:
     """The last size of a cell's input."""
+    shape = TensorShape(shape)
     if shape.rank is None or shape[-1].value is None:
         raise ValueError(f"Expected inputs.shape[-1] to be known, saw shape: {shape}")
     return int(shape[-1])

@@ -89,6 +89,9 @@ def unknown_batch(tf):
 
 COUPLED = {"use_peepholes": True, "num_proj": 1, "proj_clip": 0.1, "num_unit_shards": 2, "layer_norm": True}
 IMAGES = {"input_shape": [3, 1, 1], "output_channels": 1, "kernel_shape": [2, 1], "skip_connection": True}
+BANDS, WINDOWS = X.reshape(2, 6), {"feature_size": 2, "frequency_skip": 1}
+BOTH = {"num_frequency_blocks": [2, 1], "start_freqindex_list": [0, 4], "end_freqindex_list": [3, 6], **WINDOWS}
+BOTH.update(couple_input_forget_gates=True, backward_slice_offset=1)
 CASES = {
     "fused": fused(lambda rnn: rnn.LSTMBlockFusedCell(2)),
     "fused, clipped and reversed": fused(
@@ -103,6 +106,19 @@ CASES = {
     "groups": stepped(lambda rnn: rnn.GLSTMCell(4, num_proj=2, number_of_groups=2)),
     "phased": stepped(lambda rnn: rnn.PhasedLSTMCell(3, True), wrap=lambda tf, x: (tf.cast(x[:, :1], tf.float64), x)),
     "convolutional": stepped(lambda rnn: rnn.Conv2DLSTMCell(**IMAGES), X.reshape(2, 3, 2, 1)[:, :, :1]),
+    "time and frequency": lambda tf: [
+        tf.contrib.rnn.TimeFreqLSTMCell(1, True, 0.3, feature_size=2)(
+            tf.constant(BANDS[:, :3]), tf.constant(BANDS[:, 2:])
+        )
+    ],
+    "grid": stepped(
+        lambda rnn: rnn.GridLSTMCell(1, True, num_frequency_blocks=[2], state_is_tuple=False, **WINDOWS), BANDS[:, :3]
+    ),
+    "grid both ways": lambda tf: [
+        tf.nn.static_rnn(
+            tf.contrib.rnn.BidirectionalGridLSTMCell(1, True, True, **BOTH), [tf.constant(BANDS)] * 2, dtype=tf.float32
+        )
+    ],
     "simple": stepped(lambda rnn: rnn.SRUCell(3)),
     "independent": stepped(lambda rnn: rnn.MultiRNNCell([rnn.IndRNNCell(2), rnn.IndyGRUCell(2), rnn.IndyLSTMCell(1)])),
     "highway": stepped(lambda rnn: rnn.HighwayWrapper(rnn.CompiledWrapper(rnn.BasicRNNCell(2)), False)),
