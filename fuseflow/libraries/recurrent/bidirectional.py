@@ -68,7 +68,7 @@ def static_bidirectional_rnn(
         inputs = _reversed_steps(inputs, sequence_length)
         backward, state_bw = static_rnn(cell_bw, inputs, initial_state_bw, dtype, sequence_length, "bw")
     backward = _reversed_steps(backward, sequence_length)
-    return nest.map_structure(lambda *pair: arrays.concat(pair, -1), forward, backward), state_fw, state_bw
+    return nest.map_structure(lambda *pair: arrays.concat(pair, 1), forward, backward), state_fw, state_bw
 
 
 def _stacked(run: Callable[..., Any], inputs: Any, scope: Any, cells: list[Any], states: list[Any]) -> Any:

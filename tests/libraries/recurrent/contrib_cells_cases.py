@@ -81,6 +81,11 @@ def configured(tf):
     return [tf.constant(keys), states]
 
 
+def images_both_ways(tf):
+    cell = tf.contrib.rnn.Conv1DLSTMCell(input_shape=[2, 1], output_channels=1, kernel_shape=[1])
+    return tf.nn.static_bidirectional_rnn(cell, cell, [tf.constant(X[0, :, :, None])], dtype=tf.float32)[0]
+
+
 def unknown_batch(tf):
     x = tf.placeholder(tf.float32, [3, None, 2])
     y, _ = tf.nn.dynamic_rnn(tf.nn.rnn_cell.BasicRNNCell(1), x, LENGTHS, dtype=tf.float32, time_major=True)
@@ -119,6 +124,7 @@ CASES = {
             tf.contrib.rnn.BidirectionalGridLSTMCell(1, True, True, **BOTH), [tf.constant(BANDS)] * 2, dtype=tf.float32
         )
     ],
+    "images both ways": images_both_ways,
     "simple": stepped(lambda rnn: rnn.SRUCell(3)),
     "independent": stepped(lambda rnn: rnn.MultiRNNCell([rnn.IndRNNCell(2), rnn.IndyGRUCell(2), rnn.IndyLSTMCell(1)])),
     "highway": stepped(lambda rnn: rnn.HighwayWrapper(rnn.CompiledWrapper(rnn.BasicRNNCell(2)), False)),
