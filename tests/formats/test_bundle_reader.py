@@ -46,7 +46,7 @@ def test_the_key_of_a_slice():
     assert TensorSlice.parse("9000 3 64,8192:-").key(b"p").endswith(b"\xc0\x40\xe0\x20\x00\x80\x7f")
 
 
-CHANGES = [{"dtype": number} for number in (0, 7, 8, 10, 21, 99)]
+CHANGES = [{"dtype": number} for number in (0, 7, 10, 14, 21, 99)]
 CHANGES += [{field: number} for field in ("offset", "size", "shard_id") for number in (-1, 3, 2**31 - 1)]
 CHANGES += [{"shape": {"dim": [{"size": n} for n in shape]}} for shape in ([-1], [0], [2**60], [1] * 70, [2**62] * 3)]
 CHANGES += [{"slices": [{"extent": [{"start": start, "length": n}]}]} for start, n in ((0, 4), (-1, 2), (0, 2**60))]
