@@ -142,9 +142,10 @@ class Saver:
             prefix += f"-{step:08}" if self._pad_step_number else f"-{step}"
         elif os.path.basename(prefix) == (latest_filename or "checkpoint") and not self._sharded:
             raise ValueError(f"'latest_filename' collides with 'save_path': '{prefix}'")
-        if self.saver_def is None:
-            return None
-        written = sess.run(self.saver_def.save_tensor_name, {self.saver_def.filename_tensor_name: os.fsencode(prefix)})
+        if self.saver_def is not None:
+            written = sess.run(
+                self.saver_def.save_tensor_name, {self.saver_def.filename_tensor_name: os.fsencode(prefix)}
+            )
         if write_meta_graph:
             with sess.graph.as_default():
                 options: dict[str, Any] = {
@@ -152,6 +153,8 @@ class Saver:
                     "save_debug_info": save_debug_info,
                 }
                 self.export_meta_graph(f"{prefix}.{meta_graph_suffix}", **options)
+        if self.saver_def is None:
+            return None
         if self.saver_def.version != messages.SaverDef.V2 and self.saver_def.sharded:
             prefix = os.fsdecode(written)  # a pattern for the shards
         # The state file comes last, so that it only ever names a checkpoint whose files are all there.

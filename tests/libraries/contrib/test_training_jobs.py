@@ -65,3 +65,21 @@ def test_load_dataset_reads_mnist_from_its_folder(tmp_path, monkeypatch):
 def test_the_description_of_an_old_tensor_summary():
     node = tf.NodeDef(op="TensorSummary", attr={"description": {"s": b'{"typeHint": "scalar"}'}})
     assert tf.summary.get_summary_description(node) == tf.summary.SummaryDescription(type_hint="scalar")
+
+
+def test_a_saver_of_no_variables_still_writes_the_graph(tmp_path):
+    tf.constant(1, name="one")
+    assert tf.train.Saver(allow_empty=True).save(tf.Session(), tmp_path / "model") is None
+    assert tf.train.import_meta_graph(tmp_path / "model.meta", graph=(graph := tf.Graph())) is None
+    assert [op.name for op in graph.get_operations()] == ["one"]
+
+
+def test_a_supervisor_describes_its_graph_once_in_each_event_file(tmp_path, caplog):
+    tf.Variable(1)
+    supervisor = tf.train.Supervisor(logdir=tmp_path)
+    for closes in (False, True):
+        with supervisor.managed_session(start_standard_services=False, close_summary_writer=closes):
+            pass
+    supervisor.stop()
+    kinds = [event.WhichOneof("what") for event in tf.train.summary_iterator(*tmp_path.glob("events*"))]
+    assert kinds == ["file_version", "graph_def", "meta_graph_def", "session_log"] and "dropped" not in caplog.text
