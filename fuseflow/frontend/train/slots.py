@@ -31,7 +31,8 @@ def create_slot(
         )
     # The slots of a variable's parts are saved as the parts of one slot.
     if (place := getattr(primary, "_save_slice_info", None)) and (rank := slot.shape.rank) != 0:
-        full_name = place.full_name + slot.op.name.removeprefix(primary.op.name)
+        # Cut by length even where a scope has lengthened the name, which gives keys such as `w/t_0/Adagrad`.
+        full_name = f"{place.full_name}/{slot.op.name[len(primary.op.name) + 1 :]}"
         sizes = place.full_shape, place.var_offset, place.var_shape
         slot._set_save_slice_info(Variable.SaveSliceInfo(full_name, *(each[:rank] for each in sizes)))
     return slot

@@ -221,8 +221,7 @@ class MultiLabelHead(_Classifier):
         return tf.reduce_mean(tf.nn.sigmoid_cross_entropy_with_logits(labels=labels, logits=logits), -1, keepdims=True)
 
     def _predictions(self, logits: Any) -> dict[str, Any]:
-        made = {"logits": logits, "probabilities": tf.sigmoid(logits, "probabilities")}
-        return made | ({"classes": _for_each_example(self._names(), logits)} if self._interpolates else {})
+        return {"logits": logits, "probabilities": tf.sigmoid(logits, "probabilities")}
 
     def _metrics(self) -> dict[str, HeadMetric]:
         found = self._areas("probabilities") | self._at_thresholds("probabilities")

@@ -44,6 +44,7 @@ from fuseflow.libraries.monitoring.hooks import (
     NanTensorHook as NanTensorHook, StepCounterHook as StepCounterHook, StopAtStepHook as StopAtStepHook,
     SummarySaverHook as SummarySaverHook,
 )
+from fuseflow.libraries.monitoring.profiling import (ProfilerHook as ProfilerHook)
 
 __all__ = [
     "BaselineClassifier", "BaselineEstimator", "BaselineRegressor", "BestExporter", "BinaryClassHead",
@@ -52,8 +53,8 @@ __all__ = [
     "EvalSpec", "Exporter", "FeedFnHook", "FinalExporter", "FinalOpsHook", "GlobalStepWaiterHook", "Head",
     "LatestExporter", "LinearClassifier", "LinearEstimator", "LinearRegressor", "LoggingTensorHook",
     "LogisticRegressionHead", "ModeKeys", "MultiClassHead", "MultiHead", "MultiLabelHead", "NanLossDuringTrainingError",
-    "NanTensorHook", "PoissonRegressionHead", "RegressionHead", "RunConfig", "SecondOrStepTimer", "SessionRunArgs",
-    "SessionRunContext", "SessionRunHook", "SessionRunValues", "StepCounterHook", "StopAtStepHook", "SummarySaverHook",
-    "TrainSpec", "VocabInfo", "WarmStartSettings", "add_metrics", "classifier_parse_example_spec", "experimental",
-    "export", "inputs", "regressor_parse_example_spec", "tpu", "train_and_evaluate",
+    "NanTensorHook", "PoissonRegressionHead", "ProfilerHook", "RegressionHead", "RunConfig", "SecondOrStepTimer",
+    "SessionRunArgs", "SessionRunContext", "SessionRunHook", "SessionRunValues", "StepCounterHook", "StopAtStepHook",
+    "SummarySaverHook", "TrainSpec", "VocabInfo", "WarmStartSettings", "add_metrics", "classifier_parse_example_spec",
+    "experimental", "export", "inputs", "regressor_parse_example_spec", "tpu", "train_and_evaluate",
 ]
