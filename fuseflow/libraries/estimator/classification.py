@@ -27,7 +27,7 @@ def _weighted_mean(values: Any, weights: Any) -> Any:
     return tf.metrics.mean(values, weights * tf.ones_like(values))
 
 
-def _baseline(labels: Any, weights: Any) -> tuple[Any, Any]:
+def _baseline(labels: Any, weights: Any) -> tuple[Any, ...]:
     """The accuracy of always choosing the commoner class."""
     return tuple(tf.maximum(mean, 1 - mean) for mean in tf.metrics.mean(labels, weights))
 

@@ -6,9 +6,8 @@ import contextlib
 import copy
 import os
 import tempfile
-from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import fuseflow as tf
 from fuseflow.exports import export
@@ -21,11 +20,17 @@ from fuseflow.libraries.internals.decorators import fn_args
 from fuseflow.libraries.monitoring.hook_protocol import SessionRunHook
 
 _MODEL_ARGUMENTS = {"features", "labels", "mode", "params", "config", "self"}
-_SETTINGS = "ckpt_to_initialize_from vars_to_warm_start var_name_to_vocab_info var_name_to_prev_var_name"
+
+
+class _Fields(NamedTuple):
+    ckpt_to_initialize_from: Any
+    vars_to_warm_start: Any
+    var_name_to_vocab_info: Any
+    var_name_to_prev_var_name: Any
 
 
 @export("estimator.WarmStartSettings")
-class WarmStartSettings(namedtuple("WarmStartSettings", _SETTINGS)):  # type: ignore[misc]
+class WarmStartSettings(_Fields):
     """The arguments of `tf.train.warm_start`."""
 
     def __new__(
@@ -326,7 +331,7 @@ class Estimator:
         strip_default_attrs: bool = False,
     ) -> bytes:
         """The older name of `export_saved_model`."""
-        if not serving_input_receiver_fn:
+        if not callable(serving_input_receiver_fn):
             raise ValueError("Exporting needs a serving_input_receiver_fn")
         checkpoint = checkpoint_path or self.latest_checkpoint()
         checkpoint = self._needed_checkpoint(checkpoint or (self._warm_start_settings or [None])[0])

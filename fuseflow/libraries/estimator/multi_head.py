@@ -24,7 +24,7 @@ class MultiHead(Head):
         self.name, self.logits_dimension = "_".join(self._heads), sum(head.logits_dimension for head in heads)
 
     @property
-    def loss_reduction(self) -> str:  # type: ignore[override]
+    def loss_reduction(self) -> str:
         if len(reductions := {head.loss_reduction for head in self._heads.values()}) > 1:
             raise ValueError(f"The heads reduce their losses in different ways: {sorted(reductions)}")
         return reductions.pop()

@@ -12,16 +12,17 @@ from google.protobuf.message import DecodeError
 
 import fuseflow as tf
 from fuseflow.exports import export
+from fuseflow.formats import messages
 
 
 def write_results(folder: str, results: Mapping[str, Any], checkpoint_path: str | None) -> None:
-    summary = tf.Summary()
+    summary = messages.Summary()
     for key, value in results.items():
         if key == tf.GraphKeys.GLOBAL_STEP:
             continue
         if isinstance(value, bytes):  # a metric may be a serialized summary
             try:
-                parts = tf.Summary.FromString(value).value
+                parts = messages.Summary.FromString(value).value
             except DecodeError:
                 continue
             for number, part in enumerate(parts):

@@ -81,7 +81,8 @@ class RunConfig:
             int(task.get("index", -bool(jobs))),
         )
         self._master, self._evaluation_master = "", environment.get("eval_session_master", "")
-        self._is_chief, self._global_id_in_cluster, self._num_ps_replicas, self._num_worker_replicas = True, 0, 0, 1
+        self._is_chief, self._num_ps_replicas, self._num_worker_replicas = True, 0, 1
+        self._global_id_in_cluster: int | None = 0
         if not jobs:
             if (self._task_type, self._task_id) != ("worker", 0):
                 raise ValueError(f"With no cluster in TF_CONFIG, the task must be worker 0, not {task}")

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections import namedtuple
 from collections.abc import Iterable, Mapping
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import fuseflow as tf
 from fuseflow.exports import export, export_names
@@ -32,7 +31,8 @@ def checked_hooks(hooks: Iterable[Any] | None) -> list[Any]:
 
 def _check_elements(what: str, elements: Iterable[Any], allows_ops: bool = False) -> None:
     for element in elements:
-        if not isinstance(element, (tf.Tensor, tf.Variable, tf.SparseTensor, *([tf.Operation] if allows_ops else []))):
+        is_op = allows_ops and isinstance(element, tf.Operation)
+        if not is_op and not isinstance(element, tf.Tensor | tf.Variable | tf.SparseTensor):
             raise TypeError(f"{what} must be {'an op or ' if allows_ops else ''}a tensor, not {element!r}")
         if element.graph is not tf.get_default_graph():
             raise ValueError(f"{what} is not of the default graph. Make it within the model function: {element!r}")
@@ -63,14 +63,22 @@ def _checked_outputs(outputs: Any, predictions: Any) -> dict[str, ExportOutput]:
     return {**outputs, DEFAULT_SIGNATURE: next(iter(outputs.values()))} if len(outputs) == 1 else dict(outputs)
 
 
-_FIELDS = (
-    "mode predictions loss train_op eval_metric_ops export_outputs training_chief_hooks training_hooks scaffold"
-    " evaluation_hooks prediction_hooks"
-)
+class _Fields(NamedTuple):
+    mode: Any
+    predictions: Any
+    loss: Any
+    train_op: Any
+    eval_metric_ops: Any
+    export_outputs: Any
+    training_chief_hooks: Any
+    training_hooks: Any
+    scaffold: Any
+    evaluation_hooks: Any
+    prediction_hooks: Any
 
 
 @export("estimator.EstimatorSpec")
-class EstimatorSpec(namedtuple("EstimatorSpec", _FIELDS)):  # type: ignore[misc]
+class EstimatorSpec(_Fields):
     """Training needs `loss` and `train_op`, evaluation `loss`, and prediction `predictions`."""
 
     def __new__(

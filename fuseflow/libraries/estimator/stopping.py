@@ -22,7 +22,7 @@ class _StopWhen(SessionRunHook):
 
     def begin(self) -> None:
         with tf.variable_scope("signal_early_stopping", reuse=tf.AUTO_REUSE):
-            options = {"initializer": tf.constant_initializer(False), "trainable": False}
+            options: dict[str, Any] = {"initializer": tf.constant_initializer(False), "trainable": False}
             self._signal = tf.get_variable("STOP", [], tf.bool, **options)
         self._raise, self._step = tf.assign(self._signal, True), tf.train.get_global_step()
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import namedtuple
 from collections.abc import Callable, Mapping
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import fuseflow as tf
 from fuseflow.exports import export, export_names
@@ -68,18 +68,24 @@ class _HostCall(SessionRunHook):
         return tf.train.SessionRunArgs(self._ops)
 
 
-_FIELDS = (
-    "mode predictions loss train_op eval_metrics export_outputs scaffold_fn host_call training_hooks evaluation_hooks"
-    " prediction_hooks"
-)
-
-
-class TPUEstimatorSpec(namedtuple("TPUEstimatorSpec", _FIELDS, defaults=[None] * 10)):  # type: ignore[misc]
+class TPUEstimatorSpec(NamedTuple):
     """`eval_metrics` and `host_call` are each a function and the tensors to call it with."""
+
+    mode: Any
+    predictions: Any = None
+    loss: Any = None
+    train_op: Any = None
+    eval_metrics: Any = None
+    export_outputs: Any = None
+    scaffold_fn: Any = None
+    host_call: Any = None
+    training_hooks: Any = None
+    evaluation_hooks: Any = None
+    prediction_hooks: Any = None
 
     def as_estimator_spec(self) -> EstimatorSpec:
         hosts = [_HostCall(_applied(self.host_call))] if self.host_call else []
-        hooks = {name: [*(getattr(self, name) or ()), *hosts] for name in self._fields if name.endswith("_hooks")}
+        hooks: Any = {name: [*(getattr(self, name) or ()), *hosts] for name in self._fields if name.endswith("_hooks")}
         metrics, scaffold = self.eval_metrics and _applied(self.eval_metrics), self.scaffold_fn and self.scaffold_fn()
         return EstimatorSpec(*self[:4], metrics, self.export_outputs, scaffold=scaffold, **hooks)
 

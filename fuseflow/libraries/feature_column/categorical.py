@@ -64,7 +64,7 @@ class _OfOneFeature(CategoricalColumn):
 class Hashed(_OfOneFeature):
     hash_bucket_size: int
 
-    num_buckets = property(lambda self: self.hash_bucket_size)  # type: ignore[assignment]
+    num_buckets = property(lambda self: self.hash_bucket_size)
 
     def _ids(self, values: Any) -> Any:
         words = values if values.dtype == tf.string else tf.as_string(values)
@@ -77,7 +77,7 @@ class Identity(_OfOneFeature):
     number_buckets: int
     default_value: int | None
 
-    num_buckets = property(lambda self: self.number_buckets)  # type: ignore[assignment]
+    num_buckets = property(lambda self: self.number_buckets)
 
     def _ids(self, values: Any) -> Any:
         is_id = (values >= 0) & (values < self.number_buckets)
@@ -106,7 +106,7 @@ class _InVocabulary(_OfOneFeature):
 class InList(_InVocabulary):
     vocabulary_list: tuple[Any, ...]
 
-    num_buckets = property(lambda self: len(self.vocabulary_list) + self.num_oov_buckets)  # type: ignore[assignment]
+    num_buckets = property(lambda self: len(self.vocabulary_list) + self.num_oov_buckets)
 
     def _ids(self, values: Any) -> Any:
         words = tf.constant(self.vocabulary_list, values.dtype)
@@ -119,7 +119,7 @@ class InFile(_InVocabulary):
     vocabulary_file: Any
     vocabulary_size: int
 
-    num_buckets = property(lambda self: self.vocabulary_size + self.num_oov_buckets)  # type: ignore[assignment]
+    num_buckets = property(lambda self: self.vocabulary_size + self.num_oov_buckets)
 
     def _ids(self, values: Any) -> Any:
         options = {"vocab_size": self.vocabulary_size, "key_dtype": values.dtype, **self._options()}
@@ -133,7 +133,7 @@ class Weighted(CategoricalColumn):
     weight_feature_key: str
     dtype: Any
 
-    num_buckets = property(lambda self: self.categorical_column.num_buckets)  # type: ignore[assignment]
+    num_buckets = property(lambda self: self.categorical_column.num_buckets)
 
     @property
     def name(self) -> str:
@@ -168,7 +168,7 @@ class Crossed(CategoricalColumn):
     hash_bucket_size: int
     hash_key: int | None
 
-    num_buckets = property(lambda self: self.hash_bucket_size)  # type: ignore[assignment]
+    num_buckets = property(lambda self: self.hash_bucket_size)
 
     def _leaves(self) -> list[Any]:
         return [leaf for key in self.keys for leaf in (key._leaves() if isinstance(key, Crossed) else [key])]

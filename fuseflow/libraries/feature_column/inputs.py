@@ -68,7 +68,7 @@ def _scoped_variables(weight_collections: Iterable[str] | None, all_trainable: b
     ]
 
     def make(name: str, shape: tuple[int, ...], initializer: Any, trainable: bool) -> Any:
-        options = {"trainable": trainable and all_trainable, "collections": collections}
+        options: dict[str, Any] = {"trainable": trainable and all_trainable, "collections": collections}
         variable = tf.get_variable(name, shape, tf.float32, initializer, **options)
         made.extend([variable] if isinstance(variable, tf.Variable) else variable)
         return variable
@@ -142,9 +142,9 @@ def _weighted_sum(features: Features, units: int, combiner: str, column: Any, ma
         return tf.matmul(
             values, make_variable("weights", (values.shape[1].value, units), zeros, True), name="weighted_sum"
         )
-    by_example = [None if x is None else _in_rows(x) for x in column.sparse(features)]
+    ids, weights = [None if x is None else _in_rows(x) for x in column.sparse(features)]
     table = make_variable("weights", (column.num_buckets, units), zeros, True)
-    return tf.nn.safe_embedding_lookup_sparse(table, *by_example, combiner=combiner, name="weighted_sum")
+    return tf.nn.safe_embedding_lookup_sparse(table, ids, weights, combiner=combiner, name="weighted_sum")
 
 
 @export("feature_column.linear_model")

@@ -65,7 +65,7 @@ class Bucketized(DenseColumn, CategoricalColumn):
     source_column: Numeric
     boundaries: tuple[float, ...]
 
-    num_buckets = property(lambda self: math.prod(self.variable_shape.as_list()))  # type: ignore[assignment]
+    num_buckets = property(lambda self: math.prod(self.variable_shape.as_list()))
 
     @property
     def name(self) -> str:

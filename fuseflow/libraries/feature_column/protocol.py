@@ -84,7 +84,7 @@ class CategoricalColumn(Column):
 class Features:
     """Raw features by key, each with two axes or more, and what columns have made of them."""
 
-    def __init__(self, raw: Mapping[str, Any]) -> None:
+    def __init__(self, raw: Mapping[Any, Any]) -> None:
         if not isinstance(raw, Mapping):
             raise ValueError(f"The features must be a dictionary of tensors, not a {type(raw).__name__}")
         self._raw, self._made = raw, dict[Any, Any]()

@@ -27,7 +27,7 @@ class CategoricalSequence(CategoricalColumn):
     categorical_column: CategoricalColumn
 
     is_sequence = True
-    num_buckets = property(lambda self: self.categorical_column.num_buckets)  # type: ignore[assignment]
+    num_buckets = property(lambda self: self.categorical_column.num_buckets)
 
     @property
     def name(self) -> str:

@@ -19,7 +19,7 @@ _V2 = "python.feature_column.feature_column_v2"
 class _OfIds(DenseColumn):
     categorical_column: CategoricalColumn
 
-    is_sequence = property(lambda self: self.categorical_column.is_sequence)  # type: ignore[assignment]
+    is_sequence = property(lambda self: self.categorical_column.is_sequence)
 
     @property
     def parents(self) -> list[Any]:
@@ -75,12 +75,12 @@ class Embedding(_OfIds):
         table = make_variable("embedding_weights", shape, self.initializer, self.trainable)
         if self.ckpt_to_load_from is not None:
             parts = table._get_variable_list() if hasattr(table, "_get_variable_list") else table
-            tf.train.init_from_checkpoint(self.ckpt_to_load_from, {self.tensor_name_in_ckpt: parts})
+            tf.train.init_from_checkpoint(self.ckpt_to_load_from, {str(self.tensor_name_in_ckpt): parts})
         return table
 
     def dense(self, features: Features, make_variable: MakeVariable) -> Any:
         ids, weights = self.categorical_column.sparse(features)
-        options = {"combiner": self.combiner, "max_norm": self.max_norm, "name": "weights"}
+        options: dict[str, Any] = {"combiner": self.combiner, "max_norm": self.max_norm, "name": "weights"}
         return tf.nn.safe_embedding_lookup_sparse(self.make_variables(make_variable), ids, weights, **options)
 
 

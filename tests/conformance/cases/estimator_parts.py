@@ -9,7 +9,7 @@ from unittest import mock
 import numpy as np
 from _estimators import contrib, run_from_noise
 from _helpers import f32, i64, raised
-from _keras import described, noise, plain
+from _keras import described, filled, noise, plain
 
 ROWS = {"age": f32([0.2, 0.35, 0.5, 0.65, 0.3]), "job": np.array(["cook", "vet", "cook", "pilot", "vet"])}
 WEIGHTS = {"w": f32([1, 2, 0.5, 1, 3])}
@@ -258,3 +258,29 @@ def columns_refuse_wrong_arguments(tf):
     ]
     specs = tf.estimator.regressor_parse_example_spec([number, ids], "y", label_dimension=2, weight_column="w")
     return [list(map(raised, attempts)), {key: [x.dtype.name, getattr(x, "shape", None)] for key, x in specs.items()}]
+
+
+def a_keras_model_becomes_an_estimator(tf):
+    layers = tf.keras.layers
+    model = tf.keras.Sequential(
+        [layers.Dense(3, "tanh", input_shape=[2], name="a"), layers.Dense(2, "softmax", name="b")]
+    )
+    filled(model).compile(tf.keras.optimizers.SGD(0.1, 0.5), "sparse_categorical_crossentropy", ["accuracy"])
+    rows = tf.estimator.inputs.numpy_input_fn({"a_input": noise(5, 2)}, i64([0, 1, 1, 0, 1]), 3, shuffle=False)
+    with tempfile.TemporaryDirectory() as folder:
+        estimator = tf.keras.estimator.model_to_estimator(model, model_dir=folder).train(rows)
+        return [estimator.evaluate(rows), next(estimator.predict(rows)), estimator.get_variable_names()]
+
+
+def the_input_goes_on_where_it_stopped(tf):
+    def model_fn(features, mode):
+        total = tf.get_variable("total", initializer=0.0)
+        step = tf.group(total.assign(total * 10 + features), tf.train.get_global_step().assign_add(1))
+        return tf.estimator.EstimatorSpec(mode, loss=features, train_op=step)
+
+    with tempfile.TemporaryDirectory() as folder:
+        estimator = tf.estimator.Estimator(model_fn, folder)
+        for _ in range(2):
+            hook = tf.data.experimental.CheckpointInputPipelineHook(estimator)
+            estimator.train(lambda: tf.data.Dataset.from_tensor_slices(f32([1, 2, 3, 4, 5])), [hook], 2)
+        return estimator.get_variable_value("total")

@@ -1,10 +1,11 @@
 """`tf.keras.experimental`."""
 # Written by tools/generate_api.py. Do not edit it.
+from fuseflow.libraries.feature_column.layers import (SequenceFeatures as SequenceFeatures)
 from fuseflow.libraries.keras.optimizers.schedules import (
     CosineDecay as CosineDecay, CosineDecayRestarts as CosineDecayRestarts, LinearCosineDecay as LinearCosineDecay,
     NoisyLinearCosineDecay as NoisyLinearCosineDecay,
 )
 
 __all__ = [
-    "CosineDecay", "CosineDecayRestarts", "LinearCosineDecay", "NoisyLinearCosineDecay",
+    "CosineDecay", "CosineDecayRestarts", "LinearCosineDecay", "NoisyLinearCosineDecay", "SequenceFeatures",
 ]
