@@ -105,3 +105,8 @@ def test_gpt2_on_random_weights():
         expected.append(gpt2_logits(weights, expected, 3, 2).argmax())
     assert len(set(expected[3:])) > 3
     assert session.run(text, {prompt: expected[:3]}).tolist() == expected
+
+
+def test_estimator(output_of):
+    output = output_of("estimator.py")
+    assert float(re.search(r"accuracy (\S+),", output)[1]) > 0.93 and "served: malignant benign benign" in output

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from cluster_tasks import free_ports
+from cluster_tasks import new_cluster
 
 import fuseflow as tf
 
@@ -24,7 +24,7 @@ tf.estimator.train_and_evaluate(estimator, tf.estimator.TrainSpec(rows, 400), ev
 
 
 def test_tf_config_trains_on_a_cluster_and_an_evaluator_follows(tmp_path):
-    cluster = {job: [f"localhost:{port}"] for job, port in zip(("chief", "ps"), free_ports(2))}
+    cluster = new_cluster(chief=1, ps=1)
 
     def start(job):
         config = json.dumps({"cluster": cluster, "task": {"type": job, "index": 0}})

@@ -28,14 +28,15 @@ from fuseflow.frontend.data.tabular import (
     CsvDataset as CsvDataset, SqlDataset as SqlDataset, make_csv_dataset as make_csv_dataset,
 )
 from fuseflow.frontend.data.variants import (TFRecordWriter as TFRecordWriter)
+from fuseflow.libraries.estimator.input_checkpoints import (CheckpointInputPipelineHook as CheckpointInputPipelineHook)
 
 __all__ = [
-    "AUTOTUNE", "Counter", "CsvDataset", "Optional", "RandomDataset", "Reducer", "SqlDataset", "TFRecordWriter",
-    "assert_element_shape", "batch_and_drop_remainder", "bucket_by_sequence_length", "choose_from_datasets",
-    "copy_to_device", "dense_to_sparse_batch", "enumerate_dataset", "get_next_as_optional", "get_single_element",
-    "group_by_reducer", "group_by_window", "ignore_errors", "make_batched_features_dataset", "make_csv_dataset",
-    "make_saveable_from_iterator", "map_and_batch", "padded_batch_and_drop_remainder", "parallel_interleave",
-    "parse_example_dataset", "prefetch_to_device", "read_batch_features", "reduce_dataset", "rejection_resample",
-    "sample_from_datasets", "scan", "shuffle_and_repeat", "sliding_window_batch", "sloppy_interleave", "unbatch",
-    "unique",
+    "AUTOTUNE", "CheckpointInputPipelineHook", "Counter", "CsvDataset", "Optional", "RandomDataset", "Reducer",
+    "SqlDataset", "TFRecordWriter", "assert_element_shape", "batch_and_drop_remainder", "bucket_by_sequence_length",
+    "choose_from_datasets", "copy_to_device", "dense_to_sparse_batch", "enumerate_dataset", "get_next_as_optional",
+    "get_single_element", "group_by_reducer", "group_by_window", "ignore_errors", "make_batched_features_dataset",
+    "make_csv_dataset", "make_saveable_from_iterator", "map_and_batch", "padded_batch_and_drop_remainder",
+    "parallel_interleave", "parse_example_dataset", "prefetch_to_device", "read_batch_features", "reduce_dataset",
+    "rejection_resample", "sample_from_datasets", "scan", "shuffle_and_repeat", "sliding_window_batch",
+    "sloppy_interleave", "unbatch", "unique",
 ]

@@ -2,8 +2,9 @@
 # Written by tools/generate_api.py. Do not edit it.
 from fuseflow.api.tf.keras import (
     activations as activations, backend as backend, callbacks as callbacks, constraints as constraints,
-    experimental as experimental, initializers as initializers, layers as layers, losses as losses, metrics as metrics,
-    models as models, optimizers as optimizers, regularizers as regularizers, utils as utils,
+    estimator as estimator, experimental as experimental, initializers as initializers, layers as layers,
+    losses as losses, metrics as metrics, models as models, optimizers as optimizers, regularizers as regularizers,
+    utils as utils,
 )
 from fuseflow.libraries.keras.engine.inputs import (Input as Input)
 from fuseflow.libraries.keras.engine.model import (Model as Model)
@@ -11,6 +12,6 @@ from fuseflow.libraries.keras.engine.network_config import (VERSION as __version
 from fuseflow.libraries.keras.engine.sequential import (Sequential as Sequential)
 
 __all__ = [
-    "Input", "Model", "Sequential", "__version__", "activations", "backend", "callbacks", "constraints", "experimental",
-    "initializers", "layers", "losses", "metrics", "models", "optimizers", "regularizers", "utils",
+    "Input", "Model", "Sequential", "__version__", "activations", "backend", "callbacks", "constraints", "estimator",
+    "experimental", "initializers", "layers", "losses", "metrics", "models", "optimizers", "regularizers", "utils",
 ]
