@@ -149,9 +149,8 @@ class TestCase(absltest.TestCase):
             return x.to_list() if hasattr(x, "to_list") else x.tolist() if isinstance(x, np.ndarray) else x
 
         a, b = listed(a), listed(b)
-        self.assertEqual(
-            *(tf.nest.map_structure(lambda _: "x", rows) for rows in (a, b)), f"The rows differ. {msg or ''}"
-        )
+        left, right = (tf.nest.map_structure(lambda _: "x", rows) for rows in (a, b))
+        self.assertEqual(left, right, f"The rows differ. {msg or ''}")
         compare(tf.nest.flatten(a), tf.nest.flatten(b), msg)
 
     def assertAllEqual(self, a: Any, b: Any, msg: str | None = None) -> None:
