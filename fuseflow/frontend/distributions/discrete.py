@@ -307,17 +307,19 @@ class DirichletMultinomial(OverLastAxis):
             counts,
             assertions.assert_non_negative,
             lambda x: assertions.assert_equal(maths.reduce_sum(x, -1), self.total_count),
+            lambda x: assertions.assert_equal(x, maths.floor(x), message="The counts must be whole numbers"),
         )
         orders = maths.lgamma(self.total_count + 1) - maths.reduce_sum(maths.lgamma(counts + 1), -1)
         return orders + maths.lbeta(self.concentration + counts) - maths.lbeta(self.concentration)
 
     def _mean(self) -> Tensor:
-        return self.total_count[..., None] * self._shares
+        """Here, as in TensorFlow 1.15, a batch of counts needs a last axis of 1."""
+        return self.total_count * self._shares
 
     def _spread(self) -> Tensor:
         """The mean, times the ratio of the variance to a Multinomial's."""
-        ratio = (self.total_count + self.total_concentration) / (1 + self.total_concentration)
-        return ratio[..., None] * self._mean()
+        total = self.total_concentration[..., None]
+        return (self.total_count + total) / (1 + total) * self._mean()
 
     def _variance(self) -> Tensor:
         return self._spread() * (1 - self._shares)

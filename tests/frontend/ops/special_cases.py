@@ -22,7 +22,8 @@ def cdfs(tf, a, x):
 
 def counts(tf, concentration):
     made = tf.distributions.DirichletMultinomial(np.float64(4), concentration, validate_args=True)
-    return [made.log_prob([1.0, 0, 3]), made.mean(), made.variance(), made.covariance(), made.sample(2, seed=1)]
+    batch = tf.distributions.DirichletMultinomial(np.array([[2.0], [5]]), concentration)
+    return [made.log_prob([1.0, 0, 3]), made.sample(2, seed=1), batch.mean(), batch.variance(), batch.covariance()]
 
 
 CASES = {

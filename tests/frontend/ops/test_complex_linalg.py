@@ -26,6 +26,14 @@ def test_gradients_that_tensorflow_lacks_or_does_not_conjugate(function):
     assert_gradients_match_differences(of_parts, numbers(3, 3).real, numbers(3, 3).imag)
 
 
+@pytest.mark.parametrize("shape", [(3, 2), (2, 3)])
+def test_the_gradient_of_full_singular_vectors_with_one_to_spare(shape):
+    def squares(a):
+        return tf.concat([tf.reshape(tf.square(y), [-1]) for y in tf.svd(a, full_matrices=True)], 0)
+
+    assert_gradients_match_differences(squares, numbers(*shape).real)
+
+
 @pytest.mark.parametrize("size", [1, 3])
 def test_a_singular_tridiagonal_matrix_is_an_error(size):
     with pytest.raises(tf.errors.InvalidArgumentError, match=r"TridiagonalSolve.*not invertible"):

@@ -215,21 +215,25 @@ def lower_svd(b: Lowering, x: Value, *, compute_uv: bool, full_matrices: bool) -
 @gradient("Svd", accepts_none=True)
 def svd_gradient(op: Operation, by_s: Tensor | None, by_u: Tensor | None, by_v: Tensor | None) -> Tensor:
     _, rows, columns, fewer = _static_sizes(op)
-    is_thin = op.attrs["compute_uv"] and (not op.attrs["full_matrices"] or (fewer is not None and rows == columns))
-    if not is_thin and (by_u is not None or by_v is not None):
+    # One further vector is determined up to its sign, but several are not.
+    are_determined = not op.attrs["full_matrices"] or (fewer is not None and abs(rows - columns) <= 1)
+    if not are_determined and (by_u is not None or by_v is not None):
         raise NotImplementedError(f"The singular vectors of {op.name} have no gradient: it has full_matrices=True")
     if op.inputs[0].dtype.is_complex and (by_u is not None or by_v is not None):
         raise NotImplementedError(f"The singular vectors of {op.name} have no gradient: they are complex")
-    s, u, v = op.outputs if is_thin else svd(op.inputs[0])
+    s, u, v = op.outputs if op.attrs["compute_uv"] and are_determined else svd(op.inputs[0])
+    count = arrays.shape(s)[-1]
 
     def through(basis: Tensor, grad: Tensor, other: Tensor, size: int | None) -> Tensor:
+        further, by_further = basis[..., count:], grad[..., count:]
+        basis, grad, other = basis[..., :count], grad[..., :count], other[..., :count]
         inside = adjoint_of(basis) @ grad
         moved = basis @ (_inverse_gaps(maths.square(s)) * (inside - adjoint_of(inside))) * s[..., None, :]
         if fewer is None or size != fewer:  # the basis spans only a part of its space
-            moved += (grad - basis @ inside) / s[..., None, :]
+            moved += (grad - basis @ inside - further @ (adjoint_of(by_further) @ basis)) / s[..., None, :]
         return moved @ adjoint_of(other)
 
-    terms = [] if by_s is None else [(u * by_s[..., None, :]) @ adjoint_of(v)]
+    terms = [] if by_s is None else [(u[..., :count] * by_s[..., None, :]) @ adjoint_of(v[..., :count])]
     terms += [] if by_u is None else [through(u, by_u, v, rows)]
     terms += [] if by_v is None else [adjoint_of(through(v, by_v, u, columns))]
     return maths.add_n(terms)
