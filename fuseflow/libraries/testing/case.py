@@ -178,6 +178,9 @@ class TestCase(absltest.TestCase):
             self.assertEqual(len(a), None if np.isscalar(b) else len(b), f"The lengths differ. {msg or ''}")
             for index, pair in enumerate(zip(a, b)):
                 self.assertAllClose(*pair, rtol, atol, f"{msg or ''}[{index}]")
+        elif np.ndim(rtol) or np.ndim(atol):  # NumPy's assertion cannot print such tolerances
+            is_close = np.allclose(*self._same_shape(a, b, msg), rtol=rtol, atol=atol, equal_nan=True)
+            self.assertTrue(is_close, f"{a} and {b} are not close. {msg or ''}")
         else:
             np.testing.assert_allclose(*self._same_shape(a, b, msg), rtol=rtol, atol=atol, err_msg=msg or "")
 

@@ -65,3 +65,9 @@ def test_compute_gradient():
         for jacobian in tf.test.compute_gradient(x, [2], x * x[0], [2], np.array([3.0, 5.0])):
             np.testing.assert_allclose(jacobian, [[6, 5], [0, 3]], atol=1e-9)
         assert tf.test.compute_gradient_error([x], [[2]], tf.stop_gradient(2 * x), [2]) == pytest.approx(2)
+
+
+def test_each_element_may_have_its_own_tolerance():
+    tf.test.TestCase().assertAllClose([1.0, 2.0], [1.0, 2.5], atol=[0, 1])
+    with pytest.raises(AssertionError, match="not close"):
+        tf.test.TestCase().assertAllClose([1.0, 2.0], [1.0, 2.5], atol=[1, 0])
