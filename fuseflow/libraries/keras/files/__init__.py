@@ -1,0 +1,1 @@
+"""Keras's HDF5 files: whole models, and weights alone."""
