@@ -162,6 +162,9 @@ class CheckpointLoadStatus(_ReadingStatus):
         holder = self._objects[number]
         wanted = [child for child in self._nodes[number].children if child.node_id not in self._objects]
         present = children_of(holder) if wanted else {}
+        for name in {child.local_name for child in wanted} - present.keys() if isinstance(holder, Trackable) else ():
+            if (made := holder._lookup_dependency(name)) is not None:  # an object may make what it is asked for
+                present[name] = made
         if any(child.local_name not in present for child in wanted):
             self._open.setdefault(id(holder), []).append(number)
             if isinstance(holder, Trackable) and self not in holder._restorations:

@@ -27,6 +27,7 @@ class TrackableReference(NamedTuple):
     ref: Any
 
 
+@export("python.training.tracking.data_structures.NoDependency")
 class NoDependency:
     """`self.x = NoDependency(value)` sets the attribute to `value`, and leaves it out of checkpoints."""
 
@@ -48,6 +49,7 @@ def is_trackable(value: Any) -> bool:
     )
 
 
+@export("python.training.tracking.base.Trackable")
 class Trackable:
     """An object with named dependencies. A subclass need not call a constructor."""
 
@@ -107,6 +109,7 @@ class Trackable:
         return {key: value for key, value in vars(self).items() if key != "_self_restorations"}
 
 
+@export("python.training.tracking.tracking.AutoTrackable")
 class AutoTrackable(Trackable):
     """Depends on each variable, trackable object, list and dictionary that is assigned to an attribute."""
 
@@ -137,6 +140,7 @@ def untracked(holder: Trackable) -> Iterator[None]:
         vars(holder)["_setattr_tracking"] = before
 
 
+@export("python.training.tracking.base.no_automatic_dependency_tracking")
 def no_automatic_dependency_tracking(method: F) -> F:
     """Runs a method under `untracked`."""
 

@@ -108,6 +108,18 @@ def python_state_needs_no_session(tf):
         return [_keys(tf, path), root.text.text, raised(status.assert_consumed)]
 
 
+def contribs_trackable_objects(tf):
+    kinds = tf.contrib.checkpoint
+    root, state, tracker = tf.train.Checkpoint(), kinds.NumpyState(), kinds.UniqueNameTracker()
+    state.x, root.state, root.tracker, root.left_out = np.arange(3.0), state, tracker, kinds.NoDependency(tracker)
+    for _ in range(3):
+        tracker.track(tf.Variable(1.0), "v")
+    with tempfile.TemporaryDirectory() as folder, started(tf):
+        path, other = root.save(os.path.join(folder, "state")), kinds.NumpyState()
+        tf.train.Checkpoint(state=other).restore(path)
+        return [_keys(tf, path), other.x, len(kinds.list_objects(root)), len(kinds.object_metadata(path).nodes)]
+
+
 def a_manager_takes_over_a_directory(tf):
     root = tf.train.Checkpoint(step=tf.Variable(np.int64(40)))
     with tempfile.TemporaryDirectory() as folder, started(tf):

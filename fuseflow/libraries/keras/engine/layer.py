@@ -290,8 +290,9 @@ class Layer(Weighted, Connected):
         self._add_metric_tensor(value, aggregation, name or value._metric_obj.name)
 
     def _add_metric_tensor(self, value: Any, aggregation: str | None, name: str) -> None:
+        value = tf.convert_to_tensor(value)
         known = next((metric for metric in self._metrics if metric.name == name), None)
-        metric = value._metric_obj if aggregation is None else known or _mean(name, value.dtype)
+        metric = value._metric_obj if aggregation is None else known or _mean(name, value.dtype if value.dtype.is_floating else None)
         result = value if aggregation is None else metric(value)
         if known is None:
             self._metrics.append(metric)

@@ -9,6 +9,10 @@ import fuseflow as tf
 REDUCTIONS = ("auto", "none", "sum", "sum_over_batch_size")
 
 
+class ReductionV2:
+    AUTO, NONE, SUM, SUM_OVER_BATCH_SIZE = REDUCTIONS
+
+
 def _with_rank_changed(x: tf.Tensor, change: Any) -> tf.Tensor:
     """With one more last axis, or one fewer, or as it is: for ranks that are known only in a run."""
     return tf.reshape(x, tf.concat([tf.shape(x), [1]], 0)[: tf.rank(x) + change])

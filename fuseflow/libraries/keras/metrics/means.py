@@ -14,17 +14,22 @@ from fuseflow.libraries.keras.metrics import accuracies
 from fuseflow.libraries.keras.metrics.base import Metric
 
 
+def _flat(x: Any) -> Any:
+    """The rows of a ragged tensor count as samples, one after another."""
+    return getattr(x, "flat_values", x)
+
+
 def weighed(values: Any, sample_weight: Any, dtype: Any) -> tuple[tf.Tensor, tf.Tensor | None]:
     """The values, and a weight for each if there are any."""
-    values = tf.cast(values, dtype)
+    values = tf.cast(_flat(values), dtype)
     if sample_weight is None:
         return values, None
-    values, weights = aligned(values, tf.cast(sample_weight, dtype))
+    values, weights = aligned(values, tf.cast(_flat(sample_weight), dtype))
     return values, tf.broadcast_to(weights, tf.shape(values))
 
 
 def _compared(metric: Metric, y_true: Any, y_pred: Any) -> tuple[tf.Tensor, tf.Tensor]:
-    return squeezed(tf.cast(y_true, metric.dtype), tf.cast(y_pred, metric.dtype))
+    return squeezed(tf.cast(_flat(y_true), metric.dtype), tf.cast(_flat(y_pred), metric.dtype))
 
 
 @export("keras.metrics.Sum")
