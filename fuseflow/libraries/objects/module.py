@@ -23,7 +23,9 @@ def camel_to_snake(name: str) -> str:
 class Module(AutoTrackable):
     """A named holder of variables and other modules, which it finds among its attributes."""
 
-    _TF_MODULE_IGNORED_PROPERTIES = frozenset({"_self_dependencies", "_self_restorations", "_self_stored_values"})
+    _TF_MODULE_IGNORED_PROPERTIES = frozenset(
+        {"_self_dependencies", "_self_restorations", "_self_stored_values", "_self_restored_by"}
+    )
 
     def __init__(self, name: str | None = None) -> None:
         if name is not None and not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", name):

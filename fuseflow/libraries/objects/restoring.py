@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 from collections import deque
 from collections.abc import Iterable
@@ -16,9 +17,11 @@ from fuseflow.frontend.graph.default_session import get_default_session
 from fuseflow.frontend.variables.variable import Variable
 from fuseflow.libraries.objects.object_graph import children_of, list_objects, slot_of
 from fuseflow.libraries.objects.stored_values import PYTHON_STATE, StoredValue, attributes_of, stored_value
-from fuseflow.libraries.objects.trackable import PythonState, Trackable
+from fuseflow.libraries.objects.trackable import PythonState, Trackable, is_container
 
 OBJECT_GRAPH_KEY = "_CHECKPOINTABLE_OBJECT_GRAPH"
+
+_serials = itertools.count()
 
 
 def session_or_default(session: Any) -> Any:
@@ -58,7 +61,11 @@ class InitializationOnlyStatus:
     """What `restore(None)` gives, and the base of the other statuses. Nothing is restored until one is told to run."""
 
     def __init__(self, root: Any) -> None:
-        self._root = root
+        self._root, self._serial = root, next(_serials)
+
+    def _is_superseded(self, item: Any) -> bool:
+        """Whether this restore, or one that was asked for later, has a value for the object already."""
+        return getattr(item, "_self_restored_by", -1) >= self._serial
 
     def assert_consumed(self) -> Self:
         """Raises AssertionError unless the checkpoint and the program have just the same values."""
@@ -87,7 +94,7 @@ class InitializationOnlyStatus:
     def _initialize(self, session: Any, restored: Iterable[Any]) -> None:
         done = set(map(id, restored))
         others = [x for x in list_objects(self._root) if isinstance(x, Variable) and id(x) not in done]
-        if others:
+        if others := [x for x in others if not self._is_superseded(x)]:
             session.run([variable.initializer for variable in others])
 
 
@@ -144,7 +151,6 @@ class CheckpointLoadStatus(_ReadingStatus):
         self._open: dict[int, list[int]] = {}  # by an object's id, its nodes that have children still unmatched
         self._slots = [(number, slot) for number, node in enumerate(self._nodes) for slot in node.slot_variables]
         self._unused: list[str] = []
-        self._claimed: set[int] = set()
         self._streamed = 0
         self._bind(0, root)
         self._match()
@@ -173,9 +179,9 @@ class CheckpointLoadStatus(_ReadingStatus):
 
     def _take_values(self, node: Any, item: Any) -> None:
         """An object that stands for two nodes gets the values of the first."""
-        if not node.attributes or id(item) in self._claimed:
+        if not node.attributes or is_container(item) or self._is_superseded(item):
             return
-        self._claimed.add(id(item))
+        vars(item)["_self_restored_by"] = self._serial
         for attribute in node.attributes:
             if isinstance(item, PythonState) and attribute.name == PYTHON_STATE:
                 item.deserialize(self._reader.read(attribute.checkpoint_key).item())

@@ -72,6 +72,7 @@ def a_stack_grows_shrinks_and_waits_for_its_shape(tf):
     stack.add(keras.Sequential([layers.Dense(5), layers.Flatten()]))
     late = keras.Sequential([layers.Dense(2), layers.Dense(1)])
     states = [raised(late.summary), raised(lambda: late.weights), raised(lambda: stack.add(len))]
+    late.spare = [layers.Dense(9)]
     late.build([None, 3])
     twins = [keras.Sequential.from_config(each.get_config()) for each in (stack, late)]
     twins.append(keras.models.clone_model(stack))
@@ -99,6 +100,7 @@ def _subclass(tf):
         def call(self, inputs, training=False):
             x = self.parts[0](inputs["values"]) * self.gain
             self.add_loss(tf.reduce_mean(tf.abs(x)))
+            self.add_metric(tf.square(x), "mean", "square")
             self.add_metric(self.seen(x))
             if training:
                 x = x * 2

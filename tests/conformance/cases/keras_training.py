@@ -171,6 +171,20 @@ def data_comes_in_many_forms(tf):
     return [plain(results), errors]
 
 
+def targets_and_weights_of_other_forms(tf):
+    model = _model(tf, target_tensors=[tf.constant(Y)])
+    results = [model.train_on_batch(X, sample_weight=X[:, 0] + 1)]
+    model.compile(tf.train.AdamOptimizer(0.1), "mse")
+    results.append(model.fit(tf.data.Dataset.from_tensor_slices((X, CLASSES)).batch(3), verbose=0).history)
+    with tempfile.TemporaryDirectory() as folder:
+        model.save_weights(f"{folder}/w")
+        results += [model.train_on_batch(X, Y), model.train_on_batch(X, Y), model.load_weights(f"{folder}/w") and 0]
+        results += [model.train_on_batch(X, Y), model.train_on_batch(X, Y)]
+    mean = tf.keras.metrics.Mean()
+    results += [tf.keras.backend.eval(mean(noise(2, size, 2), sample_weight=[1, 3])) for size in (1, 4)]
+    return plain(results)
+
+
 def callbacks_hear_of_everything(tf):
     heard = []
 

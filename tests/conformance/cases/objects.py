@@ -78,6 +78,21 @@ def slots_and_items_made_after_restore(tf):
         return [states, values]
 
 
+def the_later_of_two_restores_wins(tf):
+    variable = tf.Variable(1.0)
+    with tempfile.TemporaryDirectory() as folder, started(tf) as session:
+        paths = []
+        for value in 2.0, 3.0:
+            variable.load(value)
+            paths.append(tf.train.Checkpoint(v=variable).write(os.path.join(folder, str(value))))
+        early, late = tf.train.Checkpoint(), tf.train.Checkpoint()
+        statuses = [early.restore(None), early.restore(paths[1]), late.restore(paths[0])]
+        late.v = early.v = variable
+        for status in reversed(statuses):
+            status.initialize_or_restore()
+        return session.run(variable)
+
+
 def a_savers_checkpoint_is_matched_by_name(tf):
     v = tf.Variable(3.0, name="v")
     root = tf.train.Checkpoint(anything=v)

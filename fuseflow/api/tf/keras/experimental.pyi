@@ -5,7 +5,11 @@ from fuseflow.libraries.keras.optimizers.schedules import (
     CosineDecay as CosineDecay, CosineDecayRestarts as CosineDecayRestarts, LinearCosineDecay as LinearCosineDecay,
     NoisyLinearCosineDecay as NoisyLinearCosineDecay,
 )
+from fuseflow.libraries.keras.training.enqueuers import (
+    terminate_keras_multiprocessing_pools as terminate_keras_multiprocessing_pools,
+)
 
 __all__ = [
     "CosineDecay", "CosineDecayRestarts", "LinearCosineDecay", "NoisyLinearCosineDecay", "SequenceFeatures",
+    "terminate_keras_multiprocessing_pools",
 ]

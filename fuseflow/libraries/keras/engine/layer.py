@@ -292,11 +292,16 @@ class Layer(Weighted, Connected):
     def _add_metric_tensor(self, value: Any, aggregation: str | None, name: str) -> None:
         value = tf.convert_to_tensor(value)
         known = next((metric for metric in self._metrics if metric.name == name), None)
-        metric = value._metric_obj if aggregation is None else known or _mean(name, value.dtype if value.dtype.is_floating else None)
+        metric = (
+            value._metric_obj
+            if aggregation is None
+            else known or _mean(name, value.dtype if value.dtype.is_floating else None)
+        )
         result = value if aggregation is None else metric(value)
         if known is None:
             self._metrics.append(metric)
-        (known or metric)._reported.append(result)
+        elif known is not metric:
+            known._reported.append(result)
 
     @property
     def metrics(self) -> list[Any]:
@@ -304,7 +309,7 @@ class Layer(Weighted, Connected):
         return self._metrics + self._gathered("metrics")
 
     def _added_metrics(self) -> list[Any]:
-        return unique(metric for layer in self._all_layers() for metric in layer._metrics)
+        return unique(metric for layer in self._all_layers() for metric in layer._metrics if metric._reported)
 
     @functools.cached_property
     def _expects_training_arg(self) -> bool:

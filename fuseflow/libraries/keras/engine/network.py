@@ -73,7 +73,7 @@ class Network(Layer):
         weighted = 0
         for name in [name for name in self._dependencies if name.startswith(("layer-", "layer_with_weights-"))]:
             del self._dependencies[name]
-        for index, layer in enumerate(self._layers):
+        for index, layer in enumerate(self._inner_layers()):
             if not (isinstance(layer, Network) and layer._awaits_build()) and layer.weights:
                 self._track_trackable(layer, f"layer_with_weights-{weighted}")
                 weighted += 1
@@ -90,6 +90,12 @@ class Network(Layer):
         self._track_layers()
 
     # Losses and metrics that are added from outside
+
+    def _adopt(self, name: str, value: Any) -> None:
+        """A metric among the attributes is reported once it has been called, in the order of the attributes."""
+        super()._adopt(name, value)
+        if hasattr(type(value), "_reported") and value not in self._metrics:
+            self._metrics.append(value)
 
     def _is_part_of_graph(self, tensor: Any) -> bool:
         if not self._is_graph_network or current_call.get() is not None:

@@ -58,6 +58,12 @@ class Sequential(Model):
             self._layers.append(layer)
             self._forget_calls()
 
+    def _adopt(self, name: str, value: Any) -> None:
+        """A layer joins the stack only through `add`."""
+        count = len(self._layers)
+        super()._adopt(name, value)
+        del self._layers[count:]
+
     def _connect(self, start: Any, outputs: Any) -> None:
         if len(leaves(outputs)) != 1:
             raise ValueError("All layers in a Sequential model should have a single output. Use the functional API")

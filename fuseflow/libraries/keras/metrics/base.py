@@ -45,7 +45,7 @@ class Metric(Layer):
     """
 
     stateful = True
-    _reported = own_list()  # the results that layers have given to `add_metric`
+    _reported = own_list()  # the results of its calls
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -62,6 +62,7 @@ class Metric(Layer):
             with update.graph.as_default(), tf.control_dependencies([update]):
                 result = tf.identity(self.result())
         vars(result)["_metric_obj"] = self
+        self._reported.append(result)
         return result
 
     def update_state(self, *args: Any, **kwargs: Any) -> Any:

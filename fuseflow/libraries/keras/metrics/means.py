@@ -6,7 +6,7 @@ from typing import Any
 
 import fuseflow as tf
 from fuseflow.exports import export, export_names
-from fuseflow.libraries.keras.backend.sessions import get_value
+from fuseflow.libraries.keras.backend.sessions import get_value, session_for
 from fuseflow.libraries.keras.losses import functions
 from fuseflow.libraries.keras.losses.classes import wrapping
 from fuseflow.libraries.keras.losses.weighting import aligned, squeezed
@@ -15,8 +15,8 @@ from fuseflow.libraries.keras.metrics.base import Metric
 
 
 def _flat(x: Any) -> Any:
-    """The rows of a ragged tensor count as samples, one after another."""
-    return getattr(x, "flat_values", x)
+    """Each element of a ragged tensor counts as a sample."""
+    return tf.expand_dims(x.flat_values, -1) if hasattr(x, "flat_values") else x
 
 
 def weighed(values: Any, sample_weight: Any, dtype: Any) -> tuple[tf.Tensor, tf.Tensor | None]:
@@ -58,6 +58,11 @@ class Mean(Metric):
         self.count = self.add_weight("count", initializer="zeros")
 
     def _add(self, values: Any, sample_weight: Any) -> list[Any]:
+        if sample_weight is not None:
+            values, sample_weight = tf.cast(_flat(values), self.dtype), tf.cast(_flat(sample_weight), self.dtype)
+            rank, own = values.shape.rank, sample_weight.shape.rank
+            if rank and own and rank > own + 1:  # a weight is then that of a mean, and not of each element
+                values = tf.reduce_mean(values, list(range(own, rank)))
         values, weights = weighed(values, sample_weight, self.dtype)
         total = tf.reduce_sum(values if weights is None else values * weights)
         count = tf.cast(tf.size(values), self.dtype) if weights is None else tf.reduce_sum(weights)
@@ -135,6 +140,7 @@ class MeanTensor(Metric):
             self.total, self.count = (
                 self.add_weight(name, values.shape, initializer="zeros") for name in ("total", "count")
             )
+            session_for(values.graph)  # the program has had no chance to initialize them
         if values.shape != self.total.shape:
             raise ValueError(f"MeanTensor has had values of shape {self.total.shape}, but now got {values.shape}")
         weights = tf.ones_like(values) if weights is None else weights

@@ -150,9 +150,9 @@ def weights_for(target: Any, sample_weight: Any, class_weight: Any, is_temporal:
             )
     if not isinstance(class_weight, Mapping):
         return sample_weight
-    if len(target.shape) > 2:
-        raise ValueError("`class_weight` is not supported for targets of three or more axes")
-    classes = np.argmax(target, 1) if target.shape[1] > 1 else np.reshape(target, -1)
+    if target is None or is_symbolic(target) or len(target.shape) > 2:
+        raise ValueError("`class_weight` is not supported for targets that are tensors, or have three or more axes")
+    classes = np.argmax(target, 1) if target.shape[1:] > (1,) else np.reshape(target, -1)
     present, places = np.unique(classes, return_inverse=True)
     if missing := [kind for kind in present.tolist() if kind not in class_weight]:
         raise ValueError(f"`class_weight` must contain all classes in the data, but it lacks {missing}")

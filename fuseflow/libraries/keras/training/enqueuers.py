@@ -7,6 +7,7 @@ import itertools
 import multiprocessing
 import random
 import threading
+import weakref
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
@@ -58,6 +59,18 @@ def _forked_next() -> list[Any]:
     return list(itertools.islice(_forked, 1))
 
 
+_started: weakref.WeakSet[SequenceEnqueuer] = weakref.WeakSet()
+
+
+@export("keras.experimental.terminate_keras_multiprocessing_pools")
+def terminate_keras_multiprocessing_pools(grace_period: float = 0.1, use_sigkill: bool = False) -> list[str]:
+    """Stops every enqueuer that has processes, each after its batch, and gives no errors. The arguments are hints."""
+    for enqueuer in list(_started):
+        if enqueuer._forks:
+            enqueuer.stop()
+    return []
+
+
 @export("keras.utils.SequenceEnqueuer")
 class SequenceEnqueuer:
     """After `start`, `get` gives the batches in order, while workers make the next ones."""
@@ -75,6 +88,7 @@ class SequenceEnqueuer:
     def start(self, workers: int = 1, max_queue_size: int = 10) -> None:
         """With no workers, each batch is made when it is asked for."""
         self.workers, self._ahead, self._is_running = workers, max(1, max_queue_size), True
+        _started.add(self)
 
     def stop(self, timeout: float | None = None) -> None:
         """Ends the workers. Those that are threads finish their batches first, unless there is a `timeout`."""

@@ -46,14 +46,16 @@ class Endpoint:
     def is_fed(self) -> bool:
         return self.loss is not None and (self.target is None or is_placeholder(self.target))
 
-    def checked_target(self, target: Any) -> Any:
-        """Three losses would broadcast a target of the wrong shape, where it is surely a mistake."""
+    def checked_target(self, target: Any, is_strict: bool) -> Any:
+        """With `is_strict`, three losses refuse a target of another shape, which they would broadcast."""
         if self.shape is None or not isinstance(target, np.ndarray):
             return target
         if len(self.shape) == 1 and target.shape[1:] == (1,):  # a column would broadcast against a vector
             return target[:, 0]
         if self.function is functions.sparse_categorical_crossentropy and target.ndim == len(self.shape) - 1:
             return target[..., None]
+        if not is_strict:
+            return target
         if self.function is functions.categorical_crossentropy and target.shape[-1] == 1:
             raise ValueError(
                 f"You are passing a target array of shape {target.shape} while using as loss "
@@ -154,8 +156,9 @@ class Compilation:
                 end.metrics = [(metric, False) for metric in self._add_metrics(plain, end, prefix)]
                 end.metrics += [(metric, True) for metric in self._add_metrics(weighted, end, f"{prefix}weighted_")]
         self.ends = ends
-        self.fed_ends = [end for end in ends if end.is_fed]
-        self.fed_names = [end.name for end in self.fed_ends]
+        self.judged = [end for end in ends if end.loss is not None]
+        self.judged_names = [end.name for end in self.judged]
+        self.fed_names = [end.name for end in ends if end.is_fed]
 
     def _add_metrics(self, listed: list[Any], end: Endpoint, prefix: str) -> list[Any]:
         """As in TensorFlow 1.15, of those with one name only the last counts."""
@@ -173,7 +176,7 @@ class Compilation:
         return metric
 
 
-Form = tuple[tuple[int | None, bool], ...]  # for each fed output: the rank of its target, and whether it has weights
+Form = tuple[tuple[int | None, bool], ...]  # for each output with a loss: the rank of its target, and if it has weights
 
 
 class Objective:
@@ -181,7 +184,7 @@ class Objective:
 
     def __init__(self, model: Any, trace: Trace, form: Form) -> None:
         compilation: Compilation = model._compilation
-        forms = dict(zip(compilation.fed_names, form))
+        forms = dict(zip(compilation.judged_names, form))
         self.targets: list[Any] = []
         self.sample_weights: list[Any] = []
         results: dict[Any, Any] = {}
@@ -189,7 +192,7 @@ class Objective:
         for end, output in zip(compilation.ends, trace.outputs):
             if end.loss is None:
                 continue
-            target, weights = self._placeholders(end, output, *forms.get(end.name, (None, False)))
+            target, weights = self._placeholders(end, output, *forms[end.name])
             mask = getattr(output, "_keras_mask", None)
             mask = None if mask is None else tf.cast(mask, output.dtype)
             weights = weights if mask is None else mask if weights is None else _product(mask, weights)

@@ -95,6 +95,8 @@ class Repeated(Source):
 class _Streamed(Source):
     """Without a stated number of steps, an epoch is all that there is."""
 
+    _is_strict = True
+
     def __init__(self, model: Any, mode: str, steps: int | None, class_weight: Any) -> None:
         self._model, self._mode, self._class_weight = model, mode, class_weight
         self.steps, self._is_stated = steps, steps is not None
@@ -115,7 +117,7 @@ class _Streamed(Source):
     def epoch(self) -> Iterator[Ready]:
         bind, count = self._model._steps.bind, 0
         for item in itertools.islice(self._items(), self.steps if self._is_stated else None):
-            function, values = bind(self._mode, self._as_batch(item), self._class_weight)
+            function, values = bind(self._mode, self._as_batch(item), self._class_weight, self._is_strict)
             count += 1
             yield function, values, self._size(values)
         if not self._is_stated:
@@ -127,6 +129,8 @@ class _Streamed(Source):
 
 class FromDataset(_Streamed):
     """Training goes on where the last epoch ended, if the steps are stated. Otherwise each epoch starts again."""
+
+    _is_strict = False  # TensorFlow does not check the shapes of a dataset's targets
 
     def __init__(self, model: Any, mode: str, data: Any, steps: int | None, class_weight: Any) -> None:
         super().__init__(model, mode, steps, class_weight)

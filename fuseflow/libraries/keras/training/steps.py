@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -113,8 +114,10 @@ class Steps:
 
     def _objective(self, trace: Trace, form: Form | None) -> Objective:
         if form is None:
-            ends = self._compilation(trace).fed_ends
-            form = tuple((None if end.shape is None else len(end.shape), end.is_temporal) for end in ends)
+            ends = self._compilation(trace).judged
+            form = tuple(
+                (len(end.shape) if end.is_fed and end.shape is not None else None, end.is_temporal) for end in ends
+            )
         if (trace, form) not in self._objectives:
             with trace.graph.as_default():
                 self._objectives[trace, form] = Objective(self._model, trace, form)
@@ -155,7 +158,7 @@ class Steps:
             self._objective(trace, None)
             self._function(mode, trace, next(form for (_, form), x in self._objectives.items() if x is self.latest))
 
-    def bind(self, mode: str, batch: Batch, class_weight: Any = None) -> tuple[Step, list[Any]]:
+    def bind(self, mode: str, batch: Batch, class_weight: Any = None, is_strict: bool = True) -> tuple[Step, list[Any]]:
         """The function for this data, and the values for its inputs."""
         if mode != PREDICT and self._model._compilation is None:
             raise RuntimeError("You must compile a model before training or testing. Use `model.compile`")
@@ -173,16 +176,19 @@ class Steps:
             batches.check_lengths(inputs)
             return self._function(mode, trace, ()), inputs
         compilation = self._compilation(trace)
-        ends, names = compilation.fed_ends, compilation.fed_names
+        ends, names = compilation.judged, compilation.judged_names
         structure = getattr(self._model, "_nested_outputs", None)
-        given = batches.arrays_for(batch.y, names, None, "target", structure)
-        targets = [end.checked_target(target) for end, target in zip(ends, given)]
+        given = iter(batches.arrays_for(batch.y, compilation.fed_names, None, "target", structure))
+        targets = [end.checked_target(next(given), is_strict) if end.is_fed else None for end in ends]
         weights: list[Any] = [None] * len(ends)
-        if batch.sample_weight is not None or class_weight is not None:
+        is_weighted = batch.sample_weight is not None or class_weight is not None
+        if is_weighted and batch.y is None:
+            warnings.warn("As in TensorFlow 1.15, sample and class weights have no effect without `y`", stacklevel=2)
+        elif is_weighted:
             kinds = batches.by_output(batch.sample_weight, names, "sample_weight")
             rows = zip(targets, kinds, batches.by_output(class_weight, names, "class_weight"), ends)
             weights = [batches.weights_for(*row, end.is_temporal) for *row, end in rows]  # type: ignore[call-arg]
-        values = inputs + targets + [weight for weight in weights if weight is not None]
+        values = inputs + [value for value in targets + weights if value is not None]
         batches.check_lengths(values)
         form = tuple((_rank(target), weight is not None) for target, weight in zip(targets, weights))
         return self._function(mode, trace, form), values
@@ -202,6 +208,8 @@ class Steps:
 
 
 def _rank(target: Any) -> int | None:
+    if target is None:
+        return None
     return target.shape.rank if is_symbolic(target) else len(target.shape)
 
 
