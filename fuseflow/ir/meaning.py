@@ -61,7 +61,7 @@ def _divide(a: Array, b: Array) -> Array:
 
 
 def _shift_count(count: Array) -> Array:
-    return np.clip(count, 0, count.dtype.itemsize * 8 - 1)
+    return np.clip(count, *np.array([0, count.dtype.itemsize * 8 - 1], count.dtype))
 
 
 def _special(name: str) -> Callable[[Array], Array]:

@@ -74,7 +74,8 @@ def test_random_programs_agree_with_the_interpreter(seed, monkeypatch):
     backend = "cuda-emulator" if seed % 8 == 5 else "cpu"
     for got, want in zip(outcomes(seed, backend, monkeypatch), outcomes(seed, "interpreter", monkeypatch), strict=True):
         tolerance = 1e3 * np.finfo(want.dtype).eps
-        np.testing.assert_allclose(got, want, tolerance, tolerance, strict=True)
+        assert (got.dtype, got.shape) == (want.dtype, want.shape)
+        np.testing.assert_allclose(got, want, tolerance, tolerance)
 
 
 @pytest.mark.parametrize("dtype", [np.complex64, np.complex128])

@@ -202,7 +202,7 @@ def _svd_shapes(op: Operation) -> list[TensorShape]:
 def lower_svd(b: Lowering, x: Value, *, compute_uv: bool, full_matrices: bool) -> tuple[Value, ...]:
     def factorise(a: np.ndarray) -> tuple[Any, ...]:
         if not compute_uv:
-            return *_of_finite(lambda a: [np.linalg.svdvals(a)], a), [], []
+            return *_of_finite(lambda a: [np.linalg.svd(a, compute_uv=False)], a), [], []
         u, s, vt = _of_finite(lambda a: np.linalg.svd(a, full_matrices), a)
         return s, u, host_adjoint(vt)
 
