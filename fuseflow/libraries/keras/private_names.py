@@ -22,6 +22,8 @@ _PRIVATE = {  # by our module: its names, and TensorFlow's modules that have the
 for _module, (_names, *_paths) in _PRIVATE.items():
     export_names(f"fuseflow.libraries.keras.{_module}", _names, *(f"python.keras.{path}" for path in _paths))
 
+export_names("fuseflow.frontend.graph.scopes", "name_scope", "python.keras.backend")
+export_names("fuseflow.libraries.keras.losses.weighting", "ReductionV2", "python.ops.losses.loss_reduction")
 export_names(
     "fuseflow.libraries.keras.optimizers.older",
     "sgd=SGD rmsprop=RMSprop adagrad=Adagrad adadelta=Adadelta adam=Adam adamax=Adamax nadam=Nadam",

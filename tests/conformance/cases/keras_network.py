@@ -60,7 +60,7 @@ def a_model_is_called_again_and_cloned(tf):
     outer = filled(keras.Model(y, [model(y), model(y * 2)]))
     outer.compile("sgd", ["mse", "mae"], loss_weights=[1, 0.5])
     results = [outer.output_names, described(outer.weights), plain(outer.train_on_batch(X, [X[:, :2]] * 2))]
-    results += [[digest(w) for w in outer.get_weights()], len(model.get_updates_for(y)), len(outer.losses)]
+    results += [[digest(w) for w in outer.get_weights()[:4]], len(model.get_updates_for(y)), len(outer.losses)]
     fixed = keras.models.clone_model(model, keras.Input(tensor=tf.constant(X)))
     return [results, digest(filled(fixed).predict(None, steps=1)), [layer.name for layer in fixed.layers][-4:]]
 

@@ -187,7 +187,9 @@ class Steps:
         elif is_weighted:
             kinds = batches.by_output(batch.sample_weight, names, "sample_weight")
             rows = zip(targets, kinds, batches.by_output(class_weight, names, "class_weight"), ends)
-            weights = [batches.weights_for(*row, end.is_temporal) for *row, end in rows]  # type: ignore[call-arg]
+            weights = [
+                batches.weights_for(target, own, by_class, end.is_temporal) for target, own, by_class, end in rows
+            ]
         values = inputs + [value for value in targets + weights if value is not None]
         batches.check_lengths(values)
         form = tuple((_rank(target), weight is not None) for target, weight in zip(targets, weights))
