@@ -5,6 +5,11 @@ from fuseflow.libraries.keras.activations import (
     elu as elu, hard_sigmoid as hard_sigmoid, relu as relu, sigmoid as sigmoid, softplus as softplus,
     softsign as softsign, tanh as tanh,
 )
+from fuseflow.libraries.keras.backend.control import (
+    foldl as foldl, foldr as foldr, gradients as gradients, in_test_phase as in_test_phase,
+    in_train_phase as in_train_phase, map_fn as map_fn, print_tensor as print_tensor, stop_gradient as stop_gradient,
+    switch as switch,
+)
 from fuseflow.libraries.keras.backend.crossentropy import (
     binary_crossentropy as binary_crossentropy, categorical_crossentropy as categorical_crossentropy,
     sparse_categorical_crossentropy as sparse_categorical_crossentropy,
@@ -12,10 +17,26 @@ from fuseflow.libraries.keras.backend.crossentropy import (
 from fuseflow.libraries.keras.backend.ctc import (
     ctc_batch_cost as ctc_batch_cost, ctc_decode as ctc_decode, ctc_label_dense_to_sparse as ctc_label_dense_to_sparse,
 )
+from fuseflow.libraries.keras.backend.filling import (
+    arange as arange, dropout as dropout, eye as eye, moving_average_update as moving_average_update, ones as ones,
+    ones_like as ones_like, random_binomial as random_binomial, random_normal as random_normal,
+    random_normal_variable as random_normal_variable, random_uniform as random_uniform,
+    random_uniform_variable as random_uniform_variable, truncated_normal as truncated_normal, update as update,
+    update_add as update_add, update_sub as update_sub, zeros as zeros, zeros_like as zeros_like,
+)
 from fuseflow.libraries.keras.backend.graph_state import (
     get_uid as get_uid, learning_phase as learning_phase, learning_phase_scope as learning_phase_scope,
     reset_uids as reset_uids, set_learning_phase as set_learning_phase,
 )
+from fuseflow.libraries.keras.backend.maths import (
+    abs as abs, all as all, any as any, argmax as argmax, argmin as argmin, batch_dot as batch_dot, cast as cast,
+    clip as clip, cos as cos, cumprod as cumprod, cumsum as cumsum, dot as dot, equal as equal, exp as exp,
+    greater as greater, greater_equal as greater_equal, in_top_k as in_top_k, l2_normalize as l2_normalize,
+    less as less, less_equal as less_equal, log as log, max as max, maximum as maximum, mean as mean, min as min,
+    minimum as minimum, not_equal as not_equal, pow as pow, prod as prod, round as round, sign as sign, sin as sin,
+    softmax as softmax, sqrt as sqrt, square as square, std as std, sum as sum, var as var,
+)
+from fuseflow.libraries.keras.backend.recurrence import (rnn as rnn)
 from fuseflow.libraries.keras.backend.sessions import (
     batch_get_value as batch_get_value, batch_set_value as batch_set_value, clear_session as clear_session,
     eval as eval, function as function, get_session as get_session, get_value as get_value,
@@ -27,17 +48,42 @@ from fuseflow.libraries.keras.backend.settings import (
     image_data_format as image_data_format, set_epsilon as set_epsilon, set_floatx as set_floatx,
     set_image_data_format as set_image_data_format,
 )
+from fuseflow.libraries.keras.backend.shaping import (
+    batch_flatten as batch_flatten, concatenate as concatenate, expand_dims as expand_dims, flatten as flatten,
+    gather as gather, one_hot as one_hot, permute_dimensions as permute_dimensions, repeat as repeat,
+    repeat_elements as repeat_elements, reshape as reshape, resize_images as resize_images,
+    resize_volumes as resize_volumes, reverse as reverse, shape as shape, spatial_2d_padding as spatial_2d_padding,
+    spatial_3d_padding as spatial_3d_padding, squeeze as squeeze, stack as stack, temporal_padding as temporal_padding,
+    tile as tile, transpose as transpose,
+)
 from fuseflow.libraries.keras.backend.tensors import (
     constant as constant, count_params as count_params, dtype as dtype, int_shape as int_shape, is_sparse as is_sparse,
     ndim as ndim, placeholder as placeholder, to_dense as to_dense, variable as variable,
 )
+from fuseflow.libraries.keras.backend.windows import (
+    batch_normalization as batch_normalization, bias_add as bias_add, conv1d as conv1d, conv2d as conv2d,
+    conv2d_transpose as conv2d_transpose, conv3d as conv3d, local_conv1d as local_conv1d, local_conv2d as local_conv2d,
+    normalize_batch_in_training as normalize_batch_in_training, pool2d as pool2d, pool3d as pool3d,
+    separable_conv2d as separable_conv2d,
+)
 
 __all__ = [
-    "backend", "batch_get_value", "batch_set_value", "binary_crossentropy", "cast_to_floatx",
-    "categorical_crossentropy", "clear_session", "constant", "count_params", "ctc_batch_cost", "ctc_decode",
-    "ctc_label_dense_to_sparse", "dtype", "elu", "epsilon", "eval", "floatx", "function", "get_session", "get_uid",
-    "get_value", "hard_sigmoid", "image_data_format", "int_shape", "is_sparse", "learning_phase",
-    "learning_phase_scope", "manual_variable_initialization", "name_scope", "ndim", "placeholder", "relu", "reset_uids",
-    "set_epsilon", "set_floatx", "set_image_data_format", "set_learning_phase", "set_session", "set_value", "sigmoid",
-    "softplus", "softsign", "sparse_categorical_crossentropy", "tanh", "to_dense", "variable",
+    "abs", "all", "any", "arange", "argmax", "argmin", "backend", "batch_dot", "batch_flatten", "batch_get_value",
+    "batch_normalization", "batch_set_value", "bias_add", "binary_crossentropy", "cast", "cast_to_floatx",
+    "categorical_crossentropy", "clear_session", "clip", "concatenate", "constant", "conv1d", "conv2d",
+    "conv2d_transpose", "conv3d", "cos", "count_params", "ctc_batch_cost", "ctc_decode", "ctc_label_dense_to_sparse",
+    "cumprod", "cumsum", "dot", "dropout", "dtype", "elu", "epsilon", "equal", "eval", "exp", "expand_dims", "eye",
+    "flatten", "floatx", "foldl", "foldr", "function", "gather", "get_session", "get_uid", "get_value", "gradients",
+    "greater", "greater_equal", "hard_sigmoid", "image_data_format", "in_test_phase", "in_top_k", "in_train_phase",
+    "int_shape", "is_sparse", "l2_normalize", "learning_phase", "learning_phase_scope", "less", "less_equal",
+    "local_conv1d", "local_conv2d", "log", "manual_variable_initialization", "map_fn", "max", "maximum", "mean", "min",
+    "minimum", "moving_average_update", "name_scope", "ndim", "normalize_batch_in_training", "not_equal", "one_hot",
+    "ones", "ones_like", "permute_dimensions", "placeholder", "pool2d", "pool3d", "pow", "print_tensor", "prod",
+    "random_binomial", "random_normal", "random_normal_variable", "random_uniform", "random_uniform_variable", "relu",
+    "repeat", "repeat_elements", "reset_uids", "reshape", "resize_images", "resize_volumes", "reverse", "rnn", "round",
+    "separable_conv2d", "set_epsilon", "set_floatx", "set_image_data_format", "set_learning_phase", "set_session",
+    "set_value", "shape", "sigmoid", "sign", "sin", "softmax", "softplus", "softsign",
+    "sparse_categorical_crossentropy", "spatial_2d_padding", "spatial_3d_padding", "sqrt", "square", "squeeze", "stack",
+    "std", "stop_gradient", "sum", "switch", "tanh", "temporal_padding", "tile", "to_dense", "transpose",
+    "truncated_normal", "update", "update_add", "update_sub", "var", "variable", "zeros", "zeros_like",
 ]
