@@ -83,5 +83,5 @@ def clone_model(model: Any, input_tensors: Any = None, clone_function: Callable[
     inputs, outputs = tf.nest.map_structure(lambda x: values[id(x)], (model._nested_inputs, model._nested_outputs))
     twin = Sequential(name=model.name) if isinstance(model, Sequential) else Model(name=model.name)
     twin._init_graph_network(inputs, outputs)
-    twin._insert_nodes(added)
+    twin._insert_nodes(added, [layer.name for layer in model.layers])
     return twin

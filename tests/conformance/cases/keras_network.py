@@ -51,6 +51,15 @@ def a_graph_is_ordered_described_and_rebuilt(tf):
     return results
 
 
+def layers_that_only_losses_need_keep_their_order(tf):
+    keras, x = tf.keras, tf.keras.Input([3])
+    model = keras.Model(x, keras.layers.Dense(1)(x))
+    model.add_loss(tf.reduce_mean(keras.layers.Dense(3)(x)))
+    model.add_loss(tf.reduce_mean(keras.layers.Dense(3)(keras.layers.Dense(3)(x))))
+    twin = keras.Model.from_config(model.get_config())
+    return [[layer.name for layer in each.layers if layer.weights] for each in (model, twin)]
+
+
 def a_model_is_called_again_and_cloned(tf):
     keras, layers = tf.keras, tf.keras.layers
     x = keras.Input([3])

@@ -180,6 +180,8 @@ def targets_and_weights_of_other_forms(tf):
         model.save_weights(f"{folder}/w")
         results += [model.train_on_batch(X, Y), model.train_on_batch(X, Y), model.load_weights(f"{folder}/w") and 0]
         results += [model.train_on_batch(X, Y), model.train_on_batch(X, Y)]
+    model.compile("sgd", lambda truth, guess: tf.reduce_max(guess))
+    results.append(model.fit_generator(((X[:2], Y[:2]) for _ in range(99)), 1, validation_data=(X, Y), **QUIET).history)
     mean = tf.keras.metrics.Mean()
     results += [tf.keras.backend.eval(mean(noise(2, size, 2), sample_weight=[1, 3])) for size in (1, 4)]
     return plain(results)

@@ -80,9 +80,13 @@ class Network(Layer):
             self._track_trackable(layer, f"layer-{index}")
 
     @no_automatic_dependency_tracking
-    def _insert_nodes(self, ends: list[Any]) -> None:
-        """Adds what leads to these tensors, though no output needs it. Its layers come after the others."""
-        found = self._map_to(ends)
+    def _insert_nodes(self, ends: list[Any], order: Any = ()) -> None:
+        """Adds what leads to these tensors, though no output needs it. Its layers come after the others.
+
+        A copy of a model gives the `order` of the original's names, since files list the weights in that order.
+        """
+        found, places = self._map_to(ends), {name: place for place, name in enumerate(order)}
+        found.layers.sort(key=lambda layer: places.get(layer.name, len(places)))
         self._nodes += [node for node in found.nodes if node not in self._depths]
         self._depths = dict.fromkeys(found.nodes, -1) | self._depths
         self._layers[:] = unique(self._layers + found.layers)
@@ -244,7 +248,7 @@ class Network(Layer):
     def from_config(cls, config: Mapping[str, Any], custom_objects: Any = None) -> Self:
         inputs, outputs, ends = network_config.rebuild(config, custom_objects)
         model = cls(inputs=inputs, outputs=outputs, name=config.get("name"))
-        model._insert_nodes(ends)
+        model._insert_nodes(ends, [entry["name"] for entry in config["layers"]])
         return model
 
     def _updated_config(self) -> dict[str, Any]:

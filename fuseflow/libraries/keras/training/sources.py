@@ -179,6 +179,7 @@ class FromPython(_Streamed):
     """A generator or a Sequence, which goes on where the last epoch ended."""
 
     is_announced = False
+    follower: Arrays | None = None  # those of validation, which go in batches like the latest of these
 
     def __init__(
         self, model: Any, mode: str, data: Any, steps: int | None, class_weight: Any, shuffle: Any, prefetch: Prefetch
@@ -199,7 +200,10 @@ class FromPython(_Streamed):
         return self._stream
 
     def _size(self, values: list[Any]) -> int:
-        return (length_of(values[0]) if values else None) or 1
+        size = (length_of(values[0]) if values else None) or 1
+        if self.follower is not None:
+            self.follower.batch_size = size
+        return size
 
     def close(self) -> None:
         self._enqueuer.stop()
@@ -278,7 +282,10 @@ def training_sources(
             else validation_steps
         )
         is_mixed = isinstance(training, Arrays | Repeated) and type(leaves(validation_data)[0]) is np.ndarray
-        return training, source_of(model, TEST, Batch(*validation_data), training.batch_size, steps, is_mixed)
+        validation = source_of(model, TEST, Batch(*validation_data), training.batch_size, steps, is_mixed)
+        if isinstance(training, FromPython) and isinstance(validation, Arrays):
+            training.follower = validation
+        return training, validation
     if validation_data is not None and not isinstance(validation_data, list | tuple):
         return training, source_of(
             model, TEST, Batch(validation_data), None, validation_steps, prefetch=options["prefetch"]
