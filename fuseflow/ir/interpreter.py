@@ -70,9 +70,7 @@ class Interpreter:
 
     def region(self, region: Region, arguments: Sequence[np.ndarray]) -> list[np.ndarray]:
         self.values.update(zip(region.params, arguments, strict=True))
-        own = {result for instr in region.instrs for result in instr.results}.difference(region.results)
-        last_user = {use: instr for instr in region.instrs for use in instr.uses}
-        for instr in region.instrs:
+        for instr, dead in zip(region.instrs, region.last_uses):
             try:
                 arrays = self.instr(instr)
             except Exception:
@@ -82,9 +80,8 @@ class Interpreter:
                 self.values[value] = array
                 if value in self._results:
                     self._reached[self._results[value]] = array
-            for use in instr.uses:
-                if isinstance(use, Value) and use in own and last_user[use] is instr:
-                    del self.values[use]
+            for value in dead:
+                del self.values[value]
         return [self.values[result] for result in region.results]
 
     def resolve(self, attr: Any) -> Any:
@@ -95,6 +92,10 @@ class Interpreter:
     def instr(self, instr: Instr) -> list[np.ndarray]:
         operands = [self.values[operand] for operand in instr.arguments]
         match instr.op:
+            case "constant":  # these two are most of a step that only moves data, and `compute` is slow to start
+                return [instr.attrs["value"]]
+            case "reshape":
+                return [np.asarray(operands[0]).reshape(self.resolve(instr.result.shape))]
             case "bind":
                 self.sizes[instr.defines[0]] = int(operands[0])
                 return []

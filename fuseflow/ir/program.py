@@ -213,6 +213,16 @@ class Region:
             return ops
         return ops.union(*[region.ops for instr in self.instrs for region in instr.regions])
 
+    @lazy
+    def last_uses(self) -> tuple[list[Value], ...]:
+        """For each instruction, the values made here that nothing needs after it."""
+        own = {result for instr in self.instrs for result in instr.results}.difference(self.results)
+        last = {use: i for i, instr in enumerate(self.instrs) for use in instr.uses if isinstance(use, Value)}
+        dead: tuple[list[Value], ...] = tuple([] for _ in self.instrs)
+        for value in own.intersection(last):
+            dead[last[value]].append(value)
+        return dead
+
     @property
     def calls_host(self) -> bool:
         return "host" in self.ops

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -40,11 +41,16 @@ def decode(attr: Any) -> Any:
 
 
 def _field_for(value: Any) -> str | None:
+    return _field_for_type(type(value))  # type: ignore[arg-type]
+
+
+@functools.lru_cache(64)
+def _field_for_type(own: type) -> str | None:
     fields: list[tuple[Any, str]] = [
         (bool | np.bool_, "b"), (int | np.integer, "i"), (float | np.floating, "f"), (str | bytes, "s"),
         (DType, "type"), (TensorShape, "shape"), (np.ndarray, "tensor"), (messages.NameAttrList, "func"),
     ]  # fmt: skip
-    return next((field for kind, field in fields if isinstance(value, kind)), None)
+    return next((field for kind, field in fields if issubclass(own, kind)), None)
 
 
 def is_encodable(value: Any) -> bool:

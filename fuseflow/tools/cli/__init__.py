@@ -6,15 +6,15 @@ Each command is a module whose docstring describes it, with `add_arguments(parse
 from __future__ import annotations
 
 import argparse
+import importlib
 import os
 import re
 import sys
 from collections.abc import Sequence
 
 from fuseflow import errors
-from fuseflow.tools.cli import check, dump, inspect, opt, predict, profile, run
 
-COMMANDS = {module.__name__.rpartition(".")[2]: module for module in (run, check, inspect, predict, dump, opt, profile)}
+COMMANDS = ("run", "check", "inspect", "predict", "dump", "opt", "profile")
 
 # What bad files and arguments raise. Anything else is a fault of ours, and keeps its traceback.
 _USER_ERRORS = (errors.OpError, OSError, ValueError, MemoryError)
@@ -23,12 +23,14 @@ _USER_ERRORS = (errors.OpError, OSError, ValueError, MemoryError)
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="fuseflow", description="Runs TensorFlow 1.x programs and files.")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, module in COMMANDS.items():
+    words = list(sys.argv[1:] if argv is None else argv)
+    wanted = [name for name in COMMANDS if [name] == words[:1]] or COMMANDS  # the others are slow to import
+    modules = {name: importlib.import_module(f"{__name__}.{name}") for name in wanted}
+    for name, module in modules.items():
         text, layout = module.__doc__ or "", argparse.RawDescriptionHelpFormatter
         module.add_arguments(
             commands.add_parser(name, help=text.split("\n")[0], description=text, formatter_class=layout)
         )
-    words = list(sys.argv[1:] if argv is None else argv)
     if words[:1] == ["run"] and words[1:] not in ([], ["-h"], ["--help"]):
         args = argparse.Namespace(command="run", words=words[1:])  # they are Python's, even those that start with "-"
     elif words[:1] in (["dump"], ["profile"]) and "--" in words:
@@ -37,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     else:
         args = parser.parse_args(words)
     try:
-        COMMANDS[args.command].run(args)
+        modules[args.command].run(args)
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python reports it again at exit

@@ -7,6 +7,7 @@ A history becomes a TensorList, to which the branch or each iteration adds its t
 from __future__ import annotations
 
 import warnings
+import weakref
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -33,11 +34,28 @@ from fuseflow.frontend.lowering.lowering import is_variable_snapshot
 PRODUCER = 134  # the GraphDef version of TensorFlow 1.15
 
 _warned: dict[Any, Any] = {}  # so that each warning is shown once
+MAX_KEPT_BYTES = 2**24  # of constants, in a graph whose last export is kept
+_last_exports: weakref.WeakKeyDictionary[Graph, tuple[Any, bytes]] = weakref.WeakKeyDictionary()
 
 
 def export_graph(graph: Graph, from_version: int = 0, add_shapes: bool = False, into: Any = None) -> Any:
     """`into` is an empty GraphDef to fill, such as that of a MetaGraphDef, which saves copying the weights there."""
     graph_def = messages.GraphDef() if into is None else into
+    if from_version or not graph.finalized:
+        return _export(graph, graph_def, from_version, add_shapes)
+    # Training exports its finished graph for its summaries, and again with every checkpoint.
+    ops = graph.get_operations()
+    key = add_shapes, graph.shape_version, [op.device for op in ops]
+    if (last := _last_exports.get(graph)) and last[0] == key:
+        graph_def.MergeFromString(last[1])
+        return graph_def
+    _export(graph, graph_def, 0, add_shapes)
+    if sum(getattr(value, "nbytes", 0) for op in ops for value in op.attrs.values()) <= MAX_KEPT_BYTES:
+        _last_exports[graph] = key, graph_def.SerializeToString()
+    return graph_def
+
+
+def _export(graph: Graph, graph_def: Any, from_version: int, add_shapes: bool) -> Any:
     graph_def.versions.producer = PRODUCER
     if any(op.type == "Dataset" for op in graph.get_operations()):
         from fuseflow.frontend.graphdef.exporting.datasets import DatasetExporter
