@@ -28,6 +28,14 @@ def _is_source(op: Operation) -> bool:
     return op.type in ("Const", "VariableV2") or is_variable_snapshot(op) or is_handle
 
 
+def share_state(
+    first: Sequence[Target], first_feeds: Sequence[Tensor], second: Sequence[Target], second_feeds: Sequence[Tensor]
+) -> bool:
+    """Whether two runs have an op in common that might not give the same twice."""
+    common = set(prune(first, set(first_feeds)).ops) & set(prune(second, set(second_feeds)).ops)
+    return any(_has_state(op) and not _is_source(op) for op in common)
+
+
 class PartialRun:
     def __init__(self, fetches: Sequence[Target], feeds: Sequence[Tensor], make: Callable[..., Runnable]) -> None:
         self.fetches, self.feeds, self.make = set(fetches), set(feeds), make

@@ -247,6 +247,12 @@ class Session:
 
         return run
 
+    def _make_callable_from_options(self, callable_options: Any) -> Callable[..., list[Any]]:
+        from fuseflow.runtime.callables import SessionCallable
+
+        self._check_open()
+        return SessionCallable(self, callable_options)
+
     @staticmethod
     def reset(target: str, containers: Any = None, config: ConfigProto | None = None) -> None:
         """Frees the variables and queues of the tasks that `config` sees. Their sessions then raise AbortedError."""

@@ -125,7 +125,7 @@ METHODS: dict[str, dict[str, Any]] = {
     "PIL.ImageFont": dict.fromkeys(
         ("FreeTypeFont.getsize", "ImageFont.getsize"), lambda self, text: self.getbbox(text)[2:]
     ),
-    "h5py": {"Dataset.value": property(lambda self: self[()])},
+    "h5py": {"Dataset.value": property(lambda self: self[()]), "File.fid": property(lambda self: self.id)},
 }
 
 
@@ -177,8 +177,68 @@ def _with_any_iterable(join: Any) -> Any:
 
 
 def _with_default_loader(load: Any) -> Any:
-    """The default of that time ran any code that a file named. This one reads plain data only."""
-    return lambda stream, Loader=None: load(stream, Loader or sys.modules["yaml"].SafeLoader)
+    """The default of that time ran any code that a file named. This one reads plain data and tuples only."""
+
+    @functools.cache
+    def default() -> Any:
+        loader: Any = type("DataLoader", (sys.modules["yaml"].SafeLoader,), {})
+        loader.add_constructor("tag:yaml.org,2002:python/tuple", lambda own, node: tuple(own.construct_sequence(node)))
+        return loader
+
+    return lambda stream, Loader=None: load(stream, Loader or default())
+
+
+class _DecodableText(str):
+    """For code that expects the bytes of h5py 2, and is still a string for code that does not."""
+
+    def decode(self, encoding: str = "utf-8", errors: str = "strict") -> str:
+        return self.encode("utf-8", "surrogateescape").decode(encoding, errors)
+
+
+def _user_of_h5py() -> tuple[str, Any]:
+    """The package that has called h5py, and its frame."""
+    frame: Any = sys._getframe(2)
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(("h5py.", "collections.abc")):
+        frame = frame.f_back
+    return frame.f_globals.get("__name__", "").partition(".")[0], frame
+
+
+def _decodes(code: Any) -> bool:
+    return "decode" in code.co_names or any(_decodes(inner) for inner in code.co_consts if type(inner) is type(code))
+
+
+def _with_text_to_decode(read: Any) -> Any:
+    """h5py 2 read attributes as bytes. Keras gets those, and a program's function that calls `decode` can do so."""
+
+    def getitem(attributes: Any, name: Any) -> Any:
+        value, (package, frame), np = read(attributes, name), _user_of_h5py(), sys.modules["numpy"]
+        are_texts = isinstance(value, np.ndarray) and all(type(item) is str for item in value.flat)
+        if package == "keras":
+            if isinstance(value, str):
+                return value.encode("utf-8", "surrogateescape")
+            if are_texts:  # an empty array too, whose truth Keras would otherwise ask for
+                return np.array([item.encode("utf-8", "surrogateescape") for item in value.flat], "S")
+        elif not _is_library(frame.f_globals) and _decodes(frame.f_code):
+            if isinstance(value, str):
+                return _DecodableText(value)
+            if are_texts:
+                value.flat = np.array([_DecodableText(item) for item in value.flat], object)
+        return value
+
+    return getitem
+
+
+def _with_names_of_fixed_length(write: Any) -> Any:
+    """Writes Keras's lists of names as h5py 2 did, since with that h5py Keras can read no others."""
+
+    def setitem(attributes: Any, name: Any, value: Any) -> None:
+        if isinstance(value, _DecodableText):
+            value = str(value)
+        elif isinstance(value, list) and _user_of_h5py()[0] == "keras" and all(type(x) is bytes for x in value):
+            value = sys.modules["numpy"].asarray(value)
+        write(attributes, name, value)
+
+    return setitem
 
 
 # For each module, the functions that refuse what they once took, and what makes them take it again.
@@ -189,6 +249,10 @@ WRAPPED: dict[str, dict[str, Callable[[Any], Any]]] = {
         "fromstring": _with_binary_mode,
     },
     "yaml": {"load": _with_default_loader, "load_all": _with_default_loader},
+    "h5py": {
+        "AttributeManager.__getitem__": _with_text_to_decode,
+        "AttributeManager.__setitem__": _with_names_of_fixed_length,
+    },
 }
 
 AMENDED = {*NAMES, *MODULES, *METHODS, *WRAPPED}
@@ -225,9 +289,12 @@ def _amend(module: ModuleType) -> None:
         owner, _, attribute = place.partition(".")
         if owner in own and not hasattr(own[owner], attribute):  # a program's own file may have a library's name
             _add_method(own[owner], attribute, method)
-    for function, wrap in WRAPPED.get(name, {}).items():
-        if function in own:
-            own[function] = functools.wraps(own[function])(wrap(own[function]))
+    for place, wrap in WRAPPED.get(name, {}).items():
+        owner, _, attribute = place.rpartition(".")
+        if (owner or attribute) in own:
+            holder = own[owner] if owner else module
+            function = getattr(holder, attribute)
+            setattr(holder, attribute, functools.wraps(function)(wrap(function)))
 
 
 def _lookup(own: dict[str, Any], earlier: Any) -> Callable[[str], Any]:

@@ -15,7 +15,7 @@ from typing import Any, ClassVar
 from fuseflow.dtypes import DType
 from fuseflow.exports import export
 from fuseflow.frontend.graph.default_stack import DefaultStack
-from fuseflow.frontend.graph.device_spec import DeviceSpec
+from fuseflow.frontend.graph.device_spec import DeviceSpec, device_name
 from fuseflow.frontend.graph.registry import OpDef, op_def, signature_of
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape, as_shape
@@ -220,6 +220,18 @@ class Graph:
                 op.device = _merged_device(device.to_string(), op.device)
         if group := self._scopes.colocated_with:
             op.device = next((other.device for other in group if other.device), op.device)
+
+    def _apply_device_functions(self, op: Any) -> None:
+        """Tells a stand-in for an op which device it would get. Keras learns so whether it is inside `tf.device`."""
+        for device in reversed(self._scopes.devices):
+            if callable(device):
+                name = device_name(device(op))
+            else:
+                name = _merged_device(device.to_string(), device_name(op.device))
+            if hasattr(op, "_set_device_from_string"):
+                op._set_device_from_string(name)
+            else:
+                op._set_device(DeviceSpec.from_string(name))
 
     def _colocate_latest(self, op: Operation, prefix: str, version: int) -> None:
         """Ties to `op` the ops under a name scope that were made before it, and since the graph had that version."""

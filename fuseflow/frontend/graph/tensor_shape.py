@@ -123,6 +123,8 @@ class TensorShape:
     def dims(self) -> list[Dimension] | None:
         return None if self.sizes is None else list(self)
 
+    _dims = dims  # Keras 2.2 reads this
+
     def as_list(self) -> list[Any]:
         """The sizes as ints, with None for each that is unknown."""
         if self.sizes is None:
