@@ -20,13 +20,16 @@ from fuseflow import errors
 from fuseflow.exports import export
 from fuseflow.formats import files
 
-MAGIC = b"\x89HDF\r\n\x1a\n"
+MAGIC = b"\x89HDF"
 MAX_ATTRIBUTE_BYTES = 63 * 1024  # HDF5 keeps an attribute in a header of 64 KiB
 
 _BUILT_IN_FILTERS = {
     getattr(h5py.h5z, f"FILTER_{name}") for name in ("DEFLATE", "SHUFFLE", "FLETCHER32", "NBIT", "SCALEOFFSET", "LZF")
 }
-_OS_ERRORS = {errors.NotFoundError: FileNotFoundError, errors.PermissionDeniedError: PermissionError}
+_OS_ERRORS: dict[type, type[OSError]] = {
+    errors.NotFoundError: FileNotFoundError,
+    errors.PermissionDeniedError: PermissionError,
+}
 
 
 class DamagedFileError(OSError):
