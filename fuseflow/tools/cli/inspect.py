@@ -1,6 +1,7 @@
 """Show what a TensorFlow file holds.
 
-FILE is a GraphDef, a MetaGraph, a SavedModel, a checkpoint, an event file or a TFRecord file. Nothing in it is run.
+FILE is a GraphDef, a MetaGraph, a SavedModel, a checkpoint, a Keras model or its weights in HDF5, an event file or a
+TFRecord file. Nothing in it is run.
 """
 
 from __future__ import annotations
@@ -35,6 +36,8 @@ def run(args: argparse.Namespace) -> None:
     if (path := models.graph_file(args.file)) is None:
         print(f"{(prefix := models.checkpoint_at(args.file))}: checkpoint")
         _show_checkpoint(str(prefix))
+    elif models.is_hdf5(path):
+        _show_keras(path)
     elif (first := _first_record(path)) is not None:
         (_show_events if _is_event(first) else _show_records)(path)
     else:
@@ -72,6 +75,22 @@ def _show_graphs(message: Any, path: str) -> None:
         raise ValueError(f"{path} holds no graph: it is truncated or another kind of file")
 
 
+def _show_keras(path: str) -> None:
+    from fuseflow.tools.cli import keras_files  # which loads Keras and h5py
+
+    version, is_whole, weights = keras_files.describe(path)
+    print(f"{path}: Keras {'model' if is_whole else 'weights'}, written by Keras {version}")
+    count = sum(math.prod(shape) for *_, shape in weights)
+    _table(f"Weights by layer ({count:,} values)", ((*row, models.shape_text(shape)) for *row, shape in weights))
+    if is_whole:
+        try:
+            model = keras_files.open_model(path)
+        except ValueError as error:  # such as for a layer of the program's own
+            print(f"\nThe model cannot be built from the file alone. {error}")
+        else:
+            _show_model(model, path)
+
+
 def _described(x: Tensor) -> list[str]:
     return [x.name, x.dtype.base_dtype.name, models.shape_text(x.shape.sizes)]
 
@@ -98,7 +117,7 @@ def _show_model(model: models.Model, path: str) -> None:
     prefix = variables_prefix(model.directory) if model.directory is not None else models.checkpoint_at(path)
     if prefix and files.exists(f"{prefix}.index"):
         _show_checkpoint(prefix)
-    else:
+    elif model.start is None:
         _table("Variables", (_described(op.outputs[0]) for op in graph.get_operations() if op.type == "VariableV2"))
     _table("Ops", sorted(model.type_counts.items(), key=lambda item: (-item[1], item[0])))
     needed = describe(reached_ops(outputs, ()))

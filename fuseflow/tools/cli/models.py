@@ -6,7 +6,7 @@ import difflib
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,13 +29,17 @@ _BOOKKEEPING = re.compile(
 
 @dataclass
 class Model:
-    """A graph in a file. `meta` is None for a GraphDef, and `directory` for all but a SavedModel."""
+    """A graph in a file. `meta` is None for a GraphDef, and `directory` for all but a SavedModel.
+
+    A Keras model has `start`, which gives its variables their values in a session.
+    """
 
     graph: Graph
     type_counts: Counter[str]
     meta: Any = None
     saver: Any = None
     directory: str | None = None
+    start: Callable[[Any], None] | None = None
 
     @property
     def signatures(self) -> dict[str, Any]:
@@ -64,6 +68,14 @@ def graph_file(path: str) -> str | None:
             raise ValueError(f"{path} is a directory that holds neither a SavedModel nor a checkpoint")
         return newest
     return f"{path}.meta" if not files.exists(path) and files.exists(f"{path}.meta") else path
+
+
+def is_hdf5(path: str) -> bool:
+    """By its first bytes, or by its name, so that the reader of HDF5 says what is wrong with it."""
+    if not files.isfile(path):
+        return False
+    with files.reading(path, reads_ahead=False) as file:
+        return file.read(4) == b"\x89HDF" or path.lower().endswith((".h5", ".hdf5", ".keras"))
 
 
 def read_graphs(path: str) -> Any:

@@ -1,7 +1,8 @@
 """Run a model on arrays from files.
 
-MODEL is a frozen GraphDef, a SavedModel, or a checkpoint with its .meta file. A NAME is that of a tensor or an op, or
-one that the signature gives. Without --fetch, the outputs are those of the signature, or else the graph's last tensors.
+MODEL is a frozen GraphDef, a SavedModel, a checkpoint with its .meta file, or a Keras model in HDF5. A NAME is that of
+a tensor or an op, or one that the signature gives: for Keras, that of an input or output layer. Without --fetch, the
+outputs are those of the signature, or else the graph's last tensors.
 
     fuseflow predict model.pb --feed x=x.npy --feed keep_prob=1 --fetch y -o out.npz
 """

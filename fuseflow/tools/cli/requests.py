@@ -41,6 +41,12 @@ def open_model(name: str, tags: list[str] | None) -> tuple[models.Model, str]:
     """The model, and the path of its graph."""
     if (path := models.graph_file(name)) is None:
         raise ValueError(f"{name} is a checkpoint without a .meta file, so it has variables but no graph")
+    if models.is_hdf5(path):
+        from fuseflow.tools.cli import keras_files  # which loads Keras and h5py
+
+        if tags is not None:
+            raise ValueError(f"--tags is for a SavedModel, which {path} is not")
+        return keras_files.open_model(path), path
     return models.import_model(models.read_graphs(path), path, tags), path
 
 
@@ -96,11 +102,13 @@ def _only_input(inputs: list[Tensor]) -> Tensor:
 
 def restore(session: Session, model: models.Model, path: str) -> bool:
     """Gives the variables their values, if the model has those."""
-    if model.directory is not None:
+    if model.start is not None:
+        model.start(session)
+    elif model.directory is not None:
         saved_model.start(session, model.meta, model.saver, model.graph.as_graph_element, model.directory)
     elif model.saver is not None:
         model.saver.restore(session, path.removesuffix(".meta"))
-    return model.directory is not None or model.saver is not None
+    return any(source is not None for source in (model.start, model.directory, model.saver))
 
 
 def _load(path: str) -> Any:
