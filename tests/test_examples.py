@@ -107,6 +107,11 @@ def test_gpt2_on_random_weights():
     assert session.run(text, {prompt: expected[:3]}).tolist() == expected
 
 
+def test_keras_digits(output_of):
+    trained, loaded = re.findall(r"accuracy (\S+)", output_of("keras_digits.py"))
+    assert float(trained) > 0.94 and loaded == trained
+
+
 def test_estimator(output_of):
     output = output_of("estimator.py")
     assert float(re.search(r"accuracy (\S+),", output)[1]) > 0.93 and "served: malignant benign benign" in output
