@@ -10,8 +10,17 @@ from fuseflow.libraries.keras.training.enqueuers import (
     SequenceEnqueuer as SequenceEnqueuer,
 )
 from fuseflow.libraries.keras.training.progress import (Progbar as Progbar)
+from fuseflow.libraries.keras.utils.arrays import (normalize as normalize, to_categorical as to_categorical)
+from fuseflow.libraries.keras.utils.downloads import (get_file as get_file)
+from fuseflow.libraries.keras.utils.drawings import (model_to_dot as model_to_dot, plot_model as plot_model)
+from fuseflow.libraries.keras.utils.hdf5_matrix import (HDF5Matrix as HDF5Matrix)
+from fuseflow.libraries.keras.utils.layers import (
+    convert_all_kernels_in_model as convert_all_kernels_in_model, get_source_inputs as get_source_inputs,
+)
 
 __all__ = [
-    "CustomObjectScope", "GeneratorEnqueuer", "OrderedEnqueuer", "Progbar", "Sequence", "SequenceEnqueuer",
-    "custom_object_scope", "deserialize_keras_object", "get_custom_objects", "serialize_keras_object",
+    "CustomObjectScope", "GeneratorEnqueuer", "HDF5Matrix", "OrderedEnqueuer", "Progbar", "Sequence",
+    "SequenceEnqueuer", "convert_all_kernels_in_model", "custom_object_scope", "deserialize_keras_object",
+    "get_custom_objects", "get_file", "get_source_inputs", "model_to_dot", "normalize", "plot_model",
+    "serialize_keras_object", "to_categorical",
 ]

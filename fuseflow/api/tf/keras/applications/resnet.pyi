@@ -1,0 +1,10 @@
+"""`tf.keras.applications.resnet`."""
+# Written by tools/generate_api.py. Do not edit it.
+from fuseflow.libraries.keras.applications import (
+    ResNet101 as ResNet101, ResNet152 as ResNet152, ResNet50 as ResNet50,
+    resnet_decode_predictions as decode_predictions, resnet_preprocess_input as preprocess_input,
+)
+
+__all__ = [
+    "ResNet101", "ResNet152", "ResNet50", "decode_predictions", "preprocess_input",
+]

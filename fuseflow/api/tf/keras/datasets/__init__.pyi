@@ -1,0 +1,10 @@
+"""`tf.keras.datasets`."""
+# Written by tools/generate_api.py. Do not edit it.
+from fuseflow.api.tf.keras.datasets import (
+    boston_housing as boston_housing, cifar10 as cifar10, cifar100 as cifar100, fashion_mnist as fashion_mnist,
+    imdb as imdb, mnist as mnist, reuters as reuters,
+)
+
+__all__ = [
+    "boston_housing", "cifar10", "cifar100", "fashion_mnist", "imdb", "mnist", "reuters",
+]

@@ -1,0 +1,1 @@
+"""`tf.keras.preprocessing`, most of which is the package Keras-Preprocessing."""

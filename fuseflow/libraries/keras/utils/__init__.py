@@ -1,0 +1,1 @@
+"""`tf.keras.utils`, but for what serialization and training have."""
