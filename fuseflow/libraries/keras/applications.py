@@ -38,11 +38,21 @@ def keras_modules_injection(base_fun: Callable[..., Any]) -> Callable[..., Any]:
     return with_modules
 
 
+_SOURCES: dict[str, tuple[str, str]] = {}  # by the name here: a module of the package, and the name there
+
+
+@functools.cache
+def __getattr__(name: str) -> Any:
+    if name not in _SOURCES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module, function = _SOURCES[name]
+    return keras_modules_injection(getattr(importlib.import_module(f"keras_applications.{module}"), function))
+
+
 for _module, _names in _NETWORKS.items():
-    _source = importlib.import_module(f"keras_applications.{_module}")
     for _name in (*_names.split(), "decode_predictions", "preprocess_input"):
         _own = _name if _name in _names else f"{_module}_{_name}"
-        globals()[_own] = keras_modules_injection(getattr(_source, _name))
+        _SOURCES[_own] = _module, _name
         export_names(__name__, f"{_name}={_own}", f"keras.applications.{_module}")
     export_names(__name__, _names, "keras.applications")
 
