@@ -270,6 +270,8 @@ class Layer(Weighted, Connected):
                 op = op or tf.convert_to_tensor(each).op
                 op._unconditional_update = not computed_from(sources, [op])
                 self._updates.append(op)
+        if self._setattr_tracking:  # TensorFlow's `assert_consumed` wants this list in the checkpoints that it reads
+            self._dependencies["_updates"] = self._updates
 
     @property
     def updates(self) -> list[Any]:

@@ -74,7 +74,8 @@ class Network(Layer):
         for name in [name for name in self._dependencies if name.startswith(("layer-", "layer_with_weights-"))]:
             del self._dependencies[name]
         for index, layer in enumerate(self._inner_layers()):
-            if not (isinstance(layer, Network) and layer._awaits_build()) and layer.weights:
+            is_waiting = isinstance(layer, Network) and layer._awaits_build()
+            if not is_waiting and (layer._trainable_weights or layer.weights):
                 self._track_trackable(layer, f"layer_with_weights-{weighted}")
                 weighted += 1
             self._track_trackable(layer, f"layer-{index}")

@@ -26,7 +26,7 @@ class TensorFlowOpLayer(Layer):
     def __init__(self, node_def: Any, name: str, constants: Any = None, trainable: bool = True, dtype: Any = None):
         super().__init__(trainable, PREFIX + name, dtype)
         self._source = NoDependency(node_def)
-        self.constants: Any = NoDependency({int(index): value for index, value in (constants or {}).items()})
+        self.constants = {int(index): value for index, value in (constants or {}).items()}
         self.built = True
 
     @property
@@ -85,8 +85,14 @@ class TensorFlowOpLayer(Layer):
         return super().get_config() | {
             "name": self.name.removeprefix(PREFIX),
             "node_def": json_format.MessageToDict(self.node_def),
-            "constants": {index: get_value(value) for index, value in self.constants.items()},
+            "constants": {index: _value_of(value) for index, value in self.constants.items()},
         }
+
+
+def _value_of(constant: Any) -> Any:
+    """A run would first initialize all the model's variables."""
+    known = tf.get_static_value(constant) if isinstance(constant, tf.Tensor) else constant
+    return get_value(constant) if known is None else known
 
 
 class AddLoss(Layer):

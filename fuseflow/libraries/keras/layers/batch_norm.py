@@ -97,7 +97,8 @@ class BatchNormalization(ShapeKeeping):
         self._keep(locals())
         if not isinstance(axis, int | list | tuple):
             raise TypeError(f"The axis of batch normalization must be an int or a list, not {axis!r}")
-        self.fused, self.renorm_clipping = fused is None or fused, renorm_clipping or {}
+        self.fused = fused is None or fused
+        self.renorm_clipping: Any = (renorm_clipping or {}) if renorm else None
         if renorm and self.renorm_clipping.keys() - {"rmax", "rmin", "dmax"}:
             raise ValueError(f"renorm_clipping may have only the keys rmax, rmin and dmax, not {renorm_clipping}")
 
