@@ -212,6 +212,8 @@ class Reader(ast.NodeVisitor):
         match node:
             case ast.Call(_, [ast.List(functions) | ast.Tuple(functions)]) if (name or "").endswith(".arg_scope"):
                 callees = list(map(self._full_name, functions))
+            case ast.Call() if name == "google.protobuf.descriptor.FieldDescriptor":
+                self._report([Obstacle(Kind.DROPPED, "messages from a protoc before 3.19: run it again")], node, "")
             case ast.Call(ast.Attribute(_, method), arguments) if _PYTHON_2_METHODS.get(method) == len(arguments):
                 if method not in self.bound:
                     self._report([Obstacle(Kind.PYTHON_2, f".{method}()")], node, "AttributeError")

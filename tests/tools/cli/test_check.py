@@ -176,6 +176,12 @@ def test_python_2_and_dropped_names(check, monkeypatch):
     assert check({"a.py": "from fractions import gcd"}, "a.py") == (1, {"dropped": ["fractions.gcd a.py:1"]})
 
 
+def test_messages_from_an_old_protoc(check):
+    source = "from google.protobuf import descriptor as _descriptor\n_descriptor.FieldDescriptor(name='a')"
+    status, report = check({"a_pb2.py": source})
+    assert status == 1 and report["dropped"][0].startswith("messages from a protoc")
+
+
 def test_packages_built_on_tensorflow(check, tmp_path, monkeypatch):
     files = {
         "site-packages/nets/__init__.py": "raise SystemExit('never run')\nfrom nets import core",
