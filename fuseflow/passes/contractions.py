@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from fuseflow.ir import Dim, Instr, Module, Shape, Value, dims
+from fuseflow.ir.alignment import ALIGNMENT
 from fuseflow.ir.memos import memoised
 from fuseflow.ir.stages import TYPICAL_SIZE, Product, estimate, extent
 from fuseflow.ir.target import Target
@@ -21,6 +22,7 @@ MAX_PLAIN_GPU_PRODUCTS = 2**22  # in all: done in less time than a kernel of the
 MIN_PACKED_ROWS = 12  # with fewer, the right operand is read once or twice, and packing it would not pay
 MIN_LOOP_ROWS = 16  # the same, over all the iterations of a loop
 MIN_STREAMED_SIZE = 2**16  # elements of a right operand that is too large to transpose for a few rows
+MIN_GATHERED_WORK = 2**22  # of a product whose scattered left operand is worth copying
 MAX_UNPACKED_STRIDE = 512  # bytes; rows further apart than this evict each other from the first-level cache
 
 
@@ -118,6 +120,23 @@ def _depth_stride(stage: Product) -> Dim | None:
     return _stride_of(Product(stage.dtype, stage.batch, stage.row, stage.depth, stage.column, 0, right, stage.panel))
 
 
+def _is_scattered(stage: Product) -> bool:
+    """Whether each element that a tile takes from the left operand is in a cache line of its own."""
+    if stage.sizes or estimate(stage.work) < MIN_GATHERED_WORK:
+        return False
+    origin = dict.fromkeys(stage.own_symbols, 0)
+    start = dims.evaluate(stage.left, origin)
+    steps = (dims.evaluate(stage.left, origin | {axis: 1}) - start for axis in (stage.row, stage.depth))
+    return min(map(abs, steps)) * stage.dtype.itemsize >= ALIGNMENT
+
+
+def _gathered(b: Rewriter, x: Value) -> Value:
+    """A matrix is copied before it is transposed, so that a product and its gradient share the copy."""
+    if x.rank == 2 and (turned := b.made_by(x, "transpose")):
+        return b.transpose(_gathered(b, turned.operands[0]), turned.attrs["perm"])
+    return b.emit("copy", [x], x.dtype, x.shape)
+
+
 def _repeats(b: Rewriter, source: Value, offset: Dim) -> int:
     """About how often a loop reads the same elements of a value. If it does, their packing will be hoisted."""
     if (loop := b.enclosing_loop) is None or not dims.symbols_of(offset).isdisjoint(loop.defines):
@@ -128,12 +147,14 @@ def _repeats(b: Rewriter, source: Value, offset: Dim) -> int:
 
 
 def _laid_out(target: Target, b: Rewriter, instr: Instr) -> Instr:
-    stage, _, source = product_of(instr, b.producers, target)
+    stage, left_source, source = product_of(instr, b.producers, target)
     left, right = instr.operands
     stride, rows = _depth_stride(stage), estimate(extent(stage.row))
     is_reread = rows >= MIN_PACKED_ROWS or rows * _repeats(b, source, stage.right) >= MIN_LOOP_ROWS
     if not stage.is_separable:
         left = b.emit("copy", [left], left.dtype, left.shape)
+    elif _is_scattered(stage) and estimate(left.size) <= estimate(left_source.size):
+        left = _gathered(b, left)
     if stride is None or (is_reread and estimate(stride) * stage.dtype.itemsize > MAX_UNPACKED_STRIDE):
         key = right, instr.attrs["batch"], instr.attrs["depth"], stage.panel
         if key not in b.at_hand:  # an unrolled recurrence multiplies by one matrix again and again

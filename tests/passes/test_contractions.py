@@ -4,10 +4,12 @@ import random
 
 import numpy as np
 import pytest
+from compiling import calls_of, planned
 from generated.running import seeds
-from helpers import normal
+from helpers import fed, normal
 
 import fuseflow as tf
+from fuseflow.ir import plan as p
 
 
 def check_einsum(equation, sizes):
@@ -36,3 +38,18 @@ def test_random_equations(seed):
     groups = batch + rows + depth, batch + depth + columns, batch + rows + columns
     left, right, result = ("".join(choices.sample(x, len(x)) if choices.random() < 0.6 else x) for x in groups)
     check_einsum(f"{left},{right}->{result}", sizes)
+
+
+def test_a_scattered_operand_is_copied_once_for_a_product_and_its_gradient():
+    def build(x, w):
+        y = tf.matmul(tf.reshape(tf.transpose(x, [3, 1, 2, 0]), [-1, 160]), w)
+        return y, tf.gradients(tf.square(y), w)[0]
+
+    x, w = normal(5, 32, 32, 16), normal(160, 64, seed=1)
+    rows = x.transpose(3, 1, 2, 0).reshape(-1, 160).astype(float)
+    y, gradient = fed(build, x, w)
+    np.testing.assert_allclose(y, rows @ w, atol=1e-4)
+    np.testing.assert_allclose(gradient, 2 * rows.T @ (rows @ w), atol=2e-2)
+    plan = planned(build(tf.placeholder(tf.float32, x.shape), tf.placeholder(tf.float32, w.shape)))
+    image = p.Buffer(p.Space.ARGUMENT, [param.rank for param in plan.params].index(4))
+    assert sum(image in call.touched for call in calls_of(plan.commands)) == 1
