@@ -9,7 +9,6 @@ from typing import Any
 import fuseflow as tf
 from fuseflow.exports import export
 from fuseflow.libraries.keras.backend.graph_state import learning_phase
-from fuseflow.libraries.keras.engine.calls import current_call
 
 
 def _value_of(expression: Any) -> Any:
@@ -32,8 +31,6 @@ def switch(condition: Any, then_expression: Any, else_expression: Any) -> Any:
 @export("keras.backend.in_train_phase")
 def in_train_phase(x: Any, alt: Any, training: Any = None) -> Any:
     """`x` in training, and otherwise `alt`. Either may be a function that makes the tensor."""
-    if training is None and (call := current_call.get()) is not None:
-        training = call.training
     if training is None:
         training = learning_phase()
     return switch(training, x, alt) if tf.is_tensor(training) else _value_of(x if training else alt)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import math
 import numbers
 from typing import Any
@@ -163,5 +164,5 @@ def batch_dot(x: Any, y: Any, axes: Any = None) -> tf.Tensor:
         product = tf.matmul(x, y, adjoint_a=left != last, adjoint_b=right == last)
     if surplus:
         first = 2 * last - surplus - 1 if surplus > 0 else last + surplus
-        product = tf.squeeze(product, list(range(first, first + int(math.fabs(surplus)))))
+        product = tf.squeeze(product, list(range(first, first + builtins.abs(surplus))))
     return tf.expand_dims(product, 1) if product.shape.rank == 1 else product

@@ -78,8 +78,9 @@ def _unrolled(
     step: Step, inputs: list[tf.Tensor], states: Any, mask: Any, go_backwards: bool, zeroes: bool
 ) -> tuple[Any, Any, Any]:
     steps = [list(x) for x in zip(*map(tf.unstack, inputs))]
-    rows = [None] * len(steps) if mask is None else tf.unstack(mask, len(steps))
-    order, outputs = slice(None, None, -1 if go_backwards else 1), []
+    rows: list[Any] = [None] * len(steps) if mask is None else tf.unstack(mask, len(steps))
+    order = slice(None, None, -1 if go_backwards else 1)
+    outputs: list[Any] = []
     for x, kept in zip(steps[order], rows[order]):
         output, new = step(x, states)
         if kept is not None:

@@ -262,5 +262,5 @@ def normalize_batch_in_training(
     mean, variance = tf.nn.moments(x, axes)
     reduced = {axis % x.shape.rank for axis in axes}
     shape = [1 if axis in reduced else size for axis, size in enumerate(sizes_of(x))]
-    aligned: Any = (y if y is None else tf.reshape(y, shape) for y in (mean, variance, beta, gamma))
-    return tf.nn.batch_normalization(x, *aligned, variance_epsilon=epsilon), mean, variance
+    centre, spread, beta, gamma = (y if y is None else tf.reshape(y, shape) for y in (mean, variance, beta, gamma))
+    return tf.nn.batch_normalization(x, centre, spread, beta, gamma, epsilon), mean, variance

@@ -67,7 +67,7 @@ class _Merge(BuiltinLayer):
             isinstance(mask, list | tuple) and isinstance(inputs, list | tuple) and len(mask) == len(inputs)
         ):
             raise ValueError(f"`inputs` and `mask` of {self.name} should be lists of the same length")
-        return list(mask) if any(each is not None for each in mask or ()) else []
+        return list(mask or ()) if any(each is not None for each in mask or ()) else []
 
     def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
         """A step counts if it does in every input."""
@@ -132,14 +132,15 @@ class Concatenate(_Merge):
         shapes = self._listed(as_shapes(input_shape))
         if any(shape.rank is None for shape in shapes):
             return tf.TensorShape(None)
-        rows = [list(shape) for shape in shapes]
+        rows: list[Any] = [list(shape) for shape in shapes]
         try:
             joined = sum(row.pop(self.axis) for row in rows)
-            sizes = list(functools.reduce(tf.TensorShape.merge_with, map(tf.TensorShape, rows)))
+            merged = functools.reduce(tf.TensorShape.merge_with, rows, tf.TensorShape(None))
         except (IndexError, ValueError):
             raise ValueError(
                 f"A `Concatenate` layer requires inputs with matching shapes but for axis {self.axis}: {input_shape}"
             ) from None
+        sizes: list[Any] = list(merged)
         sizes.insert(self.axis % (len(sizes) + 1), joined)
         return tf.TensorShape(sizes)
 
@@ -149,10 +150,8 @@ class Concatenate(_Merge):
     def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
         parts = []
         for x, own in zip(inputs, self._masks(inputs, mask)):
-            if own is None:
-                parts.append(tf.ones_like(x[..., :1], tf.bool))
-            else:
-                parts.append(tf.expand_dims(own, -1) if own.shape.rank < x.shape.rank else own)
+            own = tf.ones_like(x, tf.bool) if own is None else tf.cast(own, tf.bool)
+            parts.append(own[..., None] if own.shape.rank < x.shape.rank else tf.reduce_all(own, -1, keepdims=True))
         return tf.reduce_all(tf.concat(parts, self.axis), -1) if parts else None
 
 

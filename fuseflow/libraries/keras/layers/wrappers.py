@@ -42,8 +42,8 @@ class Wrapper(Layer):
             self.layer.built = True
         self.built = True
 
-    @property
-    def activity_regularizer(self) -> Any:  # type: ignore[override]
+    @property  # type: ignore[misc]
+    def activity_regularizer(self) -> Any:
         return self.layer.activity_regularizer
 
     def get_config(self) -> dict[str, Any]:
@@ -100,7 +100,7 @@ class TimeDistributed(Wrapper):
             [self.layer(x, **_taken_by(self.layer, training=training)) for x in tf.unstack(inputs, axis=1)], 1
         )
 
-    def call(self, inputs: Any, training: Any = None, mask: Any = None) -> tf.Tensor:  # type: ignore[override]
+    def call(self, inputs: Any, training: Any = None, mask: Any = None) -> tf.Tensor:
         if self.layer.stateful and inputs.shape[0].value:
             outputs, own = self._one_by_one(inputs, training), None
         else:
@@ -170,17 +170,18 @@ class Bidirectional(Wrapper):
         if self.forward_layer.go_backwards == self.backward_layer.go_backwards:
             raise ValueError("The two layers of `Bidirectional` should have different `go_backwards` values")
         for key in "stateful", "return_sequences", "return_state":
-            setattr(self, key, getattr(layer, key))
             if getattr(self.backward_layer, key) != getattr(layer, key):
                 raise ValueError(f"The two layers of `Bidirectional` are expected to have the same value for `{key}`")
         for way, each in ("forward", self.forward_layer), ("backward", self.backward_layer):
             each._name = f"{way}_{each.name}"
             if hasattr(each, "zero_output_for_mask"):
                 each.zero_output_for_mask = each.return_sequences
-        self.merge_mode = merge_mode
-
-    return_sequences: bool
-    return_state: bool
+        # As in TensorFlow 1.15 it is never `stateful` itself, so a model moves its states only in training.
+        self.merge_mode, self.return_sequences, self.return_state = (
+            merge_mode,
+            layer.return_sequences,
+            layer.return_state,
+        )
 
     def build(self, input_shape: Any = None) -> None:
         for layer in self.forward_layer, self.backward_layer:
@@ -193,7 +194,7 @@ class Bidirectional(Wrapper):
         inputs, named = call_arguments(self, inputs, initial_state, constants)
         return super().__call__(inputs, **named, **kwargs)
 
-    def call(  # type: ignore[override]
+    def call(
         self, inputs: Any, training: Any = None, mask: Any = None, initial_state: Any = None, constants: Any = None
     ) -> Any:
         inputs, states, constants = separated(inputs, initial_state, constants, self._num_constants)

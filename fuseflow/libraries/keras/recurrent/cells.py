@@ -79,7 +79,7 @@ def call_cell(cell: Any, inputs: Any, states: Any, **options: Any) -> tuple[Any,
 class AbstractRNNCell(Layer):
     """The base of a program's own cell, which defines `state_size`, `output_size` and `call(inputs, states)`."""
 
-    def call(self, inputs: Any, states: Any) -> Any:  # type: ignore[override]
+    def call(self, inputs: Any, states: Any) -> Any:
         raise NotImplementedError(f"{type(self).__name__} does not define call")
 
     @property
@@ -131,10 +131,11 @@ class StackedRNNCells(Layer):
             shape = tf.nest.map_structure(lambda size: batch.concatenate(size_as_shape(size)), output_size_of(cell))
         self.built = True
 
-    def call(self, inputs: Any, states: Any, constants: Any = None, training: Any = None) -> Any:  # type: ignore[override]
+    def call(self, inputs: Any, states: Any, constants: Any = None, **kwargs: Any) -> Any:
+        """As in TensorFlow 1.15, an `RNN` does not pass it `training`, so its cells follow the learning phase."""
         sizes, new = tuple(cell.state_size for cell in self.cells), []
         for cell, own in zip(self.cells, tf.nest.pack_sequence_as(sizes, tf.nest.flatten(states))):
-            inputs, own = call_cell(cell, inputs, own, constants=constants, training=training)
+            inputs, own = call_cell(cell, inputs, own, constants=constants, **kwargs)
             new.append(own)
         return inputs, tf.nest.pack_sequence_as(sizes, tf.nest.flatten(new))
 
@@ -252,15 +253,15 @@ class GatedCell(DropoutRNNCellMixin, BuiltinLayer):
 
         `project` takes any number of steps at once. The arguments give only the shapes of the dropout masks.
         """
-        kernel, bias, *recurrent = self._matrices()
+        kernel, bias, recurrent_kernel, recurrent_bias = self._matrices()
         masks = self._masks(self.get_dropout_mask_for_cell, self.dropout, inputs, training)
         own = self._masks(self.get_recurrent_dropout_mask_for_cell, self.recurrent_dropout, states[0], training)
-        return self._linear(kernel, bias, masks, is_input=True), self._advancer(*recurrent, own)
+        return self._linear(kernel, bias, masks, is_input=True), self._advancer(recurrent_kernel, recurrent_bias, own)
 
     def _advancer(self, kernel: Any, bias: Any, masks: list[Any]) -> Advance:
         raise NotImplementedError
 
-    def call(self, inputs: Any, states: Any, training: Any = None) -> Any:  # type: ignore[override]
+    def call(self, inputs: Any, states: Any, training: Any = None) -> Any:
         project, advance = self.halves(inputs, listed(states), training)
         return advance(project(inputs), listed(states))
 

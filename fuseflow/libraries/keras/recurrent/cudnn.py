@@ -65,6 +65,7 @@ class _CuDNNRNN(ReadyMade):
         for name in "kernel", "recurrent_kernel", "bias":
             self._register(name, getattr(self.cell, name), True, None)
             setattr(self, name, getattr(self.cell, name))
+        self._dtype = self.cell.dtype
         self.add_loss(self.cell._callable_losses)
 
     def call(self, inputs: Any, mask: Any = None, training: Any = None, initial_state: Any = None) -> Any:  # type: ignore[override]

@@ -211,7 +211,7 @@ class RNN(Layer):
 
         return step, inputs
 
-    def call(  # type: ignore[override]
+    def call(
         self, inputs: Any, mask: Any = None, training: Any = None, initial_state: Any = None, constants: Any = None
     ) -> Any:
         inputs, initial_state, constants = separated(inputs, initial_state, constants, self._num_constants)
