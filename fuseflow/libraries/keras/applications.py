@@ -41,12 +41,12 @@ def keras_modules_injection(base_fun: Callable[..., Any]) -> Callable[..., Any]:
 _SOURCES: dict[str, tuple[str, str]] = {}  # by the name here: a module of the package, and the name there
 
 
-@functools.cache
 def __getattr__(name: str) -> Any:
     if name not in _SOURCES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     module, function = _SOURCES[name]
-    return keras_modules_injection(getattr(importlib.import_module(f"keras_applications.{module}"), function))
+    found = getattr(importlib.import_module(f"keras_applications.{module}"), function)
+    return globals().setdefault(name, keras_modules_injection(found))
 
 
 for _module, _names in _NETWORKS.items():
