@@ -42,6 +42,6 @@ def slice_arrays(arrays: Any, start: Any = None, stop: int | None = None) -> Any
     if hasattr(start, "__len__") and stop is not None:
         raise ValueError("`stop` must be None if `start` lists the rows")
     rows = np.asarray(start).tolist() if hasattr(start, "__len__") else slice(start, stop)
-    if arrays is None or isinstance(arrays, list):
-        return [x[rows] if hasattr(x, "__getitem__") else None for x in ([None] if arrays is None else arrays)]
-    return arrays[rows]
+    if isinstance(arrays, list):
+        return [x[rows] if hasattr(x, "__getitem__") else None for x in arrays]
+    return [None] if arrays is None else arrays[rows]

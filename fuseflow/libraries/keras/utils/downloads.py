@@ -25,7 +25,7 @@ _PATH = "python.keras.utils.data_utils"
 
 @export(f"{_PATH}._hash_file")
 def _hash_file(fpath: Any, algorithm: str = "sha256", chunk_size: int = 65535) -> str:
-    with open(fpath, "rb", chunk_size) as file:
+    with open(fpath, "rb") as file:  # `chunk_size` is only a hint
         return hashlib.file_digest(file, algorithm).hexdigest()
 
 
