@@ -43,6 +43,7 @@ def _branching(tf):
 def a_graph_is_ordered_described_and_rebuilt(tf):
     keras, (model, custom) = tf.keras, _branching(tf)
     results = [_lines(model), _outline(json.loads(model.to_json())["config"]), model.output_names]
+    results.append(model.compute_mask(model.input, None))
     with keras.utils.custom_object_scope(custom):
         twin = keras.models.model_from_json(model.to_json())
     for each in model, filled(twin):
