@@ -25,6 +25,11 @@ COMPLEX = frozenset({dtypes.complex64, dtypes.complex128})
 INEXACT = FLOATS | COMPLEX
 ANY_NUMBERS = NUMBERS | COMPLEX
 
+# TensorFlow truncates NumPy's floats for these inputs, so programs pass `np.ones(n)`. It refuses Python's.
+_INT32_BY_DEFAULT = frozenset(
+    {"axis", "dim", "dimension", "dims", "multiples", "paddings", "perm", "reduction_indices"}
+)
+
 # Values that convert to tensors. The keys of a mapping name the constants, as in "add/y".
 Inputs = Sequence[Any] | Mapping[str, Any]
 
@@ -128,6 +133,9 @@ def convert_index(op_type: str, parameter: str, value: Any) -> Tensor:
     """Axes, sizes or indices as an int32 or int64 tensor. An empty list becomes int32."""
     is_empty = is_empty_list(value)
     is_empty |= isinstance(value, np.ndarray) and not value.size and value.dtype.kind == "f"  # as np.array([]) is
+    is_of_floats = isinstance(value, np.ndarray | np.generic) and value.dtype.kind == "f"
+    if is_of_floats and (parameter in _INT32_BY_DEFAULT or op_type in ("BroadcastTo", "Reshape")):
+        value = value.astype(np.int32)
     tensor = convert_to_tensor(value, dtypes.int32 if is_empty else None, parameter)
     return check_dtype(op_type, parameter, tensor, INDICES)
 

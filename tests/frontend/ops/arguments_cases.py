@@ -31,11 +31,27 @@ def known_sparse_shapes(tf):
     return [dense, tf.sparse_tensor_to_dense(wider), text(tf, [z.shape.as_list() for z in [*joined, dense[-1]]])]
 
 
+def numpy_floats_for_axes_and_sizes(tf):
+    x, one = tf.constant(data(2, 3)), np.float64(1)
+    return [
+        tf.tile(x, np.array([1, 2.7])),
+        tf.reshape(x, np.array([3.0, -1])),
+        tf.transpose(x, np.array([1.0, 0])),
+        tf.pad(x, np.eye(2)),
+        tf.fill(np.ones(2), 5),
+        tf.broadcast_to(x, np.array([1.0, 2, 3])),
+        *(op(x, np.ones(1)) for op in (tf.reduce_sum, tf.reverse)),
+        *(op(x, one) for op in (tf.expand_dims, tf.argmax, tf.cumsum)),
+        tf.concat([x, x], one),
+    ]
+
+
 CASES = {
     "depthwise_same": depthwise_with_rate_and_strides("SAME", [2, 3]),
     "depthwise_valid": depthwise_with_rate_and_strides("VALID", [2, 2]),
     "depthwise_channels_first": depthwise_with_rate_and_strides("SAME", [2, 3], channels_first=True),
     "floats_for_integers": floats_for_integers,
+    "numpy_floats_for_axes_and_sizes": numpy_floats_for_axes_and_sizes,
     "slope_in_an_array": lambda tf: tf.nn.leaky_relu(data(6), np.array(0.1)),
     "fill_without_width": lambda tf: [tf.as_string(x, fill=fill) for x in ([1.5, -2], [3]) for fill in "+ 0"],
     "known_sparse_shapes": known_sparse_shapes,
