@@ -51,7 +51,7 @@ class SessionCallable:
             try:
                 found: Any = session.graph.as_graph_element(name, allow_operation=True)
             except (KeyError, ValueError) as error:
-                raise errors.NotFoundError(None, None, error.args[0]) from None
+                raise errors.InvalidArgumentError(None, None, error.args[0]) from None
             return found if is_target or ":" in name else find(f"{name}:0")
 
         self.session, self.count = session, len(options.fetch)

@@ -1,4 +1,5 @@
 import json
+import textwrap
 from pathlib import Path
 
 from python_process import output_of
@@ -50,3 +51,42 @@ def test_nothing_is_put_back_unasked_or_with_the_switch_off(tmp_path, monkeypatc
     assert output_of(tmp_path, "a.py", a=script) == ["False False"]
     monkeypatch.setenv("FUSEFLOW_OLD_PYTHON", "0")
     assert output_of(tmp_path, "-m fuseflow run a.py", a=script) == ["False False"]
+
+
+def test_hdf5_attributes_change_only_for_code_that_decodes_them(tmp_path):
+    library = """
+        def kind(file):
+            value = file.attrs["one"]
+            return type(value.decode() if hasattr(value, "decode") else value), hasattr(value, "decode")
+    """
+    (tmp_path / "site-packages").mkdir()
+    (tmp_path / "site-packages/library.py").write_text(textwrap.dedent(library))
+    script = """
+        import h5py, library
+
+        def old(file):
+            file.attrs["copy"] = file.attrs["one"]
+            return file.attrs.get("copy").decode("utf8"), [name.decode() for name in file.attrs["many"]]
+
+        def new(file):
+            return type(file.attrs["one"]), type(file.attrs["many"][0]), file.attrs["many"].dtype.kind
+
+        with h5py.File("a.h5", "w") as file:
+            file.attrs["one"], file.attrs["many"] = "\\xe9".encode(), [b"a", b"bc"]
+            print(old(file) == ("\\xe9", ["a", "bc"]), new(file) == (str, str, "O"), library.kind(file) == (str, False))
+    """
+    assert output_of(tmp_path, "-m fuseflow run a.py", [tmp_path / "site-packages"], a=script) == ["True True True"]
+
+
+def test_an_hdf5_file_with_no_mode_is_made_only_in_memory(tmp_path):
+    script = """
+        import h5py, os
+        with h5py.File("a.h5", driver="core", backing_store=False) as file:
+            file["x"] = 1
+            print(file.fid.get_file_image()[1:4])
+        try:
+            h5py.File("a.h5")
+        except FileNotFoundError:
+            print(os.path.exists("a.h5"))
+    """
+    assert output_of(tmp_path, "-m fuseflow run a.py", a=script) == ["b'HDF'", "False"]

@@ -215,7 +215,8 @@ def _with_text_to_decode(read: Any) -> Any:
         are_texts = isinstance(value, np.ndarray) and all(type(item) is str for item in value.flat)
         if package == "keras":
             if isinstance(value, str):
-                return value.encode("utf-8", "surrogateescape")
+                was_bytes = attributes.get_id(name).dtype.metadata["vlen"] is bytes
+                return value.encode("utf-8", "surrogateescape") if was_bytes else _DecodableText(value)
             if are_texts:  # an empty array too, whose truth Keras would otherwise ask for
                 return np.array([item.encode("utf-8", "surrogateescape") for item in value.flat], "S")
         elif not _is_library(frame.f_globals) and _decodes(frame.f_code):
@@ -241,6 +242,20 @@ def _with_names_of_fixed_length(write: Any) -> Any:
     return setitem
 
 
+def _with_new_files_in_memory(start: Any) -> Any:
+    """Given no mode, h5py 2 made a file that it could not open. Now that is done only if nothing goes to disk."""
+
+    def init(file: Any, name: Any, mode: str | None = None, *args: Any, **kwargs: Any) -> None:
+        try:
+            start(file, name, mode or "r", *args, **kwargs)
+        except OSError:
+            if mode or kwargs.get("driver") != "core" or kwargs.get("backing_store", True):
+                raise
+            start(file, name, "w", *args, **kwargs)
+
+    return init
+
+
 # For each module, the functions that refuse what they once took, and what makes them take it again.
 WRAPPED: dict[str, dict[str, Callable[[Any], Any]]] = {
     "numpy": {
@@ -252,6 +267,7 @@ WRAPPED: dict[str, dict[str, Callable[[Any], Any]]] = {
     "h5py": {
         "AttributeManager.__getitem__": _with_text_to_decode,
         "AttributeManager.__setitem__": _with_names_of_fixed_length,
+        "File.__init__": _with_new_files_in_memory,
     },
 }
 

@@ -225,9 +225,9 @@ class Graph:
         """Tells a stand-in for an op which device it would get. Keras learns so whether it is inside `tf.device`."""
         for device in reversed(self._scopes.devices):
             if callable(device):
-                name = device_name(device(op))
+                name = device_name(device(op) or "")
             else:
-                name = _merged_device(device.to_string(), device_name(op.device))
+                name = _merged_device(device.to_string(), device_name(op.device or ""))
             if hasattr(op, "_set_device_from_string"):
                 op._set_device_from_string(name)
             else:
