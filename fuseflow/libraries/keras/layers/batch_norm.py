@@ -99,7 +99,7 @@ class BatchNormalization(ShapeKeeping):
             raise TypeError(f"The axis of batch normalization must be an int or a list, not {axis!r}")
         self.fused = fused is None or fused
         self.renorm_clipping: Any = (renorm_clipping or {}) if renorm else None
-        if renorm and self.renorm_clipping.keys() - {"rmax", "rmin", "dmax"}:
+        if renorm and set(self.renorm_clipping or ()) - {"rmax", "rmin", "dmax"}:
             raise ValueError(f"renorm_clipping may have only the keys rmax, rmin and dmax, not {renorm_clipping}")
 
     def get_config(self) -> dict[str, Any]:
