@@ -30,6 +30,7 @@ FOLDER = ROOT.joinpath(*LISTS.split("."))
 LINKS = {
     "app.flags": "flags",
     "compat.v1": "",
+    "contrib.keras": "keras",
     "contrib.slim.initializers": "contrib.layers.initializers",
     "contrib.slim.layers": "contrib.layers",
     "contrib.slim.losses": "contrib.losses",

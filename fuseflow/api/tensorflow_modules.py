@@ -158,7 +158,7 @@ def in_contrib(module: str, name: str) -> Any:
 
 def find_module(name: str) -> ModuleType:
     """The module that `import name` gives, where `name` is `tensorflow` or begins with `tensorflow.`."""
-    parent, _, last = name.rpartition(".")
+    parent, _, last = name.replace(".contrib.keras.api.keras", ".keras").rpartition(".")
     if not parent:
         return fuseflow
     package = find_module(parent)

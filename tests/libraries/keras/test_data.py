@@ -15,6 +15,7 @@ import pytest
 from recording import recorded
 
 import fuseflow as tf
+from fuseflow.api.tensorflow_modules import find_module
 from fuseflow.libraries.keras.datasets import load_batch
 
 PROGRAMS = Path(__file__).with_name("data_programs.py")
@@ -46,6 +47,13 @@ def answers():
 def test_agrees_with_tensorflow(answers, name):
     wanted = [pytest.approx(x, rel=1e-4, abs=1e-4) if isinstance(x, float) else x for x in answers[name]]
     assert own["observe"](tf, name) == wanted
+
+
+@pytest.mark.parametrize("root", ["keras", "python.keras", "contrib.keras", "contrib.keras.api.keras"])
+def test_each_path_to_keras_has_the_names_of_preprocessing(root):
+    for module, name in ("text", "Tokenizer"), ("sequence", "pad_sequences"), ("image", "load_img"):
+        found = find_module(f"tensorflow.{root}.preprocessing.{module}")
+        assert getattr(found, name) is getattr(getattr(keras.preprocessing, module), name)
 
 
 def test_hdf5_rows_come_in_any_order():

@@ -101,6 +101,17 @@ def test_weights_load_by_name_or_not_at_all(saved, caplog):
     assert "No weights were loaded" in caplog.text
 
 
+def test_loading_runs_the_initializers_of_only_the_weights_that_it_leaves(saved):
+    drawn = []
+
+    def noted(shape, dtype=None, partition_info=None):
+        return tf.reshape(tf.py_func(lambda: drawn.append(shape[1]) or np.ones(shape, "f"), [], tf.float32), shape)
+
+    hidden, new = Dense(2, kernel_initializer=noted, name="hidden"), Dense(5, kernel_initializer=noted)
+    keras.Sequential([keras.Input([3]), hidden, new]).load_weights("model.h5", by_name=True)
+    assert drawn == [5] and hidden.get_weights()[0].min() == 2
+
+
 def test_an_open_file_a_url_and_a_model_built_late_all_serve():
     model = keras.Sequential([Dense(2)])
     model.build([None, 3])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -29,13 +29,16 @@ def get_session(op_input_list: Iterable[Any] = ()) -> Any:
     return session_for(graph_of(op_input_list))
 
 
+def _unprepared_session(graph: tf.Graph) -> Any:
+    if (session := tf.get_default_session()) is not None:
+        return session
+    if (state := state_of(graph)).session is None:
+        state.session = tf.Session(graph=graph)
+    return state.session
+
+
 def session_for(graph: tf.Graph) -> Any:
-    session: Any = tf.get_default_session()
-    if session is None:
-        state = state_of(graph)
-        if state.session is None:
-            state.session = tf.Session(graph=graph)
-        session = state.session
+    session = _unprepared_session(graph)
     state = state_of(session.graph)
     if not _is_manual and state.prepared.get(session, 0) < len(state.variables):
         _prepare(session, state)
@@ -92,10 +95,26 @@ def set_value(x: Any, value: Any) -> None:
 @export("keras.backend.batch_set_value")
 def batch_set_value(tuples: Iterable[tuple[Any, Any]]) -> None:
     """Gives each variable its value, in one run."""
+    _set_values(tuples, session_for)
+
+
+def load_values(tuples: Iterable[tuple[Any, Any]]) -> None:
+    """`batch_set_value`, without first drawing the initial values that these replace."""
+
+    def session(graph: tf.Graph) -> Any:  # a checkpoint that is waiting came first, and must not be restored last
+        return session_for(graph) if state_of(graph).restorations else _unprepared_session(graph)
+
+    if graph := _set_values(tuples, session):
+        session_for(graph)
+
+
+def _set_values(tuples: Iterable[tuple[Any, Any]], session_of: Callable[[tf.Graph], Any]) -> tf.Graph | None:
+    """Gives the graph of the variables, if there are any."""
     setters = [(setter_of(x), np.asarray(value, x.dtype.base_dtype.as_numpy_dtype)) for x, value in tuples]
-    if setters:
-        ops = [setter.op for setter, _ in setters]
-        get_session(ops).run(ops, {setter.feeds[0]: value for setter, value in setters})
+    if not (ops := [setter.op for setter, _ in setters]):
+        return None
+    session_of(graph := graph_of(ops)).run(ops, {setter.feeds[0]: value for setter, value in setters})
+    return graph
 
 
 @export("keras.backend.eval")

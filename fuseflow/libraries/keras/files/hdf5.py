@@ -181,7 +181,7 @@ def _resume_optimizer(model: Any, stored: list[Any]) -> None:
     largest = max((weight.shape.num_elements() for weight in model.optimizer.weights), default=0)
     try:
         if any(array.size > largest for array in stored):
-            raise ValueError("An array is larger than any of the optimizer's")
+            raise ValueError(f"It has {len(stored)} arrays, of which one is larger than any of the optimizer's")
         model.optimizer.set_weights([container.values(array) for array in stored])
     except ValueError as error:
         _log.warning("The optimizer starts afresh, since the state in the file does not fit it. %s", error)

@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from fuseflow.exports import export_names
-from fuseflow.libraries.keras.backend.sessions import batch_get_value, batch_set_value
+from fuseflow.libraries.keras.backend.sessions import batch_get_value, load_values
 from fuseflow.libraries.keras.engine.network_config import VERSION
 from fuseflow.libraries.keras.files import container
 from fuseflow.libraries.keras.files.layouts import Origin, converted, stored_weights
@@ -93,7 +93,7 @@ def load_in_order(f: Any, layers: Sequence[Any]) -> None:
             f"The file has {len(stored)} layers with weights, and the model has {len(weighted)}. To load those that "
             "they share, pass by_name=True"
         )
-    batch_set_value([pair for layer, own in zip(weighted, stored) for pair in _paired(layer, *own, origin)])
+    load_values([pair for layer, own in zip(weighted, stored) for pair in _paired(layer, *own, origin)])
 
 
 def load_by_name(f: Any, layers: Sequence[Any]) -> None:
@@ -103,7 +103,7 @@ def load_by_name(f: Any, layers: Sequence[Any]) -> None:
     pairs = [pair for layer in shared for pair in _paired(layer, layer.name, arrays_in(f, layer.name), origin)]
     if not pairs:
         _log.warning("No weights were loaded: no layer with weights has the name of one in the file")
-    batch_set_value(pairs)
+    load_values(pairs)
 
 
 def preprocess_weights_for_loading(

@@ -44,6 +44,7 @@ export_names(
     "apply_affine_transform apply_brightness_shift apply_channel_shift load_img random_brightness random_channel_shift"
     " random_rotation random_shear random_shift random_zoom",
     _SPACE,
+    f"python.{_SPACE}",
 )
 
 

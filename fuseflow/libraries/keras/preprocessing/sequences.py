@@ -10,10 +10,12 @@ from keras_preprocessing import sequence
 from fuseflow.exports import export, export_names
 from fuseflow.libraries.keras.training.enqueuers import Sequence
 
-export_names("keras_preprocessing.sequence", "make_sampling_table skipgrams", "keras.preprocessing.sequence")
-export_names(
-    "keras_preprocessing.text", "Tokenizer hashing_trick one_hot text_to_word_sequence", "keras.preprocessing.text"
-)
+for _module, _names in {
+    "sequence": "make_sampling_table skipgrams",
+    "text": "Tokenizer hashing_trick one_hot text_to_word_sequence",
+}.items():
+    _space = f"keras.preprocessing.{_module}"
+    export_names(f"keras_preprocessing.{_module}", _names, _space, f"python.{_space}")
 
 
 @export("keras.preprocessing.sequence.TimeseriesGenerator")
@@ -22,7 +24,7 @@ class TimeseriesGenerator(sequence.TimeseriesGenerator, Sequence):
 
 
 # The package's own asks for a type that NumPy 2 lacks.
-@export("keras.preprocessing.sequence.pad_sequences")
+@export("keras.preprocessing.sequence.pad_sequences", "python.keras.preprocessing.sequence.pad_sequences")
 def pad_sequences(
     sequences: Any,
     maxlen: int | None = None,
