@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from typing import Any
 
 import fuseflow as tf
 from fuseflow.exports import export
@@ -81,7 +81,7 @@ def model_to_estimator(
         raise NotImplementedError(
             f'model_to_estimator supports the checkpoint_format "saver", not {checkpoint_format!r}'
         )
-    model = keras_model or cast(Any, tf.keras.models).load_model(keras_model_path, custom_objects)
+    model = keras_model or tf.keras.models.load_model(keras_model_path, custom_objects)
     if not getattr(model, "optimizer", None):
         raise ValueError("model_to_estimator needs a compiled model")
 
