@@ -130,6 +130,7 @@ def batch_normalization(tf):
     }
     x, w = noise(2, 3, 2, 3), noise(3)
     given = [K.batch_normalization(tf.constant(x), *map(tf.constant, [w, w * 0, -w, w]), epsilon=1e-6)]
+    given += [K.batch_normalization(tf.constant(x), *map(tf.constant, [w, w + 2, -w, w]), axis=1)]
     given += K.normalize_batch_in_training(tf.constant(x), None, None, [0, 1, 2])
     return [_observed(tf, functions, x, w), [digest(y / 100) for y in K.batch_get_value(given)]]
 

@@ -111,9 +111,22 @@ def time_distributed(tf):
 def time_distributed_passes_the_masks_of_words(tf):
     layers, words = tf.keras.layers, tf.keras.Input([None, None], dtype="int32")
     embedded = layers.TimeDistributed(layers.Embedding(5, 2, mask_zero=True))(words)
-    sentences = layers.TimeDistributed(layers.SimpleRNN(2, return_sequences=True))(embedded)
+    in_context = layers.TimeDistributed(layers.SimpleRNN(2, return_sequences=True))(embedded)
+    sentences = layers.SimpleRNN(2, return_sequences=True)(layers.TimeDistributed(layers.SimpleRNN(2))(in_context))
     model, ids = filled(tf.keras.Model(words, sentences)), np.array([[[1, 2, 0], [0, 0, 0]], [[3, 0, 4], [1, 0, 0]]])
     return [model.output_shape, model.predict(ids), tf.keras.backend.function([words], [sentences._keras_mask])([ids])]
+
+
+def time_distributed_asks_a_model_for_its_mask(tf):
+    """That calls the model again, so its activity loss counts twice, unless the batch size is known."""
+    layers, results = tf.keras.layers, []
+    for batch in None, 2:
+        inner = tf.keras.Sequential([layers.Dense(1, activity_regularizer="l1", input_shape=[3])])
+        x = tf.keras.Input([4, 3], batch)
+        model = filled(tf.keras.Model(x, layers.TimeDistributed(inner)(x)))
+        model.compile("sgd", "mse")
+        results.append(float(model.evaluate(sequences(), sequences(1), verbose=0)))
+    return results
 
 
 def wrong_arguments(tf):

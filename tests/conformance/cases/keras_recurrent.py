@@ -1,5 +1,6 @@
 """Keras's recurrent layers and cells."""
 
+import collections
 import os
 import tempfile
 
@@ -90,12 +91,28 @@ def nested_inputs_and_states(tf):
     class Cell(tf.keras.layers.Layer):
         state_size = output_size = (tf.TensorShape([3]), tf.TensorShape([2, 2]))
 
+        def build(self, input_shape):
+            self.gain = self.add_weight("gain", input_shape.images[1:])
+
         def call(self, inputs, states):
-            new = states[0] + inputs[0], states[1] * 0.5 + inputs[1]
+            new = states[0] + inputs.vectors, states[1] * self.gain + inputs.images
             return new, new
 
     layer = tf.keras.layers.RNN(Cell(), **ALL)
-    return observed(tf, [layer], (sequences(), noise(2, 4, 2, 2)), configs=False)
+    inputs = collections.namedtuple("Inputs", "vectors images")(sequences(), noise(2, 4, 2, 2))
+    return observed(tf, [layer], inputs, configs=False)
+
+
+def a_frozen_layer_has_trainable_variables(tf):
+    layer = tf.keras.layers.GRU(2, trainable=False)
+    layer(tf.keras.Input([4, 3]))
+    return [len(layer.trainable_weights), described(tf.trainable_variables()), layer.input_spec[0].shape, layer.states]
+
+
+def an_activity_loss_depends_on_a_variable_that_is_the_input(tf):
+    layer, x = tf.keras.layers.LSTM(1, activity_regularizer="l1", bias_regularizer="l2"), tf.Variable(sequences())
+    layer(x)
+    return [len(layer.get_losses_for(sources)) for sources in (x, None, tf.Variable(1.0))]
 
 
 def bidirectional(tf):

@@ -239,8 +239,9 @@ def batch_normalization(
 ) -> tf.Tensor:
     """`(x - mean) / sqrt(var + epsilon) * gamma + beta`. `beta` and `gamma` may be None."""
     x = tf.convert_to_tensor(x)
-    if x.shape.rank == 4 and axis in (3, -1):
-        mean, var, beta, gamma = (y if y is None else tf.reshape(y, [-1]) for y in (mean, var, beta, gamma))
+    if x.shape.rank == 4 and axis in (1, -3, 3, -1):
+        shape = [-1, 1, 1] if axis in (1, -3) else [-1]
+        mean, var, beta, gamma = (y if y is None else tf.reshape(y, shape) for y in (mean, var, beta, gamma))
         epsilon = max(epsilon, _FUSED_EPSILON)
     return tf.nn.batch_normalization(x, mean, var, beta, gamma, epsilon)
 

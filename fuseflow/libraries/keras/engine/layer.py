@@ -183,7 +183,7 @@ class Layer(Weighted, Connected):
         return tf.name_scope(self.name)
 
     def _connected_call(self, inputs: Any, args: tuple[Any, ...], kwargs: dict[str, Any], given: Any) -> Any:
-        assert_input_compatibility(self.input_spec, inputs, self.name)
+        self._check_inputs(inputs)
         self._maybe_build(inputs)
         flat = leaves(inputs)
         outputs = self.call(inputs, *args, **kwargs)
@@ -195,6 +195,9 @@ class Layer(Weighted, Connected):
             outputs = tf.nest.map_structure(lambda x: _own_output(x, shared), outputs)
             Node(self, inputs, outputs, given).link()
         return outputs
+
+    def _check_inputs(self, inputs: Any) -> None:
+        assert_input_compatibility(self.input_spec, inputs, self.name)
 
     def _maybe_build(self, inputs: Any) -> None:
         if self.built:

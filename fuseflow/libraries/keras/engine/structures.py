@@ -52,7 +52,7 @@ def map_shapes(function: Callable[[tf.TensorShape], Any], shapes: Any) -> Any:
     if isinstance(shapes, Mapping):
         return {key: map_shapes(function, item) for key, item in shapes.items()}
     items = [map_shapes(function, item) for item in shapes]
-    return tuple(items) if isinstance(shapes, tuple) else items
+    return getattr(shapes, "_make", tuple)(items) if isinstance(shapes, tuple) else items
 
 
 def as_shapes(shapes: Any) -> Any:
@@ -67,7 +67,8 @@ def as_tuples(shapes: Any) -> Any:
 
 def _plain_tensors(structure: Any) -> list[tf.Tensor]:
     parts = (part for x in leaves(structure) for part in tf.nest.flatten(x, expand_composites=True))
-    return [part for part in parts if isinstance(part, tf.Tensor)]
+    tensors = (part.op.outputs[0] if isinstance(part, tf.Variable) else part for part in parts)
+    return [x for x in tensors if isinstance(x, tf.Tensor)]
 
 
 def computed_from(inputs: Any, candidates: list[Any]) -> list[Any]:

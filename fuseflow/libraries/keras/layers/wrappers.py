@@ -74,11 +74,6 @@ class TimeDistributed(Wrapper):
     def __init__(self, layer: Any, **kwargs: Any) -> None:
         super().__init__(layer, **kwargs)
 
-    @property
-    def _computes_own_masks(self) -> bool:  # type: ignore[override]
-        """Asking a model for its mask would call it a second time."""
-        return type(self).compute_mask is TimeDistributed.compute_mask
-
     def _step_shape(self, input_shape: Any) -> tf.TensorShape:
         shape = as_shapes(input_shape)
         if not isinstance(shape, tf.TensorShape) or (shape.rank or 0) < 3:
@@ -102,24 +97,24 @@ class TimeDistributed(Wrapper):
 
     def call(self, inputs: Any, training: Any = None, mask: Any = None) -> tf.Tensor:
         if self.layer.stateful and inputs.shape[0].value:
-            outputs, own = self._one_by_one(inputs, training), None
-        else:
-            examples = _steps_as_examples(inputs)
-            examples._keras_mask = _steps_as_examples(mask)
-            results = self.layer(examples, **_taken_by(self.layer, training=training))
-            if tf.nest.is_nested(results := unwrapped(results)):
-                raise ValueError(f"The layer in {self.name} must have one output, but it has {len(leaves(results))}")
-            outputs, own = _examples_as_steps(results, inputs), getattr(results, "_keras_mask", None)
-        if self._computes_own_masks:
-            vars(outputs)["_keras_mask"] = kept = mask if own is None else _examples_as_steps(own, inputs)
-            if isinstance(kept, tf.Tensor):
-                vars(kept)["_keras_history_checked"] = True
-        return outputs
+            return self._one_by_one(inputs, training)
+        options = _taken_by(self.layer, training=training, mask=_steps_as_examples(mask))
+        outputs = unwrapped(self.layer(_steps_as_examples(inputs), **options))
+        if tf.nest.is_nested(outputs):
+            raise ValueError(f"The layer in {self.name} must have one output, but it has {len(leaves(outputs))}")
+        return _examples_as_steps(outputs, inputs)
 
     def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
-        """The layer's own, or if it has none, that of the steps."""
+        """The layer's own, or if it has none or the batch size is known, that of the steps.
+
+        Asking a model calls it again, so as in TensorFlow 1.15 its activity losses and its updates count twice.
+        """
+        if inputs.shape[0].value:
+            return mask
         own = self.layer.compute_mask(_steps_as_examples(inputs), _steps_as_examples(mask))
-        return mask if own is None else _examples_as_steps(own, inputs)
+        if own is not None:
+            return _examples_as_steps(own, inputs)
+        return mask if mask is None or mask.shape.rank == 2 else tf.reduce_any(mask, list(range(2, mask.shape.rank)))
 
 
 _MERGES: dict[str | None, Any] = {

@@ -37,7 +37,7 @@ def constructor(cell_class: Any, running: str = _RUNNING) -> Any:
         elif given.get("implementation") == 0:
             given["implementation"] = 1
         own = {name: given.pop(name) for name in names if name in given}
-        RNN.__init__(self, cell_class(**own, dtype=given.get("dtype"), trainable=given.get("trainable", True)), **given)
+        RNN.__init__(self, cell_class(**own, dtype=given.get("dtype")), **given)
 
     vars(__init__)["__signature__"] = signature
     return __init__

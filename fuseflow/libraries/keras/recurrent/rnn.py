@@ -13,7 +13,7 @@ from fuseflow.libraries.keras.backend.filling import zeros
 from fuseflow.libraries.keras.backend.recurrence import rnn, swap_batch_and_time
 from fuseflow.libraries.keras.backend.sessions import batch_set_value
 from fuseflow.libraries.keras.backend.shaping import sizes_of
-from fuseflow.libraries.keras.engine.input_spec import InputSpec, assert_input_compatibility
+from fuseflow.libraries.keras.engine.input_spec import InputSpec
 from fuseflow.libraries.keras.engine.layer import Layer
 from fuseflow.libraries.keras.engine.nodes import has_history
 from fuseflow.libraries.keras.engine.structures import as_shapes, leaves
@@ -66,7 +66,6 @@ class RNN(Layer):
     supports_masking = True
     _num_constants = 0
     _states: Any = None
-    _sequence_spec: Any = None
     state_spec: Any = None
     constants_spec: Any = None
 
@@ -133,7 +132,7 @@ class RNN(Layer):
         step = leaves(steps)[0]
         batch = step[0].value if self.stateful else None
         first = [None, batch] if self.time_major else [batch, None]
-        self._sequence_spec = tuple(InputSpec(shape=(*first, *shape.as_list()[2:])) for shape in leaves(shapes))
+        self._input_spec = NoDependency([InputSpec(shape=(*first, *x.as_list()[2:])) for x in leaves(shapes)])
         cells.build_cell(self.cell, steps)
         states = leaves(self._shapes_for(self.cell.state_size, step))
         self.state_spec = [InputSpec(shape=(batch, *shape.as_list()[1:])) for shape in states]
@@ -188,6 +187,10 @@ class RNN(Layer):
         inputs, named = call_arguments(self, inputs, initial_state, constants)
         return super().__call__(inputs, **named, **kwargs)
 
+    def _check_inputs(self, inputs: Any) -> None:
+        """`input_spec` is about the sequences alone."""
+        super()._check_inputs(inputs[0] if isinstance(inputs, list) else inputs)
+
     def _forget_dropout_masks(self) -> None:
         for cell in [self.cell, *getattr(self.cell, "cells", ())]:
             if isinstance(cell, DropoutRNNCellMixin):
@@ -215,7 +218,6 @@ class RNN(Layer):
         self, inputs: Any, mask: Any = None, training: Any = None, initial_state: Any = None, constants: Any = None
     ) -> Any:
         inputs, initial_state, constants = separated(inputs, initial_state, constants, self._num_constants)
-        assert_input_compatibility(self._sequence_spec, inputs, self.name)
         states, mask = self._starting_states(inputs, initial_state), leaves(mask)[0]
         if not self.time_major:
             inputs = tf.nest.map_structure(swap_batch_and_time, inputs)
