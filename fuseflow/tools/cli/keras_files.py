@@ -46,5 +46,6 @@ def open_model(path: str) -> Model:
     def start(session: Any) -> None:
         with graph.as_default(), session.as_default():
             hdf5.load_weights(network, path)
+            session.run(tf.tables_initializer())
 
     return Model(graph, Counter(op.type for op in graph.get_operations()), meta, start=start)

@@ -28,6 +28,13 @@ def test_predict(command):
     assert command("predict late --feed [[1,10]]") == (0, "output_1: float32 [1, 1] [[11.]]")
 
 
+def test_predict_fills_the_tables_of_columns(command):
+    column = tf.feature_column.indicator_column(tf.feature_column.categorical_column_with_vocabulary_list("w", [7, 9]))
+    word = keras.Input([1], name="w", dtype="int64")
+    keras.Model({"w": word}, layers.DenseFeatures([column], name="y")({"w": word})).save("columns.h5")
+    assert command("predict columns.h5 --feed w=[[9]]") == (0, "y: float32 [1, 2] [[0. 1.]]")
+
+
 @pytest.mark.parametrize(
     ("words", "status", "text"),
     [
