@@ -1,9 +1,13 @@
 import os
+import signal
 
 import pytest
 
 import fuseflow as tf
 from fuseflow.runtime.devices import device_types
+
+# A shell's background job ignores Ctrl-C, as its children then do, and some tests wait for one.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

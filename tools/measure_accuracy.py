@@ -7,6 +7,7 @@ the special values, and pairs of them. Denormals count as zero, as they do in a 
 """
 
 import argparse
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -35,7 +36,7 @@ FUNCTIONS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
     "sigmoid": (scipy.special.expit, mp.sigmoid),
     "pow": (np.power, mp.power),
     "atan2": (np.arctan2, mp.atan2),
-    **{name: (getattr(np, name), getattr(mp, name)) for name in COMPOSED},
+    **{name: (getattr(np, re.sub("^a", "arc", name)), getattr(mp, name)) for name in COMPOSED},
     "softplus": (lambda x: np.logaddexp(0, x), lambda x: mp.log1p(mp.exp(x)) if x < 100 else x),
     **{f"x**{n}": (lambda x, n=n: np.power(x, np.full_like(x, n)), lambda x, n=n: x**n) for n in EXPONENTS},
 }

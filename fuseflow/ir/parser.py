@@ -100,6 +100,10 @@ def _constant(node: ast.expr, result: Value) -> np.ndarray:
     for element in elements:
         if type(element) not in _ELEMENT_TYPES[dtype.kind]:
             raise ValueError(f"{element!r} is not of type {DTYPE_NAMES[dtype]}")
+    if dtype.kind in "iu" and elements:  # NumPy 1 would wrap them
+        for element in min(elements), max(elements):
+            if not np.iinfo(dtype).min <= element <= np.iinfo(dtype).max:
+                raise ValueError(f"{element} is out of bounds for {DTYPE_NAMES[dtype]}")
     with np.errstate(over="raise"):
         array = np.array(elements, dtype)
     if isinstance(node, ast.List):

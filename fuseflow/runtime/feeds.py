@@ -26,6 +26,16 @@ with np.errstate(all="ignore"):
     quiet_context = contextvars.copy_context().copy
 
 
+def _as_numpy_2_does(value: Any, dtype: np.dtype, order: Literal["C"]) -> np.ndarray:
+    """NumPy 1 wraps a Python integer that does not fit, and keeps its error state by thread."""
+    if isinstance(value, int) and dtype.kind in "iu" and not np.iinfo(dtype).min <= value <= np.iinfo(dtype).max:
+        raise OverflowError(f"Python integer {value} out of bounds for {dtype}")
+    with np.errstate(all="ignore"):
+        return np.asarray(value, dtype, order)
+
+
+fed_from_host: Any = _as_numpy_2_does if np.__version__.startswith("1.") else np.asarray
+
 _KEYS = nest.Nesting({tuple: nest.SEQUENCE})
 
 # For a program's own classes of keys: from a key and its value to pairs of a tensor and its value.
@@ -74,7 +84,7 @@ def resolve_feed(graph: Graph, key: Any) -> Tensor:
 def fed_from_anywhere(gpu: Device, value: Any, dtype: np.dtype, order: Literal["C"]) -> Any:
     """As `np.asarray`, but an array on the GPU stays there, unless it is small enough to be compiled in."""
     if not hasattr(value, "__cuda_array_interface__"):
-        return np.asarray(value, dtype, order)
+        return fed_from_host(value, dtype, order)
     array = gpu.borrow(value)
     return array if array.dtype == dtype and array.size > MAX_KNOWN_SIZE else np.asarray(array.to_host(), dtype)
 
@@ -103,7 +113,7 @@ def _with_rank(value: Any, rank: int) -> Any:
 def _numbers(value: Any, dtype: np.dtype, gpu: Device | None) -> Any:
     if isinstance(value, list | tuple) and dtype.kind in "iu" and (wide := np.asarray(value)).dtype.kind in "iu":
         value = wide  # a list wraps, as an array does
-    convert: Any = np.asarray if gpu is None else functools.partial(fed_from_anywhere, gpu)
+    convert: Any = fed_from_host if gpu is None else functools.partial(fed_from_anywhere, gpu)
     return quiet_context().run(convert, value, dtype, "C")
 
 

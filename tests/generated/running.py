@@ -118,7 +118,8 @@ def assert_agree(found, expected):
             np.testing.assert_array_equal(a, b, f"step {step}, exact result {i}", strict=True)
         for i, (a, b) in enumerate(zip(got.approximate, want.approximate, strict=True)):
             where, allowed = f"step {step}, approximate result {i}", _tolerance(b) + want.slack
-            np.testing.assert_allclose(a, b, rtol=0, atol=allowed, err_msg=where, strict=True)
+            assert (a.shape, a.dtype) == (b.shape, b.dtype), where
+            np.testing.assert_allclose(a, b, rtol=0, atol=allowed, err_msg=where)
 
 
 def assert_same_bits(found, expected, cause):

@@ -220,8 +220,10 @@ def _inferred_types(rows: Iterable[list[Any]], count: int, blank: bytes) -> list
 def _narrowest(text: bytes | None) -> int:
     """The position in CSV_TYPES of the first that holds a field. As in TensorFlow, "inf" and "nan" are strings."""
     for position, dtype in enumerate(CSV_TYPES[:-1]):
-        with contextlib.suppress(ValueError, OverflowError), np.errstate(over="ignore"):
-            if text and dtype.numpy.type(int(text) if dtype.is_integer else float(text)) < math.inf:
+        with contextlib.suppress(ValueError), np.errstate(over="ignore"):
+            if text and (
+                dtype.min <= int(text) <= dtype.max if dtype.is_integer else dtype.numpy.type(float(text)) < math.inf
+            ):
                 return position
     return len(CSV_TYPES) - 1
 

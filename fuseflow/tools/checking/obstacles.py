@@ -97,6 +97,6 @@ def _in_library(path: str, parts: list[str]) -> list[Obstacle]:
                 break
             else:
                 found = getattr(found, part) if hasattr(found, part) else importlib.import_module(path)
-        except ImportError:
+        except (ImportError, RuntimeError):  # NumPy 1 raises the second for its `Tester`
             return [Obstacle(Kind.DROPPED, path)]
     return []

@@ -68,7 +68,7 @@ def test_the_public_names():
     assert public(f.stages()) == "asm diffs graph ir ir_after kernels llvm placement plan ptx"
     assert public(f.stages().kernels[0]) == "lines number ops reasons"
     assert (public(profile), public(profile.times[0])) == (
-        "chrome_trace seconds times",
+        "chrome_trace seconds times totals",
         "bytes calls flops kernel seconds",
     )
     assert public(tf.compiler.Editor) == (

@@ -9,7 +9,7 @@ X = np.random.default_rng(0).integers(-3, 4, (3, 7)).astype(np.float32)
 
 
 def test_top_k_keeps_ties_in_order(check):
-    order = np.argsort(-X, stable=True)[:, :4]
+    order = np.argsort(-X, kind="stable")[:, :4]
     check(top_k, [np.take_along_axis(X, order, 1), order], X, np.int32(4))
 
 
@@ -23,7 +23,7 @@ def test_sort(check):
         return [tf.sort(x), tf.sort(x, 0, "DESCENDING"), tf.argsort(x, 0), tf.sort(i)]
 
     extremes = np.int32([0, 2**31 - 1, -(2**31), -1])
-    check(build, [np.sort(X), -np.sort(-X, 0), np.argsort(X, 0, stable=True), np.sort(extremes)], X, extremes)
+    check(build, [np.sort(X), -np.sort(-X, 0), np.argsort(X, 0, "stable"), np.sort(extremes)], X, extremes)
 
 
 def test_searchsorted(check):

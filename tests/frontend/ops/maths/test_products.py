@@ -72,7 +72,9 @@ def test_einsum(equation):
 
     operands = arrays(*EQUATIONS[equation])
     want = np.einsum(equation, *operands)
-    np.testing.assert_allclose(fed(lambda *xs: tf.einsum(equation, *xs), *operands), want, strict=True)
+    got = fed(lambda *xs: tf.einsum(equation, *xs), *operands)
+    assert (got.shape, got.dtype) == (want.shape, want.dtype)
+    np.testing.assert_allclose(got, want)
     assert_gradients_match_differences(with_gradient, *operands, tolerance=1e-5)
 
 

@@ -127,7 +127,8 @@ def test_image_sizes_may_change_between_runs(padding, stride):
             x = normal(*shape, 2, dtype=np.float64)
             want = reference(x, w, [stride] * 2, padding, [1, 1])
             for got, expected in zip(session.run(fetches, {image: x, dy: weights_for(want[0].shape)}), want):
-                np.testing.assert_allclose(got, expected, atol=1e-10, strict=True)
+                assert (got.shape, got.dtype) == (expected.shape, expected.dtype)
+                np.testing.assert_allclose(got, expected, atol=1e-10)
 
 
 @pytest.mark.parametrize(("strides", "padding", "rates"), [((2, 1), "SAME", (1, 2)), ((1, 3), "VALID", (1, 1))])

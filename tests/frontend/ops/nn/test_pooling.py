@@ -93,7 +93,8 @@ def test_image_sizes_may_change_between_runs(kind, size, padding):
             x = with_ties(*shape, 2)
             y, dy, dx = reference(kind, x, [1, size, size, 1], [1, 2, 2, 1], padding)
             for got, want in zip(session.run(fetches, {image: x, weights: dy}), [y, dx]):
-                np.testing.assert_allclose(got, want, atol=1e-12, strict=True)
+                assert (got.shape, got.dtype) == (want.shape, want.dtype)
+                np.testing.assert_allclose(got, want, atol=1e-12)
 
 
 def test_padding_takes_no_gradient_from_a_window_of_minus_infinity():
