@@ -32,7 +32,7 @@ def register_tensor_conversion_function(
 
 @export("is_tensor", "contrib.framework.is_tensor")
 def is_tensor(x: Any) -> bool:
-    """Whether `x` is a Tensor, a Variable or IndexedSlices."""
+    """Whether `x` is a Tensor, a Variable, a SparseTensor or IndexedSlices."""
     return isinstance(x, Operand) or getattr(x, "is_tensor_like", False)
 
 

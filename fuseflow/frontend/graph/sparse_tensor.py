@@ -47,6 +47,7 @@ def _until_loaded(operator: str) -> Callable[..., SparseTensor]:
 class SparseTensor(Composite):
     """The tensor of shape `dense_shape` that has `values[i]` at `indices[i]`."""
 
+    is_tensor_like = True
     __mul__: ClassVar[Callable[..., SparseTensor]] = _until_loaded("__mul__")
     __truediv__: ClassVar[Callable[..., SparseTensor]] = _until_loaded("__truediv__")
 

@@ -135,3 +135,9 @@ def test_taking_a_sparse_tensor_apart_leaves_its_shape_feedable():
 def test_a_sparse_tensor_has_its_operators_before_any_sparse_op_is_loaded(tmp_path):
     script = "import fuseflow as tf\nprint(tf.Session().run(tf.SparseTensor([[0]], [6.0], [1]) / 2.0 * 5.0).values)"
     assert output_of(tmp_path, "script.py", script=script) == ["[15.]"]
+
+
+def test_what_counts_as_a_tensor_is_as_in_tensorflow():
+    sparse, slices = tf.SparseTensor([[0]], [1], [1]), tf.IndexedSlices(tf.ones([1]), tf.constant([0]))
+    assert all(map(tf.is_tensor, [sparse, slices, tf.Variable(1)]))
+    assert not any(map(tf.is_tensor, [tf.ragged.constant([[1]]), tf.TensorArray(tf.float32, 1), 1]))
