@@ -31,6 +31,12 @@ def identity_of(combine: str, dtype: np.dtype) -> Any:
     return ~dtype.type(0) if combine == "and" else dtype.type(combine == "mul")
 
 
+def in_range(number: float, dtype: np.dtype) -> bool:
+    """Whether an integer type can hold `number`. Where it cannot, NumPy 2 raises and NumPy 1 wraps."""
+    limits = np.iinfo(dtype)
+    return limits.min <= number <= limits.max
+
+
 def _complex(real: Array, imag: Array) -> Array:
     """Not `real + 1j * imag`, which makes a NaN of an infinite part."""
     return np.stack(np.broadcast_arrays(real, imag), -1).view(f"c{2 * real.dtype.itemsize}")[..., 0]

@@ -22,6 +22,7 @@ import numpy as np
 from fuseflow import errors
 from fuseflow.ir import dims
 from fuseflow.ir.dims import Dim, Expr, Symbol
+from fuseflow.ir.meaning import in_range
 from fuseflow.ir.primitives import PRIMITIVES
 from fuseflow.ir.program import Instr, Module, Origin, Region, Value
 from fuseflow.ir.text import DTYPE_NAMES, REGION_LABELS
@@ -100,9 +101,9 @@ def _constant(node: ast.expr, result: Value) -> np.ndarray:
     for element in elements:
         if type(element) not in _ELEMENT_TYPES[dtype.kind]:
             raise ValueError(f"{element!r} is not of type {DTYPE_NAMES[dtype]}")
-    if dtype.kind in "iu" and elements:  # NumPy 1 would wrap them
+    if dtype.kind in "iu" and elements:
         for element in min(elements), max(elements):
-            if not np.iinfo(dtype).min <= element <= np.iinfo(dtype).max:
+            if not in_range(element, dtype):
                 raise ValueError(f"{element} is out of bounds for {DTYPE_NAMES[dtype]}")
     with np.errstate(over="raise"):
         array = np.array(elements, dtype)

@@ -16,6 +16,7 @@ from fuseflow.frontend.graph.constant_arrays import to_array
 from fuseflow.frontend.graph.graph import Graph, made_at, where_made
 from fuseflow.frontend.graph.tensor import Operand, Tensor
 from fuseflow.ir.known import MAX_KNOWN_SIZE
+from fuseflow.ir.meaning import in_range
 
 if TYPE_CHECKING:
     from fuseflow.backends.cuda.device import Device
@@ -28,13 +29,13 @@ with np.errstate(all="ignore"):
 
 def _as_numpy_2_does(value: Any, dtype: np.dtype, order: Literal["C"]) -> np.ndarray:
     """NumPy 1 wraps a Python integer that does not fit, and keeps its error state by thread."""
-    if isinstance(value, int) and dtype.kind in "iu" and not np.iinfo(dtype).min <= value <= np.iinfo(dtype).max:
+    if isinstance(value, int) and dtype.kind in "iu" and not in_range(value, dtype):
         raise OverflowError(f"Python integer {value} out of bounds for {dtype}")
     with np.errstate(all="ignore"):
         return np.asarray(value, dtype, order)
 
 
-fed_from_host: Any = _as_numpy_2_does if np.__version__.startswith("1.") else np.asarray
+_from_host: Any = _as_numpy_2_does if np.__version__.startswith("1.") else np.asarray
 
 _KEYS = nest.Nesting({tuple: nest.SEQUENCE})
 
@@ -81,12 +82,17 @@ def resolve_feed(graph: Graph, key: Any) -> Tensor:
     return tensor
 
 
-def fed_from_anywhere(gpu: Device, value: Any, dtype: np.dtype, order: Literal["C"]) -> Any:
+def _from_anywhere(gpu: Device, value: Any, dtype: np.dtype, order: Literal["C"]) -> Any:
     """As `np.asarray`, but an array on the GPU stays there, unless it is small enough to be compiled in."""
     if not hasattr(value, "__cuda_array_interface__"):
-        return fed_from_host(value, dtype, order)
+        return _from_host(value, dtype, order)
     array = gpu.borrow(value)
     return array if array.dtype == dtype and array.size > MAX_KNOWN_SIZE else np.asarray(array.to_host(), dtype)
+
+
+def converter(gpu: Device | None) -> Callable[[Any, np.dtype, Literal["C"]], Any]:
+    """What makes arrays of the numbers that are fed to a session, which may have a GPU."""
+    return _from_host if gpu is None else functools.partial(_from_anywhere, gpu)
 
 
 def _is_sequence(value: Any) -> bool:
@@ -113,8 +119,7 @@ def _with_rank(value: Any, rank: int) -> Any:
 def _numbers(value: Any, dtype: np.dtype, gpu: Device | None) -> Any:
     if isinstance(value, list | tuple) and dtype.kind in "iu" and (wide := np.asarray(value)).dtype.kind in "iu":
         value = wide  # a list wraps, as an array does
-    convert: Any = fed_from_host if gpu is None else functools.partial(fed_from_anywhere, gpu)
-    return quiet_context().run(convert, value, dtype, "C")
+    return quiet_context().run(converter(gpu), value, dtype, "C")
 
 
 def feed_array(tensor: Tensor, value: Any, gpu: Device | None = None) -> Any:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import itertools
 import operator
 from collections.abc import Callable, Iterable, Sequence
@@ -21,7 +20,7 @@ from fuseflow.ir import Symbol
 from fuseflow.ir.executable import Runner
 from fuseflow.ir.known import same_bits
 from fuseflow.runtime.devices.devices import Devices
-from fuseflow.runtime.feeds import check_feed_shape, fed_from_anywhere, fed_from_host, feed_array, quiet_context
+from fuseflow.runtime.feeds import check_feed_shape, converter, feed_array, quiet_context
 from fuseflow.runtime.progress import showing_progress
 from fuseflow.runtime.specialisation import Feeds, Specialisation
 from fuseflow.runtime.variables import VariableStore
@@ -46,7 +45,7 @@ class StepCache:
         self._dtypes = [feed.dtype.numpy for feed in feeds]
         self._orders: list[Literal["C"]] = ["C"] * len(feeds)
         self._gpu = devices.gpu
-        self._convert: Any = fed_from_host if self._gpu is None else functools.partial(fed_from_anywhere, self._gpu)
+        self._convert = converter(self._gpu)
         self._has_strings = any(dtype.kind == "O" for dtype in self._dtypes)
         tensors = [fetch for fetch in fetches if isinstance(fetch, Tensor)]
         self._fetch_count = len(tensors)

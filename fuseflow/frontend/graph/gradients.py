@@ -16,6 +16,7 @@ from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.default_stack import DefaultStack
 from fuseflow.frontend.graph.graph import Block, made_at
 from fuseflow.frontend.graph.indexed_slices import IndexedSlices, convert_to_tensor_or_indexed_slices
+from fuseflow.frontend.graph.nest import as_list
 from fuseflow.frontend.graph.registry import gradient_def
 from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -64,11 +65,11 @@ def gradients(
     if aggregation_method not in (None, 0, 1, 2):
         raise ValueError(f"Invalid aggregation_method specified {aggregation_method}.")
     zero_if_unconnected = UnconnectedGradients(unconnected_gradients) is UnconnectedGradients.ZERO
-    ys, xs = _as_list(ys), _as_list(xs)
-    grad_ys = [None] * len(ys) if grad_ys is None else _as_list(grad_ys)
+    ys, xs = as_list(ys), as_list(xs)
+    grad_ys = [None] * len(ys) if grad_ys is None else as_list(grad_ys)
     if len(grad_ys) != len(ys):
         raise ValueError(f"Passed {len(grad_ys)} grad_ys for {len(ys)} ys")
-    stops = [] if stop_gradients is None else _as_list(stop_gradients)
+    stops = [] if stop_gradients is None else as_list(stop_gradients)
     with name_scope(name, "gradients", [ys, xs, grad_ys, stops]):
         ys = [convert_to_tensor(y, name="y") for y in ys]
         targets = [gradient_target(x) for x in xs]
@@ -97,17 +98,13 @@ def hessians(
 
     results = []
     with name_scope(name, "hessians", [ys, xs]):
-        for x in _as_list(xs):
+        for x in as_list(xs):
             if not x.shape.num_elements():
                 raise NotImplementedError(f"tf.hessians needs a fully known, non-empty shape, but got {x!r}")
             slopes = make_op("Reshape", [differentiate(ys, x), [-1]])
             rows = [differentiate(slopes[i], x) for i in range(x.shape.num_elements())]
             results.append(make_op("Reshape", [rows, x.shape + x.shape]))
     return results
-
-
-def _as_list(values: Any) -> list[Any]:
-    return list(values) if isinstance(values, list | tuple) else [values]
 
 
 def gradient_target(x: Any) -> Tensor:
@@ -234,7 +231,7 @@ def _input_gradients(op: Operation, output_grads: list[Any]) -> list[Any]:
     rule = definition.function
     if any(x.dtype.is_complex for x in (*op.inputs, *op.outputs)):
         rule = for_complex(op, rule)
-    grads = _as_list(rule(op, *output_grads))
+    grads = as_list(rule(op, *output_grads))
     if len(grads) != len(op.inputs):
         raise ValueError(
             f"The gradient of '{op.name}' (op type: {op.gradient_type}) gave {len(grads)} values "

@@ -151,6 +151,11 @@ def is_nested(seq: Any) -> bool:
 is_sequence = is_nested
 
 
+def as_list(value: Any) -> list[Any]:
+    """An argument that is one item, or a list or a tuple of them, as a list."""
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
 @export("nest.flatten", "contrib.framework.nest.flatten")
 def flatten(structure: Any, expand_composites: bool = False) -> list[Any]:
     """The leaves of `structure`, in order. With `expand_composites`, those of a SparseTensor are its three tensors."""

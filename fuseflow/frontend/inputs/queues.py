@@ -11,6 +11,7 @@ from fuseflow.dtypes import DType, as_dtype, int32, int64
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import make_op, make_operation
 from fuseflow.frontend.graph.conversion import convert_to_tensor
+from fuseflow.frontend.graph.nest import as_list
 from fuseflow.frontend.graph.scopes import get_default_graph, init_scope, name_scope
 from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -18,10 +19,6 @@ from fuseflow.frontend.graph.tensor_shape import Dimension, TensorShape
 from fuseflow.frontend.inputs import queue_ops as queue_ops
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.random.seeds import SEED_MODULUS, seed_attrs
-
-
-def _listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _shape_list(shapes: Any, count: int) -> list[TensorShape]:
@@ -40,7 +37,7 @@ class QueueBase:
     def __init__(self, dtypes: Sequence[Any], shapes: Any, names: Sequence[str] | None, queue_ref: Tensor) -> None:
         self.dtypes: list[DType] = [as_dtype(dtype).base_dtype for dtype in dtypes]
         self.shapes = [TensorShape(shape) for shape in shapes or [None] * len(dtypes)]
-        self.names = None if names is None else _listed(names)
+        self.names = None if names is None else as_list(names)
         for what, given in (("shapes", self.shapes), ("names", self.names)):
             if given is not None and len(given) != len(dtypes):
                 raise ValueError(f"Queue {what} must have the same length as dtypes")
@@ -50,7 +47,7 @@ class QueueBase:
     def _create(
         self, op_type: str, capacity: int, dtypes: Any, shapes: Any, names: Any, name: str, **attrs: Any
     ) -> None:
-        types = [as_dtype(dtype).base_dtype for dtype in _listed(dtypes)]
+        types = [as_dtype(dtype).base_dtype for dtype in as_list(dtypes)]
         if not types:
             raise ValueError("A queue needs at least one component")
         shapes = [] if shapes is None else _shape_list(shapes, len(types))
@@ -87,7 +84,7 @@ class QueueBase:
             raise ValueError("You must enqueue a dictionary in a queue with names, and only in such a queue")
         if self.names and sorted(vals) != sorted(self.names):
             raise ValueError(f"The keys to enqueue, {sorted(vals)}, do not match the queue's, {sorted(self.names)}")
-        vals = [vals[name] for name in self.names] if self.names else _listed(vals)
+        vals = [vals[name] for name in self.names] if self.names else as_list(vals)
         if len(vals) < len(self.dtypes):
             raise ValueError(f"The queue '{self.name}' has {len(self.dtypes)} components, but {len(vals)} were given")
         # As in TensorFlow, values beyond the last component are left out.

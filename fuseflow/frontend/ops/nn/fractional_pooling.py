@@ -23,6 +23,7 @@ from fuseflow.frontend.ops.nn.windows import int_attr
 from fuseflow.frontend.ops.random import philox
 from fuseflow.frontend.ops.random.choices import shuffled_order
 from fuseflow.ir import Dim, Value, dims
+from fuseflow.ir.meaning import identity_of
 from fuseflow.ir.program import FLOAT32, FLOAT64, INT64
 
 if TYPE_CHECKING:
@@ -131,8 +132,7 @@ class _Cells:
         self.pooled = [shape[0], rows.size - 1, columns.size - 1, shape[3]]
 
     def candidates(self, x: Value) -> Value:
-        lowest = -math.inf if x.dtype.kind == "f" else np.iinfo(x.dtype).min
-        return self.b.select(self.has_pixel, self.b.gather(x, *self.indices), lowest)
+        return self.b.select(self.has_pixel, self.b.gather(x, *self.indices), identity_of("maximum", x.dtype))
 
     def mean(self, totals: Value) -> Value:
         b = self.b

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 import numpy as np
@@ -19,6 +18,7 @@ from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.arrays.arguments import require
 from fuseflow.frontend.ops.nn.windows import Slide, Sliding, counts, overlap_add, padding_attr, per_axis, windows
 from fuseflow.ir import Value
+from fuseflow.ir.meaning import identity_of
 from fuseflow.ir.program import BOOL, INT32
 
 _ATTRS = "strides:ints rates:ints padding:str"
@@ -65,8 +65,7 @@ def _sums(b: Lowering, x: Value, taps: Value) -> tuple[Value, Value, list[Slide]
     taps = b.conform(taps, [*taps.shape[:2], x.shape[3]], "the filter has shape {} where {} is needed")
     slides = sliding.slides(b, x.shape, taps.shape[:2])
     is_outside = windows(b, b.zeros([1, *x.shape[1:3], 1], BOOL), slides, True)
-    lowest = -math.inf if x.dtype.kind == "f" else np.iinfo(x.dtype).min
-    return b.select(is_outside, lowest, windows(b, x, slides) + taps), is_outside, slides
+    return b.select(is_outside, identity_of("maximum", x.dtype), windows(b, x, slides) + taps), is_outside, slides
 
 
 @op("Dilation2D", signature=f"T T -> T; {_ATTRS}", shape=_dilated_shape)

@@ -21,6 +21,7 @@ from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.arrays.arguments import known_on_import
 from fuseflow.frontend.ops.nn.windows import Slide, Sliding, by_phase, counts, covering, interleave, is_dilated, windows
 from fuseflow.ir import Dim, Value, dims
+from fuseflow.ir.meaning import identity_of
 from fuseflow.ir.program import BOOL, INT32
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ class _Pool:
 
     def candidates(self, x: Value) -> Value:
         """The windows, padded with what cannot win."""
-        return windows(self.b, x, self.slides, -math.inf if x.dtype.kind == "f" else np.iinfo(x.dtype).min)
+        return windows(self.b, x, self.slides, identity_of("maximum", x.dtype))
 
     def positions(self) -> Value:
         """The offsets within a window, numbered in row-major order, as [*size, 1]."""

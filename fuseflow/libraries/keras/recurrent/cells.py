@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import fuseflow as tf
 from fuseflow.exports import export
+from fuseflow.frontend.graph.nest import as_list
 from fuseflow.libraries.keras.backend import filling, maths
 from fuseflow.libraries.keras.backend.control import in_train_phase
 from fuseflow.libraries.keras.backend.settings import floatx
@@ -19,10 +20,6 @@ from fuseflow.libraries.keras.serialization import has_arg
 Advance = Callable[[Any, Any], tuple[Any, list[Any]]]
 
 
-def listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value]
-
-
 def size_as_shape(size: Any) -> tf.TensorShape:
     return tf.TensorShape(size if isinstance(size, tf.TensorShape) else [size])
 
@@ -30,7 +27,7 @@ def size_as_shape(size: Any) -> tf.TensorShape:
 def output_size_of(cell: Any) -> Any:
     """A cell that does not say has that of its first state."""
     stated = getattr(cell, "output_size", None)
-    return listed(cell.state_size)[0] if stated is None else stated
+    return as_list(cell.state_size)[0] if stated is None else stated
 
 
 @export("python.keras.layers.recurrent._generate_zero_filled_state")
@@ -229,7 +226,7 @@ class GatedCell(DropoutRNNCellMixin, BuiltinLayer):
         """None, one for all gates, or one for each."""
         if not 0 < rate < 1:
             return []
-        masks = listed(make(like, training, self._gates))
+        masks = as_list(make(like, training, self._gates))
         return masks if self.implementation == 1 else masks[:1]
 
     def _times(self, x: Any, kernel: Any, is_input: bool) -> tf.Tensor:
@@ -262,8 +259,8 @@ class GatedCell(DropoutRNNCellMixin, BuiltinLayer):
         raise NotImplementedError
 
     def call(self, inputs: Any, states: Any, training: Any = None) -> Any:
-        project, advance = self.halves(inputs, listed(states), training)
-        return advance(project(inputs), listed(states))
+        project, advance = self.halves(inputs, as_list(states), training)
+        return advance(project(inputs), as_list(states))
 
     compute_output_shape = Layer.compute_output_shape
 

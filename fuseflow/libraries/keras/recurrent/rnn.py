@@ -9,6 +9,7 @@ import numpy as np
 
 import fuseflow as tf
 from fuseflow.exports import export
+from fuseflow.frontend.graph.nest import as_list
 from fuseflow.libraries.keras.backend.filling import zeros
 from fuseflow.libraries.keras.backend.recurrence import rnn, swap_batch_and_time
 from fuseflow.libraries.keras.backend.sessions import batch_set_value
@@ -19,7 +20,7 @@ from fuseflow.libraries.keras.engine.nodes import has_history
 from fuseflow.libraries.keras.engine.structures import as_shapes, leaves
 from fuseflow.libraries.keras.layers.lookup import deserialize, serialize
 from fuseflow.libraries.keras.recurrent import cells
-from fuseflow.libraries.keras.recurrent.cells import DropoutRNNCellMixin, GatedCell, StackedRNNCells, listed
+from fuseflow.libraries.keras.recurrent.cells import DropoutRNNCellMixin, GatedCell, StackedRNNCells
 from fuseflow.libraries.keras.serialization import has_arg
 from fuseflow.libraries.objects.trackable import NoDependency
 
@@ -34,7 +35,7 @@ def separated(inputs: Any, initial_state: Any, constants: Any, num_constants: in
             raise ValueError("An RNN takes its states and constants in its list of inputs or by name, not both ways")
         end = max(len(inputs) - (num_constants or 0), 1)
         inputs, initial_state, constants = inputs[0], inputs[1:end] or initial_state, inputs[end:] or constants
-    return inputs, *(None if x is None else listed(x) for x in (initial_state, constants))  # type: ignore[return-value]
+    return inputs, *(None if x is None else as_list(x) for x in (initial_state, constants))  # type: ignore[return-value]
 
 
 def call_arguments(layer: Any, inputs: Any, initial_state: Any, constants: Any) -> tuple[Any, dict[str, Any]]:
@@ -95,7 +96,7 @@ class RNN(Layer):
         """The variables of a stateful layer. Otherwise, None for each state."""
         if self._states is not None:
             return self._states
-        return listed(tf.nest.map_structure(lambda _: None, self.cell.state_size))
+        return as_list(tf.nest.map_structure(lambda _: None, self.cell.state_size))
 
     @states.setter
     def states(self, states: Any) -> None:
@@ -118,7 +119,7 @@ class RNN(Layer):
             output = tf.nest.map_structure(lambda each: shape[:2].concatenate(each[1:]), output)
         if not self.return_state:
             return output
-        return [*listed(output), *leaves(self._shapes_for(self.cell.state_size, step))]
+        return [*as_list(output), *leaves(self._shapes_for(self.cell.state_size, step))]
 
     def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
         kept = leaves(mask)[0] if self.return_sequences else None
@@ -144,7 +145,7 @@ class RNN(Layer):
                 )
             dtype = self.dtype if self.dtype and tf.as_dtype(self.dtype).is_floating else None
             made = [zeros(spec.shape, dtype) for spec in self.state_spec]
-            self.states = NoDependency(listed(tf.nest.pack_sequence_as(self.cell.state_size, made)))  # no weights
+            self.states = NoDependency(as_list(tf.nest.pack_sequence_as(self.cell.state_size, made)))  # no weights
         self.built = True
 
     # States
@@ -152,7 +153,7 @@ class RNN(Layer):
     def get_initial_state(self, inputs: Any) -> list[Any]:
         """What the cell starts from for these sequences, which by default is zeros."""
         first = leaves(inputs)[0]
-        return listed(cells.initial_state_of(self.cell, None, sizes_of(first)[int(self.time_major)], first.dtype))
+        return as_list(cells.initial_state_of(self.cell, None, sizes_of(first)[int(self.time_major)], first.dtype))
 
     def reset_states(self, states: Any = None) -> None:
         """Gives a stateful layer's states these values, or zeros."""
@@ -179,7 +180,7 @@ class RNN(Layer):
                 f"The `initial_state` of {self.name} is not compatible with `cell.state_size`, which is "
                 f"{self.cell.state_size}. Its shapes are {[str(x.shape) for x in flat]}"
             )
-        return listed(tf.nest.pack_sequence_as(self.cell.state_size, flat))
+        return as_list(tf.nest.pack_sequence_as(self.cell.state_size, flat))
 
     # Calling
 
@@ -210,7 +211,7 @@ class RNN(Layer):
 
         def step(x: Any, states: Any) -> Any:
             output, new = cells.call_cell(cell, x, states, **options)
-            return output, listed(new)
+            return output, as_list(new)
 
         return step, inputs
 
