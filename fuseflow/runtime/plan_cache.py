@@ -20,11 +20,11 @@ from typing import Any, TypeVar
 import numpy as np
 import xxhash
 
-from fuseflow.backends import cache
 from fuseflow.ir import Expr, Module, Origin, Region, Symbol, Value, dims
 from fuseflow.ir.plan import Plan
 from fuseflow.ir.recipes import RecipeBook, cooked
 from fuseflow.ir.target import Target
+from fuseflow.native import cache
 
 T = TypeVar("T")
 

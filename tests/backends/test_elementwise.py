@@ -10,11 +10,11 @@ import pytest
 import scipy.special
 from python_process import output_of
 
-from fuseflow.backends import llvm
 from fuseflow.backends.code import POINTER, Source
 from fuseflow.backends.elementwise import apply
 from fuseflow.ir import meaning
 from fuseflow.ir.primitives import PRIMITIVES, Kind
+from fuseflow.native import llvm
 
 BOOL, INT64 = np.dtype(bool), np.dtype(np.int64)
 DTYPES = [np.dtype(name) for name in ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"]]

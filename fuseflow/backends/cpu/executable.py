@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.backends import llvm
 from fuseflow.backends.arenas import MIN_SHARED_BYTES, Block, Lease, Results, SessionMemory
 from fuseflow.backends.cpu.buffers import address_of, aligned_copy
 from fuseflow.backends.cpu.bytecode import RESUME, Bytecode, Side
@@ -27,6 +26,7 @@ from fuseflow.ir import plan as p
 from fuseflow.ir.alignment import aligned, aligned_bytes
 from fuseflow.ir.executable import Runner, Turn, is_point
 from fuseflow.ir.program import INT64, STRING
+from fuseflow.native import llvm
 
 MAX_REALIGNED_BYTES = 2**17  # a small constant is read again and again, and a copy of it costs little
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from fuseflow.backends import llvm
 from fuseflow.backends.cpu.draft_loops import define_draft
 from fuseflow.backends.cpu.drafts import Draft
 from fuseflow.backends.cpu.loops import define_loops
@@ -22,6 +21,7 @@ from fuseflow.backends.indexing import evaluate
 from fuseflow.backends.sorting import sort_row
 from fuseflow.ir.program import INT64
 from fuseflow.ir.stages import LoopNest, Product, Sort, TransformKind
+from fuseflow.native import llvm
 
 
 def _define_sort(source: CpuSource, name: str, stage: Sort) -> None:

@@ -12,9 +12,9 @@ import weakref
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from fuseflow.backends import cache, llvm
 from fuseflow.backends.cpu.machine import machine, usable_cores
 from fuseflow.backends.cpu.routines import Routine
+from fuseflow.native import cache, llvm
 
 MAX_ROUTINES_OF_A_MODULE = 16  # beyond it, little is saved on LLVM's start and on linking
 MAX_COMPILING_THREADS = 6  # one thread writes text for no more than these

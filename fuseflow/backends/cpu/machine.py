@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from fuseflow import errors
-from fuseflow.backends import llvm
 from fuseflow.ir.target import Target
+from fuseflow.native import llvm
 
 ARCHITECTURES = ("x86_64", "aarch64", "arm64")  # the walker sets their float modes, and takes addresses for 64 bits
 CACHE_BYTES = 2**18  # half of a small second-level cache

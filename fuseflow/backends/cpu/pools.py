@@ -9,13 +9,13 @@ import threading
 from collections.abc import Callable
 from enum import Enum, IntEnum
 
-from fuseflow.backends import llvm
 from fuseflow.backends.cpu.buffers import address_of
 from fuseflow.backends.cpu.layouts import ARRAY_DATA, check_layouts
 from fuseflow.backends.cpu.linking import Linking
 from fuseflow.backends.cpu.routines import SHARED_PRODUCT, Routine
 from fuseflow.ir.alignment import aligned_bytes
 from fuseflow.ir.program import INT64
+from fuseflow.native import llvm
 
 LINE = 16  # words; what different threads write is this far apart
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from fuseflow.backends import llvm
 from fuseflow.backends.code import POINTER, Function, Source, Vec
 from fuseflow.backends.cpu.halves import define_conversions
 from fuseflow.backends.cpu.machine import target_of
 from fuseflow.backends.cpu.masking import AVX_LOADS, avx_masked_load, used_twice
 from fuseflow.ir.program import FLOAT16
+from fuseflow.native import llvm
 
 MAX_LOAD_BYTES = 512
 

@@ -7,12 +7,12 @@ is busy. Workers spin for a moment, then sleep on one of Python's own locks, whi
 
 from __future__ import annotations
 
-from fuseflow.backends import llvm
 from fuseflow.backends.code import POINTER, Function, Source, Vec
 from fuseflow.backends.cpu.bytecode import BRANCHES, MAX_ARGUMENTS
 from fuseflow.backends.cpu.pools import LINE, Own, Shared
 from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.ir.program import INT32, INT64
+from fuseflow.native import llvm
 
 SPINS = 30_000  # some hundreds of microseconds: the time between two steps of a training loop
 NAP_MICROSECONDS = 20

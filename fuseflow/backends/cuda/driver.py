@@ -12,14 +12,14 @@ import numpy as np
 from cuda.bindings import driver as cu
 
 from fuseflow import errors
-from fuseflow.backends import llvm
-from fuseflow.backends.cache import cached
 from fuseflow.backends.cpu.buffers import address_of
 from fuseflow.backends.cuda import blas
 from fuseflow.backends.cuda.device import Action, Device, Stream
 from fuseflow.backends.cuda.kernel import ENTRY, THREADS, Kernel, PtxKernel, ptx_machine
 from fuseflow.backends.cuda.matrices import Gemm
 from fuseflow.ir.stages import Product, estimate
+from fuseflow.native import llvm
+from fuseflow.native.cache import cached
 
 MIN_LIBRARY_WORK = 2**28  # products; a smaller one gains more from sharing a launch than from cuBLAS's inner loop
 MIN_CAPABILITY = (7, 0)

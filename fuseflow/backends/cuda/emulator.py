@@ -14,8 +14,6 @@ from typing import Any
 
 import numpy as np
 
-from fuseflow.backends import llvm
-from fuseflow.backends.cache import cached
 from fuseflow.backends.code import POINTER, Function, Source, Vec
 from fuseflow.backends.cpu.buffers import address_of
 from fuseflow.backends.cpu.machine import machine
@@ -25,6 +23,8 @@ from fuseflow.backends.cuda.device import Action, Device, Stream
 from fuseflow.backends.cuda.kernel import ENTRY, THREADS, VECTOR_BYTES, Kernel
 from fuseflow.ir.alignment import aligned_bytes
 from fuseflow.ir.program import FLOAT16, INT32, INT64
+from fuseflow.native import llvm
+from fuseflow.native.cache import cached
 
 MULTIPROCESSORS = 132  # as on an H100, so that the same schedules are chosen
 MEMORY_BYTES = 2**33

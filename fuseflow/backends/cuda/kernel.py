@@ -7,11 +7,11 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from fuseflow.backends import llvm
 from fuseflow.backends.code import POINTER, Function, Source, Vec, stored_as
 from fuseflow.ir import plan as p
 from fuseflow.ir.dims import Atom, Symbol
 from fuseflow.ir.program import BOOL, INT32, INT64
+from fuseflow.native import llvm
 
 ENTRY = "entry"
 THREADS = 256  # in every block

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuseflow.backends import llvm
 from fuseflow.backends.code import POINTER
 from fuseflow.backends.cpu.buffers import aligned_copy
 from fuseflow.backends.cpu.executable import CpuExecutable
@@ -25,6 +24,7 @@ from fuseflow.ir import Builder, Module, Region, Value
 from fuseflow.ir.executable import ALONE
 from fuseflow.ir.program import FLOAT32
 from fuseflow.ir.target import Target
+from fuseflow.native import llvm
 from fuseflow.passes.pipeline import plan_of
 
 CHAINS = 12  # of multiply-adds that do not wait for each other: enough for two units, and they fit 16 registers

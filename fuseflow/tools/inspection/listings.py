@@ -5,7 +5,6 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 
-from fuseflow.backends import llvm
 from fuseflow.backends.cpu.generating import generate
 from fuseflow.backends.cpu.machine import machine, target_of
 from fuseflow.backends.cpu.routines import invocation_of
@@ -15,6 +14,7 @@ from fuseflow.ir import Dim, Symbol, dims
 from fuseflow.ir import plan as p
 from fuseflow.ir.stages import format_stage
 from fuseflow.ir.target import Target
+from fuseflow.native import llvm
 from fuseflow.tools.display.wording import printable
 from fuseflow.tools.inspection.kernels import Kernel
 from fuseflow.tools.inspection.sources import op_label, source_line

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from generated.fences import Fences
 
-from fuseflow.backends import llvm
 from fuseflow.backends.code import POINTER
 from fuseflow.backends.cpu.machine import machine
 from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.ir.program import BOOL, INT32
+from fuseflow.native import llvm
 
 
 class Access(NamedTuple):

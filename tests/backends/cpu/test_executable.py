@@ -12,12 +12,12 @@ from helpers import normal, run
 from python_process import output_of
 
 import fuseflow as tf
-from fuseflow.backends import llvm
 from fuseflow.backends.cpu import executable
 from fuseflow.backends.cpu.bytecode import FUEL
 from fuseflow.backends.cpu.executable import Frame
 from fuseflow.backends.cpu.machine import machine, target_of
 from fuseflow.ir.executable import ALONE
+from fuseflow.native import llvm
 from fuseflow.passes.pipeline import plan_of
 
 

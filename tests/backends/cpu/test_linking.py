@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from fuseflow.backends import llvm
 from fuseflow.backends.cpu import linking
 from fuseflow.backends.cpu.linking import Linking
 from fuseflow.backends.cpu.routines import Routine
 from fuseflow.ir.program import INT64
+from fuseflow.native import llvm
 
 _numbers = itertools.count(1000)
 DEFINED = []

@@ -8,12 +8,12 @@ from compiling import calls_of, module_of
 from helpers import fed
 
 import fuseflow as tf
-from fuseflow.backends import llvm
 from fuseflow.backends.cpu.drafts import drafts_of
 from fuseflow.backends.cpu.generating import generate
 from fuseflow.backends.cpu.machine import machine, target_of, usable_cores
 from fuseflow.backends.cpu.pools import Walker
 from fuseflow.backends.cpu.routines import Routine, invocation_of
+from fuseflow.native import llvm
 from fuseflow.passes.pipeline import plan_of
 
 

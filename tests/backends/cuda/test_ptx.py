@@ -13,7 +13,6 @@ from generated.programs import generate
 from generated.running import seeds
 
 import fuseflow as tf
-from fuseflow.backends import llvm
 from fuseflow.backends.cuda import schedules
 from fuseflow.backends.cuda.emulator import emulator
 from fuseflow.backends.cuda.kernel import PtxKernel, ptx_machine
@@ -21,6 +20,7 @@ from fuseflow.backends.cuda.launches import Launcher
 from fuseflow.backends.cuda.transfers import transfers_of
 from fuseflow.frontend.lowering.step_inputs import StepInputs
 from fuseflow.frontend.lowering.steps import lower_step
+from fuseflow.native import llvm
 from fuseflow.passes.pipeline import plan_of
 
 WORKLOADS = runpy.run_path(Path(__file__).parents[3] / "benchmarks" / "workloads.py")["WORKLOADS"]

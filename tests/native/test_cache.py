@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from fuseflow.backends import cache, llvm
-from fuseflow.backends.cache import cached
 from fuseflow.backends.cpu import linking
 from fuseflow.backends.cpu.routines import Routine
+from fuseflow.native import cache, llvm
+from fuseflow.native.cache import cached
 
 SCRIPT = """
 import fuseflow as tf

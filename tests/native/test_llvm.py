@@ -3,12 +3,12 @@ import sys
 
 import pytest
 
-from fuseflow.backends import llvm
+from fuseflow.native import llvm
 
 # Each library finds one free page on this side of a mapping of 3 GiB, and the next on its far side.
 LINK_ACROSS_A_LARGE_ARRAY = """
 import ctypes, mmap
-from fuseflow.backends import llvm
+from fuseflow.native import llvm
 
 text = "define double @f(double %x) {\\n %y = fadd double %x, 1.25\\n ret double %y\\n}"
 code = llvm.object_code(text, llvm.host())

@@ -16,7 +16,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from fuseflow.backends import llvm
+from fuseflow.native import llvm
 
 FOLDER_BYTES = 2**20  # so 256 MiB in all, which is some 30,000 stages
 LARGE_FOLDER_BYTES = 2**28
@@ -120,7 +120,7 @@ def _write(path: str, data: bytes, room: int) -> None:
 
 def _places(description: str) -> tuple[bytes, str, str] | None:
     """An entry's key, its path if it is small, and its path if it is large."""
-    generator, root = source_digest("backends", "ir"), _root()
+    generator, root = source_digest("backends", "ir", "native"), _root()
     if generator is None or root is None:
         return None
     key = hashlib.sha256(generator + f"{llvm.VERSION}\n{description}".encode()).digest()

@@ -67,6 +67,32 @@ def _optimised(text: str, machine: Machine, context: Any) -> Any:
     return module
 
 
+def _fully_optimised(module: Any, machine: Machine, vectorises: bool) -> str:
+    target, options = _target_machine(machine), binding.create_pipeline_tuning_options(2)
+    module.triple, module.data_layout = machine.triple, str(target.target_data)
+    options.loop_vectorization = options.loop_interleaving = options.loop_unrolling = vectorises
+    options.slp_vectorization = False
+    builder = binding.create_pass_builder(target, options)
+    builder.getModulePassManager().run(module, builder)
+    return str(module)
+
+
+def extracted(text: str, function: str, name: str) -> str:
+    """One function of a module under a new name, with all that it uses. It is optimised, but for no one processor."""
+    with _lock, binding.create_context() as context, binding.parse_assembly(text, context) as module:
+        for value in (*module.functions, *module.global_variables):
+            if value.name == function:
+                value.name, value.linkage = name, "external"
+            elif not value.is_declaration:
+                value.linkage = "internal"
+        return _fully_optimised(module, Machine(host().triple, "generic"), vectorises=False)
+
+
+def vectorised(text: str, machine: Machine) -> str:
+    with _lock, binding.create_context() as context, binding.parse_assembly(text, context) as module:
+        return _fully_optimised(module, machine, vectorises=True)
+
+
 class _Emitter:
     """Makes machine code on one thread at a time.
 
