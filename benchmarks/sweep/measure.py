@@ -29,8 +29,6 @@ def summary(value):
         value = [value.values, value.row_splits]
     if isinstance(value, (list, tuple)):
         return [entry for part in value for entry in summary(part)]
-    if value is None:
-        return []
     array = np.asarray(value, object if isinstance(value, bytes) else None)
     if not array.size:
         return [[array.shape, []]]
@@ -42,37 +40,41 @@ def summary(value):
     return [[array.shape, [*numbers.real.tolist(), *(numbers.imag.tolist() if array.dtype.kind == "c" else [])]]]
 
 
+def timed(session, fetches, feeds):
+    start = time.perf_counter()
+    values = session.run(fetches, feeds)
+    return time.perf_counter() - start, values
+
+
 def measure(case, scale):
-    """The least time of a run, and the summary of the first run's results."""
+    """The least time of a run, that of the first, and the summary of the first one's results."""
     with tf.Graph().as_default(), tf.Session() as session:
         feeds = inputs.start()
         fetches = case(scale)
         setup = tf.global_variables() + tf.local_variables() + tf.get_collection(tf.GraphKeys.TABLE_INITIALIZERS)
         if setup:
             session.run([getattr(each, "initializer", each) for each in setup], feeds)
-        results = summary(session.run(fetches, feeds))
-        if isinstance(fetches, tf.Operation):
-            results = summary(session.run(tf.global_variables()[0]))
+        first, values = timed(session, fetches, feeds)
+        results = summary(session.run(tf.global_variables()[0]) if values is None else values)
+        del values
         times = []
         while sum(times) < (SECONDS if len(times) >= MIN_RUNS else MAX_SECONDS):
-            start = time.perf_counter()
-            session.run(fetches, feeds)
-            times.append(time.perf_counter() - start)
-    return min(times), results
+            times.append(timed(session, fetches, feeds)[0])
+    return min(times), first, results
 
 
 def main():
     patterns, known = json.loads(sys.argv[1])
     warnings.simplefilter("ignore")
     tf.compat.v1.logging.set_verbosity(tf.compat.v1.logging.ERROR)
-    for table in "numbers_and_arrays", "networks_and_media", "records_and_state":
+    for table in "numbers_and_arrays", "networks_and_media", "records_and_state", "other_dimensions":
         importlib.import_module(table)
     for name, case in inputs.CASES.items():
         if name in known or not any(fnmatch.filter([name, *name.split("/")], pattern) for pattern in patterns):
             continue
         try:
-            (usual, first), (larger, second) = measure(case, 1), measure(case, 10)
-            outcome = {"seconds": [usual, larger], "results": first + second}
+            seconds, first, results = zip(measure(case, 1), measure(case, 10))
+            outcome = {"seconds": seconds, "first": max(first), "results": sum(results, [])}
         except Exception as error:
             outcome = {"error": f"{type(error).__name__}: {error}"[:200].replace("\n", " ")}
         print(json.dumps([name, outcome]), flush=True)

@@ -4,7 +4,8 @@ python race.py                       # everything
 python race.py images 'cumsum*'      # families, or patterns of cases' names
 python race.py --saved times.json    # takes TensorFlow's times from the file, and adds those that it lacks
 
-A speed is TensorFlow's time divided by fuseflow's, and growth is the larger size's time divided by the usual one's.
+A speed is TensorFlow's time divided by fuseflow's, and growth is the larger size's time divided by the usual one's:
+fuseflow's, then the peer's. The last column is fuseflow's longer first run, which compiles what is not in its cache.
 """
 
 import argparse
@@ -54,7 +55,7 @@ def main():
         args.saved.write_text(json.dumps(peer))
 
     speeds, faults = {}, []
-    print(f"{'':46}{'usual size: ms':>16}{'speed':>8}{'ten times: ms':>16}{'speed':>8}{'growth':>8}{'peer':>6}")
+    print(f"{'':46}  usual size: ms   speed   ten times: ms   speed  growth  peer  first, s")
     for name, ours in measured([sys.executable, "-m", "fuseflow", "run"], args.patterns):
         theirs = peer.get(name, {"error": "it has no saved time"})
         if "error" in ours or "error" in theirs:
@@ -64,6 +65,7 @@ def main():
         (a, b), (c, d) = ours["seconds"], theirs["seconds"]
         speeds[name] = c / a, d / b
         line = f"{name:46}{1e3 * a:16.3f}{c / a:8.2f}{1e3 * b:16.3f}{d / b:8.2f}{b / a:8.1f}{d / c:6.1f}"
+        line += f"{ours['first']:10.2f}"
         if not agree(ours["results"], theirs["results"]):
             faults.append(name)
             line += "  RESULTS DIFFER"
