@@ -86,6 +86,12 @@ class StepCache:
             return [None if i is None else x if (x := results[i]).ndim else x[()] for i in self._positions]
         return self._run_again(values, surprise)
 
+    def prepare(self, arrays: Iterable[np.ndarray]) -> bool:
+        """Compiles what a run on these would need, and runs nothing. Gives whether that took a new step."""
+        steps = self.steps
+        self._find((), list(arrays))
+        return self.steps is not steps
+
     def _run_again(self, values: Iterable[Any], surprise: WrongRanks) -> list[Any]:
         """Repeats a run with steps for the ranks that its host calls returned, replaying the calls already made."""
         if current_journal() is surprise.journal:
@@ -161,7 +167,12 @@ class StepCache:
         )
         lower = lower_for_all_sizes if self._sizes.answers_keep_changing else lower_step
         with collection_paused(), showing_progress(self.fetches):
-            step = Specialisation(lower(self.fetches, inputs), self.feeds, self._fetch_count, self.store, self.devices)
+            try:
+                lowered = lower(self.fetches, inputs)
+            except errors.OpError:
+                self._sizes.forget_last()
+                raise
+            step = Specialisation(lowered, self.feeds, self._fetch_count, self.store, self.devices)
         self._sizes.complete(self._shapes(feeds, [step]))
         return step
 

@@ -29,6 +29,10 @@ class SizeHistory:
             self._misses.remove(shapes)
         self._misses.append(shapes)
 
+    def forget_last(self) -> None:
+        """Its shapes were refused, so they must not make later versions more general, and slower."""
+        self._misses.pop()
+
     def complete(self, shapes: Mapping[Hashable, tuple[int, ...]]) -> None:
         """Adds to the last note, once lowering has shown which variables the step uses."""
         self._misses[-1] = {**self._misses[-1], **shapes}
