@@ -73,7 +73,7 @@ class Application:
         if not url or request.method != ("POST" if url["method"] else "GET") or (url["method"] and url["metadata"]):
             message = f"Malformed request: {request.method} {path[:200]}"
             raise HTTPException(400 if path.startswith("/v1/") else 404, message)
-        wanted = url["name"], url["version"] and int(url["version"]), url["label"]
+        wanted = url["name"], int(url["version"]) if url["version"] else None, url["label"]
         if url["metadata"]:
             with self._versions.using(*wanted) as loaded:
                 return json_values.dumps(methods.metadata(url["name"], loaded.number, loaded.servable))
