@@ -72,7 +72,7 @@ class RunState(ABC):
         for symbol in instr.defines:
             self.set_size(symbol, sizes[symbol])
         for slot, array in zip(host.results, results):
-            self.upload(slot, self.strings.encode(array))
+            self.upload(slot, self.strings.encode_copy(array))
 
 
 def results_in_place(plan: p.Plan, updates: Iterable[tuple[int, int]]) -> frozenset[int]:

@@ -30,6 +30,8 @@ def to_array(value: Any, dtype: DType | None = None) -> np.ndarray:
     """
     if dtype is not None and not dtype.is_numpy_compatible:
         raise TypeError(f"There are no constants of type {dtype.name}")
+    if dtype is dtypes.string and isinstance(value, list) and (strings := _as_strings(value)) is not None:
+        return strings  # NumPy would first pad them all to the length of the longest
     from_numpy = hasattr(value, "__array__")
     array = np.asarray(value) if from_numpy else _python_array(value)
     if array.dtype.kind in "OSUT":
@@ -72,11 +74,19 @@ def _python_array(value: Any) -> np.ndarray:
         raise ValueError(f"Argument must be a dense tensor, but {reprlib.repr(value)} is not rectangular") from None
 
 
+def _as_strings(items: list[Any]) -> np.ndarray | None:
+    """A vector of them as `bytes`, if all are strings."""
+    kinds = set(map(type, items))
+    if not all(issubclass(kind, str | bytes) for kind in kinds):
+        return None
+    if kinds != {bytes}:
+        items = [item.encode() if isinstance(item, str) else bytes(item) for item in items]
+    return np.fromiter(items, object, len(items))
+
+
 def _from_objects(array: np.ndarray) -> np.ndarray:
-    items = array.ravel().tolist()
-    if all(isinstance(item, str | bytes) for item in items):
-        strings = [item.encode() if isinstance(item, str) else bytes(item) for item in items]
-        return np.array(strings, object).reshape(array.shape)
+    if (strings := _as_strings(items := array.ravel().tolist())) is not None:
+        return strings.reshape(array.shape)
     items = [item.value if isinstance(item, Dimension) else item for item in items]
     for item in items:
         if isinstance(item, Operand):

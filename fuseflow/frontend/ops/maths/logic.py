@@ -6,6 +6,8 @@ import operator
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from fuseflow import dtypes
 from fuseflow.dtypes import DType
 from fuseflow.exports import export, export_names
@@ -29,10 +31,20 @@ _BOOL = always(dtypes.bool)
 _INFINITY = float("inf")
 
 
+def _compare_strings(b: Any, compare: Callable[..., Any], x: Any, y: Any) -> Any:
+    """A kernel has only numbers for strings, and those of equal strings may differ."""
+    shape = b.broadcast_shape(x.shape, y.shape)
+    if (left := b.known(x)) is not None and (right := b.known(y)) is not None:
+        return b.constant(np.asarray(compare(left, right)))
+    return b.host(lambda *arrays: [compare(*arrays)], [x, y], [(dtypes.bool.numpy, shape)])[0]
+
+
 def _comparison(
     op_type: str, allowed: Collection[DType], symbol: str, compare: Callable[..., Any], primitive: str | None = None
 ) -> BinaryFunction:
     def lower(b: Any, x: Any, y: Any) -> Any:
+        if x.dtype.kind == "O":
+            return _compare_strings(b, compare, x, y)
         return compare(x, y) if primitive is None else b.elementwise(primitive, x, y)
 
     signature = "T T -> z=bool" + ("; +incompatible_shape_error=True" if symbol in ("==", "!=") else "")

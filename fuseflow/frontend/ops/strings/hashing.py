@@ -17,9 +17,11 @@ from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
-from fuseflow.frontend.ops.array_functions import host_op, splits_of
+from fuseflow.frontend.ops.array_functions import host_op
+from fuseflow.frontend.ops.strings.hash_kernels import murmur_hashes, sip_hashes
 from fuseflow.frontend.ops.strings.mapping import make_string_op, string_op
 from fuseflow.ir import Value
+from fuseflow.native.strings import pack
 
 DEFAULT_SEED = 0xDECAFCAFFE  # of the old hash, and of hashed crosses
 
@@ -29,20 +31,14 @@ def fingerprints(strings: Iterable[bytes]) -> np.ndarray:
     return np.fromiter(map(Fingerprint64, strings), np.uint64)
 
 
-def _end_to_end(strings: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
-    return np.frombuffer(b"".join(strings), np.uint8), splits_of(list(map(len, strings)))
+def old_hashes(strings: Sequence[bytes] | np.ndarray) -> np.ndarray:
+    murmur_hashes(*pack(np.asarray(strings, object)), DEFAULT_SEED, hashes := np.empty(len(strings), np.uint64))
+    return hashes
 
 
-def old_hashes(strings: Sequence[bytes]) -> np.ndarray:
-    from fuseflow.frontend.ops.strings import hash_kernels  # Numba is slow to import
-
-    return hash_kernels.murmur(*_end_to_end(strings), np.uint64(DEFAULT_SEED))
-
-
-def _keyed_hashes(strings: Sequence[bytes], key: Sequence[int]) -> np.ndarray:
-    from fuseflow.frontend.ops.strings import hash_kernels
-
-    return hash_kernels.sip(*_end_to_end(strings), np.array(key, np.int64).view(np.uint64))
+def _keyed_hashes(strings: np.ndarray, key: Sequence[int]) -> np.ndarray:
+    sip_hashes(*pack(strings), *key, hashes := np.empty(len(strings), np.uint64))
+    return hashes
 
 
 def _to_buckets(op_type: str, inputs: dict[str, Any], num_buckets: Any, name: str | None, **attrs: Any) -> Tensor:
@@ -78,9 +74,9 @@ def _bucket_op(op_type: str, attrs: str = "") -> Any:
     return string_op(op_type, signature=f"string -> int64; num_buckets:int{attrs}", dtype=always(dtypes.int64))
 
 
-def _lower_buckets(b: Lowering, x: Value, count: int, hashes: Callable[[list[bytes]], np.ndarray]) -> Any:
+def _lower_buckets(b: Lowering, x: Value, count: int, hashes: Callable[[np.ndarray], np.ndarray]) -> Any:
     def call(strings: np.ndarray) -> list[np.ndarray]:
-        return [(hashes(strings.ravel().tolist()) % np.uint64(count)).astype(np.int64).reshape(strings.shape)]
+        return [(hashes(strings.ravel()) % np.uint64(count)).astype(np.int64).reshape(strings.shape)]
 
     if count < 1:
         raise b.error(errors.InvalidArgumentError, f"num_buckets must be at least 1, not {count}")
