@@ -37,7 +37,9 @@ class StepCache:
         store: VariableStore,
         devices: Devices,
         done: frozenset[Operation] = frozenset(),
+        trusts_strings: bool = False,
     ) -> None:
+        """If it `trusts_strings`, those that it is fed must be `bytes`, and a run takes no look at each."""
         self.fetches, self.feeds, self.store, self.devices = fetches, feeds, store, devices
         self.done = done
         self.steps: list[Specialisation] = []
@@ -47,6 +49,7 @@ class StepCache:
         self._gpu = devices.gpu
         self._convert = converter(self._gpu)
         self._has_strings = any(dtype.kind == "O" for dtype in self._dtypes)
+        self._checks_strings = self._has_strings and not trusts_strings
         tensors = [fetch for fetch in fetches if isinstance(fetch, Tensor)]
         self._fetch_count = len(tensors)
         counter = iter(range(len(tensors)))
@@ -61,7 +64,7 @@ class StepCache:
         """One result for each fetch. This is the hot path of `Session.run`."""
         converted = map(self._convert, values, self._dtypes, self._orders)
         try:
-            arrays: list[np.ndarray] | None = None if self._has_strings else quiet_context().run(list, converted)
+            arrays: list[np.ndarray] | None = None if self._checks_strings else quiet_context().run(list, converted)
         except (OverflowError, TypeError, ValueError):
             arrays = None
         if arrays is None:
@@ -181,7 +184,7 @@ def connect_resources(store: VariableStore, devices: Devices) -> None:
     """Lets the store's host ops run steps of their own, as a dataset does for its functions."""
 
     def make_step(fetches: Sequence[Any], feeds: Sequence[Tensor]) -> Callable[[Sequence[Any]], list[Any]]:
-        return StepCache(fetches, feeds, store, devices).run
+        return StepCache(fetches, feeds, store, devices, trusts_strings=True).run
 
     devices.on_revision = store.forget_steps
     resources = store.resources
