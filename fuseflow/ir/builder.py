@@ -18,7 +18,7 @@ from fuseflow.ir import dims
 from fuseflow.ir.dims import Dim, Shape
 from fuseflow.ir.emitter import Emitter, InvalidArgument, Operand
 from fuseflow.ir.primitives import PRIMITIVES
-from fuseflow.ir.program import BOOL, FLOAT16, FLOAT32, FLOAT64, INT32, INT64, Value, active, part_dtype
+from fuseflow.ir.program import BOOL, FLOAT16, FLOAT32, INT32, INT64, Value, active, part_dtype
 
 _ORDERING = ("maximum", "minimum")
 
@@ -352,13 +352,24 @@ class Builder(Emitter):
 
         NaN is greater than every number. The caller has checked that `count` is no more than there are.
         """
-        if x.dtype.kind == "f":
-            bits = self.bitcast(self.cast(self.select(self.equal(x, 0), 0, x), FLOAT64), INT64)
-            keys = self.select(self.not_equal(x, x), 2**63 - 1, bits ^ ((bits >> 63) & (2**63 - 1)))
-        else:
-            keys = self.bitcast(x, INT64) ^ -(2**63) if x.dtype == np.uint64 else self.cast(x, INT64)
-        shape = x.shape if count is None else (*x.shape[:-1], count)
+        keys, shape = self._keys(x), x.shape if count is None else (*x.shape[:-1], count)
         return self.emit("argsort", [~keys if descending else keys], INT64, shape)
+
+    def number_keys(self, x: Value) -> Value:
+        """For each element of a vector, how many different ones came before its first occurrence. No NaN is another."""
+        keys = self._keys(x)
+        if x.dtype.kind == "f":
+            keys = self.select(self.not_equal(x, x), 2**63 - 1 - self.iota(x.shape), self.cast(keys, INT64))
+        return self.emit("number_keys", [keys], INT64, x.shape)
+
+    def _keys(self, x: Value) -> Value:
+        """Int32 or int64 in the order of `x`, and equal where that is. NaN is the greatest."""
+        dtype = INT64 if x.dtype.itemsize == 8 else INT32
+        limits = np.iinfo(dtype)
+        if x.dtype.kind == "f":
+            bits = self.bitcast(self.widened(self.select(self.equal(x, 0), 0, x)), dtype)
+            return self.select(self.not_equal(x, x), limits.max, bits ^ ((bits >> (limits.bits - 1)) & limits.max))
+        return self.bitcast(x, dtype) ^ limits.min if x.dtype in (np.uint32, np.uint64) else self.cast(x, dtype)
 
     # Reductions
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from fuseflow.ir import winograd
 from fuseflow.ir.primitives import PRIMITIVES, Kind
+from fuseflow.ir.row_routines import ROW_PRIMITIVES
 
 Array = np.ndarray
 _COMBINE: dict[str, np.ufunc] = {
@@ -219,8 +220,8 @@ def _compute(op: str, operands: Sequence[Array], dtype: np.dtype, shape: Sequenc
             return result
         case "scatter":
             return _scatter(x, operands[1], operands[2:], **attrs)
-        case "argsort":
-            return np.argsort(x, -1, kind="stable")[..., : shape[-1]]
+        case _ if op in ROW_PRIMITIVES:
+            return ROW_PRIMITIVES[op].meaning(x, shape[-1])
         case "winograd_input":
             return winograd.transformed_input(x, shape, **attrs)
         case "winograd_filter":

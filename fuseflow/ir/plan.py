@@ -11,7 +11,7 @@ import numpy as np
 
 from fuseflow.ir.dims import Dim, Symbol, proves_le
 from fuseflow.ir.program import INT64, STRING, Instr, Origin, Value
-from fuseflow.ir.stages import LoopNest, Stage
+from fuseflow.ir.stages import LoopNest, RowRoutine, Stage
 
 
 def held_as(dtype: np.dtype) -> np.dtype:
@@ -68,8 +68,9 @@ class StageCall:
 
     @property
     def written(self) -> set[Buffer]:
-        numbers = [store.buffer for store in self.stage.stores] if isinstance(self.stage, LoopNest) else [-1]
-        return {self.pointers[number].buffer for number in numbers}
+        if isinstance(self.stage, LoopNest):
+            return {self.pointers[store.buffer].buffer for store in self.stage.stores}
+        return {pointer.buffer for pointer in self.pointers[1 if isinstance(self.stage, RowRoutine) else -1 :]}
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,9 @@ PRIMITIVES: dict[str, Primitive] = {
     "contract": Primitive(Kind.CONTRACTION, 2, ("batch", "depth"), "iufc"),  # [B.., M.., K..] by [B.., K.., N..]
     "update": Primitive(Kind.UPDATE, 2, ("starts", "steps")),  # x, with result[starts + steps * i] = part[i]
     "scatter": Primitive(Kind.UPDATE, None, ("combine",)),  # x, updates, *indices: the inverse of gather, in order
-    "argsort": Primitive(Kind.LIBRARY, 1, (), "i"),  # stable, of int64 rows; only as many as the result holds
+    # `row_routines.py` says what these compute.
+    **dict.fromkeys(["argsort", "number_keys", "swapped_order"], Primitive(Kind.LIBRARY, 1, (), "i")),
+    "true_positions": Primitive(Kind.LIBRARY, 1, (), "b"),
     # Winograd's convolution, which only a pass makes. `winograd.py` has the layouts.
     "winograd_input": Primitive(Kind.LIBRARY, 1, ("tile", "window", "starts", "count"), "f"),
     "winograd_filter": Primitive(Kind.LIBRARY, 1, ("tile",), "f"),

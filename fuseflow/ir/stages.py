@@ -1,4 +1,4 @@
-"""Stages: the loop nests, matrix products, sorts and transforms that kernels are made of, as plain data.
+"""Stages: the loop nests, matrix products, row routines and transforms that kernels are made of, as plain data.
 
 A stage reads and writes numbered buffers at offsets that are index expressions. Its work is divided into `rows`, and
 any range of rows can be run alone.
@@ -18,6 +18,7 @@ import numpy as np
 from fuseflow.ir import dims
 from fuseflow.ir.dims import Atom, Compound, Dim, Expr, Symbol
 from fuseflow.ir.primitives import PRIMITIVES
+from fuseflow.ir.row_routines import ROW_PRIMITIVES
 
 Guard: TypeAlias = "tuple[tuple[Dim, Dim], ...]"  # pairs (index, size): it holds where every 0 <= index < size
 _Number = TypeVar("_Number")
@@ -263,9 +264,11 @@ class Product(_Identified):
 
 
 @dataclass(frozen=True)
-class Sort(_Identified):
-    """Each row of b1 gets the positions of the `count` least of the `length` int64 keys in that row of b0."""
+class RowRoutine(_Identified):
+    """One of `row_routines.py`. From each row of b0, of `length`, it makes a row of b2, of `count`. b1 is workspace."""
 
+    op: str
+    dtype: np.dtype
     row: Symbol
     length: Dim
     count: Dim
@@ -278,23 +281,25 @@ class Sort(_Identified):
 
     @property
     def work(self) -> Dim:
-        return extent(self.row) * self.length * 256  # a comparison and a mispredicted branch for each of some 8 levels
+        reading, writing = ROW_PRIMITIVES[self.op].costs
+        return extent(self.row) * (reading * self.length + writing * self.count)
 
     def accesses(self) -> Iterator[tuple[int, Dim, Guard]]:
-        for buffer, size in enumerate((self.length, self.count)):
+        for buffer, size in enumerate(self.dims()):
             yield buffer, self.row.dim * size + Symbol("j", 0, size).dim, ()
 
     def dims(self) -> list[Dim]:
-        return [self.length, self.count]
+        """The length of each buffer's rows."""
+        return [self.length, ROW_PRIMITIVES[self.op].workspace(self.length), self.count]
 
-    def shifted(self, bases: dict[int, Dim]) -> Sort:
+    def shifted(self, bases: dict[int, Dim]) -> RowRoutine:
         return self
 
     def parts(self, show: Callable[[Dim], str]) -> list[Any]:
-        return [*map(show, (extent(self.row), self.length, self.count))]
+        return [self.op, self.dtype.str, *map(show, (extent(self.row), self.length, self.count))]
 
     def lines(self, show: Callable[[Dim], str]) -> Iterator[str]:
-        yield f"sort {_ranges(self.row_axes, show)}: {show(self.count)} of {show(self.length)}"
+        yield f"{self.op} {self.dtype.name} {_ranges(self.row_axes, show)}: {show(self.count)} of {show(self.length)}"
 
 
 class TransformKind(NamedTuple):
@@ -357,7 +362,7 @@ class Transform(_Identified):
         yield f"Winograd's {part} transform {_ranges(self.row_axes, show)}, tile {list(tile)}, window {list(window)}"
 
 
-Stage: TypeAlias = LoopNest | Product | Sort | Transform
+Stage: TypeAlias = LoopNest | Product | RowRoutine | Transform
 
 
 def copying(size: Dim, dtype: np.dtype) -> LoopNest:

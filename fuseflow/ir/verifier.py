@@ -15,6 +15,7 @@ from fuseflow.ir import dims
 from fuseflow.ir.dims import Dim, Expr, Symbol
 from fuseflow.ir.primitives import PRIMITIVES, Kind
 from fuseflow.ir.program import BOOL, FLOAT32, INT32, INT64, STRING, Instr, Module, Region, Value, part_dtype
+from fuseflow.ir.row_routines import ROW_PRIMITIVES
 from fuseflow.ir.text import DTYPE_NAMES, format_line
 from fuseflow.ir.winograd import MIN_CHANNELS, POINTS
 
@@ -252,11 +253,12 @@ def _winograd(instr: Instr) -> None:
 
 
 def _library(instr: Instr) -> None:
-    if instr.op != "argsort":
+    if (primitive := ROW_PRIMITIVES.get(instr.op)) is None:
         return _winograd(instr)
     (x,), result = instr.operands, instr.result
-    _require(x.dtype == INT64 and x.rank and result.rank, "it sorts rows of int64")
-    _expect(result, INT64, x.shape[:-1] + result.shape[-1:])
+    _require(x.dtype in primitive.dtypes, "it does not take {}", x)
+    _require(result.rank and (x.rank == 1 or (x.rank and instr.op == "argsort")), "it takes a vector, or sorts rows")
+    _expect(result, INT64, x.shape if primitive.keeps_length else x.shape[:-1] + result.shape[-1:])
     _require(not dims.proves_le(x.shape[-1] + 1, result.shape[-1]), "the result is longer than a row")
 
 

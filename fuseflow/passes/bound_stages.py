@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from fuseflow.ir import Instr, Kind, Origin, Value
 from fuseflow.ir.plan import held_as
-from fuseflow.ir.stages import LoopNest, Stage
+from fuseflow.ir.program import INT64
+from fuseflow.ir.stages import LoopNest, RowRoutine, Stage, extent
 from fuseflow.ir.target import Target
 from fuseflow.passes.templates import Template, copy_template, fused_template, library_template
 
@@ -50,7 +51,10 @@ def bound_stage_of(instr: Instr, source_of: Callable[[Value], Value], target: Ta
         template = library_template(instr)
     else:
         template = fused_template(instr.regions[0], operands, target)
-    reads, writes = map(operands.__getitem__, template.reads), map(instr.results.__getitem__, template.writes)
+    results, stage = instr.results, template.stage
+    if isinstance(stage, RowRoutine):
+        results += (Value(INT64, (extent(stage.row), stage.dims()[1])),)
+    reads, writes = map(operands.__getitem__, template.reads), map(results.__getitem__, template.writes)
     return BoundStage(template, tuple(reads), tuple(writes), instr.origin)
 
 

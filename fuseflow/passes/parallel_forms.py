@@ -13,6 +13,7 @@ from fuseflow.ir.program import INT32, INT64
 from fuseflow.ir.stages import estimate
 from fuseflow.ir.target import Target
 from fuseflow.passes.rewriting import Rewriter, rewrite
+from fuseflow.passes.spelled_routines import spell_routines
 
 MAX_SERIAL_SCAN = 256
 ENOUGH_SCANS = 2**14  # so many side by side keep the device busy, however long each is
@@ -58,7 +59,7 @@ def _sort_by_rank(b: Rewriter, instr: Instr) -> Value:
         return b.narrow(b.host(_sorted_by_host, [keys], [(INT64, keys.shape)])[0], -1, 0, shape[-1])
     pairs = (rows, length, length)
     own, other = (
-        b.emit("broadcast", [b.reshape(keys, s)], INT64, pairs) for s in ((rows, length, 1), (rows, 1, length))
+        b.emit("broadcast", [b.reshape(keys, s)], keys.dtype, pairs) for s in ((rows, length, 1), (rows, 1, length))
     )
     precedes = (other < own) | (b.equal(other, own) & (b.iota(pairs, 2, INT32) < b.iota(pairs, 1, INT32)))
     rank = b.reduce("add", b.cast(precedes, INT32), [2])
@@ -74,4 +75,6 @@ _RULES: dict[str, Callable[[Rewriter, Instr], Value | None]] = {
 
 
 def use_parallel_forms(module: Module, target: Target) -> Module:
-    return rewrite(module, lambda b, instr: _RULES[instr.op](b, instr), _RULES) if target.is_gpu else module
+    if not target.is_gpu:
+        return module
+    return rewrite(spell_routines(module), lambda b, instr: _RULES[instr.op](b, instr), _RULES)

@@ -14,9 +14,10 @@ import numpy as np
 
 from fuseflow.ir import Dim, Expr, Instr, Kind, Region, Shape, Value, dims
 from fuseflow.ir.memos import lazy, memoised
+from fuseflow.ir.row_routines import ROW_PRIMITIVES
 from fuseflow.ir.stages import (
     LoopNest,
-    Sort,
+    RowRoutine,
     Stage,
     Transform,
     TransformKind,
@@ -64,7 +65,8 @@ class Template:
         own, bases = frozenset(self.stage.own_symbols), dict[int, Dim]()
         for buffer, offset, _ in self.stage.accesses():
             if buffer not in bases:
-                bases[buffer] = 0 if isinstance(self.stage, Sort | Transform) else dims.terms_without(offset, own)
+                is_whole = isinstance(self.stage, RowRoutine | Transform)
+                bases[buffer] = 0 if is_whole else dims.terms_without(offset, own)
         return bases
 
     @lazy
@@ -154,17 +156,17 @@ def _transform(part: str, shapes: tuple[Shape, ...], attrs: dict[str, Any]) -> T
 
 
 @memoised
-def _library(op: str, shapes: tuple[Shape, ...], attrs: tuple[tuple[str, Any], ...]) -> Template:
-    stage: Stage
-    if op == "argsort":
-        stage = Sort(dims.axis(0, dims.product(shapes[0][:-1])), shapes[0][-1], shapes[1][-1])
-    else:
-        stage = _transform(op.removeprefix("winograd_"), shapes, dict(attrs))
-    return Template(stage, tuple(range(len(shapes) - 1)), (0,))
+def _library(op: str, dtype: np.dtype, shapes: tuple[Shape, ...], attrs: tuple[tuple[str, Any], ...]) -> Template:
+    if op in ROW_PRIMITIVES:
+        row = dims.axis(0, dims.product(shapes[0][:-1]))
+        return Template(RowRoutine(op, dtype, row, shapes[0][-1], shapes[1][-1]), (0,), (1, 0))
+    return Template(_transform(op.removeprefix("winograd_"), shapes, dict(attrs)), tuple(range(len(shapes) - 1)), (0,))
 
 
 def library_template(instr: Instr) -> Template:
-    return _library(instr.op, tuple(x.shape for x in (*instr.operands, instr.result)), tuple(instr.attrs.items()))
+    """The workspace of a row routine counts as a second result."""
+    shapes = tuple(x.shape for x in (*instr.operands, instr.result))
+    return _library(instr.op, instr.operands[0].dtype, shapes, tuple(instr.attrs.items()))
 
 
 @memoised

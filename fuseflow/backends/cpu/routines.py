@@ -8,7 +8,7 @@ import numpy as np
 
 from fuseflow.backends.cpu.product_layouts import SharedProduct, layout_of
 from fuseflow.ir import Dim, Expr, dims
-from fuseflow.ir.stages import Product, Stage, Transform, extent
+from fuseflow.ir.stages import Product, RowRoutine, Stage, Transform, extent
 from fuseflow.ir.target import Target
 
 MAX_TILE_HEIGHT = 8  # each row of a tile takes an address register
@@ -31,6 +31,11 @@ class Invocation(NamedTuple):
     routines: tuple[Routine, ...]  # its own, then those that that calls
     sizes: tuple[Dim, ...] = ()
     parameters: tuple[Dim, ...] = ()
+
+
+class RowKind(NamedTuple):
+    op: str
+    dtype: np.dtype
 
 
 class Tile(NamedTuple):
@@ -67,6 +72,8 @@ def _invocation(stage: Stage, target: Target) -> Invocation:
     if isinstance(stage, Transform):
         name = "_".join(map(str, ("winograd", stage.kind.part, *stage.kind.tile, *stage.kind.window)))
         return Invocation((Routine(name, stage.kind),), (), tuple(stage.numbers))
+    if isinstance(stage, RowRoutine):
+        return Invocation((Routine(f"{stage.op}_{stage.dtype}", RowKind(stage.op, stage.dtype)),), tuple(stage.dims()))
     if not isinstance(stage, Product):
         return Invocation((own_routine(stage),), sizes)
     if (parameters := layout_of(stage)) is None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from fuseflow.exports import export
 from fuseflow.ir import Instr, Kind, Module, Origin, Region, Value
 from fuseflow.ir import plan as p
-from fuseflow.ir.stages import LoopNest, Product, Sort, Transform, estimate
+from fuseflow.ir.stages import LoopNest, Product, RowRoutine, Transform, estimate
 from fuseflow.ir.target import Target
 from fuseflow.ir.text import DTYPE_NAMES
 from fuseflow.passes.bound_stages import updated_operands
@@ -21,7 +21,7 @@ from fuseflow.tools.inspection.sources import WRAPPER, op_label, source_lines
 
 MAX_TITLE_TYPES = 4
 LOOP_SLOWNESS = 2  # an operation of a loop nest, against a multiply-add of a product
-_KINDS = {LoopNest: "loops", Product: "product", Sort: "sort", Transform: "transform"}
+_KINDS = {LoopNest: "loops", Product: "product", RowRoutine: "routine", Transform: "transform"}
 _BARRIERS = {"check": "a check", "host": "a host call", "bind": "a size that depends on data", "store": "a variable"}
 
 
@@ -220,7 +220,7 @@ class _Explainer:
         makers = {each.result: each.origin for each in members}
         stored = []
         for value, inner in zip(instr.results, instr.regions[0].results if instr.regions else instr.results):
-            reason = self.reasons.get(value, "a sort or a transform is a stage of its own")
+            reason = self.reasons.get(value, "a row routine or a transform is a stage of its own")
             reason = self.needs.get(value, reason) if reason == IN_MEMORY else reason
             maker = makers[inner] if len(origins) > 1 else None
             stored.append(f"stores {_type_text(value)}{f' of {printable(maker.type)}' if maker else ''}: {reason}")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from fuseflow.ir import PRIMITIVES, Dim, Kind, dims
 from fuseflow.ir import plan as p
 from fuseflow.ir.program import FLOAT32, INT64
-from fuseflow.ir.stages import LoopNest, Product, Sort, Stage, Transform, estimate, extent
+from fuseflow.ir.stages import LoopNest, Product, RowRoutine, Stage, Transform, estimate, extent
 
 _NO_ARITHMETIC = ("select", "cast", "bitcast")
 
@@ -42,10 +42,9 @@ def _footprints(stage: Stage) -> Iterator[tuple[int, Dim]]:
             if stage.kind.part != "output" or buffer not in (1, 2):  # those two are read only after a NaN
                 yield buffer, end * FLOAT32.itemsize
         return
-    if isinstance(stage, Sort):
-        yield from (
-            (i, extent(stage.row) * size * INT64.itemsize) for i, size in enumerate((stage.length, stage.count))
-        )
+    if isinstance(stage, RowRoutine):
+        yield 0, extent(stage.row) * stage.length * stage.dtype.itemsize
+        yield 2, extent(stage.row) * stage.count * INT64.itemsize
         return
     loops = stage.axes + stage.inner_axes if isinstance(stage, LoopNest) else stage.own_symbols
     if isinstance(stage, LoopNest):

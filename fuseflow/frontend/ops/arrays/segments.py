@@ -28,7 +28,7 @@ from fuseflow.frontend.ops.arrays.arguments import (
     single,
 )
 from fuseflow.frontend.ops.arrays.selection import aligned_with, size_past_largest, trailing_shape
-from fuseflow.ir import Dim, Value
+from fuseflow.ir import Dim, Value, dims
 from fuseflow.ir.meaning import identity_of
 from fuseflow.ir.program import INT64
 
@@ -40,6 +40,9 @@ __all__ = [
     "sparse_segment_sqrt_n", "sparse_segment_sum", "unsorted_segment_max", "unsorted_segment_mean",
     "unsorted_segment_min", "unsorted_segment_prod", "unsorted_segment_sqrt_n", "unsorted_segment_sum",
 ]  # fmt: skip
+
+SPLIT_TOTALS = 4  # a power of two
+MIN_SPLIT_LENGTH = 4096  # with fewer scalars, joining the totals costs what they save
 
 _COMBINE = {"Sum": "add", "Mean": "add", "Prod": "mul", "Max": "maximum", "Min": "minimum"}
 
@@ -54,6 +57,16 @@ def _segment_op(op_type: str, name: str | None, data: Any, **indices: Any) -> Te
 def _combined(b: Lowering, combine: str, data: Value, ids: Value, count: Dim, start: Any) -> Value:
     data = aligned_with(b, data, ids)
     return b.scatter(combine, b.full([count, *data.shape[ids.rank :]], start, data.dtype), data, ids)
+
+
+def _combined_in_runs(b: Lowering, combine: str, data: Value, ids: Value, count: Dim) -> Value:
+    """For sorted ids. The scalars of a long segment go to several totals in turn, so that none waits for the last."""
+    start = identity_of(combine, data.dtype)
+    if data.rank != 1 or dims.proves_le(ids.size, MIN_SPLIT_LENGTH):
+        return _combined(b, combine, data, ids, count, start)
+    spare = (SPLIT_TOTALS - 1) * dims.minimum(1, ids.size // (2 * SPLIT_TOTALS * count + 1))
+    totals, turns = b.full([spare + 1, count], start, data.dtype), b.iota(ids.shape) & spare
+    return b.reduce(combine, b.scatter(combine, totals, aligned_with(b, data, ids), turns, ids), [0])
 
 
 def _unsorted(kind: str) -> Callable[..., Tensor]:
@@ -96,10 +109,10 @@ def _sorted(kind: str) -> Callable[..., Tensor]:
         previous = b.narrow(b.pad(ids, [1], [ids.size + 1]), 0, 0, ids.size)
         b.check(previous <= ids, "segment ids must be sorted and not negative")
         count = size_past_largest(b, [ids])
-        result = _combined(b, combine, data, ids, count, identity_of(combine, data.dtype))
+        result = _combined_in_runs(b, combine, data, ids, count)
         if kind in ("Sum", "Prod"):
             return result
-        members = leading(b, _combined(b, "add", b.full(ids.shape, 1, INT64), ids, count, 0), result.rank)
+        members = leading(b, _combined_in_runs(b, "add", b.full(ids.shape, 1, INT64), ids, count), result.rank)
         return b.select(members > 0, result / b.cast(members, data.dtype) if kind == "Mean" else result, 0)
 
     function.__doc__ = f"The {kind.lower()} of the rows of `data` with each id. The ids must be sorted."

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.graph import nest
@@ -30,13 +32,15 @@ from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays import shapes
 from fuseflow.frontend.ops.arrays.arguments import array_op, axis_in, counted_size, leading
 from fuseflow.frontend.ops.maths.elementwise import sum_to_shape_of
-from fuseflow.ir import Dim, Value
+from fuseflow.ir import Builder, Dim, Value, dims
 from fuseflow.ir.program import INT64
 
 if TYPE_CHECKING:
     from fuseflow.frontend.lowering.lowering import Lowering
 
 __all__ = ["boolean_mask", "dynamic_partition", "dynamic_stitch", "select", "where", "where_v2"]
+
+MAX_MASKED_PARTITIONS = 4  # for more, one sort is quicker than a pass for each
 
 
 def _where(op_type: str, condition: Any, x: Any, y: Any, name: str | None) -> Tensor:
@@ -112,10 +116,8 @@ def select_v2_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
 
 def true_positions(b: Lowering, mask: Value) -> Value:
     """The int64 positions at which the vector `mask` is true, in order."""
-    ones = b.cast(mask, INT64)
-    count = counted_size(b, b.reduce("add", ones, [0]))
-    places = b.select(mask, b.cumulative("add", ones, 0) - 1, -1)
-    return b.scatter("set", b.empty([count], INT64), b.iota(mask.shape), places)
+    count = counted_size(b, b.reduce("add", b.cast(mask, INT64), [0]))
+    return b.emit("true_positions", [mask], INT64, [count])
 
 
 @op(
@@ -129,11 +131,13 @@ def lower_where(b: Lowering, x: Value) -> Value:
     rest = true_positions(b, flat if x.dtype.kind == "b" else b.not_equal(flat, 0))
     if not x.rank:
         return b.zeros([rest.size, 0], INT64)
+    if dims.proves_le(x.size, 2**32 - 1):
+        rest = b.cast(rest, np.uint32)  # vectors of these can be divided
     coordinates = []
     for size in reversed(x.shape[1:]):
         coordinates.append(rest % size)
         rest = rest // size
-    return b.stack([rest, *reversed(coordinates)], 1)
+    return b.stack([b.cast(each, INT64) for each in (rest, *reversed(coordinates))], 1)
 
 
 not_differentiable("Where")
@@ -203,7 +207,11 @@ def lower_dynamic_partition(b: Lowering, data: Value, partitions: Value, *, num_
     rows = b.reshape(aligned_with(b, data, partitions), [partitions.size, *data.shape[partitions.rank :]])
     b.check_indices(partitions, num_partitions, "partition {} is not in [0, {})")
     flat = b.reshape(partitions, [partitions.size])
-    return [b.gather(rows, true_positions(b, b.equal(flat, i))) for i in range(num_partitions)]
+    if num_partitions <= MAX_MASKED_PARTITIONS:
+        return [b.gather(rows, true_positions(b, b.equal(flat, i))) for i in range(num_partitions)]
+    order, counts = b.argsort(flat), b.scatter("add", b.zeros([num_partitions], INT64), b.constant(1, INT64), flat)
+    starts, sizes = (Builder.as_dims(b, x, 0) for x in (b.cumulative("add", counts, 0) - counts, counts))
+    return [b.gather(rows, b.narrow(order, 0, start, size)) for start, size in zip(starts, sizes)]
 
 
 def _positions_like(x: Tensor, first: Any = 0) -> Tensor:

@@ -1,4 +1,4 @@
-"""Ops that put elements in order, and those that sort in order to search or to find equal elements."""
+"""Ops that put elements in order, that search among ordered ones, and that find equal ones."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays import shapes
 from fuseflow.frontend.ops.arrays.arguments import array_op, axis_in, known_int, require, single
-from fuseflow.frontend.ops.arrays.selection import true_positions
+from fuseflow.frontend.ops.arrays.selection import size_past_largest, true_positions
 from fuseflow.ir import Value
 from fuseflow.ir.program import INT32, INT64
 
@@ -174,21 +174,15 @@ def lower_search(b: Lowering, rows: Value, values: Value, *, out_type: DType) ->
 # Equal elements
 
 
-def _first_equal_strings(strings: np.ndarray) -> list[np.ndarray]:
-    firsts: dict[bytes, int] = {}
-    return [np.array([firsts.setdefault(string, i) for i, string in enumerate(strings)], INT64)]
+def _number_strings(strings: np.ndarray) -> list[np.ndarray]:
+    numbers: dict[bytes, int] = {}
+    return [np.array([numbers.setdefault(string, len(numbers)) for string in strings], INT64)]
 
 
-def _first_equals(b: Lowering, x: Value) -> Value:
-    """For each element of the vector `x`, the position of the first that equals it. A NaN is its own first."""
+def _numbered(b: Lowering, x: Value) -> Value:
+    """`number_keys`, for strings too."""
     require(b, x.rank == 1, "the input must be a vector, but has shape {}", x.shape)
-    if x.dtype.kind == "O":
-        return b.host(_first_equal_strings, [x], [(INT64, x.shape)])[0]
-    order = b.argsort(x)
-    ordered = b.gather(x, order)
-    previous = b.narrow(b.pad(ordered, [1], [x.size + 1]), 0, 0, x.size)
-    run_starts = b.cumulative("maximum", b.select(b.equal(ordered, previous), 0, b.iota(x.shape)), 0)
-    return b.scatter("set", b.empty(x.shape, INT64), b.gather(order, run_starts), order)
+    return b.host(_number_strings, [x], [(INT64, x.shape)])[0] if x.dtype.kind == "O" else b.number_keys(x)
 
 
 @export("unique")
@@ -218,10 +212,10 @@ def _unique_shapes(op: Operation) -> list[TensorShape]:
     dtype=_elements_and_indices(1),
 )
 def lower_unique(b: Lowering, x: Value, *, out_idx: DType) -> list[Value]:
-    firsts = _first_equals(b, x)
-    is_new = b.equal(firsts, b.iota(x.shape))
-    numbers = b.cumulative("add", b.cast(is_new, INT64), 0) - 1
-    return [b.gather(x, true_positions(b, is_new)), b.cast(b.gather(numbers, firsts), out_idx.numpy)]
+    numbers = _numbered(b, x)
+    # Backward, so that the first of equal elements is written last: 0 and -0 are equal.
+    room = b.empty([size_past_largest(b, [numbers])], x.dtype)
+    return [b.scatter("set", room, b.reverse(x, [0]), b.reverse(numbers, [0])), b.cast(numbers, out_idx.numpy)]
 
 
 @op(
@@ -263,8 +257,9 @@ def lower_list_diff(b: Lowering, x: Value, y: Value, *, out_idx: DType) -> list[
         # In TensorFlow's gradient of a product the result is a list of axes, which must be known before the run.
         kept = b.constant(np.flatnonzero(~np.isin(b.static(x, "x"), b.static(y, "y"))))
         return [b.gather(x, kept), b.cast(kept, out_idx.numpy)]
-    firsts = _first_equals(b, b.concat([y, x], 0))
-    kept = true_positions(b, b.narrow(firsts, 0, y.size, x.size) >= y.size)
+    numbers = _numbered(b, b.concat([y, x], 0))
+    last_of_y = b.reduce("maximum", b.narrow(numbers, 0, 0, y.size), [0])
+    kept = true_positions(b, b.narrow(numbers, 0, y.size, x.size) > last_of_y)
     return [b.gather(x, kept), b.cast(kept, out_idx.numpy)]
 
 

@@ -125,13 +125,10 @@ def _first_distinct(b: Lowering, draw: Callable[[Dim], Value], wanted: int) -> t
     params, tested = (tuple(x.like() for x in initial) for _ in range(2))
     with b.nested() as body:
         draws = draw(4 * wanted * (turn.dim + 1) * (turn.dim + 1))
-        steps, order = b.iota(draws.shape), b.argsort(draws)
-        ordered = b.gather(draws, order)
-        starts_run = b.equal(steps, 0) | b.not_equal(ordered, b.gather(ordered, steps - 1))
-        is_new = b.scatter("set", b.zeros(draws.shape, INT64), b.cast(starts_run, INT64), order)
-        seen = b.cumulative("add", is_new, 0)
-        chosen = b.scatter("set", params[0], draws, seen * is_new - 1)
-        results = chosen, b.reduce("add", b.cast(seen < wanted, INT64), [0]) + 1, b.reduce("add", is_new, [0])
+        numbers = b.number_keys(draws)
+        seen = b.cumulative("maximum", numbers, 0) + 1
+        chosen = b.scatter("set", params[0], draws, numbers)
+        results = chosen, b.reduce("add", b.cast(seen < wanted, INT64), [0]) + 1, b.reduce("maximum", seen, [0])
     with b.nested() as test:
         too_few = tested[2] < wanted
     condition = Region(tested, tuple(test), (too_few,))

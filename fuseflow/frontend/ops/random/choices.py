@@ -61,26 +61,10 @@ def lower_random_shuffle(b: Lowering, x: Value, *, seed: int, seed2: int) -> Val
 
 
 def shuffled_order(b: Lowering, stream: philox.Stream, count: Dim) -> Value:
+    """What swapping each row in turn with one that is not before it gives (Fisher-Yates)."""
     steps = b.iota([count])
     partners = steps + b.cast(stream.fill([count], 4, list) % b.cast(count - steps, np.uint32), INT64)
-    return _order_after_swaps(b, partners)
-
-
-def _order_after_swaps(b: Lowering, partners: Value) -> Value:
-    """What swapping each row i in turn with row `partners[i] >= i` gives (Fisher-Yates), without a turn for each row.
-
-    Row i ends with what its partner's place held then: the row that began there, unless an earlier swap had the same
-    partner, and then what that swap sent. A swap sends the row that began in its own place, unless an earlier swap had
-    that place as its partner, and so on. These chains are short, and are all followed at once.
-    """
-    steps, none = b.iota(partners.shape), b.full(partners.shape, -1, INT64)
-    last_sender = b.scatter("maximum", none, steps, partners)
-    links = b.select(last_sender < 0, steps, last_sender)
-    [sent] = _repeat(b, [links], lambda x: b.not_equal(b.gather(x, x), x), lambda x: [b.gather(x, x)])
-    by_partner = b.argsort(partners)
-    before, partner = b.gather(by_partner, steps - 1), b.gather(partners, by_partner)
-    is_repeat = (steps > 0) & b.equal(b.gather(partners, before), partner)
-    return b.scatter("set", none, b.select(is_repeat, b.gather(sent, before), partner), by_partner)
+    return b.emit("swapped_order", [partners], INT64, [count])
 
 
 def make_classes(op_type: str, function: str, source: Source, logits: Any, count: Any, dtype: Any, name: Any) -> Tensor:

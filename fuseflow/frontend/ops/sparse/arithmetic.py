@@ -28,14 +28,13 @@ class _Groups:
     """Entries grouped by position. `indices` has each position once, in order, and `ids` each entry's group."""
 
     def __init__(self, indices: Tensor, sizes: Tensor) -> None:
-        numbers = arrays.range(arrays.shape(indices)[0])
-        ordered = sparse_reorder(SparseTensor(indices, numbers, sizes))
-        previous = arrays.gather(ordered.indices, maths.maximum(numbers - 1, 0))
-        is_first = maths.equal(numbers, 0) | maths.reduce_any(maths.not_equal(ordered.indices, previous), 1)
-        self.indices = arrays.boolean_mask(ordered.indices, is_first)
-        self.count = arrays.shape(self.indices)[0]
-        ids = maths.cumsum(maths.cast(is_first, dtypes.int32)) - 1
-        self.ids = arrays.gather(ids, arrays.invert_permutation(ordered.values))
+        length = arrays.shape(indices)[0]
+        ordered = sparse_reorder(SparseTensor(indices, arrays.range(length), sizes))
+        differs = maths.reduce_any(maths.not_equal(ordered.indices[1:], ordered.indices[:-1]), 1)
+        is_first = arrays.pad(differs, [[1, 0]], constant_values=True)[:length]
+        firsts = maths.cast(is_first, dtypes.int32)
+        self.indices, self.count = arrays.boolean_mask(ordered.indices, is_first), maths.reduce_sum(firsts)
+        self.ids = arrays.scatter_nd(ordered.values[:, None], maths.cumsum(firsts) - 1, [length])
 
     def sum(self, values: Tensor) -> Tensor:
         return arrays.unsorted_segment_sum(values, self.ids, self.count)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -24,7 +25,7 @@ from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import require, static_ints
 from fuseflow.frontend.ops.assertions import Assert
 from fuseflow.frontend.ops.basic import identity, with_dependencies
-from fuseflow.ir import Value
+from fuseflow.ir import Region, Value
 
 __all__ = [
     "sparse_concat", "sparse_fill_empty_rows", "sparse_mask", "sparse_reorder", "sparse_reset_shape", "sparse_reshape",
@@ -65,6 +66,21 @@ def sparse_reorder(sp_input: Any, name: str | None = None) -> SparseTensor:
     return SparseTensor(indices, values, identity(x.dense_shape))
 
 
+def _row_major_order(b: Lowering, indices: Value, rank: int) -> Value:
+    """By one sort, if the bits of a position fit in one key, and otherwise by a stable sort for each axis."""
+    columns, bits = [b.pick(indices, 1, axis) for axis in range(rank)], 63 // max(rank, 1)
+    if rank < 2:
+        return b.argsort(columns[0]) if rank else b.iota(indices.shape[:1])
+    with b.nested() as at_once:
+        by_key = b.argsort(functools.reduce(lambda key, column: key << bits | column, columns))
+    with b.nested() as in_turn:
+        order = b.argsort(columns[-1])
+        for column in reversed(columns[:-1]):
+            order = b.gather(order, b.argsort(b.gather(column, order)))
+    fits = b.equal(b.reduce("or", indices, [0, 1]) >> bits, 0)
+    return b.cond(fits, Region((), tuple(at_once), (by_key,)), Region((), tuple(in_turn), (order,)))[0]
+
+
 @op(
     "SparseReorder",
     signature="int64 T int64 -> output_indices=int64 output_values=T",
@@ -75,10 +91,7 @@ def lower_sparse_reorder(b: Lowering, indices: Value, values: Value, shape: Valu
     require(b, values.rank == 1, "the values must be a vector, but have shape {}", values.shape)
     indices = b.conform(indices, [values.size, shape.size], "the indices have shape {} where {} is needed")
     [rank] = static_ints(b, b.sizes(shape.size), "the rank of a SparseTensor")
-    # One stable sort for each axis, since a flat position may not fit in 64 bits.
-    order = b.iota(values.shape)
-    for axis in reversed(range(rank)):
-        order = b.gather(order, b.argsort(b.gather(b.pick(indices, 1, axis), order)))
+    order = _row_major_order(b, indices, rank)
     return [b.gather(indices, order), b.gather(values, order)]
 
 
