@@ -13,6 +13,7 @@ from fuseflow.frontend.lowering.steps import LoweredStep
 from fuseflow.ir import Kind, Module, Symbol
 from fuseflow.ir.executable import Executable, Runner
 from fuseflow.ir.stages import estimate
+from fuseflow.runtime.device_fetches import count_on_device
 from fuseflow.runtime.devices.array_device import Resident
 from fuseflow.runtime.devices.devices import Devices, chosen_backend
 from fuseflow.runtime.devices.drivers import CpuDriver, GpuDriver, UserDriver
@@ -129,4 +130,7 @@ def whole_module(step: LoweredStep) -> Module:
 
 def compile_step(step: LoweredStep, devices: Devices) -> Executable:
     """For a step that is all on `step.device`."""
-    return compile_module(whole_module(step), step.device, devices, *host_counts(step), is_initialiser(step))
+    feeds, fetches = host_counts(step)
+    if isinstance(devices.drivers[step.device], GpuDriver):
+        fetches -= count_on_device(step.fetched)
+    return compile_module(whole_module(step), step.device, devices, feeds, fetches, is_initialiser(step))

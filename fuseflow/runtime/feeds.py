@@ -84,9 +84,8 @@ def resolve_feed(graph: Graph, key: Any) -> Tensor:
 
 def _from_anywhere(gpu: Device, value: Any, dtype: np.dtype, order: Literal["C"]) -> Any:
     """As `np.asarray`, but an array on the GPU stays there, unless it is small enough to be compiled in."""
-    if not hasattr(value, "__cuda_array_interface__"):
+    if type(value) is np.ndarray or (array := gpu.borrow(value)) is None:
         return _from_host(value, dtype, order)
-    array = gpu.borrow(value)
     return array if array.dtype == dtype and array.size > MAX_KNOWN_SIZE else np.asarray(array.to_host(), dtype)
 
 

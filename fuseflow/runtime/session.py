@@ -22,6 +22,7 @@ from fuseflow.ir.deadlines import within
 from fuseflow.runtime.compile_hooks import CompileHooks
 from fuseflow.runtime.compiler import start_back_end
 from fuseflow.runtime.config import ConfigProto, check_run_options, session_config
+from fuseflow.runtime.device_fetches import leaving_on_device
 from fuseflow.runtime.devices.devices import DeviceAttributes, Devices
 from fuseflow.runtime.feeds import flatten_feeds, is_compound, resolve_feed
 from fuseflow.runtime.fetches import leaves_of, rebuild, resolve_fetch
@@ -195,7 +196,11 @@ class Session:
         calls, key = self._calls, (fetched, fed, done)
         if (call := calls.get(key)) is None:
             make = functools.partial(self._make_cache, store=self._store, devices=self._devices, done=done)
-            call = make(fetched, fed) if done else with_input_first(fetched, fed, make, self._devices)
+
+            def call_for(fetches: Sequence[Any]) -> Runnable:
+                return make(fetches, fed) if done else with_input_first(fetches, fed, make, self._devices)
+
+            call = leaving_on_device(fetched, call_for, lambda: self._devices.gpu)
             if (timeout := self._devices.config.operation_timeout_in_ms) > 0:
                 call = _Timed(call, timeout)
             if kept := [i for i, x in enumerate(fetched) if isinstance(x, Tensor) and x.op.type == "GetSessionHandle"]:

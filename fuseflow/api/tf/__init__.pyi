@@ -378,6 +378,7 @@ from fuseflow.runtime.config import (
     ConfigProto as ConfigProto, GPUOptions as GPUOptions, GraphOptions as GraphOptions,
     OptimizerOptions as OptimizerOptions, RunOptions as RunOptions,
 )
+from fuseflow.runtime.device_fetches import (on_device as on_device)
 from fuseflow.runtime.session import (InteractiveSession as InteractiveSession, Session as Session)
 from fuseflow.tools.inspection.compiled import (compile as compile)
 
@@ -442,8 +443,8 @@ __all__ = [
     "matrix_solve_ls", "matrix_square_root", "matrix_transpose", "matrix_triangular_solve", "maximum", "meshgrid",
     "metrics", "min_max_variable_partitioner", "minimum", "mod", "model_variables", "moving_average_variables", "mul",
     "multinomial", "multiply", "name_scope", "neg", "negative", "nest", "newaxis", "nn", "no_gradient", "no_op",
-    "no_regularizer", "nondifferentiable_batch_function", "norm", "not_equal", "numpy_function", "one_hot", "ones",
-    "ones_initializer", "ones_like", "op_scope", "orthogonal_initializer", "pack", "pad", "parallel_stack",
+    "no_regularizer", "nondifferentiable_batch_function", "norm", "not_equal", "numpy_function", "on_device", "one_hot",
+    "ones", "ones_initializer", "ones_like", "op_scope", "orthogonal_initializer", "pack", "pad", "parallel_stack",
     "parse_example", "parse_single_example", "parse_single_sequence_example", "parse_tensor", "placeholder",
     "placeholder_with_default", "polygamma", "pow", "print", "py_func", "py_function", "python_io", "qint16", "qint32",
     "qint8", "qr", "quantization", "queue", "quint16", "quint8", "ragged", "random", "random_crop", "random_gamma",

@@ -1,26 +1,32 @@
-"""What the back end needs of a device, real or emulated, and arrays in its memory."""
+"""What the back end needs of a device, real or emulated, and the keeping of its memory and its code."""
 
 from __future__ import annotations
 
 import ctypes
 import math
+import weakref
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from fuseflow.backends.arenas import Block
 from fuseflow.backends.cpu.buffers import address_of
-from fuseflow.backends.cuda.kernel import VECTOR_BYTES, Kernel
-from fuseflow.backends.cuda.matrices import Gemm
-from fuseflow.ir.stages import Product
+from fuseflow.backends.cuda.arrays import DeviceArray, borrow
+from fuseflow.backends.cuda.kernel import VECTOR_BYTES
+from fuseflow.ir.plan import StageCall
 from fuseflow.ir.target import Target
+from fuseflow.native.cache import cached
+
+if TYPE_CHECKING:
+    from fuseflow.backends.cuda.launches import Launch, LibraryCall
 
 GRAIN = 512  # bytes
 MAX_IDLE_BYTES = 2**28  # kept for reuse, since allocating and freeing stall the device
+KEPT_FUNCTIONS = 256  # the latest outlive their steps, since the next session often needs the same code
 
 
 class Stream(ABC):
@@ -29,28 +35,32 @@ class Stream(ABC):
     @abstractmethod
     def launch(self, function: Any, blocks: int, words: np.ndarray) -> None: ...
 
-    def multiply(self, gemm: Gemm, addresses: Sequence[int]) -> None:
-        """Only for a device that `wants_library`. The sizes and strides are numbers by now."""
-        raise NotImplementedError
-
     @abstractmethod
     def wait(self) -> None: ...
 
     @abstractmethod
-    def capture(self, actions: Sequence[Action]) -> Callable[[], None]:
-        """A function that does the actions and waits for them."""
+    def capture(self, actions: Sequence[Action]) -> Callable[[], None] | None:
+        """A quicker `perform(actions)`, or None if the driver could not make one this time."""
+
+    def perform(self, actions: Sequence[Action]) -> None:
+        """Does the actions and waits for them."""
+        try:
+            for action in actions:
+                action(self)
+        finally:
+            self.wait()
 
 
-Action: TypeAlias = Callable[[Stream], None]
+Action: TypeAlias = Callable[[Any], None]  # it is given a Stream of its own device
 
 
 class Memory:
     """A block of the device's memory, or of pinned host memory. It goes back to the device with this object."""
 
-    __slots__ = ("device", "address", "size", "pinned")
+    __slots__ = ("device", "address", "size", "pinned", "is_reusable", "__weakref__")
 
     def __init__(self, device: Device, address: int, size: int, pinned: bool) -> None:
-        self.device, self.address, self.size, self.pinned = device, address, size, pinned
+        self.device, self.address, self.size, self.pinned, self.is_reusable = device, address, size, pinned, True
 
     def view(self, shape: Sequence[int], dtype: np.dtype) -> np.ndarray:
         """Pinned memory as an array, which must not outlive this object."""
@@ -58,45 +68,41 @@ class Memory:
         return np.ndarray(shape, dtype, memory)
 
     def __del__(self) -> None:
-        self.device.recycle(self.address, self.size, self.pinned)
+        if self.is_reusable:
+            self.device.recycle(self.address, self.size, self.pinned)
+        else:
+            self.device.free(self.address, self.pinned)
 
 
-class DeviceArray:
-    """A contiguous array on the device. `owner` keeps its memory alive."""
+class Constant:
+    """A copy on the device of an array that never changes. It keeps the array, so no other can take its address."""
 
-    __slots__ = ("device", "address", "shape", "dtype", "owner")
-
-    def __init__(self, device: Device, address: int, shape: tuple[int, ...], dtype: np.dtype, owner: Any) -> None:
-        self.device, self.address, self.shape, self.dtype, self.owner = device, address, shape, dtype, owner
-
-    @property
-    def size(self) -> int:
-        return math.prod(self.shape)
-
-    def viewed_as(self, shape: tuple[int, ...], dtype: np.dtype) -> DeviceArray:
-        return DeviceArray(self.device, self.address, shape, dtype, self.owner)
-
-    def to_host(self) -> np.ndarray:
-        return self.device.download(self.address, self.shape, self.dtype)
+    def __init__(self, device: Device, array: np.ndarray) -> None:
+        self.array, self.copy = array, device.upload(array)
 
 
 class Device(ABC):
     description: str
     capability: tuple[int, int]
     memory_bytes: int
+    dlpack_type: int
+    machine: Any  # what its code is compiled for
     is_inherited = False  # through a fork, and so unusable
 
     def __init__(self, multiprocessors: int) -> None:
         self.target = Target(VECTOR_BYTES, 255, multiprocessors, 0, is_gpu=True)
         self._idle: dict[tuple[int, bool], list[int]] = defaultdict(list)
         self._idle_bytes = 0
+        self._constants: weakref.WeakValueDictionary[tuple[int, int], Constant] = weakref.WeakValueDictionary()
+        self._functions: weakref.WeakValueDictionary[str, Any] = weakref.WeakValueDictionary()
+        self._latest_functions: deque[Any] = deque(maxlen=KEPT_FUNCTIONS)
 
     @abstractmethod
-    def new_kernel(self) -> Kernel: ...
+    def compile(self, launch: Launch) -> bytes: ...
 
     @abstractmethod
-    def load(self, text: str) -> Any:
-        """A kernel's LLVM IR as a function for `Stream.launch`."""
+    def _link(self, codes: Iterator[bytes]) -> list[Any]:
+        """What `compile` gave, as functions for `Stream.launch`."""
 
     @abstractmethod
     def new_stream(self) -> Stream: ...
@@ -110,13 +116,38 @@ class Device(ABC):
         """Raises MemoryError if there is no room."""
 
     @abstractmethod
-    def _free(self, address: int, pinned: bool) -> None: ...
+    def free(self, address: int, pinned: bool) -> None:
+        """Finalizers call it."""
 
-    def wants_library(self, stage: Product) -> bool:
-        return False
+    @abstractmethod
+    def check_reach(self, address: int) -> None:
+        """Raises ValueError unless kernels can read the memory that another library has there."""
 
-    def wait_for(self, stream: int) -> None:  # noqa: B027
+    @abstractmethod
+    def wait_for(self, stream: int) -> None:
         """Waits for the stream on which another library is writing an array."""
+
+    def library_call(self, call: StageCall) -> LibraryCall | None:
+        """For a product that one of NVIDIA's libraries may compute sooner than our kernel."""
+        return None
+
+    def load(self, launches: Iterable[Launch]) -> None:
+        """Gives each its function: one that this process has, or from the code on disk, or from new code."""
+        missing: dict[str, list[Launch]] = defaultdict(list)
+        for launch in launches:
+            if (function := self._functions.get(launch.key)) is None:
+                missing[launch.key].append(launch)
+            else:
+                launch.function = function
+
+        def code_of(launch: Launch) -> bytes:
+            return cached(f"{self.machine}\n{launch.key}", lambda: self.compile(launch))
+
+        for (key, alike), function in zip(missing.items(), self._link(code_of(x[0]) for x in missing.values())):
+            self._functions[key] = function
+            self._latest_functions.append(function)
+            for launch in alike:
+                launch.function = function
 
     def allocate(self, size: int, pinned: bool = False) -> Memory:
         size = max(1, -(-size // GRAIN)) * GRAIN
@@ -127,9 +158,12 @@ class Device(ABC):
             try:
                 address = self._allocate(size, pinned)
             except MemoryError:
-                self._free_idle()
+                self._make_room()
                 address = self._allocate(size, pinned)
         return Memory(self, address, size, pinned)
+
+    def _make_room(self) -> None:
+        self._free_idle()
 
     def block(self, size: int) -> Block:
         """`allocate`, for an arena."""
@@ -147,7 +181,7 @@ class Device(ABC):
         for (_, pinned), addresses in list(self._idle.items()):
             with suppress(IndexError):  # other threads take blocks too, so only `pop` can tell that none is left
                 while True:
-                    self._free(addresses.pop(), pinned)
+                    self.free(addresses.pop(), pinned)
 
     def empty(self, shape: tuple[int, ...], dtype: np.dtype) -> DeviceArray:
         memory = self.allocate(math.prod(shape) * dtype.itemsize)
@@ -159,23 +193,22 @@ class Device(ABC):
         self.copy(result.address, address_of(array), array.nbytes)
         return result
 
+    def constant(self, array: np.ndarray) -> Constant:
+        """The versions of a step share one, or a frozen network's weights would be there for each size of batch."""
+        array = np.asarray(array, order="C")
+        place = address_of(array), array.nbytes
+        return self._constants.get(place) or self._constants.setdefault(place, Constant(self, array))
+
     def download(self, address: int, shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
         array = np.empty(shape, dtype)
         self.copy(address_of(array), address, array.nbytes)
         return array
 
-    def borrow(self, array: Any) -> DeviceArray:
-        """Another library's array, through `__cuda_array_interface__`."""
-        interface = array.__cuda_array_interface__
-        shape, dtype, strides = tuple(interface["shape"]), np.dtype(interface["typestr"]), interface.get("strides")
-        expected = [math.prod(shape[axis + 1 :]) * dtype.itemsize for axis in range(len(shape))]
-        if interface.get("mask") or any(n > 1 and a != b for n, a, b in zip(shape, strides or expected, expected)):
-            raise ValueError("an array on the GPU must be C-contiguous")
-        if interface.get("stream"):
-            self.wait_for(interface["stream"])
-        borrowed = DeviceArray(self, interface["data"][0], shape, dtype, array)
-        if borrowed.address % VECTOR_BYTES == 0:
-            return borrowed
-        aligned = self.empty(shape, dtype)
-        self.copy(aligned.address, borrowed.address, borrowed.size * dtype.itemsize)
-        return aligned
+    def duplicate(self, array: DeviceArray) -> DeviceArray:
+        result = self.empty(array.shape, array.dtype)
+        self.copy(result.address, array.address, array.size * array.dtype.itemsize)
+        return result
+
+    def borrow(self, value: Any) -> DeviceArray | None:
+        """`value` as our kind of array, if it is on this device."""
+        return borrow(self, value)

@@ -1,6 +1,7 @@
 """Runs the generated kernels on the host, so that they can be tested without a GPU. It needs Linux's C library.
 
 The threads of a block are coroutines that take turns from one barrier to the next. Fresh memory is filled with NaNs.
+A kernel that a GPU would refuse, for its parameters or its shared memory, is refused here too.
 """
 
 from __future__ import annotations
@@ -8,19 +9,22 @@ from __future__ import annotations
 import ctypes
 import functools
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
 
+from fuseflow import errors
 from fuseflow.backends.code import POINTER, Function, Source, Vec
 from fuseflow.backends.cpu.buffers import address_of
 from fuseflow.backends.cpu.machine import machine
 from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.backends.cpu.threads import flush_denormals, set_float_mode, word
+from fuseflow.backends.cuda import dlpack
 from fuseflow.backends.cuda.device import Action, Device, Stream
-from fuseflow.backends.cuda.kernel import ENTRY, THREADS, VECTOR_BYTES, Kernel
+from fuseflow.backends.cuda.kernel import ENTRY, MAX_PARAMETERS, MAX_SHARED_BYTES, THREADS, VECTOR_BYTES, Kernel
+from fuseflow.backends.cuda.launches import Launch
 from fuseflow.ir.alignment import aligned_bytes
 from fuseflow.ir.program import FLOAT16, INT32, INT64
 from fuseflow.native import llvm
@@ -30,7 +34,6 @@ MULTIPROCESSORS = 132  # as on an H100, so that the same schedules are chosen
 MEMORY_BYTES = 2**33
 CONTEXT_BYTES, STACK_BYTES = 2**13, 2**16
 _LINK, _STACK, _STACK_SIZE = 1, 2, 4  # words of a ucontext_t
-_WAITS = "waits_at_barriers"
 
 
 class _State(IntEnum):
@@ -42,28 +45,34 @@ class _State(IntEnum):
     ENDED = 5  # then a word for each thread
 
 
+def _require_at_most(most: int, count: int, what: str) -> None:
+    if count > most:
+        raise errors.InternalError(None, None, f"A kernel has {count} {what}, and a GPU allows {most}")
+
+
 class EmulatedKernel(Kernel):
+    has_barriers = False
+
     def _new_source(self) -> Source:
         (source := CpuSource(machine())).provide_for(FLOAT16)
         return source
 
-    def _start(self) -> Function:
+    def _start(self, dtypes: list[np.dtype]) -> tuple[Function, list[Vec]]:
+        _require_at_most(MAX_PARAMETERS, len(dtypes), "parameters")
         code = self.source.function(ENTRY, [POINTER, INT32, INT32, POINTER])
-        self._words, self.thread, self.block, self._wait = code.params
-        return code
-
-    def _add_parameter(self, dtype: np.dtype) -> Vec:
-        return self.code.load_on_entry(self._words, len(self.arguments), dtype)
+        words, self.thread, self.block, self._wait = code.params
+        return code, [code.load_on_entry(words, position, dtype) for position, dtype in enumerate(dtypes)]
 
     def _global(self, name: str, size: int) -> Vec:
         self.source.declarations[name] = f"@{name} = internal global [{size} x i8] undef, align {VECTOR_BYTES}"
         return Vec(self.code, f"@{name}", POINTER)
 
     def _shared_memory(self, size: int) -> Vec:
+        _require_at_most(MAX_SHARED_BYTES, size, "bytes of shared memory")
         return self._global("tile", size)
 
     def barrier(self) -> None:
-        self.source.declarations[_WAITS] = f"; {_WAITS}"
+        self.has_barriers = True
         self.code.call(self._wait, [])
 
     def _shuffle_word(self, word: Vec, distance: int) -> Vec:
@@ -133,8 +142,9 @@ def _generate_grid() -> str:
     return source.text()
 
 
-def _library(text: str) -> llvm.Library:
-    return llvm.Library(cached(f"{machine()}\n{text}", lambda: llvm.object_code(text, machine())), ENTRY)
+class _Function:
+    def __init__(self, code: bytes) -> None:
+        self.has_barriers, self.library = code[0], llvm.Library(code[1:], ENTRY)
 
 
 class _Stream(Stream):
@@ -142,42 +152,50 @@ class _Stream(Stream):
         self.device = device
 
     def launch(self, function: Any, blocks: int, words: np.ndarray) -> None:
-        (code, waits), device = function, self.device
+        device = self.device
+        contexts = address_of(device.contexts) if function.has_barriers else 0
         with device.turn:
-            device.grid(code.addresses[ENTRY], address_of(words), blocks, address_of(device.contexts) * waits)
+            device.grid(function.library.addresses[ENTRY], address_of(words), blocks, contexts)
 
     def wait(self) -> None:
         """A launch has ended when it returns."""
 
     def capture(self, actions: Sequence[Action]) -> Callable[[], None]:
-        def replay() -> None:
-            for action in actions:
-                action(self)
-
-        return replay
+        return functools.partial(self.perform, actions)
 
 
 class Emulator(Device):
     description, capability, memory_bytes = "device: 0, name: emulated on the host", (9, 0), MEMORY_BYTES
+    dlpack_type = dlpack.CPU
 
     def __init__(self) -> None:
         super().__init__(MULTIPROCESSORS)
         self.turn, self.contexts = threading.Lock(), aligned_bytes((THREADS + 1) * (CONTEXT_BYTES + STACK_BYTES))
-        self._grid = _library(_generate_grid())
+        self.machine = machine()
+        code = cached(f"{self.machine}\nthe emulator's grid", lambda: llvm.object_code(_generate_grid(), self.machine))
+        self._grid = llvm.Library(code, ENTRY)
         self.grid = ctypes.CFUNCTYPE(None, *[ctypes.c_int64] * 4)(self._grid.addresses[ENTRY])
         self._blocks: dict[int, np.ndarray] = {}
 
-    def new_kernel(self) -> Kernel:
-        return EmulatedKernel()
+    def compile(self, launch: Launch) -> bytes:
+        launch.write(kernel := EmulatedKernel(launch.arguments))
+        return bytes([kernel.has_barriers]) + llvm.object_code(kernel.source.text(), self.machine)
 
-    def load(self, text: str) -> Any:
-        return _library(text), _WAITS in text
+    def _link(self, codes: Iterator[bytes]) -> list[Any]:
+        return [*map(_Function, codes)]
 
     def new_stream(self) -> Stream:
         return _Stream(self)
 
     def copy(self, target: int, source: int, size: int) -> None:
         ctypes.memmove(target, source, size)
+
+    def check_reach(self, address: int) -> None:
+        if not any(0 <= address - start < block.size for start, block in list(self._blocks.items())):
+            raise ValueError("the array is on a GPU other than the emulated one. Copy it to the host")
+
+    def wait_for(self, stream: int) -> None:
+        """There are no others."""
 
     def _allocate(self, size: int, pinned: bool) -> int:
         if size > MEMORY_BYTES:
@@ -187,7 +205,7 @@ class Emulator(Device):
         self._blocks[address_of(block)] = block
         return address_of(block)
 
-    def _free(self, address: int, pinned: bool) -> None:
+    def free(self, address: int, pinned: bool) -> None:
         del self._blocks[address]
 
 

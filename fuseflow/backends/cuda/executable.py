@@ -1,19 +1,18 @@
-"""A Plan compiled for a GPU. Its variables live on the device; feeds may be on either side, and fetches are NumPy's."""
+"""A Plan compiled for a GPU. Its variables live on the device; feeds and fetches may be on either side."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
 from fuseflow.backends.arenas import Lease, Results, SessionMemory
 from fuseflow.backends.cpu.copying import copy_into
-from fuseflow.backends.cuda.device import Device, DeviceArray
+from fuseflow.backends.cuda.arrays import DeviceArray
+from fuseflow.backends.cuda.device import Device
 from fuseflow.backends.cuda.frames import Frame
-from fuseflow.backends.cuda.launches import Launcher
-from fuseflow.backends.cuda.matrices import Gemm
+from fuseflow.backends.cuda.launches import Launcher, LibraryCall
 from fuseflow.backends.cuda.transfers import transfers_of
 from fuseflow.backends.exits import results_in_place
 from fuseflow.backends.strings import Strings
@@ -26,7 +25,6 @@ from fuseflow.ir.program import STRING
 
 MAX_RECORDED_LAUNCHES = 20_000
 MAX_RECORDINGS = 64  # of one frame: one for each combination of sizes and addresses
-MAX_LOADERS = 8  # threads that wait for the driver's assembler
 
 
 def _needs_answers(command: p.Command) -> bool:
@@ -40,30 +38,28 @@ class _Program:
     def __init__(self, step: CudaExecutable, from_host: Sequence[int]) -> None:
         self.step, plan, device = step, step.plan, step.device
         self.transfers = transfers_of(plan, from_host, step.to_host, step.in_place)
-        launcher = Launcher(device.new_kernel, device.target, device.wants_library)
-        self.commands, self.launches = launcher.translate(self.transfers.commands), launcher.launches
-        texts = list({launch.text for launch in self.launches})
-        with ThreadPoolExecutor(MAX_LOADERS) as loaders:
-            functions = dict(zip(texts, loaders.map(device.load, texts)))
-        for launch in self.launches:
-            launch.function = functions[launch.text]
+        launcher = Launcher(device.target, device.library_call)
+        self.commands = launcher.translate(self.transfers.commands)
+        device.load(launcher.launches)
         self.on_device = [i for i in range(len(plan.params)) if i not in from_host]
         boxed = {*self.transfers.outboxes, *self.transfers.kept, *step.in_place}
         self.unsized = [i for i in range(len(plan.results)) if i not in boxed]
         self.is_static = not self.unsized and not any(map(_needs_answers, p.walk(plan.commands)))
         # Our kernels do nothing after a failed check, but a library's would write over the values that it keeps.
-        if any(isinstance(command, Gemm) for command in p.walk(self.commands)):
+        if any(isinstance(command, LibraryCall) for command in p.walk(self.commands)):
             self.is_static &= not any(isinstance(check, p.Check) and check.kept for check in p.walk(self.commands))
         self.idle_frames: list[Frame] = []
 
     def new_frame(self) -> Frame:
         step = self.step
         frame = Frame(step.device, step.plan, step.in_place, step.strings, Lease(step.memory, step.device.block))
-        frame.addresses.update((Buffer(Space.CONSTANT, i), array.address) for i, array in enumerate(step.constants))
+        frame.addresses.update((Buffer(Space.CONSTANT, i), x.copy.address) for i, x in enumerate(step.constants))
         return frame
 
     def run(self, frame: Frame, key: tuple[Any, ...], arrays: list[Any], kept: list[DeviceArray]) -> None:
         """The first run with some sizes and addresses is walked, and the second is recorded."""
+        if frame.status[0]:  # Ctrl-C came before the last run could raise its failure
+            frame.clear_status()
         recording = frame.recordings.get(key)
         if recording is None:
             frame.addresses.update((Buffer(Space.ARGUMENT, i), arrays[i].address) for i in self.on_device)
@@ -77,7 +73,7 @@ class _Program:
                 return
             recording = frame.record(self.commands)
             frame.recordings[key] = recording
-        recording.replay()
+        recording.replay(frame.stream)
         if frame.status[0]:
             raise frame.replayed_failure(recording)
 
@@ -86,11 +82,14 @@ class CudaExecutable:
     def __init__(
         self, plan: p.Plan, updates: Mapping[int, int], device: Device, memory: SessionMemory, feeds: int, fetches: int
     ) -> None:
-        """The first `feeds` parameters are feeds, and the first `fetches` results are fetches."""
+        """The first `feeds` parameters are feeds, and the first `fetches` results go to the host."""
         self.plan, self.device, self.feeds, self.strings = plan, device, feeds, Strings()
         self.in_place = results_in_place(plan, updates.items())
         self.to_host = [i for i, (_, value) in enumerate(plan.results) if i < fetches or value.dtype == STRING]
-        self.constants = [device.upload(self.strings.encode(array)) for array in plan.constants]
+        self.constants = [device.constant(self.strings.encode(array)) for array in plan.constants]
+        for command in p.walk(plan.commands):
+            for call in command.calls if isinstance(command, p.Kernel) else ():
+                assert call.stage.digest  # worked out now, so that it is stored with the Plan
         self.programs: dict[tuple[type, ...], _Program] = {}  # by the types of the feeds
         self.memory, self.results = memory, Results(len(self.to_host), memory)
         self.recyclers = dict(zip(self.to_host, self.results.recyclers))

@@ -12,9 +12,8 @@ import numpy as np
 
 from fuseflow.backends.arenas import MIN_SHARED_BYTES, Lease
 from fuseflow.backends.cpu.buffers import address_of
-from fuseflow.backends.cuda.device import Action, Device, Memory
-from fuseflow.backends.cuda.launches import HOST_STATUS, STATUS, CheckNumber, Launch
-from fuseflow.backends.cuda.matrices import Gemm
+from fuseflow.backends.cuda.device import Action, Device, Memory, Stream
+from fuseflow.backends.cuda.launches import HOST_STATUS, STATUS, CheckNumber, Launch, LibraryCall
 from fuseflow.backends.cuda.transfers import Transfers
 from fuseflow.backends.exits import RunState, refresh
 from fuseflow.backends.strings import Strings
@@ -24,8 +23,10 @@ from fuseflow.ir.executable import ALONE, is_point
 from fuseflow.ir.interrupts import HeldInterrupts
 from fuseflow.ir.program import BOOL, INT64
 
-MAX_BLOCKS = 2**31 - 1
 ITERATIONS_BETWEEN_PAUSES = 64  # of a counted loop, which otherwise never waits for the device
+MAX_CAPTURES = 3  # attempts to make one recording a CUDA graph
+WORKSPACE = p.Buffer(p.Space.SLOT, -1)  # the libraries'. As a slot, it is shared with the session's other steps
+_ZERO = np.zeros(1, INT64)
 
 
 @dataclass
@@ -35,7 +36,17 @@ class Recording:
     actions: list[Action] = field(default_factory=list)
     checks: list[tuple[p.Check, dict[Symbol, int], dict[Hashable, int]]] = field(default_factory=list)
     memory: list[Memory] = field(default_factory=list)  # that the actions use
-    replay: Callable[[], None] = field(init=False)
+    graph: Callable[[], None] | None = None
+    captures: int = 0
+
+    def replay(self, stream: Stream) -> None:
+        if self.graph is None and self.captures < MAX_CAPTURES:
+            self.captures += 1
+            self.graph = stream.capture(self.actions)
+        if self.graph is None:
+            stream.perform(self.actions)
+        else:
+            self.graph()
 
 
 class Frame(RunState):
@@ -56,11 +67,12 @@ class Frame(RunState):
         self.reserve(STATUS, 8)
         self.reserve(HOST_STATUS, 8, pinned=True)
         self.status = self.memory[HOST_STATUS].view((1,), INT64)
-        self._clear_status()
+        self.clear_status()
 
-    def _clear_status(self) -> None:
+    def clear_status(self) -> None:
+        """The host's word goes last, so that it shows if Ctrl-C has left this undone."""
+        self.device.copy(self.addresses[STATUS], address_of(_ZERO), 8)
         self.status[0] = 0
-        self.device.copy(self.addresses[STATUS], self.addresses[HOST_STATUS], 8)
 
     def size(self, symbol: Symbol) -> int:
         return self.values.get(symbol, 0)
@@ -118,26 +130,30 @@ class Frame(RunState):
             self._walk(commands)
         finally:
             self._recording = None
-        recording.replay = self.stream.capture(recording.actions)
         return recording
 
     def replayed_failure(self, recording: Recording) -> Exception:
         check, values, addresses = recording.checks[self.status[0] - 1]
-        self._clear_status()
+        self.clear_status()
         now, (self.values, self.addresses) = (self.values, self.addresses), (values, addresses)
         try:
             return self.failure(check, self.turn)
         finally:
             self.values, self.addresses = now
 
-    def _do(self, action: Action) -> None:
-        self.launch_count += 1
+    def _do(self, actions: list[Action]) -> None:
+        self.launch_count += len(actions)
         if self._recording:
-            self._recording.actions.append(action)
+            self._recording.actions += actions
         else:
-            action(self.stream)
+            for action in actions:
+                action(self.stream)
 
-    def _word(self, argument: Hashable) -> int:
+    def workspace(self, size: int) -> int:
+        self.reserve(WORKSPACE, size)
+        return self.addresses[WORKSPACE]
+
+    def word(self, argument: Hashable) -> int:
         if isinstance(argument, p.Pointer):
             return self.addresses.get(argument.buffer, 0) + self.evaluate(argument.offset)
         return self.size(argument) if isinstance(argument, Symbol) else self.addresses.get(argument, 0)
@@ -148,10 +164,8 @@ class Frame(RunState):
     def _walk(self, commands: Sequence[Any]) -> None:
         for command in commands:
             match command:
-                case Launch():
-                    self._launch(command)
-                case Gemm():
-                    self._multiply(command)
+                case Launch() | LibraryCall():
+                    self._do(command.actions(self))
                 case p.Reserve(slot, size):
                     self.reserve(slot, self.evaluate(size))
                 case p.Swap(first, second):
@@ -182,22 +196,6 @@ class Frame(RunState):
             self.addresses.update(
                 (p.Buffer(p.Space.ARGUMENT, i), self.arguments[i].address) for i in self.plan.variables
             )
-
-    def _launch(self, launch: Launch) -> None:
-        if (blocks := self.evaluate(launch.blocks)) > MAX_BLOCKS:
-            raise MemoryError(f"a kernel needs {blocks} blocks of threads")
-        if blocks > 0:
-            words = np.array([*map(self._word, launch.arguments)], INT64)
-            self._do(lambda stream: stream.launch(launch.function, blocks, words))
-
-    def _multiply(self, gemm: Gemm) -> None:
-        value = self.evaluate
-        matrices = (
-            m._replace(row_stride=value(m.row_stride), batch_stride=value(m.batch_stride)) for m in gemm.matrices
-        )
-        known = Gemm(gemm.dtype, tuple(map(value, gemm.sizes)), tuple(matrices))
-        addresses = [self._word(matrix.pointer) for matrix in gemm.matrices]
-        self._do(lambda stream: stream.multiply(known, addresses))
 
     def _swap(self, first: p.Buffer, second: p.Buffer) -> None:
         for slot in (first, second):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 
 import numpy as np
 
@@ -18,25 +18,29 @@ THREADS = 256  # in every block
 WARP = 32
 VECTOR_BYTES = 16  # the widest access, and what every buffer is aligned to
 
+# The limits of every GPU that is supported.
+MAX_PARAMETERS = 512  # of 8 bytes each
+MAX_SHARED_BYTES = 48 * 1024
+MAX_BLOCKS = 2**31 - 1
+
 
 class Kernel(ABC):
     thread: Vec  # int32, as is `block`
     block: Vec
 
-    def __init__(self) -> None:
-        self.source = self._new_source()
-        self.code = self._start()
-        self.arguments: dict[Hashable, Vec] = {}  # what each parameter is: a symbol, a `Pointer`, or as the caller says
+    def __init__(self, arguments: Mapping[Hashable, np.dtype], name: str = ENTRY, source: Source | None = None) -> None:
+        """`arguments` says what each parameter is: a symbol, a `Pointer`, or whatever else the caller needs."""
+        self.name, self.source = name, source or self._new_source()
+        self.code, parameters = self._start(list(arguments.values()))
+        self.arguments = dict(zip(arguments, parameters))
         self._shared_bytes = 0
 
     def _new_source(self) -> Source:
         return Source()
 
     @abstractmethod
-    def _start(self) -> Function: ...
-
-    @abstractmethod
-    def _add_parameter(self, dtype: np.dtype) -> Vec: ...
+    def _start(self, dtypes: list[np.dtype]) -> tuple[Function, list[Vec]]:
+        """The function, and its parameters."""
 
     @abstractmethod
     def _shared_memory(self, size: int) -> Vec: ...
@@ -48,16 +52,11 @@ class Kernel(ABC):
     @abstractmethod
     def _shuffle_word(self, word: Vec, distance: int) -> Vec: ...
 
-    def argument(self, name: Hashable, dtype: np.dtype = POINTER) -> Vec:
-        if name not in self.arguments:
-            self.arguments[name] = self._add_parameter(dtype)
-        return self.arguments[name]
-
     def sizes(self, symbols: frozenset[Symbol]) -> dict[Atom, Vec]:
-        return {symbol: self.argument(symbol, INT64) for symbol in sorted(symbols, key=lambda symbol: symbol.key)}
+        return {symbol: self.arguments[symbol] for symbol in symbols}
 
     def pointers(self, call: p.StageCall) -> list[Vec]:
-        return [self.argument(pointer) for pointer in call.pointers]
+        return [self.arguments[pointer] for pointer in call.pointers]
 
     def shared(self, count: int, dtype: np.dtype) -> Vec:
         """The start of the block's shared memory, which is made large enough for `count` elements."""
@@ -84,22 +83,20 @@ def ptx_machine(capability: tuple[int, int]) -> llvm.Machine:
 
 
 class PtxKernel(Kernel):
-    def _start(self) -> Function:
-        code = self.source.function(ENTRY, [], prefix="ptx_kernel")
+    def _start(self, dtypes: list[np.dtype]) -> tuple[Function, list[Vec]]:
+        code = self.source.function(self.name, dtypes, prefix="ptx_kernel")
         code.attributes += f' "denormal-fp-math-f32"="preserve-sign,preserve-sign" "nvvm.maxntid"="{THREADS}"'
         self.thread, self.block = (
             code.call(f"llvm.nvvm.read.ptx.sreg.{name}.x", [], INT32) for name in ("tid", "ctaid")
         )
-        return code
-
-    def _add_parameter(self, dtype: np.dtype) -> Vec:
-        self.code.params.append(Vec(self.code, f"%a{len(self.code.params)}", dtype))
-        return self.code.params[-1]
+        return code, code.params
 
     def _shared_memory(self, size: int) -> Vec:
-        text = f"@tile = internal addrspace(3) global [{size} x i8] undef, align {VECTOR_BYTES}"
-        self.source.declarations["tile"] = text
-        return self.code.emit("addrspacecast ptr addrspace(3) @tile to ptr", POINTER)
+        name = f"{self.name}_tile"
+        self.source.declarations[name] = (
+            f"@{name} = internal addrspace(3) global [{size} x i8] undef, align {VECTOR_BYTES}"
+        )
+        return self.code.emit(f"addrspacecast ptr addrspace(3) @{name} to ptr", POINTER)
 
     def barrier(self) -> None:
         self.code.call("llvm.nvvm.barrier0", [])

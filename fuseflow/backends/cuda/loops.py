@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
@@ -60,7 +61,7 @@ class _Nest:
         sizes = kernel.sizes(frozenset(self.nest.sizes) | dims.symbols_of(self.span))
         scope = _ThreadScope(code, self.nest, kernel.pointers(self.call), sizes)
         scope.aligned = {
-            kernel.argument(pointer) for pointer in self.call.pointers if pointer.offset % VECTOR_BYTES == 0
+            kernel.arguments[pointer] for pointer in self.call.pointers if pointer.offset % VECTOR_BYTES == 0
         }
         if self.schedule.along_terms:
             slot, member = thread >> (self.team.bit_length() - 1), thread & (self.team - 1)
@@ -173,6 +174,18 @@ class ChainOfNests:
             for call, nest, s, width in zip(calls, nests, schedules, widths)
         ]
         self.blocks = dims.ceil_div(rows, count)
+
+    def outline(self, show: Callable[[Dim], str]) -> list[Any]:
+        """What its code depends on, beside its stages."""
+        return [
+            (
+                x.team,
+                x.schedule.lanes,
+                x.schedule.along_terms,
+                *map(show, (x.span, x.schedule.points, x.schedule.terms)),
+            )
+            for x in self.stages
+        ]
 
     def emit(self, kernel: Kernel, block: Vec) -> None:
         for stage in self.stages:

@@ -6,7 +6,8 @@ A block makes one tile of the result. It brings a slab of each operand into shar
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from fuseflow.backends.code import Vec
 from fuseflow.backends.cuda.kernel import THREADS, VECTOR_BYTES, Kernel
@@ -102,6 +103,10 @@ class TiledProduct:
         down, across = dims.ceil_div(extent(stage.row), tile.height), dims.ceil_div(extent(stage.column), tile.width)
         self.grid = extent(stage.batch), down, across
         self.blocks = dims.product(self.grid)
+
+    def outline(self, show: Callable[[Dim], str]) -> list[Any]:
+        """What its code depends on, beside its stage."""
+        return list(self.tile)
 
     def emit(self, kernel: Kernel, block: Vec) -> None:
         code, stage, tile, dtype = kernel.code, self.stage, self.tile, self.stage.dtype

@@ -5,7 +5,9 @@ from __future__ import annotations
 import ctypes
 import functools
 import importlib.util
+import logging
 import os
+import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -44,20 +46,56 @@ def chosen_backend() -> str:
 
 @functools.cache
 def has_cuda_extra() -> bool:
-    return bool(importlib.util.find_spec("cuda") and importlib.util.find_spec("cuda.bindings"))
+    package = importlib.util.find_spec("cuda")  # which may be a program's own cuda.py
+    return bool(package and package.submodule_search_locations and importlib.util.find_spec("cuda.pathfinder"))
 
 
-@functools.cache
-def _real_gpu() -> Device | None:
+def _has_cuda_driver() -> bool:
     try:
-        ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1")
+        return bool(ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1"))
     except OSError:
-        return None
-    if not has_cuda_extra():
-        return None
-    from fuseflow.backends.cuda.driver import first_gpu
+        return False
 
-    return first_gpu()
+
+class _GpuSearch:
+    """It is made once in a process, and never raises for a GPU that cannot be used."""
+
+    def __init__(self) -> None:
+        self.gpu: Device | None = None
+        self.obstacle = ""  # why the machine's GPU is not used, if it has one
+        self._is_done, self._lock = False, threading.Lock()
+
+    def forget_threads(self) -> None:
+        self._lock = threading.Lock()
+
+    def _look(self) -> None:
+        if not has_cuda_extra():
+            self.obstacle = "the extra fuseflow[cuda] is not installed"
+            return
+        from fuseflow.backends.cuda.bindings import Unusable
+        from fuseflow.backends.cuda.finding import first_gpu
+
+        try:
+            self.gpu = first_gpu()
+        except Unusable as error:
+            self.obstacle = str(error)
+
+    def result(self, is_required: bool) -> Device | None:
+        with self._lock:
+            if not self._is_done and _has_cuda_driver():
+                self._look()
+                if self.obstacle and not is_required:
+                    logging.getLogger("fuseflow").warning("fuseflow runs on the CPU, not the GPU: %s", self.obstacle)
+            self._is_done = True
+        if self.gpu is None and is_required:
+            reason = self.obstacle or "there is no GPU"
+            raise errors.UnavailableError(None, None, f"FUSEFLOW_BACKEND is 'cuda', but {reason}")
+        return None if self.gpu is None or self.gpu.is_inherited else self.gpu
+
+
+_search = _GpuSearch()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_search.forget_threads)
 
 
 def process_gpu() -> Device | None:
@@ -66,12 +104,7 @@ def process_gpu() -> Device | None:
         from fuseflow.backends.cuda.emulator import emulator
 
         return emulator()
-    gpu = _real_gpu() if backend in ("auto", "cuda") else None
-    if gpu is None and backend == "cuda":
-        raise errors.UnavailableError(
-            None, None, "FUSEFLOW_BACKEND is 'cuda', but there is no GPU or no fuseflow[cuda]"
-        )
-    return None if gpu is None or gpu.is_inherited else gpu
+    return _search.result(backend == "cuda") if backend in ("auto", "cuda") else None
 
 
 register_device("CPU", lambda count: [CpuDriver()] * max(count or 1, 1))

@@ -23,6 +23,7 @@ from fuseflow.passes.partitioning import Colocation
 from fuseflow.passes.placement import MIN_SAVED_SECONDS, place
 from fuseflow.passes.placement_cost import Speeds, seconds_for
 from fuseflow.runtime.compiler import host_counts, is_initialiser
+from fuseflow.runtime.device_fetches import count_on_device
 from fuseflow.runtime.devices.drivers import UserDriver
 
 if TYPE_CHECKING:
@@ -86,8 +87,10 @@ class Placer:
         return self._fit(colocation) if home is None else replace(colocation, devices=(home,))
 
     def _is_settled(self, step: LoweredStep, colocations: Sequence[Colocation]) -> bool:
-        """Whether the defaults will do, since the step is light, or runs once, or was fed on a device."""
+        """Whether the defaults will do, since the step is light, or runs once, or has feeds or fetches on a device."""
         if is_initialiser(step) or not all(isinstance(feed, np.ndarray) for feed in step.inputs.feeds.values()):
+            return True
+        if self.devices.gpu is not None and count_on_device(step.fetched):
             return True
         if self.devices.hooks.always_compiles:
             return False

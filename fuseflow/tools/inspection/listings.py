@@ -5,6 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 
+from fuseflow.backends.code import Source
 from fuseflow.backends.cpu.generating import generate
 from fuseflow.backends.cpu.machine import machine, target_of
 from fuseflow.backends.cpu.routines import invocation_of
@@ -125,16 +126,21 @@ def cpu_code(plan: p.Plan, kernels: Mapping[int, Kernel], assemble: bool) -> str
 
 
 def gpu_code(plan: p.Plan, kernels: Mapping[int, Kernel], target: Target, assemble: bool) -> str:
-    """With every product in our own tiles, and without the copies to and from the host."""
+    """One module, with every product in our own tiles, and without the copies to and from the host."""
     from fuseflow.backends.cuda.kernel import PtxKernel, ptx_machine
     from fuseflow.backends.cuda.launches import Launcher
 
-    launcher = Launcher(PtxKernel, target, lambda stage: False)
+    launcher, source = Launcher(target), Source()
     launcher.translate(plan.commands)
     commands = (command for command in p.walk(plan.commands) if isinstance(command, p.Kernel))
     numbers = {id(call): kernels[id(kernel)].number for kernel in commands for call in kernel.calls}
+    entries: dict[str, str] = {}  # by the key of the launch, which launches may share
     users: dict[str, list[str]] = {}
     for launch in launcher.launches:
+        if launch.key not in entries:
+            entries[launch.key] = launch.write(PtxKernel(launch.arguments, f"launch{len(entries)}", source)).name
         names = [f"kernel {numbers[id(call)]}" for call in launch.calls]
-        users.setdefault(launch.text, []).extend(names or ["checks"])
-    return _titled(users, "//", ptx_machine(PTX_CAPABILITY)) if assemble else _titled(users, ";", None)
+        users.setdefault(entries[launch.key], []).extend(names or ["checks"])
+    comment = "//" if assemble else ";"
+    contents = "".join(f"{comment} {entry}: {'; '.join(dict.fromkeys(names))}\n" for entry, names in users.items())
+    return contents + (llvm.assembly(source.text(), ptx_machine(PTX_CAPABILITY)) if assemble else f"{source.text()}\n")

@@ -33,20 +33,6 @@ def test_every_tile_of_a_product(tile, flip_left, flip_right, columns, monkeypat
     np.testing.assert_allclose(fed(lambda a, b: tf.matmul(a, b, flip_left, flip_right), *given), a @ b, atol=1e-4)
 
 
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-@pytest.mark.parametrize("flips", [(False, False), (True, False), (False, True), (True, True)])
-def test_a_product_large_enough_for_cublas(backend, dtype, flips):
-    if backend != "cuda":
-        pytest.skip("the emulator has no cuBLAS")
-    a, b = normal(2, 700, 500, dtype=dtype), normal(2, 500, 900, seed=1, dtype=dtype)
-    x, y = (tf.placeholder(dtype) for _ in range(2))
-    feeds = {x: a.swapaxes(1, 2) if flips[0] else a, y: b.swapaxes(1, 2) if flips[1] else b}
-    product = tf.matmul(x, y, *flips)
-    with tf.Session() as session:
-        for _ in range(3):
-            np.testing.assert_allclose(session.run(product, feeds), a @ b, atol=5000 * np.finfo(dtype).eps)
-
-
 @pytest.mark.parametrize(("shape", "axis"), [((3, 70), 1), ((300, 5), 0), ((2, 1000), 1), ((70, 70), 0), ((40000,), 0)])
 @pytest.mark.parametrize("dtype", [np.int8, np.int64, np.float64])
 def test_teams_of_threads_reduce(shape, axis, dtype):

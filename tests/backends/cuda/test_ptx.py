@@ -31,10 +31,11 @@ def ptx_of(fetches, feeds):
     variables = {v.op: np.zeros(v.shape.as_list(), v.dtype.as_numpy_dtype) for v in tf.global_variables()}
     feeds = {x: np.asarray(value, x.dtype.as_numpy_dtype) for x, value in feeds.items()}
     step, target = lower_step(fetches, StepInputs(feeds, variables)), emulator().target
-    plan, launcher = plan_of(step.module, target), Launcher(PtxKernel, target, lambda stage: False)
+    plan, launcher = plan_of(step.module, target), Launcher(target)
     fed = range(sum(x in step.inputs.params for x in feeds))
     launcher.translate(transfers_of(plan, fed, [0], range(1, len(plan.results))).commands)
-    return [llvm.assembly(text, ptx_machine((9, 0))) for text in {launch.text for launch in launcher.launches}]
+    kernels = (x.write(PtxKernel(x.arguments)) for x in {x.key: x for x in launcher.launches}.values())
+    return [llvm.assembly(kernel.source.text(), ptx_machine((9, 0))) for kernel in kernels]
 
 
 def assembled(ptx, folder):
@@ -62,6 +63,13 @@ def test_generated_program_assembles(seed, tmp_path, monkeypatch):
         kernels += ptx_of(tf.nest.flatten([program.exact, program.approximate, program.effects]), program.feeds[0])
     for ptx in kernels:
         assert "registers" in assembled(ptx, tmp_path)
+
+
+@needs_ptxas
+def test_the_ptx_of_a_whole_step_is_one_module(tmp_path):
+    x = tf.placeholder(tf.float32, [200, 200])
+    ptx = tf.compile(tf.reduce_sum(tf.matmul(tf.matmul(x, x) + 1, x, True)), x).stages().ptx
+    assert assembled(ptx, tmp_path).count("Compiling entry function") == ptx.count(".entry") >= 3
 
 
 def test_a_product_and_a_sum_round_twice():

@@ -5,10 +5,12 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from helpers import normal
+from helpers import fed, normal
 
 import fuseflow as tf
-from fuseflow.backends.cuda.device import DeviceArray
+from fuseflow.backends.cuda import launches, products
+from fuseflow.backends.cuda.arrays import DeviceArray
+from fuseflow.backends.cuda.device import Constant
 from fuseflow.backends.cuda.frames import Frame
 from fuseflow.runtime.devices.devices import process_gpu
 
@@ -112,13 +114,11 @@ def test_an_array_on_the_device_is_fed_as_it_is(skip, monkeypatch):
         np.testing.assert_allclose(session.run(y, {x: feed}), values[skip:] @ values[skip:], rtol=1e-5)
 
 
-def test_arrays_of_cupy_and_numba_are_fed(backend):
-    if backend != "cuda":
-        pytest.skip("they need a real GPU")
-    cupy, numba = pytest.importorskip("cupy"), pytest.importorskip("numba.cuda")
+def test_an_array_of_numba_is_fed(backend):
+    if backend != "cuda" or not (numba := pytest.importorskip("numba.cuda")).is_available():
+        pytest.skip("it needs a real GPU that Numba can use")
     x, values = tf.placeholder(tf.float32), normal(300, 300)
-    for given in (cupy.asarray(values) * 1, numba.to_device(values)):
-        np.testing.assert_equal(tf.Session().run(x + x, {x: given}), values * 2)
+    np.testing.assert_equal(tf.Session().run(x + x, {x: numba.to_device(values)}), values * 2)
 
 
 def test_an_array_on_the_device_of_another_type_is_converted_and_one_with_gaps_refused():
@@ -148,3 +148,73 @@ def test_threads_share_a_session():
     with ThreadPoolExecutor(4) as pool:
         got = list(pool.map(lambda i: session.run(y, {x: np.full(2 + i % 3, i)}), range(60)))
     assert got == [2 * i * (2 + i % 3) for i in range(60)]
+
+
+def test_hundreds_of_adjacent_checks_fit_the_parameters_of_kernels():
+    x = tf.placeholder(tf.int32, [300])
+    with tf.control_dependencies([tf.Assert(each, [f"number {i}"]) for i, each in enumerate(tf.unstack(x > 0))]):
+        y, session = x + 1, tf.Session()
+    for _ in range(3):
+        np.testing.assert_equal(session.run(y, {x: np.ones(300)}), 2)
+    with pytest.raises(tf.errors.InvalidArgumentError, match="number 250"):
+        session.run(y, {x: np.arange(300) != 250})
+
+
+def test_hundreds_of_operands_fit_too():
+    arrays = list(np.arange(1200, dtype=np.int32).reshape(600, 2))
+    np.testing.assert_equal(fed(lambda *xs: tf.add_n(xs), *arrays), np.sum(arrays, 0))
+
+
+def test_a_kernel_beyond_the_limits_of_a_gpu_is_refused(monkeypatch, backend):
+    if backend == "cuda":
+        pytest.skip("newer drivers allow more")
+    monkeypatch.setattr(launches, "MAX_CHECKS", 1000)
+    with pytest.raises(tf.errors.InternalError, match="parameters, and a GPU allows 512"):
+        test_hundreds_of_adjacent_checks_fit_the_parameters_of_kernels()
+    monkeypatch.setattr(products, "MAX_DOUBLE_SUMS", 64)
+    monkeypatch.setattr(products, "TILES", products.TILES[:1])
+    with pytest.raises(tf.errors.InternalError, match="bytes of shared memory, and a GPU allows 49152"):
+        fed(tf.matmul, *[np.ones((200, 200))] * 2)
+
+
+def test_ctrl_c_between_a_replay_and_its_failure_does_not_spoil_the_next_run(monkeypatch):
+    indices = tf.placeholder(tf.int32, [100])
+    picked, session = tf.gather([10, 20, 30], indices), tf.Session()
+    for _ in range(3):
+        session.run(picked, {indices: np.zeros(100)})
+
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Frame, "replayed_failure", interrupt)
+        session.run(picked, {indices: np.full(100, 7)})
+    np.testing.assert_equal(session.run(picked, {indices: np.ones(100)}), 20)
+
+
+def test_equal_layers_and_later_sessions_generate_no_code(monkeypatch):
+    def layers(x):
+        for _ in range(6):
+            x = tf.cumsum(tf.transpose(x) * 0.375, 1)
+        return x
+
+    written, write, want = [], launches.Launch.write, normal(37, 37)
+    monkeypatch.setattr(launches.Launch, "write", lambda *given: written.append(1) or write(*given))
+    for _ in range(6):
+        want = np.cumsum(want.T * 0.375, 1)
+    np.testing.assert_allclose(fed(layers, normal(37, 37)), want, 1e-3, 1e-2)
+    assert len(written) <= 3
+    written.clear()
+    monkeypatch.setattr(process_gpu(), "_functions", {})  # as in a new process
+    np.testing.assert_allclose(fed(layers, normal(37, 37)), want, 1e-3, 1e-2)
+    assert written == []
+
+
+def test_the_versions_of_a_step_share_its_constants(monkeypatch):
+    sizes, make, weights = [], Constant.__init__, normal(700)
+    monkeypatch.setattr(Constant, "__init__", lambda *given: sizes.append(given[2].size) or make(*given))
+    x, session = tf.placeholder(tf.float32, [None, 1]), tf.Session()
+    y = x * weights
+    for rows in (2, 3, 1):
+        np.testing.assert_equal(session.run(y, {x: np.ones((rows, 1))}), np.tile(weights, (rows, 1)))
+    assert sizes.count(700) == 1

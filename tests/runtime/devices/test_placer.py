@@ -81,7 +81,7 @@ def test_a_step_leaves_the_gpu_only_for_a_clear_gain(backend, turns, expected, l
     from fuseflow.backends.cuda.emulator import emulator
 
     monkeypatch.setenv("FUSEFLOW_BACKEND", backend)
-    monkeypatch.setattr(devices, "_real_gpu", emulator)
+    monkeypatch.setattr(devices._search, "result", lambda is_required: emulator())
     monkeypatch.setattr(GpuDriver, "speeds", lambda self, config: Speeds("GPU", 2e13, 2e13, 2e12, 2e-6, 4e10, 5e-6))
     x = tf.placeholder(tf.float32, [])
     y = tf.while_loop(lambda i, y: i < turns, lambda i, y: (i + 1, y + 2), [0, x])[1]
