@@ -106,6 +106,18 @@ class Bytecode:
     def capacity(self, slot: p.Buffer) -> int:
         return self.register(("capacity", slot))
 
+    def formula(self, sizes: Iterable[Dim]) -> tuple[int, list[int]]:
+        """Adds code that works out some sizes and returns, for a caller that has no Python to do so.
+
+        It gives the position to walk from, or 0 if there is nothing to work out, and the registers of the sizes.
+        """
+        self._known, start = {}, len(self.words)
+        registers = [*map(self._value, sizes)]
+        if len(self.words) == start:
+            return 0, registers
+        self._emit(Op.EXIT, 0)
+        return start, registers
+
     def _emit(self, op: Op, a: int, b: int = 0, c: int = 0) -> int:
         self.words += [op, a, b, c]
         return len(self.words) - 3

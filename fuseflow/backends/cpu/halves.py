@@ -13,7 +13,7 @@ _SINGLE_INFINITY = 0x7F800000
 
 
 def _define_extend(source: Source) -> None:
-    code = source.function("__extendhfsf2", [FLOAT16], FLOAT32)
+    code = source.function("__extendhfsf2", [FLOAT16], FLOAT32, "internal")
     bits = code.params[0].bits(np.uint16).to(INT32)
     size = bits & 0x7FFF
     normal = (size << 13) + code.select(size < _INFINITY, code.constant(_REBIAS, INT32), 2 * _REBIAS)
@@ -22,7 +22,7 @@ def _define_extend(source: Source) -> None:
 
 
 def _define_truncate(source: Source) -> None:
-    code = source.function("__truncsfhf2", [FLOAT32], FLOAT16)
+    code = source.function("__truncsfhf2", [FLOAT32], FLOAT16, "internal")
     (x,) = code.params
     size = x.bits(INT32) & 0x7FFFFFFF
     magnitude = size.bits(FLOAT32)

@@ -17,6 +17,7 @@ from fuseflow.runtime.devices.calibration import measured_speeds
 
 if TYPE_CHECKING:
     from fuseflow.backends.cuda.device import Device as Gpu
+    from fuseflow.native.llvm import Machine
     from fuseflow.runtime.devices.devices import Devices
 
 
@@ -39,14 +40,20 @@ class Driver(ABC):
         return True
 
 
-def cpu_target(threads: int = 0) -> Target:
-    """This machine, with at most this many threads. 0 is one for each core."""
-    from fuseflow.backends.cpu.machine import machine, target_of, usable_cores
+def target_for(processor: Machine, threads: int) -> Target:
+    """What the passes are told of a processor, which need not be this machine's."""
+    from fuseflow.backends.cpu.machine import target_of
 
     if (forms := os.getenv("FUSEFLOW_CONVOLUTIONS") or "fastest") not in ("fastest", "direct"):
         raise ValueError(f"FUSEFLOW_CONVOLUTIONS is {forms!r}, and must be fastest or direct")
-    target = target_of(machine(), min(threads, usable_cores()) if threads > 0 else usable_cores())
-    return replace(target, uses_winograd=forms == "fastest")
+    return replace(target_of(processor, threads), uses_winograd=forms == "fastest")
+
+
+def cpu_target(threads: int = 0) -> Target:
+    """This machine, with at most this many threads. 0 is one for each core."""
+    from fuseflow.backends.cpu.machine import machine, usable_cores
+
+    return target_for(machine(), min(threads, usable_cores()) if threads > 0 else usable_cores())
 
 
 class CpuDriver(Driver):
