@@ -38,6 +38,7 @@ def usable_cores() -> int:
 
 
 def target_of(machine: llvm.Machine, threads: int) -> Target:
+    """An exported library may be for another processor, so only the host's own may have what is read from the host."""
     vector_bytes = 64 if machine.has("avx512f") else 32 if machine.has("avx") else 16
     registers = 16 if machine.triple.startswith("x86") and vector_bytes < 64 else 32
     return Target(vector_bytes, registers, threads, CACHE_BYTES)

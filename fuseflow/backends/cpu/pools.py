@@ -49,6 +49,7 @@ class Shared(IntEnum):
     LAUNCH = 2 * LINE + 1
     REGISTERS = 2 * LINE + 2
     RESTING = 2 * LINE + 3  # no kernel will come soon, so spinning is of no use
+    CLOSING = 2 * LINE + 4  # the workers are to end. Only an exported library asks that
     UNFINISHED = 3 * LINE
     RECORDS = 4 * LINE
 

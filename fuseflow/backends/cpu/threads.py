@@ -2,7 +2,7 @@
 
 Each thread has a share of the blocks, the same from one kernel to the next so that its rows stay in its cache, and
 takes from the others' when it has none left. The caller waits for blocks, never for workers, and runs alone if the pool
-is busy. Workers spin for a moment, then sleep on one of Python's own locks, which exist on every platform.
+is busy. Workers spin for a moment, then sleep on a lock that the pool's owner provides.
 """
 
 from __future__ import annotations
@@ -16,7 +16,10 @@ from fuseflow.native import llvm
 
 SPINS = 30_000  # some hundreds of microseconds: the time between two steps of a training loop
 NAP_MICROSECONDS = 20
-_X86_FLUSH_BITS, _ARM_FLUSH_BIT = 0x8040, 1 << 24
+_X86_MODE, _ARM_MODE = (
+    0x9FC0,
+    1 << 24,
+)  # flush denormals, round to nearest and trap nothing, whatever the caller has set
 
 
 def word(code: Function, array: Vec, position: Vec | int) -> Vec:
@@ -28,10 +31,10 @@ def flush_denormals(code: Function, machine: llvm.Machine) -> Vec:
     if machine.triple.startswith("x86"):
         code.call("llvm.x86.sse.stmxcsr", [place := code.array(1, INT32)])
         mode = code.load(place, INT32)
-        set_float_mode(code, machine, mode | _X86_FLUSH_BITS)
+        set_float_mode(code, machine, code.constant(_X86_MODE, INT32))
     else:
         mode = code.call("llvm.aarch64.get.fpcr", [], INT64)
-        set_float_mode(code, machine, mode | _ARM_FLUSH_BIT)
+        set_float_mode(code, machine, code.vec(_ARM_MODE))
     return mode
 
 
@@ -164,6 +167,8 @@ def define_work(source: CpuSource, name: str) -> None:
     flush_denormals(code, machine)
     with code.forever():
         seen, offered = code.atomic_load(epoch), code.fresh("offered")
+        with code.when(code.atomic_load(pool.at(Shared.CLOSING, INT64)).ne(0)):
+            code.finish()
         code.call("take_blocks", [pool, word(code, record, Own.NUMBER)])
         tired = code.fresh("tired")
         with code.loop(0, SPINS):

@@ -18,7 +18,6 @@ import numpy as np
 
 from fuseflow.formats import files
 from fuseflow.frontend.graph.tensor import Tensor
-from fuseflow.frontend.saving import meta_graph
 from fuseflow.runtime.session import Session
 from fuseflow.tools.cli import requests
 
@@ -39,12 +38,7 @@ def run(args: argparse.Namespace) -> None:
         raise ValueError(f"To compute {', '.join(fetches)} the model needs {wanted}")
 
     with Session(graph=model.graph) as session:
-        variables = [op.name for op in model.graph.get_operations() if op.type == "VariableV2"]
-        if not requests.restore(session, model, path) and variables:
-            problem = f"{path} has variables, such as {variables[0]}, but not their values"
-            raise ValueError(f"{problem}. Give a checkpoint or a frozen graph")
-        for x in fetches.values():
-            meta_graph.refuse_writing(x)
+        requests.prepare(session, request, path)
         _write(session.run(fetches, request.feeds), args.output)
 
 

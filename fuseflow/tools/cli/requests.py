@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from fuseflow import dtypes
 from fuseflow.formats import files
 from fuseflow.frontend.graph.tensor import Tensor
-from fuseflow.frontend.saving import saved_model
+from fuseflow.frontend.saving import meta_graph, saved_model
 from fuseflow.frontend.saving.signature_defs import DEFAULT_SERVING_SIGNATURE_DEF_KEY
 from fuseflow.runtime.session import Session
 from fuseflow.tools.cli import models
@@ -51,17 +51,24 @@ def open_model(name: str, tags: list[str] | None) -> tuple[models.Model, str]:
 
 
 class Request:
-    def __init__(self, model: models.Model, args: argparse.Namespace) -> None:
+    def __init__(self, model: models.Model, args: argparse.Namespace, takes_targets: bool = False) -> None:
+        """With `takes_targets`, a --fetch may name an op that has no output."""
         self.model = model
         self.inputs, outputs = _signature(model, args.signature, is_needed=not args.fetch)
-        fetches = {name: self._find(name, outputs) for name in args.fetch} or outputs
-        self.fetches = fetches or {x.name.removesuffix(":0"): x for x in models.find_outputs(model.graph)}
-        if not self.fetches:
+        runnable = {op.name: op for op in model.graph.get_operations() if takes_targets and not op.outputs}
+        targets = {name: runnable[name] for name in args.fetch if name in runnable and name not in outputs}
+        self.targets = list(targets.values())
+        self.fetches = {name: self._find(name, outputs) for name in args.fetch if name not in targets}
+        if not args.fetch:
+            self.fetches = outputs or {x.name.removesuffix(":0"): x for x in models.find_outputs(model.graph)}
+        if not self.fetches and not targets:
             raise ValueError("The model's outputs are not plain; name them with --fetch")
-        self.feeds: dict[Tensor, np.ndarray] = {}
-        for name, value in (pair for text in args.feed for pair in _named_values(text)):
-            x = self.input_named(name)
-            self.feeds[x] = _array(value, x)
+        self.feeds = self.values_of(args.feed)
+
+    def values_of(self, texts: Iterable[str]) -> dict[Tensor, np.ndarray]:
+        """Each text is as for --feed."""
+        pairs = ((self.input_named(name), value) for text in texts for name, value in _named_values(text))
+        return {x: _array(value, x) for x, value in pairs}
 
     def _find(self, name: str, aliases: Mapping[str, Tensor]) -> Tensor:
         return aliases[name] if name in aliases else models.tensor_named(self.model.graph, name)
@@ -109,6 +116,16 @@ def restore(session: Session, model: models.Model, path: str) -> bool:
     elif model.saver is not None:
         model.saver.restore(session, path.removesuffix(".meta"))
     return any(source is not None for source in (model.start, model.directory, model.saver))
+
+
+def prepare(session: Session, request: Request, path: str) -> None:
+    """Restores the variables, and refuses a model that lacks their values or whose step would write files."""
+    variables = [op.name for op in request.model.graph.get_operations() if op.type == "VariableV2"]
+    if not restore(session, request.model, path) and variables:
+        problem = f"{path} has variables, such as {variables[0]}, but not their values"
+        raise ValueError(f"{problem}. Give a checkpoint or a frozen graph")
+    for x in request.fetches.values():
+        meta_graph.refuse_writing(x)
 
 
 def _load(path: str) -> Any:

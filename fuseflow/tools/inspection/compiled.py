@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,15 @@ from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.lowering.pruning import Target, needed_ops
 from fuseflow.frontend.lowering.step_inputs import StepInputs
 from fuseflow.frontend.lowering.steps import lower_step
+from fuseflow.ir import Module
+from fuseflow.ir.plan import Plan
+from fuseflow.passes.memory import plan_memory
 from fuseflow.runtime.devices.drivers import cpu_target
 from fuseflow.runtime.feeds import check_feed_shape, feed_array
 from fuseflow.runtime.fetches import leaves_of
 from fuseflow.runtime.session import Session
 from fuseflow.tools.inspection.hooks import ToolHooks, switches_in_force
-from fuseflow.tools.inspection.pass_lists import Rule, pipeline_of
+from fuseflow.tools.inspection.pass_lists import Rule, pipeline_of, run_passes
 from fuseflow.tools.inspection.placements import placement_of
 from fuseflow.tools.inspection.profiles import Profile, profile_of
 from fuseflow.tools.inspection.stages import Stages, ops_of
@@ -106,6 +110,45 @@ class Compiled:
         """Calls the function once, and then `runs` times with each kernel timed; by default, for half a second."""
         feeds = self._fed(values)
         return profile_of(lambda: self._timed_session.run(self._fetches, feeds), runs)
+
+    def _named_fetches(self) -> Iterator[tuple[Tensor | Operation, str]]:
+        """A fetch is named after its key, if it is the whole of a dictionary's value."""
+        keyed = self._fetches.items() if isinstance(self._fetches, Mapping) else [(None, self._fetches)]
+        keys = [key if len(leaves_of(value)) == 1 else None for key, value in keyed for _ in leaves_of(value)]
+        for key, x in zip(keys, self._fetched, strict=True):
+            yield x, key if isinstance(key, str) else x.name.removesuffix(":0")
+
+    def export(
+        self,
+        path: str | os.PathLike[str],
+        *examples: Any,
+        constants: Mapping[Any, Any] | None = None,
+        keep_variables: bool = False,
+        cpu: str | None = None,
+        threads: int | None = None,
+        name: str | None = None,
+    ) -> None:
+        """Writes the function as a library for C (.so, .a or .o), with the variables' present values, and its header.
+
+        `examples` are arguments whose shapes get code of their own. `constants` has values to compile in, by tensor;
+        a feed that is among them is no input, and takes no example. The others are the options of `fuseflow export`.
+        """
+        from fuseflow.tools.exporting.libraries import Exporter, Step
+
+        exporter, constants = Exporter(path, cpu, threads, name), constants or {}
+        fixed = dict(zip(self._owner._resolved((), constants)[1], constants.values()))
+        inputs = {x: x.name.removesuffix(":0") for x in self._feeds if x not in fixed}
+        if examples and len(examples) != len(inputs):
+            names = ", ".join(inputs.values()) or "none"
+            raise TypeError(f"Give an example of each input ({names}) or of none, not of {len(examples)}")
+        outputs = [(x, name) for x, name in self._named_fetches() if isinstance(x, Tensor)]
+        targets = [x for x in self._fetched if isinstance(x, Operation)]
+        step = Step(inputs, outputs, targets, dict(zip(inputs, examples)), fixed, keep_variables)
+
+        def planner(module: Module, target: Any) -> Plan:
+            return plan_memory(run_passes(self._passes, module, target).modules[-1], target)
+
+        exporter.export(step, self._owner._store, planner)
 
 
 @export("compile", "compiler.compile")

@@ -1,0 +1,117 @@
+/* The memory of one version of the step, and the walk through its bytecode. */
+
+enum { MIN_HUGE_BYTES = 4 << 20, PAGE_BYTES = 4096 }; /* large arrays ask for huge pages, as NumPy's do */
+
+struct block {
+    char *data;
+    size_t capacity;
+};
+
+struct frame {
+    const struct version *version;
+    int64_t *registers;
+    int64_t words[]; /* the walker's header, then the registers */
+};
+
+/* Makes a block at least so large, and loses what it held. One that grows is not moved every time. */
+static bool make_room(struct block *block, size_t bytes) {
+    if (block->data && bytes <= block->capacity)
+        return true;
+    size_t roomy = block->capacity + block->capacity / 4;
+    bytes = bytes > roomy ? bytes : roomy;
+    void *data;
+    free(block->data);
+    *block = (struct block){NULL, 0};
+    if (bytes > PTRDIFF_MAX / 4 || posix_memalign(&data, ALIGNMENT, bytes ? bytes : 1))
+        return false;
+    if (bytes >= MIN_HUGE_BYTES) {
+        size_t before_page = -(uintptr_t)data % PAGE_BYTES;
+        madvise((char *)data + before_page, bytes - before_page, MADV_HUGEPAGE);
+    }
+    *block = (struct block){data, bytes};
+    return true;
+}
+
+static struct frame *new_frame(const struct version *version, struct pool *pool) {
+    struct frame *frame = calloc(1, sizeof *frame + sizeof(int64_t) * (HEADER_SIZE + version->register_count));
+    if (!frame)
+        return NULL;
+    frame->version = version;
+    frame->registers = memcpy(frame->words + HEADER_SIZE, version->registers, sizeof(int64_t) * version->register_count);
+    frame->words[HEADER_CODE] = (intptr_t)version->code;
+    frame->words[HEADER_LAUNCHES] = (intptr_t)version->launches;
+    frame->words[HEADER_POOL] = (intptr_t)pool->words;
+    for (int i = 0; i < version->link_count; i++)
+        frame->registers[version->links[i].address] = (intptr_t)version->links[i].target;
+    return frame;
+}
+
+static char *address_in(const struct frame *frame, int number) { return (char *)(intptr_t)frame->registers[number]; }
+
+static void empty_slots(struct frame *frame) {
+    for (int i = 0; i < frame->version->slot_count; i++) {
+        struct slot slot = frame->version->slots[i];
+        free(address_in(frame, slot.address));
+        frame->registers[slot.address] = frame->registers[slot.capacity] = 0;
+    }
+}
+
+/* Gives the number of the exit. The header says that the list has no arrays, so any memory can stand for it. */
+static int64_t walk(struct frame *frame) { return WALK(frame->words, frame->words); }
+
+static void work_out(struct frame *frame, const struct sizes *sizes) {
+    if (sizes->start) {
+        int64_t resume = frame->registers[RESUME];
+        frame->registers[RESUME] = sizes->start;
+        walk(frame);
+        frame->registers[RESUME] = resume;
+    }
+}
+
+static int64_t size_at(const struct frame *frame, const struct sizes *sizes, int i) {
+    return frame->registers[sizes->registers[i]];
+}
+
+/* A size may be negative before the check that refuses it. Where the product overflows, it gives SIZE_MAX. */
+static size_t bytes_of(struct frame *frame, const struct array *array) {
+    size_t bytes = array->element_bytes;
+    work_out(frame, &array->shape);
+    for (int i = 0; i < array->shape.count; i++) {
+        int64_t size = size_at(frame, &array->shape, i);
+        if (__builtin_mul_overflow(bytes, size > 0 ? size : 0, &bytes))
+            bytes = SIZE_MAX;
+    }
+    return bytes;
+}
+
+/* Whether its version is the one for the caller's inputs. It is left with their sizes. */
+static bool serves(struct frame *frame, const int64_t *given) {
+    const struct version *version = frame->version;
+    for (int i = 0; i < version->axis_count; i++)
+        if (version->axes[i].is_symbol)
+            frame->registers[version->axes[i].size] = given[version->axes[i].word];
+    for (int i = 0; i < version->axis_count; i++)
+        if (frame->registers[version->axes[i].size] != given[version->axes[i].word])
+            return false;
+    work_out(frame, &version->guards);
+    for (int i = 0; i < version->guards.count; i++)
+        if (size_at(frame, &version->guards, i) < 0)
+            return false;
+    return true;
+}
+
+static void say_array(struct message *message, struct frame *frame, const struct array *array) {
+    int64_t sizes[MAX_SHOWN_ELEMENTS] = {0};
+    size_t count = bytes_of(frame, array) / array->element_bytes;
+    if (array->address == NONE) {
+        for (int i = 0; i < array->shape.count && i < MAX_SHOWN_ELEMENTS; i++)
+            sizes[i] = size_at(frame, &array->shape, i);
+        if (array->kind == 's')
+            say_shape(message, sizes, array->shape.count);
+        else
+            say_element(message, sizes, 'i', sizeof *sizes);
+    } else if (array->shape.count)
+        say_elements(message, address_in(frame, array->address), count, array->kind, array->element_bytes);
+    else
+        say_element(message, address_in(frame, array->address), array->kind, array->element_bytes);
+}

@@ -1,0 +1,90 @@
+"""Compile a model into a library for C, which needs no Python.
+
+MODEL, --fetch, --signature and --tags are as for predict, and --fetch may also name an op to run, such as one that
+trains. The header is written beside the library, and has an example. Sizes that the model leaves open stay open.
+
+    fuseflow export model.pb --shape x=?,28,28,1 --constant keep_prob=1 --fetch y -o model.so
+"""
+
+from __future__ import annotations
+
+import argparse
+
+from fuseflow.backends.cpu.standalone.processors import PROCESSORS
+from fuseflow.frontend.graph.tensor import Tensor
+from fuseflow.frontend.lowering.pruning import needed_ops
+from fuseflow.runtime.session import Session
+from fuseflow.tools.cli import requests
+from fuseflow.tools.cli.step_options import positive
+from fuseflow.tools.exporting.libraries import Exporter, Step
+
+
+def _named_shape(text: str) -> tuple[str, list[int | None]]:
+    name, _, sizes = text.rpartition("=")
+    words = sizes.strip("[]()").replace(",", " ").split()
+    if not all(word.isdecimal() or word in ("?", "-1", "None") for word in words):
+        raise argparse.ArgumentTypeError(f"{sizes!r} is not a shape, such as ?,28,28")
+    return name, [int(word) if word.isdecimal() else None for word in words]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a file, a directory, or the prefix of a checkpoint")
+    parser.add_argument("-o", "--output", metavar="FILE", required=True, help="a .so, a .a or a .o file")
+    requests.add_arguments(parser)
+    parser.epilog = "A --feed is only an example of an input: its shape gets code of its own, which may be quicker."
+    parser.add_argument(
+        "--shape",
+        action="append",
+        default=[],
+        type=_named_shape,
+        metavar="[NAME=]SIZE,...",
+        help="make a tensor an input of this shape, with ? or -1 for a size that stays open",
+    )
+    parser.add_argument(
+        "--constant", action="append", default=[], metavar="NAME=VALUE", help="compile in a value, given as for --feed"
+    )
+    parser.add_argument(
+        "--keep-variables",
+        action="store_true",
+        help="let C read and set the variables even if the step writes none; by default they are then constants",
+    )
+    parser.add_argument("--cpu", help=f"native, {', '.join(PROCESSORS)}; by default avx2, or arm64 on an Arm machine")
+    parser.add_argument(
+        "--threads", type=positive, metavar="N", help="the most that a run can use; by default, this machine's cores"
+    )
+    parser.add_argument("--name", help="begins each name in the header; by default, that of the file")
+
+
+def _inputs(request: requests.Request, named: list[Tensor], constants: set[Tensor]) -> dict[Tensor, str]:
+    """Those that the command names, those of the signature that the step uses, and any other placeholders."""
+    aliases = {x: name for name, x in request.inputs.items()}
+    ops = needed_ops([*request.fetches.values(), *request.targets], {*aliases, *named, *constants})
+    used = {*request.fetches.values(), *named, *(x for op in ops for x in op.inputs)}
+    found = [*(x for x in aliases if x in used), *named, *(op.outputs[0] for op in ops if op.type == "Placeholder")]
+    return {x: aliases.get(x, x.name.removesuffix(":0")) for x in found if x not in constants}
+
+
+def run(args: argparse.Namespace) -> None:
+    exporter = Exporter(args.output, args.cpu, args.threads, args.name)
+    model, path = requests.open_model(args.model, args.tags)
+    request = requests.Request(model, args, takes_targets=True)
+    constants, named = request.values_of(args.constant), list(request.feeds)
+    for name, shape in args.shape:
+        (x := request.input_named(name)).set_shape(shape)
+        named.append(x)
+    for x in (x for x in named if x in constants):
+        raise ValueError(f"{x.name} cannot be both an input and a constant")
+    outputs = [(x, name) for name, x in request.fetches.items()]
+    inputs = _inputs(request, named, set(constants))
+    step = Step(inputs, outputs, request.targets, request.feeds, constants, args.keep_variables)
+    with Session(graph=model.graph) as session:
+        requests.prepare(session, request, path)
+        made = exporter.export(step, session._store)
+    print(f"{exporter.path} and {exporter.header}: {made.processor.description}, --threads {made.target.threads}")
+    for kind, ports in (("input", made.inputs), ("output", made.outputs)):
+        for port in ports:
+            print(f"  {kind} {port.name!r}: {port.type_text}")
+    if made.variables:
+        print(f"  variables: {len(made.variables)}")
+    if not made.serves_all_sizes:
+        print("  The step could not be compiled for all sizes, so the library takes only some like the example's.")
