@@ -14,7 +14,7 @@ from collections.abc import Sequence
 
 from fuseflow import errors
 
-COMMANDS = ("run", "check", "inspect", "predict", "serve", "dump", "opt", "profile")
+COMMANDS = ("run", "check", "inspect", "predict", "export", "serve", "dump", "opt", "profile")
 
 # What bad files and arguments raise. Anything else is a fault of ours, and keeps its traceback.
 _USER_ERRORS = (errors.OpError, OSError, ValueError, MemoryError)

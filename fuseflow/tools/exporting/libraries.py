@@ -133,7 +133,8 @@ class Exporter:
                     raise ValueError(f"The header would replace {self.header}, which fuseflow did not write")
 
     def _contents(self, step: Step, store: VariableStore, planner: Planner) -> Contents:
-        examples, fetches = _arrays(step.examples), [*(x for x, _ in step.outputs), *step.targets]
+        fetches: list[Tensor | Operation] = [*(x for x, _ in step.outputs), *step.targets]
+        examples = _arrays(step.examples)
         shapes = {x: _shape_of(x, examples) for x in step.inputs}
         constants = {x: array.copy() for x, array in _arrays(step.constants).items()}
         versions = Versions(fetches, shapes, {x: array.shape for x, array in examples.items()}, constants, store)

@@ -139,7 +139,7 @@ class Versions:
                 raise
             names = ", ".join(dict.fromkeys(x.name for x, _ in self._open))
             advice = f"This was found with the sizes of {names} left open. A shape or an example may help"
-            raise type(error)(None, error.op, f"{error.message}\n{advice}") from None
+            raise type(error)(None, error.op, f"{error.message}\n{advice}", error.error_code) from None
         return _alike([*steps, general], True)
 
 
