@@ -256,6 +256,16 @@ def _with_new_files_in_memory(start: Any) -> Any:
     return init
 
 
+def _adapted(function: Any) -> Any:
+    """A function of tf2onnx, as the one of its name in libraries/converting/adapters.py calls it."""
+
+    def adapted(*args: Any, **kwargs: Any) -> Any:
+        adapters = importlib.import_module("fuseflow.libraries.converting.adapters")
+        return getattr(adapters, function.__name__)(function, *args, **kwargs)
+
+    return adapted
+
+
 # For each module, the functions that refuse what they once took, and what makes them take it again.
 WRAPPED: dict[str, dict[str, Callable[[Any], Any]]] = {
     "numpy": {
@@ -269,6 +279,9 @@ WRAPPED: dict[str, dict[str, Callable[[Any], Any]]] = {
         "AttributeManager.__setitem__": _with_names_of_fixed_length,
         "File.__init__": _with_new_files_in_memory,
     },
+    "tf2onnx.tfonnx": {"graphs_from_tf": _adapted, "infer_shape": _adapted},
+    "tf2onnx.rewriter.loop_rewriter_base": {"LoopRewriterBase.run_internal": _adapted},
+    "tf2onnx.tf_loader": {"freeze_session": _adapted},
 }
 
 AMENDED = {*NAMES, *MODULES, *METHODS, *WRAPPED}
