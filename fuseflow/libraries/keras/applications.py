@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import fuseflow as tf
+from fuseflow.api.tensorflow_modules import find_module
 from fuseflow.exports import export, export_names
 
 _NETWORKS = {
@@ -32,7 +33,8 @@ def keras_modules_injection(base_fun: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(base_fun)
     def with_modules(*args: Any, **kwargs: Any) -> Any:
-        modules = {name: getattr(tf.keras, name) for name in ("backend", "layers", "models", "utils")}
+        modules = {name: getattr(tf.keras, name) for name in ("layers", "models", "utils")}
+        modules["backend"] = find_module("tensorflow.python.keras.backend")  # the public one lacks `is_keras_tensor`
         return base_fun(*args, **modules | kwargs)
 
     return with_modules

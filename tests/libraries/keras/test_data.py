@@ -56,6 +56,13 @@ def test_each_path_to_keras_has_the_names_of_preprocessing(root):
         assert getattr(found, name) is getattr(getattr(keras.preprocessing, module), name)
 
 
+def test_a_network_is_built_on_a_given_tensor():
+    images = tf.placeholder(tf.float32, [2, 32, 32, 3])
+    options = {"alpha": 0.35, "include_top": False, "weights": None}
+    model = keras.applications.MobileNetV2((32, 32, 3), input_tensor=keras.Input(tensor=images), **options)
+    assert model.input is images and model.output.shape.as_list() == [2, 1, 1, 1280]
+
+
 def test_hdf5_rows_come_in_any_order():
     with h5py.File("data.h5", "w") as file:
         file["x"] = np.arange(6)
