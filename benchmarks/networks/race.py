@@ -1,12 +1,15 @@
 """Time whole networks on fuseflow and on what their owners would pick instead, and check that they agree.
 
-    python race.py                          # everything
+    python race.py                          # six networks for inference, and three for training
     python race.py resnet50 --on fuseflow,onnxruntime
+    python race.py --further --batch 4      # five others, at a batch size of your choice
 
 Every engine gets the same file, float32 and all cores, in a process of its own, in alternating rounds; a figure
 is the best round's median step. "ready" is the seconds from the file to the first result: for fuseflow with an
-empty cache, then a warm one. TF1_PYTHON (with tf2onnx) writes the files once, under NETS_DIR; PEER_PYTHON has
-tensorflow-cpu, onnxruntime and openvino.
+empty cache, then a warm one. A ratio is the best peer's step, or TensorFlow's time until ready, over fuseflow's.
+
+nets.py writes the files once, under NETS_DIR; those for ONNX Runtime and OpenVINO need tf2onnx beside fuseflow.
+PEER_PYTHON has tensorflow-cpu, onnxruntime and openvino. The engine tf1 runs this file on TF1_PYTHON, a Python 3.7.
 """
 
 import argparse
@@ -24,9 +27,11 @@ from pathlib import Path
 import numpy as np
 
 ENGINES = ["fuseflow", "tf", "tf-xla", "onnxruntime", "openvino"]
-INFERENCE_ONLY = {"onnxruntime", "openvino"}
-FOLDER = Path(os.environ.get("NETS_DIR", Path(tempfile.gettempdir(), "fuseflow-nets")))
+PYTHONS = {**dict.fromkeys(ENGINES, "PEER_PYTHON"), "fuseflow": None, "tf1": "TF1_PYTHON"}
+READ_ONNX = {"onnxruntime", "openvino"}  # and so do not train
+FOLDER = Path(os.environ.get("NETS_DIR", Path(tempfile.gettempdir(), "fuseflow-networks")))
 TOLERANCE = 2e-3  # on the second step's result, relative to its largest value
+INFERENCE, TRAINING, COLD, WARM = "inference step", "training step", "ready, cold", "ready, warm"
 
 
 def load(engine, library, stem, feeds, trains):
@@ -41,10 +46,11 @@ def load(engine, library, stem, feeds, trains):
         options = {"INFERENCE_PRECISION_HINT": "f32", "PERFORMANCE_HINT": "LATENCY", "INFERENCE_NUM_THREADS": threads}
         request = library.Core().compile_model(f"{stem}.onnx", "CPU", options).create_infer_request()
         return lambda: request.infer(list(feeds.values()))[0]
+    graph_def = library.GraphDef.FromString(Path(f"{stem}.pb").read_bytes())
     with library.Graph().as_default():
-        library.import_graph_def(library.GraphDef.FromString(Path(f"{stem}.pb").read_bytes()), name="")
+        library.import_graph_def(graph_def, name="")
         session = library.Session()
-    if trains:
+    if any(node.name == "start" for node in graph_def.node):
         session.run("start")
     return lambda: session.run(["y:0", "train"] if trains else ["y:0"], feeds)[0]
 
@@ -71,7 +77,7 @@ def is_training(name):
 
 
 def measure_in_child(engine, name, seconds, cache):
-    python = {"fuseflow": sys.executable, "tf1": os.environ.get("TF1_PYTHON")}.get(engine) or os.environ["PEER_PYTHON"]
+    python = os.environ[PYTHONS[engine]] if PYTHONS[engine] else sys.executable
     env = {**os.environ, "TF_CPP_MIN_LOG_LEVEL": "3", "FUSEFLOW_CACHE_DIR": cache}
     if engine == "tf-xla":
         env["TF_XLA_FLAGS"] = "--tf_xla_auto_jit=2 --tf_xla_cpu_global_jit"
@@ -83,61 +89,82 @@ def measure_in_child(engine, name, seconds, cache):
 
 
 def race(name, engines, rounds, seconds):
-    """Print a line for each engine; return fuseflow's ratios to the best peers, and whether all agree."""
-    engines = [e for e in engines if not (e in INFERENCE_ONLY and is_training(name))]
+    """Print a line for each engine; return fuseflow's ratios to its peers, by their labels, and whether all agree."""
     with tempfile.TemporaryDirectory() as cache:
         runs = [{e: measure_in_child(e, name, seconds, cache) for e in engines} for _ in range(rounds)]
     step = {e: min(run[e]["step"] for run in runs) for e in engines}
-    want, agree = np.array(runs[0][engines[min(1, len(engines) - 1)]]["sample"]), True
+    peers = [e for e in engines if e != "fuseflow"]
+    want, agree = np.array(runs[0][(peers or engines)[0]]["sample"]), True
     for e in engines:
-        error = np.abs(runs[0][e]["sample"] - want).max() / np.abs(want).max()
+        first, last = runs[0][e], runs[-1][e]
+        error = np.abs(first["sample"] - want).max() / np.abs(want).max()
         agree &= bool(error <= TOLERANCE)
         print(
-            f"{name:18}{e:12}{step[e] * 1e3:9.2f} ms   ready {runs[0][e]['ready']:5.2f} s, then"
-            f" {runs[-1][e]['ready']:5.2f} s {runs[0][e]['peak']:6} MB"
-            + f"   DIFFERS by {error:.1e}"
-            * (not error <= TOLERANCE),
+            f"{name:26}{e:12}{step[e] * 1e3:9.2f} ms   ready {first['ready']:5.2f} s, then {last['ready']:5.2f} s"
+            f" {first['peak']:6} MB" + ("" if error <= TOLERANCE else f"   DIFFERS by {error:.1e}"),
             flush=True,
         )
-    if engines[0] != "fuseflow" or "tf" not in engines:
-        return None, agree
-    ready = min(run["tf"]["ready"] for run in runs)
-    ratios = [
-        min(step[e] for e in engines[1:]) / step["fuseflow"],
-        *(ready / runs[i]["fuseflow"]["ready"] for i in (0, -1)),
-    ]
-    print(
-        f"{name:18}step {ratios[0]:.2f}x the best peer; ready {ratios[1]:.2f}x TensorFlow cold, {ratios[2]:.2f}x warm\n"
-    )
+    ratios = {}
+    if "fuseflow" in engines and peers:
+        ratios[TRAINING if is_training(name) else INFERENCE] = min(step[e] for e in peers) / step["fuseflow"]
+        if "tf" in engines:
+            ready = min(run["tf"]["ready"] for run in runs)
+            ratios[COLD] = ready / runs[0]["fuseflow"]["ready"]
+            if rounds > 1:
+                ratios[WARM] = ready / runs[-1]["fuseflow"]["ready"]
+        print(f"{name:26}" + "; ".join(f"{label} {ratio:.2f}x" for label, ratio in ratios.items()) + "\n")
     return ratios, agree
+
+
+def write_files(name, *options):
+    command = [sys.executable, Path(__file__).with_name("nets.py"), FOLDER, name, *options]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"could not write {name}: {done.stderr.strip()[-2000:]}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="NET")
+    parser.add_argument("--further", action="store_true", help="the further networks, in place of the usual nine")
+    parser.add_argument("--batch", type=int, help="a batch size in place of each network's own")
     parser.add_argument("--on", default=",".join(ENGINES), help="engines, comma-separated; also tf1")
     parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--seconds", type=float, default=1.0, help="timed per network and round")
-    parser.add_argument("--nets", type=Path, default=Path(__file__).with_name("nets.py"), help="defines the networks")
     parser.add_argument("--child", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.child:
         print(json.dumps(measure(args.child, args.names[0], args.seconds)))
         return
+    import nets  # not at the top, since the peers' Pythons run this file too, and have no fuseflow
+
     engines = args.on.split(",")
-    if set(engines) - {*ENGINES, "tf1"}:
-        parser.error(f"the engines are {', '.join(ENGINES)} and tf1")
-    names = args.names or re.findall(r"@net\ndef (\w+)", args.nets.read_text())
-    FOLDER.mkdir(exist_ok=True)
-    for name in (name for name in names if not (FOLDER / f"{name}.json").exists()):
-        done = subprocess.run([os.environ["TF1_PYTHON"], args.nets, FOLDER, name], capture_output=True, text=True)
-        if done.returncode:
-            sys.exit(f"could not write {name}: {done.stderr.strip()[-2000:]}")
-    results = [race(name, engines, args.rounds, args.seconds) for name in names]
-    for label, ratios in reversed(
-        list(zip(("step", "ready, cold", "ready, warm"), zip(*(r for r, _ in results if r))))
-    ):
-        print(f"{label}: geomean {statistics.geometric_mean(ratios):.2f}x, worst {min(ratios):.2f}x")
+    for engine in engines:
+        if engine not in PYTHONS:
+            parser.error(f"the engines are {', '.join(PYTHONS)}")
+        if PYTHONS[engine] and PYTHONS[engine] not in os.environ:
+            parser.error(f"set {PYTHONS[engine]} to a Python that has {engine}, or leave that out with --on")
+    known = nets.NETS | nets.FURTHER_NETS
+    if set(args.names) - set(known):
+        parser.error(f"the networks are {', '.join(known)}")
+    if min(args.rounds, 1 if args.batch is None else args.batch) < 1:
+        parser.error("--batch and --rounds must be at least 1")
+
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    batch = [] if args.batch is None else ["--batch", str(args.batch)]
+    entries = {}
+    for name in args.names or (nets.FURTHER_NETS if args.further else nets.NETS):
+        stem = nets.stem_of(name, args.batch)
+        if not (FOLDER / f"{stem}.json").exists():
+            write_files(name, *batch)
+        entries[stem] = [e for e in engines if not (e in READ_ONNX and is_training(stem))]
+        if READ_ONNX.intersection(entries[stem]) and not (FOLDER / f"{stem}.onnx").exists():
+            write_files(name, *batch, "--onnx")
+    results = [race(stem, runners, args.rounds, args.seconds) for stem, runners in entries.items() if runners]
+    for label in (COLD, WARM, TRAINING, INFERENCE):
+        ratios = [each[label] for each, _ in results if label in each]
+        if ratios:
+            print(f"{label}: geomean {statistics.geometric_mean(ratios):.2f}x, worst {min(ratios):.2f}x")
     sys.exit(0 if all(agree for _, agree in results) else 1)
 
 
