@@ -112,9 +112,17 @@ def _shape_values(op: Operation) -> list[np.ndarray | None]:
     return [None if sizes is None else np.array([_if_it_fits(op, n) for n in sizes], object) for sizes in all_sizes]
 
 
+def _is_bounded_by_feeds(b: Lowering, size: Dim, most: int) -> bool:
+    """Whether the limits of its symbols keep a size within `most`, as those of a `where` or of a loop's counter do."""
+    ends = {symbol: symbol.limit - 1 for symbol in dims.symbols_of(size) if symbol.limit is not None}
+    largest = dims.substitute(size, ends)
+    return dims.proves_le(size, largest) and bool(b.at_most(largest, most))
+
+
 def _fitting(b: Lowering, size: Dim, dtype: DType) -> Dim:
-    fits = dtype is dtypes.int64 or b.at_most(size, dtype.max) is not False
-    require(b, fits, "the size {} is too large for int32; pass out_type=tf.int64", size)
+    if dtype is not dtypes.int64 and not _is_bounded_by_feeds(b, size, dtype.max):
+        message = "the size {} is too large for int32; pass out_type=tf.int64"
+        b.once(("fits int32", size), lambda: b.require_at_most(size, dtype.max, message, size))
     return size
 
 

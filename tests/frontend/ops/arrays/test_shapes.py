@@ -134,6 +134,16 @@ def test_a_size_past_int32_is_refused_and_does_not_wrap(declared):
             session.run(narrow, {x: np.zeros([0, 2**33])})
 
 
+@pytest.mark.parametrize("measure", [tf.size, lambda x: tf.shape(x)[0], lambda x: tf.shape_n([x, x])[1][0]])
+def test_a_size_that_the_data_decide_is_refused_past_int32(measure):
+    length = tf.placeholder(tf.float64, [])
+    size = measure(tf.broadcast_to(1.0, [tf.cast(length, tf.int64)]))
+    with tf.Session() as session:
+        assert session.run(size, {length: 2**31 - 1}) == 2**31 - 1
+        with pytest.raises(tf.errors.InvalidArgumentError, match=f"{2**32 + 3} is too large for int32"):
+            session.run(size, {length: 2**32 + 3})
+
+
 def test_a_count_past_int32_is_refused():
     with pytest.raises(tf.errors.InvalidArgumentError, match="too large for int32"):
         run(tf.size(tf.broadcast_to(1.0, [2**16, 2**16])))
