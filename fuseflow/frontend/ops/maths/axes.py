@@ -100,9 +100,9 @@ def lower_reduced_count(b: Lowering, shape: Value, axes: Value, *, dtype: DType)
 not_differentiable("ReducedCount")
 
 
-def to_rows(x: Tensor, axes: Tensor) -> Tensor:
-    """`x` as a matrix, with a row for each result of a reduction along `axes`."""
-    return make_op("ToRows", [x, axes])
+def to_rows(x: Tensor, axes: Tensor, distinct: bool = False) -> Tensor:
+    """`x` as a matrix, with a row for each result of a reduction along `axes`. `distinct` refuses a repeated axis."""
+    return make_op("ToRows", [x, axes], distinct=distinct)
 
 
 def from_rows(rows: Tensor, x: Tensor, axes: Tensor) -> Tensor:
@@ -117,8 +117,10 @@ def _others(axes: Sequence[int], rank: int) -> list[int]:
 
 
 @op("ToRows", shape=lambda op: TensorShape([None, None]))
-def lower_to_rows(b: Lowering, x: Value, axes: Value) -> Value:
+def lower_to_rows(b: Lowering, x: Value, axes: Value, *, distinct: bool = False) -> Value:
     reduced = lowered_axes(b, axes, x.rank)
+    if distinct and len(reduced) != axes.size:
+        raise b.error(errors.InvalidArgumentError, f"the axes {b.static(axes, 'the axis').tolist()} are not distinct")
     kept = _others(reduced, x.rank)
     shape = [dims.product(x.shape[axis] for axis in group) for group in (kept, reduced)]
     return b.reshape(b.transpose(x, kept + reduced), shape)

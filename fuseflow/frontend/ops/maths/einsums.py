@@ -227,6 +227,7 @@ def tensordot(a: Any, b: Any, axes: Any, name: str | None = None) -> Tensor:
             if constant_value(axes) is None:
                 if axes.shape.rank == 0:
                     return _tensordot_at_any_rank(a, b, arrays.range(-axes, 0), arrays.range(axes), scope)
+                axes = arrays.ensure_shape(axes, [2, None])
                 return _tensordot_at_any_rank(a, b, axes[0], axes[1], scope)
             axes = constant_value(axes)
         a_axes, b_axes = _paired_axes(axes)
@@ -234,21 +235,30 @@ def tensordot(a: Any, b: Any, axes: Any, name: str | None = None) -> Tensor:
             return _tensordot_at_any_rank(a, b, a_axes, b_axes, scope)
         left, right = list(string.ascii_lowercase[: a.shape.rank]), list(string.ascii_uppercase[: b.shape.rank])
         for own, labels in ((a_axes, left), (b_axes, right)):
-            if not all(-len(labels) <= axis < len(labels) for axis in own) or len({labels[i] for i in own}) < len(own):
-                raise ValueError(f"The axes {own} of tensordot are not distinct axes of a tensor of rank {len(labels)}")
+            message = f"The axes {own} of tensordot are not distinct axes of a tensor of rank {len(labels)}"
+            if not all(-len(labels) <= axis < len(labels) for axis in own):
+                raise (ValueError if _is_count(axes) else IndexError)(message)
+            if len({labels[i] for i in own}) < len(own):
+                raise ValueError(message)
         for a_axis, b_axis in zip(a_axes, b_axes):
             right[b_axis] = left[a_axis]
         free = [label for label in left + right if (label in left) != (label in right)]
         return _einsum(["".join(left), "".join(right)], "".join(free), [a, b], scope)
 
 
+def _is_count(axes: Any) -> bool:
+    return not isinstance(axes, list | tuple) and np.ndim(axes) == 0
+
+
 def _paired_axes(axes: Any) -> tuple[list[int], list[int]]:
-    if not isinstance(axes, list | tuple) and np.ndim(axes) == 0:
+    if _is_count(axes):
         if axes < 0:
             raise ValueError("'axes' must be at least 0.")
         return list(range(-axes, 0)), list(range(axes))
     if len(axes) != 2:
         raise ValueError("'axes' must be an integer or have length 2.")
+    if any(np.ndim(own) > 1 for own in axes):
+        raise ValueError(f"Each of the two items of 'axes' must be an integer or a list of them, but they are {axes}.")
     a_axes, b_axes = (np.ravel(own).tolist() for own in axes)
     if len(a_axes) != len(b_axes):
         raise ValueError(f"Different number of contraction axes 'a' and 'b', {len(a_axes)} != {len(b_axes)}.")
@@ -259,7 +269,8 @@ def _tensordot_at_any_rank(a: Tensor, b: Tensor, a_axes: Any, b_axes: Any, name:
     a_axes, b_axes = convert_index("Tensordot", "axes", a_axes), convert_index("Tensordot", "axes", b_axes)
     # Only the shapes of these sums are used, so they are never computed.
     shape = arrays.concat([shape_of(reduce_sum(a, a_axes)), shape_of(reduce_sum(b, b_axes))], 0)
-    return arrays.reshape(matmul(to_rows(a, a_axes), to_rows(b, b_axes), transpose_b=True), shape, name)
+    left, right = to_rows(a, a_axes, distinct=True), to_rows(b, b_axes, distinct=True)
+    return arrays.reshape(matmul(left, right, transpose_b=True), shape, name)
 
 
 # Export

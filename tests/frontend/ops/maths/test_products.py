@@ -107,6 +107,25 @@ def test_tensordot_with_fed_axes():
     np.testing.assert_allclose(fed(tf.tensordot, a, b, np.int32([[0], [1]])), a.T @ b.T)
 
 
+@pytest.mark.parametrize("axes", [[0, 1], [[1]], [[0], [7]], [[0, 0], [1, 1]], [[0, -2], [1, 1]], [[[0]], [[1]]]])
+def test_tensordot_refuses_fed_axes_that_tensorflow_does(axes):
+    x, given = tf.placeholder(tf.float32), tf.placeholder(tf.int32)
+    with pytest.raises(tf.errors.InvalidArgumentError, match="Tensordot"):
+        run(tf.tensordot(x, x, given), {x: np.eye(2), given: axes})
+
+
+def test_tensordot_refuses_wrong_axes_as_soon_as_it_can():
+    x = tf.eye(2)
+    for axes, error in (3, ValueError), ([[0], [7]], IndexError), ([[0, -2], [0, 1]], ValueError):
+        with pytest.raises(error, match="not distinct axes of a tensor of rank 2"):
+            tf.tensordot(x, x, axes)
+    with pytest.raises(ValueError, match="an integer or a list"):
+        tf.tensordot(x, x, [[[0]], [[1]]])
+    loose = tf.placeholder_with_default(x, None)
+    with pytest.raises(tf.errors.InvalidArgumentError, match=r"\[0, 0\] are not distinct"):
+        run(tf.tensordot(loose, loose, [[0, 0], [1, 1]]))
+
+
 def test_matvec_trace_cross_and_polyval():
     def build(a, v):
         return [tf.linalg.matvec(a, v), tf.trace(a), tf.cross(a, a[::-1]), tf.math.polyval([2, 0, 1], v)]
