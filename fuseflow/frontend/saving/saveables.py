@@ -8,6 +8,8 @@ from typing import Any
 from fuseflow.exports import export
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 
+VARIABLE_VALUE = "VARIABLE_VALUE"  # among an object's attributes in a checkpoint, the one that is its value
+
 
 @export("python.training.saving.saveable_object.SaveSpec")
 class SaveSpec:

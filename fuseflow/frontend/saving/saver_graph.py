@@ -15,7 +15,7 @@ from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.basic import constant, group, identity, placeholder_with_default, with_dependencies
 from fuseflow.frontend.saving.checkpoint_ops import restore_v2, save_v2
-from fuseflow.frontend.saving.saveables import SaveableObject
+from fuseflow.frontend.saving.saveables import VARIABLE_VALUE, SaveableObject
 from fuseflow.frontend.variables.partitioned import parts_of
 from fuseflow.frontend.variables.updates import assign
 from fuseflow.frontend.variables.variable import Variable
@@ -61,16 +61,15 @@ def key_of(variable: Any) -> str:
 def saved_variables(var_list: Any) -> list[Saved]:
     """What a Saver's `var_list` asks for, sorted by key."""
     if isinstance(var_list, Mapping):
-        named = [(key, _checked(each)) for key, value in var_list.items() for each in parts_of(value)]
+        named = [pair for key, value in var_list.items() for each in parts_of(value) for pair in _named(each, key)]
     elif isinstance(var_list, list | tuple | set):
-        variables = dict.fromkeys(_checked(each) for value in var_list for each in parts_of(value))
+        items = {id(each): each for value in var_list for each in parts_of(value)}
+        variables = dict.fromkeys(each for item in items.values() for each in _unnamed(item))
         named = [(key_of(variable), variable) for variable in variables]
     else:
         raise TypeError(f"Variables to save should be passed in a dict or a list: {var_list!r}")
     saved, owners, slices = [], set(), dict[str, set[str]]()
     for key, variable in named:
-        if not isinstance(key, str):
-            raise TypeError(f"The keys of var_list must be strings, not {key!r}")
         spec = str(slice_of(variable) or "")
         if variable.op is not None and variable.op in owners:
             raise ValueError(f"The same saveable will be restored with two names: {key_of(variable)}")
@@ -80,6 +79,29 @@ def saved_variables(var_list: Any) -> list[Saved]:
         others.add(spec)
         saved.append(Saved(key, spec, variable))
     return sorted(saved, key=lambda each: each.key)
+
+
+def _gathered(item: Any) -> dict[str, Any]:
+    """What an object that is no variable and no table says that it has to save: variables, or makers of saveables."""
+    if isinstance(item, Variable | SaveableObject) or hasattr(item, "saveable"):
+        return {}
+    return getattr(item, "_gather_saveables_for_checkpoint", dict)()
+
+
+def _unnamed(item: Any) -> list[Any]:
+    """What an item of a list stands for."""
+    return [_checked(x() if callable(x) else x) for x in _gathered(item).values()] or [_checked(item)]
+
+
+def _named(item: Any, key: Any) -> list[tuple[str, Any]]:
+    """What an item of a dictionary stands for, with the keys."""
+    if not isinstance(key, str):
+        raise TypeError(f"The keys of var_list must be strings, not {key!r}")
+    made = [
+        _checked(x(key if attribute == VARIABLE_VALUE else f"{key}_{attribute}") if callable(x) else x)
+        for attribute, x in _gathered(item).items()
+    ]
+    return [(x.name, x) for x in made] or [(key, _checked(item))]
 
 
 def _checked(variable: Any) -> Any:

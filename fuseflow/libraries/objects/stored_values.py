@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from fuseflow.frontend.graph.scopes import init_scope, name_scope
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops.basic import placeholder
+from fuseflow.frontend.saving.saveables import VARIABLE_VALUE
 from fuseflow.frontend.variables.updates import assign
 from fuseflow.frontend.variables.variable import Variable
 
-VARIABLE_VALUE = "VARIABLE_VALUE"
 PYTHON_STATE = "py_state"
 
 
