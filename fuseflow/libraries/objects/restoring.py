@@ -103,10 +103,24 @@ class _ReadingStatus(InitializationOnlyStatus):
         super().__init__(root)
         self._reader = reader
         self._values: list[StoredValue] = []
+        self._session: Any = None  # see `stream_to`
 
     def _match(self) -> None:
         """Extends `_values` with what the program has made since."""
         raise NotImplementedError
+
+    def run_new_restore_ops(self, session: Any) -> None:
+        """Restores only what has been matched since the last call."""
+        raise NotImplementedError
+
+    def stream_to(self, session: Any) -> None:
+        """Restores what there is, and has `catch_up` restore what is made later, in this session."""
+        self._session = session
+        self.run_new_restore_ops(session)
+
+    def catch_up(self) -> None:
+        if self._session is not None and not self._session._closed:
+            self.run_new_restore_ops(self._session)
 
     def _take(self, value: StoredValue) -> None:
         for key, tensor in value.tensors.items():
@@ -192,13 +206,18 @@ class CheckpointLoadStatus(_ReadingStatus):
 
     def revisit(self, holder: Any) -> None:
         """Matches what an object has gained."""
+        self._match_children(holder)
+        if self._streamed < len(self._values):
+            self.catch_up()
+
+    def _match_children(self, holder: Any) -> None:
         for number in self._open.pop(id(holder), ()):
             for child in self._new_children(number):
                 self._bind(*child)
 
     def _match(self) -> None:
         for numbers in list(self._open.values()):
-            self.revisit(self._objects[numbers[0]])
+            self._match_children(self._objects[numbers[0]])
         for owner, slot in self._slots:
             optimizer, variable = self._objects.get(owner), self._objects.get(slot.original_variable_node_id)
             can_have = hasattr(optimizer, "get_slot") and isinstance(variable, Variable)
@@ -206,7 +225,6 @@ class CheckpointLoadStatus(_ReadingStatus):
                 self._bind(slot.slot_variable_node_id, found)
 
     def run_new_restore_ops(self, session: Any) -> None:
-        """Restores only what has been matched since the last call."""
         self._match()
         start, self._streamed = self._streamed, len(self._values)
         self._run(session, self._values[start:])
@@ -273,7 +291,6 @@ class NameBasedSaverStatus(_ReadingStatus):
         self._run(session_or_default(session), self._values)
 
     def run_new_restore_ops(self, session: Any) -> None:
-        """Restores only what has been made since the last call."""
         self._match()
         self._run(session, [value for value in self._values if id(value.source) not in self._streamed])
         self._streamed.update(id(value.source) for value in self._values)

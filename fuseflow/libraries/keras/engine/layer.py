@@ -173,6 +173,9 @@ class Layer(Weighted, Connected):
             finally:
                 current_call.reset(token)
             self._after_call(inputs, outputs)
+            if outer is None:  # a list tells no checkpoint of the layers that join it
+                for restoration in state_of(graph).restorations.values():
+                    restoration.catch_up()
         return outputs
 
     def apply(self, inputs: Any, *args: Any, **kwargs: Any) -> Any:

@@ -61,6 +61,6 @@ def load_weights(model: Any, filepath: Any, by_name: bool) -> Any:
     session = get_session()
     with session.graph.as_default(), tf.init_scope():
         status = restore_objects(model, find_prefix(path)).assert_nontrivial_match()
-        status.run_new_restore_ops(session)
+        status.stream_to(session)
     state_of(session.graph).restorations[id(model)] = status
     return status
