@@ -137,11 +137,16 @@ def _plain(value):
     return [array.dtype.name, list(array.shape), flat]
 
 
+def built(tf, case):
+    """The fetches of a case, and its feeds."""
+    made = case(tf)
+    return made if isinstance(made, tuple) and isinstance(made[-1], dict) else (made, {})
+
+
 def observe(tf, case):
     """The variables of a case, and its results. The variables get values that depend on their names."""
     with tf.Graph().as_default(), tf.Session() as session:
-        built = case(tf)
-        fetches, feeds = built if isinstance(built, tuple) and isinstance(built[-1], dict) else (built, None)
+        fetches, feeds = built(tf, case)
         variables = tf.global_variables()
         starts = {}
         for v in variables:

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 from complex_tools import numbers
-from exchanging import exchange_tests
 from helpers import assert_gradients_match_differences, fed
 from recording import recorded_test
+from three_ways import three_tests
 
 import fuseflow as tf
 
 test_agrees_with_tensorflow = recorded_test(__file__)
-written, test_import, test_export = exchange_tests(__file__, ["least_squares", "tridiagonal", "eigenvalues"])
+theirs, _, test_import, test_export = three_tests(__file__, only=["least_squares", "tridiagonal", "eigenvalues"])
 
 
 @pytest.mark.parametrize(

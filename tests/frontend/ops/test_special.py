@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 import scipy.special
-from exchanging import exchange_tests
 from helpers import fed
 from recording import recorded_test
+from three_ways import three_tests
 
 import fuseflow as tf
 
 test_agrees_with_tensorflow = recorded_test(__file__)
-written, test_import, test_export = exchange_tests(
-    __file__, ["gamma", "beta", "bessel", "next_after", "scans", "draws"]
+theirs, _, test_import, test_export = three_tests(
+    __file__, only=["gamma", "beta", "bessel", "next_after", "scans", "draws"]
 )
 
 

@@ -1,15 +1,17 @@
 import numpy as np
 import pytest
 from complex_tools import numbers
-from exchanging import exchange_tests
 from helpers import fed, run
 from recording import recorded_test
+from three_ways import three_tests
 
 import fuseflow as tf
 from fuseflow.frontend.graph import complex_gradients, registry
 
 test_agrees_with_tensorflow = recorded_test(__file__)
-written, test_import, test_export = exchange_tests(__file__, ["second_order", "parts", "from_parts", "stacks", "moved"])
+theirs, _, test_import, test_export = three_tests(
+    __file__, only=["second_order", "parts", "from_parts", "stacks", "moved"]
+)
 
 SQUARE = numbers(2, 2)
 SPARSE = [[0, 0], [0, 1], [1, 0], [1, 1]]

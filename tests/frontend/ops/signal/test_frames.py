@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from exchanging import exchange_tests
 from helpers import fed
 from recording import recorded_test
+from three_ways import three_tests
 
 import fuseflow as tf
 
 test_agrees_with_tensorflow = recorded_test(__file__)
-written, test_import, test_export = exchange_tests(__file__, ["round_trip", "fed_sizes"])
+theirs, _, test_import, test_export = three_tests(__file__, only=["round_trip", "fed_sizes"])
 
 
 def test_bad_arguments_are_named():
