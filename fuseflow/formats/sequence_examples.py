@@ -9,69 +9,54 @@ from typing import Any
 
 import numpy as np
 
-from fuseflow import dtypes, errors
-from fuseflow.dtypes import DType
-from fuseflow.formats import messages
-from fuseflow.formats.examples import LIST_OF_TYPE
+from fuseflow import errors
+from fuseflow.formats.example_wire import SECOND, Keys, Values, steps_of
+from fuseflow.formats.examples import padded_rows
+from fuseflow.native.strings import pack, sparse_indices
 
 
 class FeatureLists:
-    """Those of a batch. `names`, if there are any, stand for the examples in errors."""
+    """Those of a batch, each asked for by its position among the `keys`. `names` stand for the examples in errors."""
 
-    def __init__(self, serialized: Sequence[bytes], names: Sequence[bytes] = ()) -> None:
-        from google.protobuf.message import DecodeError
+    def __init__(self, serialized: np.ndarray, keys: Keys, names: Sequence[bytes] = ()) -> None:
+        self._keys, self._names, (data, offsets) = keys, names, pack(serialized)
+        self._starts, ends, bad = keys.locate(data, offsets, SECOND)
+        if bad < 0:
+            lengths, steps, bad = steps_of(data, self._starts.ravel(), ends.ravel())
+        if bad >= 0:
+            index = bad % serialized.size
+            raise self._error(index, f"could not be parsed: {reprlib.repr(serialized.item(index))}")
+        self._lengths, bounds = lengths.reshape(ends.shape), np.zeros(len(ends) + 1, np.int64)
+        self._lengths.sum(1).cumsum(out=bounds[1:])
+        self._values = Values(data, steps[0], steps[1], bounds, keys)
+        if self._values.bad >= 0:
+            key, problem = self._values.fault()
+            index = self._example_of(key, self._values.bad - bounds[key])
+            raise self._error(index, f"has a step in {keys.names[key]} that {problem}")
 
-        self._names, self._lists = names, []
-        for index, data in enumerate(serialized):
-            try:
-                self._lists.append(messages.SequenceExample.FromString(data).feature_lists.feature_list)
-            except DecodeError:
-                raise self._error(index, f"could not be parsed: {reprlib.repr(data)}") from None
+    def _example_of(self, key: int, step: Any) -> int:
+        return int(self._lengths[key].cumsum().searchsorted(step, "right"))
 
-    def _error(self, index: int, problem: str) -> errors.InvalidArgumentError:
+    def _error(self, index: Any, problem: str) -> errors.InvalidArgumentError:
         label = self._names[index].decode(errors="replace") if index < len(self._names) else index
         return errors.InvalidArgumentError(None, None, f"The SequenceExample {label} {problem}")
 
-    def _steps(self, key: str, dtype: DType) -> list[list[Any]]:
-        """For each example, the values of each step."""
-        wanted, examples = LIST_OF_TYPE[dtype], []
-        for index, lists in enumerate(self._lists):
-            steps = lists[key].feature if key in lists else []
-            if others := {step.WhichOneof("kind") for step in steps} - {None, wanted}:
-                raise self._error(
-                    index, f"has a {min(others)} in {key}. Data types don't match: {dtype.name} is wanted"
-                )
-            examples.append([getattr(step, wanted).value[:] for step in steps])
-        return examples
-
-    def dense(self, key: str, dtype: DType, shape: Sequence[int], may_lack: bool) -> tuple[np.ndarray, np.ndarray]:
+    def dense(self, key: int, shape: Sequence[int], may_lack: bool) -> tuple[np.ndarray, np.ndarray]:
         """A list whose steps all have `shape`, padded to the longest; and the numbers of steps."""
-        examples, size = self._steps(key, dtype), math.prod(shape)
-        lengths = np.array([len(steps) for steps in examples], np.int64)
-        for index, steps in enumerate(examples):
-            if not may_lack and key not in self._lists[index]:
-                raise self._error(index, f"lacks the feature list {key}, which is required but for allow_missing")
-            if others := set(map(len, steps)) - {size}:
-                raise self._error(index, f"has a step of {min(others)} values in {key}, whose shape is {list(shape)}")
-        longest = int(lengths.max(initial=0))
-        result = np.full((len(examples), longest, size), b"" if dtype is dtypes.string else 0, dtype.numpy)
-        for row, steps in zip(result, examples):
-            if steps:
-                row[: len(steps)] = np.array(steps, dtype.numpy)
-        return result.reshape(len(examples), longest, *shape), lengths
+        name, size, lengths = self._keys.names[key], math.prod(shape), self._lengths[key]
+        if not may_lack and (is_absent := self._starts[key] < 0).any():
+            problem = f"lacks the feature list {name}, which is required but for allow_missing"
+            raise self._error(is_absent.argmax(), problem)
+        if (is_bad := (counts := np.maximum(self._values.counts_of(key), 0)) != size).any():
+            problem = f"has a step of {counts[is_bad][0]} values in {name}, whose shape is {list(shape)}"
+            raise self._error(self._example_of(key, is_bad.argmax()), problem)
+        values, longest = self._values.of(key), int(lengths.max(initial=0))
+        rows = padded_rows(values, lengths * size, longest * size, b"" if values.dtype == object else 0)
+        return rows.reshape(len(lengths), longest, *shape), lengths
 
-    def sparse(self, key: str, dtype: DType) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def sparse(self, key: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The indices, values and shape of a list as a sparse [example, step, value]."""
-        examples = self._steps(key, dtype)
-        steps = [step for each in examples for step in each]
-        lengths, counts = (np.array([*map(len, lists)], np.int64) for lists in (examples, steps))
-        places = np.repeat(_positions(lengths), counts, 0)
-        indices = np.concatenate([places, _positions(counts)[:, 1:]], 1)
-        shape = np.array([len(examples), lengths.max(initial=0), counts.max(initial=0)], np.int64)
-        return indices, np.array([value for step in steps for value in step], dtype.numpy), shape
-
-
-def _positions(lengths: np.ndarray) -> Any:
-    """The row and column of each element of rows of these lengths."""
-    rows = np.repeat(np.arange(len(lengths), dtype=np.int64), lengths)
-    return np.stack([rows, np.arange(len(rows)) - (np.cumsum(lengths) - lengths)[rows]], 1)
+        lengths, counts, values = self._lengths[key], self._values.counts_of(key), self._values.of(key)
+        steps, places = sparse_indices(lengths, len(counts)), sparse_indices(counts, len(values))
+        shape = np.array([len(lengths), lengths.max(initial=0), self._values.tallies[key][3]], np.int64)
+        return np.concatenate([steps[places[:, 0]], places[:, 1:]], 1), values, shape

@@ -23,6 +23,18 @@ def address(array: Any, index: int) -> Any:
     return np.int64(array.ctypes.data) + index
 
 
+def is_space(byte: int) -> bool:
+    return byte == 32 or 9 <= byte <= 13
+
+
+def is_at(data: Any, start: int, text: Any) -> bool:
+    """For loops: whether `text` stands there. The caller knows that it would fit."""
+    same = 0
+    while same < len(text) and data[start + same] == text[same]:
+        same += 1
+    return same == len(text)
+
+
 @loop("str[] *i64[]", gil=True)
 def _measure(strings: Any, offsets: Any) -> None:
     offsets[0] = 0
@@ -80,3 +92,18 @@ def cut(data: np.ndarray | bytes, starts: np.ndarray, ends: np.ndarray) -> np.nd
 
 def unpack(data: np.ndarray | bytes, offsets: np.ndarray) -> np.ndarray:
     return cut(data, offsets[:-1], offsets[1:])
+
+
+@loop("i64[] *i64[,]")
+def _count_off(lengths: Any, indices: Any) -> None:
+    at = 0
+    for row in range(len(lengths)):
+        for column in range(lengths[row]):
+            indices[at, 0], indices[at, 1] = row, column
+            at += 1
+
+
+def sparse_indices(lengths: np.ndarray, total: int) -> np.ndarray:
+    """The row and column of each element of rows of these lengths, which add up to `total`. Below 0 counts as 0."""
+    _count_off(lengths, indices := np.empty((total, 2), np.int64))
+    return indices

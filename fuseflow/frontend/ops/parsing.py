@@ -12,7 +12,8 @@ import numpy as np
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
 from fuseflow.exports import export
-from fuseflow.formats.examples import LIST_OF_TYPE, Batch
+from fuseflow.formats.example_wire import LIST_OF_TYPE, keys_of
+from fuseflow.formats.examples import Batch
 from fuseflow.frontend.graph.building import make_operation
 from fuseflow.frontend.graph.conversion import convert_to_tensor, is_tensor
 from fuseflow.frontend.graph.registry import not_differentiable, op
@@ -23,6 +24,7 @@ from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.basic import constant
+from fuseflow.frontend.ops.strings.mapping import call_with
 from fuseflow.ir import Value
 
 
@@ -242,17 +244,19 @@ def _parse(b: Lowering, serialized: Value, names: Value, keys: Sequence[Value], 
     if sum(each.size for each in keys) != key_count or len(defaults) != len(attrs["Tdense"]):
         raise b.error(errors.InvalidArgumentError, "the numbers of its keys, defaults and types do not agree")
 
+    kinds = *attrs["sparse_types"], *attrs["Tdense"], *ragged_types
+    first_dense, first_ragged = len(attrs["sparse_types"]), key_count - len(ragged_types)
+    shapes = [(shape.is_fully_defined(), shape.sizes) for shape in attrs["dense_shapes"]]
+
     def parse_examples(serialized: np.ndarray, names: np.ndarray, *rest: np.ndarray) -> list[np.ndarray]:
-        batch, defaults = Batch(list(serialized.flat), list(names.flat)), rest[len(keys) :]
-        key = (each.decode(errors="replace") for array in rest[: len(keys)] for each in array.flat)
-        sparse = [batch.sparse(next(key), dtype) for dtype in attrs["sparse_types"]]
+        wanted = [key for array in rest[: len(keys)] for key in array.ravel().tolist()]
+        batch = Batch(serialized, keys_of(tuple(zip(wanted, kinds))), names.ravel().tolist())
+        sparse = [batch.sparse(i) for i in range(first_dense)]
         dense = [
-            batch.fixed(next(key), dtype, shape.sizes, default)
-            if shape.is_fully_defined()
-            else batch.padded(next(key), dtype, shape.sizes[1:], default)
-            for dtype, shape, default in zip(attrs["Tdense"], attrs["dense_shapes"], defaults)
+            batch.fixed(i, sizes, default) if is_fixed else batch.padded(i, sizes[1:], default)
+            for i, ((is_fixed, sizes), default) in enumerate(zip(shapes, rest[len(keys) :]), first_dense)
         ]
-        ragged = [batch.ragged(next(key), dtype) for dtype in ragged_types]
+        ragged = [batch.ragged(i) for i in range(first_ragged, key_count)]
         if is_single:
             sparse = [(indices[:, 1:], values, shape[1:]) for indices, values, shape in sparse]
             dense = [array[0, ...] for array in dense]
@@ -260,4 +264,4 @@ def _parse(b: Lowering, serialized: Value, names: Value, keys: Sequence[Value], 
         return [part for parts in zip(*sparse) for part in parts] + dense + [each[0] for each in ragged] + splits
 
     types = [(dtype.numpy, sizes) for dtype, sizes in _output_types(b.op, serialized.shape)]
-    return b.host(parse_examples, [serialized, names, *keys, *defaults], types)
+    return call_with(b, parse_examples, serialized, [names, *keys, *defaults], types)

@@ -193,8 +193,9 @@ def lower_string_join(b: Lowering, *pieces: Value, separator: str | bytes) -> tu
     glue = os.fsencode(separator)
 
     def string_join(*arrays: np.ndarray) -> list[np.ndarray]:
-        together = np.broadcast(*arrays)
-        return [np.array([glue.join(items) for items in together], object).reshape(together.shape)]
+        like = max(arrays, key=np.ndim)
+        columns = [x.ravel().tolist() if x.ndim else [x.item()] * like.size for x in arrays]
+        return [np.fromiter(map(glue.join, zip(*columns)), object, like.size).reshape(like.shape)]
 
     shape = next((piece.shape for piece in pieces if piece.rank), ())
     return b.host(string_join, [b.conform(x, shape) if x.rank else x for x in pieces], [(_STRING, shape)])

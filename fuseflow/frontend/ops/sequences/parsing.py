@@ -5,6 +5,7 @@ On the wire, the context of one is an Example. So the functions here leave it to
 
 from __future__ import annotations
 
+import itertools
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -14,7 +15,8 @@ import numpy as np
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
 from fuseflow.exports import export
-from fuseflow.formats.examples import LIST_OF_TYPE, Batch
+from fuseflow.formats.example_wire import LIST_OF_TYPE, keys_of
+from fuseflow.formats.examples import Batch
 from fuseflow.formats.sequence_examples import FeatureLists
 from fuseflow.frontend.graph.building import make_operation
 from fuseflow.frontend.graph.conversion import convert_to_tensor
@@ -25,6 +27,7 @@ from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.parsing import FixedLenSequenceFeature, VarLenFeature, parse_example, parse_single_example
+from fuseflow.frontend.ops.strings.mapping import call_with
 from fuseflow.ir import Value
 
 Features = Mapping[str, Any] | None
@@ -180,20 +183,20 @@ def _parse(
         return [part for parts in zip(*sparse) for part in parts] + dense
 
     def parse_sequences(serialized: np.ndarray, names: np.ndarray, optional: np.ndarray, *rest: np.ndarray) -> Any:
-        data, labels = list(serialized.flat), list(names.flat) if any(names.flat) else []
-        key = (each.decode(errors="replace") for array in rest[: len(keys)] for each in array.flat)
-        may_lack, results = {each.decode(errors="replace") for each in optional.flat}, []
-        if types[0] or types[1]:
-            context, described = Batch(data, labels), zip(types[1], attrs["context_dense_shapes"], rest[len(keys) :])
+        labels, may_lack, results = list(names.flat) if any(names.flat) else [], set(optional.flat), []
+        wanted = tuple(zip([key for array in rest[: len(keys)] for key in array.flat], itertools.chain(*types)))
+        if count := len(types[0]) + len(types[1]):
+            context = Batch(serialized, keys_of(wanted[:count]), labels)
+            described = enumerate(zip(attrs["context_dense_shapes"], rest[len(keys) :]), len(types[0]))
             results = arranged(
-                [context.sparse(next(key), dtype) for dtype in types[0]],
-                [context.fixed(next(key), dtype, shape.sizes, default) for dtype, shape, default in described],
+                [context.sparse(i) for i in range(len(types[0]))],
+                [context.fixed(i, shape.sizes, default) for i, (shape, default) in described],
             )
-        lists = FeatureLists(data, labels)
-        sparse = [lists.sparse(next(key), dtype) for dtype in types[2]]
-        shapes = attrs["feature_list_dense_shapes"]
-        dense = [lists.dense(k, dtype, shape.sizes, k in may_lack) for k, dtype, shape in zip(key, types[3], shapes)]
+        lists = FeatureLists(serialized, keys_of(wanted[count:]), labels)
+        sparse = [lists.sparse(i) for i in range(len(types[2]))]
+        shapes = enumerate(attrs["feature_list_dense_shapes"], len(sparse))
+        dense = [lists.dense(i, shape.sizes, wanted[count + i][0] in may_lack) for i, shape in shapes]
         return results + arranged(sparse, [x for x, _ in dense]) + [lengths for _, lengths in dense if not is_single]
 
     outputs = [(dtype.numpy, sizes) for dtype, sizes in _output_types(b.op, serialized.shape)]
-    return b.host(parse_sequences, [serialized, names, optional, *keys, *defaults], outputs)
+    return call_with(b, parse_sequences, serialized, [names, optional, *keys, *defaults], outputs)

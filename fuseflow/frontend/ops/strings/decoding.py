@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import base64
-import itertools
-import re
-from collections.abc import Iterator, Sequence
+import binascii
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,9 @@ import numpy as np
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
 from fuseflow.exports import export
+from fuseflow.formats.csv_fields import Columns, places_of
+from fuseflow.formats.numbers import parse_number as parse_number
+from fuseflow.formats.numbers import parse_numbers
 from fuseflow.frontend.graph.building import BOOLS, COMPLEX, NUMBERS, make_operation, make_uniform_op, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.dispatch import or_ragged
@@ -20,14 +22,13 @@ from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.shape_rules import dtype_attr
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.lowering.lowering import Lowering
-from fuseflow.frontend.ops.strings.mapping import as_bytes, for_each, make_string_op, string_op
+from fuseflow.frontend.ops.strings.mapping import as_bytes, call_with, for_all, for_each, make_string_op, string_op
 from fuseflow.ir import Value
 
 __all__ = ["as_string", "decode_base64", "decode_csv", "decode_raw", "encode_base64", "string_to_number"]
 
 _PARSED = (dtypes.float32, dtypes.float64, dtypes.int32, dtypes.int64)
-_SPECIAL_IN_CSV = re.compile(rb'["\r\n]')
-_BASE64 = re.compile(rb"(?:[\w-]{4})*+(?:[\w-]{2}(?:==)?|[\w-]{3}=?)?")
+_OTHER_BASE64 = bytes.maketrans(b"+/-_", b"-_+/")  # between the usual alphabet and the one that is safe in URLs
 
 
 def _invalid(message: str) -> errors.InvalidArgumentError:
@@ -70,22 +71,20 @@ def lower_as_string(
         return for_each(b, lambda flag: b"true" if flag else b"false", x)
     letter = "d" if not is_float else "g" if shortest else "e" if scientific else "f"
     form = f"%{fill}{str(width) * (width >= 0)}{f'.{precision}' * (precision >= 0)}{letter}".encode()
+
+    def spelt(number: float) -> bytes:
+        if math.isfinite(number):
+            return form % number
+        sign = "-" if math.copysign(1, number) < 0 else fill if fill in ("+", " ") else ""
+        word = f"{sign}{abs(number)}"  # unlike Python, C gives a NaN its sign, and pads these with spaces
+        return (word.ljust(width) if fill == "-" else word.rjust(width)).encode()
+
+    def texts(numbers: np.ndarray) -> np.ndarray:
+        return np.fromiter(map(form.__mod__ if np.isfinite(numbers).all() else spelt, numbers.tolist()), object)
+
     if x.dtype.kind == "c":
-        return for_each(b, lambda z: b"(%s,%s)" % (form % z.real, form % z.imag), x)
-    return for_each(b, form.__mod__, x)
-
-
-def parse_number(text: bytes, dtype: np.dtype) -> int | float:
-    """A number of this type. It raises ValueError if the text is anything else."""
-    if b"_" in text:
-        raise ValueError(text)
-    if dtype.kind == "f":
-        if text.isspace():
-            return 0.0  # as in TensorFlow, where "1, ,3" is a row of three floats
-        return float.fromhex(text.decode()) if b"x" in text.lower() else float(text)
-    if b"+" in text or not -(limit := 1 << 8 * dtype.itemsize - 1) <= (number := int(text)) < limit:
-        raise ValueError(text)
-    return number
+        return for_each(b, lambda z: b"(%s,%s)" % (spelt(z.real), spelt(z.imag)), x)
+    return for_all(b, texts, x)
 
 
 @export("string_to_number", "strings.to_number", "python.ops.string_ops.string_to_number")
@@ -99,13 +98,13 @@ def string_to_number(
 
 @string_op("StringToNumber", signature="string -> out_type; out_type:type='float32'", dtype=dtype_attr("out_type"))
 def lower_to_number(b: Lowering, x: Value, *, out_type: DType) -> Any:
-    def parse(text: bytes) -> int | float:
-        try:
-            return parse_number(text, out_type.numpy)
-        except ValueError:
-            raise _invalid(f"could not correctly convert string {text!r} to {out_type.name}") from None
+    def parse(strings: np.ndarray) -> np.ndarray:
+        numbers, bad = parse_numbers(strings, out_type.numpy)
+        if bad >= 0:
+            raise _invalid(f"could not correctly convert string {strings[bad]!r} to {out_type.name}")
+        return numbers
 
-    return for_each(b, parse, x)
+    return for_all(b, parse, x)
 
 
 @export("decode_raw", "io.decode_raw")
@@ -171,26 +170,6 @@ def decode_csv(
         return list(make_operation("DecodeCSV", inputs, scope, select_cols=columns, **attrs).outputs)
 
 
-def _fields(line: bytes, delimiter: bytes, has_quotes: bool) -> Iterator[bytes]:
-    """Line ends before a field are skipped. Anywhere else, they must be within quotes."""
-    if not _SPECIAL_IN_CSV.search(line):
-        yield from line.split(delimiter) if line else ()
-        return
-    mark, position = re.escape(delimiter), 0
-    text = rb'"((?:[^"]|"")*+)"|([^"\r\n%s]*)' if has_quotes else rb"(?!)()|([^\r\n%s]*)"
-    field = re.compile(rb"[\r\n]*+(?:\Z|(?:%s)(?:%s|\Z))" % (text % mark, mark))
-    while match := field.match(line, position):
-        if match.lastindex is None:
-            yield from [b""] if line.endswith(delimiter) else ()
-            return
-        yield match[2] if match[1] is None else match[1].replace(b'""', b'"')
-        position = match.end()
-    rule = "a quote must enclose a whole field, and one inside it must be doubled"
-    if re.search(rb"[\r\n]", line):
-        rule = f"an unquoted field cannot hold a line end, so strip the record's own; {rule}"
-    raise _invalid(f"{rule}: {line!r}")
-
-
 @string_op(
     "DecodeCSV",
     signature="string *OUT_TYPE -> *OUT_TYPE; field_delim=',' use_quote_delim=True na_value='' select_cols=[]",
@@ -201,31 +180,18 @@ def lower_decode_csv(
 ) -> Any:
     if len(delimiter := as_bytes(field_delim)) != 1:
         raise b.error(errors.InvalidArgumentError, "field_delim should be only 1 char")
-    missing = (b"", as_bytes(na_value))
-    needed = max(select_cols) + 1 if select_cols else None  # what follows the last selected field is not checked
-
-    def value_of(text: bytes, default: np.ndarray, where: str) -> Any:
-        if text in missing:
-            if default.size != 1:
-                raise _invalid(f"{where} is required but missing!")
-            return default.item()
-        try:
-            return text if default.dtype == object else parse_number(text, default.dtype)
-        except ValueError:
-            raise _invalid(f"{where} is not a valid {default.dtype.name}: {text!r}") from None
-
-    def decode(lines: np.ndarray, *defaults: np.ndarray) -> list[np.ndarray]:
-        columns: list[list[Any]] = [[] for _ in defaults]
-        for number, line in enumerate(lines.flat):
-            fields = list(itertools.islice(_fields(line, delimiter, use_quote_delim), needed))
-            fields = [fields[i] for i in select_cols if i < len(fields)] if select_cols else fields
-            if len(fields) != len(defaults):
-                raise _invalid(f"Expect {len(defaults)} fields but have {len(fields)} in record {number}")
-            for i, text in enumerate(fields):
-                columns[i].append(value_of(text, defaults[i], f"Field {i} in record {number}"))
-        return [np.array(column, default.dtype).reshape(lines.shape) for column, default in zip(columns, defaults)]
-
-    return b.host(decode, [x, *defaults], [(default.dtype, x.shape) for default in defaults])
+    if select_cols and len(select_cols) != len(defaults):
+        raise b.error(errors.InvalidArgumentError, "select_cols must be as long as record_defaults")
+    options = delimiter, use_quote_delim, as_bytes(na_value), select_cols
+    groups, places = places_of([default.dtype for default in defaults])
+    # An array for each type crosses from the host, since one for each field would cost more than parsing a record.
+    types = [(dtype, [*x.shape, len(fields)]) for dtype, fields in groups.items()]
+    known = [array for each in defaults if (array := b.known(each)) is not None and array.dtype == each.dtype]
+    if len(known) < len(defaults):
+        arrays = call_with(b, lambda records, *given: Columns(given, *options).parse(records), x, defaults, types)
+    else:
+        arrays = b.host(Columns(known, *options).parse, [x], types)
+    return [b.pick(arrays[group], x.rank, column) for group, column in places]
 
 
 @export("encode_base64", "io.encode_base64")
@@ -236,7 +202,8 @@ def encode_base64(input: Any, pad: bool = False, name: str | None = None) -> Ten
 
 @string_op("EncodeBase64", signature="string -> string; pad=False")
 def lower_encode_base64(b: Lowering, x: Value, *, pad: bool) -> Any:
-    return for_each(b, lambda item: base64.urlsafe_b64encode(item).rstrip(b"" if pad else b"="), x)
+    dropped = b"\n" if pad else b"\n="
+    return for_each(b, lambda item: binascii.b2a_base64(item).translate(_OTHER_BASE64, dropped), x)
 
 
 @export("decode_base64", "io.decode_base64")
@@ -248,8 +215,11 @@ def decode_base64(input: Any, name: str | None = None) -> Tensor:
 @string_op("DecodeBase64", signature="string -> string")
 def lower_decode_base64(b: Lowering, x: Value) -> Any:
     def decode(item: bytes) -> bytes:
-        if not _BASE64.fullmatch(item):
-            raise _invalid(f"Invalid character, length or padding in base64: {item[:80]!r}")
-        return base64.urlsafe_b64decode(item + b"==")
+        try:
+            if item[-1:] != b"=" or (len(item) % 4 == 0 and item[-3:] != b"==="):
+                return binascii.a2b_base64(item.translate(_OTHER_BASE64) + b"=" * (-len(item) % 4), strict_mode=True)
+        except binascii.Error:
+            pass
+        raise _invalid(f"Invalid character, length or padding in base64: {item[:80]!r}")
 
     return for_each(b, decode, x)

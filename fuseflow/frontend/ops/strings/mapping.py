@@ -1,8 +1,9 @@
-"""What the string ops share: most apply a Python function to each element."""
+"""What the string ops share: each is a host call on whole arrays."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -39,16 +40,42 @@ def make_string_op(op_type: str, inputs: dict[str, Any], name: str | None, /, **
         return make_op(op_type, tensors, scope, **attrs)
 
 
-def for_each(b: Lowering, function: Callable[..., Any], *operands: Value) -> tuple[Value, ...]:
-    """The current op's output, which has `function` of the elements of the operands. They are broadcast."""
-    dtype, shape = b.op.outputs[0].dtype.numpy, operands[0].shape
+@dataclass(frozen=True, eq=False)
+class Bound:
+    """The function of a host call, with those of its operands after the first that are constants."""
 
-    def call(*arrays: np.ndarray) -> list[np.ndarray]:
-        first, *others = (np.broadcast_to(array, arrays[0].shape).ravel().tolist() for array in arrays)
-        with np.errstate(over="ignore"):
-            return [np.array(list(map(function, first, *others)), dtype).reshape(arrays[0].shape)]
+    function: Callable[..., Sequence[np.ndarray]]
+    known: Sequence[Any]  # None for each that the run passes
 
-    return b.host(call, operands, [(dtype, shape)])
+    def others(self, *given: np.ndarray) -> Sequence[np.ndarray]:
+        rest = iter(given)
+        return [next(rest) if array is None else array for array in self.known] if given else self.known
+
+    def __call__(self, first: np.ndarray, *given: np.ndarray) -> Sequence[np.ndarray]:
+        return self.function(first, *self.others(*given))
+
+
+def call_with(
+    b: Lowering, function: Callable[..., Sequence[np.ndarray]], x: Value, others: Sequence[Value], types: Any
+) -> tuple[Value, ...]:
+    """A host call of `function(x, *others)`. The others that are constants are not passed through each run."""
+    known = [array if (array := b.known(y)) is not None and array.dtype == y.dtype else None for y in others]
+    return b.host(Bound(function, known), [x, *(y for y, array in zip(others, known) if array is None)], types)
+
+
+def for_all(b: Lowering, function: Callable[..., np.ndarray], x: Value, *scalars: Value) -> tuple[Value, ...]:
+    """The current op's output, which has the shape of `x`. `function` makes one vector of another and the scalars."""
+
+    def call(strings: np.ndarray, *others: np.ndarray) -> list[np.ndarray]:
+        return [function(strings.ravel(), *others).reshape(strings.shape)]
+
+    return call_with(b, call, x, scalars, [(b.op.outputs[0].dtype.numpy, x.shape)])
+
+
+def for_each(b: Lowering, function: Callable[[Any], Any], x: Value) -> tuple[Value, ...]:
+    """The same with a function of one element. With a built-in one, such as `bytes.strip`, no Python runs for each."""
+    dtype = b.op.outputs[0].dtype.numpy
+    return for_all(b, lambda items: np.fromiter(map(function, items.tolist()), dtype, len(items)), x)
 
 
 def as_text(data: bytes) -> str:

@@ -7,12 +7,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from fuseflow import dtypes, errors
 from fuseflow.exports import export
 from fuseflow.frontend.graph.shape_rules import always
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.lowering.lowering import Lowering
-from fuseflow.frontend.ops.strings.mapping import as_bytes, for_each, make_string_op, string_op
+from fuseflow.frontend.ops.strings.mapping import as_bytes, for_all, make_string_op, string_op
 from fuseflow.ir import Value
 
 __all__ = ["regex_replace"]
@@ -43,18 +45,22 @@ def regex_full_match(input: Any, pattern: Any, name: str | None = None) -> Tenso
     return make_string_op("RegexFullMatch", {"input": input, "pattern": pattern}, name)
 
 
-def _matches(item: bytes, pattern: bytes) -> bool:
-    return _compiled(pattern).fullmatch(item) is not None
+def _matches(strings: np.ndarray, pattern: np.ndarray) -> np.ndarray:
+    return np.fromiter(map(bool, map(_compiled(pattern.item()).fullmatch, strings.tolist())), bool, len(strings))
+
+
+def _scalar(b: Lowering, text: str | bytes) -> Value:
+    return b.constant(np.array(as_bytes(text), object))
 
 
 @string_op("RegexFullMatch", signature="string string -> bool", dtype=always(dtypes.bool))
 def lower_full_match(b: Lowering, x: Value, pattern: Value) -> Any:
-    return for_each(b, _matches, x, b.conform(pattern, []))
+    return for_all(b, _matches, x, b.conform(pattern, []))
 
 
 @string_op("StaticRegexFullMatch", signature="string -> bool; pattern:str", dtype=always(dtypes.bool))
 def lower_static_full_match(b: Lowering, x: Value, *, pattern: str | bytes) -> Any:
-    return for_each(b, functools.partial(_matches, pattern=as_bytes(pattern)), x)
+    return for_all(b, _matches, x, _scalar(b, pattern))
 
 
 @export("regex_replace", "strings.regex_replace")
@@ -85,38 +91,52 @@ def _template(rewrite: bytes, groups: int, is_global: bool) -> list[bytes | int]
     return parts
 
 
-def _all_matches(regex: Any, item: bytes) -> Iterator[Any]:
-    """As RE2 replaces them. Its `finditer` differs: it steps by bytes, and gives empty matches that touch another."""
+def _all_matches(regex: Any, item: bytes) -> Iterator[tuple[Any, int, int]]:
+    """As RE2 replaces them, with their spans.
+
+    After an empty match its `finditer` differs: it steps by bytes, and gives empty matches that touch another.
+    """
     at, last_end = 0, None
-    while at <= len(item) and (match := regex.search(item, at)):
-        if match.end() == last_end:
-            character = _LONG_CHARACTER.match(item, at)
-            at = character.end() if character else at + 1
+    while at <= len(item):
+        for match in regex.finditer(item, at):
+            start, at = match.span()
+            if at != last_end:
+                yield match, start, at
+            last_end = at
+            if start == at:
+                break
         else:
-            yield match
-            at = last_end = match.end()
+            return
+        character = _LONG_CHARACTER.match(item, at)
+        at = character.end() if character else at + 1
 
 
-def _replaced(item: bytes, pattern: bytes, rewrite: bytes, is_global: bool) -> bytes:
-    regex = _compiled(pattern)
-    if (template := _template(rewrite, regex.groups, is_global)) is None:
-        return item
-    pieces, end = [], 0
-    for match in _all_matches(regex, item):
-        pieces.append(item[end : match.start()])
-        pieces += [part if isinstance(part, bytes) else match[part] or b"" for part in template]
-        end = match.end()
-        if not is_global:
-            break
-    return b"".join([*pieces, item[end:]])
+def _replaced(strings: np.ndarray, pattern: np.ndarray, rewrite: np.ndarray, is_global: bool) -> np.ndarray:
+    regex = _compiled(pattern.item())
+    if (template := _template(rewrite.item(), regex.groups, is_global)) is None:
+        return strings.copy()
+
+    def replace(item: bytes) -> bytes:
+        pieces, done = [], 0
+        for match, start, end in _all_matches(regex, item):
+            pieces.append(item[done:start])
+            for part in template:
+                pieces.append(part if isinstance(part, bytes) else match[part] or b"")
+            done = end
+            if not is_global:
+                break
+        return b"".join([*pieces, item[done:]]) if pieces else item
+
+    return np.fromiter(map(replace, strings.tolist()), object, len(strings))
 
 
 @string_op("RegexReplace", signature="string string string -> string; replace_global=True")
 def lower_replace(b: Lowering, x: Value, pattern: Value, rewrite: Value, *, replace_global: bool) -> Any:
     replace = functools.partial(_replaced, is_global=replace_global)
-    return for_each(b, replace, x, b.conform(pattern, []), b.conform(rewrite, []))
+    return for_all(b, replace, x, b.conform(pattern, []), b.conform(rewrite, []))
 
 
 @string_op("StaticRegexReplace", signature="string -> string; pattern:str rewrite:str replace_global=True")
 def lower_static_replace(b: Lowering, x: Value, *, pattern: str, rewrite: str, replace_global: bool) -> Any:
-    return for_each(b, lambda item: _replaced(item, as_bytes(pattern), as_bytes(rewrite), replace_global), x)
+    replace = functools.partial(_replaced, is_global=replace_global)
+    return for_all(b, replace, x, _scalar(b, pattern), _scalar(b, rewrite))

@@ -18,7 +18,7 @@ from fuseflow.frontend.graph.shape_rules import always
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.ops.array_functions import check_splits, host_op, splits_of
+from fuseflow.frontend.ops.array_functions import check_splits, host_op
 from fuseflow.frontend.ops.arrays.arguments import known_int
 from fuseflow.frontend.ops.arrays.segments import trailing_shape
 from fuseflow.frontend.ops.strings.mapping import as_bytes
@@ -116,19 +116,20 @@ def _ngrams(
 ) -> list[np.ndarray]:
     check_splits(splits, len(data))
     join, words = as_bytes(separator).join, data.tolist()
-
-    def padded(row: list[bytes], count: int) -> list[bytes]:
-        return [as_bytes(left_pad)] * count + row + [as_bytes(right_pad)] * count
-
-    def of_row(row: list[bytes]) -> list[bytes]:
-        found = []
-        for width in ngram_widths:
-            whole = padded(row, width - 1 if pad_width < 0 else min(pad_width, width - 1))
-            found += [join(whole[i : i + width]) for i in range(len(whole) - width + 1)]
-        return [join(padded(row, pad_width))] if row and preserve_short_sequences and not found else found
-
-    grams = [of_row(words[start:end]) for start, end in itertools.pairwise(splits.tolist())]
-    return [np.array([gram for row in grams for gram in row], object), splits_of(list(map(len, grams)))]
+    left, right = [as_bytes(left_pad)], [as_bytes(right_pad)]
+    pads = [(width, width - 1 if pad_width < 0 else min(pad_width, width - 1)) for width in ngram_widths]
+    grams: list[bytes] = []
+    ends = [0]
+    for start, end in itertools.pairwise(splits.tolist()):
+        row = words[start:end]
+        for width, count in pads:
+            if (found := len(row) + 2 * count - width + 1) > 0:
+                whole = left * count + row + right * count if count else row
+                grams += map(join, zip(*[whole[i : i + found] for i in range(width)]))
+        if row and preserve_short_sequences and len(grams) == ends[-1]:
+            grams.append(join(left * pad_width + row + right * pad_width))
+        ends.append(len(grams))
+    return [np.fromiter(grams, object, len(grams)), np.array(ends)]
 
 
 @export("strings.unsorted_segment_join")
@@ -158,7 +159,8 @@ def _join_segments(strings: np.ndarray, ids: np.ndarray, count: np.ndarray, *, s
     inner = strings.shape[ids.ndim :]
     width = int(np.prod(inner))
     groups: list[list[bytes]] = [[] for _ in range(int(count) * width)]
-    for place, item in zip((ids.reshape(-1, 1).astype(np.int64) * width + np.arange(width)).flat, strings.flat):
+    places = ids.reshape(-1, 1).astype(np.int64) * width + np.arange(width)
+    for place, item in zip(places.ravel().tolist(), strings.ravel().tolist()):
         if item or groups[place]:
             groups[place].append(item)
     return np.array(list(map(as_bytes(separator).join, groups)), object).reshape(int(count), *inner)

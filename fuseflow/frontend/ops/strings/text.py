@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-import re
+import functools
+import itertools
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -21,8 +23,18 @@ from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.ops.strings.mapping import as_bytes, as_text, for_each, make_string_op, string_op
+from fuseflow.frontend.ops.strings.mapping import (
+    as_bytes,
+    as_text,
+    call_with,
+    for_all,
+    for_each,
+    make_string_op,
+    string_op,
+)
+from fuseflow.frontend.ops.strings.text_loops import count_characters, find_pieces, find_substrings
 from fuseflow.ir import Value
+from fuseflow.native.strings import cut, pack, sparse_indices
 
 __all__ = ["reduce_join", "string_join", "string_split", "string_strip", "substr"]
 
@@ -83,9 +95,11 @@ def lower_reduce_join(b: Lowering, x: Value, axis: Value, *, keep_dims: bool, se
         raise b.error(errors.InvalidArgumentError, str(error)) from None
 
     def join(strings: np.ndarray) -> list[np.ndarray]:
-        moved = np.moveaxis(strings, axes[::-1], range(-len(axes), 0))
-        rows = [as_bytes(separator).join(moved[(*i, ...)].flat) for i in np.ndindex(moved.shape[: x.rank - len(axes)])]
-        return [np.array(rows, object).reshape(_joined(strings.shape, given, keep_dims)[1])]
+        kept = [axis for axis in range(x.rank) if axis not in axes]
+        sizes = [math.prod(strings.shape[axis] for axis in some) for some in (kept, axes)]
+        rows = strings.transpose(kept + axes[::-1]).reshape(sizes).tolist()
+        joined = np.fromiter(map(as_bytes(separator).join, rows), object, len(rows))
+        return [joined.reshape(_joined(strings.shape, given, keep_dims)[1])]
 
     return b.host(join, [x], [(_STRING, shape)])
 
@@ -149,39 +163,52 @@ def _splitting_op(op_type: str, attr: str) -> Any:
     return string_op(op_type, _split_shapes, always(dtypes.int64, dtypes.string, dtypes.int64), signature=signature)
 
 
-def _lower_pieces(b: Lowering, x: Value, sep: Value, cut: Callable[[bytes, bytes], list[bytes]]) -> Any:
+def _lower_pieces(b: Lowering, x: Value, sep: Value, split: Callable[[np.ndarray, bytes], Any]) -> Any:
+    """`split` gives all the pieces, and how many each string has."""
+
     def pieces(strings: np.ndarray, sep: np.ndarray) -> list[np.ndarray]:
-        rows = [cut(item, sep.item()) for item in strings]
-        indices = np.array([(i, j) for i, row in enumerate(rows) for j in range(len(row))], np.int64).reshape(-1, 2)
-        shape = np.array([len(rows), max(map(len, rows), default=0)], np.int64)
-        return [indices, np.array([piece for row in rows for piece in row], object), shape]
+        values, counts = split(strings, sep.item())
+        shape = len(counts), len(values) if len(counts) < 2 else counts.max()
+        return [sparse_indices(counts, len(values)), values, np.array(shape, np.int64)]
 
     if x.rank != 1:
         raise b.error(errors.InvalidArgumentError, "input must be a vector, got shape: {}", x.shape)
     types: Any = [(dtypes.int64.numpy, [None, 2]), (_STRING, [None]), (dtypes.int64.numpy, [2])]
-    return b.host(pieces, [x, b.conform(sep, [])], types)
+    return call_with(b, pieces, x, [b.conform(sep, [])], types)
+
+
+@functools.lru_cache(64)
+def _table_of(marks: bytes) -> np.ndarray:
+    return np.bincount(list(marks), minlength=256) > 0
 
 
 @_splitting_op("StringSplit", "skip_empty=True")
 def lower_string_split(b: Lowering, x: Value, delimiter: Value, *, skip_empty: bool) -> Any:
-    def cut(item: bytes, marks: bytes) -> list[bytes]:
-        if not (marks and item):
-            return [item[i : i + 1] for i in range(len(item))]
-        return [piece for piece in re.split(b"[%s]" % re.escape(marks), item) if piece or not skip_empty]
+    def split(strings: np.ndarray, marks: bytes) -> tuple[np.ndarray, np.ndarray]:
+        data, offsets = pack(strings)
+        if not marks:
+            places = np.arange(len(data) + 1)
+            return cut(data, places[:-1], places[1:]), np.diff(offsets)
+        counts, room, total = np.empty(len(strings), np.int64), -1, len(data) // 3 + len(strings)
+        while total > room:  # the first is a guess
+            room, starts, ends = total, np.empty(total, np.int64), np.empty(total, np.int64)
+            total = find_pieces(data, offsets, _table_of(marks), skip_empty, counts, starts, ends)
+        return cut(data, starts[:total], ends[:total]), counts
 
-    return _lower_pieces(b, x, delimiter, cut)
+    return _lower_pieces(b, x, delimiter, split)
 
 
 @_splitting_op("StringSplitV2", "maxsplit=-1")
 def lower_split(b: Lowering, x: Value, sep: Value, *, maxsplit: int) -> Any:
-    def cut(item: bytes, mark: bytes) -> list[bytes]:
+    def split(strings: np.ndarray, mark: bytes) -> tuple[np.ndarray, np.ndarray]:
         if maxsplit == 0:
-            return [item]
-        pieces = item.split(mark or None, maxsplit)
-        # After `maxsplit` words, the rest is a piece even if it is empty.
-        return [*pieces, b""] if not mark and len(pieces) == maxsplit else pieces
+            return strings.copy(), np.ones(len(strings), np.int64)
+        rows = [item.split(mark or None, maxsplit) for item in strings.tolist()]
+        if not mark and maxsplit > 0:  # after `maxsplit` words, the rest is a piece even if it is empty
+            rows = [[*row, b""] if len(row) == maxsplit else row for row in rows]
+        return np.fromiter(itertools.chain.from_iterable(rows), object), np.fromiter(map(len, rows), np.int64)
 
-    return _lower_pieces(b, x, sep, cut)
+    return _lower_pieces(b, x, sep, split)
 
 
 def _checked_unit(unit: str) -> str:
@@ -203,14 +230,19 @@ def substr(input: Any, pos: Any, len: Any, name: str | None = None, unit: str = 
 
 @string_op("Substr", broadcast, signature="string T T -> string; unit='BYTE'")
 def lower_substr(b: Lowering, x: Value, pos: Value, length: Value, *, unit: str) -> Any:
-    def cut(item: bytes, start: int, count: int) -> bytes:
-        units = item if unit == "BYTE" else as_text(item)
-        if abs(start) > len(units):
-            raise errors.InvalidArgumentError(None, None, f"pos {start} out of range for string {item!r}")
-        return as_bytes(units[start:][: count if count >= 0 else None])
+    def parts(strings: np.ndarray, places: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        (data, offsets), starts, ends = pack(strings), *np.empty((2, len(strings)), np.int64)
+        places, sizes = places.astype(np.int64).ravel(), sizes.astype(np.int64).ravel()
+        if (bad := find_substrings(data, offsets, places, sizes, unit != "BYTE", starts, ends)) >= 0:
+            message = f"pos {places[bad % len(places)]} out of range for string {strings[bad]!r}"
+            raise errors.InvalidArgumentError(None, None, message)
+        return cut(data, starts, ends)
 
     shape = b.broadcast_shape(x.shape, pos.shape, length.shape)
-    return for_each(b, cut, *(b.broadcast(each, shape) for each in (x, pos, length)))
+    if not pos.rank and not length.rank:
+        return for_all(b, parts, x, pos, length)
+    operands = [b.broadcast(each, shape) for each in (x, pos, length)]
+    return b.host(lambda x, *rest: [parts(x.ravel(), *rest).reshape(x.shape)], operands, [(_STRING, shape)])
 
 
 @export("strings.length")
@@ -221,7 +253,11 @@ def length(input: Any, name: str | None = None, unit: str = "BYTE") -> Tensor:
 
 @string_op("StringLength", signature="string -> int32; unit='BYTE'", dtype=always(dtypes.int32))
 def lower_length(b: Lowering, x: Value, *, unit: str) -> Any:
-    return for_each(b, len if unit == "BYTE" else lambda item: sum(byte & 0xC0 != 0x80 for byte in item), x)
+    def characters(strings: np.ndarray) -> np.ndarray:
+        count_characters(*pack(strings), counts := np.empty(len(strings), np.int32))
+        return counts
+
+    return for_each(b, len, x) if unit == "BYTE" else for_all(b, characters, x)
 
 
 @export("string_strip", "strings.strip")
@@ -252,5 +288,5 @@ def upper(input: Any, encoding: str = "", name: str | None = None) -> Tensor:
 def lower_case_change(b: Lowering, x: Value, *, encoding: str) -> Any:
     if encoding not in ("", "utf-8"):
         raise b.error(errors.InvalidArgumentError, f"only utf-8 or '' (no encoding) is supported, not {encoding!r}")
-    method = "lower" if b.op.type == "StringLower" else "upper"
-    return for_each(b, lambda item: as_bytes(getattr(as_text(item) if encoding else item, method)()), x)
+    change = getattr(str if encoding else bytes, "lower" if b.op.type == "StringLower" else "upper")
+    return for_each(b, (lambda item: as_bytes(change(as_text(item)))) if encoding else change, x)

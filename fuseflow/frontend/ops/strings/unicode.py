@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import codecs
 import functools
-import itertools
 from typing import Any
 
 import numpy as np
@@ -22,14 +21,16 @@ from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.array_functions import check_splits, host_op, splits_of
 from fuseflow.frontend.ops.strings.mapping import make_string_op
 from fuseflow.frontend.ops.strings.pieces import with_new_rows
+from fuseflow.frontend.ops.strings.text_loops import REPLACEMENT, decode_utf8, encode_points
 from fuseflow.frontend.ragged.conversions import with_ragged_rank
 from fuseflow.frontend.ragged.gathering import known_rank
 from fuseflow.frontend.ragged.tensor import as_dense_or_ragged, cut, index_type_of
+from fuseflow.native.strings import pack, unpack
 
-REPLACEMENT = 0xFFFD
 _ERRORS = "errors='replace' replacement_char=65533"
 _DECODING = f"input_encoding:str {_ERRORS} replace_control_characters=False"
 _LAST_CONTROL, _LAST_CODE_POINT = 0x1F, 0x10FFFF
+_UNIT_BYTES = {"UTF-8": 1, "UTF-16-BE": 2, "UTF-32-BE": 4}
 
 # Valid text decodes to no surrogate, so one stands for each run of invalid bytes, and tells its length.
 _SURROGATES, _MARK = range(0xD800, 0xE000), "fuseflow.mark"
@@ -57,7 +58,7 @@ _SCRIPTS = """
 def _policy(errors: str, replacement_char: int, **others: Any) -> dict[str, Any]:
     if errors not in ("strict", "replace", "ignore"):
         raise ValueError(f"errors must be 'strict', 'replace' or 'ignore', not {errors!r}")
-    if others.get("output_encoding", "UTF-8") not in ("UTF-8", "UTF-16-BE", "UTF-32-BE"):
+    if others.get("output_encoding", "UTF-8") not in _UNIT_BYTES:
         raise ValueError(f"Strings are encoded as UTF-8, UTF-16-BE or UTF-32-BE, not {others['output_encoding']!r}")
     if not 0 <= replacement_char <= _LAST_CODE_POINT:
         raise ValueError(f"replacement_char must be a code point, not {replacement_char}")
@@ -180,47 +181,59 @@ def unicode_script(input: Any, name: str | None = None) -> Tensor:
     return make_uniform_op("UnicodeScript", {dtypes.int32}, {"input": input}, name)
 
 
-def _points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<i4")
+def _by_codec(data: bytes, codec: str, has_offsets: bool) -> tuple[str, list[int]]:
+    """The text of one string, and perhaps where each character starts. It may begin with a mark of its byte order."""
+    start = 0
+    if codec in ("utf-16", "utf-32"):
+        marks = {order: "\ufeff".encode(f"{codec}-{order}") for order in ("be", "le")}
+        order = next((order for order, mark in marks.items() if data.startswith(mark)), None)
+        codec, start = f"{codec}-{order or 'be'}", len(marks[order]) if order else 0
+    text = data[start:].decode(codec, _MARK)
+    if not (has_offsets and text):
+        return text, []
+    widths = {
+        c: ord(c) - _SURROGATES.start if ord(c) in _SURROGATES else len(c.encode(codec, "replace")) for c in set(text)
+    }
+    return text, [0, *(start + splits_of(list(map(widths.get, text)))[1:-1]).tolist()]
 
 
-def _text(data: bytes, encoding: str) -> tuple[str, str, int]:
-    """The text, the codec that it is really in, and the length of the byte order mark before it."""
+def _code_points(strings: np.ndarray, encoding: str, has_offsets: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Row splits, code points with a surrogate for what is invalid, and their offsets if those are wanted."""
     try:
-        codec, start = codecs.lookup(encoding).name, 0
-        if codec in ("utf-16", "utf-32"):
-            marks = {order: "\ufeff".encode(f"{codec}-{order}") for order in ("be", "le")}
-            order = next((order for order, mark in marks.items() if data.startswith(mark)), None)
-            codec, start = f"{codec}-{order or 'be'}", len(marks[order]) if order else 0
-        return data[start:].decode(codec, _MARK), codec, start
+        if (codec := codecs.lookup(encoding).name) != "utf-8":
+            rows = [_by_codec(data, codec, has_offsets) for data in strings.flat]
+            points = np.frombuffer("".join(text for text, _ in rows).encode("utf-32-le", "surrogatepass"), np.int32)
+            places = np.array([place for _, row in rows for place in row], np.int64)
+            return splits_of([len(text) for text, _ in rows]), points, places
     except LookupError:
         raise ValueError(f"Could not create converter for input encoding: {encoding}") from None
+    (data, offsets), splits = pack(strings), np.empty(strings.size + 1, np.int64)
+    points, places = np.empty(len(data), np.int32), np.empty(len(data) if has_offsets else 0, np.int64)
+    decode_utf8(data, offsets, points, places, splits)
+    return splits, points[: splits[-1]], places[: splits[-1]]
 
 
-def _decoded(data: bytes, attrs: dict[str, Any], has_offsets: bool = False) -> list[np.ndarray]:
-    """The code points of one string, and perhaps their offsets."""
-    text, codec, start = _text(data, attrs["input_encoding"])
-    points = _points(text)
+def _decoded(strings: np.ndarray, attrs: dict[str, Any], has_offsets: bool = False) -> list[np.ndarray]:
+    """The same, once what is invalid has been dealt with."""
+    splits, points, places = _code_points(strings, attrs["input_encoding"], has_offsets)
     is_bad = (points >= _SURROGATES.start) & (points < _SURROGATES.stop)
     if attrs["errors"] == "strict" and is_bad.any():
+        data = strings.item(splits.searchsorted(is_bad.argmax(), "right") - 1)
         raise ValueError(f"Invalid formatting on input string {data[:80]!r}")
-    is_bad |= attrs["replace_control_characters"] & (points <= _LAST_CONTROL)
-    found = [np.where(is_bad, attrs["replacement_char"], points)]
-    if has_offsets:
-        widths = {
-            c: ord(c) - _SURROGATES.start if ord(c) in _SURROGATES else len(c.encode(codec, "replace"))
-            for c in set(text)
-        }
-        found.append(splits_of(list(map(widths.get, text)))[:-1])
-        found[1][1:] += start
-    return [each[~is_bad] for each in found] if attrs["errors"] == "ignore" else found
+    if attrs["replace_control_characters"]:
+        is_bad |= points <= _LAST_CONTROL
+    others = [places] if has_offsets else []
+    if not is_bad.any():
+        return [splits, points, *others]
+    if attrs["errors"] == "ignore":
+        return [splits_of(~is_bad)[splits], *(each[~is_bad] for each in (points, *others))]
+    return [splits, np.where(is_bad, np.int32(attrs["replacement_char"]), points), *others]
 
 
-def _encoded(points: np.ndarray, encoding: str) -> bytes:
-    """A surrogate stays as it is, except in UTF-8."""
-    if encoding == "UTF-8":
-        points = np.where((points >= _SURROGATES.start) & (points < _SURROGATES.stop), REPLACEMENT, points)
-    return points.astype("<i4").tobytes().decode("utf-32-le", "surrogatepass").encode(encoding, "surrogatepass")
+def _encoded(splits: np.ndarray, points: np.ndarray, *, encoding: str) -> np.ndarray:
+    data, offsets = np.empty(4 * len(points), np.uint8), np.empty(len(splits), np.int64)
+    encode_points(points, splits, _UNIT_BYTES[encoding], data, offsets)
+    return unpack(data, offsets)
 
 
 def _decoding_op(op_type: str, more_outputs: str) -> None:
@@ -246,8 +259,7 @@ def _decoding_op(op_type: str, more_outputs: str) -> None:
     ) -> list[np.ndarray]:
         attrs = _policy(errors, replacement_char, input_encoding=input_encoding)
         attrs["replace_control_characters"] = replace_control_characters
-        rows = [_decoded(data, attrs, count == 2) for data in [b"", *strings.flat]]
-        return [splits_of([len(row[0]) for row in rows[1:]]), *map(np.concatenate, zip(*rows))]
+        return _decoded(strings, attrs, count == 2)
 
 
 _decoding_op("UnicodeDecode", "")
@@ -270,8 +282,8 @@ def _encode(points: np.ndarray, splits: np.ndarray, *, output_encoding: str, err
     if errors == "ignore":
         points, splits = points[~is_bad], splits_of(~is_bad)[splits]
     else:
-        points = np.where(is_bad, replacement_char, points)
-    return np.array([_encoded(points[a:b], output_encoding) for a, b in itertools.pairwise(splits)], object)
+        points = np.where(is_bad, np.int32(replacement_char), points)
+    return _encoded(splits, points, encoding=output_encoding)
 
 
 @host_op(
@@ -291,8 +303,7 @@ def _transcode(
 ) -> np.ndarray:
     attrs = _policy(errors, replacement_char, input_encoding=input_encoding, output_encoding=output_encoding)
     attrs["replace_control_characters"] = replace_control_characters
-    found = [_encoded(_decoded(data, attrs)[0], output_encoding) for data in strings.flat]
-    return np.array(found, object).reshape(strings.shape)
+    return _encoded(*_decoded(strings, attrs), encoding=output_encoding).reshape(strings.shape)
 
 
 @functools.cache
@@ -303,16 +314,23 @@ def _script_pattern() -> Any:
     return regex.compile("|".join("((?!))" if code == "-" else rf"(\p{{Script={code}}})" for code in _SCRIPTS))
 
 
+@functools.cache
+def _known_scripts() -> np.ndarray:
+    """For each code point, and last for what is none. It is filled in as they are met; -2 stands for the rest."""
+    scripts = np.full(_LAST_CODE_POINT + 2, -2, np.int16)
+    scripts[-1] = -1
+    return scripts
+
+
 @host_op("UnicodeScript", signature="int32 -> int32", shape=same_as_input, dtype=always(dtypes.int32))
 def _script(points: np.ndarray) -> np.ndarray:
-    def script(point: int) -> int:
-        if not 0 <= point <= _LAST_CODE_POINT:
-            return -1
-        match = _script_pattern().match(chr(point))
-        return match.lastindex - 1 if match else _SCRIPTS.index("Zzzz")
-
-    distinct, places = np.unique(points, return_inverse=True)
-    return np.array(list(map(script, distinct.tolist())), np.int32)[places].reshape(points.shape)
+    scripts, places = _known_scripts(), np.minimum(points.ravel().view(np.uint32), _LAST_CODE_POINT + 1)
+    if (found := scripts.take(places)).min(initial=0) == -2:
+        for point in np.unique(places[found == -2]).tolist():
+            match = _script_pattern().match(chr(point))
+            scripts[point] = match.lastindex - 1 if match else _SCRIPTS.index("Zzzz")
+        found = scripts.take(places)
+    return found.reshape(points.shape)
 
 
 not_differentiable("UnicodeDecode", "UnicodeDecodeWithOffsets", "UnicodeEncode", "UnicodeTranscode", "UnicodeScript")
