@@ -31,11 +31,11 @@ BERNOULLI = {2: 1 / 6, 4: -1 / 30, 6: 1 / 42, 8: -1 / 30, 10: 5 / 66, 12: -691 /
 NEAR_ROOT, ROOT_TERMS = 0.1, 13  # this close to a root of lgamma, its Taylor series has converged by this many terms
 
 
-def _in_float64(lower: Callable[..., Value]) -> Callable[..., Value]:
+def in_float64(lower: Callable[..., Value]) -> Callable[..., Value]:
     return lambda b, *xs: b.cast(lower(b, *(b.cast(x, np.float64) for x in xs)), xs[0].dtype)
 
 
-def _polynomial(x: Value, coefficients: Sequence[float]) -> Any:
+def polynomial(x: Value, coefficients: Sequence[float]) -> Any:
     """The coefficients start with the constant term."""
     total: Any = coefficients[-1]
     for coefficient in reversed(coefficients[:-1]):
@@ -51,7 +51,7 @@ def positive_lgamma(b: Lowering, x: Value) -> Value:
     is_small = x < SHIFT
     z = b.select(is_small, x + SHIFT, x)
     skipped = b.select(is_small, reduce(lambda product, k: product * (x + k), range(1, SHIFT), x), 1)
-    series = _polynomial(1 / (z * z), [number / (n * (n - 1)) for n, number in BERNOULLI.items()]) / z
+    series = polynomial(1 / (z * z), [number / (n * (n - 1)) for n, number in BERNOULLI.items()]) / z
     return (z - 0.5) * (b.log(z) - 1) + (0.5 * math.log(2 * math.pi) - 0.5) + series - b.log(skipped)
 
 
@@ -61,7 +61,7 @@ def _lgamma_near_roots(b: Lowering, x: Value, elsewhere: Value) -> Value:
     is_first = x < 1.5
     offset = b.select(is_first, x - 1, x - 2)
     taylor = [0, 1 - np.euler_gamma, *((-1) ** k * zetac(k) / k for k in range(2, ROOT_TERMS + 1))]
-    from_second = _polynomial(offset, taylor)
+    from_second = polynomial(offset, taylor)
     near = b.select(is_first, from_second - b.log1p(offset), from_second)
     return b.select(b.abs(offset) < NEAR_ROOT, near, elsewhere)
 
@@ -76,10 +76,10 @@ def _lower_lgamma(b: Lowering, given: Value) -> Value:
     return b.cast(b.select(b.equal(x, 1) | b.equal(x, 2), 0, result), given.dtype)
 
 
-def _digamma(b: Lowering, x: Value) -> Value:
+def wide_digamma(b: Lowering, x: Value) -> Value:
     positive = b.select(x <= 0, 1 - x, x)
     z = positive + SHIFT
-    series = _polynomial(1 / (z * z), [0, *(number / n for n, number in BERNOULLI.items())])
+    series = polynomial(1 / (z * z), [0, *(number / n for n, number in BERNOULLI.items())])
     upright = reduce(lambda total, k: total - 1 / (positive + k), reversed(range(SHIFT)), b.log(z) - 0.5 / z - series)
     angle = math.pi * (x - b.rint(x))
     reflected = b.select(_is_whole(b, x), math.inf, upright - math.pi * b.cos(angle) / b.sin(angle))
@@ -116,7 +116,7 @@ def _lower_polygamma(b: Lowering, n: Value, x: Value) -> Value:
     signed_factorial = -b.pow(b.value(-1, np.float64), order) * b.exp(positive_lgamma(b, order + 1))
     result = signed_factorial * _zeta(b, order + 1, wide)
     if not known_number(b, n):
-        result = b.select(b.equal(order, 0), _digamma(b, wide), result)
+        result = b.select(b.equal(order, 0), wide_digamma(b, wide), result)
     return b.cast(result, x.dtype)
 
 
@@ -134,13 +134,13 @@ def zeta(x: Any, q: Any, name: str | None = None) -> Tensor:
 
 lgamma = unary_op("Lgamma", FLOATS, _lower_lgamma, lambda g, x, y: g * digamma(x), "log(|gamma(x)|).")
 digamma: Function = unary_op(
-    "Digamma", FLOATS, _in_float64(_digamma), lambda g, x, y: g * polygamma(1, x), "The derivative of lgamma."
+    "Digamma", FLOATS, in_float64(wide_digamma), lambda g, x, y: g * polygamma(1, x), "The derivative of lgamma."
 )
 _polygamma: Function = binary_op(
     "Polygamma", FLOATS, _lower_polygamma, (None, lambda g, n, x, z: g * polygamma(n + 1, x)), "See `polygamma`."
 )
 _hurwitz_zeta: Function = binary_op(
-    "Zeta", FLOATS, _in_float64(_zeta), (None, lambda g, s, q, z: g * -s * zeta(s + 1, q)), "See `zeta`."
+    "Zeta", FLOATS, in_float64(_zeta), (None, lambda g, s, q, z: g * -s * zeta(s + 1, q)), "See `zeta`."
 )
 
 
