@@ -245,6 +245,7 @@ bands = lambda n: fed(noise(20 * n, 3, 500) * 0.1 + np.float32([[0], [1], [0]]))
 cases(
     "linalg",
     **applied("linalg.", "tridiagonal_solve tridiagonal_matmul", bands, lambda n: normal(20 * n, 500, 1)),
+    sqrtm_unsymmetric=lambda n: tf.linalg.sqrtm(fed(noise(10 * n, 16, 16) / 20 + np.eye(16, dtype="f"))),
     trace=lambda n: tf.trace(normal(2500 * n, 10, 10)),
 )
 differentiable("linalg", cholesky=lambda n: tf.cholesky(definite(10 * n, 32)))

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import scipy.linalg
 from helpers import assert_gradients_match_differences, fed, normal
 from recording import recorded_test
 
@@ -29,3 +30,23 @@ def test_sizes_may_change_between_runs():
     with tf.Session() as session:
         for x in normal(3, 2), normal(4, 3), normal(2, 5), normal(0, 2, 2):
             np.testing.assert_allclose(session.run(u * s[..., None, :] @ tf.linalg.adjoint(v), {a: x}), x, atol=1e-5)
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 9])
+@pytest.mark.parametrize("unit", [1, 1 + 2j])
+def test_a_tridiagonal_solution_exchanges_rows_where_it_must(size, unit):
+    compact, right = normal(20, 3, size, dtype="d") * unit, normal(20, size, 2, seed=1, dtype="d") * unit
+    compact[0, 1, : size - 1] = compact[:, 0, -1] = compact[:, 2, 0] = 0
+    dense = sum(np.eye(size, k=k) * compact[:, 1 - k, :, None] for k in (1, 0, -1))
+    compact[:, 0, -1] = compact[:, 2, 0] = np.nan  # they are not part of the matrix
+    np.testing.assert_allclose(fed(tf.linalg.tridiagonal_solve, compact, right), np.linalg.solve(dense, right), 1e-9)
+
+
+def test_each_matrix_of_a_batch_gets_its_own_root_and_logarithm():
+    covariance, jordan, reflection = [[2.0, 1], [1, 3]], [[4.0, 1], [0, 4]], [[-1.0, 0], [0, 1]]
+    roots = fed(tf.linalg.sqrtm, [covariance, jordan, reflection, np.full((2, 2), np.inf)])
+    np.testing.assert_allclose(roots[:2] @ roots[:2], [covariance, jordan], 1e-14, 1e-14)
+    assert np.isnan(roots[2:]).all()
+    np.testing.assert_allclose(fed(tf.linalg.sqrtm, covariance), roots[0], 1e-14)
+    batch = np.array([covariance, jordan, [[4, 1], [1e-18, 4]], [[1j, 2], [3, 4]]])
+    np.testing.assert_allclose(scipy.linalg.expm(fed(tf.linalg.logm, batch)), batch, 1e-13, 1e-13)

@@ -1,19 +1,18 @@
-"""Inverses, solutions, determinants and square roots of square matrices."""
+"""Inverses, solutions and determinants of square matrices."""
 
 from __future__ import annotations
 
-import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fuseflow.exports import export
-from fuseflow.frontend.graph.building import COMPLEX, make_uniform_op
+from fuseflow.frontend.graph.building import make_uniform_op
 from fuseflow.frontend.graph.registry import gradient, op
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
-from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops import maths
 from fuseflow.frontend.ops.linalg.matrices import (
     LAPACK_TYPES,
     adjoint_of,
@@ -144,50 +143,3 @@ def determinant_gradient(op: Operation, *grads: Tensor) -> Tensor:
         is_complex = by_logarithm.dtype.is_complex
         by_logarithm = maths.complex(maths.real(grads[1]), maths.imag(by_logarithm)) if is_complex else grads[1]
     return by_logarithm[..., None, None] * matrix_inverse(op.inputs[0], adjoint=True)
-
-
-@export("matrix_square_root", "linalg.sqrtm")
-def matrix_square_root(input: Any, name: str | None = None) -> Tensor:
-    """The principal square root of each matrix, or for a real one NaN if that is not real."""
-    return make_uniform_op("MatrixSquareRoot", LAPACK_TYPES, {"input": input}, name)
-
-
-@op("MatrixSquareRoot", signature="T -> T", shape=square_shape)
-def lower_square_root(b: Lowering, x: Value) -> tuple[Value, ...]:
-    from scipy.linalg import sqrtm
-
-    def root(a: np.ndarray) -> Any:
-        if not np.isfinite(a).all():
-            return np.nan
-        with warnings.catch_warnings(action="ignore"):
-            y = sqrtm(a.astype(np.promote_types(a.dtype, np.float64)))
-        if a.dtype.kind == "c":
-            return y
-        return y.real if np.abs(y.imag).max() <= np.finfo(a.dtype).eps * np.abs(y).max() else np.nan
-
-    return on_host(b, lambda a: one_by_one(root, a), [of_matrices(b, x)], [x.shape])
-
-
-@gradient("MatrixSquareRoot")
-def square_root_gradient(op: Operation, grad: Tensor) -> Tensor:
-    # A function of the block matrix [[A, E], [0, A]] has its derivative at A, in the direction E, at the top right.
-    a, size = adjoint_of(op.inputs[0]), arrays.shape(grad)[-1]
-    block = arrays.concat([arrays.concat([a, grad], -1), arrays.concat([arrays.zeros_like(a), a], -1)], -2)
-    return matrix_square_root(block)[..., :size, size:]
-
-
-@export("linalg.logm")
-def logm(input: Any, name: str | None = None) -> Tensor:
-    """The principal logarithm of each complex matrix."""
-    return make_uniform_op("MatrixLogarithm", COMPLEX, {"input": input}, name)
-
-
-@op("MatrixLogarithm", signature="T -> T", shape=square_shape)
-def lower_logarithm(b: Lowering, x: Value) -> tuple[Value, ...]:
-    import scipy.linalg
-
-    def logarithm(a: np.ndarray) -> Any:
-        with warnings.catch_warnings(action="ignore"):
-            return scipy.linalg.logm(a.astype(np.complex128)) if np.isfinite(a).all() else np.nan
-
-    return on_host(b, lambda a: one_by_one(logarithm, a), [of_matrices(b, x)], [x.shape])

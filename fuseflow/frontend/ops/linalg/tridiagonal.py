@@ -19,8 +19,9 @@ from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.ops.linalg.matrices import LAPACK_TYPES, adjoint_of, of_matrices, on_host, one_by_one
+from fuseflow.frontend.ops.linalg.matrices import LAPACK_TYPES, adjoint_of, of_matrices, on_host
 from fuseflow.ir import Value
+from fuseflow.native.loops import loop
 
 
 def _diagonals(given: Any, form: str) -> list[Tensor]:
@@ -108,19 +109,62 @@ def _solution_shape(op: Operation) -> TensorShape:
     return right.merge_with(compact[:-2] + [compact[-1], None])
 
 
+def _magnitude(x: Any) -> Any:
+    return abs(x.real) + abs(x.imag)
+
+
+@loop("*T[,,] *T[,,] -> bool", T="f32 f64 c64 c128")
+def _eliminate(compact: Any, right: Any) -> bool:
+    """Gaussian elimination with partial pivoting, in place. It gives False at a singular matrix.
+
+    Exchanging two rows fills a second diagonal above the main one, which takes the place of the one below.
+    """
+    count, size, columns = right.shape
+    for m in range(count):
+        above, main, spare, y = compact[m, 0], compact[m, 1], compact[m, 2], right[m]
+        for i in range(size - 1):
+            below = spare[i + 1]
+            if _magnitude(below) > _magnitude(main[i]):
+                main[i], below, above[i], main[i + 1] = below, main[i], main[i + 1], above[i]
+                spare[i], above[i + 1] = above[i + 1], 0
+                for j in range(columns):
+                    y[i, j], y[i + 1, j] = y[i + 1, j], y[i, j]
+                above[i + 1] -= below / main[i] * spare[i]
+            elif main[i] == 0:
+                return False
+            else:
+                spare[i] = 0
+            factor = below / main[i]
+            main[i + 1] -= factor * above[i]
+            for j in range(columns):
+                y[i + 1, j] -= factor * y[i, j]
+        if size and main[size - 1] == 0:
+            return False
+        for i in range(size - 1, -1, -1):
+            for j in range(columns):
+                rest = y[i, j]
+                if i + 2 < size:
+                    rest -= spare[i] * y[i + 2, j]
+                if i + 1 < size:
+                    rest -= above[i] * y[i + 1, j]
+                y[i, j] = rest / main[i]
+    return True
+
+
+def _solve(compact: np.ndarray, right: np.ndarray) -> np.ndarray:
+    if not right.size:
+        return right
+    solutions = right.reshape(-1, *right.shape[-2:]).copy()
+    if not _eliminate(compact.reshape(-1, *compact.shape[-2:]).copy(), solutions):
+        raise np.linalg.LinAlgError
+    return solutions.reshape(right.shape)
+
+
 @op("TridiagonalSolve", signature="T T -> T; partial_pivoting=True +perturb_singular==False", shape=_solution_shape)
 def lower_tridiagonal_solve(b: Lowering, compact: Value, right: Value) -> tuple[Value, ...]:
-    from scipy.linalg import solve_banded
-
-    def solve(rows: np.ndarray, y: np.ndarray) -> np.ndarray:
-        if rows.shape[1] == 1 and rows[1, 0] == 0:  # SciPy divides by it
-            raise np.linalg.LinAlgError
-        return solve_banded((1, 1), [np.roll(rows[0], 1), rows[1], np.roll(rows[2], -1)], y, check_finite=False)
-
     *batch, size, _ = of_matrices(b, right, square=False).shape
     compact = b.conform(compact, [*batch, 3, size], "the diagonals have shape {} where {} is needed")
-    failure = "The matrix is not invertible."
-    return on_host(b, lambda a, y: one_by_one(solve, a, y), [compact, right], [right.shape], failure)
+    return on_host(b, _solve, [compact, right], [right.shape], "The matrix is not invertible.")
 
 
 @gradient("TridiagonalSolve")
