@@ -21,6 +21,8 @@ Dim: TypeAlias = "int | Expr"
 Shape: TypeAlias = "tuple[Dim, ...]"
 Monomial: TypeAlias = "tuple[Atom, ...]"
 
+MAX_SEARCHED_TERMS = 24  # a longer sum, such as the size of hundreds of joined feeds, is not taken apart term by term
+
 _serials = itertools.count()
 _AFTER_SERIALS = 2**62
 _NO_SYMBOLS: frozenset[Symbol] = frozenset()
@@ -390,7 +392,8 @@ def _is_never_negative(gap: Expr) -> bool:
         return False
     slope, rest = parts
     low, high = bounds(slope)
-    return (low >= 0 or high <= 0) and any(proves_le(0, slope * end + rest) for end in _ends(atom, high <= 0))
+    ends = [end for end in _ends(atom, high <= 0) if isinstance(end, Expr) or len(gap.terms) <= MAX_SEARCHED_TERMS]
+    return (low >= 0 or high <= 0) and any(proves_le(0, slope * end + rest) for end in ends)
 
 
 @memoised
@@ -403,7 +406,8 @@ def proves_within(index: Dim, size: Dim) -> bool:
 def _multiples(dim: Dim, divisor: Dim) -> tuple[Dim, Dim]:
     """(q, r) with `dim == q * divisor + r`, q taking the terms that the divisor plainly divides."""
     if len(terms_of(divisor)) > 1:
-        for candidate in terms_of(divisor).items():
+        candidates = list(terms_of(divisor).items())
+        for candidate in candidates if len(candidates) <= MAX_SEARCHED_TERMS else candidates[-1:]:
             if candidate[0]:
                 q = _multiples(dim, Expr(dict([candidate])))[0]
                 if len(terms_of(r := dim - q * divisor)) < len(terms_of(dim)) or r == 0:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 
-from fuseflow.ir import Dim, Expr, Instr, Module, Value, dims
+from fuseflow.ir import Dim, Expr, Instr, Module, Symbol, Value, dims
 from fuseflow.ir.stages import estimate
 from fuseflow.ir.target import Target
 from fuseflow.passes.rewriting import Rewriter, rewrite
@@ -13,6 +13,7 @@ from fuseflow.passes.rewriting import Rewriter, rewrite
 MAX_UNROLLED = 9  # a 3 x 3 window
 MAX_COLOURS = 4
 MAX_JOINED_PARTS = 8  # parts of one shape that one loop computes together, sharing what they have in common
+MAX_SUMMED_SYMBOLS = 8  # a longer sum of sizes gets a symbol of its own, or each part's stage would grow with it
 
 
 def _unrolled(b: Rewriter, instr: Instr) -> Value | None:
@@ -30,16 +31,25 @@ def _unrolled(b: Rewriter, instr: Instr) -> Value | None:
     return functools.reduce(functools.partial(b.elementwise, instr.attrs["combine"]), terms)
 
 
+def _named(b: Rewriter, size: Dim) -> Dim:
+    symbol = Symbol("d", seen=estimate(size))
+    b.append(Instr("bind", (b.sizes(size),), (), defines=(symbol,), origin=b.origin))
+    return symbol.dim
+
+
 def _part_by_part(b: Rewriter, instr: Instr) -> Value | None:
     parts, result, axis = instr.operands, instr.result, instr.attrs["axis"]
     if len(parts) <= MAX_JOINED_PARTS and len({part.shape for part in parts}) == 1:
         return None
-    whole = b.emit("empty", [], result.dtype, result.shape)
-    starts: list[Dim] = [0] * result.rank
+    starts: list[Dim] = [0]
     for part in parts:
-        whole = b.update(whole, part, starts)
-        starts[axis] += part.shape[axis]
-    return whole
+        end = starts[-1] + part.shape[axis]
+        starts.append(end if len(dims.symbols_of(end)) <= MAX_SUMMED_SYMBOLS else _named(b, end))
+    total = starts[-1] if starts[-1] == result.shape[axis] else _named(b, starts[-1])
+    whole = b.emit("empty", [], result.dtype, [total if i == axis else size for i, size in enumerate(result.shape)])
+    for part, start in zip(parts, starts):
+        whole = b.update(whole, part, [start if i == axis else 0 for i in range(result.rank)])
+    return b.reshape(whole, result.shape)
 
 
 def _pad_of_rows(b: Rewriter, instr: Instr) -> Value | None:

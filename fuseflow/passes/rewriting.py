@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from fuseflow.ir import PRIMITIVES, Builder, Dim, Instr, Module, Region, Value
 
@@ -18,7 +18,7 @@ class Rewriter(Builder):
         super().__init__()
         self.rule, self.ops = rule, ops
         self.renamed: dict[Value, Value] = {}
-        self.at_hand: dict[Hashable, Value] = {}  # what the rule has made and may use again, until its region ends
+        self.at_hand: dict[Hashable, Any] = {}  # what the rule has made and may use again, until its region ends
         self.enclosing_loop: Instr | None = None  # the one whose region is being rewritten, as it was
 
     def require_same(self, a: Dim, b: Dim, message: str, *details: Dim | Sequence[Dim]) -> Dim:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import bisect
+import itertools
 import math
 from collections.abc import Callable
 from typing import Any
 
 from fuseflow.ir import PRIMITIVES, Expr, Instr, Kind, Module, Value, dims
 from fuseflow.ir.meaning import identity_of
+from fuseflow.ir.stages import estimate
 from fuseflow.ir.target import Target
 from fuseflow.passes.folding import fold
 from fuseflow.passes.rewriting import Rewriter, rewrite
@@ -128,11 +131,14 @@ def _slice(b: Rewriter, instr: Instr) -> Value | None:
         ):
             return source.operands[position]
     if (source := b.made_by(x, "concat")) and steps[axis := source.attrs["axis"]] == 1:
-        start = starts[axis]
-        for part in source.operands:
-            if dims.proves_le(0, start) and dims.proves_le(start + result.shape[axis], part.shape[axis]):
-                return b.slice(part, (*starts[:axis], start, *starts[axis + 1 :]), result.shape, steps)
-            start = start - part.shape[axis]
+        if (key := ("offsets", x)) not in b.at_hand:
+            offsets = [0, *itertools.accumulate(part.shape[axis] for part in source.operands[:-1])]
+            b.at_hand[key] = offsets, [*map(estimate, offsets)]
+        offsets, estimates = b.at_hand[key]
+        i = bisect.bisect_right(estimates, estimate(starts[axis])) - 1  # the only part that might hold it
+        part, start = source.operands[i], starts[axis] - offsets[i]
+        if dims.proves_le(0, start) and dims.proves_le(start + result.shape[axis], part.shape[axis]):
+            return b.slice(part, (*starts[:axis], start, *starts[axis + 1 :]), result.shape, steps)
     return None
 
 

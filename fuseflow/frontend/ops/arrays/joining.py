@@ -46,7 +46,7 @@ from fuseflow.frontend.ops.arrays.arguments import (
     with_size,
 )
 from fuseflow.frontend.ops.basic import identity
-from fuseflow.ir import Dim, Value
+from fuseflow.ir import Dim, Value, dims
 
 if TYPE_CHECKING:
     from fuseflow.frontend.graphdef.nodes import Node
@@ -299,11 +299,12 @@ def lower_split_v(b: Lowering, x: Value, size_splits: Value, axis: Value, *, num
     along = static_axis(b, axis, x.rank)
     asked = b.as_dims(one_per_axis(b, size_splits, num_split, "size_splits"))
     whole, message = x.shape[along], "cannot split a size of {} into {}"
-    sizes = [or_rest(b, size, whole - sum(asked) + size) for size in asked]
-    b.require_at_most(sum(is_negative(b, size) for size in asked), 1, message, whole, asked)
+    rest = whole - dims.total(asked) - 1  # for the one that is -1
+    sizes = [or_rest(b, size, rest) for size in asked]
+    b.require_at_most(dims.total(is_negative(b, size) for size in asked), 1, message, whole, asked)
     for size in sizes:
         b.require_at_most(0, size, message, whole, asked)
-    b.require_same(sum(sizes), whole, message, whole, asked)
+    b.require_same(dims.total(sizes), whole, message, whole, asked)
     starts: list[Dim] = list(accumulate(sizes, initial=0))
     return [b.narrow(x, along, start, size) for start, size in zip(starts, sizes)]
 

@@ -29,13 +29,16 @@ from fuseflow.frontend.ops.maths.elementwise import Partial, binary_op, in_float
 from fuseflow.frontend.ops.maths.logic import equal
 from fuseflow.frontend.ops.maths.powers import check_elements, lower_pow
 from fuseflow.frontend.ops.maths.unary import log, square
-from fuseflow.ir import Value
+from fuseflow.ir import Instr, Value, dims
+from fuseflow.ir.stages import estimate
 
 __all__ = [
     "accumulate_n", "add", "add_n", "atan2", "div", "div_no_nan", "divide", "floor_div", "floordiv", "floormod",
     "maximum", "minimum", "mod", "mul", "multiply", "pow", "realdiv", "scalar_mul", "squared_difference", "sub",
     "subtract", "truediv", "truncatediv", "truncatemod",
 ]  # fmt: skip
+
+MIN_ADDED_IN_PLACE = 8  # fewer padded terms are quicker added in one loop
 
 # Sums and products
 
@@ -133,12 +136,41 @@ def accumulate_n(inputs: Sequence[Any], shape: Any = None, tensor_dtype: Any = N
     return total
 
 
+def _sparse_pad(b: Lowering, x: Value) -> Instr | None:
+    """The pad that made `x`, if it is mostly zeros."""
+    if (pad := b.producers.get(x)) is None or pad.op != "pad":
+        return None
+    part, fill = pad.operands
+    is_zero = (known := b.known(fill)) is not None and not any(known.tobytes())
+    return pad if is_zero and 2 * estimate(part.size) <= estimate(x.size) else None
+
+
+def _lie_apart(one: Instr, other: Instr) -> bool:
+    """Whether the parts of two pads are known not to overlap."""
+    return any(
+        dims.proves_le(start + size * step, later)
+        for a, b in ((one, other), (other, one))
+        for start, size, step, later in zip(a.attrs["starts"], a.operands[0].shape, a.attrs["steps"], b.attrs["starts"])
+    )
+
+
 @op("AddN", signature="N*T -> sum=T", shape=same_as_all_inputs)
 def lower_add_n(b: Lowering, first: Any, *others: Any) -> Any:
     # The terms of a variant are records of its own family, which know how to add.
     message = "its inputs must have one shape, but it was given {} and {}"
     terms = [b.conform(x, first.shape, message) if isinstance(first, Value) else x for x in others]
-    return reduce(operator.add, terms, first)
+    pads = [pad for x in (first, *terms) if isinstance(x, Value) and (pad := _sparse_pad(b, x))]
+    if len(pads) < MIN_ADDED_IN_PLACE or not any(_lie_apart(pads[0], pad) for pad in pads):
+        return reduce(operator.add, terms, first)
+    # The gradient of `x[:, t]` for each t. Some term is +0 everywhere, so starting from zeros changes no bit.
+    total = b.zeros(first.shape, first.dtype)
+    for x in first, *terms:
+        if pad := _sparse_pad(b, x):
+            part, starts, steps = pad.operands[0], pad.attrs["starts"], pad.attrs["steps"]
+            total = b.update(total, b.slice(total, starts, part.shape, steps) + part, starts, steps)
+        else:
+            total += x
+    return total
 
 
 @on_export("AddN", when=lambda op: op.outputs[0].dtype is dtypes.variant)
