@@ -110,6 +110,9 @@ class TensorShape:
             try:
                 items = iter(dims)
             except TypeError:
+                if hasattr(dims, "unknown_rank"):  # a TensorShapeProto
+                    self.sizes = None if dims.unknown_rank else tuple(None if d.size < 0 else d.size for d in dims.dim)
+                    return
                 items = iter([dims])
             self.sizes = tuple([d if d is None or (type(d) is int and d >= 0) else Dimension(d).value for d in items])
 
@@ -130,6 +133,12 @@ class TensorShape:
         if self.sizes is None:
             raise ValueError("as_list() is not defined on an unknown TensorShape.")
         return list(self.sizes)
+
+    def as_proto(self) -> Any:
+        """The shape as a TensorShapeProto."""
+        from fuseflow.formats.tensors import shape_to_proto
+
+        return shape_to_proto(self.sizes)
 
     def is_fully_defined(self) -> bool:
         return self.sizes is not None and None not in self.sizes

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import math
 import zlib
 from typing import Any
 
@@ -13,7 +15,7 @@ from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
 from fuseflow.exports import export
 from fuseflow.formats import messages, varints
-from fuseflow.formats.tensors import shape_to_proto, tensor_from_proto
+from fuseflow.formats.tensors import shape_from_proto, shape_to_proto, tensor_from_proto
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.registry import not_differentiable
 from fuseflow.frontend.graph.shape_rules import always, dtype_attr, scalar, unknown
@@ -29,6 +31,8 @@ _STRING = always(dtypes.string)
 _SERIALIZES = "int64 T int64 -> serialized_sparse=out_type; out_type:type='string'"
 _SPARSE_OUTPUTS = "sparse_indices=int64 sparse_values=dtype sparse_shape=int64; dtype:type"
 _WINDOW_BITS = {"ZLIB": zlib.MAX_WBITS, "GZIP": zlib.MAX_WBITS + 16}
+_CONTENT_TAG = b"\x22"  # of a TensorProto's field `tensor_content`
+MAX_REMEMBERED_HEADS = 1024
 
 
 @export("serialize_tensor", "io.serialize_tensor")
@@ -37,11 +41,29 @@ def serialize_tensor(tensor: Any, name: str | None = None) -> Tensor:
     return make_op("SerializeTensor", {"tensor": tensor}, name)
 
 
+@functools.lru_cache(MAX_REMEMBERED_HEADS)
+def _head(dtype: np.dtype, shape: tuple[int, ...]) -> bytes:
+    """What comes before the numbers of a TensorProto. Protobuf would take longer, and copy them twice."""
+    head = messages.TensorProto(dtype=int(as_dtype(dtype)), tensor_shape=shape_to_proto(shape)).SerializeToString()
+    length = math.prod(shape) * dtype.itemsize
+    return head + _CONTENT_TAG + varints.encode(length) if length else head
+
+
+@functools.lru_cache(MAX_REMEMBERED_HEADS)
+def _stated_shape(start: bytes) -> Any:
+    """The shape in the first bytes of a TensorProto, if they are whole fields and it has elements."""
+    try:
+        shape = shape_from_proto(messages.TensorProto.FromString(start).tensor_shape)
+    except DecodeError:
+        return None
+    return shape if shape is not None and all(shape) else None
+
+
 def _serialized(array: np.ndarray, packs_strings: bool = False) -> bytes:
-    proto = messages.TensorProto(dtype=int(as_dtype(array.dtype)), tensor_shape=shape_to_proto(array.shape))
     if array.dtype != object:
-        proto.tensor_content = array.tobytes()
-    elif packs_strings:
+        return b"".join([_head(array.dtype, array.shape), array.ravel().data])
+    proto = messages.TensorProto(dtype=int(dtypes.string), tensor_shape=shape_to_proto(array.shape))
+    if packs_strings:
         proto.tensor_content = b"".join([*map(varints.encode, map(len, array.flat)), *array.flat])
     else:
         proto.string_val.extend(array.flat)
@@ -58,6 +80,12 @@ def parse_tensor(serialized: Any, out_type: Any, name: str | None = None) -> Ten
 
 
 def _parsed(data: bytes, dtype: DType) -> np.ndarray:
+    kind = dtype.numpy
+    # As `_serialized` writes it, the fourth byte is the length of the shape.
+    if kind.kind in "iufc" and len(data) > 3 and (shape := _stated_shape(data[: 4 + data[3]])) is not None:
+        head = _head(kind, shape)
+        if data.startswith(head) and len(data) == len(head) + math.prod(shape) * kind.itemsize:
+            return np.ndarray(shape, kind, data, len(head)).copy()
     try:
         array = tensor_from_proto(messages.TensorProto.FromString(data))
     except (DecodeError, TypeError):
@@ -102,8 +130,9 @@ def _serialize_many(indices: np.ndarray, values: np.ndarray, shape: np.ndarray) 
     if len(shape) < 2:
         raise ValueError(f"the rank of its input must be at least 2, but is {len(shape)}")
     check_entries(indices, values, shape, is_ordered=True)
-    bounds = np.searchsorted(indices[:, 0], np.arange(shape[0] + 1))
-    rows = [_serialize_sparse(indices[row, 1:], values[row], shape[1:]) for row in map(slice, bounds, bounds[1:])]
+    bounds = np.searchsorted(indices[:, 0], np.arange(shape[0] + 1)).tolist()
+    inner, sizes = indices[:, 1:].copy(), _serialized(shape[1:])
+    rows = [(_serialized(inner[row]), _serialized(values[row], True), sizes) for row in map(slice, bounds, bounds[1:])]
     return np.array(rows, object).reshape(-1, 3)
 
 
@@ -137,16 +166,20 @@ def _deserializing_op(op_type: str, input: str, shape: Any) -> Any:
 def _deserialize(serialized: np.ndarray, *, dtype: DType) -> list[Any]:
     if serialized.shape[-1:] != (3,) or not serialized.size:
         raise ValueError(f"it needs at least one row of 3 strings, but its input has shape {list(serialized.shape)}")
-    places, entries, shapes = [], [], []
-    for place in np.ndindex(serialized.shape[:-1]):
-        indices, values, shape = map(_parsed, serialized[place], (dtypes.int64, dtype, dtypes.int64))
-        check_entries(indices, values, shape)
-        places.append(np.hstack([np.full((len(values), len(place)), place, np.int64), indices]))
-        entries.append(values)
-        shapes.append(shape)
+    columns = zip(serialized.reshape(-1, 3).T.tolist(), (dtypes.int64, dtype, dtypes.int64))
+    indices, values, shapes = ([_parsed(data, kind) for data in column] for column, kind in columns)
+    for places, entries, shape in zip(indices, values, shapes):
+        if places.shape != entries.shape + shape.shape or entries.ndim != 1 or shape.ndim != 1:
+            check_entries(places, entries, shape)
     if len(ranks := set(map(len, shapes))) > 1:
         raise ValueError(f"Inconsistent rank across SparseTensors: they have the ranks {sorted(ranks)}")
-    return [np.concatenate(places), np.concatenate(entries), [*serialized.shape[:-1], *np.max(shapes, axis=0)]]
+    owners = np.repeat(np.arange(len(values)), [*map(len, values)])
+    inner, sizes, batch = np.concatenate(indices), np.array(shapes), serialized.shape[:-1]
+    if (sizes < 0).any() or ((inner < 0) | (inner >= sizes[owners])).any():
+        for parts in zip(indices, values, shapes):
+            check_entries(*parts)
+    outer = np.indices(batch).reshape(len(batch), len(values)).T[owners]
+    return [np.hstack([outer, inner]), np.concatenate(values), [*batch, *sizes.max(0)]]
 
 
 @export("decode_compressed", "io.decode_compressed")
