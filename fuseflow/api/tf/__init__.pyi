@@ -184,9 +184,10 @@ from fuseflow.frontend.ops.linalg.factorisations import (
     cholesky as cholesky, qr as qr, self_adjoint_eig as self_adjoint_eig, self_adjoint_eigvals as self_adjoint_eigvals,
     svd as svd,
 )
+from fuseflow.frontend.ops.linalg.matrix_functions import (matrix_square_root as matrix_square_root)
 from fuseflow.frontend.ops.linalg.solvers import (
     matrix_determinant as matrix_determinant, matrix_inverse as matrix_inverse, matrix_solve as matrix_solve,
-    matrix_square_root as matrix_square_root, matrix_triangular_solve as matrix_triangular_solve,
+    matrix_triangular_solve as matrix_triangular_solve,
 )
 from fuseflow.frontend.ops.maths.arithmetic import (
     accumulate_n as accumulate_n, add as add, add_n as add_n, atan2 as atan2, div as div, div_no_nan as div_no_nan,

@@ -13,9 +13,10 @@ from fuseflow.frontend.ops.linalg.derived import (
 from fuseflow.frontend.ops.linalg.factorisations import (
     cholesky as cholesky, self_adjoint_eig as eigh, self_adjoint_eigvals as eigvalsh, lu as lu, qr as qr, svd as svd,
 )
+from fuseflow.frontend.ops.linalg.matrix_functions import (logm as logm, matrix_square_root as sqrtm)
 from fuseflow.frontend.ops.linalg.solvers import (
-    matrix_determinant as det, matrix_inverse as inv, logm as logm, slogdet as slogdet, matrix_solve as solve,
-    matrix_square_root as sqrtm, matrix_triangular_solve as triangular_solve,
+    matrix_determinant as det, matrix_inverse as inv, slogdet as slogdet, matrix_solve as solve,
+    matrix_triangular_solve as triangular_solve,
 )
 from fuseflow.frontend.ops.linalg.tridiagonal import (
     tridiagonal_matmul as tridiagonal_matmul, tridiagonal_solve as tridiagonal_solve,

@@ -53,6 +53,8 @@ def _text(array: np.ndarray, edge: int, depth: int = 0) -> str:
     if array.ndim == 0:
         item = array[()]
         return f'"{item.decode("latin-1").translate(_ESCAPES)}"' if isinstance(item, bytes) else element_text(item)
+    if array.ndim == 1 and array.dtype.kind in "iuf" and not 0 <= 2 * edge < len(array):
+        return f"[{' '.join(map(element_text, array) if array.dtype.kind == 'f' else map(str, array.tolist()))}]"
     shown = range(len(array))
     if 0 <= 2 * edge < len(array):
         shown = [*shown[:edge], None, *shown[len(array) - edge :]]  # type: ignore[assignment]

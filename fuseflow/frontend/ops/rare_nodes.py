@@ -12,6 +12,7 @@ from fuseflow.frontend.graph.registry import composition, on_import, renamed
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import known_on_import
+from fuseflow.frontend.ops.maths.logic import bitwise_and, right_shift
 from fuseflow.frontend.ops.strings.decoding import as_string
 from fuseflow.frontend.ops.strings.text import reduce_join
 
@@ -81,6 +82,10 @@ def approximately_equal(x: Tensor, y: Tensor, *, tolerance: float) -> Tensor:
 
 @composition("PopulationCount", signature="T -> y=uint8")
 def population_count(x: Tensor) -> Tensor:
-    octets = arrays.bitcast(x[..., None], dtypes.uint8)
-    counts = arrays.gather(np.array([i.bit_count() for i in range(256)], np.uint8), maths.to_int32(octets))
-    return maths.reduce_sum(counts, -1 if x.dtype.size == 1 else [-2, -1])
+    """Neighbouring fields of 1, 2, 4... bits are added."""
+    width = 8 * x.dtype.size
+    counts = arrays.bitcast(x, dtypes.as_dtype(f"int{width}"))
+    for field in (2**i for i in range(width.bit_length() - 1)):
+        mask = (2**width - 1) // (2**field + 1)
+        counts = bitwise_and(counts, mask) + bitwise_and(right_shift(counts, field), mask)
+    return maths.cast(counts, dtypes.uint8)

@@ -16,9 +16,10 @@ from fuseflow.frontend.graph.scopes import name_scope
 from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import basic, maths
-from fuseflow.frontend.ops.array_functions import host_op, rows_and_columns, splits_of
+from fuseflow.frontend.ops.array_functions import host_op, splits_of
 from fuseflow.frontend.ragged.tensor import RaggedTensor, assembled, cut
 from fuseflow.frontend.ragged.value import taken_apart
+from fuseflow.native.loops import loop
 
 _WIDENING = [dtypes.int32, dtypes.int64, dtypes.float32, dtypes.float64]
 MAX_RANGE = 2**40  # no memory holds more elements, and below this their count cannot overflow
@@ -85,6 +86,16 @@ def _range_shapes(op: Operation) -> list[TensorShape]:
     return [TensorShape([count[0] + 1]), TensorShape([None])]
 
 
+@loop("T[] T[] i64[] *T[]", T="i32 i64 f32 f64")
+def _fill_ranges(starts: Any, deltas: Any, splits: Any, out: Any) -> None:
+    """As TensorFlow does, it adds the delta again and again, and so rounds at each step."""
+    for row in range(len(starts)):
+        value, delta = starts[row], deltas[row]
+        for i in range(splits[row], splits[row + 1]):
+            out[i] = value
+            value += delta
+
+
 @host_op(
     "RaggedRange",
     signature="T T T -> rt_nested_splits=Tsplits rt_dense_values=T; Tsplits:type='int64'",
@@ -102,12 +113,9 @@ def _ranges(*bounds: np.ndarray, Tsplits: DType) -> list[np.ndarray]:
     counts = np.maximum(counts, 0)
     if not counts.sum(dtype=np.float64) <= min(MAX_RANGE, Tsplits.max):
         raise ValueError(f"the ranges would have {counts.sum(dtype=np.float64):.3g} elements")
-    rows, columns = rows_and_columns(counts := counts.astype(np.int64))
-    if not is_float:
-        return [splits_of(counts), starts[rows] + columns * deltas[rows]]
-    # TensorFlow adds the delta again and again, and so rounds at each step.
-    steps, splits = np.where(columns == 0, starts[rows], deltas[rows]), splits_of(counts)
-    return [splits, np.concatenate([steps[:0], *map(np.cumsum, np.split(steps, splits[1:-1]))])]
+    splits = splits_of(counts.astype(np.int64))
+    _fill_ranges(starts, deltas, splits, values := np.empty(splits[-1], starts.dtype))
+    return [splits, values]
 
 
 not_differentiable("RaggedRange")

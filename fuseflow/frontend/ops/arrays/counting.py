@@ -57,6 +57,7 @@ def lower_histogram(b: Lowering, values: Value, bounds: Value, nbins: Value, *, 
     b.require_at_most(1, count, "nbins must be positive, but is {}", count)
     width = b.cast(high - low, FLOAT64) / count
     bins = b.cast(b.minimum(b.cast(b.maximum(values, low) - low, FLOAT64) / width, count - 1), INT64)
+    bins = b.emit("copy", [bins], INT64, bins.shape)  # out of the scatter's loop, which is not vectorised
     return b.scatter("add", b.zeros([count], dtype.numpy), b.constant(1, dtype.numpy), bins)
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import NUMBERS, check_dtype, make_op
@@ -15,7 +17,7 @@ from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import known_int, require, single
-from fuseflow.ir import Value, dims
+from fuseflow.ir import Value
 
 
 @export("contrib.nn.nth_element")
@@ -38,9 +40,11 @@ def lower_nth_element(b: Lowering, x: Value, n: Value, *, reverse: bool) -> Valu
     require(b, x.rank >= 1, "the input must be at least a vector")
     [place] = b.as_shape(single(b, n, "n"))
     b.require_at_most(place + 1, x.shape[-1], "the input of shape {} has no element of rank {}", x.shape, place)
-    rows = b.reshape(x, [dims.product(x.shape[:-1]), x.shape[-1]])
-    columns = b.pick(b.argsort(rows, place + 1, descending=reverse), 1, place)
-    return b.reshape(b.gather(rows, b.iota(columns.shape), columns), x.shape[:-1])
+
+    def select(rows: np.ndarray, rank: np.ndarray) -> list[np.ndarray]:
+        return [np.partition(rows, rank)[..., rank]]
+
+    return b.host(select, [x, b.sizes(x.shape[-1] - 1 - place if reverse else place)], [(x.dtype, x.shape[:-1])])[0]
 
 
 @gradient("NthElement")

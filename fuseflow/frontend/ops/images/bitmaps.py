@@ -32,7 +32,7 @@ def decode_bmp(data: bytes) -> np.ndarray:
     if start + (height - 1) * stride + width * channels > len(data):
         raise ValueError("it is cut off")
     rows = np.ndarray((height, width, channels), np.uint8, data, start, (stride, channels, 1))
-    return (rows if signed_height < 0 else rows[::-1])[..., _FROM_BGRA[channels]]
+    return np.stack([(rows if signed_height < 0 else rows[::-1])[..., i] for i in _FROM_BGRA[channels]], -1)
 
 
 def decode_gif(data: bytes, only_first: bool = False) -> np.ndarray:

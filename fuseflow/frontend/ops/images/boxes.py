@@ -20,7 +20,7 @@ from fuseflow.frontend.ops.nn.activations import float_attr
 from fuseflow.frontend.ops.nn.windows import int_attr
 from fuseflow.frontend.ops.random import philox
 from fuseflow.ir import Region, Symbol, Value, dims
-from fuseflow.ir.program import FLOAT32, FLOAT64, INT32, INT64
+from fuseflow.ir.program import FLOAT32, FLOAT64, INT64
 
 if TYPE_CHECKING:
     from fuseflow.frontend.graphdef.nodes import Node
@@ -69,19 +69,18 @@ def lower_draw_bounding_boxes(b: Lowering, images: Value, boxes: Value, colours:
     require(b, colours.rank == 2, "the colours must be a matrix, but have shape {}", colours.shape)
     b.require_at_most(channels, colours.shape[1], "the colours have shape {}, for {} channels", colours.shape, channels)
 
-    # Each pixel gets the number of the last box that has an edge on it. What lies outside the image is dropped.
+    # The points of the four edges are set box by box. Those outside the image, as -1 is, are dropped.
     top, left, bottom, right = (
         b.cast(b.narrow(boxes, 2, i, 1) * b.sizes((height, width)[i % 2] - 1, FLOAT32), INT64) for i in range(4)
     )
-    numbers = b.select((top <= bottom) & (left <= right), b.iota([count, 1], 0, INT32), -1)
-    image, rows, columns = b.iota([batch, 1, 1]), b.iota([height]), b.iota([width])
-    across, down = (columns >= left) & (columns <= right), (rows >= top) & (rows <= bottom)
-    owners = b.full([batch, height, width], -1, INT32)
-    for is_on, y, x in ((across, top, columns), (across, bottom, columns), (down, rows, left), (down, rows, right)):
-        owners = b.scatter("maximum", owners, b.select(is_on, numbers, -1), image, y, x)
+    rows, columns, is_drawn = b.iota([height]), b.iota([width]), (top <= bottom) & (left <= right)
+    across = b.select(is_drawn & (columns >= left) & (columns <= right), columns, -1)
+    down = b.select(is_drawn & (rows >= top) & (rows <= bottom), rows, -1)
+    y = b.concat([b.broadcast(top, across.shape), b.broadcast(bottom, across.shape), down, down], 2)
+    x = b.concat([across, across, b.broadcast(left, down.shape), b.broadcast(right, down.shape)], 2)
     palette = b.cast(b.narrow(colours, 1, 0, channels), images.dtype)
-    paint = b.gather(palette, owners % dims.maximum(colours.shape[0], 1))
-    return b.select(b.expand_dims(owners >= 0, 3), paint, images)
+    paint = b.gather(palette, b.iota([count, 1]) % dims.maximum(colours.shape[0], 1))
+    return b.scatter("set", images, paint, b.iota([batch, 1, 1]), y, x)
 
 
 class Crop(NamedTuple):

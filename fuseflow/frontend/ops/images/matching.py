@@ -17,6 +17,7 @@ from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.array_functions import host_op
 from fuseflow.frontend.ops.nn.windows import int_attr
+from fuseflow.native.loops import loop
 
 not_differentiable("BipartiteMatch", "ImageConnectedComponents")
 
@@ -70,6 +71,30 @@ def connected_components(images: Any) -> Tensor:
         return arrays.reshape(numbers[1:], arrays.shape(x))
 
 
+def _root(parents: Any, pixel: int) -> int:
+    while parents[pixel] != pixel:
+        parents[pixel] = parents[parents[pixel]]
+        pixel = parents[pixel]
+    return pixel
+
+
+@loop("bool[] bool[] bool[] i64 *i64[]")
+def _number_regions(is_set: Any, joins_left: Any, joins_above: Any, width: int, labels: Any) -> None:
+    """Union-find. Until the second pass, a label is an earlier pixel of the region, or the first one itself."""
+    for i in range(len(labels)):
+        labels[i] = labels[i - 1] if joins_left[i] else i
+        if joins_above[i] and not (joins_left[i] and joins_above[i - 1] and joins_left[i - width]):
+            one, other = _root(labels, i), _root(labels, i - width)
+            labels[max(one, other)] = min(one, other)
+    count = 0
+    for i in range(len(labels)):
+        if labels[i] != i:
+            labels[i] = labels[labels[i]]
+        else:
+            count += is_set[i]
+            labels[i] = count if is_set[i] else 0
+
+
 @host_op(
     "ImageConnectedComponents",
     signature="dtype -> components=int64",
@@ -78,13 +103,9 @@ def connected_components(images: Any) -> Tensor:
     ranks=[3],
 )
 def label_regions(images: np.ndarray) -> np.ndarray:
-    """On a grid twice as fine, a cell between two pixels is set if they are equal."""
-    from scipy import ndimage
-
-    is_set = images.astype(bool)
-    fine = np.zeros([len(images), 2 * images.shape[1], 2 * images.shape[2]], bool)
-    fine[:, ::2, ::2] = is_set
-    fine[:, 1:-1:2, ::2] = is_set[:, 1:] & (images[:, 1:] == images[:, :-1])
-    fine[:, ::2, 1:-1:2] = is_set[:, :, 1:] & (images[:, :, 1:] == images[:, :, :-1])
-    neighbours = np.pad(ndimage.generate_binary_structure(2, 1)[None], [(1, 1), (0, 0), (0, 0)])
-    return ndimage.label(fine, neighbours)[0][:, ::2, ::2] if fine.size else is_set
+    is_set, (joins_left, joins_above) = images.astype(bool), np.zeros([2, *images.shape], bool)
+    joins_left[:, :, 1:] = images[:, :, 1:] == images[:, :, :-1]
+    joins_above[:, 1:] = images[:, 1:] == images[:, :-1]
+    labels = np.empty(images.size, np.int64)
+    _number_regions(is_set.ravel(), joins_left.ravel(), joins_above.ravel(), images.shape[2], labels)
+    return labels.reshape(images.shape)

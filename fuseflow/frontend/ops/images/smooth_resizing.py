@@ -79,7 +79,7 @@ def resize_bicubic_gradient(op: Operation, grad: Tensor) -> list[Tensor | None]:
 )
 def lower_resize_bicubic_grad(b: Lowering, grad: Value, images: Value) -> Value:
     require(b, grad.rank == images.rank == 4, "needs images of rank 4, not of shape {}", images.shape)
-    for axis in (1, 2):
+    for axis in (2, 1):  # the last scatter fills the whole gradient, and should move whole rows
         (pixels, weights), rows = _cubic_taps(b, images.shape[axis], grad.shape[axis]), b.move_axis(grad, axis, 0)
         zeros = b.zeros([images.shape[axis], *rows.shape[1:]], FLOAT32)
         grad = b.move_axis(b.scatter("add", zeros, b.expand_dims(rows, 1) * weights, pixels), 0, axis)
