@@ -322,6 +322,14 @@ class Function:
         self.source.declarations[name] = f"@{name} = private constant [{len(values)} x {type_text(dtype)}] [{items}]"
         return Vec(self, f"@{name}", POINTER)
 
+    def zeros(self, size: int) -> Vec:
+        """The address of so many bytes of them."""
+        size = 1 << (size - 1).bit_length()
+        self.source.declarations[f"zeros{size}"] = (
+            f"@zeros{size} = private constant [{size} x i8] zeroinitializer, align 64"
+        )
+        return Vec(self, f"@zeros{size}", POINTER)
+
     def cell(self, initial: Number, dtype: DTypeLike = INT64) -> Cell:
         return Cell(self, self.vec(initial, dtype))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 
 import numpy as np
@@ -14,7 +14,7 @@ from fuseflow.backends.elementwise import apply
 from fuseflow.backends.indexing import evaluate, index_type, unsigned
 from fuseflow.ir import Dim, Expr, Symbol, dims
 from fuseflow.ir.dims import Atom
-from fuseflow.ir.program import BOOL, INT32
+from fuseflow.ir.program import BOOL, INT32, symbols_in
 from fuseflow.ir.stages import Guard, LoopNest, Node, Store
 
 MAX_SHUFFLED_STRIDE = 4  # elements this close are loaded with those between them
@@ -46,6 +46,7 @@ class Scope:
         self.varying: frozenset[Symbol] = frozenset()
         self.lanes = 1
         self.mask: Vec | None = None  # the lanes that are inside the axis
+        self.runs: dict[Node, Vec] = {}  # for loads whose guard was settled before the vectorised loop: their start
         self._conditions: dict[tuple[Dim, Dim], Vec] = {}
         self._compounds = list(dict.fromkeys(atom for dim in nest.dims() for atom in dims.compounds_of(dim)))[::-1]
         self._needs = [frozenset().union(*map(dims.symbols_of, node.dims())) for node in nest.nodes]
@@ -88,6 +89,9 @@ class Scope:
                 return self._index(node.offset, index_type(node.offset)).to(node.dtype)
             case "inside":
                 return self.code.vec(True if (holds := self._holds(node.guard)) is None else holds, BOOL)
+            case "load" if node in self.runs and self.axis is not None:
+                address = self.runs[node].at(self.atoms[self.axis], node.dtype)
+                return self.code.load(address, node.dtype, self.lanes, self.mask)
             case "load":
                 return self._load(self.pointers[node.data], node.offset, node.dtype, self._holds(node.guard))
             case "lookup":
@@ -95,6 +99,18 @@ class Scope:
                 self.varying |= {node.data} if args[0].lanes > 1 else set()
                 return args[0]
         return apply(node.op, args, node.dtype)
+
+    def with_guards_settled(self, axis: Symbol, zeros: Callable[[np.dtype], Vec]) -> Scope:
+        """For a vectorised loop over a whole axis. A run that is all outside its guard is read from as many zeros."""
+        inner = self.entered({})
+        inner.runs, along = {}, frozenset([axis])
+        for node, needs in zip(self.nest.nodes, self._needs):
+            is_run = node.op == "load" and node.guard and stride_along(node.offset, axis, along) == 1
+            is_settled = is_run and self._is_bound(needs - along) and axis not in symbols_in(tuple(node.dims()[1:]))
+            if is_settled and (holds := inner._holds(node.guard)) is not None:
+                start = self.pointers[node.data].at(inner.scalar(node.offset - axis.dim), node.dtype)
+                inner.runs[node] = self.code.select(holds, start, zeros(node.dtype))
+        return inner
 
     def _index(self, dim: Dim, dtype: np.dtype) -> Vec:
         """The value in every lane."""

@@ -223,7 +223,11 @@ def _compute(op: str, operands: Sequence[Array], dtype: np.dtype, shape: Sequenc
         case _ if op in ROW_PRIMITIVES:
             return ROW_PRIMITIVES[op].meaning(x, shape[-1])
         case "winograd_input":
-            return winograd.transformed_input(x, shape, **attrs)
+            return winograd.transformed_input(x, shape, attrs["tile"], attrs["window"], attrs["starts"], attrs["count"])
+        case "winograd_gradient":
+            return winograd.transformed_gradient(x, shape, **attrs)
+        case "winograd_taps":
+            return winograd.transformed_taps(x, operands[1], operands[2], shape, **attrs)
         case "winograd_filter":
             return winograd.transformed_filter(x, shape, **attrs)
         case "winograd_output":

@@ -95,9 +95,12 @@ PRIMITIVES: dict[str, Primitive] = {
     **dict.fromkeys(["argsort", "number_keys", "swapped_order"], Primitive(Kind.LIBRARY, 1, (), "i")),
     "true_positions": Primitive(Kind.LIBRARY, 1, (), "b"),
     # Winograd's convolution, which only a pass makes. `winograd.py` has the layouts.
-    "winograd_input": Primitive(Kind.LIBRARY, 1, ("tile", "window", "starts", "count"), "f"),
+    # `again` only keeps a gradient's apart from the forward pass's, which would take much memory to keep.
+    "winograd_input": Primitive(Kind.LIBRARY, 1, ("tile", "window", "starts", "count", "again"), "f"),
     "winograd_filter": Primitive(Kind.LIBRARY, 1, ("tile",), "f"),
     "winograd_output": Primitive(Kind.LIBRARY, 3, ("tile", "starts", "count"), "f"),  # products, image, filter
+    "winograd_gradient": Primitive(Kind.LIBRARY, 1, ("tile", "window", "count"), "f"),
+    "winograd_taps": Primitive(Kind.LIBRARY, 3, ("tile", "starts"), "f"),  # sums, image, the outputs' gradient
     "bind": Primitive(Kind.BIND, 1, (), "i"),  # defines a symbol as the value of an int64 scalar
     "check": Primitive(Kind.EFFECT, None, ("error", "message")),  # condition, *details
     "host": Primitive(Kind.EFFECT, None, ("function",)),

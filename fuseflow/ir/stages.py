@@ -303,7 +303,7 @@ class RowRoutine(_Identified):
 
 
 class TransformKind(NamedTuple):
-    part: str  # "input", "filter" or "output"
+    part: str  # "input", "filter" or "output"; and for the gradient by the filter, "gradient" or "taps"
     tile: tuple[int, ...]
     window: tuple[int, ...]
 
@@ -316,9 +316,9 @@ class TransformSizes(NamedTuple, Generic[_Number]):
     outputs: _Number
     top: _Number  # zeros before the image
     left: _Number
-    count: _Number  # type: ignore[assignment]  # bands of an image
+    count: _Number  # type: ignore[assignment]  # bands of an image; for taps, the height of the outputs
     bands: _Number  # of a block
-    columns: _Number  # tiles of a band
+    columns: _Number  # tiles of a band; for taps, the width of the outputs
     panel: _Number
 
 
@@ -340,7 +340,7 @@ class Transform(_Identified):
     @property
     def work(self) -> Dim:
         (part, tile, window), sizes = self.kind, self.numbers
-        length = sizes.outputs if part == "filter" else sizes.columns * getattr(sizes, f"{part}s")
+        length = sizes.outputs * (1 if part in ("filter", "taps") else sizes.columns)
         # A load, a store, and about three operations along each axis, for every point.
         return 8 * extent(self.row) * length * math.prod(size + taps - 1 for size, taps in zip(tile, window))
 

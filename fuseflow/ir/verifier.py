@@ -21,6 +21,13 @@ from fuseflow.ir.winograd import MIN_CHANNELS, POINTS
 
 _COMBINES = {"add": "iufc", "mul": "iufc", "maximum": "iuf", "minimum": "iuf", "and": "biu", "or": "biu"}
 _REGION_COUNTS = {"cond": (2,), "loop": (1, 2), "fused": (1,)}
+_WINOGRAD_RANKS = {  # of the operands and the result
+    "winograd_input": [4, 5],
+    "winograd_filter": [4, 4],
+    "winograd_output": [5, 4, 4, 3],
+    "winograd_gradient": [4, 5],
+    "winograd_taps": [3, 4, 4, 4],
+}
 _MIN_OPERANDS = {"gather": 2, "scatter": 3, "concat": 1, "check": 1}
 
 
@@ -53,7 +60,7 @@ def _tuple_of(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
 
 
 _ATTRS: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    **dict.fromkeys(["axis", "batch", "depth"], ("an integer, not negative", lambda x: _is_int(x) and x >= 0)),
+    **dict.fromkeys(["axis", "batch", "depth", "again"], ("an integer, not negative", lambda x: _is_int(x) and x >= 0)),
     **dict.fromkeys(
         ["perm", "axes", "steps", "dilations", "keeps", "tile", "window"], ("a tuple of integers", _tuple_of(_is_int))
     ),
@@ -230,10 +237,9 @@ def _update(instr: Instr) -> None:
 def _winograd(instr: Instr) -> None:
     """The sizes must agree wherever the routines would otherwise leave a buffer."""
     (x, *others), result, tile = instr.operands, instr.result, instr.attrs["tile"]
-    ranks = {"winograd_input": [4, 5], "winograd_filter": [4, 4], "winograd_output": [5, 4, 4, 3]}[instr.op]
-    values = (*instr.operands, result)
+    ranks, values = _WINOGRAD_RANKS[instr.op], (*instr.operands, result)
     _require([(v.dtype, v.rank) for v in values] == [(FLOAT32, n) for n in ranks], "it needs f32 of ranks {}", ranks)
-    window = instr.attrs.get("window", instr.operands[-1].shape[:2])
+    window = instr.attrs.get("window", (result if instr.op == "winograd_taps" else instr.operands[-1]).shape[:2])
     sides = [size + taps - 1 for size, taps in zip(tile, window)]
     is_known = len(tile) == len(window) == 2 and all(side in POINTS for side in sides)
     is_known = is_known and all(min(sizes) > 1 or max(sizes) == 1 for sizes in zip(tile, window))
@@ -243,13 +249,20 @@ def _winograd(instr: Instr) -> None:
         _require(panel == x.shape[3] or (_is_int(panel) and panel and panel % 16 == 0), "a panel has whole vectors")
         _expect(result, FLOAT32, [dims.product(sides), dims.ceil_div(x.shape[3], panel), x.shape[2], panel])
         return
-    blocks, _, bands, columns, channels = (points := x if others else result).shape
-    _require(len(instr.attrs["starts"]) == 2 and instr.attrs["count"] is not None, "it needs two starts and a count")
-    _require(dims.proves_le(MIN_CHANNELS, channels), "it needs {} channels or more", MIN_CHANNELS)
+    points = x if others else result
+    _require(len(instr.attrs.get("starts", tile)) == 2, "it needs two starts")
+    _require(instr.attrs.get("count", 0) is not None, "it needs a count")
+    _require(dims.proves_le(MIN_CHANNELS, points.shape[-1]), "it needs {} channels or more", MIN_CHANNELS)
+    if instr.op == "winograd_taps":
+        channels = others[0].shape[3], others[1].shape[3]
+        _expect(points, FLOAT32, [dims.product(sides), *channels], "the points")
+        _expect(others[1], FLOAT32, [others[0].shape[0], *others[1].shape[1:]], "the gradient")
+        return _expect(result, FLOAT32, [*window, *channels])
+    blocks, _, bands, columns, _ = points.shape
     _expect(points, FLOAT32, [blocks, dims.product(sides), bands, columns, instr.operands[-1].shape[3]], "the points")
     if others:
-        _expect(others[1], FLOAT32, [*window, others[0].shape[3], channels], "the filter")
-        _expect(result, FLOAT32, [blocks * bands * tile[0], columns * tile[1], channels])
+        _expect(others[1], FLOAT32, [*window, others[0].shape[3], points.shape[4]], "the filter")
+        _expect(result, FLOAT32, [blocks * bands * tile[0], columns * tile[1], points.shape[4]])
 
 
 def _library(instr: Instr) -> None:

@@ -1,10 +1,13 @@
-"""Winograd's convolution: its matrices, and what its three primitives compute.
+"""Winograd's convolution: its matrices, and what its primitives compute.
 
 Along one axis, `tile` outputs of a filter of `window` taps take `tile + window - 1` multiplications: the filter and the
 inputs are each turned into values at that many **points**, multiplied point by point, and turned back. With channels,
 the multiplications at each point are one matrix product.
 
 A row of tiles is a **band**. The bands of all images are numbered through, and grouped into blocks.
+
+The gradient by the filter is the same, transposed: the inputs and the outputs' gradient are turned into points,
+multiplied and summed over all the tiles, and turned back into taps.
 """
 
 from __future__ import annotations
@@ -26,6 +29,14 @@ class Matrices(NamedTuple):
     input: np.ndarray  # [point, pixel]
     filter: np.ndarray  # [point, tap]
     output: np.ndarray  # [pixel, point]
+
+    @property
+    def gradient(self) -> np.ndarray:
+        return self.output.T
+
+    @property
+    def taps(self) -> np.ndarray:
+        return self.filter.T
 
 
 @functools.lru_cache(64)
@@ -66,6 +77,16 @@ def transformed_input(
     return np.moveaxis(_along_both("input", tile, window) @ patches, 3, 1)
 
 
+def transformed_gradient(
+    gradient: np.ndarray, shape: Sequence[int], tile: Sequence[int], window: Sequence[int], count: int
+) -> np.ndarray:
+    """Laid out as the transformed input is."""
+    blocks, _, bands, columns, channels = shape
+    tiles = _patches(gradient, shape, tile, (1, 1), (0, 0), count)
+    tiles = tiles.reshape(blocks, bands, columns, tile[0] * tile[1], channels)
+    return np.moveaxis(_along_both("gradient", tile, window) @ tiles, 3, 1)
+
+
 def transformed_filter(filter: np.ndarray, shape: Sequence[int], tile: Sequence[int]) -> np.ndarray:
     """[point, panel, input channel, output channel within the panel], which is how a product reads it best."""
     (height, width, inputs, outputs), (_, panels, _, panel_width) = filter.shape, shape
@@ -89,3 +110,20 @@ def transformed_output(
         patches = _patches(x, products.shape, tile, window, starts, count)[spoilt]
         tiles[spoilt] = sum(patches[:, i : i + tile[0], j : j + tile[1]] @ filter[i, j] for i, j in np.ndindex(window))
     return tiles.swapaxes(1, 2)
+
+
+def transformed_taps(
+    sums: np.ndarray,
+    x: np.ndarray,
+    gradient: np.ndarray,
+    shape: Sequence[int],
+    tile: Sequence[int],
+    starts: Sequence[int],
+) -> np.ndarray:
+    """The filter's gradient, from [point, input channel, output channel]. What is not finite is summed directly."""
+    window, (images, height, width, _) = shape[:2], gradient.shape
+    taps = np.tensordot(_along_both("taps", tile, window), sums, 1)
+    if np.isfinite(taps.astype(sums.dtype)).all():
+        return taps
+    patches = _patches(x, (images, 0, height, width, 0), (1, 1), window, starts, height)
+    return np.tensordot(patches, gradient.reshape(images * height, width, shape[3]), ((0, 1), (0, 1)))

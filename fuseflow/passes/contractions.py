@@ -10,7 +10,7 @@ from fuseflow.ir import Dim, Instr, Module, Shape, Value, dims
 from fuseflow.ir.alignment import ALIGNMENT
 from fuseflow.ir.memos import memoised
 from fuseflow.ir.stages import TYPICAL_SIZE, Product, estimate, extent
-from fuseflow.ir.target import Target
+from fuseflow.ir.target import MAX_UNPACKED_STRIDE, MIN_PACKED_ROWS, Target
 from fuseflow.passes.accesses import offset_through_views
 from fuseflow.passes.folding import fold
 from fuseflow.passes.rewriting import Rewriter, rewrite
@@ -19,11 +19,10 @@ MAX_PLAIN_DEPTH = 4  # so few terms are better unrolled and fused with their nei
 MAX_PLAIN_COLUMNS = 2  # a tile would leave most lanes idle
 MAX_PLAIN_PRODUCTS = 256  # in one matrix: less than setting up a tile
 MAX_PLAIN_GPU_PRODUCTS = 2**22  # in all: done in less time than a kernel of their own takes to start
-MIN_PACKED_ROWS = 12  # with fewer, the right operand is read once or twice, and packing it would not pay
-MIN_LOOP_ROWS = 16  # the same, over all the iterations of a loop
+MIN_LOOP_ROWS = 16  # over all the iterations of a loop. With fewer, packing the right operand would not pay
+MAX_SELF_PACKING_ROWS = 1024  # each block of them copies the panels as it comes to them. More do better to share a copy
 MIN_STREAMED_SIZE = 2**16  # elements of a right operand that is too large to transpose for a few rows
 MIN_GATHERED_WORK = 2**22  # of a product whose scattered left operand is worth copying
-MAX_UNPACKED_STRIDE = 512  # bytes; rows further apart than this evict each other from the first-level cache
 
 
 def axis_groups(instr: Instr) -> tuple[Shape, Shape, Shape, Shape]:
@@ -150,7 +149,9 @@ def _laid_out(target: Target, b: Rewriter, instr: Instr) -> Instr:
     stage, left_source, source = product_of(instr, b.producers, target)
     left, right = instr.operands
     stride, rows = _depth_stride(stage), estimate(extent(stage.row))
-    is_reread = rows >= MIN_PACKED_ROWS or rows * _repeats(b, source, stage.right) >= MIN_LOOP_ROWS
+    repeats, is_constant = _repeats(b, source, stage.right), b.made_by(source, "constant") is not None
+    is_reread = rows > MAX_SELF_PACKING_ROWS or (repeats > 1 and rows * repeats >= MIN_LOOP_ROWS)
+    is_reread |= is_constant and rows >= MIN_PACKED_ROWS
     if not stage.is_separable:
         left = b.emit("copy", [left], left.dtype, left.shape)
     elif _is_scattered(stage) and estimate(left.size) <= estimate(left_source.size):

@@ -1,6 +1,7 @@
 """Gives a convolution Winograd's form, where that takes less time than the direct one. See `ir/winograd.py`.
 
 A convolution is known by its indices, so it is found whichever op made it: the gradient by the image is one too.
+That by the filter multiplies the same windows, transposed.
 """
 
 from __future__ import annotations
@@ -8,6 +9,7 @@ from __future__ import annotations
 import functools
 import itertools
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from fuseflow.ir import Dim, Expr, Instr, Kind, Module, Shape, Value, dims
@@ -19,7 +21,8 @@ from fuseflow.passes.accesses import view_index
 from fuseflow.passes.rewriting import Rewriter, rewrite
 
 # The numbers of points, down and across, whose error is under 5e-6 of the largest output. It grows with their product.
-POINT_COUNTS = (*itertools.product((1, 4, 6), repeat=2), (1, 8), (8, 1))
+SUMMED_POINT_COUNTS = tuple(itertools.product((1, 4, 6), repeat=2))  # for a filter's gradient, whose sums are longer
+POINT_COUNTS = (*SUMMED_POINT_COUNTS, (1, 8), (8, 1))
 
 # Costs, in multiplications of a matrix product.
 TRANSFORM_COST = 10  # for each value that a transform of the image makes or reads
@@ -30,60 +33,60 @@ MIN_SPEED_UP = 1.2
 
 MIN_BLOCK_TILES = 24  # rows of each product, which reads all its weights
 MIN_BLOCKS = 8  # with fewer, threads do better to share out the points
-# Stores this far apart compete for a few sets of the nearest cache, and take three times as long. One more tile in each
-# band, which nothing reads, moves them apart.
-ALIASED_BYTES = 2048
-MIN_SPACED_TILES = 8
+MIN_SUMMED_TILES = 64  # in a block of a filter's gradient, which stores a part of each sum
+SUMMED_TILES_BY_CHANNEL = 2  # so that those parts take less memory than the transformed tiles would
+MAX_SUMMED_BLOCKS = 128
 
 
 class Convolution(NamedTuple):
     image: Value  # [batch, height, width, channel]
     starts: Shape  # the zeros above it and to its left
-    filter: Value  # [height, width, input channel, output channel]
-    counts: Shape  # the result's batch, height and width
+    filter_shape: tuple[int, ...]  # [height, width, input channel, output channel]
+    counts: Shape  # the batch, height and width of its outputs
 
 
-def _convolution_of(b: Rewriter, instr: Instr) -> Convolution | None:
-    """If the left operand is the windows of an image, with no stride or dilation, and a filter is what suits it."""
-    left, filter = instr.operands
-    if (instr.attrs["batch"], instr.attrs["depth"], left.rank, filter.rank) != (0, 3, 6, 4) or left.dtype != FLOAT32:
+def convolution_of(b: Rewriter, instr: Instr, by_filter: bool = False) -> Convolution | None:
+    """If the left operand is the windows of an image, with no stride or dilation, and the channels are enough.
+
+    The right operand is the filter; or with `by_filter` it is the outputs' gradient, and the result is the filter's.
+    """
+    left, right = instr.operands
+    if (instr.attrs["batch"], instr.attrs["depth"], left.rank, right.rank) != (0, 3, 6, 4) or left.dtype != FLOAT32:
         return None
-    if any(isinstance(size, Expr) for size in filter.shape) or min(map(estimate, filter.shape[2:])) < MIN_CHANNELS:
+    filter_shape, counts = (instr.result.shape, left.shape[3:]) if by_filter else (right.shape, left.shape[:3])
+    if any(isinstance(size, Expr) for size in filter_shape) or min(map(estimate, filter_shape[2:])) < MIN_CHANNELS:
         return None
     image = left
-    index = n, y, x, down, across, channel = tuple(
-        0 if size == 1 else dims.axis(position, size).dim for position, size in enumerate(left.shape)
-    )
+    index = tuple(0 if size == 1 else dims.axis(position, size).dim for position, size in enumerate(left.shape))
+    n, y, x, down, across, channel = index[3:] + index[:3] if by_filter else index
     while (view := b.producers.get(image)) is not None and view.kind is Kind.VIEW:
         image, index = view.operands[0], view_index(view, index)
         if view.op == "windows":
             break
-    if index != (n, y + down, x + across, channel) or (image.shape[0], image.shape[3]) != (
-        left.shape[0],
-        left.shape[5],
-    ):
+    if index != (n, y + down, x + across, channel) or image.shape[::3] != (counts[0], filter_shape[2]):
         return None
     starts: Shape = (0, 0)
     if (pad := b.made_by(image, "pad")) and set(pad.attrs["steps"]) == {1}:
         inner, fill = pad.operands[0], b.made_by(pad.operands[1], "constant")
         if fill and fill.attrs["value"] == 0 and inner.shape[::3] == image.shape[::3]:
             image, starts = inner, pad.attrs["starts"][1:3]
-    return Convolution(image, starts, filter, left.shape[:3])
+    return Convolution(image, tuple(starts), tuple(map(estimate, filter_shape)), counts)
 
 
-def _best_tile(b: Rewriter, conv: Convolution) -> tuple[int, int] | None:
+def _points(tile: tuple[int, ...], conv: Convolution) -> int:
+    return math.prod(size + taps - 1 for size, taps in zip(tile, conv.filter_shape))
+
+
+def _best_tile(conv: Convolution, point_counts: Iterable[tuple[int, ...]], is_constant: bool) -> tuple[int, int] | None:
     """It depends on shapes alone, and not on the machine."""
-    batch, *counts = map(estimate, conv.counts)
-    *window, inputs, outputs = map(estimate, conv.filter.shape)
-    weights, is_constant = inputs * outputs, b.made_by(conv.filter, "constant") is not None
+    (batch, *counts), (*window, inputs, outputs) = map(estimate, conv.counts), conv.filter_shape
+    weights, each_weight = inputs * outputs, WEIGHT_COST if is_constant else WEIGHT_COST + FILTER_COST
 
     def cost(tile: tuple[int, ...]) -> int:
         tiles = batch * math.prod(-(-count // size) for count, size in zip(counts, tile))
-        points = math.prod(size + taps - 1 for size, taps in zip(tile, window))
-        each_weight = WEIGHT_COST if is_constant else WEIGHT_COST + FILTER_COST
-        return points * (tiles * (weights + TRANSFORM_COST * (inputs + outputs)) + each_weight * weights)
+        return _points(tile, conv) * (tiles * (weights + TRANSFORM_COST * (inputs + outputs)) + each_weight * weights)
 
-    tiles = [(down - window[0] + 1, across - window[1] + 1) for down, across in POINT_COUNTS]
+    tiles = [(down - window[0] + 1, across - window[1] + 1) for down, across in point_counts]
     # Along an axis with one tap there is nothing to save.
     tiles = [tile for tile in tiles if all(size == 1 if taps == 1 else size > 1 for size, taps in zip(tile, window))]
     direct = math.prod(window) * weights * (batch * math.prod(counts) + WEIGHT_COST)
@@ -91,42 +94,72 @@ def _best_tile(b: Rewriter, conv: Convolution) -> tuple[int, int] | None:
     return best if best and cost(best) < min(direct - MIN_SAVING, direct / MIN_SPEED_UP) else None
 
 
-def _blocks(bands: Dim, columns: Dim, weight_bytes: int, target: Target) -> tuple[Dim, Dim]:
-    """How many there are, and the bands of each. A block goes through all three stages while it is in cache."""
-    least = -(-MIN_BLOCK_TILES // max(estimate(columns), 1))
-    if weight_bytes <= 4 * target.cache_bytes:  # they stay in the cache too, so reading them again costs little
-        least = -(-least // 2)
-    if estimate(bands) < MIN_BLOCKS * least:
-        return 1, bands
-    size = next((size for size in range(least, 2 * least) if bands % size == 0), least)
-    return dims.ceil_div(bands, size), size
+class _Tiling:
+    """How the outputs are cut into tiles, bands and blocks. A block goes through all stages while it is in cache."""
+
+    def __init__(self, conv: Convolution, tile: tuple[int, int], fewest: int, wanted: int) -> None:
+        """A block has at least the `fewest` tiles, and the `wanted` number if that leaves enough blocks."""
+        self.count, self.columns = (dims.ceil_div(size, side) for size, side in zip(conv.counts[1:], tile))
+        total, width = conv.counts[0] * self.count, max(estimate(self.columns), 1)
+        least = max(-(-fewest // width), min(wanted // width, estimate(total) // (2 * MIN_BLOCKS)))
+        self.blocks: Dim = 1
+        self.bands = total
+        if estimate(total) >= MIN_BLOCKS * least:
+            self.bands = next((size for size in range(least, 2 * least) if total % size == 0), least)
+            self.blocks = dims.ceil_div(total, self.bands)
+        self.shape = self.blocks, _points(tile, conv), self.bands, self.columns
+        self.attrs = {"tile": tile, "count": self.count}
 
 
-def _in_winograds_form(target: Target, b: Rewriter, instr: Instr) -> Value | None:
-    if (conv := _convolution_of(b, instr)) is None or (tile := _best_tile(b, conv)) is None:
+def _transformed_input(b: Rewriter, conv: Convolution, tiling: _Tiling, again: int) -> Value:
+    shape, window = (*tiling.shape, conv.filter_shape[2]), conv.filter_shape[:2]
+    attrs = tiling.attrs | {"window": window, "starts": conv.starts, "again": again}
+    return b.emit("winograd_input", [conv.image], FLOAT32, shape, **attrs)
+
+
+def _outputs(b: Rewriter, conv: Convolution, filter: Value, target: Target) -> Value | None:
+    if (tile := _best_tile(conv, POINT_COUNTS, b.made_by(filter, "constant") is not None)) is None:
         return None
-    (batch, height, width), (*window, inputs, outputs) = conv.counts, map(estimate, conv.filter.shape)
-    count, columns = dims.ceil_div(height, tile[0]), dims.ceil_div(width, tile[1])
-    points = math.prod(size + taps - 1 for size, taps in zip(tile, window))
-    blocks, bands = _blocks(batch * count, columns, points * inputs * outputs * FLOAT32.itemsize, target)
-    attrs = {"tile": tile, "starts": tuple(conv.starts), "count": count}
-    shape = blocks, points, bands, columns
-    is_aliased = not isinstance(columns, Expr) and (bands * columns * inputs * FLOAT32.itemsize) % ALIASED_BYTES == 0
-    spaced = blocks, points, bands, columns + int(is_aliased and estimate(columns) >= MIN_SPACED_TILES), inputs
-    left = b.emit("winograd_input", [conv.image], FLOAT32, spaced, window=tuple(window), **attrs)
-    left = b.narrow(left, 3, 0, columns)
+    (inputs, outputs), points = conv.filter_shape[2:], _points(tile, conv)
+    # Weights that stay in the cache too cost little to read again.
+    stay = points * inputs * outputs * FLOAT32.itemsize <= 4 * target.cache_bytes
+    fitting = target.cache_bytes // (points * (inputs + outputs) * FLOAT32.itemsize)
+    tiling = _Tiling(conv, tile, MIN_BLOCK_TILES // 2 if stay else MIN_BLOCK_TILES, fitting)
+    (blocks, _, bands, columns), left = tiling.shape, _transformed_input(b, conv, tiling, again=0)
 
     panel = target.panel_width(FLOAT32.itemsize, bands * columns, outputs)
     panels = -(-outputs // panel)
-    right = b.emit("winograd_filter", [conv.filter], FLOAT32, (points, panels, inputs, panel), tile=tile)
+    right = b.emit("winograd_filter", [filter], FLOAT32, (points, panels, inputs, panel), tile=tile)
     right = b.narrow(b.reshape(b.move_axis(right, 1, 2), (points, inputs, panels * panel)), -1, 0, outputs)
     right = b.emit("broadcast", [right], FLOAT32, (blocks, points, inputs, outputs))
-    products = b.emit("contract", [left, right], FLOAT32, (*shape, outputs), batch=2, depth=1)
+    products = b.emit("contract", [left, right], FLOAT32, (*tiling.shape, outputs), batch=2, depth=1)
 
-    whole = blocks * bands * tile[0], columns * tile[1], outputs
-    rows = b.emit("winograd_output", [products, conv.image, conv.filter], FLOAT32, whole, **attrs)
-    images = b.reshape(b.narrow(rows, 0, 0, batch * count * tile[0]), (batch, count * tile[0], *whole[1:]))
-    return b.slice(images, [0] * 4, instr.result.shape)
+    whole, (batch, *sides) = (blocks * bands * tile[0], columns * tile[1], outputs), conv.counts
+    rows = b.emit("winograd_output", [products, conv.image, filter], FLOAT32, whole, starts=conv.starts, **tiling.attrs)
+    height = tiling.count * tile[0]
+    images = b.reshape(b.narrow(rows, 0, 0, batch * height), (batch, height, *whole[1:]))
+    return b.slice(images, [0] * 4, (batch, *sides, outputs))
+
+
+def _filter_gradient(b: Rewriter, conv: Convolution, gradient: Value) -> Value | None:
+    if (tile := _best_tile(conv, SUMMED_POINT_COUNTS, False)) is None:
+        return None
+    *window, inputs, outputs = conv.filter_shape
+    tiles = estimate(dims.product(conv.counts)) // math.prod(tile)
+    fewest = max(MIN_SUMMED_TILES, SUMMED_TILES_BY_CHANNEL * min(inputs, outputs), tiles // MAX_SUMMED_BLOCKS)
+    tiling = _Tiling(conv, tile, fewest, 0)
+    left = b.move_axis(_transformed_input(b, conv, tiling, again=1), 4, 2)
+    shape = *tiling.shape, outputs
+    right = b.emit("winograd_gradient", [gradient], FLOAT32, shape, window=tuple(window), **tiling.attrs)
+    parts = b.emit("contract", [left, right], FLOAT32, (*shape[:2], inputs, outputs), batch=2, depth=2)
+    operands = [b.reduce("add", parts, [0]), conv.image, gradient]
+    return b.emit("winograd_taps", operands, FLOAT32, conv.filter_shape, tile=tile, starts=conv.starts)
+
+
+def _in_winograds_form(target: Target, b: Rewriter, instr: Instr) -> Value | None:
+    if conv := convolution_of(b, instr):
+        return _outputs(b, conv, instr.operands[1], target)
+    return _filter_gradient(b, conv, instr.operands[1]) if (conv := convolution_of(b, instr, True)) else None
 
 
 def choose_convolutions(module: Module, target: Target) -> Module:

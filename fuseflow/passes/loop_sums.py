@@ -1,6 +1,7 @@
 """Turns the gradient of a loop's weights, a small product added up in every iteration, into one product after it.
 
-Only the sums that a gradient made are reordered this way. Those that the program wrote keep their order.
+Only the sums of gradients are reordered this way: those that `tf.gradients` made, and those of an imported graph, which
+are known by their reading a history from its end to its start. Other sums keep their order.
 """
 
 from __future__ import annotations
@@ -15,23 +16,28 @@ from fuseflow.passes.contractions import axis_groups
 from fuseflow.passes.rewriting import Rewriter, rewrite
 
 MIN_RESULTS = 1024  # a smaller total stays in the nearest cache, and costs little to add to
+MAX_GROWTH = 16  # of what is kept for the product, against the history that the loop reads in any case
 
 
-def _summed_products(b: Rewriter, loop: Instr) -> dict[int, Instr]:
+def _summed_products(b: Rewriter, loop: Instr, stacker: _Stacker) -> dict[int, Instr]:
     """By position, the product that is all that a carried value gains in an iteration, and has no other use."""
     (body,), found = loop.regions, {}
     uses = Counter([*(use for instr in body.instrs for use in instr.uses), *body.results])
     local = {*loop.defines, *(symbol for instr in body.instrs for symbol in instr.defines)}
     for position, (param, result) in enumerate(zip(body.params, body.results)):
         total = b.made_by(result, "add")
-        if not total or not total.origin or total.origin.type != "Accumulate" or total.operands[0] is not param:
+        if not total or total.operands[0] is not param:
             continue
         product = b.made_by(total.operands[1], "contract")
         if not product or product.attrs["batch"] or any(uses[x] != 1 for x in (param, result, product.result)):
             continue
+        stored = sum(estimate(x.size) for x in product.operands)
+        histories = sum(estimate(x.size) for x in product.operands if stacker.is_history(x))
+        if stored > MAX_GROWTH * histories and not (total.origin and total.origin.type == "Accumulate"):
+            continue
         shapes = [x.shape for x in product.operands]
         is_steady = all(local.isdisjoint(dims.symbols_of(size)) for shape in shapes for size in shape)
-        pays = estimate(result.size) >= max(MIN_RESULTS, sum(estimate(x.size) for x in product.operands))
+        pays = estimate(result.size) >= max(MIN_RESULTS, stored)
         if is_steady and pays and product in body.instrs and product.result.shape == result.shape:
             found[position] = product
     return found
@@ -63,13 +69,19 @@ class _Stacker:
         is_row = slope == -1 and not any(counter in dims.symbols_of(start) for start in others)
         return rest + 1 - self.count if is_row else None
 
+    def _source(self, x: Value) -> Value:
+        while view := self._viewed(x):
+            x = view.operands[0]
+        return x
+
+    def is_history(self, x: Value) -> bool:
+        return self._first_row(self._source(x)) is not None
+
     def emit_loop(self, wanted: list[Value], dropped: set[int]) -> dict[int, Value]:
         """The loop, without some of its carried values. It gives the results of the others by position."""
         b, loop, body, stored = self.b, self.loop, self.body, {}
-        for x in wanted:
-            while view := self._viewed(x):
-                x = view.operands[0]
-            if self._first_row(x) is None:
+        for x in map(self._source, wanted):
+            if not self.is_history(x):
                 stored[x] = Value(x.dtype, (self.count, *x.shape))
         row = loop.attrs["count"] - 1 - self.counter.dim
         with b.nested() as stores:
@@ -102,9 +114,8 @@ def _after_first(transpose: Instr) -> list[int]:
 
 def _sum_afterwards(b: Rewriter, loop: Instr) -> Value | None:
     is_counted = len(loop.regions) == 1 and loop.attrs["count"] is not None
-    if not is_counted or not (products := _summed_products(b, loop)):
+    if not is_counted or not (products := _summed_products(b, loop, stacker := _Stacker(b, loop))):
         return None
-    stacker = _Stacker(b, loop)
     results = stacker.emit_loop([x for product in products.values() for x in product.operands], set(products))
     for position, product in products.items():
         b.origin, (left, right) = product.origin, map(stacker.stacked, product.operands)

@@ -141,17 +141,21 @@ def fused_template(region: Region, buffers: Sequence[Hashable], target: Target) 
 
 def _transform(part: str, shapes: tuple[Shape, ...], attrs: dict[str, Any]) -> Transform:
     wholes: list[tuple[Dim, Dim]] = [(0, dims.product(shape)) for shape in shapes]
-    kind = TransformKind(part, attrs["tile"], attrs.get("window") or tuple(map(estimate, shapes[-2][:2])))
+    window = attrs.get("window") or tuple(map(estimate, shapes[-1 if part == "taps" else -2][:2]))
+    kind, starts = TransformKind(part, attrs["tile"], window), attrs.get("starts", (0, 0))
+    if part == "taps":
+        sizes = TransformSizes[Dim]._make([*shapes[1], shapes[2][3], *starts, shapes[2][1], 0, shapes[2][2], 0])
+        return Transform(kind, dims.axis(0, sizes.inputs), sizes, tuple(wholes))
     if part == "filter":
         sizes = TransformSizes[Dim]._make([0, 0, 0, *shapes[0][2:], 0, 0, 0, 0, 0, shapes[1][3]])
         return Transform(kind, dims.axis(0, sizes.inputs), sizes, tuple(wholes))
-    image, points = shapes if part == "input" else (shapes[1], shapes[0])
+    image, points = (shapes[1], shapes[0]) if part == "output" else shapes
     blocks, _, bands, columns, channels = points
-    sizes = TransformSizes[Dim]._make([*image, channels, *attrs["starts"], attrs["count"], bands, columns, 0])
+    sizes = TransformSizes[Dim]._make([*image, channels, *starts, attrs["count"], bands, columns, 0])
     row, block_size = dims.axis(0, blocks * bands), dims.product(points[1:])
     block = 0 if blocks == 1 else row.dim // bands * block_size, block_size
     band_size = kind.tile[0] * dims.product(shapes[-1][1:])
-    spans = (wholes[0], block) if part == "input" else (block, *wholes[1:3], (row.dim * band_size, band_size))
+    spans = (block, *wholes[1:3], (row.dim * band_size, band_size)) if part == "output" else (wholes[0], block)
     return Transform(kind, row, sizes, spans)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import fuseflow as tf
-from fuseflow.backends.cpu import branches, buffers, drafts, executable, machine
+from fuseflow.backends.cpu import branches, buffers, drafts, executable, machine, product_layouts
 from fuseflow.ir import interpreter, meaning
 from fuseflow.passes import convolutions, loop_products, row_blocking
 from fuseflow.runtime import compile_hooks
@@ -99,6 +99,9 @@ def fenced_outcomes(program, seed, threads, with_drafts=False):
             patch.setattr(convolutions, "MIN_SPEED_UP", 1e-3)
             patch.setattr(convolutions, "WEIGHT_COST", 0)
             patch.setattr(convolutions, "MIN_BLOCKS", 2)
+            patch.setattr(convolutions, "MIN_SUMMED_TILES", 2)
+            patch.setattr(convolutions, "SUMMED_TILES_BY_CHANNEL", 0)
+            patch.setattr(product_layouts, "MAX_UNPACKED_STRIDE", 64)
             patch.setattr(loop_products, "MIN_WEIGHTS", 1)
             patch.setattr(loop_products, "MIN_ITERATIONS", 1)
         found = outcomes(program, "cpu", threads, fences.copy)

@@ -368,7 +368,12 @@ def wide_convolution(p):
     weights = taps if p.chance(0.5) else p.fed(tf.float32, taps.shape, [taps] * STEPS)
     y = rounded(tf.nn.conv2d(x.tensor, weights, [1] * 4, padding))
     sides = [mapped(side, lambda n, span=span: n - span) if span else side for side, span in zip(sides, spans)]
-    p.made(y, (x.shape[0], *sides, fixed(outputs)), SMALL**2 * math.prod(window) * inputs)
+    y = p.made(y, (x.shape[0], *sides, fixed(outputs)), SMALL**2 * math.prod(window) * inputs)
+    if p.chance(0.5):
+        grad = rounded(tf.nn.conv2d_backprop_filter(x.tensor, taps.shape, p.tamed(y).tensor, [1] * 4, padding))
+        signs = p.array((inputs, 1), tf.float32).clip(-1, 1)  # the whole gradient would be too large a value
+        terms = elements(y.shape) // outputs * inputs
+        p.made(tf.reduce_sum(grad * signs, 2), tuple(map(fixed, (*window, outputs))), SMALL**2 * terms)
 
 
 @weight(1)

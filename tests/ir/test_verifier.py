@@ -75,7 +75,11 @@ FAULTS = {
     '%y: f32[2,3] = scatter %x, %x, %i, combine="set"': "float32[4, 3] is needed",
     '%y: f32[n] = scatter %v, %s, %k, combine="sub"': "cannot be combined",
     "%y: i64[5] = argsort %i": "longer than a row",
-    "%y: f32[1,36,1,1,16] = winograd_input %x, tile=[4, 4], window=[3, 3], starts=[1, 1], count=1": "f32 of ranks",
+    "%y: f32[1,36,1,1,16] = winograd_input %x, tile=[4, 4], window=[3, 3], starts=[1, 1], count=1, again=0": "ranks",
+    "%a: f32[1,4,4,8] = empty;"
+    " %y: f32[1,36,1,1,8] = winograd_gradient %a, tile=[4, 4], window=[3, 3], count=1": "16 channels or more",
+    "%a: f32[1,4,4,16] = empty; %m: f32[36,17,16] = empty;"
+    " %y: f32[3,3,16,16] = winograd_taps %m, %a, %a, tile=[4, 4], starts=[1, 1]": "float32[36, 16, 16] is needed",
     "%a: f32[3,3,16,16] = empty; %y: f32[25,1,16,16] = winograd_filter %a, tile=[3, 3]": "no such tile",
     "%a: f32[3,3,16,16] = empty; %m: f32[1,36,1,1,16] = empty;"
     " %y: f32[4,3,16] = winograd_output %m, %a, %a, tile=[4, 4], starts=[1, 1], count=1": "float32[4, 4, 16] is needed",

@@ -28,9 +28,13 @@ def convolve(x, filter, padding="SAME"):
     return tf.nn.conv2d(x, filter, [1, 1, 1, 1], padding)
 
 
+def windows_of(x, window, padding):
+    margins = [((size - 1) // 2, size // 2) if padding == "SAME" else (0, 0) for size in window]
+    return np.lib.stride_tricks.sliding_window_view(np.pad(x, [(0, 0), *margins, (0, 0)]), window, (1, 2))
+
+
 def directly(x, filter, padding="SAME"):
-    margins = [((size - 1) // 2, size // 2) if padding == "SAME" else (0, 0) for size in filter.shape[:2]]
-    windows = np.lib.stride_tricks.sliding_window_view(np.pad(x, [(0, 0), *margins, (0, 0)]), filter.shape[:2], (1, 2))
+    windows = windows_of(x, filter.shape[:2], padding)
     with np.errstate(invalid="ignore"):
         return sum(windows[..., i, j].astype(float) @ filter[i, j] for i, j in np.ndindex(filter.shape[:2]))
 
@@ -73,6 +77,58 @@ def test_the_gradient_by_the_image_is_one_too():
     np.testing.assert_allclose(fed(gradient, filter, grad), expected, 0, BOUND * np.abs(expected).max())
     y = gradient(tf.placeholder(tf.float32, filter.shape), tf.placeholder(tf.float32, grad.shape))
     assert sorted(transforms_of(y)) == ["filter", "input", "output"]
+
+
+def by_filter(x, grad, window, padding="SAME"):
+    return tf.nn.conv2d_backprop_filter(x, [*window, x.shape[3], grad.shape[3]], grad, [1, 1, 1, 1], padding)
+
+
+def by_filter_directly(x, grad, window, padding="SAME"):
+    windows = windows_of(x, window, padding)
+    with np.errstate(invalid="ignore"):
+        taps = [np.tensordot(windows[..., i, j].astype(float), grad, [range(3)] * 2) for i, j in np.ndindex(window)]
+    return np.reshape(taps, (*window, *taps[0].shape))
+
+
+@pytest.mark.parametrize("name", ["3 by 3", "odd sizes", "small images", "5 by 5", "3 by 1"])
+def test_the_gradient_by_the_filter_is_within_the_bound(name):
+    (batch, *sides, inputs), (*window, _, outputs) = SHAPES[name]
+    x, grad = normal(2 * batch, *sides, inputs), normal(2 * batch, *sides, outputs, seed=1)
+    image, given = tf.placeholder(tf.float32, x.shape), tf.placeholder(tf.float32, grad.shape)
+    y = by_filter(image, given, window)
+    assert sorted(transforms_of(y)) == ["gradient", "input", "taps"]
+    with tf.Session() as session:
+        for a, b in ((x, grad), (x + 10, np.maximum(grad, 0))):
+            expected = by_filter_directly(a, b, tuple(window))
+            np.testing.assert_allclose(
+                session.run(y, {image: a, given: b}), expected, 0, BOUND * np.abs(expected).max()
+            )
+
+
+@pytest.mark.parametrize("padding", ["SAME", "VALID"])
+def test_the_gradient_by_the_filter_for_sizes_that_vary(padding):
+    image, given = (tf.placeholder(tf.float32, [None, None, None, channels]) for channels in (24, 70))
+    y, margin = by_filter(image, given, (3, 3), padding), 2 * (padding == "VALID")
+    with tf.Session() as session:
+        for batch, height, width in [(4, 30, 30), (5, 31, 34), (3, 4, 50), (0, 9, 9), (1, 3, 3)]:
+            x, grad = normal(batch, height, width, 24), normal(batch, height - margin, width - margin, 70, seed=1)
+            expected = by_filter_directly(x, grad, (3, 3), padding)
+            np.testing.assert_allclose(session.run(y, {image: x, given: grad}), expected, 0, 1e-3)
+
+
+def test_nan_and_infinity_reach_only_the_taps_that_read_them():
+    x, grad = normal(4, 30, 30, 32), normal(4, 30, 30, 40, seed=1)
+    x[0, 0, 0, 0], x[1, 29, 20, 5], grad[2, 0, 7, 39], grad[3, 9, 9, 2] = np.nan, -np.inf, np.inf, np.nan
+    expected = by_filter_directly(x, grad, (3, 3))
+    np.testing.assert_allclose(fed(lambda x, grad: by_filter(x, grad, (3, 3)), x, grad), expected, 0, 1e-3)
+    module = module_of(by_filter(*(tf.placeholder(tf.float32, each.shape) for each in (x, grad)), (3, 3)))
+    verify(changed := convolutions.choose_convolutions(module, WINOGRAD))
+    assert "winograd_taps" in changed.body.ops
+    np.testing.assert_allclose(interpreter.interpret(changed, [x, grad])[0], expected, 0, 1e-3)
+    x, grad = np.nan_to_num(x, posinf=0, neginf=0), np.nan_to_num(grad, posinf=0, neginf=0)
+    np.testing.assert_allclose(
+        interpreter.interpret(changed, [x, grad])[0], by_filter_directly(x, grad, (3, 3)), 0, 1e-3
+    )
 
 
 @pytest.mark.parametrize("where", ["image", "filter"])

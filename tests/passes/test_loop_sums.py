@@ -60,3 +60,16 @@ def test_a_count_that_depends_on_data(count):
     power = np.linalg.matrix_power
     terms = ((start @ power(w, i)).T @ np.ones([2, 40]) @ power(w.T, count - 1 - i) for i in range(count))
     np.testing.assert_allclose(found, sum(terms, np.zeros([40, 40])), atol=1e-4)
+
+
+def test_a_loop_that_reads_a_history_backwards_is_taken_for_a_gradient():
+    """An imported gradient looks so."""
+    xs, given = tf.placeholder(tf.float32, [9, 16, 64]), normal(9, 16, 64)
+
+    def step(i, total):
+        return i + 1, total + tf.matmul(xs[8 - i], tf.tanh(xs[8 - i]), transpose_a=True)
+
+    total = tf.while_loop(lambda i, _: i < 9, step, [0, tf.zeros([64, 64])])[1]
+    assert products_in_loops(planned(total)) == [0]
+    expected = np.einsum("tri,trj->ij", given, np.tanh(given))
+    np.testing.assert_allclose(tf.Session().run(total, {xs: given}), expected, atol=1e-4)

@@ -10,10 +10,11 @@ from fuseflow.backends.cpu.loops import define_loops
 from fuseflow.backends.cpu.pools import Walker
 from fuseflow.backends.cpu.product_layouts import SharedProduct
 from fuseflow.backends.cpu.products import define_product, define_shared_product
-from fuseflow.backends.cpu.routines import Routine, RowKind, Tile
+from fuseflow.backends.cpu.routines import Routine, RowKind
 from fuseflow.backends.cpu.row_routines import define_row_routine
 from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.backends.cpu.threads import define_work
+from fuseflow.backends.cpu.tile_shapes import Tile
 from fuseflow.backends.cpu.tiles import define_tile
 from fuseflow.backends.cpu.transforms import define_transform
 from fuseflow.backends.cpu.walker import define_walker

@@ -15,6 +15,8 @@ from fuseflow.backends.scope import Scope
 from fuseflow.ir import Expr, Symbol, dims
 from fuseflow.ir.stages import LoopNest, extent
 
+MAX_SETTLED_RUN = 2048  # elements: the code holds as many zeros, for loads that fall in the padding
+
 Body = Callable[[Scope], None]
 
 
@@ -68,6 +70,8 @@ class _Loops:
 
         if axis is not self.axis or isinstance(size, Expr):
             return self._range(scope, axis, self.code.vec(0), scope.scalar(size), inner)
+        if size <= MAX_SETTLED_RUN:
+            scope = scope.with_guards_settled(axis, lambda dtype: self.code.zeros(size * dtype.itemsize))
         whole = size - size % self.lanes
         if whole:
             with self.code.loop(0, whole, self.lanes) as index:

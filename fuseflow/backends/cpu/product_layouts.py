@@ -13,6 +13,7 @@ from fuseflow import errors
 from fuseflow.ir import Dim, Symbol, dims
 from fuseflow.ir.dims import Atom, Compound
 from fuseflow.ir.stages import Product, estimate, extent
+from fuseflow.ir.target import MAX_UNPACKED_STRIDE, MIN_PACKED_ROWS
 
 MAX_DEPTH = 256  # of one pass, so that a panel stays in cache and long sums are added in blocks
 STREAMED_DEPTH = 8  # where the right operand is not packed: so few of its rows are prefetched as streams
@@ -41,6 +42,7 @@ class Sizes(NamedTuple, Generic[_Number]):
     right_stride: _Number  # from one depth to the next
     item_bytes: _Number
     rows_are_panels: _Number  # 1 if the stage's rows of work are its panels, else 0
+    copies_panels: _Number  # 1 if the rows of the right operand are so far apart that a copy is quicker to read
 
 
 class Layout(NamedTuple, Generic[_Number]):
@@ -53,11 +55,13 @@ def sizes_of(stage: Product) -> Sizes[Dim]:
     if (stride := stage.depth_stride) is None or not stage.is_separable:
         raise errors.InternalError(None, None, f"The operands of a product are not laid out for its tiles: {stage}")
     batches, height, depth, width = map(extent, (stage.batch, stage.row, stage.depth, stage.column))
+    apart, has_few_rows = estimate(stride) * stage.dtype.itemsize, estimate(height) < MIN_PACKED_ROWS
+    most = STREAMED_DEPTH if has_few_rows and apart >= MIN_STREAMED_STRIDE else MAX_DEPTH
     # Passes of equal depth leave no short last one.
-    most = STREAMED_DEPTH if estimate(stride) * stage.dtype.itemsize >= MIN_STREAMED_STRIDE else MAX_DEPTH
     step = dims.maximum(dims.ceil_div(depth, dims.maximum(1, dims.ceil_div(depth, most))), 1)
     panels = stage.panel, dims.ceil_div(width, stage.panel)
-    return Sizes(batches, height, depth, width, *panels, step, stride, stage.dtype.itemsize, int(bool(stage.panels)))
+    flags = int(bool(stage.panels)), int(apart > MAX_UNPACKED_STRIDE)
+    return Sizes(batches, height, depth, width, *panels, step, stride, stage.dtype.itemsize, *flags)
 
 
 def panel_start(stage: Product) -> tuple[Symbol, Dim]:

@@ -12,8 +12,10 @@ from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.backends.cpu.tiles import Panel
 from fuseflow.backends.indexing import evaluate, unsigned
 from fuseflow.ir import Dim, Symbol, dims
+from fuseflow.ir.alignment import ALIGNMENT
 from fuseflow.ir.program import INT64
 from fuseflow.ir.stages import Product
+from fuseflow.ir.target import MAX_PANEL_VECTORS, MIN_PACKED_ROWS
 
 MAX_ROWS = 240  # of one pass, so that their part of the left operand stays in cache; a multiple of the tiles' heights
 
@@ -140,6 +142,17 @@ def _remembering(code: Function, forgets: bool) -> Callable[[Vec, Vec], Vec]:
     return holds
 
 
+def _nearby(function: StageFunction, sizes: Sizes[Vec], panel: Vec, depth: Vec, may_copy: Vec) -> tuple[Vec, Vec]:
+    """Where the tiles are to read one pass of a panel, and its stride there. That may be a copy on the stack."""
+    code, vector_bytes, length = function.code, function.target.vector_bytes, sizes.panel_width * sizes.item_bytes
+    copy = code.stack(f"[{MAX_DEPTH * MAX_PANEL_VECTORS * vector_bytes} x i8], align {ALIGNMENT}")
+    copies = may_copy & sizes.copies_panels.ne(0) & (length % vector_bytes).eq(0)
+    with code.when(copies), code.loop(0, depth) as k, code.loop(0, length, vector_bytes) as i:
+        vector = code.load(panel.at(k * sizes.right_stride * sizes.item_bytes + i), INT64, vector_bytes // 8, align=1)
+        code.store(copy.at(k * length + i), vector)
+    return code.select(copies, copy, panel), code.select(copies, sizes.panel_width, sizes.right_stride)
+
+
 def _write_loops(function: StageFunction, sizes: Sizes[Vec], offsets: _Offsets) -> None:
     code, (left, right, result, whole_tile, last_tile) = function.code, function.pointers
     height, depth, width, by_panels = sizes.height, sizes.depth, sizes.width, sizes.rows_are_panels.ne(0)
@@ -167,14 +180,18 @@ def _write_loops(function: StageFunction, sizes: Sizes[Vec], offsets: _Offsets) 
                     # After the last pass comes whatever follows in memory, which may be the next batch's.
                     back = code.select(k + count < depth, panels[0], panel)
                     following = code.select(is_last, k + count, k), code.select(is_last, back, panel + 1)
+                    is_whole, start = width - column >= sizes.panel_width, offsets.right(k, panel) * sizes.item_bytes
+                    source, stride = _nearby(
+                        function, sizes, right.at(start), count, is_whole & (rows >= MIN_PACKED_ROWS)
+                    )
                     starts = (
-                        right.at(offsets.right(k, panel) * sizes.item_bytes),
+                        source,
                         right.at(offsets.right(*following) * sizes.item_bytes),
                         result.at(((before + row) * width + column) * sizes.item_bytes),
                     )
-                    tables = matrix, row_offsets, depth_offsets
-                    arguments = Panel(*tables, *starts, rows, count, width - column, sizes.right_stride, width, k)
-                    code.call(code.select(width - column < sizes.panel_width, last_tile, whole_tile), arguments)
+                    tables, strides = (matrix, row_offsets, depth_offsets), (stride, sizes.right_stride, width)
+                    arguments = Panel(*tables, *starts, rows, count, width - column, *strides, k)
+                    code.call(code.select(is_whole, whole_tile, last_tile), arguments)
 
 
 def define_product(source: CpuSource, name: str, stage: Product) -> None:

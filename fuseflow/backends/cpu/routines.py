@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from fuseflow.backends.cpu.product_layouts import SharedProduct, layout_of
-from fuseflow.ir import Dim, Expr, dims
-from fuseflow.ir.stages import Product, RowRoutine, Stage, Transform, extent
+from fuseflow.backends.cpu.tile_shapes import tiles_of
+from fuseflow.ir import Dim
+from fuseflow.ir.stages import Product, RowRoutine, Stage, Transform
 from fuseflow.ir.target import Target
 
-MAX_TILE_HEIGHT = 8  # each row of a tile takes an address register
-LOW_TILE_HEIGHT = 4  # of a second tile, for the last rows
 MAX_KNOWN_PRODUCTS = 1024  # whose invocations are remembered, since a program's steps have many in common
 
 
@@ -38,31 +37,6 @@ class RowKind(NamedTuple):
     dtype: np.dtype
 
 
-class Tile(NamedTuple):
-    dtype: np.dtype
-    heights: tuple[int, ...]
-    width: int
-    masked: bool  # if so, only the first `columns` are there
-
-
-def _tile(dtype: np.dtype, width: int, masked: bool, rows: float, target: Target) -> Routine:
-    vectors = -(-width * dtype.itemsize // target.vector_bytes)
-    height = int(min(rows, MAX_TILE_HEIGHT, (target.registers - vectors - 1) // vectors))
-    heights = (height, LOW_TILE_HEIGHT) if LOW_TILE_HEIGHT < height < rows else (height,)
-    words = "masked_tile" if masked else "tile", f"{dtype.kind}{8 * dtype.itemsize}", *heights, "by", width
-    return Routine("_".join(map(str, words)), Tile(dtype, heights, width, masked))
-
-
-def _tiles(stage: Product, target: Target) -> tuple[Routine, Routine]:
-    """The routine for whole panels, then that for the last one, which may be narrower."""
-    width, rows = extent(stage.column), dims.bounds(extent(stage.row))[1]
-    rest = width % stage.panel
-    if isinstance(rest, Expr):
-        return _tile(stage.dtype, stage.panel, False, rows, target), _tile(stage.dtype, stage.panel, True, rows, target)
-    last = _tile(stage.dtype, rest or stage.panel, False, rows, target)
-    return last if width == rest else _tile(stage.dtype, stage.panel, False, rows, target), last
-
-
 def own_routine(stage: Stage) -> Routine:
     return Routine(f"stage_{stage.digest}", stage)
 
@@ -76,9 +50,10 @@ def _invocation(stage: Stage, target: Target) -> Invocation:
         return Invocation((Routine(f"{stage.op}_{stage.dtype}", RowKind(stage.op, stage.dtype)),), tuple(stage.dims()))
     if not isinstance(stage, Product):
         return Invocation((own_routine(stage),), sizes)
+    tiles = (Routine(tile.name, tile) for tile in tiles_of(stage, target))
     if (parameters := layout_of(stage)) is None:
-        return Invocation((own_routine(stage), *_tiles(stage, target)), sizes)
-    return Invocation((SHARED_PRODUCT, *_tiles(stage, target)), (), parameters)
+        return Invocation((own_routine(stage), *tiles), sizes)
+    return Invocation((SHARED_PRODUCT, *tiles), (), parameters)
 
 
 _known: dict[tuple[str, Target], Invocation] = {}

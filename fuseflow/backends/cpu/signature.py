@@ -17,6 +17,7 @@ from fuseflow.ir.program import INT64
 class StageFunction:
     def __init__(self, source: CpuSource, name: str, sizes: Sequence[Symbol], pointers: int) -> None:
         self.code = code = source.function(name, [POINTER, INT64, INT64, POINTER, POINTER])
+        self.target = source.target
         words, self.begin, self.end, self._parameters, self.registers = code.params
         self.sizes: dict[Atom, Vec] = {s: code.load(words.at(i, INT64), INT64) for i, s in enumerate(sizes)}
         self.pointers = [code.load(words.at(len(sizes) + i, INT64), POINTER) for i in range(pointers)]

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from fuseflow.backends.code import POINTER, Function, Source, Vec
+from fuseflow.backends.code import Function, Source, Vec
 from fuseflow.backends.cpu.halves import define_conversions
 from fuseflow.backends.cpu.machine import target_of
 from fuseflow.backends.cpu.masking import AVX_LOADS, avx_masked_load, used_twice
 from fuseflow.ir.program import FLOAT16
 from fuseflow.native import llvm
-
-MAX_LOAD_BYTES = 512
 
 
 class CpuFunction(Function):
@@ -25,11 +23,7 @@ class CpuFunction(Function):
         """
         if mask is None or mask.lanes > 1 or address.lanes > 1 or self.source.machine.has("avx512f"):
             return super().load(address, dtype, lanes, mask, align)
-        self.source.declarations["zeros"] = (
-            f"@zeros = private constant [{MAX_LOAD_BYTES} x i8] zeroinitializer, align 64"
-        )
-        assert lanes * dtype.itemsize <= MAX_LOAD_BYTES
-        return super().load(self.select(mask, address, Vec(self, "@zeros", POINTER)), dtype, lanes, None, align)
+        return super().load(self.select(mask, address, self.zeros(lanes * dtype.itemsize)), dtype, lanes, None, align)
 
     def masked_load(self, address: Vec, dtype: np.dtype, mask: Vec) -> Vec:
         machine = self.source.machine

@@ -10,9 +10,10 @@ import itertools
 from typing import NamedTuple
 
 from fuseflow.backends.code import POINTER, Vec
-from fuseflow.backends.cpu.routines import Tile
 from fuseflow.backends.cpu.source import CpuSource
+from fuseflow.backends.cpu.tile_shapes import Tile
 from fuseflow.ir.program import INT32, INT64
+from fuseflow.ir.target import MAX_PANEL_VECTORS
 
 LINE_BYTES = 64
 MIN_PREFETCHING_HEIGHT = 4  # a lower tile waits for memory in any case
@@ -25,18 +26,19 @@ class Panel(NamedTuple):
     row_offsets: Vec
     depth_offsets: Vec
     right: Vec
-    following: Vec  # the part of the right operand that the next call will read
+    following: Vec  # the part of the right operand that the next call will need
     result: Vec
     rows: Vec
     depth: Vec
     columns: Vec
     right_stride: Vec
+    following_stride: Vec
     result_stride: Vec
     accumulate: Vec  # if not 0, add to the result
 
 
 def define_tile(source: CpuSource, name: str, tile: Tile) -> None:
-    code, target = source.function(name, [POINTER] * 6 + [INT64] * 6), source.target
+    code, target = source.function(name, [POINTER] * 6 + [INT64] * 7), source.target
     source.provide_for(tile.dtype)
     panel, dtype, native = Panel(*code.params), tile.dtype, target.vector_bytes // tile.dtype.itemsize
     spans = [(start, min(native, tile.width - start)) for start in range(0, tile.width, native)]
@@ -45,6 +47,15 @@ def define_tile(source: CpuSource, name: str, tile: Tile) -> None:
         code.vector(range(start, start + lanes), INT32) < panel.columns.to(INT32) if tile.masked else None
         for start, lanes in spans
     ]
+
+    # Each tile fetches a share of the next panel, so that weights arrive evenly during the work. That share is a run of
+    # memory if the panel is one, and otherwise a line of each of its rows.
+    high, low = tile.heights[0], tile.heights[-1]
+    tiles, number = code.maximum((panel.rows + (high - 1)) // high, 1), code.cell(0)
+    row_bytes = panel.following_stride * dtype.itemsize
+    is_packed = row_bytes <= MAX_PANEL_VECTORS * target.vector_bytes
+    pace = code.select(is_packed, code.minimum((row_bytes + tiles - 1) // tiles, LINE_BYTES), row_bytes)
+    share, last_share = code.select(is_packed, pace * panel.depth, LINE_BYTES), code.select(is_packed, tiles, lines - 1)
 
     def load_row(address: Vec) -> list[Vec]:
         return [code.load(address.at(start, dtype), dtype, lanes, mask) for (start, lanes), mask in zip(spans, masks)]
@@ -57,11 +68,11 @@ def define_tile(source: CpuSource, name: str, tile: Tile) -> None:
         results = [panel.result.at(row * panel.result_stride, dtype) for row in rows]
         for result, line in itertools.product(results, range(lines)):
             code.prefetch(result.at(line * LINE_BYTES))
-        # The first tiles each fetch a line of the next panel for every depth, so that weights arrive during the work.
-        ahead = panel.following.at(code.minimum(first // height, lines - 1) * panel.depth * LINE_BYTES)
+        ahead = panel.following.at(code.minimum(number.get(), last_share) * share)
+        number.set(number.get() + 1)
         with code.loop(0, panel.depth) as k:
             if height >= MIN_PREFETCHING_HEIGHT:
-                code.prefetch(ahead.at(k * LINE_BYTES))
+                code.prefetch(ahead.at(k * pace))
             offset = code.load(panel.depth_offsets.at(k, INT64), INT64)
             rights = load_row(panel.right.at(k * panel.right_stride, dtype))
             for left, cells in zip(lefts, sums):
@@ -76,8 +87,12 @@ def define_tile(source: CpuSource, name: str, tile: Tile) -> None:
             for cell, (start, _), mask in zip(cells, spans, masks):
                 code.store(result.at(start, dtype), cell.get(), mask)
 
-    done = code.cell(0)
-    for height, lower in zip(tile.heights, (*tile.heights[1:], 0)):
-        with code.loop(done.get(), panel.rows - lower, height) as first:
+    # As few tiles as will do, of which as many as possible are of the lower kind: 25 rows are 5 of 5, and 26 are
+    # one of 6 and four of 5.
+    ends = [code.vec(0), panel.rows]
+    if low < high:
+        lacking = code.maximum(panel.rows - tiles * low, 0)
+        ends.insert(1, (lacking + (high - low - 1)) // (high - low) * high)
+    for height, begin, end in zip(tile.heights, ends, ends[1:]):
+        with code.loop(begin, end, height) as first:
             multiply(first, height)
-            done.set(first + height)

@@ -1,22 +1,28 @@
-"""Generates the three transforms of Winograd's convolution. Vectors run along the channels.
+"""Generates the transforms of Winograd's convolution. Vectors run along the channels.
 
-A routine serves every layer with its tile and window, and learns the sizes from its parameters.
+A routine serves every layer with its tile and window, and learns the sizes from its parameters. It takes a few tiles
+and channels at a time through two short loops, one for each axis, which meet in a buffer on the stack. That needs few
+registers, compiles quickly, and transforms a column that two tiles share only once.
 """
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
 
-from fuseflow.backends.code import Function, Vec
+from fuseflow.backends.code import Cell, Function, Vec
 from fuseflow.backends.cpu.signature import StageFunction
 from fuseflow.backends.cpu.source import CpuSource
-from fuseflow.ir.program import FLOAT32, INT32
+from fuseflow.ir.alignment import ALIGNMENT
+from fuseflow.ir.program import FLOAT32, FLOAT64, INT32
 from fuseflow.ir.stages import TransformKind, TransformSizes
 from fuseflow.ir.winograd import matrices
+
+MAX_VECTORS = 4  # of the channels that are taken at a time
+BUFFERED_COLUMNS = 18  # with so many channels. It is four tiles, and about half of the nearest cache
+DOWN, ACROSS = 0, 1
 
 
 def _weighted_sum(code: Function, weights: Sequence[float], values: Sequence[Vec]) -> Vec:
@@ -46,38 +52,70 @@ def _from_points(code: Function, matrix: np.ndarray, values: Sequence[Vec]) -> l
     ]
 
 
+def _spaced(start: Vec, stride: Vec | int, count: int) -> list[Vec]:
+    return [start.at(stride * i, FLOAT32) for i in range(count)]
+
+
 class _Transform:
     def __init__(self, source: CpuSource, name: str, kind: TransformKind) -> None:
-        self.function = function = StageFunction(source, name, (), pointers=4 if kind.part == "output" else 2)
+        self.function = function = StageFunction(source, name, (), pointers=4 if kind.part in ("output", "taps") else 2)
         self.code, self.kind = function.code, kind
         self.sizes = TransformSizes(*map(function.parameter, range(len(TransformSizes._fields))))
         self.lanes = source.target.vector_bytes // FLOAT32.itemsize
         self.sides = [tile + window - 1 for tile, window in zip(kind.tile, kind.window)]
-        self.zeros = self.code.table("zero_vector", [0] * self.lanes, FLOAT32)
+        self.zeros = self.code.zeros(MAX_VECTORS * source.target.vector_bytes)
+        self.buffer_row = BUFFERED_COLUMNS * MAX_VECTORS * self.lanes
+        self.buffer = self.code.stack(f"[{self.sides[DOWN] * self.buffer_row} x float], align {ALIGNMENT}")
 
-    def _transformed(self, columns: Iterator[Sequence[Vec]]) -> Iterator[Sequence[Vec]]:
-        """From a grid's columns to its transform's rows. Each is made only when it is needed, to spare registers."""
-        down, across = (getattr(matrices(*sizes), self.kind.part) for sizes in zip(self.kind.tile, self.kind.window))
-        apply = _from_points if self.kind.part == "output" else _at_points
-        halfway = [column if down.size == 1 else apply(self.code, down, column) for column in columns]
-        return (row if across.size == 1 else apply(self.code, across, row) for row in zip(*halfway))
+    def _line(self, axis: int, sources: Sequence[Vec], targets: Sequence[Vec], mask: Vec | None = None) -> list[Vec]:
+        """Transforms one row or column of vectors, from some addresses to others. It gives the results."""
+        code, part = self.code, self.kind.part
+        matrix = getattr(matrices(self.kind.tile[axis], self.kind.window[axis]), part)
+        values = [code.load(address, FLOAT32, self.lanes, mask) for address in sources]
+        if matrix.size > 1:
+            values = (_from_points if part in ("output", "taps") else _at_points)(code, matrix, values)
+        for address, value in zip(targets, values, strict=True):
+            code.store(address, value, mask)
+        return values
+
+    def _buffered(self, row: Vec | int, offset: Vec) -> Vec:
+        return self.buffer.at(offset + row * self.buffer_row, FLOAT32)
 
     @contextmanager
-    def _vectors(self, channels: Vec) -> Iterator[Vec]:
-        """The last vector overlaps the one before, which spares a mask: there are enough channels to fill one."""
-        with self.code.loop(0, channels, self.lanes) as channel:
-            yield self.code.minimum(channel, channels - self.lanes)
+    def _channel_runs(self, channels: Vec) -> Iterator[tuple[Vec, Vec, Vec]]:
+        """The first of some channels, their number, and the room that they take in the buffer.
+
+        The last vector overlaps the one before, which spares a mask: there are enough channels to fill one.
+        """
+        code, lanes = self.code, self.lanes
+        with code.loop(0, channels, MAX_VECTORS * lanes) as first:
+            first = code.minimum(first, channels - lanes)
+            count = code.minimum(channels - first, MAX_VECTORS * lanes)
+            yield first, count, (count + (lanes - 1)) & -lanes
+
+    @contextmanager
+    def _vectors(self, count: Vec) -> Iterator[tuple[Vec, Vec]]:
+        """The place of each vector of a run in the buffer, and among the run's channels."""
+        with self.code.loop(0, count, self.lanes) as place:
+            yield place, self.code.minimum(place, count - self.lanes)
+
+    @contextmanager
+    def _tile_runs(self, room: Vec, overlap: int) -> Iterator[tuple[Vec, Vec]]:
+        """The first of as many tiles of a band as the buffer holds, and their number."""
+        most = (self.code.vec(self.buffer_row) // room - overlap) // self.kind.tile[ACROSS]
+        with self.code.loop(0, self.sizes.columns, most) as first:
+            yield first, self.code.minimum(self.sizes.columns - first, most)
 
     def _points_of(self, base: Vec, band: Vec, channels: Vec) -> tuple[Vec, Vec]:
         """Where a band starts in a value of [block, point, band, tile, channel], and the distance between points."""
-        sizes, points = self.sizes, self.sides[0] * self.sides[1]
+        sizes, points = self.sizes, self.sides[DOWN] * self.sides[ACROSS]
         length = sizes.columns * channels
         stride = sizes.bands * length
         return base.at(band // sizes.bands * points * stride + band % sizes.bands * length, FLOAT32), stride
 
     def _corner(self, band: Vec) -> tuple[Vec, Vec]:
         """The band's image, and the first row that it reads there."""
-        return band // self.sizes.count, band % self.sizes.count * self.kind.tile[0] - self.sizes.top
+        return band // self.sizes.count, band % self.sizes.count * self.kind.tile[DOWN] - self.sizes.top
 
     def _row(self, x: Vec, image: Vec, row: Vec) -> tuple[Vec, Vec]:
         """Its address, and whether there is such a row."""
@@ -85,82 +123,161 @@ class _Transform:
         address = x.at((image * sizes.height + row) * sizes.width * sizes.inputs, FLOAT32)
         return address, (image < sizes.images) & (row >= 0) & (row < sizes.height)
 
-    def _pixel(self, row: tuple[Vec, Vec], column: Vec, channel: Vec, lanes: int) -> Vec:
+    def _element(self, row: tuple[Vec, Vec], column: Vec, channel: Vec) -> Vec:
         (start, is_inside), sizes = row, self.sizes
         is_inside = is_inside & ((column >= 0) & (column < sizes.width))
         address = start.at(column * sizes.inputs + channel, FLOAT32)
-        return self.code.load(self.code.select(is_inside, address, self.zeros), FLOAT32, lanes)
+        return self.code.load(self.code.select(is_inside, address, self.zeros), FLOAT32)
+
+    # To the points
+
+    def _patches(self, height: int, width: int) -> None:
+        """Each tile reads a patch of the image."""
+        code, sizes, (x, result) = self.code, self.sizes, self.function.pointers
+        (down, across), step, channels = self.sides, self.kind.tile[ACROSS], sizes.inputs
+        with code.loop(self.function.begin, self.function.end) as band:
+            (image, top), (start, stride) = self._corner(band), self._points_of(result, band, channels)
+            rows = [self._row(x, image, top + i) for i in range(height)]
+            with self._channel_runs(channels) as (first, count, room), self._tile_runs(room, width - step) as run:
+                left, columns = run[0] * step - sizes.left, run[1] * step + (width - step)
+                with code.loop(0, columns) as column:
+                    is_inside = (left + column >= 0) & (left + column < sizes.width)
+                    offset = (left + column) * channels + first
+                    pixels = [
+                        code.select(is_inside & exists, row.at(offset, FLOAT32), self.zeros) for row, exists in rows
+                    ]
+                    with self._vectors(count) as (place, channel):
+                        targets = _spaced(self._buffered(0, column * room + place), self.buffer_row, down)
+                        self._line(DOWN, [pixel.at(channel, FLOAT32) for pixel in pixels], targets)
+                with code.loop(0, down) as i, code.loop(0, run[1]) as tile, self._vectors(count) as (place, channel):
+                    sources = _spaced(self._buffered(i, tile * step * room + place), room, width)
+                    points = start.at(i * across * stride + (run[0] + tile) * channels + first + channel, FLOAT32)
+                    self._line(ACROSS, sources, _spaced(points, stride, across))
 
     def input(self) -> None:
-        code, sizes, (x, result) = self.code, self.sizes, self.function.pointers
-        with code.loop(self.function.begin, self.function.end) as band:
-            (image, top), (start, stride) = self._corner(band), self._points_of(result, band, sizes.inputs)
-            rows = [self._row(x, image, top + i) for i in range(self.sides[0])]
-            with code.loop(0, sizes.columns) as tile, self._vectors(sizes.inputs) as channel:
-                left, place = tile * self.kind.tile[1] - sizes.left, start.at(tile * sizes.inputs + channel, FLOAT32)
-                columns = (
-                    [self._pixel(row, left + j, channel, self.lanes) for row in rows] for j in range(self.sides[1])
-                )
-                for value in itertools.chain.from_iterable(self._transformed(columns)):
-                    code.store(place, value)
-                    place = place.at(stride, FLOAT32)
+        self._patches(*self.sides)
+
+    def gradient(self) -> None:
+        self._patches(*self.kind.tile)
 
     def filter(self) -> None:
-        code, sizes, (filter, result) = self.code, self.sizes, self.function.pointers
-        (height, width), panel_size = self.kind.window, sizes.inputs * sizes.panel
+        code, sizes, lanes, (filter, result) = self.code, self.sizes, self.lanes, self.function.pointers
+        (height, width), (down, across), panel_size = self.kind.window, self.sides, sizes.inputs * sizes.panel
         tap_size, stride = sizes.inputs * sizes.outputs, (sizes.outputs + sizes.panel - 1) // sizes.panel * panel_size
-        with code.loop(self.function.begin, self.function.end) as row, code.loop(0, sizes.outputs, self.lanes) as first:
-            mask = code.vector(range(self.lanes), INT32) < code.minimum(sizes.outputs - first, self.lanes).to(INT32)
+        room = MAX_VECTORS * lanes
+
+        def mask(remaining: Vec) -> Vec:
+            return code.vector(range(lanes), INT32) < code.minimum(remaining, lanes).to(INT32)
+
+        with (
+            code.loop(self.function.begin, self.function.end) as row,
+            code.loop(0, sizes.outputs, sizes.panel) as first,
+        ):
+            count = code.minimum(sizes.outputs - first, sizes.panel)
             taps = filter.at(row * sizes.outputs + first, FLOAT32)
-            place = result.at(first // sizes.panel * panel_size + row * sizes.panel + first % sizes.panel, FLOAT32)
-            columns = (
-                [
-                    code.load(taps.at(tap_size * (i * width + j), FLOAT32), FLOAT32, self.lanes, mask)
-                    for i in range(height)
-                ]
-                for j in range(width)
-            )
-            for value in itertools.chain.from_iterable(self._transformed(columns)):
-                code.store(place, value, mask)
-                place = place.at(stride, FLOAT32)
+            points = result.at(first * sizes.inputs + row * sizes.panel, FLOAT32)
+            with code.loop(0, count, room) as start:
+                stop = code.minimum(count - start, room)
+                with code.loop(0, width) as j, code.loop(0, stop, lanes) as place:
+                    sources = _spaced(taps.at(j * tap_size + start + place, FLOAT32), width * tap_size, height)
+                    targets = _spaced(self._buffered(0, j * room + place), self.buffer_row, down)
+                    self._line(DOWN, sources, targets, mask(stop - place))
+                with code.loop(0, down) as i, code.loop(0, stop, lanes) as place:
+                    targets = _spaced(points.at(i * across * stride + start + place, FLOAT32), stride, across)
+                    self._line(ACROSS, _spaced(self._buffered(i, place), room, width), targets, mask(stop - place))
+
+    # Back from them
+
+    def _note(self, total: Cell, values: Sequence[Vec]) -> None:
+        total.set(total.get() + _weighted_sum(self.code, [1] * len(values), values))
+
+    def _is_spoilt(self, total: Cell) -> Vec:
+        """Whether the noted values have met a NaN or an infinity, which must reach only the results that read it."""
+        return self.code.any(~(abs(total.get()) < np.inf))
 
     def output(self) -> None:
         code, sizes, (products, _, _, result) = self.code, self.sizes, self.function.pointers
-        (height, width), (down, across) = self.kind.tile, self.sides
-        row_size = sizes.columns * width * sizes.outputs
+        (height, width), (down, across), channels = self.kind.tile, self.sides, sizes.outputs
+        row_size = sizes.columns * width * channels
         with code.loop(self.function.begin, self.function.end) as band:
-            start, stride = self._points_of(products, band, sizes.outputs)
-            with code.loop(0, sizes.columns) as tile, self._vectors(sizes.outputs) as channel:
-                points = start.at(tile * sizes.outputs + channel, FLOAT32)
-                corner = result.at(band * height * row_size + tile * width * sizes.outputs + channel, FLOAT32)
-                columns = (
-                    [code.load(points.at(stride * (i * across + j), FLOAT32), FLOAT32, self.lanes) for i in range(down)]
-                    for j in range(across)
-                )
-                totals = []
-                for i, row in enumerate(self._transformed(columns)):
-                    for j, value in enumerate(row):
-                        code.store(corner.at(row_size * i + sizes.outputs * j, FLOAT32), value)
-                    totals.append(_weighted_sum(code, [1] * width, row))
-                total = _weighted_sum(code, [1] * height, totals)
-                with code.when(code.any(~(abs(total) < np.inf))):
-                    self._sum_directly(band, tile, channel, corner, row_size)
+            start, stride = self._points_of(products, band, channels)
+            with self._channel_runs(channels) as (first, count, room), self._tile_runs(room, 0) as run:
+                with code.loop(0, down) as i, code.loop(0, run[1]) as tile, self._vectors(count) as (place, channel):
+                    points = start.at(i * across * stride + (run[0] + tile) * channels + first + channel, FLOAT32)
+                    targets = _spaced(self._buffered(i, tile * width * room + place), room, width)
+                    self._line(ACROSS, _spaced(points, stride, across), targets)
+                corner = result.at(band * height * row_size + run[0] * width * channels + first, FLOAT32)
+                total = code.cell(code.constant(0, FLOAT32, self.lanes))
+                with code.loop(0, run[1] * width) as column, self._vectors(count) as (place, channel):
+                    sources = _spaced(self._buffered(0, column * room + place), self.buffer_row, down)
+                    targets = _spaced(corner.at(column * channels + channel, FLOAT32), row_size, height)
+                    self._note(total, self._line(DOWN, sources, targets))
+                with (
+                    code.when(self._is_spoilt(total)),
+                    code.loop(0, height) as i,
+                    code.loop(0, run[1] * width) as column,
+                    self._vectors(count) as (_, channel),
+                ):
+                    value = self._output_directly(band, i, run[0] * width + column, first + channel)
+                    code.store(corner.at(i * row_size + column * channels + channel, FLOAT32), value)
 
-    def _sum_directly(self, band: Vec, tile: Vec, channel: Vec, corner: Vec, row_size: Vec) -> None:
-        """One vector of a tile that has met a NaN or an infinity, which must reach only the outputs that read it."""
-        code, sizes, (_, x, filter, _) = self.code, self.sizes, self.function.pointers
-        (image, top), (height, width), window = self._corner(band), self.kind.tile, self.kind.window
-        with code.loop(0, height) as i, code.loop(0, width) as j:
+    def taps(self) -> None:
+        code, sizes, (sums, _, _, result) = self.code, self.sizes, self.function.pointers
+        (height, width), (down, across), stride = self.kind.window, self.sides, sizes.inputs * sizes.outputs
+        with (
+            code.loop(self.function.begin, self.function.end) as row,
+            self._channel_runs(sizes.outputs) as (first, count, room),
+        ):
+            points, taps = (base.at(row * sizes.outputs + first, FLOAT32) for base in (sums, result))
+            with code.loop(0, down) as i, self._vectors(count) as (place, channel):
+                sources = _spaced(points.at(i * across * stride + channel, FLOAT32), stride, across)
+                self._line(ACROSS, sources, _spaced(self._buffered(i, place), room, width))
             total = code.cell(code.constant(0, FLOAT32, self.lanes))
-            with code.loop(0, window[0] * window[1]) as tap:
-                row, column = self._row(x, image, top + i + tap // window[1]), tile * width + j + tap % window[1]
-                partial = code.cell(code.constant(0, FLOAT32, self.lanes))
-                with code.loop(0, sizes.inputs) as k:
-                    weights = filter.at((tap * sizes.inputs + k) * sizes.outputs + channel, FLOAT32)
-                    factors = self._pixel(row, column - sizes.left, k, 1), code.load(weights, FLOAT32, self.lanes)
-                    partial.set(code.intrinsic("fmuladd", *factors, partial.get()))
-                total.set(total.get() + partial.get())
-            code.store(corner.at(row_size * i + sizes.outputs * j, FLOAT32), total.get())
+            with code.loop(0, width) as j, self._vectors(count) as (place, channel):
+                sources = _spaced(self._buffered(0, j * room + place), self.buffer_row, down)
+                targets = _spaced(taps.at(j * stride + channel, FLOAT32), width * stride, height)
+                self._note(total, self._line(DOWN, sources, targets))
+            with (
+                code.when(self._is_spoilt(total)),
+                code.loop(0, height * width) as tap,
+                self._vectors(count) as (_, channel),
+            ):
+                value = self._tap_directly(tap // width, tap % width, row, first + channel)
+                code.store(taps.at(tap * stride + channel, FLOAT32), value)
+
+    def _direct_sum(self, runs: Vec | int, length: Vec, factors: Callable[[Vec, Vec], tuple[Vec, Vec]]) -> Vec:
+        """Of some runs of products of a scalar and the vector at an address. It stops once all the lanes are NaN."""
+        code, done = self.code, self.code.fresh("done")
+        total = code.cell(code.constant(0, FLOAT64, self.lanes))
+        with code.loop(0, runs) as run:
+            partial = code.cell(code.constant(0, FLOAT32, self.lanes))
+            with code.loop(0, length) as i:
+                scalar, address = factors(run, i)
+                partial.set(code.intrinsic("fmuladd", scalar, code.load(address, FLOAT32, self.lanes), partial.get()))
+            total.set(total.get() + partial.get().to(FLOAT64))
+            code.jump(done, ~code.any(total.get().eq(total.get())))
+        code.place(done)
+        return total.get().to(FLOAT32)
+
+    def _output_directly(self, band: Vec, row: Vec, column: Vec, channel: Vec) -> Vec:
+        sizes, (_, x, filter, _), (image, top) = self.sizes, self.function.pointers, self._corner(band)
+        height, width = self.kind.window
+
+        def factors(tap: Vec, k: Vec) -> tuple[Vec, Vec]:
+            pixel = self._element(self._row(x, image, top + row + tap // width), column + tap % width - sizes.left, k)
+            return pixel, filter.at((tap * sizes.inputs + k) * sizes.outputs + channel, FLOAT32)
+
+        return self._direct_sum(height * width, sizes.inputs, factors)
+
+    def _tap_directly(self, down: Vec, across: Vec, k: Vec, channel: Vec) -> Vec:
+        sizes, (_, x, gradient, _) = self.sizes, self.function.pointers
+
+        def factors(row: Vec, column: Vec) -> tuple[Vec, Vec]:
+            source = self._row(x, row // sizes.count, row % sizes.count + down - sizes.top)
+            address = gradient.at((row * sizes.columns + column) * sizes.outputs + channel, FLOAT32)
+            return self._element(source, column + across - sizes.left, k), address
+
+        return self._direct_sum(sizes.images * sizes.count, sizes.columns, factors)
 
 
 def define_transform(source: CpuSource, name: str, kind: TransformKind) -> None:

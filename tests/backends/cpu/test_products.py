@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
+import fuseflow as tf
 from fuseflow.backends.cpu.executable import CpuExecutable, bytecode_of
 from fuseflow.ir import Symbol, Value
 from fuseflow.ir import plan as p
@@ -41,3 +42,14 @@ def test_the_left_operand_is_read_at_its_offsets(is_shared, offset, dtype):
         gathered = left[offset(*np.indices((BATCH, HEIGHT, DEPTH)), size)]
         np.testing.assert_array_equal(result, gathered @ right[2:].reshape(BATCH, DEPTH, WIDTH))
         assert ("product" in bytecode_of(plan).routines) == is_shared
+
+
+@pytest.mark.parametrize("width", [96, 160, 203, 1024])
+def test_any_number_of_rows_by_a_right_operand_that_is_copied_panel_by_panel(width):
+    left, right = tf.placeholder(tf.float32, [None, DEPTH]), tf.placeholder(tf.float32, [DEPTH, width])
+    product, random = tf.matmul(left, right), np.random.default_rng(0)
+    weights = random.integers(-9, 9, (DEPTH, width))
+    with tf.Session() as session:
+        for rows in (100, *range(2, 28), 251):
+            x = random.integers(-9, 9, (rows, DEPTH))
+            np.testing.assert_array_equal(session.run(product, {left: x, right: weights}), x.astype(float) @ weights)
