@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import fuseflow as tf
-from fuseflow.backends.cpu import branches, buffers, drafts, executable, machine, product_layouts
+from fuseflow.backends.cpu import branches, buffers, drafts, executable, machine, product_layouts, slabs
 from fuseflow.ir import interpreter, meaning
 from fuseflow.passes import convolutions, loop_products, row_blocking
 from fuseflow.runtime import compile_hooks
@@ -90,6 +90,7 @@ def fenced_outcomes(program, seed, threads, with_drafts=False):
         patch.setenv("FUSEFLOW_DRAFTS", "always" if with_drafts else "never")
         patch.setattr(drafts, "is_linked", lambda routine: False)
         patch.setattr(buffers, "MIN_ALIGNED_BYTES", 1)
+        patch.setattr(slabs, "MIN_CUT_BYTES", np.inf)
         if seed % 2:
             patch.setattr(executable, "MIN_SHARED_BYTES", 256)
             patch.setattr(row_blocking, "MIN_BLOCK_WORK", 50)

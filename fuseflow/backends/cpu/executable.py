@@ -19,20 +19,21 @@ from fuseflow.backends.cpu.linking import Linking
 from fuseflow.backends.cpu.machine import machine, target_of
 from fuseflow.backends.cpu.pools import RUNTIME, Header, pool_of, prepare_runtime, runtime_libraries, walk_function
 from fuseflow.backends.cpu.routines import invocation_of
+from fuseflow.backends.cpu.slabs import temporary_bytes
 from fuseflow.backends.exits import RunState, refresh, results_in_place
 from fuseflow.backends.strings import Strings
 from fuseflow.ir import Symbol, dims
 from fuseflow.ir import plan as p
-from fuseflow.ir.alignment import aligned, aligned_bytes
+from fuseflow.ir.alignment import aligned
 from fuseflow.ir.executable import Runner, Turn, is_point
 from fuseflow.ir.program import INT64, STRING
 from fuseflow.native import llvm
 
-MAX_REALIGNED_BYTES = 2**17  # a small constant is read again and again, and a copy of it costs little
+MAX_REALIGNED_BYTES = 2**20  # a small constant is read again and again, and a copy of it costs little
 
 
 def _allocate(size: int) -> Block:
-    array = aligned_bytes(size)
+    array = temporary_bytes(size)
     return Block(address_of(array), size, array)
 
 
