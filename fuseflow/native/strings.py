@@ -15,6 +15,7 @@ memcpy = External("memcpy", "i64 i64 i64 -> i64")
 _size_of = External("PyBytes_Size", "i64 -> i64")  # it raises TypeError for any other object
 _bytes_of = External("PyBytes_AsString", "i64 -> i64")
 _new_bytes = External("PyBytes_FromStringAndSize", "i64 i64 -> i64")
+_type_of = External("PyObject_Type", "i64 -> i64")
 _release = External("Py_DecRef", "i64")
 
 
@@ -33,6 +34,16 @@ def is_at(data: Any, start: int, text: Any) -> bool:
     while same < len(text) and data[start + same] == text[same]:
         same += 1
     return same == len(text)
+
+
+@loop("str[] i64 -> bool", gil=True)
+def _all_of_type(objects: Any, wanted: int) -> bool:
+    for each in objects:
+        found = _type_of(each)
+        _release(found)
+        if found != wanted:
+            return False
+    return True
 
 
 @loop("str[] *i64[]", gil=True)
@@ -65,6 +76,10 @@ def _cut(data: Any, starts: Any, ends: Any, strings: Any) -> bool:
         _release(strings[i])
         strings[i] = made
     return True
+
+
+def are_bytes(objects: np.ndarray) -> bool:
+    return _all_of_type(objects.ravel(), id(bytes))
 
 
 def offsets_of(strings: np.ndarray) -> np.ndarray:

@@ -25,6 +25,10 @@ _LONG_CHARACTER = re.compile(
     rb"[\x80-\xbf]"
 )
 
+# The commonest patterns: plain text, or one character of a class or a run of them, perhaps as a group.
+_PLAIN = re.compile(rb"(?:[^\\^$.|?*+()\[\]{}]|\\[!-/:-@\[-`{-~])+")
+_CLASS = re.compile(rb"(\()?(\[\^?+(?:[^\\\[\]]|\[(?!:)|\\[ -~])+\]|\\[dswDSWnrt]|\\[pP]\{\w+\}|[ .])(\+?)(?(1)\))")
+
 
 @functools.lru_cache(256)
 def _compiled(pattern: bytes) -> Any:
@@ -91,6 +95,18 @@ def _template(rewrite: bytes, groups: int, is_global: bool) -> list[bytes | int]
     return parts
 
 
+@functools.lru_cache(256)
+def _for_ascii(pattern: bytes) -> re.Pattern[bytes] | None:
+    """One of Python's that matches alike in ASCII text, in linear time. A match costs a tenth of a call of RE2."""
+    if _PLAIN.fullmatch(pattern):
+        return re.compile(pattern)
+    if not (found := _CLASS.fullmatch(pattern)):
+        return None
+    members = bytes(byte for byte in range(128) if _compiled(found[2]).fullmatch(bytes([byte])))
+    run = b"[%s]%s" % (re.escape(members), found[3])
+    return re.compile(b"(%s)" % run if found[1] else run) if members else None
+
+
 def _all_matches(regex: Any, item: bytes) -> Iterator[tuple[Any, int, int]]:
     """As RE2 replaces them, with their spans.
 
@@ -116,7 +132,12 @@ def _replaced(strings: np.ndarray, pattern: np.ndarray, rewrite: np.ndarray, is_
     if (template := _template(rewrite.item(), regex.groups, is_global)) is None:
         return strings.copy()
 
+    quick = _for_ascii(pattern.item())
+    spelt = b"".join(part.replace(b"\\", rb"\\") if isinstance(part, bytes) else rb"\g<%d>" % part for part in template)
+
     def replace(item: bytes) -> bytes:
+        if quick and item.isascii():
+            return quick.sub(spelt, item, not is_global)
         pieces, done = [], 0
         for match, start, end in _all_matches(regex, item):
             pieces.append(item[done:start])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -18,15 +17,27 @@ from fuseflow.frontend.graph.shape_rules import always
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.ops.array_functions import check_splits, host_op
+from fuseflow.frontend.ops.array_functions import check_splits, host_op, rows_and_columns, splits_of
 from fuseflow.frontend.ops.arrays.arguments import known_int
 from fuseflow.frontend.ops.arrays.segments import trailing_shape
 from fuseflow.frontend.ops.strings.mapping import as_bytes
 from fuseflow.frontend.ops.strings.text import string_split
+from fuseflow.frontend.ops.strings.text_loops import join_chosen
 from fuseflow.frontend.ragged import rows
 from fuseflow.frontend.ragged.conversions import with_ragged_rank
 from fuseflow.frontend.ragged.gathering import known_rank
 from fuseflow.frontend.ragged.tensor import as_dense_or_ragged, cut, index_type_of
+from fuseflow.native.strings import offsets_of, pack, unpack
+
+MAX_JOINED = 2**40  # no memory holds more, and below this their count cannot overflow
+
+
+def _joined(strings: np.ndarray, chosen: np.ndarray, splits: np.ndarray, separator: str) -> np.ndarray:
+    """For each row of `chosen`, the strings at those positions, joined."""
+    ends, parts = np.empty(len(splits), np.int64), (*pack(strings), chosen, splits, as_bytes(separator))
+    size = join_chosen(*parts, np.empty(0, np.uint8), ends)
+    join_chosen(*parts, data := np.empty(size, np.uint8), ends)
+    return unpack(data, ends)
 
 
 def with_new_rows(strings: Any, split: Callable[[Tensor], list[Any]]) -> list[Any]:
@@ -115,21 +126,26 @@ def _ngrams(
     preserve_short_sequences: bool,
 ) -> list[np.ndarray]:
     check_splits(splits, len(data))
-    join, words = as_bytes(separator).join, data.tolist()
-    left, right = [as_bytes(left_pad)], [as_bytes(right_pad)]
-    pads = [(width, width - 1 if pad_width < 0 else min(pad_width, width - 1)) for width in ngram_widths]
-    grams: list[bytes] = []
-    ends = [0]
-    for start, end in itertools.pairwise(splits.tolist()):
-        row = words[start:end]
-        for width, count in pads:
-            if (found := len(row) + 2 * count - width + 1) > 0:
-                whole = left * count + row + right * count if count else row
-                grams += map(join, zip(*[whole[i : i + found] for i in range(width)]))
-        if row and preserve_short_sequences and len(grams) == ends[-1]:
-            grams.append(join(left * pad_width + row + right * pad_width))
-        ends.append(len(grams))
-    return [np.fromiter(grams, object, len(grams)), np.array(ends)]
+    if not all(0 < width < 2**31 for width in ngram_widths) or abs(pad_width) >= 2**31:
+        raise ValueError(f"ngram_widths must be positive and, like pad_width, fit in int32: {ngram_widths}")
+    # A run is the n-grams of one width in one row. The last of each row is the whole of it, if it is too short for any.
+    starts, lengths = splits[:-1, None].astype(np.int64), np.diff(splits)[:, None].astype(np.int64)
+    pads = np.array([width - 1 if pad_width < 0 else min(pad_width, width - 1) for width in ngram_widths], np.int64)
+    counts = np.maximum(lengths + 2 * pads - np.array(ngram_widths, np.int64) + 1, 0)
+    is_short = (lengths > 0) & ~counts.any(1, keepdims=True) & preserve_short_sequences
+    counts, pads = np.hstack([counts, is_short]), np.append(pads, max(pad_width, 0))
+    widths = lengths + 2 * pads - counts + 1
+    if (counts * widths.astype(float)).sum() > MAX_JOINED:
+        raise ValueError(f"the n-grams would join more than {MAX_JOINED} strings")
+    runs, places = rows_and_columns(counts.ravel())
+    rows, sizes = runs // len(pads), widths.ravel()[runs]
+    gram_splits = splits_of(sizes)
+    chosen = np.arange(gram_splits[-1]) + ((starts - pads).ravel()[runs] + places - gram_splits[:-1]).repeat(sizes)
+    if pads.any():
+        is_before, is_after = chosen < splits[rows].repeat(sizes), chosen >= splits[rows + 1].repeat(sizes)
+        chosen[is_before], chosen[is_after] = len(data), len(data) + 1
+    words = np.concatenate([data, np.array([as_bytes(left_pad), as_bytes(right_pad)], object)])
+    return [_joined(words, chosen, gram_splits, separator), splits_of(counts.sum(1))]
 
 
 @export("strings.unsorted_segment_join")
@@ -158,12 +174,15 @@ def _join_segments(strings: np.ndarray, ids: np.ndarray, count: np.ndarray, *, s
         raise ValueError(f"segment_ids must be in [0, {count})")
     inner = strings.shape[ids.ndim :]
     width = int(np.prod(inner))
-    groups: list[list[bytes]] = [[] for _ in range(int(count) * width)]
-    places = ids.reshape(-1, 1).astype(np.int64) * width + np.arange(width)
-    for place, item in zip(places.ravel().tolist(), strings.ravel().tolist()):
-        if item or groups[place]:
-            groups[place].append(item)
-    return np.array(list(map(as_bytes(separator).join, groups)), object).reshape(int(count), *inner)
+    places = (ids.reshape(-1, 1).astype(np.int64) * width + np.arange(width)).ravel()
+    if len(empty := np.flatnonzero(np.diff(offsets_of(strings)) == 0)):
+        firsts = np.full(int(count) * width, len(places))  # the first string of each segment that is not empty
+        np.minimum.at(firsts, np.delete(places, empty), np.delete(np.arange(len(places)), empty))
+        leading = empty[empty < firsts[places[empty]]]
+        strings, places = np.delete(strings, leading), np.delete(places, leading)
+    order = np.argsort(places.astype(np.min_scalar_type(int(count) * width)), kind="stable")
+    splits = splits_of(np.bincount(places, minlength=int(count) * width))
+    return _joined(strings, order, splits, separator).reshape(int(count), *inner)
 
 
 not_differentiable("StringNGrams", "UnsortedSegmentJoin")

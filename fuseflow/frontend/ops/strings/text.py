@@ -34,7 +34,7 @@ from fuseflow.frontend.ops.strings.mapping import (
 )
 from fuseflow.frontend.ops.strings.text_loops import count_characters, find_pieces, find_substrings
 from fuseflow.ir import Value
-from fuseflow.native.strings import cut, pack, sparse_indices
+from fuseflow.native.strings import cut, offsets_of, pack, sparse_indices
 
 __all__ = ["reduce_join", "string_join", "string_split", "string_strip", "substr"]
 
@@ -253,11 +253,14 @@ def length(input: Any, name: str | None = None, unit: str = "BYTE") -> Tensor:
 
 @string_op("StringLength", signature="string -> int32; unit='BYTE'", dtype=always(dtypes.int32))
 def lower_length(b: Lowering, x: Value, *, unit: str) -> Any:
-    def characters(strings: np.ndarray) -> np.ndarray:
+    def lengths(strings: np.ndarray) -> np.ndarray:
+        if unit == "BYTE":
+            offsets = offsets_of(strings)
+            return (offsets[1:] - offsets[:-1]).astype(np.int32)
         count_characters(*pack(strings), counts := np.empty(len(strings), np.int32))
         return counts
 
-    return for_each(b, len, x) if unit == "BYTE" else for_all(b, characters, x)
+    return for_all(b, lengths, x)
 
 
 @export("string_strip", "strings.strip")

@@ -1,4 +1,4 @@
-"""Loops over strings that lie end to end in `data` and are cut at `offsets`: their parts, and their code points."""
+"""Loops over strings that lie end to end in `data` and are cut at `offsets`: their parts, joins and code points."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow.native.loops import loop
+from fuseflow.native.strings import address, memcpy
 
 SURROGATE, REPLACEMENT = 0xD800, 0xFFFD
 
@@ -74,6 +75,23 @@ def find_pieces(data: Any, offsets: Any, is_mark: Any, skips_empty: bool, counts
             at += 1
         counts[i] = total - first
     return total
+
+
+@loop("u8[] i64[] i64[] i64[] u8[] *u8[] *i64[] -> i64")
+def join_chosen(data: Any, offsets: Any, chosen: Any, splits: Any, separator: Any, joined: Any, ends: Any) -> int:
+    """Joins the strings of each row of `chosen`. Writes as much as there is room for, and gives the size of all."""
+    size = ends[0] = 0
+    for row in range(len(splits) - 1):
+        for i in range(splits[row], splits[row + 1]):
+            start, gap = offsets[chosen[i]], len(separator) if i > splits[row] else 0
+            length = offsets[chosen[i] + 1] - start
+            if size + gap + length <= len(joined):
+                for j in range(gap):
+                    joined[size + j] = separator[j]
+                memcpy(address(joined, size + gap), address(data, start), length)
+            size += gap + length
+        ends[row + 1] = size
+    return size
 
 
 @loop("u8[] i64[] *i32[] *i64[] *i64[]")

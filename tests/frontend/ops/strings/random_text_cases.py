@@ -42,6 +42,17 @@ def joins(tf):
     ]
 
 
+def segments(tf):
+    x, ids = texts(tf, BITS[:3]), np.arange(21) * 5 % 14 // 2
+    return [tf.strings.unsorted_segment_join(y, ids[:n], 8, ", ") for y, n in [(x, 21), (tf.reshape(x, [7, 3]), 7)]]
+
+
+def ngrams(tf):
+    x = tf.RaggedTensor.from_row_lengths(texts(tf, BITS[:3])[:12], [1, 5, 2, 4])
+    options = [([3, 1], "", None, None, True), (5, "_", ("<", ">"), 1, True), (3, "--", "^", None, False), (4, " ")]
+    return [[y.values, y.row_splits] for y in (tf.strings.ngrams(x, *each) for each in options)]
+
+
 def code_points(tf):
     x = texts(tf)
     decoded = [tf.strings.unicode_decode_with_offsets(x, "UTF-8", errors) for errors in ("replace", "ignore")]
@@ -51,8 +62,8 @@ def code_points(tf):
 
 
 def replacements(tf):
-    patterns = ["a*", "[a7]+|", r"\b", " ?", "(a)|B", "$"]
-    return [tf.regex_replace(texts(tf, BITS), pattern, r"<\0>") for pattern in patterns]
+    patterns = ["a*", "[a7]+|", r"\b", " ?", "(a)|B", "$", r"\s+", "([^a-z])", r"\p{L}", r"a\,", r"[\d[]+", "."]
+    return [tf.regex_replace(texts(tf, BITS), pattern, r"<\0\\\1>", i % 3 > 0) for i, pattern in enumerate(patterns)]
 
 
 def numbers_that_are_not_finite(tf):
@@ -62,5 +73,15 @@ def numbers_that_are_not_finite(tf):
 
 CASES = {
     case.__name__: case
-    for case in (splits, substrings, lengths, joins, code_points, replacements, numbers_that_are_not_finite)
+    for case in (
+        splits,
+        substrings,
+        lengths,
+        joins,
+        segments,
+        ngrams,
+        code_points,
+        replacements,
+        numbers_that_are_not_finite,
+    )
 }

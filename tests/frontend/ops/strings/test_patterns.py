@@ -1,8 +1,13 @@
+import contextlib
+import random
+
+import numpy as np
 import pytest
 from helpers import run
 from recording import recorded_test
 
 import fuseflow as tf
+from fuseflow.frontend.ops.strings import patterns
 
 test_agrees_with_tensorflow = recorded_test(__file__)
 
@@ -24,3 +29,36 @@ def test_what_re2_lacks_is_an_error_and_prints_nothing(pattern, capfd):
     with pytest.raises(tf.errors.InvalidArgumentError, match="Invalid pattern"):
         run(tf.regex_replace("a", pattern, ""))
     assert capfd.readouterr().err == ""
+
+
+def test_simple_patterns_replace_what_re2_would(monkeypatch):
+    rng, tried = random.Random(0), 0
+    bits = [
+        *"[[[]]]^-+()a9 .:,",
+        *[
+            r"\s",
+            r"\W",
+            r"\]",
+            r"\\",
+            r"\-",
+            r"\<",
+            r"\b",
+            r"\x41",
+            r"\pL",
+            r"\P{Lu}",
+            r"[:alpha:]",
+            r"[^a]",
+            r"[a-f]",
+            r"{2}",
+        ],
+    ]
+    strings = np.array([bytes(range(128)), b"aa9  a9\n\n[[]]--\\,"], object)
+    for pattern in {"".join(rng.choices(bits, k=rng.randrange(1, 6))).encode() for _ in range(4000)}:
+        if patterns._PLAIN.fullmatch(pattern) or patterns._CLASS.fullmatch(pattern):
+            arguments = strings, np.array(pattern, object), np.array(rb"<\1\\\0>", object), True
+            with monkeypatch.context() as patch, contextlib.suppress(tf.errors.InvalidArgumentError):
+                quick = patterns._replaced(*arguments)
+                patch.setattr(patterns, "_for_ascii", lambda _: None)
+                assert quick.tolist() == patterns._replaced(*arguments).tolist(), pattern
+                tried += 1
+    assert tried > 100
