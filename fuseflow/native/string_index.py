@@ -91,7 +91,7 @@ class Arrays(NamedTuple):
     offsets: np.ndarray
 
 
-def _with_room(array: np.ndarray, used: int, more: int) -> np.ndarray:
+def with_room(array: np.ndarray, used: int, more: int) -> np.ndarray:
     if used + more <= len(array):
         return array
     larger = np.zeros(2 * used + more, array.dtype)
@@ -122,7 +122,7 @@ class StringIndex:
             old, slots = slots, np.zeros(1 << (2 * most - 1).bit_length(), np.int64)
             if count:
                 _move(old, slots)
-        texts, offsets = _with_room(texts, offsets[count], len(data)), _with_room(offsets, count + 1, strings.size)
+        texts, offsets = with_room(texts, offsets[count], len(data)), with_room(offsets, count + 1, strings.size)
         self.arrays, numbers = Arrays(slots, texts, offsets), np.empty(strings.size, np.int64)
         try:
             self._count = _add(data, splits, *self.arrays, count, numbers)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
 import math
-import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,124 +16,177 @@ from fuseflow.frontend.inputs.table_ops import TABLE_ATTRS, Table
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.strings.hashing import old_hashes
 from fuseflow.ir import Value
+from fuseflow.native.loops import loop
 
 _DENSE_ATTRS = f"{TABLE_ATTRS} value_shape:shape=[] initial_num_buckets=131072 max_load_factor=0.800000011920929"
 _GOLDEN = np.uint64(0x9E3779B97F4A7800)  # with which the hashes of a key's elements are combined
+_EMPTY, _DELETED, _HELD = range(3)  # what a bucket may be
+MIN_SWEPT_KEYS = 1024  # the index is made anew when it has so many removed keys, and more than it has others
 
 
 class MutableTable(Table):
-    """A dictionary in one session. A value is an array of `value_shape`, and a key one of `key_shape`."""
+    """A dictionary in one session. A value is an array of `value_shape`, and a key one of `key_shape`.
 
-    key_shape: tuple[int, ...] = ()
-    entries: dict[Any, Any]
+    The index cannot forget a key, so `_rows` says for each number where the value is, or has -1. Its last is always -1.
+    """
 
     def __init__(self, key_dtype: DType, value_dtype: DType, value_shape: Sequence[int]) -> None:
+        self.value_shape = tuple(value_shape)
         super().__init__(key_dtype, value_dtype)
-        self.entries, self.value_shape, self._lock = {}, tuple(value_shape), threading.RLock()
+        self._rows, self._is_filled = np.full(1, -1, np.int64), True
 
-    def _keys(self, keys: np.ndarray) -> tuple[list[Any], tuple[int, ...]]:
-        """Those in an array, as a dictionary takes them, and the shape that they form."""
+    def _outer_shape(self, keys: np.ndarray) -> tuple[int, ...]:
         outer = keys.shape[: keys.ndim - len(self.key_shape)]
         if keys.dtype != self.types[0]:
             raise invalid(f"the table's keys have type {self.types[0]}, not {keys.dtype}")
         if outer + self.key_shape != keys.shape:
             raise invalid(f"Input key shape {list(keys.shape)} must end with the key shape {list(self.key_shape)}")
-        if not self.key_shape:
-            return keys.ravel().tolist(), outer
-        return list(map(tuple, keys.reshape(-1, *self.key_shape).tolist())), outer
+        return outer
 
-    def _pairs(self, keys: np.ndarray, values: np.ndarray) -> tuple[list[Any], list[Any]]:
+    def _rows_of(self, keys: np.ndarray) -> np.ndarray:
+        return self._rows.take(super()._rows_of(keys))
+
+    def _as_rows(self, keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         self._check_types(keys, values)
-        listed, outer = self._keys(keys)
-        if values.shape != outer + self.value_shape:
-            raise invalid(f"Expected shape {list(outer + self.value_shape)} for value, got {list(values.shape)}")
-        return listed, values.reshape(len(listed), *self.value_shape).tolist()
+        if values.shape != (shape := (outer := self._outer_shape(keys)) + self.value_shape):
+            raise invalid(f"Expected shape {list(shape)} for value, got {list(values.shape)}")
+        return keys.reshape(-1, self._index.width), values.reshape(math.prod(outer), *self.value_shape)
 
-    def find(self, keys: np.ndarray, default: np.ndarray) -> Element:
-        self._check_types(keys, default)
-        listed, outer = self._keys(keys)
-        if default.shape != self.value_shape:
-            raise invalid(f"Expected shape {list(self.value_shape)} for default value, got {list(default.shape)}")
-        with self._lock:
-            found = list(map(self.entries.get, listed, itertools.repeat(default.tolist())))
-        return [np.array(found, default.dtype).reshape(outer + self.value_shape)]
+    def _entries(self) -> tuple[np.ndarray, np.ndarray]:
+        """The keys that it has, and the rows of their values."""
+        numbers = np.flatnonzero(self._rows >= 0)
+        return self._index.keys()[numbers], self._rows[numbers]
+
+    def _numbered(self, keys: np.ndarray) -> np.ndarray:
+        if (most := len(self._index) + len(keys)) >= len(self._rows):
+            self._rows = np.concatenate([self._rows, np.full(2 * most + 1 - len(self._rows), -1)])
+        return self._index.add(keys.ravel())
 
     def insert(self, keys: np.ndarray, values: np.ndarray) -> None:
+        """Here a key's row is its number."""
+        keys, values = self._as_rows(keys, values)
         with self._lock:
-            self.entries.update(zip(*self._pairs(keys, values)))
+            known, numbers = len(self._index), self._numbered(keys)
+            if len(self._index) >= len(self._values):
+                larger = self._new_values(2 * len(self._index))
+                larger[: len(self._values)] = self._values
+                self._values = larger
+            absent = numbers[self._rows.take(numbers) < 0]
+            self._values[numbers] = values
+            self._rows[absent] = absent
+            self.size += len(self._index) - known + len(np.unique(absent[absent < known]))
 
     def remove(self, keys: np.ndarray) -> None:
+        self._outer_shape(keys)
         with self._lock:
-            for key in self._keys(keys)[0]:
-                self.entries.pop(key, None)
+            numbers = self._index.find(keys.ravel())
+            numbers = np.unique(numbers[self._rows.take(numbers) >= 0])
+            self._free(self._rows[numbers])
+            self._rows[numbers] = -1
+            self.size -= len(numbers)
+            if len(self._index) - self.size > max(self.size, MIN_SWEPT_KEYS):
+                self._sweep()
+
+    def _free(self, rows: np.ndarray) -> None:
+        """Is told of the rows of keys that are being removed."""
+
+    def _sweep(self) -> None:
+        self.fill(*self.export())
 
     def fill(self, keys: np.ndarray, values: np.ndarray) -> None:
+        keys, values = self._as_rows(keys, values)
+        numbers = (index := self._new_index()).add(keys.ravel())
+        held, rows = self._new_values(len(index)), np.append(np.arange(len(index)), -1)
+        held[numbers] = values
         with self._lock:
-            self.entries = dict(zip(*self._pairs(keys, values)))
+            self._index, self._rows, self._values, self.size = index, rows, held, len(index)
 
     def export(self) -> Element:
         with self._lock:
-            keys, values = super().export()
-        return [keys, values.reshape(len(keys), *self.value_shape)]
+            keys, rows = self._entries()
+            return [keys.ravel(), self._values[rows]]
+
+
+@loop("i64[] u64[] *i64[] *u8[] -> i64")
+def _choose_buckets(numbers: Any, hashes: Any, rows: Any, buckets: Any) -> int:
+    """For the keys that have none. It gives how many those were."""
+    count, last = 0, len(buckets) - 1
+    for i in range(len(numbers)):
+        if rows[numbers[i]] < 0:
+            at, step = np.int64(hashes[i]) & last, 1
+            while buckets[at] == _HELD:
+                at, step = (at + step) & last, step + 1
+            buckets[at], rows[numbers[i]], count = _HELD, at, count + 1
+    return count
+
+
+def _hashes(keys: np.ndarray) -> np.ndarray:
+    """TensorFlow's, of each row."""
+    parts = old_hashes(keys.ravel()).reshape(keys.shape) if keys.dtype == object else keys.astype(np.uint64)
+    if parts.shape[1] == 1:
+        return parts[:, 0]
+    hashes = np.zeros(len(keys), np.uint64)
+    for part in parts.T:
+        hashes ^= part + _GOLDEN + (hashes << np.uint64(10)) + (hashes >> np.uint64(4))
+    return hashes
 
 
 class DenseTable(MutableTable):
-    """It also keeps each key's bucket, since it is exported as the buckets, and TensorFlow searches those as they are.
+    """Here a key's row is its bucket, since it is exported as the buckets, and TensorFlow searches those as they are.
 
     A key goes to the first free bucket at 0, 1, 3, 6, 10... past its hash. `marks` are the empty and the deleted key.
     """
 
     def __init__(self, marks: np.ndarray, size: int, max_load: float, *types_and_shape: Any) -> None:
+        self.key_shape, self._marks, self._max_load = marks.shape[1:], marks.reshape(2, -1), np.float32(max_load)
         super().__init__(*types_and_shape)
-        self.key_shape, self._max_load = marks.shape[1:], np.float32(max_load)
-        self._empty, self._deleted = super()._keys(marks)[0]
-        self._buckets: list[Any] = [self._empty] * size
-        self._places: dict[Any, int] = {}
-        self._left: dict[int, Any] = {}  # by bucket, the values of deleted keys, which an export still shows
+        self._buckets, self._values = np.full(size, _EMPTY, np.uint8), self._new_values(size)
 
-    def _keys(self, keys: np.ndarray) -> tuple[list[Any], tuple[int, ...]]:
-        listed, outer = super()._keys(keys)
-        for name, mark in (("empty_key", self._empty), ("deleted_key", self._deleted)):
-            if mark in listed:
+    def _is_mark(self, keys: np.ndarray, state: int) -> np.ndarray:
+        return (keys.reshape(-1, self._index.width) == self._marks[state]).all(1)
+
+    def _outer_shape(self, keys: np.ndarray) -> tuple[int, ...]:
+        outer = super()._outer_shape(keys)
+        for name, state in (("empty_key", _EMPTY), ("deleted_key", _DELETED)):
+            if self._is_mark(keys, state).any():
                 raise invalid(f"Using the {name} as a table key is not allowed")
-        return listed, outer
+        return outer
 
-    def _as_rows(self, keys: Sequence[Any]) -> np.ndarray:
-        return np.array(keys, self.types[0]).reshape(len(keys), math.prod(self.key_shape))
+    def _hold(self, keys: np.ndarray, rows: np.ndarray, values: np.ndarray) -> None:
+        """Starts anew with these keys, whose values are at these rows of `values`."""
+        numbers = (index := self._new_index()).add(keys.ravel())
+        places = np.full(len(index) + 1, -1, np.int64)
+        places[numbers] = rows
+        self._index, self._rows, self._values, self.size = index, places, values, len(index)
 
-    def _place(self, keys: list[Any]) -> None:
-        rows = self._as_rows(keys)
-        parts = (
-            old_hashes(rows.ravel().tolist()).reshape(rows.shape) if rows.dtype == object else rows.astype(np.uint64)
-        )
-        hashes = np.zeros(len(keys), np.uint64)
-        for part in parts.T:
-            hashes ^= part + _GOLDEN + (hashes << np.uint64(10)) + (hashes >> np.uint64(4))
-        buckets, free, size = self._buckets, (self._empty, self._deleted), len(self._buckets)
-        for key, at in zip(keys, (parts[:, 0] if parts.shape[1] == 1 else hashes).tolist()):
-            step = 0
-            while buckets[at := (at + step) % size] not in free:
-                step += 1
-            buckets[at], self._places[key] = key, at
+    def _grow(self, size: int) -> None:
+        """The keys move in the order of their old buckets."""
+        numbers = np.flatnonzero(self._rows >= 0)
+        numbers = numbers[np.argsort(self._rows[numbers])]
+        rows, buckets, values = np.full_like(self._rows, -1), np.full(size, _EMPTY, np.uint8), self._new_values(size)
+        _choose_buckets(numbers, _hashes(self._index.keys()[numbers]), rows, buckets)
+        values[rows[numbers]] = self._values[self._rows[numbers]]
+        self._rows, self._buckets, self._values = rows, buckets, values
 
     def insert(self, keys: np.ndarray, values: np.ndarray) -> None:
-        listed, rows = self._pairs(keys, values)
+        keys, values = self._as_rows(keys, values)
         with self._lock:
-            size, most = len(self._buckets), len(self.entries) + len(listed)
-            while most > size * self._max_load:
+            size = len(self._buckets)
+            while self.size + len(keys) > size * self._max_load:
                 size *= 2
             if size > len(self._buckets):
-                self._buckets, self._left = [self._empty] * size, {}
-                self._place(sorted(self._places, key=self._places.__getitem__))
-            self._place([key for key in dict.fromkeys(listed) if key not in self.entries])
-            self.entries.update(zip(listed, rows))
+                self._grow(size)
+            numbers = self._numbered(keys)
+            if len(new := np.flatnonzero((rows := self._rows.take(numbers)) < 0)):
+                self.size += _choose_buckets(numbers[new], _hashes(keys[new]), self._rows, self._buckets)
+                rows = self._rows.take(numbers)
+            self._values[rows] = values
 
-    def remove(self, keys: np.ndarray) -> None:
-        with self._lock:
-            for key in self._keys(keys)[0]:
-                if key in self.entries:
-                    at = self._places.pop(key)
-                    self._buckets[at], self._left[at] = self._deleted, self.entries.pop(key)
+    def _free(self, rows: np.ndarray) -> None:
+        self._buckets[rows] = _DELETED
+
+    def _sweep(self) -> None:
+        self._hold(*self._entries(), self._values)
 
     def fill(self, keys: np.ndarray, values: np.ndarray) -> None:
         self._check_types(keys, values)
@@ -143,20 +194,20 @@ class DenseTable(MutableTable):
         sizes = size * math.prod(self.key_shape), size * math.prod(self.value_shape)
         if not _is_bucket_count(size) or (keys.size, values.size) != sizes:
             raise invalid(f"keys of shape {list(keys.shape)} and values of {list(values.shape)} are not its buckets")
-        buckets = super()._keys(keys.reshape(size, *self.key_shape))[0]
-        places = {key: at for at, key in enumerate(buckets) if key not in (self._empty, self._deleted)}
-        rows = values.reshape(size, *self.value_shape)[list(places.values())].tolist()
+        is_empty, held = self._is_mark(keys, _EMPTY), self._new_values(size)
+        rows = np.flatnonzero(~is_empty & ~self._is_mark(keys, _DELETED))
+        held[:-1] = values.reshape(size, *self.value_shape)
         with self._lock:
-            self._buckets, self._places, self.entries, self._left = buckets, places, dict(zip(places, rows)), {}
+            self._hold(keys[rows], rows, held)
+            self._buckets = np.where(is_empty, _EMPTY, _DELETED).astype(np.uint8)
+            self._buckets[self._rows[:-1]] = _HELD
 
     def export(self) -> Element:
         with self._lock:
-            values = np.full((len(self._buckets), math.prod(self.value_shape)), b"" if self.types[1].kind == "O" else 0)
-            values = values.astype(self.types[1])
-            held = self._left | {at: self.entries[key] for key, at in self._places.items()}
-            rows = np.array(list(held.values()), self.types[1])
-            values[list(held)] = rows.reshape(len(rows), values.shape[1])
-            return [self._as_rows(self._buckets), values]
+            keys, rows = self._entries()
+            buckets = self._marks[np.minimum(self._buckets, _DELETED)]
+            buckets[rows] = keys
+            return [buckets, self._values[:-1].reshape(len(buckets), math.prod(self.value_shape)).copy()]
 
 
 def _is_bucket_count(size: int) -> bool:

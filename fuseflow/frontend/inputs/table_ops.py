@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import itertools
+import math
 import os
-from collections.abc import Iterable
+import threading
 from typing import Any
 
 import numpy as np
@@ -20,37 +21,68 @@ from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.strings.decoding import parse_number
 from fuseflow.frontend.ops.strings.mapping import as_bytes
 from fuseflow.ir import Value
+from fuseflow.ir.meaning import zeros
+from fuseflow.native.key_index import KeyIndex
 
 WHOLE_LINE, LINE_NUMBER = -2, -1  # in place of the number of a column in a text file
 TABLE_ATTRS = "key_dtype:type value_dtype:type container='' shared_name='' use_node_name_sharing=False"
 
 
 class Table:
-    """A table in one session. It is filled once."""
+    """A table in one session. It is filled once.
+
+    Its index numbers the keys. The values have a spare last row for the default, which -1, no key's number, finds.
+    """
+
+    key_shape: tuple[int, ...] = ()
+    value_shape: tuple[int, ...] = ()
 
     def __init__(self, key_dtype: DType, value_dtype: DType) -> None:
-        self.types = key_dtype.numpy, value_dtype.numpy
-        self.entries: dict[Any, Any] | None = None
+        self.types, self._lock = (key_dtype.numpy, value_dtype.numpy), threading.RLock()
+        self._index, self._values = self._new_index(), self._new_values(0)
+        self.size, self._is_filled = 0, False
+
+    def _new_index(self) -> KeyIndex:
+        return KeyIndex(self.types[0], math.prod(self.key_shape))
+
+    def _new_values(self, count: int) -> np.ndarray:
+        return zeros((count + 1, *self.value_shape), self.types[1])
 
     def _check_types(self, keys: np.ndarray, values: np.ndarray) -> None:
         if (keys.dtype, values.dtype) != self.types:
             raise invalid(f"the table maps {self.types[0]} to {self.types[1]}, not {keys.dtype} to {values.dtype}")
 
-    def _fill(self, pairs: Iterable[tuple[Any, Any]]) -> None:
-        entries: dict[Any, Any] = {}
-        for key, value in pairs:
-            if (first := entries.setdefault(key, value)) is not value and first != value:
-                message = f"HashTable has different value for same key. Key {key!r} has {first!r} and {value!r}"
-                raise errors.FailedPreconditionError(None, None, message)
-        if self.entries not in (None, entries):
-            raise errors.FailedPreconditionError(None, None, "Table was already initialized with different data.")
-        self.entries = entries
+    def _outer_shape(self, keys: np.ndarray) -> tuple[int, ...]:
+        """That which the keys in an array form."""
+        return keys.shape
+
+    def _rows_of(self, keys: np.ndarray) -> np.ndarray:
+        """Where their values are, or -1."""
+        return self._index.find(keys.ravel())
+
+    def _require_filled(self) -> None:
+        if not self._is_filled:
+            raise errors.FailedPreconditionError(None, None, "Table not initialized. Run tf.tables_initializer().")
 
     def fill(self, keys: np.ndarray, values: np.ndarray) -> None:
         self._check_types(keys, values)
         if keys.shape != values.shape:
             raise invalid(f"the keys have shape {list(keys.shape)}, but the values {list(values.shape)}")
-        self._fill(zip(keys.ravel().tolist(), values.ravel().tolist()))
+        keys, values, index = keys.ravel(), values.ravel(), self._new_index()
+        numbers = index.add(keys)
+        is_first = np.diff(np.maximum.accumulate(numbers), prepend=-1) > 0
+        held = self._new_values(len(index))
+        held[:-1] = values[is_first]
+        for i in np.flatnonzero(~is_first & (held[numbers] != values))[:1].tolist():
+            found = f"Key {keys.item(i)!r} has {held.item(numbers[i])!r} and {values.item(i)!r}"
+            raise errors.FailedPreconditionError(None, None, f"HashTable has different value for same key. {found}")
+        with self._lock:
+            if self._is_filled:
+                rows = self._rows_of(keys)
+                if len(index) != self.size or (rows < 0).any() or (self._values[rows] != values).any():
+                    message = "Table was already initialized with different data."
+                    raise errors.FailedPreconditionError(None, None, message)
+            self._index, self._values, self.size, self._is_filled = index, held, len(index), True
 
     def read(self, path: bytes, columns: tuple[int, int], size: int, delimiter: bytes) -> None:
         lines = list(itertools.islice(read_lines(path, keeps_inner_returns=True), None if size < 0 else size))
@@ -60,34 +92,37 @@ class Table:
         if len(lines) < size:
             raise invalid(f"Invalid vocab_size in {name}: expected {size} but got {len(lines)}")
 
+        if not all(lines):
+            raise invalid(f"Invalid content in {name}: line {lines.index(b'') + 1} is empty")
+
         def entry(number: int, column: int, dtype: np.dtype) -> Any:
-            if not (line := lines[number]):
-                raise invalid(f"Invalid content in {name}: line {number + 1} is empty")
             try:
-                if column == LINE_NUMBER:
-                    return number
-                text = line if column == WHOLE_LINE else line.split(delimiter)[column]
+                text = lines[number] if column == WHOLE_LINE else lines[number].split(delimiter)[column]
                 return text if dtype.kind == "O" else parse_number(text, dtype)
             except (IndexError, ValueError):
-                raise invalid(f"Line {number + 1} of {name} has no valid column {column}: {line!r}") from None
+                raise invalid(f"Line {number + 1} of {name} has no valid column {column}: {lines[number]!r}") from None
 
-        self._fill(tuple(map(entry, (number, number), columns, self.types)) for number in range(len(lines)))
+        def entries(column: int, dtype: np.dtype) -> np.ndarray:
+            if column == LINE_NUMBER:
+                return np.arange(len(lines)).astype(dtype)
+            is_plain = column == WHOLE_LINE and dtype.kind == "O"
+            return np.array(lines if is_plain else [entry(i, column, dtype) for i in range(len(lines))], dtype)
 
-    def _filled(self) -> dict[Any, Any]:
-        if self.entries is None:
-            raise errors.FailedPreconditionError(None, None, "Table not initialized. Run tf.tables_initializer().")
-        return self.entries
+        self.fill(*map(entries, columns, self.types))
 
     def find(self, keys: np.ndarray, default: np.ndarray) -> Element:
         self._check_types(keys, default)
-        if default.ndim:
-            raise invalid(f"Expected shape [] for default value, got {list(default.shape)}")
-        found = map(self._filled().get, keys.ravel().tolist(), itertools.repeat(default.item()))
-        return [np.array(list(found), default.dtype).reshape(keys.shape)]
+        shape = self._outer_shape(keys) + self.value_shape
+        if default.shape != self.value_shape:
+            raise invalid(f"Expected shape {list(self.value_shape)} for default value, got {list(default.shape)}")
+        self._require_filled()
+        with self._lock:
+            self._values[-1:] = default
+            return [self._values.take(self._rows_of(keys), 0).reshape(shape)]
 
     def export(self) -> Element:
-        entries = self._filled()
-        return [np.array(list(entries), self.types[0]), np.array(list(entries.values()), self.types[1])]
+        self._require_filled()
+        return [self._index.keys().ravel(), self._values[:-1].copy()]
 
 
 @resource_op("HashTableV2", signature=f"-> table_handle=resource; {TABLE_ATTRS}")
@@ -145,7 +180,7 @@ def lower_find(b: Lowering, handle: Value, keys: Value, default: Value) -> Any:
 
 @stateful_op("LookupTableSizeV2", scalar, always(dtypes.int64), signature="resource -> size=int64")
 def lower_size(b: Lowering, handle: Value) -> Any:
-    return call_on(b, Table, lambda table: [np.int64(len(table.entries or ()))], handle)
+    return call_on(b, Table, lambda table: [np.int64(table.size)], handle)
 
 
 def _exported_shapes(op: Operation) -> TensorShape | list[TensorShape]:

@@ -87,11 +87,15 @@ def check_entries(indices: np.ndarray, values: np.ndarray, shape: np.ndarray, is
     if values.ndim != 1 or shape.ndim != 1 or indices.shape != (len(values), len(shape)) or (shape < 0).any():
         found = f"{list(indices.shape)} and {list(values.shape)}"
         raise ValueError(f"indices and values of the shapes {found} make no SparseTensor of shape {shape}")
-    if len(bad := np.flatnonzero(((indices < 0) | (indices >= shape)).any(1))):
+    # Axis by axis, since NumPy is slow along short rows.
+    is_outside, rises, ties = (np.full(len(indices), start) for start in (False, False, True))
+    for column, size in zip(np.ascontiguousarray(indices.T), shape):
+        is_outside |= (column < 0) | (column >= size)
+        if is_ordered:
+            rises[1:] |= ties[1:] & (column[1:] > column[:-1])
+            ties[1:] &= column[1:] == column[:-1]
+    if len(bad := np.flatnonzero(is_outside)):
         raise ValueError(f"indices[{bad[0]}] = {indices[bad[0]].tolist()} is out of bounds for the shape {shape}")
-    if is_ordered and len(shape):
-        steps = np.diff(indices, axis=0)
-        first_steps = steps[np.arange(len(steps)), (steps != 0).argmax(1)]
-        if len(bad := np.flatnonzero(first_steps <= 0) + 1):
-            fault = "out of order; tf.sparse.reorder sorts them" if first_steps[bad[0] - 1] else "repeated"
-            raise ValueError(f"indices[{bad[0]}] = {indices[bad[0]].tolist()} is {fault}")
+    if is_ordered and len(shape) and len(bad := np.flatnonzero(~rises[1:]) + 1):
+        fault = "repeated" if ties[bad[0]] else "out of order; tf.sparse.reorder sorts them"
+        raise ValueError(f"indices[{bad[0]}] = {indices[bad[0]].tolist()} is {fault}")

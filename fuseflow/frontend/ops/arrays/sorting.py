@@ -175,8 +175,9 @@ def lower_search(b: Lowering, rows: Value, values: Value, *, out_type: DType) ->
 
 
 def _number_strings(strings: np.ndarray) -> list[np.ndarray]:
-    numbers: dict[bytes, int] = {}
-    return [np.array([numbers.setdefault(string, len(numbers)) for string in strings], INT64)]
+    from fuseflow.native.string_index import StringIndex
+
+    return [StringIndex().add(strings)]
 
 
 def _numbered(b: Lowering, x: Value) -> Value:

@@ -21,11 +21,14 @@ from fuseflow.frontend.ops.arrays.arguments import counted_size, known_int, requ
 from fuseflow.frontend.ops.arrays.selection import true_positions
 from fuseflow.ir import Dim, Region, Symbol, Value, dims
 from fuseflow.ir.program import FLOAT32, INT32, INT64
+from fuseflow.ir.stages import estimate
 
 if TYPE_CHECKING:
     from fuseflow.frontend.graphdef.nodes import Node
 
 LAST_PRODUCER_THAT_REPEATS = 134  # the GraphDef version of 1.15; TensorFlow 2 chooses no box twice
+MAX_PLAIN_BOXES = 4096  # so few are all looked at after each choice
+FIRST_CANDIDATES = 6  # for each box that is wanted; and the factor by which they grow, if they prove too few
 
 _BOX_DTYPES = dtypes.float16, dtypes.float32
 
@@ -228,6 +231,28 @@ def _choose(
     return chosen, kept
 
 
+def _choose_among_best(
+    b: Lowering, scores: Value, room: Dim, choose: Callable[[Value], tuple[Value, Value]]
+) -> tuple[Value, ...]:
+    """What `choose` gives for a mask of all the scores above -inf, though it is offered as few of the best as will do.
+
+    Its result stands if every place was filled with a score that is still above all those that were left out.
+    """
+    count, first = scores.size, FIRST_CANDIDATES * room
+    if dims.proves_le(count, max(MAX_PLAIN_BOXES, estimate(first))):
+        return choose(scores > -math.inf)
+    initial = [b.zeros([room], INT32), b.zeros([room], FLOAT32), b.sizes(first), b.constant(True)]
+    params, tested = (tuple(x.like() for x in initial) for _ in range(2))
+    with b.nested() as instrs:
+        offered = dims.minimum(counted_size(b, params[2]), count)
+        floor = b.reduce("minimum", b.gather(scores, b.argsort(scores, offered, descending=True)), [0])
+        chosen, kept = choose((scores >= floor) & (scores > -math.inf))
+        has_more = b.reduce("or", (scores < floor) & (scores > -math.inf), [0])
+        results = chosen, kept, params[2] * FIRST_CANDIDATES, has_more & b.reduce("or", kept < floor, [0])
+    body, condition = Region(params, tuple(instrs), results), Region(tested, (), tested[3:])
+    return b.loop(initial, body, Symbol("i", 0), None, condition)[:2]
+
+
 def _fraction(b: Lowering, threshold: Value) -> Value:
     threshold = b.widened(single(b, threshold, "iou_threshold"))
     b.check((threshold >= 0) & (threshold <= 1), "iou_threshold must be in [0, 1], but is {}", threshold)
@@ -270,39 +295,48 @@ def lower_non_max_suppression(
     count = given.size
     scores = b.widened(b.conform(given, [count], "the scores have shape {} where {} is needed"))
     least_score = b.widened(single(b, least_score, "score_threshold"))
-    candidates = true_positions(b, scores > least_score)  # of a detector's boxes, few are
     if b.op.type.endswith("Overlaps"):
         columns = b.transpose(b.conform(boxes, [count, count], "the overlaps have shape {} where {} is needed"), [1, 0])
-        most, own = single(b, most, "overlap_threshold"), b.gather(columns, candidates, candidates)
+        most = single(b, most, "overlap_threshold")
 
-        def overlaps(index: Value) -> Value:
-            return b.gather(columns, b.gather(candidates, index), candidates)
+        def among(some: Value) -> Overlaps:
+            return lambda index: b.gather(columns, b.gather(some, index), some)
     else:
         boxes = b.widened(b.conform(boxes, [count, 4], "the boxes have shape {} where {} is needed"))
-        overlaps, most = _box_overlaps(b, b.gather(boxes, candidates)), _fraction(b, most)  # type: ignore[assignment]
-        own = overlaps(b.iota(candidates.shape))
+        most = _fraction(b, most)
+
+        def among(some: Value) -> Overlaps:
+            return _box_overlaps(b, b.gather(boxes, some))
+
     if sigma is not None:
         sigma = b.widened(single(b, sigma, "soft_nms_sigma"))
         b.check(sigma >= 0, "soft_nms_sigma must not be negative, but is {}", sigma)
 
-    def rescore(left: Value, index: Value) -> Value:
-        shared = overlaps(index)
-        if sigma is not None:
-            left *= b.exp(b.select(sigma > 0, -0.5 / sigma, 0) * shared * shared)
-        return b.select(shared >= most, -math.inf, left)
-
     wanted = counted_size(b, b.maximum(single(b, limit, "max_output_size"), 0))
     room = dims.minimum(wanted, count)
-    chosen, kept = _choose(b, b.gather(scores, candidates), room, least_score, rescore)
+
+    def choose(is_candidate: Value) -> tuple[Value, Value]:
+        overlaps = among(candidates := true_positions(b, is_candidate))
+
+        def rescore(left: Value, index: Value) -> Value:
+            shared = overlaps(index)
+            if sigma is not None:
+                left *= b.exp(b.select(sigma > 0, -0.5 / sigma, 0) * shared * shared)
+            return b.select(shared >= most, -math.inf, left)
+
+        chosen, kept = _choose(b, b.gather(scores, candidates), room, least_score, rescore)
+        return b.cast(b.gather(candidates, chosen), INT32), kept
+
+    chosen, kept = _choose_among_best(b, b.select(scores > least_score, scores, -math.inf), room, choose)
     is_taken = kept > -math.inf
     taken, last = b.reduce("add", b.cast(is_taken, INT32), [0]), b.sizes(wanted, INT32)
     if b.op.attrs.get("_repeats", True):
         # In 1.15 a box stays a candidate until it suppresses itself, so one without area fills all further places.
-        is_stuck = is_taken & (b.gather(own, chosen) < most)
+        is_stuck = is_taken & (among(chosen)(b.iota([room])) < most)
         last = b.minimum(b.reduce("minimum", b.select(is_stuck, b.iota([room], 0, INT32), wanted), [0]), last)
         taken = b.select(last < wanted, wanted, taken)
     size = wanted if b.op.attrs.get("pad_to_max_output_size") else dims.minimum(counted_size(b, taken), wanted)
-    results = [b.cast(b.gather(candidates, chosen), INT32), *([] if sigma is None else [b.cast(kept, given.dtype)])]
+    results = [chosen, *([] if sigma is None else [b.cast(kept, given.dtype)])]
     places = b.minimum(b.iota([size], 0, INT32), last)
     return [*(b.gather(b.select(is_taken, x, 0), places) for x in results), taken][: len(b.op.outputs)]
 

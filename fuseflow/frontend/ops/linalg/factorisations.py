@@ -16,6 +16,7 @@ from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import smaller
+from fuseflow.frontend.ops.linalg import small_matrices as small
 from fuseflow.frontend.ops.linalg.matrices import (
     LAPACK_TYPES,
     adjoint_of,
@@ -28,6 +29,7 @@ from fuseflow.frontend.ops.linalg.matrices import (
 )
 from fuseflow.frontend.ops.linalg.solvers import matrix_triangular_solve
 from fuseflow.ir import Value
+from fuseflow.ir.row_routines import ROW_PRIMITIVES
 
 
 def _alike(count: int) -> Callable[[Operation], list[dtypes.DType]]:
@@ -41,6 +43,8 @@ def _halved_lower(x: Tensor) -> Tensor:
 
 def _of_finite(function: Callable[[np.ndarray], Any], x: np.ndarray) -> tuple[np.ndarray, ...]:
     """The results of a routine that would not converge on matrices that are not finite. Those give NaN."""
+    if np.isfinite(x).all():
+        return tuple(function(x))
     is_bad = ~np.isfinite(x).all((-2, -1))
     results = tuple(function(np.where(is_bad[..., None, None], 0, x)))
     for result in results:
@@ -57,7 +61,11 @@ def cholesky(input: Any, name: str | None = None) -> Tensor:
 @op("Cholesky", signature="T -> T", shape=square_shape)
 def lower_cholesky(b: Lowering, x: Value) -> tuple[Value, ...]:
     failure = "Cholesky decomposition was not successful: the input is not positive definite"
-    return on_host(b, np.linalg.cholesky, [of_matrices(b, x)], [x.shape], failure)
+
+    def factorise(a: np.ndarray) -> np.ndarray:
+        return small.cholesky(a) if small.are_many_and_small(a) else np.linalg.cholesky(a)
+
+    return on_host(b, factorise, [of_matrices(b, x)], [x.shape], failure)
 
 
 @gradient("Cholesky")
@@ -81,6 +89,18 @@ def lu(input: Any, output_idx_type: Any = dtypes.int32, name: str | None = None)
     )
 
 
+def _lu_by_lapack(a: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    from scipy.linalg import get_lapack_funcs
+
+    factorise, factors, orders = get_lapack_funcs("getrf", [a]), np.empty_like(a), np.empty(a.shape[:-1], np.int64)
+    for index in np.ndindex(a.shape[:-2]) if a.size else ():
+        factors[index], partners, is_singular = factorise(a[index])
+        if is_singular:
+            raise np.linalg.LinAlgError
+        orders[index] = ROW_PRIMITIVES["swapped_order"].meaning(partners, len(partners))
+    return factors, orders
+
+
 @op(
     "Lu",
     signature="T -> lu=T p=output_idx_type; output_idx_type:type='int32'",
@@ -88,13 +108,8 @@ def lu(input: Any, output_idx_type: Any = dtypes.int32, name: str | None = None)
     dtype=lambda op: [op.inputs[0].dtype.base_dtype, op.attrs["output_idx_type"]],
 )
 def lower_lu(b: Lowering, x: Value) -> tuple[Value, ...]:
-    import scipy.linalg
-
     def factorise(a: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        places, lower, upper = scipy.linalg.lu(a, p_indices=True, check_finite=False)
-        if not np.diagonal(upper, 0, -2, -1).all():
-            raise np.linalg.LinAlgError
-        return np.tril(lower, -1) + upper, np.argsort(places).reshape(a.shape[:-1])
+        return small.lu(a) if small.are_small(a) else _lu_by_lapack(a)
 
     return on_host(b, factorise, [of_matrices(b, x)], [x.shape, x.shape[:-1]], "Input is not invertible.")
 
@@ -128,7 +143,13 @@ def lower_qr(b: Lowering, x: Value, *, full_matrices: bool) -> tuple[Value, ...]
     *batch, rows, columns = of_matrices(b, x, square=False).shape
     inner = rows if full_matrices else smaller(b, rows, columns)
     shapes = [[*batch, rows, inner], [*batch, inner, columns]]
-    return on_host(b, lambda a: np.linalg.qr(a, "complete" if full_matrices else "reduced"), [x], shapes)
+
+    def factorise(a: np.ndarray) -> tuple[Any, ...]:
+        if small.are_many_and_small(a, small.MAX_QR_SIZE):
+            return small.qr(a, full_matrices)
+        return np.linalg.qr(a, "complete" if full_matrices else "reduced")
+
+    return on_host(b, factorise, [x], shapes)
 
 
 @gradient("Qr")
@@ -161,6 +182,9 @@ def self_adjoint_eigvals(tensor: Any, name: str | None = None) -> Tensor:
 )
 def lower_eig(b: Lowering, x: Value, *, compute_v: bool) -> tuple[Value, ...]:
     def factorise(a: np.ndarray) -> tuple[Any, ...]:
+        if small.are_small(a, small.MAX_JACOBI_SIZE):
+            values, vectors = _of_finite(small.eigh, np.tril(a))
+            return values, vectors if compute_v else []
         if compute_v:
             return _of_finite(np.linalg.eigh, np.tril(a))
         return *_of_finite(lambda a: [np.linalg.eigvalsh(a)], np.tril(a)), []
@@ -201,6 +225,9 @@ def _svd_shapes(op: Operation) -> list[TensorShape]:
 @op("Svd", signature="T -> s=T u=T v=T; compute_uv=True full_matrices=False", shape=_svd_shapes, dtype=_alike(3))
 def lower_svd(b: Lowering, x: Value, *, compute_uv: bool, full_matrices: bool) -> tuple[Value, ...]:
     def factorise(a: np.ndarray) -> tuple[Any, ...]:
+        if a.shape[-2] == a.shape[-1] and small.are_small(a, small.MAX_JACOBI_SIZE):
+            u, s, vt = _of_finite(small.svd, a)
+            return (s, u, host_adjoint(vt)) if compute_uv else (s, [], [])
         if not compute_uv:
             return *_of_finite(lambda a: [np.linalg.svd(a, compute_uv=False)], a), [], []
         u, s, vt = _of_finite(lambda a: np.linalg.svd(a, full_matrices), a)

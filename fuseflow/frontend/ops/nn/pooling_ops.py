@@ -19,6 +19,7 @@ from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.arrays.arguments import known_on_import
+from fuseflow.frontend.ops.nn import wide_pools
 from fuseflow.frontend.ops.nn.windows import Slide, Sliding, by_phase, counts, covering, interleave, is_dilated, windows
 from fuseflow.ir import Dim, Value, dims
 from fuseflow.ir.meaning import identity_of
@@ -62,6 +63,13 @@ class _Pool:
     def candidates(self, x: Value) -> Value:
         """The windows, padded with what cannot win."""
         return windows(self.b, x, self.slides, identity_of("maximum", x.dtype))
+
+    def combined(self, combine: str, x: Value) -> Value:
+        """The maximum or the sum of each window."""
+        fill = identity_of(combine, x.dtype)
+        if wide_pools.are_wide(self.slides):
+            return wide_pools.pooled(self.b, combine, x, self.slides, fill)
+        return self.b.reduce(combine, windows(self.b, x, self.slides, fill), self.window_axes)
 
     def positions(self) -> Value:
         """The offsets within a window, numbered in row-major order, as [*size, 1]."""
@@ -119,7 +127,7 @@ def _pooled_shape(op: Operation) -> TensorShape:
 @op("MaxPool3D", signature="T -> T; ksize:ints strides:ints padding:str data_format='NDHWC'", shape=_pooled_shape)
 def lower_max_pool(b: Lowering, x: Value) -> Value:
     pool, x = _Pool.over(b, x)
-    return pool.result(b.reduce("maximum", pool.candidates(x), pool.window_axes))
+    return pool.result(pool.combined("maximum", x))
 
 
 @op(
@@ -179,7 +187,7 @@ def lower_max_pool_with_argmax(b: Lowering, x: Value, *, Targmax: Any, include_b
     pool, x = _Pool.over(b, x)
     shape = x.shape if include_batch_in_index else (1, *x.shape[1:])
     indices, unused = b.reshape(b.iota([dims.product(shape)], 0, Targmax.numpy), shape), int(Targmax.max)
-    largest = b.reduce("maximum", pool.candidates(x), pool.window_axes)
+    largest = pool.combined("maximum", x)
     return [pool.result(largest), pool.result(pool.first_maximum(x, windows(b, indices, pool.slides, unused), unused))]
 
 
@@ -193,7 +201,7 @@ def max_pool_with_argmax_gradient(op: Operation, grad: Tensor, _: None) -> Tenso
 @op("AvgPool3D", signature="T -> T; ksize:ints strides:ints padding:str data_format='NDHWC'", shape=_pooled_shape)
 def lower_avg_pool(b: Lowering, x: Value) -> Value:
     pool, wide = _Pool.over(b, b.widened(x))
-    total = b.reduce("add", windows(b, wide, pool.slides), pool.window_axes)
+    total = pool.combined("add", wide)
     return pool.result(b.cast(total / pool.population(total.dtype), x.dtype))
 
 
@@ -216,7 +224,10 @@ def _unpooled_shape(op: Operation) -> TensorShape:
 def lower_avg_pool_grad(b: Lowering, sizes: Value, grad: Value) -> Value:
     pool = _Pool(b, Sliding.of(b.op).shape_channels_last(b, sizes))
     wide = pool.operand(b.widened(grad), pool.output_shape)
-    shares = pool.covering(wide / pool.population(wide.dtype))
+    wide /= pool.population(wide.dtype)
+    if wide_pools.are_wide(pool.slides):
+        return b.cast(pool.result(wide_pools.unpooled(b, wide, pool.slides)), grad.dtype)
+    shares = pool.covering(wide)
     if any(s.depth * s.phases != s.size for s in pool.slides):
         shares = b.select(by_phase(b, pool.positions(), pool.slides, -1) >= 0, shares, 0)
     return b.cast(pool.collect(shares), grad.dtype)

@@ -20,8 +20,10 @@ from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays
-from fuseflow.ir import Value
-from fuseflow.ir.program import INT64
+from fuseflow.frontend.ops.arrays.selection import true_positions
+from fuseflow.frontend.ops.sequences import kernels
+from fuseflow.ir import Value, dims
+from fuseflow.ir.program import INT32, INT64
 
 LOGIT_TYPES = (dtypes.float32, dtypes.float64)
 
@@ -125,25 +127,24 @@ def _loss_shapes(op: Operation) -> list[TensorShape]:
     return [_logits_shape(op)[1:2], _logits_shape(op)]
 
 
-def _rows(indices: np.ndarray, values: np.ndarray, count: int) -> list[np.ndarray]:
+def _examples_of(indices: np.ndarray, count: int) -> np.ndarray:
+    """That which each label belongs to."""
     rows, columns = indices.T
     if ((rows < 0) | (rows >= count) | (columns < 0)).any():
         raise _invalid(f"the indices of the labels are negative, or not within a batch of {count}")
     if ((np.diff(rows) < 0) | ((np.diff(rows) == 0) & (np.diff(columns) <= 0))).any():
         raise _invalid("the indices of the labels are repeated or out of order")
-    return np.split(values, np.searchsorted(rows, np.arange(1, count)))
+    return rows
 
 
-def _states(example: int, labels: np.ndarray, blank: int) -> np.ndarray:
+def _without_padding(rows: np.ndarray, labels: np.ndarray, blank: int) -> tuple[np.ndarray, np.ndarray]:
     """Labels from the blank on are padding, and may only come last."""
-    real = labels[labels < blank]
-    if (real < 0).any():
-        raise _invalid(f"All labels must be nonnegative, but example {example} has {real.min()}")
-    if (labels[: len(real)] >= blank).any():
-        raise _invalid(f"Example {example} has a label after a blank: labels must be less than {blank}")
-    states = np.full(2 * len(real) + 1, blank, np.int64)
-    states[1::2] = real
-    return states
+    is_real = labels < blank
+    if len(bad := np.flatnonzero(labels < 0)):
+        raise _invalid(f"All labels must be nonnegative, but example {rows[bad[0]]} has {labels[bad[0]]}")
+    if len(bad := np.flatnonzero(is_real[1:] & ~is_real[:-1] & (np.diff(rows) == 0))):
+        raise _invalid(f"Example {rows[bad[0]]} has a label after a blank: labels must be less than {blank}")
+    return rows[is_real], labels[is_real]
 
 
 @op(
@@ -170,30 +171,35 @@ def lower_ctc_loss(
     values = b.conform(values, [values.size], "the values of the labels have shape {} where {} is needed")
     indices = b.conform(indices, [values.size, 2], "the indices of the labels have shape {} where {} is needed")
 
-    def ctc_losses(log_probs: np.ndarray, indices: np.ndarray, values: np.ndarray, lengths: np.ndarray) -> Any:
-        from fuseflow.frontend.ops.sequences.kernels import ctc_row
+    def ctc_losses(log_probs: np.ndarray, indices: np.ndarray, labels: np.ndarray, lengths: np.ndarray) -> Any:
+        (steps, batch, classes), rows = log_probs.shape, _examples_of(indices, len(lengths))
+        if not (given := np.bincount(rows, minlength=batch)).all():
+            raise _invalid(f"Labels length is zero in example {given.argmin()}")
+        if preprocess_collapse_repeated:
+            is_new = np.r_[True, (labels[1:] != labels[:-1]) | (rows[1:] != rows[:-1])]
+            rows, labels = rows[is_new], labels[is_new]
+        counts = np.bincount(rows, minlength=batch)
+        rows, labels = _without_padding(rows, labels, classes - 1)
+        if ignore_longer_outputs_than_inputs:
+            lengths = lengths * (given <= lengths)
+        elif (counts > lengths).any():
+            i = np.argmax(counts > lengths)
+            raise _invalid(
+                f"Not enough time for target transition sequence: example {i} has {counts[i]} labels and"
+                f" {lengths[i]} steps. With ignore_longer_outputs_than_inputs, its loss would be zero"
+            )
+        most = 2 * counts.max(initial=0, where=lengths > 0) + 1
+        results = np.zeros(batch, log_probs.dtype), np.zeros(log_probs.shape, log_probs.dtype)
+        scratch = np.empty((2, steps, most)), np.empty(most, np.int64), np.empty(most + 2)
+        splits = np.searchsorted(rows, np.arange(batch + 1))
+        kernels.ctc_losses(log_probs, labels, splits, lengths, ctc_merge_repeated, *results, *scratch)
+        return *results, lengths
 
-        losses, grads = np.zeros(len(lengths), log_probs.dtype), np.zeros_like(log_probs)
-        for i, (given, length) in enumerate(zip(_rows(indices, values, len(lengths)), lengths)):
-            if not len(given):
-                raise _invalid(f"Labels length is zero in example {i}")
-            labels = given[np.r_[True, given[1:] != given[:-1]]] if preprocess_collapse_repeated else given
-            states = _states(i, labels, log_probs.shape[2] - 1)
-            if ignore_longer_outputs_than_inputs and len(given) > length:
-                continue
-            if len(labels) > length:
-                raise _invalid(
-                    f"Not enough time for target transition sequence: example {i} has {len(labels)} labels and"
-                    f" {length} steps. With ignore_longer_outputs_than_inputs, its loss would be zero"
-                )
-            own = np.ascontiguousarray(log_probs[:length, i], np.float64)
-            grad = np.exp(own)
-            losses[i] = -ctc_row(own, states, ctc_merge_repeated, grad)
-            grads[:length, i] = grad
-        return losses, grads
-
-    types = [(logits.dtype, lengths.shape), (logits.dtype, logits.shape)]
-    return list(b.host(ctc_losses, [_log_softmax(b, logits), indices, values, lengths], types))
+    log_probs = _log_softmax(b, logits)
+    types = [(logits.dtype, lengths.shape), (logits.dtype, logits.shape), (lengths.dtype, lengths.shape)]
+    losses, shares, lengths = b.host(ctc_losses, [log_probs, indices, values, lengths], types)
+    is_read = b.iota([logits.shape[0], 1, 1], 0, lengths.dtype) < b.expand_dims(lengths, 1)
+    return [losses, b.select(is_read, b.exp(log_probs) - shares, 0)]
 
 
 @gradient("CTCLoss", accepts_none=True)
@@ -235,10 +241,11 @@ def _checked_for_decoding(b: Lowering, logits: Value, lengths: Value) -> tuple[V
     return logits, lengths
 
 
-def _sparse(labels: np.ndarray, is_kept: np.ndarray, merges: bool) -> Sequence[np.ndarray]:
-    """The kept labels of a [batch, time] matrix, moved to the left of a sparse one."""
+def _sparse(labels: np.ndarray, merges: bool) -> Sequence[np.ndarray]:
+    """The labels of a [batch, time] matrix that is padded with -1, as a sparse one."""
+    is_kept = labels >= 0
     if merges:
-        is_kept = is_kept & (np.diff(labels, axis=1, prepend=-1) != 0)
+        is_kept &= np.diff(labels, axis=1, prepend=-1) != 0
     counts = is_kept.sum(1)
     indices = np.argwhere(np.arange(labels.shape[1]) < counts[:, None]).astype(np.int64)
     return indices, labels[is_kept], np.array([len(labels), counts.max(initial=0)], np.int64)
@@ -253,14 +260,22 @@ def lower_ctc_greedy_decoder(b: Lowering, logits: Value, lengths: Value, *, merg
     logits, lengths = _checked_for_decoding(b, logits, lengths)
     blank = b.op.attrs.get("blank_index", -1)
     b.require_at_most(max(blank + 1, -blank), logits.shape[2], f"the blank_index {blank} is not one of the classes")
-
-    def best_paths(logits: np.ndarray, lengths: np.ndarray) -> Any:
-        labels, is_read = logits.argmax(2).T.astype(np.int64), np.arange(len(logits)) < lengths[:, None]
-        scores = np.where(is_read, -logits.max(2).T, 0).sum(1, logits.dtype, keepdims=True)
-        return *_sparse(labels, is_read & (labels != blank % logits.shape[2]), merge_repeated), scores
-
-    types = [(INT64, sizes) for sizes in _decoded_sizes(1)]
-    return list(b.host(best_paths, [logits, lengths], [*types, (logits.dtype, [*lengths.shape, 1])]))
+    steps, batch, classes = logits.shape
+    best = b.reduce("maximum", logits, [2], keepdims=True)
+    is_best = b.equal(logits, best) | b.not_equal(logits, logits)
+    labels = b.reduce("minimum", b.select(is_best, b.iota([classes], 0, INT32), classes), [2])
+    is_read = b.iota([steps, 1], 0, lengths.dtype) < lengths
+    is_kept = is_read & b.not_equal(labels, blank if blank >= 0 else classes + blank)
+    if merge_repeated:
+        is_kept &= b.not_equal(labels, b.narrow(b.pad(labels, [1, 0], [steps + 1, batch], -1), 0, 0, steps))
+    ones = b.cast(is_kept, INT64)
+    places = true_positions(b, b.reshape(b.transpose(is_kept, [1, 0]), [batch * steps]))
+    rows, times = places // dims.maximum(steps, 1), places % dims.maximum(steps, 1)
+    columns = b.gather(b.cumulative("add", ones, 0), times, rows) - 1
+    longest = b.maximum(b.reduce("maximum", b.reduce("add", ones, [0]), [0]), 0)
+    scores = b.reduce("add", b.select(is_read, -b.pick(best, 2, 0), 0), [0])
+    values = b.cast(b.gather(labels, times, rows), INT64)
+    return [b.stack([rows, columns], 1), values, b.stack([b.sizes(batch), longest]), b.expand_dims(scores, 1)]
 
 
 @_decoder(
@@ -276,22 +291,16 @@ def lower_ctc_beam_search(
         raise b.error(errors.InvalidArgumentError, f"{top_paths} top_paths are more than the beam width, {beam_width}")
 
     def beam_search(log_probs: np.ndarray, lengths: np.ndarray) -> Any:
-        from fuseflow.frontend.ops.sequences.kernels import beam_search_row, spelled
-
         steps, batch, classes = log_probs.shape
-        paths, scores = np.full((top_paths, batch, steps), -1, np.int64), np.empty((batch, top_paths), log_probs.dtype)
+        paths, scores = np.full((batch, top_paths, steps), -1, np.int64), np.empty((batch, top_paths))
         for i, length in enumerate(lengths.tolist()):
             width = min(beam_width, classes ** min(length, beam_width.bit_length() + 1))  # no more prefixes exist
-            nodes, totals, *tree = beam_search_row(np.ascontiguousarray(log_probs[:length, i], np.float64), width)
-            best = [j for j in np.argsort(-totals, kind="stable") if nodes[j] >= 0][:top_paths]
-            if len(best) < top_paths:
+            tree, beam = (np.full(shape, kernels.NONE, np.int64) for shape in ((5, 1 + length * width), (6, width)))
+            scratch = tree, beam, np.full((5, width), kernels.NEVER), np.empty(classes, np.int64)
+            if not kernels.beam_search(log_probs[:length, i], *scratch, paths[i], scores[i]):
                 raise _invalid(f"Less leaves in the beam search of example {i} than the {top_paths} top_paths")
-            scores[i] = totals[best]
-            for path, node in zip(paths[:, i], nodes[best]):
-                count = spelled(node, *tree, path)
-                path[:count] = path[:count][::-1].copy()
-        sparse = [_sparse(path, path >= 0, merge_repeated) for path in paths]
-        return *(part for parts in zip(*sparse) for part in parts), scores
+        sparse = [_sparse(path, merge_repeated) for path in paths.swapaxes(0, 1)]
+        return *(part for parts in zip(*sparse) for part in parts), scores.astype(log_probs.dtype)
 
     types: Any = [*((INT64, sizes) for sizes in _decoded_sizes(top_paths)), (logits.dtype, [*lengths.shape, top_paths])]
     return list(b.host(beam_search, [_log_softmax(b, logits), lengths], types))

@@ -16,7 +16,9 @@ from fuseflow.frontend.graph.static_values import constant_value_as_shape
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.ops.sequences.kernels import levenshtein
 from fuseflow.ir import Value
+from fuseflow.native.string_index import StringIndex
 
 
 @export("edit_distance")
@@ -39,6 +41,13 @@ def _distances_shape(op: Operation) -> TensorShape:
     return TensorShape([None if x is None or y is None else max(x, y) for x, y in zip(a[:-1], b[:-1])])
 
 
+def _as_numbers(tokens: np.ndarray) -> np.ndarray:
+    """Int64 that are equal where the tokens are."""
+    if tokens.dtype.kind in "fc":
+        tokens = np.unique(tokens, return_inverse=True, equal_nan=False)[1]
+    return StringIndex().add(tokens) if tokens.dtype == object else tokens.astype(np.int64)
+
+
 @op(
     "EditDistance",
     signature="int64 T int64 int64 T int64 -> float32; normalize=True",
@@ -58,19 +67,17 @@ def lower_edit_distance(b: Lowering, *parts: Value, normalize: bool) -> Value:
         ]
 
     def edit_distances(*arrays: np.ndarray) -> list[np.ndarray]:
-        from fuseflow.frontend.ops.sequences.kernels import levenshtein
-
         shape = np.maximum(arrays[2], arrays[5])[:-1]
         if (shape < 0).any() or any(((x[:, :-1] < 0) | (x[:, :-1] >= shape)).any() for x in arrays[::3]):
             raise errors.InvalidArgumentError(None, None, f"an index is outside the shape {shape.tolist()}")
         result = np.zeros(shape, np.float32)
-        tokens = np.unique(np.concatenate(arrays[1::3]), return_inverse=True, equal_nan=False)[1].astype(np.int64)
+        tokens = _as_numbers(np.concatenate(arrays[1::3]))
         rows = []
         for indices, own in zip(arrays[::3], np.split(tokens, [len(arrays[1])])):
             groups = np.ravel_multi_index(tuple(indices[:, :-1].T), shape) if len(own) else own
             order = np.argsort(groups, kind="stable")
             rows += [own[order], np.searchsorted(groups[order], np.arange(result.size + 1))]
-        distances = levenshtein(*rows)
+        levenshtein(*rows, distances := np.empty(result.size, np.int64), np.empty(len(arrays[4]), np.int64))
         with np.errstate(divide="ignore"):
             np.divide(distances, np.diff(rows[3]) if normalize else 1, result.reshape(-1), where=distances > 0)
         return [result]

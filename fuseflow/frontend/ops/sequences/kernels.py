@@ -1,26 +1,16 @@
-"""The dynamic programs of CTC and edit distance, as Numba kernels. Their callers have checked every index."""
+"""The dynamic programs of CTC and edit distance, as loops. Their callers have checked every index."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import Any
 
-import numba
-import numpy as np
+from fuseflow.native.loops import loop
 
 NEVER = -math.inf  # the logarithm of a probability of zero
 NONE = -1
 
 
-def _kernel(function: Callable[..., Any]) -> Any:
-    try:
-        return numba.njit(cache=True, nogil=True)(function)
-    except RuntimeError:  # no folder for the cache can be written
-        return numba.njit(nogil=True)(function)
-
-
-@_kernel
 def _either(a: float, b: float) -> float:
     """The sum of two probabilities, in logarithms."""
     if a == NEVER or b == NEVER:
@@ -28,14 +18,22 @@ def _either(a: float, b: float) -> float:
     return a + math.log1p(math.exp(b - a)) if a > b else b + math.log1p(math.exp(a - b))
 
 
-@_kernel
-def _forward(log_probs: Any, states: Any, merges: bool, arrivals: Any) -> float:
+def _any_of(a: float, b: float, c: float) -> float:
+    """`_either` for three, with one logarithm."""
+    if c == NEVER:
+        return _either(a, b)
+    a, b = (a, b) if a > b else (b, a)
+    a, c = (a, c) if a > c else (c, a)
+    return a + math.log(1 + math.exp(b - a) + math.exp(c - a))
+
+
+def _forward(log_probs: Any, states: Any, merges: bool, arrivals: Any, now: Any) -> float:
     """Sets the log probability of reaching each state at each step, before what it emits. Gives that of all paths.
 
-    `states` has the labels, with a blank before, between and after them.
+    `states` has the labels, with a blank before, between and after them. `now` has two places of padding first.
     """
-    steps, count = arrivals.shape
-    now = np.full(count + 2, NEVER)  # two places of padding come first
+    steps, count = len(log_probs), len(states)
+    now[:] = NEVER
     for t in range(steps):
         for s in range(count - 1, -1, -1):
             is_label = s % 2 == 1
@@ -43,33 +41,59 @@ def _forward(log_probs: Any, states: Any, merges: bool, arrivals: Any) -> float:
             if t == 0:
                 total = 0.0 if s < 2 else NEVER
             elif s >= count - 2 * (steps - t):  # from an earlier state, the end is out of reach
-                total = now[s + 1]
-                if merges or not is_label:
-                    total = _either(total, now[s + 2])
-                if is_label and not (merges and states[s] == states[s - 2]):
-                    total = _either(total, now[s])
+                may_stay, may_skip = merges or not is_label, is_label and not (merges and states[s] == states[s - 2])
+                total = _any_of(now[s + 1], now[s + 2] if may_stay else NEVER, now[s] if may_skip else NEVER)
             arrivals[t, s] = total
             now[s + 2] = total + log_probs[t, states[s]]
     return _either(now[count + 1], now[count])
 
 
-@_kernel
-def ctc_row(log_probs: Any, states: Any, merges: bool, gradient: Any) -> float:
-    """The log likelihood of one example. Takes each class's share of the paths at each step from `gradient`."""
-    steps, count = len(log_probs), len(states)
-    before, after = np.empty((steps, count)), np.empty((steps, count))
-    total = _forward(log_probs, states, merges, before)
-    if total == NEVER:
-        return total
-    _forward(log_probs[::-1].copy(), states[::-1].copy(), merges, after)
-    for t in range(steps):
+@loop("T[,,] i32[] i64[] i32[] bool *T[] *T[,,] *f64[,,] *i64[] *f64[]", T="f32 f64")
+def ctc_losses(
+    log_probs: Any,
+    labels: Any,
+    splits: Any,
+    lengths: Any,
+    merges: bool,
+    losses: Any,
+    shares: Any,
+    arrivals: Any,
+    spelling: Any,
+    now: Any,
+) -> None:
+    """Each example's loss, and each class's share of its paths at each step. The last three are scratch."""
+    for i in range(len(lengths)):
+        steps, count = lengths[i], 2 * (splits[i + 1] - splits[i]) + 1
+        if not steps:
+            continue
+        own, states, before, after = log_probs[:steps, i], spelling[:count], arrivals[0], arrivals[1]
         for s in range(count):
-            through = before[t, s] + log_probs[t, states[s]] + after[steps - 1 - t, count - 1 - s]
-            gradient[t, states[s]] -= math.exp(through - total)
-    return total
+            states[s] = labels[splits[i] + s // 2] if s % 2 else log_probs.shape[2] - 1
+        total = _forward(own, states, merges, before, now)
+        losses[i] = -total
+        if total == NEVER:
+            continue
+        _forward(own[::-1], states[::-1], merges, after, now)
+        for t in range(steps):
+            for s in range(count):
+                through = before[t, s] + own[t, states[s]] + after[steps - 1 - t, count - 1 - s]
+                shares[t, i, states[s]] += math.exp(through - total)
 
 
-@_kernel
+def _rank(order: Any, totals: Any, sign: int) -> None:
+    """The places in `totals`, as those rise or with a negative `sign` fall. It is a stable Shell sort."""
+    for i in range(len(order)):
+        order[i] = i
+    gap = len(order)
+    while gap > 1:
+        gap = gap // 3 + 1
+        for i in range(gap, len(order)):
+            item, j = order[i], i
+            while j >= gap and (sign * totals[order[j - gap]], order[j - gap]) > (sign * totals[item], item):
+                order[j], j = order[j - gap], j - gap
+            order[j] = item
+
+
 def _replace_least(heap: Any, totals: Any) -> None:
     """Restores a heap of places in `totals`, whose first has been given a greater total."""
     i = 0
@@ -83,23 +107,22 @@ def _replace_least(heap: Any, totals: Any) -> None:
         i = child
 
 
-@_kernel
-def beam_search_row(log_probs: Any, width: int) -> Any:
-    """Prefix beam search. Gives the last beams' nodes and log probabilities, and each node's parent and label.
+@loop("f64[,] *i64[,] *i64[,] *f64[,] *i64[] *i64[,] *f64[] -> bool")
+def beam_search(log_probs: Any, tree: Any, beam: Any, chances: Any, rivals: Any, paths: Any, scores: Any) -> bool:
+    """Prefix beam search. It writes the best paths and their log probabilities, and gives whether there are enough.
 
-    A node stands for a prefix, and node 0 for the empty one. A place in the beam holds the probabilities that the
-    prefix was read with a blank last, and with its label last.
+    A node of the tree stands for a prefix, and node 0 for the empty one. A place in the beam holds the chances that the
+    prefix was read with a blank last, and with its label last. These all start as NONE or NEVER.
     """
-    steps, classes = log_probs.shape
-    blank, room = classes - 1, 1 + steps * width
-    parent, label, place = np.full(room, NONE), np.full(room, NONE), np.full(room, NONE)
-    child, sibling, made = np.full(room, NONE), np.full(room, NONE), 1
-    nodes, blanks, labels = np.full(width, NONE), np.full(width, NEVER), np.full(width, NEVER)
-    totals, sources, added = np.full(width, NEVER), np.full(width, NONE), np.full(width, NONE)
+    (steps, classes), width, made = log_probs.shape, beam.shape[1], 1
+    blank, parent, label, place, child, sibling = classes - 1, tree[0], tree[1], tree[2], tree[3], tree[4]
+    nodes, sources, added, old_nodes, heap, order = beam[0], beam[1], beam[2], beam[3], beam[4], beam[5]
+    blanks, labels, totals, old_blanks, old_totals = chances[0], chances[1], chances[2], chances[3], chances[4]
     nodes[0], blanks[0], totals[0], place[0] = 0, 0.0, 0.0, 0
-    rivals = np.full(classes, NONE)
     for t in range(steps):
-        now, old_nodes, old_blanks, old_totals = log_probs[t], nodes.copy(), blanks.copy(), totals.copy()
+        now = log_probs[t]
+        for i in range(width):
+            old_nodes[i], old_blanks[i], old_totals[i] = nodes[i], blanks[i], totals[i]
         for i in range(width):
             node = nodes[i]
             if node == NONE:
@@ -112,8 +135,9 @@ def beam_search_row(log_probs: Any, width: int) -> Any:
             blanks[i] = old_totals[i] + now[blank]
             totals[i] = _either(blanks[i], labels[i])
 
-        heap = np.argsort(totals, kind="mergesort")
-        for i in np.argsort(-old_totals, kind="mergesort"):
+        _rank(heap, totals, 1)
+        _rank(order, old_totals, -1)
+        for i in order:
             if not old_totals[i] > totals[heap[0]]:
                 continue
             node = old_nodes[i]
@@ -148,29 +172,34 @@ def beam_search_row(log_probs: Any, width: int) -> Any:
                 nodes[i] = node
             if nodes[i] != NONE:
                 place[nodes[i]] = i
-    return nodes, totals, parent, label
+    _rank(order, totals, -1)
+    found = 0
+    for i in order:
+        if nodes[i] != NONE and found < len(paths):
+            _spell(nodes[i], parent, label, paths[found])
+            scores[found], found = totals[i], found + 1
+    return found == len(paths)
 
 
-@_kernel
-def spelled(node: int, parent: Any, label: Any, backwards: Any) -> int:
-    """Writes a prefix from its last label to its first, and gives its length."""
-    length = 0
+def _spell(last: int, parent: Any, label: Any, path: Any) -> None:
+    node, length = last, 0
     while node > 0:
-        backwards[length], node, length = label[node], parent[node], length + 1
-    return length
+        node, length = parent[node], length + 1
+    for i in range(length - 1, -1, -1):
+        path[i], last = label[last], parent[last]
 
 
-@_kernel
-def levenshtein(a: Any, a_starts: Any, b: Any, b_starts: Any) -> Any:
-    """The distance of each pair of rows. A row runs from its start to the next."""
-    distances = np.zeros(len(a_starts) - 1, np.int64)
+@loop("i64[] i64[] i64[] i64[] *i64[] *i64[]")
+def levenshtein(a: Any, a_starts: Any, b: Any, b_starts: Any, distances: Any, costs: Any) -> None:
+    """The distance of each pair of rows. A row runs from its start to the next. `costs` is scratch."""
     for row in range(len(distances)):
         x, y = a[a_starts[row] : a_starts[row + 1]], b[b_starts[row] : b_starts[row + 1]]
-        costs = np.arange(len(y) + 1)
+        for j in range(len(y)):
+            costs[j] = j + 1
+        distance = len(y)
         for i in range(len(x)):
-            diagonal, costs[0] = costs[0], i + 1
+            diagonal, distance = i, i + 1
             for j in range(len(y)):
-                changed, diagonal = diagonal + (x[i] != y[j]), costs[j + 1]
-                costs[j + 1] = min(changed, diagonal + 1, costs[j] + 1)
-        distances[row] = costs[-1]
-    return distances
+                distance = min(min(diagonal + (x[i] != y[j]), costs[j] + 1), distance + 1)
+                diagonal, costs[j] = costs[j], distance
+        distances[row] = distance

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,8 @@ from fuseflow.frontend.graph.shape_rules import always
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor, convert_to_tensor_or_sparse_tensor
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.ops.array_functions import check_entries, host_op, sparse_shapes
+from fuseflow.frontend.ops.array_functions import check_entries, host_op, rows_and_columns, sparse_shapes
+from fuseflow.native.string_index import StringIndex
 
 _MEMBERS = SIGNED_INTEGERS | {dtypes.uint8, dtypes.uint16, dtypes.string}
 
@@ -82,15 +84,35 @@ def _members(parts: Any, validate: bool) -> tuple[list[int], np.ndarray, np.ndar
     return shape, np.ravel_multi_index(indices.T[:-1], shape) if len(values) else indices[:, 0], values
 
 
-def _distinct(sets: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """In order of set and value, a place of each different pair; and for each place, the number of its pair."""
-    ranks = np.unique(values, return_inverse=True)[1] if values.dtype == object else values
-    order = np.lexsort([ranks, sets])
-    is_first = np.ones(len(order), bool)
-    is_first[1:] = (np.diff(sets[order]) != 0) | (np.diff(ranks[order]) != 0)
-    numbers = np.empty_like(order)
-    numbers[order] = np.cumsum(is_first) - 1
-    return order[is_first], numbers
+def _coded(x: np.ndarray, most: int) -> tuple[np.ndarray, int, Callable[[np.ndarray], np.ndarray]]:
+    """Codes from 0 in the order of `x`; their bits, which exceed `most` only if they must; and what decodes them."""
+    if x.dtype == object:
+        numbers = (index := StringIndex()).add(x)
+        distinct, ranks = np.unique(index.strings(), return_inverse=True)
+        return ranks[numbers], len(distinct).bit_length(), distinct.take
+    low, high = int(x.min(initial=0)), int(x.max(initial=0))
+    if (high - low).bit_length() <= most:
+        return x.astype(np.int64) - low, (high - low).bit_length(), lambda codes: codes + low
+    distinct, ranks = np.unique(x, return_inverse=True)
+    return ranks, len(distinct).bit_length(), distinct.take
+
+
+def _kept_members(sets: np.ndarray, values: np.ndarray, own: int, keeps: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The different pairs of set and value that stay, in order. The first `own` come from the first operand.
+
+    A pair and its operand are packed in one integer, as NumPy sorts those far quicker than it finds an order.
+    """
+    set_codes, set_bits, set_of = _coded(sets, 31)
+    value_codes, bits, value_of = _coded(values, 62 - set_bits)
+    keys = (set_codes << bits | value_codes) << 1
+    keys[own:] |= 1
+    keys.sort()
+    pairs, is_bound = keys >> 1, np.ones(len(keys) + 1, bool)
+    is_bound[1:-1] = pairs[1:] != pairs[:-1]
+    bounds = np.flatnonzero(is_bound)
+    firsts, lasts = keys[bounds[:-1]], keys[bounds[1:] - 1]
+    kept = firsts.compress(keeps(firsts & 1 == 0, lasts & 1 == 1)) >> 1
+    return set_of(kept >> bits), value_of(kept & (1 << bits) - 1)
 
 
 def _size_shape(op: Operation) -> TensorShape:
@@ -106,7 +128,8 @@ def _size_shape(op: Operation) -> TensorShape:
 )
 def _size(*parts: np.ndarray, validate_indices: bool) -> np.ndarray:
     shape, sets, values = _members(parts, validate_indices)
-    return np.bincount(sets[_distinct(sets, values)[0]], minlength=math.prod(shape)).reshape(shape)
+    sets, _ = _kept_members(sets, values, len(values), np.logical_or)
+    return np.bincount(sets, minlength=math.prod(shape)).reshape(shape)
 
 
 def _combining_op(op_type: str, inputs: str, second: int) -> None:
@@ -132,13 +155,10 @@ def _combining_op(op_type: str, inputs: str, second: int) -> None:
         (shape, *a), (other_shape, *b) = (_members(x, validate_indices) for x in (parts[:second], parts[second:]))
         if shape != other_shape:
             raise ValueError(f"Shapes are incompatible: the sets form tensors of the shapes {shape} and {other_shape}")
-        sets, values = map(np.concatenate, zip(a, b))
-        places, numbers = _distinct(sets, values)
-        owners = (np.bincount(own, minlength=len(places)) > 0 for own in np.split(numbers, [len(a[0])]))
-        kept = places[keeps(*owners)]
-        columns = np.arange(len(kept)) - np.searchsorted(sets[kept], sets[kept])
-        rows = np.unravel_index(sets[kept], np.maximum(shape, 1))
-        return [np.stack([*rows, columns], 1), values[kept], [*shape, columns.max(initial=-1) + 1]]
+        sets, values = _kept_members(np.concatenate([a[0], b[0]]), np.concatenate([a[1], b[1]]), len(a[0]), keeps)
+        _, columns = rows_and_columns(np.diff(np.flatnonzero(np.diff(sets, prepend=-1, append=-1))))
+        rows = np.unravel_index(sets, np.maximum(shape, 1)) if len(shape) > 1 else [sets]
+        return [np.stack([*rows, columns], 1), values, [*shape, columns.max(initial=-1) + 1]]
 
     not_differentiable(op_type)
 

@@ -3,6 +3,7 @@ import pytest
 from helpers import fed
 
 import fuseflow as tf
+from fuseflow.frontend.ops.images import suppression
 
 # The second overlaps the first by 9/11, and the third is the first with its corners exchanged.
 BOXES = np.float32([[0, 0, 1, 1], [0, 0.1, 1, 1.1], [1, 1, 0, 0], [0, 5, 1, 6]])
@@ -27,3 +28,15 @@ def test_a_box_without_area_is_repeated_unless_tensorflow_2_wrote_the_graph(prod
     graph_def = tf.get_default_graph().as_graph_def()
     graph_def.versions.producer = producer
     assert tf.Session().run(tf.import_graph_def(graph_def, return_elements=[name])[0]).tolist() == chosen
+
+
+@pytest.mark.parametrize(("spread", "sigma"), [(9, 0.0), (0.6, 0.0), (0.01, 0.0), (2, 0.1)])
+def test_offering_the_best_boxes_first_changes_nothing(monkeypatch, spread, sigma):
+    random = np.random.default_rng(0)
+    corners, scores = spread * random.random((900, 2), np.float32), np.float32(random.integers(-9, 200, 900) / 200)
+    boxes, found = np.concatenate([corners, corners + 1], 1), []
+    monkeypatch.setenv("FUSEFLOW_BACKEND", "cpu" if sigma else "interpreter")
+    for most in 0, 900:
+        monkeypatch.setattr(suppression, "MAX_PLAIN_BOXES", most)
+        found.append(fed(lambda *x: tf.image.non_max_suppression_with_scores(*x, 5, 0.4, 0.0, sigma), boxes, scores))
+    np.testing.assert_equal(*found)

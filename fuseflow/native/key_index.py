@@ -1,0 +1,107 @@
+"""Hash tables that number keys in the order of their first appearance, as `string_index.py` does for single strings."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from fuseflow.native.loops import loop
+from fuseflow.native.string_index import StringIndex, with_room
+
+MAX_KEYS = 2**31 - 1  # a slot holds one more than a key's number, or 0
+MAX_SPARSE_SLOTS = 2**20  # up to here a table is kept nearly empty, as each collision is a mispredicted branch
+
+
+def _probe(keys: Any, start: int, width: int, slots: Any, held: Any) -> Any:
+    """The number of the key at `start` or -1, and the slot that it has or would have."""
+    odd, half, mixed = np.uint64(0x9E3779B97F4A7C15), np.uint64(32), np.uint64(0)
+    for j in range(width):
+        mixed = (mixed ^ np.uint64(keys[np.uint64(start + j)])) * odd
+        mixed ^= mixed >> half
+    last = np.uint64(len(slots) - 1)
+    slot = mixed * odd >> half & last
+    while slots[slot]:
+        number, j = slots[slot] - 1, 0
+        while j < width and held[np.uint64(number * width + j)] == keys[np.uint64(start + j)]:
+            j += 1
+        if j == width:
+            return number, slot
+        slot = slot + np.uint64(1) & last
+    return -1, slot
+
+
+@loop("i64[] i64 i32[] i64[] *i64[]")
+def _find(keys: Any, width: int, slots: Any, held: Any, numbers: Any) -> None:
+    if width == 1:  # as a constant, it leaves the probe no inner loops
+        for i in range(len(numbers)):
+            numbers[i] = _probe(keys, i, 1, slots, held)[0]
+    else:
+        for i in range(len(numbers)):
+            numbers[i] = _probe(keys, i * width, width, slots, held)[0]
+
+
+@loop("i64[] i64 *i32[] *i64[] *i64[] *i64[]")
+def _add(keys: Any, width: int, slots: Any, held: Any, count: Any, numbers: Any) -> None:
+    for i in range(len(numbers)):
+        numbers[i], slot = _probe(keys, i * width, width, slots, held)
+        if numbers[i] < 0:
+            for j in range(width):
+                held[count[0] * width + j] = keys[i * width + j]
+            numbers[i] = count[0]
+            count[0] += 1
+            slots[slot] = count[0]
+
+
+class KeyIndex:
+    """Its keys are rows of `width` numbers or strings, and come as vectors that have them end to end.
+
+    Any number of threads may `find`, but none while another does `add`.
+    """
+
+    def __init__(self, dtype: np.dtype, width: int = 1) -> None:
+        self.dtype, self.width = dtype, width
+        self._strings = StringIndex() if dtype.kind == "O" else None  # a row then holds its strings' numbers
+        self._single_strings = self._strings if width == 1 else None
+        self._slots, self._held, self._count = np.zeros(1, np.int32), np.zeros(0, np.int64), np.zeros(1, np.int64)
+
+    def __len__(self) -> int:
+        return int(self._count[0]) if self._single_strings is None else len(self._single_strings)
+
+    def _words(self, keys: np.ndarray) -> np.ndarray:
+        if keys.dtype.kind == "f":
+            return np.add(keys, 0, dtype=np.float64).view(np.int64)  # adding makes 0 of -0
+        return keys.astype(np.int64, copy=False)
+
+    def find(self, keys: np.ndarray) -> np.ndarray:
+        """The number of each key, or -1."""
+        words = self._words(keys) if self._strings is None else self._strings.find(keys)
+        if self._single_strings is not None:
+            return words
+        _find(words, self.width, self._slots, self._held, numbers := np.empty(len(keys) // self.width, np.int64))
+        return numbers
+
+    def add(self, keys: np.ndarray) -> np.ndarray:
+        """The number of each key. Those that are new get the next numbers."""
+        words = self._words(keys) if self._strings is None else self._strings.add(keys)
+        if self._single_strings is not None:
+            return words
+        count, width, numbers = len(self), self.width, np.empty(len(keys) // self.width, np.int64)
+        if (most := count + len(numbers)) > MAX_KEYS:
+            raise MemoryError(f"a table holds at most {MAX_KEYS} keys")
+        self._held = held = with_room(self._held, count * width, len(words))
+        if (wanted := max(2 * most, min(8 * most, MAX_SPARSE_SLOTS))) > len(self._slots):
+            slots = np.zeros(1 << (wanted - 1).bit_length(), np.int32)
+            _add(held, width, slots, held, np.zeros(1, np.int64), np.empty(count, np.int64))
+            self._slots = slots
+        _add(words, width, self._slots, held, self._count, numbers)
+        return numbers
+
+    def keys(self) -> np.ndarray:
+        """The distinct keys, as rows in the order of their numbers."""
+        if self._single_strings is not None:
+            return self._single_strings.strings().reshape(-1, 1)
+        words = self._held[: len(self) * self.width].reshape(-1, self.width)
+        if self._strings is not None:
+            return self._strings.strings()[words]
+        return (words.view(np.float64) if self.dtype.kind == "f" else words).astype(self.dtype)
