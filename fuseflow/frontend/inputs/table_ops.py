@@ -25,6 +25,7 @@ from fuseflow.ir.meaning import zeros
 from fuseflow.native.key_index import KeyIndex
 
 WHOLE_LINE, LINE_NUMBER = -2, -1  # in place of the number of a column in a text file
+KEYS_AT_ONCE = 2**13  # so that their numbers stay in the cache, and take no fresh pages
 TABLE_ATTRS = "key_dtype:type value_dtype:type container='' shared_name='' use_node_name_sharing=False"
 
 
@@ -112,13 +113,18 @@ class Table:
 
     def find(self, keys: np.ndarray, default: np.ndarray) -> Element:
         self._check_types(keys, default)
-        shape = self._outer_shape(keys) + self.value_shape
+        outer = self._outer_shape(keys)
         if default.shape != self.value_shape:
             raise invalid(f"Expected shape {list(self.value_shape)} for default value, got {list(default.shape)}")
         self._require_filled()
+        keys = keys.reshape(-1, self._index.width)
+        found = np.empty((len(keys), *self.value_shape), default.dtype)
         with self._lock:
             self._values[-1:] = default
-            return [self._values.take(self._rows_of(keys), 0).reshape(shape)]
+            for start in range(0, len(keys), KEYS_AT_ONCE):
+                part = slice(start, start + KEYS_AT_ONCE)
+                self._values.take(self._rows_of(keys[part]), 0, found[part], "wrap")
+        return [found.reshape(outer + self.value_shape)]
 
     def export(self) -> Element:
         self._require_filled()
