@@ -32,6 +32,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--signature", metavar="KEY", help=f"by default the only one, or {DEFAULT_SERVING_SIGNATURE_DEF_KEY}"
     )
+    add_tags(parser)
+
+
+def add_tags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--tags", metavar="TAG,...", type=lambda text: text.split(","), help="those of a SavedModel's graph"
     )

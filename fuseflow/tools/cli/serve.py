@@ -21,6 +21,8 @@ import threading
 from collections.abc import Callable
 from urllib.parse import quote
 
+from fuseflow.tools.cli import requests
+
 EXTRA = ("orjson", "starlette", "uvicorn")
 MIN_THREADS = 4  # so that a few slow requests do not hold up the quick ones
 
@@ -59,9 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--fetch", metavar="NAME", action="append", default=[], help="an output, in place of the model's signatures"
     )
-    parser.add_argument(
-        "--tags", metavar="TAG,...", type=lambda text: text.split(","), help="those of a SavedModel's graph"
-    )
+    requests.add_tags(parser)
 
 
 def run(args: argparse.Namespace) -> None:
