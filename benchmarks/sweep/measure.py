@@ -67,7 +67,7 @@ def main():
     patterns, known = json.loads(sys.argv[1])
     warnings.simplefilter("ignore")
     tf.compat.v1.logging.set_verbosity(tf.compat.v1.logging.ERROR)
-    for table in "numbers_and_arrays", "networks_and_media", "records_and_state", "other_dimensions":
+    for table in "numbers_and_arrays", "networks_and_media", "records_and_state", "other_dimensions", "rarer_forms":
         importlib.import_module(table)
     for name, case in inputs.CASES.items():
         if name in known or not any(fnmatch.filter([name, *name.split("/")], pattern) for pattern in patterns):
