@@ -239,14 +239,17 @@ class Lowering(Builder):
             self.inputs.variables[self.op] = initial()
         return VariableRef(self.op)
 
-    def advance(self, ref: VariableRef, step: Value) -> Value:
-        """Add to a counter, and give what it was. No two runs get the same value, however they overlap."""
+    def advance(self, ref: VariableRef, step: Value, places: Value | None = None) -> Value:
+        """Add to counters, or those at `places`, and give all as they were. No two runs get the same value."""
         if not self._may_block:
             before = self.latest(ref)
-            self.write(ref, before + step, exclusive=True)
+            after = before + step if places is None else self.scatter("add", before, step, places)
+            self.write(ref, after, exclusive=True)
             return before
         # Other runs go on while this one is blocked, so the counter cannot wait for the end of the step.
         resources = self.inputs.resources
+        if places is not None:
+            step = self.scatter("add", self.zeros(self.inputs.variables[ref.owner].shape, step.dtype), step, places)
         return self.host(lambda amount: [resources.advance(ref.owner, amount)], [step], [(step.dtype, step.shape)])[0]
 
     @contextmanager

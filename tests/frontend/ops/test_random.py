@@ -140,3 +140,17 @@ def test_each_turn_of_a_loop_draws_anew():
     with tf.Session() as session:
         total = session.run(tf.while_loop(lambda i, total: i < 3, add, [0, tf.zeros([9])])[1])
         np.testing.assert_allclose(total, sum(session.run(draw) for _ in range(3)), atol=1e-6)
+
+
+@pytest.mark.parametrize("may_block", [False, True])
+@pytest.mark.parametrize("range_max", [1, 5, 8])
+def test_a_learned_sampler_weighs_each_class_by_its_count_in_earlier_runs(range_max, may_block):
+    classes, counts = tf.placeholder(tf.int64, [3, 1]), np.ones(range_max)
+    sample = tf.nn.learned_unigram_candidate_sampler(classes, 1, 4000, False, range_max, seed=1)
+    wait = tf.FIFOQueue(9, tf.int32).enqueue(0) if may_block else tf.no_op()
+    with tf.Session() as session:
+        for given in np.array([[4, 4, 0], [4, 7, 1], [0, 1, 2]]) % range_max:
+            (drawn, expected, _), _ = session.run([sample, wait], {classes: given[:, None]})
+            np.testing.assert_allclose(expected[:, 0], 4000 * counts[given] / counts.sum(), 1e-6)
+            np.testing.assert_allclose(np.bincount(drawn) / 4000, counts / counts.sum(), atol=0.03)
+            np.add.at(counts, given, 1)

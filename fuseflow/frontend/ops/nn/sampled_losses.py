@@ -16,7 +16,7 @@ from fuseflow.frontend.ops.nn.cross_entropy import (
     softmax_cross_entropy_with_logits_v2,
 )
 from fuseflow.frontend.ops.nn.embedding import embedding_lookup
-from fuseflow.frontend.ops.random.candidates import log_uniform_candidate_sampler, positions_among
+from fuseflow.frontend.ops.random.candidates import log_uniform_candidate_sampler
 
 
 def _logits_and_labels(
@@ -33,7 +33,9 @@ def _logits_and_labels(
     true = maths.reduce_sum(inputs[:, None] * true_weights, 2) + arrays.reshape(biases[:count], [-1, num_true])
     others = maths.matmul(inputs, weights[count:], transpose_b=True) + biases[count:]
     if removes_hits:
-        hits = maths.equal(positions_among(labels, sampled)[..., None], arrays.range(arrays.size(sampled)))
+        places = arrays.range(arrays.size(sampled))  # of a class that was drawn twice, only the last is a hit
+        last = maths.reduce_max(arrays.where_v2(maths.equal(labels[..., None], sampled), places, -1), -1, keepdims=True)
+        hits = maths.equal(last, places)
         others += maths.cast(maths.reduce_any(hits, 1), dtype) * max(dtype.min, dtypes.float32.min)
     true -= maths.log(maths.cast(true_counts, dtype))
     others -= maths.log(maths.cast(sampled_counts, dtype))

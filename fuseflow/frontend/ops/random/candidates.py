@@ -188,26 +188,39 @@ def lower_log_uniform(b: Lowering, classes: Value, *, range_max: int) -> list[Va
 @_sampler("ThreadUnsafeUnigramCandidateSampler", "range_max:int")
 def lower_learned_unigram(b: Lowering, classes: Value, *, range_max: int, seed: int, seed2: int) -> list[Value]:
     b.check_indices(classes, range_max)
-    # An op has one hidden variable, so the counts follow the fields of the stream.
-    ref = b.hidden_variable(lambda: np.append(philox.first_state(seed, seed2), np.ones(range_max, np.uint64)))
+    depth, fields = (range_max - 1).bit_length(), len(philox.first_state(seed, seed2))
+
+    def first_state() -> np.ndarray:
+        """An op has one hidden variable, so the fields of the stream are followed by a tree of sums of the counts.
+
+        Its root is node 1, the children of node i are 2 * i and the next, and the classes are its leaves.
+        """
+        levels = [(np.arange(2**depth) < range_max).astype(np.uint64)]
+        while len(levels[0]) > 1:
+            levels.insert(0, levels[0][::2] + levels[0][1::2])
+        return np.concatenate([philox.first_state(seed, seed2), np.zeros(1, np.uint64), *levels])
+
+    paths = (b.reshape(classes, [classes.size, 1]) + 2**depth) >> b.iota([depth + 1])
+    places = b.concat([b.iota([fields]), b.reshape(paths, [paths.size]) + fields], 0)
     moved = b.sizes([0, 0, b.op.attrs["num_sampled"] * BLOCKS_PER_SAMPLE], np.uint64)
-    seen = b.scatter("add", b.zeros([range_max], np.uint64), b.constant(1, np.uint64), classes)
-    state = b.advance(ref, b.concat([moved, seen], 0))
-    weights = b.cast(b.narrow(state, 0, moved.size, range_max), INT64)
-    totals = b.cumulative("add", weights, 0)
-    total = b.pick(totals, 0, range_max - 1)
+    state = b.advance(b.hidden_variable(first_state), b.concat([moved, b.full([paths.size], 1, np.uint64)], 0), places)
+
+    def weight(node: Value) -> Value:
+        return b.cast(b.gather(state, node + fields), INT64)
+
+    total = weight(b.sizes(1))
 
     def search(word: Value) -> Value:
-        target, passed = b.cast(word, INT64) % total, b.zeros(word.shape, INT64)
-        for bit in reversed(range(range_max.bit_length())):
-            tried = passed + 2**bit
-            passed = b.select((tried <= range_max) & (b.gather(totals, tried - 1) <= target), tried, passed)
-        return passed
+        target, node = b.cast(word, INT64) % total, b.full(word.shape, 1, INT64)
+        for _ in range(depth):
+            left = weight(2 * node)
+            target, node = b.select(left <= target, target - left, target), 2 * node + b.cast(left <= target, INT64)
+        return node - 2**depth
 
     def chance(x: Value) -> Value:
-        return b.cast(b.gather(weights, x), FLOAT64) / b.cast(total, FLOAT64)
+        return b.cast(weight(x + 2**depth), FLOAT64) / b.cast(total, FLOAT64)
 
-    stream = philox.Stream(b, *(b.pick(state, 0, i) for i in range(3)))
+    stream = philox.Stream(b, *(b.pick(state, 0, i) for i in range(fields)))
     return _candidates(b, classes, 4, lambda words: list(map(search, words)), chance, range_max, stream)
 
 
@@ -263,10 +276,14 @@ def lower_all(b: Lowering, classes: Value, *, num_sampled: int) -> list[Value]:
     return [b.iota([num_sampled]), b.full(classes.shape, 1, FLOAT32), b.full([num_sampled], 1, FLOAT32)]
 
 
-def positions_among(classes: Tensor, sampled: Tensor) -> Tensor:
+def _positions_among(classes: Tensor, sampled: Tensor) -> Tensor:
     """For each class, the last place that it has among `sampled`, or -1."""
-    places = arrays.range(arrays.size(sampled))
-    return maths.reduce_max(arrays.where_v2(maths.equal(classes[..., None], sampled), places, -1), -1)
+    count, (_, numbers) = (
+        arrays.size(sampled),
+        arrays.unique(arrays.concat([sampled, arrays.reshape(classes, [-1])], 0)),
+    )
+    last = arrays.unsorted_segment_max(arrays.range(count), numbers[:count], arrays.size(numbers))
+    return arrays.reshape(maths.maximum(arrays.gather(last, numbers[count:]), -1), arrays.shape(classes))
 
 
 @export("nn.compute_accidental_hits")
@@ -277,7 +294,7 @@ def compute_accidental_hits(
     with name_scope(name, "ComputeAccidentalHits", [true_classes, sampled_candidates]):
         classes = convert_to_tensor(true_classes, dtypes.int64)
         classes.shape.assert_is_compatible_with([None, num_true])
-        places = positions_among(classes, convert_to_tensor(sampled_candidates, dtypes.int64))
+        places = _positions_among(classes, convert_to_tensor(sampled_candidates, dtypes.int64))
         hits = arrays.where(places >= 0)
         rows, ids = maths.cast(hits[:, 0], dtypes.int32), maths.cast(arrays.gather_nd(places, hits), dtypes.int64)
         return rows, ids, arrays.fill(arrays.shape(rows), dtypes.float32.min)
