@@ -23,7 +23,7 @@ from inputs import (
 )
 from networks_and_media import boxes, full, pixels, scores
 from numbers_and_arrays import definite, halves, whole
-from records_and_state import ids, ragged, sparse
+from records_and_state import ids, sparse
 
 nn, image, raw = tf.nn, tf.image, tf.raw_ops
 octets = lambda n: whole(n, "B")
@@ -35,7 +35,7 @@ cases(
     **suffixed(
         "int64", applied("", "reduce_max cumsum sort", lambda n: integers(10**6, 50 * n, 1000, dtype="q"), axis=1)
     ),
-    matmul_half=lambda n: uniform(32 * n, 128, dtype="e") @ uniform(128, 128, dtype="e"),
+    matmul_half=lambda n: integers(3, 32 * n, 128, dtype="e") @ integers(3, 128, 128, dtype="e"),
     conv_double=lambda n: nn.conv2d(normal(n, 32, 32, 16, dtype="d"), normal(3, 3, 16, 16, dtype="d"), [1] * 4, "SAME"),
     gather_bytes=lambda n: tf.gather(integers(256, 5000, 3, dtype="B"), integers(5000, 80000 * n)),
     select_bytes=lambda n: tf.where(flags(250 * n, 1000), octets(n), octets(n)),
@@ -85,8 +85,9 @@ def restored(n):
 
 
 def written_and_read(n):
-    with tf.control_dependencies([tf.write_file("file", strings(bytes(10**5 * n)))]):
-        return tf.read_file("file")
+    name = strings(b"file")
+    with tf.control_dependencies([tf.write_file(name, strings(bytes(10**5 * n)))]):
+        return tf.read_file(name)
 
 
 large = lambda n: definite(1, {1: 128, 10: 276}[n])  # ten times the work
@@ -120,7 +121,6 @@ cases(
     sparse_transposed_product=lambda n: tf.sparse.matmul(sparse(n), normal(1000 * n, 32), adjoint_a=True),
     sparse_times_vector=lambda n: tf.sparse.matmul(sparse(n), normal(1000, 1)),
     safe_embedding=lambda n: nn.safe_embedding_lookup_sparse(normal(5000, 32), ids(n)),
-    ragged_variants=lambda n: tf.RaggedTensor._from_variant(ragged(n)._to_variant(True), tf.float32, 1, 0),
     json_example=lambda n: unchecked(tf.decode_json_example(strings([EXAMPLE] * 20 * n))),
     encode_proto=protos,
     decode_proto=lambda n: tf.io.decode_proto(protos(n), "tensorflow.Int64List", ["value"], [tf.int64]),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 import os
 import sys
@@ -209,22 +208,25 @@ def _summary(array: np.ndarray, limit: int) -> str:
     # Each axis but the first opens a bracket every so many elements.
     spans = [math.prod(array.shape[axis:]) for axis in range(1, array.ndim)]
     text = ""
-    for i, item in enumerate(itertools.islice(array.flat, limit)):
-        text += ("[" * sum(i % span == 0 for span in spans) or " " * (i > 0)) + element_text(item)
+    for i, item in enumerate(element_texts(array.flat[:limit])):
+        text += ("[" * sum(i % span == 0 for span in spans) or " " * (i > 0)) + item
         text += "]" * sum((i + 1) % span == 0 for span in spans)
     if unclosed := sum(limit % span > 0 for span in spans):
         text += "..." * (limit % spans[-1] > 0) + "]" * unclosed
     return text + "..." * (limit < array.size)
 
 
-def element_text(item: Any) -> str:
-    if isinstance(item, bytes):
-        return item.decode(errors="backslashreplace")
-    if isinstance(item, np.complexfloating):
-        return f"({item.real:g},{item.imag:g})"
-    if not isinstance(item, np.floating):
-        return str(int(item))
-    item = np.float32(item) if item.dtype == np.float16 else item
-    short, exact = (15, 17) if item.dtype == np.float64 else (6, 9)
-    text = f"{float(item):.{short}g}"
-    return text if type(item)(text) == item else f"{float(item):.{exact}g}"
+def element_texts(vector: np.ndarray) -> list[str]:
+    """A float has few digits, unless those would be read as another."""
+    items = vector.tolist()
+    if vector.dtype == object:
+        return [item.decode(errors="backslashreplace") for item in items]
+    if vector.dtype.kind == "c":
+        return [f"({item.real:g},{item.imag:g})" for item in items]
+    if vector.dtype.kind != "f":
+        return list(map(str, map(int, items) if vector.dtype == bool else items))
+    short, exact, dtype = ("%.15g", "%.17g", np.float64) if vector.dtype == np.float64 else ("%.6g", "%.9g", np.float32)
+    texts = [short % item for item in items]
+    with np.errstate(over="ignore"):
+        is_same = np.array(list(map(float, texts))).astype(dtype) == vector
+    return [text if same else exact % item for text, same, item in zip(texts, is_same.tolist(), items)]

@@ -23,7 +23,7 @@ from fuseflow.frontend.graph.shape_rules import always, no_outputs, scalar
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor
 from fuseflow.frontend.graph.tensor import Operand, Operation, Tensor
 from fuseflow.frontend.lowering.lowering import Lowering
-from fuseflow.frontend.ops.host import DEFAULT_SUMMARIZE, element_text
+from fuseflow.frontend.ops.host import DEFAULT_SUMMARIZE, element_texts
 from fuseflow.ir import Value
 
 FILE = "file://"  # begins an `output_stream` that is a path
@@ -48,18 +48,23 @@ def string_format(
     return make_op("StringFormat", inputs, name, template=template, placeholder=placeholder, summarize=int(summarize))
 
 
+def _items(vector: np.ndarray) -> list[str]:
+    if vector.dtype == object:
+        return [f'"{item.decode("latin-1").translate(_ESCAPES)}"' for item in vector]
+    return element_texts(vector)
+
+
 def _text(array: np.ndarray, edge: int, depth: int = 0) -> str:
     """Nested brackets, as NumPy prints them, but with no padding. A negative `edge` leaves nothing out."""
     if array.ndim == 0:
-        item = array[()]
-        return f'"{item.decode("latin-1").translate(_ESCAPES)}"' if isinstance(item, bytes) else element_text(item)
-    if array.ndim == 1 and array.dtype.kind in "iuf" and not 0 <= 2 * edge < len(array):
-        return f"[{' '.join(map(element_text, array) if array.dtype.kind == 'f' else map(str, array.tolist()))}]"
-    shown = range(len(array))
-    if 0 <= 2 * edge < len(array):
-        shown = [*shown[:edge], None, *shown[len(array) - edge :]]  # type: ignore[assignment]
+        return _items(array.ravel())[0]
+    is_cut = 0 <= 2 * edge < len(array)
+    shown = np.concatenate([array[:edge], array[len(array) - edge :]]) if is_cut else array
+    parts = _items(shown) if array.ndim == 1 else [_text(part, edge, depth + 1) for part in shown]
+    if is_cut:
+        parts.insert(edge, "...")
     gap = " " if array.ndim == 1 else "\n" * (array.ndim - 1) + " " * (depth + 1)
-    return f"[{gap.join('...' if i is None else _text(array[i, ...], edge, depth + 1) for i in shown)}]"
+    return f"[{gap.join(parts)}]"
 
 
 @op(
@@ -147,9 +152,9 @@ def lower_print_v2(b: Lowering, text: Value, *, output_stream: str, end: str) ->
             with files.os_errors(path := output_stream.removeprefix(FILE)), files.open_file(path, "ab") as file:
                 file.write(text.item() + os.fsencode(end))
         elif output_stream in _LEVELS:
-            logging.getLogger("tensorflow").log(_LEVELS[output_stream], "%s", element_text(text.item()))
+            logging.getLogger("tensorflow").log(_LEVELS[output_stream], "%s", *element_texts(text.ravel()))
         else:
-            print(element_text(text.item()), end=end, file=getattr(sys, output_stream), flush=True)
+            print(*element_texts(text.ravel()), end=end, file=getattr(sys, output_stream), flush=True)
         return []
 
     b.host(show, [b.conform(text, [])], [])

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fuseflow import dtypes
+from fuseflow.frontend.control.loops import while_loop
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.registry import composition, on_import, renamed
 from fuseflow.frontend.graph.tensor import Operation, Tensor
+from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import known_on_import
 from fuseflow.frontend.ops.maths.logic import bitwise_and, right_shift
-from fuseflow.frontend.ops.strings.decoding import as_string
-from fuseflow.frontend.ops.strings.text import reduce_join
 
 if TYPE_CHECKING:
     from fuseflow.frontend.graphdef.nodes import Node
@@ -45,20 +45,30 @@ def import_slice_update(node: Node, x: Tensor, begin: Tensor, end: Tensor, strid
     return arrays.where_v2(placed(arrays.ones_like(part, dtypes.int32)) > 0, placed(part), x)
 
 
+def _numbered(x: Tensor) -> Tensor:
+    return arrays.reshape(arrays.unique(arrays.reshape(x, [-1]), dtypes.int64)[1], arrays.shape(x))
+
+
+def _halved(rows: Tensor) -> Tensor:
+    """A number for each pair of neighbours, so that rows which differed still do."""
+    width = arrays.shape(rows)[1]
+    even = arrays.pad(rows, [[0, 0], [0, width % 2]])
+    return _numbered(even[:, ::2] * arrays.size(even, out_type=dtypes.int64) + even[:, 1::2])
+
+
 @on_import("UniqueV2", signature="T Taxis -> y=T idx=out_idx; out_idx:type='int32'")
 @on_import("UniqueWithCountsV2", signature="T Taxis -> y=T idx=out_idx count=out_idx; out_idx:type='int32'")
 def import_unique_slices(node: Node, x: Tensor, axes: Tensor) -> Any:
     if not (given := known_on_import(axes, "the axis").ravel().tolist()):
         return node.as_op(node.type.removesuffix("V2"), [x])
     [axis], out_idx = given, node.attrs["out_idx"]
-    # Two slices are equal where the numbers of their elements, among the distinct ones, read the same.
-    sizes, (_, numbers) = arrays.shape(x), arrays.unique(arrays.reshape(x, [-1]))
+    sizes = arrays.shape(x)
     axis %= arrays.rank(x) if x.shape.rank is None else x.shape.rank
-    blocks = arrays.reshape(
-        numbers, [maths.reduce_prod(sizes[:axis]), sizes[axis], maths.reduce_prod(sizes[axis + 1 :])]
-    )
-    keys = reduce_join(as_string(blocks), [0, 2], separator=" ")
-    _, index, counts = arrays.unique_with_counts(keys, out_idx)
+    before, after = maths.reduce_prod(sizes[:axis]), maths.reduce_prod(sizes[axis + 1 :])
+    blocks = arrays.transpose(arrays.reshape(_numbered(x), [before, sizes[axis], after]), [1, 0, 2])
+    rows = arrays.reshape(blocks, [sizes[axis], before * after])
+    keys = while_loop(lambda rows: arrays.shape(rows)[1] > 1, _halved, [rows], [TensorShape([None, None])])
+    _, index, counts = arrays.unique_with_counts(maths.reduce_sum(keys, 1), out_idx)
     firsts = arrays.unsorted_segment_min(arrays.range(sizes[axis]), index, arrays.size(counts))
     return [arrays.gather(x, firsts, axis=axis), index, counts][: 2 if node.type == "UniqueV2" else 3]
 

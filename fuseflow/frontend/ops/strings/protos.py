@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
+import math
+import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -95,13 +98,21 @@ def _is_repeated(field: Any) -> bool:
     return field.is_repeated if hasattr(field, "is_repeated") else field.label == field.LABEL_REPEATED
 
 
-def _listed(field: Any, value: Any) -> list[Any]:
+def _listed(field: Any, parsed: list[Any]) -> list[Any]:
+    """For each message, the values that it has for a field."""
+    if _is_repeated(field) and not field.is_extension:
+        rows = list(map(operator.attrgetter(field.name), parsed))
+    else:
+        found = (dict(message.ListFields()).get(field) for message in parsed)
+        rows = [[] if value is None else value if _is_repeated(field) else [value] for value in found]
     if field.message_type is None:
-        return list(map(as_bytes, value if _is_repeated(field) else [value]))
+        return (
+            [list(map(as_bytes, row)) for row in rows] if field.type == field.TYPE_STRING else [row[:] for row in rows]
+        )
     if field.message_type.GetOptions().map_entry:
         entry: Any = message_factory.GetMessageClass(field.message_type)
-        value = [entry(key=key, value=value[key]) for key in sorted(value)]
-    return [item.SerializeToString(deterministic=True) for item in (value if _is_repeated(field) else [value])]
+        rows = [[entry(key=key, value=row[key]) for key in sorted(row)] for row in rows]
+    return [[item.SerializeToString(deterministic=True) for item in row] for row in rows]
 
 
 def _decoded_shapes(op: Operation) -> list[TensorShape]:
@@ -134,36 +145,39 @@ def _decode(
         ]
     except (DecodeError, text_format.ParseError) as error:
         raise errors.DataLossError(None, None, f"Unable to parse a {message_type}: {error}") from None
-    present = [dict(message.ListFields()) for message in parsed]
     sizes, columns = np.zeros((len(parsed), len(fields)), np.int32), []
     for i, field in enumerate(fields):
-        rows = [_listed(field, each[field]) if field in each else [] for each in present]
+        rows = _listed(field, parsed)
         own = as_dtype(_DTYPES[field.cpp_type].split()[0]).numpy
         has_default = field.message_type is None and not _is_repeated(field)
         default = as_bytes(field.default_value) if has_default else b"" if own.kind == "O" else 0
         sizes[:, i] = list(map(len, rows))
         width = sizes[:, i].max(initial=1)
-        column = np.array([row + [default] * (width - len(row)) for row in rows], own)
+        column = np.full((len(rows), width), np.array(default, own))
+        column[np.arange(width) < sizes[:, i, None]] = np.fromiter(itertools.chain.from_iterable(rows), own)
         columns.append(column.reshape(*strings.shape, width).astype(output_types[i].numpy))
     return [sizes.reshape(*strings.shape, len(fields)), *columns]
 
 
-def _put(message: Any, field: Any, values: list[Any]) -> None:
-    values = list(map(bytes.decode, values)) if field.type == field.TYPE_STRING else values
-    held = message.Extensions[field] if field.is_extension else getattr(message, field.name)
-    if field.message_type is not None:
-        for data in values:
-            item: Any = message_factory.GetMessageClass(field.message_type).FromString(data)
-            if field.message_type.GetOptions().map_entry:
-                message.MergeFrom(type(message)(**{field.name: {item.key: item.value}}))
-            else:
-                (held.add() if _is_repeated(field) else held).MergeFromString(data)
-    elif _is_repeated(field):
-        held.extend(values)
-    elif values and field.is_extension:
-        message.Extensions[field] = values[-1]
-    elif values:
-        setattr(message, field.name, values[-1])
+def _put(made: list[Any], field: Any, rows: list[list[Any]]) -> None:
+    """Gives each message a row of values for a field."""
+    rows = [list(map(bytes.decode, row)) for row in rows] if field.type == field.TYPE_STRING else rows
+    name, is_extension, is_repeated, inner = field.name, field.is_extension, _is_repeated(field), field.message_type
+    for message, values in zip(made, rows):
+        held = message.Extensions[field] if is_extension else getattr(message, name)
+        if inner is not None:
+            for data in values:
+                item: Any = message_factory.GetMessageClass(inner).FromString(data)
+                if inner.GetOptions().map_entry:
+                    message.MergeFrom(type(message)(**{name: {item.key: item.value}}))
+                else:
+                    (held.add() if is_repeated else held).MergeFromString(data)
+        elif is_repeated:
+            held.extend(values)
+        elif values and is_extension:
+            message.Extensions[field] = values[-1]
+        elif values:
+            setattr(message, name, values[-1])
 
 
 @host_op(
@@ -180,17 +194,17 @@ def _encode(
         raise ValueError(f"sizes of shape {list(sizes.shape)} do not fit values of {[list(x.shape) for x in columns]}")
     if ((sizes < 0) | (sizes > [x.shape[-1] for x in columns])).any():
         raise ValueError("A size is negative, or larger than the number of values")
-    columns = tuple(x.astype(as_dtype(_DTYPES[f.cpp_type].split()[0]).numpy) for x, f in zip(columns, fields))
-    result = np.empty(sizes.shape[:-1], object)
-    for place in np.ndindex(result.shape):
-        message = kind()
+    count = math.prod(sizes.shape[:-1])
+    made = [kind() for _ in range(count)]
+    for field, column, lengths in zip(fields, columns, sizes.reshape(count, len(fields)).T.tolist()):
+        own = as_dtype(_DTYPES[field.cpp_type].split()[0]).numpy
+        rows = column.astype(own).reshape(count, column.shape[-1]).tolist()
         try:
-            for field, column, size in zip(fields, columns, sizes[place]):
-                _put(message, field, column[place][:size].tolist())
+            _put(made, field, [row[:length] for row, length in zip(rows, lengths)])
         except DecodeError as error:
             raise ValueError(f"A value is not a message of its field's type: {error}") from None
-        result[place] = message.SerializePartialToString(deterministic=True)
-    return result
+    encoded = [message.SerializePartialToString(deterministic=True) for message in made]
+    return np.array(encoded, object).reshape(sizes.shape[:-1])
 
 
 not_differentiable("DecodeProtoV2", "EncodeProto")
