@@ -12,13 +12,13 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
+from fuseflow.formats.numbers import parse_numbers
 from fuseflow.formats.plain_records import read_lines
 from fuseflow.frontend.graph.shape_rules import always, scalar
 from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, invalid, resource_op, stateful_op
 from fuseflow.frontend.lowering.lowering import Lowering
-from fuseflow.frontend.ops.strings.decoding import parse_number
 from fuseflow.frontend.ops.strings.mapping import as_bytes
 from fuseflow.ir import Value
 from fuseflow.ir.meaning import zeros
@@ -96,18 +96,24 @@ class Table:
         if not all(lines):
             raise invalid(f"Invalid content in {name}: line {lines.index(b'') + 1} is empty")
 
-        def entry(number: int, column: int, dtype: np.dtype) -> Any:
-            try:
-                text = lines[number] if column == WHOLE_LINE else lines[number].split(delimiter)[column]
-                return text if dtype.kind == "O" else parse_number(text, dtype)
-            except (IndexError, ValueError):
-                raise invalid(f"Line {number + 1} of {name} has no valid column {column}: {lines[number]!r}") from None
+        def refusal(number: int, column: int) -> errors.OpError:
+            return invalid(f"Line {number + 1} of {name} has no valid column {column}: {lines[number]!r}")
 
         def entries(column: int, dtype: np.dtype) -> np.ndarray:
             if column == LINE_NUMBER:
                 return np.arange(len(lines)).astype(dtype)
-            is_plain = column == WHOLE_LINE and dtype.kind == "O"
-            return np.array(lines if is_plain else [entry(i, column, dtype) for i in range(len(lines))], dtype)
+            texts = lines
+            if column != WHOLE_LINE:
+                found = [line.split(delimiter)[column : column + 1] if delimiter else [] for line in lines]
+                if not all(found):
+                    raise refusal(found.index([]), column)
+                texts = [text for [text] in found]
+            if dtype.kind == "O":
+                return np.array(texts, object)
+            numbers, bad = parse_numbers(np.array(texts, object), dtype)
+            if bad >= 0:
+                raise refusal(bad, column)
+            return numbers
 
         self.fill(*map(entries, columns, self.types))
 

@@ -67,11 +67,23 @@ def test_qr(shape, mode):
         assert_close(got, want)
 
 
+@pytest.mark.parametrize("shape", [(9, 4), (2, 5)])
+@pytest.mark.parametrize("is_full", [False, True])
+def test_singular_vectors_of_oblong_matrices(shape, is_full):
+    a, fewer = batch(*shape), min(shape)
+    a[0, 0], a[0, 1] = 0, 1
+    u, s, vt = found = small.svd(a, is_full)
+    assert [x.shape for x in found] == [x.shape for x in np.linalg.svd(a, is_full)]
+    assert_close(u[..., :fewer] * s[..., None, :] @ vt[..., :fewer, :], a)
+    for gram in u.swapaxes(2, 3) @ u, vt @ vt.swapaxes(2, 3):
+        assert_close(gram, np.broadcast_to(np.eye(gram.shape[-1]), gram.shape))
+
+
 @pytest.mark.parametrize("size", SIZES[:-1])
 def test_jacobi(size):
     a = awkward(size)
     symmetric = np.tril(a) + np.tril(a, -1).swapaxes(2, 3)
-    (u, s, vt), (values, vectors) = small.svd(a), small.eigh(a)
+    (u, s, vt), (values, vectors) = small.svd(a, False), small.eigh(a)
     assert_close(s[..., None], np.linalg.svd(a, compute_uv=False)[..., None])
     assert_close(values[..., None], np.linalg.eigvalsh(symmetric)[..., None])
     assert_close(u * s[..., None, :] @ vt, a)

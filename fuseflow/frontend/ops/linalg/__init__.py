@@ -1,4 +1,4 @@
-"""Factorisations and solvers. They call LAPACK on the host, and their gradients are ordinary ops."""
+"""Factorisations and solvers. They run on the host, mostly in LAPACK, and their gradients are ordinary ops."""
 
 from fuseflow.frontend.ops.linalg.derived import cholesky_solve, matrix_solve_ls
 from fuseflow.frontend.ops.linalg.factorisations import cholesky, qr, self_adjoint_eig, self_adjoint_eigvals, svd

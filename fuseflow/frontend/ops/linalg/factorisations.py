@@ -182,7 +182,7 @@ def self_adjoint_eigvals(tensor: Any, name: str | None = None) -> Tensor:
 )
 def lower_eig(b: Lowering, x: Value, *, compute_v: bool) -> tuple[Value, ...]:
     def factorise(a: np.ndarray) -> tuple[Any, ...]:
-        if small.are_small(a, small.MAX_JACOBI_SIZE):
+        if small.suit_jacobi(a):
             values, vectors = _of_finite(small.eigh, np.tril(a))
             return values, vectors if compute_v else []
         if compute_v:
@@ -225,8 +225,8 @@ def _svd_shapes(op: Operation) -> list[TensorShape]:
 @op("Svd", signature="T -> s=T u=T v=T; compute_uv=True full_matrices=False", shape=_svd_shapes, dtype=_alike(3))
 def lower_svd(b: Lowering, x: Value, *, compute_uv: bool, full_matrices: bool) -> tuple[Value, ...]:
     def factorise(a: np.ndarray) -> tuple[Any, ...]:
-        if a.shape[-2] == a.shape[-1] and small.are_small(a, small.MAX_JACOBI_SIZE):
-            u, s, vt = _of_finite(small.svd, a)
+        if small.suit_jacobi(a):
+            u, s, vt = _of_finite(lambda a: small.svd(a, full_matrices), a)
             return (s, u, host_adjoint(vt)) if compute_uv else (s, [], [])
         if not compute_uv:
             return *_of_finite(lambda a: [np.linalg.svd(a, compute_uv=False)], a), [], []

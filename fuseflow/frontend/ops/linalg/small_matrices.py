@@ -13,6 +13,7 @@ import numpy as np
 from fuseflow.native.loops import loop
 
 MAX_SIZE = 32
+MAX_SUBSTITUTION = 2**16  # the elements of a triangular system's matrix, times its right-hand sides
 MAX_QR_SIZE = 12
 MAX_JACOBI_SIZE = 5  # its sweeps grow faster with the size than LAPACK's methods
 MIN_COUNT = 16  # fewer are left to NumPy, where it takes batches: it needs no code to be loaded
@@ -25,6 +26,11 @@ def are_small(a: np.ndarray, most: int = MAX_SIZE) -> bool:
 
 def are_many_and_small(a: np.ndarray, most: int = MAX_SIZE) -> bool:
     return are_small(a, most) and math.prod(a.shape[:-2]) >= MIN_COUNT
+
+
+def suit_jacobi(a: np.ndarray) -> bool:
+    """Whatever their number, so that the signs of a matrix's vectors do not depend on its batch."""
+    return are_small(a, MAX_QR_SIZE) and min(a.shape[-2:]) <= MAX_JACOBI_SIZE
 
 
 def _stack(a: np.ndarray) -> np.ndarray:
@@ -265,9 +271,18 @@ def _jacobi(a: np.ndarray, is_symmetric: bool) -> tuple[np.ndarray, np.ndarray, 
     return left.reshape(a.shape).swapaxes(-1, -2), values.reshape(a.shape[:-1]), right.reshape(a.shape)
 
 
-def svd(a: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """As NumPy's, of finite square matrices."""
-    return _jacobi(a, False)
+def svd(a: np.ndarray, is_full: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """As NumPy's, of finite matrices. One that is not square is first made so by its QR factorisation."""
+    rows, columns = a.shape[-2:]
+    if rows == columns:
+        return _jacobi(a, False)
+    if rows < columns:
+        u, s, vt = svd(a.swapaxes(-1, -2), is_full)
+        return vt.swapaxes(-1, -2), s, u.swapaxes(-1, -2)
+    q, r = qr(a, is_full)
+    u, s, vt = _jacobi(r[..., :columns, :], False)
+    q[..., :columns] = q[..., :columns] @ u
+    return q, s, vt
 
 
 def eigh(lower: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

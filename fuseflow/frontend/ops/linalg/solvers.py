@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import maths
+from fuseflow.frontend.ops.linalg import small_matrices as small
 from fuseflow.frontend.ops.linalg.matrices import (
     LAPACK_TYPES,
     adjoint_of,
@@ -36,9 +38,13 @@ def matrix_inverse(input: Any, adjoint: bool = False, name: str | None = None) -
 
 @op("MatrixInverse", signature="T -> T; adjoint=False", shape=square_shape)
 def lower_inverse(b: Lowering, x: Value, *, adjoint: bool) -> tuple[Value, ...]:
-    return on_host(
-        b, lambda a: np.linalg.inv(host_adjoint(a) if adjoint else a), [of_matrices(b, x)], [x.shape], _SINGULAR
-    )
+    def invert(a: np.ndarray) -> np.ndarray:
+        a = host_adjoint(a) if adjoint else a
+        if small.are_many_and_small(a):
+            return small.solve(a, np.broadcast_to(np.eye(a.shape[-1]), a.shape))
+        return np.linalg.inv(a)
+
+    return on_host(b, invert, [of_matrices(b, x)], [x.shape], _SINGULAR)
 
 
 @gradient("MatrixInverse")
@@ -77,20 +83,25 @@ def _system(b: Lowering, matrix: Value, right: Value) -> list[Value]:
 
 @op("MatrixSolve", signature="T T -> T; adjoint=False", shape=_solution_shape)
 def lower_solve(b: Lowering, matrix: Value, right: Value, *, adjoint: bool) -> tuple[Value, ...]:
-    system = _system(b, matrix, right)
-    return on_host(
-        b, lambda a, y: np.linalg.solve(host_adjoint(a) if adjoint else a, y), system, [right.shape], _SINGULAR
-    )
+    def solve(a: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return (small.solve if small.are_many_and_small(a) else np.linalg.solve)(host_adjoint(a) if adjoint else a, y)
+
+    return on_host(b, solve, _system(b, matrix, right), [right.shape], _SINGULAR)
 
 
 @op("MatrixTriangularSolve", signature="T T -> T; lower=True adjoint=False", shape=_solution_shape)
 def lower_triangular_solve(b: Lowering, matrix: Value, right: Value, *, lower: bool, adjoint: bool) -> Any:
-    from scipy.linalg import solve_triangular
+    def by_lapack(a: np.ndarray, y: np.ndarray) -> np.ndarray:
+        from scipy.linalg import solve_triangular
 
-    def solve(a: np.ndarray, y: np.ndarray) -> np.ndarray:
         return solve_triangular(a, y, trans="C" if adjoint else "N", lower=lower, check_finite=False)
 
-    return on_host(b, lambda a, y: one_by_one(solve, a, y), _system(b, matrix, right), [right.shape], _SINGULAR)
+    def solve(a: np.ndarray, y: np.ndarray) -> np.ndarray:
+        if y.size and small.are_small(a, math.isqrt(small.MAX_SUBSTITUTION // max(y.shape[-1], 8))):
+            return small.triangular_solve(host_adjoint(a) if adjoint else a, y, lower != adjoint)
+        return one_by_one(by_lapack, a, y)
+
+    return on_host(b, solve, _system(b, matrix, right), [right.shape], _SINGULAR)
 
 
 @gradient("MatrixSolve", "MatrixTriangularSolve")
