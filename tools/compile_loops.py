@@ -33,7 +33,7 @@ def main() -> None:
             from fuseflow.native.translation import translate
 
             print(variant.name, flush=True)
-            Path(variant.path).write_text(variant.heading + translate(variant), encoding="utf-8")
+            Path(variant.path).write_text(variant.heading() + translate(variant), encoding="utf-8")
 
 
 if __name__ == "__main__":

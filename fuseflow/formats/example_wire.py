@@ -217,7 +217,9 @@ class Keys:
         return starts, ends, bad
 
 
-keys_of = functools.lru_cache(256)(Keys)
+@functools.lru_cache(256)
+def keys_of(features: tuple[tuple[bytes, DType], ...]) -> Keys:
+    return Keys(features)
 
 
 def steps_of(data: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:

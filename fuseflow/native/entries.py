@@ -6,7 +6,6 @@ A call through ctypes would take microseconds for each array, which is more than
 from __future__ import annotations
 
 import ctypes
-import hashlib
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -168,12 +167,8 @@ class _Method(ctypes.Structure):
 
 def load(variant: Variant) -> Callable[..., Any]:
     text = variant.shipped_text()
-    if variant.heading is None:
-        code = _object_code(variant, text)
-    else:
-        made_of = variant.heading, hashlib.sha256((text or "").encode()).hexdigest(), llvm.host(), sys.version, HEAD
-        description = f"loop {made_of} {variant.loop.is_vectorised} {variant.loop.holds_gil}"
-        code = cache.cached(description, lambda: _object_code(variant, text))
+    made_of = text or variant.running_digest(), variant.written, variant.loop.is_vectorised, variant.loop.holds_gil
+    code = cache.cached(f"loop {made_of} {llvm.host()} {sys.version} {HEAD}", lambda: _object_code(variant, text))
     library = llvm.Library(code, "entry")
     method = _Method(variant.name.encode(), library.addresses["entry"], METH_FASTCALL, None)
     _kept.append((library, method))

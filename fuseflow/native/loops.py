@@ -10,9 +10,9 @@ Nothing of Numba is there when a loop runs, so it can neither allocate nor raise
 
 from __future__ import annotations
 
-import functools
 import hashlib
 import linecache
+import marshal
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -60,13 +60,17 @@ def _source(function: FunctionType) -> str:
     return "".join(lines[start:end]).rstrip()
 
 
-def _described(value: Any, seen: set[FunctionType]) -> str:
+def _bytecode(function: FunctionType) -> str:
+    return f"{marshal.dumps(function.__code__, 2).hex()} {function.__defaults__}"
+
+
+def _described(value: Any, spell: Callable[[FunctionType], str], seen: set[FunctionType]) -> str:
     if isinstance(value, FunctionType):
         if value in seen:
             return value.__name__
         seen.add(value)
-        used = [f"{name}={_described(each, seen)}" for name, each in globals_of(value).items()]
-        return "\n".join([_source(value), *used])
+        used = [f"{name}={_described(each, spell, seen)}" for name, each in globals_of(value).items()]
+        return "\n".join([spell(value), *used])
     if isinstance(value, np.ndarray | np.generic):
         return f"{value.dtype.str} {value.shape} {value.tobytes().hex()}"
     return value.__name__ if isinstance(value, ModuleType) else repr(value)
@@ -79,31 +83,33 @@ class Variant:
         self.loop, self.written = loop, loop.signature.replace("T", element)
         self.name = ".".join(filter(None, [loop.function.__module__, loop.function.__name__, element]))
         self.path = os.path.join(COMPILED, f"{self.name.removeprefix('fuseflow.')}.ll")
+        self.signature = signatures.parse(self.written)
+        # It gives NotImplemented for arguments that are not exactly the signature's.
+        self.entry: Callable[..., Any] = self._first_call
 
-    @functools.cached_property
-    def signature(self) -> signatures.Signature:
-        return signatures.parse(self.written)
+    def _digest(self, spell: Callable[[FunctionType], str]) -> str:
+        return hashlib.sha256(f"{self.written}\n{_described(self.loop.function, spell, set())}".encode()).hexdigest()
 
-    @functools.cached_property
-    def heading(self) -> str | None:
+    def heading(self) -> str:
         """The first line of its text, which stands for all that the text was made from."""
-        with suppress(OSError):
-            digest = hashlib.sha256(f"{self.written}\n{_described(self.loop.function, set())}".encode())
-            return f"; Written by tools/compile_loops.py, from source with the digest {digest.hexdigest()}\n"
-        return None
+        return f"; Written by tools/compile_loops.py, from source with the digest {self._digest(_source)}\n"
+
+    def running_digest(self) -> str:
+        """That of its code as this process has it, even if its file has since changed or was never there."""
+        return self._digest(_bytecode)
 
     def shipped_text(self) -> str | None:
         with suppress(OSError), open(self.path, encoding="utf-8") as file:
-            if file.readline() == self.heading:
+            if file.readline() == self.heading():
                 return file.read()
         return None
 
-    @functools.cached_property
-    def entry(self) -> Callable[..., Any]:
-        """It gives NotImplemented for arguments that are not exactly the signature's."""
+    def _first_call(self, *arguments: Any) -> Any:
+        """It takes no lock, which a forked child might inherit: two threads may each load the code."""
         from fuseflow.native.entries import load
 
-        return load(self)
+        self.entry = load(self)
+        return self.entry(*arguments)
 
     def converted(self, arguments: tuple[Any, ...]) -> Iterator[Any]:
         for position, (x, parameter) in enumerate(zip(arguments, self.signature.parameters, strict=True)):
@@ -128,6 +134,11 @@ class Loop:
         self.variants = {signatures.ELEMENTS.get(each): Variant(self, each) for each in elements.split() or [""]}
         self._only = self.variants.get(None)
         self._chooser = next((i for i, word in enumerate(signature.split()) if "T" in word), 0)
+        self.__module__ = function.__module__
+
+    def __reduce__(self) -> str:
+        """By name, as a function is: the host calls that go to a cluster's tasks refer to loops."""
+        return self.function.__name__
 
     def __call__(self, *arguments: Any) -> Any:
         if (variant := self._only or self.variants.get(arguments[self._chooser].dtype)) is None:

@@ -1,4 +1,5 @@
 import math
+import re
 import runpy
 from pathlib import Path
 
@@ -6,7 +7,8 @@ import numpy as np
 import pytest
 from python_process import output_of
 
-from fuseflow.native import loops, strings
+import fuseflow as tf
+from fuseflow.native import llvm, loops, strings
 from fuseflow.native.loops import Variant, loop
 
 SCALE = 2.0
@@ -45,11 +47,28 @@ def test_a_loop_that_is_not_shipped_is_compiled_and_takes_any_layout():
         row_totals(x[:3], "0", False, totals)
 
 
-def test_a_constant_of_a_helper_is_part_of_the_digest(monkeypatch):
-    before = Variant(row_totals, "f32").heading
-    assert before == Variant(row_totals, "f32").heading != Variant(row_totals, "i64").heading
+@pytest.mark.parametrize("digest", [Variant.heading, Variant.running_digest])
+def test_a_constant_of_a_helper_is_part_of_the_digest(monkeypatch, digest):
+    single, whole = row_totals.variants.values()
+    before = digest(single)
+    assert before == digest(single) != digest(whole)
     monkeypatch.setitem(globals(), "SCALE", 3.0)
-    assert Variant(row_totals, "f32").heading != before
+    assert digest(single) != before
+
+
+def test_the_shipped_text_suits_other_processors():
+    texts = [path.read_text() for path in Path(loops.COMPILED).iterdir()]
+    assert not any(re.search(r'llvm\.(x86|aarch64)|"target-', text) for text in texts)
+    assert llvm.object_code(max(texts, key=len), llvm.Machine("aarch64-unknown-linux-gnu", "generic"))
+
+
+def test_host_calls_that_use_loops_can_be_sent_to_a_task():
+    cloudpickle, x = pytest.importorskip("cloudpickle"), tf.placeholder(tf.string, [1])
+    fetches = [tf.string_split(x).values, tf.strings.substr(x, 0, 1), tf.decode_csv(x, [[""]])[0]]
+    fetches.append(tf.parse_example(x, {"k": tf.FixedLenFeature([], tf.int64, 7)})["k"])
+    assert cloudpickle.loads(cloudpickle.dumps(strings._cut)) is strings._cut
+    with tf.Session(tf.train.Server.create_local_server().target) as session:
+        assert [y.tolist() for y in session.run(fetches, {x: ["  "]})] == [[], [b" "], [b"  "], [7]]
 
 
 def test_shipped_loops_need_neither_numba_nor_a_cache(tmp_path):
