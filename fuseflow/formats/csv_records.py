@@ -2,15 +2,29 @@
 
 from __future__ import annotations
 
+import itertools
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from fuseflow.formats import files
-from fuseflow.formats.plain_records import opened
+from fuseflow.formats.plain_records import opened, whole_lines
+
+LINES_AT_ONCE = 256
 
 
-def read_csv(path: files.Path, compression: str, delimiter: bytes, has_quotes: bool) -> Iterator[list[bytes | None]]:
-    """The fields of each record. One with a stray or an unclosed quote is None, and spoils no other record."""
+def read_csv(
+    path: files.Path,
+    compression: str,
+    delimiter: bytes,
+    has_quotes: bool,
+    in_bulk: Callable[[list[bytes]], Any] = lambda lines: None,
+) -> Iterator[Any]:
+    """The fields of each record. One with a stray or an unclosed quote is None, and spoils no other record.
+
+    After the first, `in_bulk` is offered many lines at a time. Its result takes their place, unless that is None.
+    """
     mark = re.escape(delimiter)
     plain, to_last_quote = re.compile(rb"[^%s\r\n]*" % mark), re.compile(rb'(?:[^"]++|""|"(?![%s\r\n]|\Z))*+' % mark)
 
@@ -36,8 +50,24 @@ def read_csv(path: files.Path, compression: str, delimiter: bytes, has_quotes: b
             position += 1
 
     with opened(path, compression) as file:
-        lines = (line for stored in file for line in stored.splitlines(keepends=True))
-        for line in lines:
+        texts, waiting, refused = whole_lines(file), deque[bytes](), 1
+
+        def has_lines() -> bool:
+            if not waiting:
+                waiting.extend(next(texts, b"").splitlines(keepends=True))
+            return bool(waiting)
+
+        lines = iter(lambda: waiting.popleft() if has_lines() else b"", b"")
+        while has_lines():
+            if not refused:
+                block = [line.rstrip(b"\r\n") for line in itertools.islice(waiting, LINES_AT_ONCE)]
+                if (result := in_bulk(block)) is not None:
+                    for _ in block:
+                        waiting.popleft()
+                    yield result
+                    continue
+                refused = len(block)
+            line, refused = waiting.popleft(), refused - 1
             is_plain = not has_quotes or b'"' not in line
             yield line.rstrip(b"\r\n").split(delimiter) if is_plain else list(quoted_fields(line, lines))
 

@@ -10,14 +10,18 @@ import zlib
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
+import numpy as np
+
 from fuseflow import errors
 from fuseflow.exports import export
 from fuseflow.formats import files
-from fuseflow.formats.checksums import masked_crc
+from fuseflow.formats.checksums import masked_crc, masked_crcs
 
 MAX_RECORD_BYTES = 2**32  # twice the largest message; a few megabytes of a compressed file can hold this much
-_HEADER = struct.Struct("<QI")
-_CHUNK_SIZE = 1 << 20  # a record is read in pieces, so that memory follows the bytes there are and not a stated length
+BLOCK_BYTES = 2**18  # files are read in such pieces, so that memory follows the bytes there are and not a stated length
+FRAMING = 16  # the bytes that a file has for each record, besides its own
+_HEADER, _LENGTH = struct.Struct("<QI"), struct.Struct("<Q")
+_COMPRESSED_BYTES = 2**15  # read at a time
 _GZIP_WINDOW = 16  # what zlib adds to the window's bits to mean gzip's framing
 _GZIP_MAGIC = b"\x1f\x8b"
 _FLUSH_MARK = b"\0\0\xff\xff"  # how a compressed stream ends when zlib has flushed it
@@ -141,7 +145,7 @@ class _Inflated(io.RawIOBase):
         return zlib.decompressobj(zlib.MAX_WBITS + _GZIP_WINDOW * self._is_gzip)
 
     def _read(self) -> bytes:
-        compressed = self._file.read(io.DEFAULT_BUFFER_SIZE)
+        compressed = self._file.read(_COMPRESSED_BYTES)
         self._last_bytes = (self._last_bytes + compressed[-len(_FLUSH_MARK) :])[-len(_FLUSH_MARK) :]
         return compressed
 
@@ -187,13 +191,20 @@ def tf_record_iterator(path: files.Path, options: Any = None) -> Iterator[bytes]
 
 def read_records(path: files.Path, may_be_growing: bool = False) -> Iterator[bytes]:
     """The records of a file. If it `may_be_growing`, one that is cut short at the end is no error."""
+    for block in record_blocks(path, may_be_growing):
+        yield from block
+
+
+def record_blocks(path: files.Path, may_be_growing: bool = False) -> Iterator[list[bytes]]:
+    """`read_records`, as many at a time as one read of the file completes."""
     with files.reading(path) as file:
-        start, count = file.peek(256)[:256], 0
+        start, count, data = file.peek(256)[:256], 0, b""
         try:
             stream = _uncompressed(file, start)
-            while first := _first_byte(stream, count):
-                yield _record(stream, first + stream.read(_HEADER.size - 1))
-                count += 1
+            while data := _with_record(stream, data, count):
+                records, data = _whole_records(data)
+                yield records
+                count += len(records)
         except EOFError:
             if not may_be_growing:
                 raise files.data_loss(f"{os.fsdecode(path)} has a truncated record after {count} whole ones") from None
@@ -203,16 +214,6 @@ def read_records(path: files.Path, may_be_growing: bool = False) -> Iterator[byt
                 what = files.impostor(start) if stream is file else None
                 problem = f"is {what or f'corrupt, or not a TFRecord file ({error})'}"
             raise files.data_loss(f"{os.fsdecode(path)} {problem}") from None
-
-
-def _first_byte(stream: BinaryIO, count: int) -> bytes:
-    """That of the record after `count` others, or none at the end."""
-    try:
-        return stream.read(1)
-    except EOFError:
-        if not count:
-            raise
-        return b""  # TensorFlow's flush leaves no mark, but it comes after a whole record
 
 
 def _is_header(data: bytes) -> bool:
@@ -228,19 +229,44 @@ def _uncompressed(file: BinaryIO, start: bytes) -> Any:
     return inflated(file, "ZLIB") if is_zlib else file
 
 
-def _record(stream: BinaryIO, header: bytes) -> bytes:
-    if len(header) < _HEADER.size:
-        raise EOFError
-    if not _is_header(header):
-        raise ValueError("the checksum of a length does not match")
-    missing, pieces = _HEADER.unpack(header)[0], []
-    if missing > MAX_RECORD_BYTES:
-        raise ValueError(f"it claims {missing} bytes, but the limit is 4 GiB")
-    while missing and (piece := stream.read(min(missing, _CHUNK_SIZE))):
-        pieces.append(piece)
-        missing -= len(piece)
-    if len(checksum := stream.read(4)) < 4:
-        raise EOFError
-    if masked_crc(*pieces) != int.from_bytes(checksum, "little"):
-        raise ValueError("a checksum does not match")
+def _with_record(stream: Any, data: bytes, count: int) -> bytes:
+    """`data` and what follows, up to the end of a record or beyond. It is empty at the end, after `count` records."""
+    pieces, size, needed = [data], len(data), _HEADER.size
+    for is_header in (True, False):
+        while size < needed:
+            try:
+                piece = stream.read1(BLOCK_BYTES)
+            except EOFError:
+                if size or not count:
+                    raise
+                return b""  # TensorFlow's flush leaves no mark, but it comes after a whole record
+            if not piece:
+                if size:
+                    raise EOFError
+                return b""
+            pieces.append(piece)
+            size += len(piece)
+        if is_header:
+            if not _is_header(header := b"".join(piece[: _HEADER.size] for piece in pieces)[: _HEADER.size]):
+                raise ValueError("the checksum of a length does not match")
+            if (length := _HEADER.unpack(header)[0]) > MAX_RECORD_BYTES:
+                raise ValueError(f"it claims {length} bytes, but the limit is 4 GiB")
+            needed = FRAMING + length
     return b"".join(pieces)
+
+
+def _whole_records(data: bytes) -> tuple[list[bytes], bytes]:
+    """The sound records at its start, of which there must be one, and the rest."""
+    starts, records, at, last, length_at = [], [], 0, len(data) - FRAMING, _LENGTH.unpack_from
+    while at <= last and (after := at + length_at(data, at)[0]) <= last:
+        starts.append(at)
+        records.append(data[at + _HEADER.size : after + _HEADER.size])
+        at = after + FRAMING
+    bounds = np.array([*starts, at])
+    words = np.ndarray(len(data) - 3, "<u4", data, strides=[1])  # the one that starts at each byte
+    is_sound = words[bounds[:-1] + _LENGTH.size] == masked_crcs([data[i : i + _LENGTH.size] for i in starts])
+    is_sound &= words[bounds[1:] - 4] == masked_crcs(records)
+    if not is_sound[0]:
+        raise ValueError("a checksum does not match")
+    count = len(records) if is_sound.all() else int(is_sound.argmin())
+    return records[:count], data[bounds[count] :]

@@ -27,6 +27,7 @@ from fuseflow.runtime.devices.devices import DeviceAttributes, Devices
 from fuseflow.runtime.feeds import flatten_feeds, is_compound, resolve_feed
 from fuseflow.runtime.fetches import leaves_of, rebuild, resolve_fetch
 from fuseflow.runtime.input_first import Runnable, with_input_first
+from fuseflow.runtime.input_modules import HostCompiler
 from fuseflow.runtime.partial import PartialRun
 from fuseflow.runtime.step_cache import StepCache, connect_resources
 from fuseflow.runtime.variables import VariableStore
@@ -64,6 +65,7 @@ class _GivingHandles:
 def _new_store(devices: Devices) -> VariableStore:
     store = VariableStore()
     connect_resources(store, devices)
+    store.resources.compiler = HostCompiler(store, devices)
     return store
 
 
@@ -126,6 +128,11 @@ class Session:
         view._start_afresh()
         self._views.add(view)
         return view
+
+    def _plain_resources(self) -> Resources | None:
+        """For a queue runner to use directly, unless something has to see or to time each of its runs."""
+        is_plain = type(self).run is Session.run and "run" not in vars(self) and not self._target
+        return self._store.resources if is_plain and self._devices.config.operation_timeout_in_ms <= 0 else None
 
     def _check_open(self) -> None:
         if self._closed:

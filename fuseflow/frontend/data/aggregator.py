@@ -14,7 +14,8 @@ from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.formats import messages, summaries
 from fuseflow.frontend.data import streams
-from fuseflow.frontend.data.functions import Context, Element, Stream
+from fuseflow.frontend.data.chunked import Element, Stream
+from fuseflow.frontend.data.functions import Context
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.composites import split_up
 from fuseflow.frontend.graph.conversion import convert_to_tensor

@@ -5,9 +5,7 @@ from __future__ import annotations
 import builtins
 import copy
 import functools
-import itertools
 import math
-import operator
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -17,9 +15,23 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.exports import export, export_names
-from fuseflow.frontend.data import iterators, streams
-from fuseflow.frontend.data.functions import Context, Element, Function, Recipe, Stream, inner_ops, needs_of
+from fuseflow.frontend.data import batches, iterators, streams
+from fuseflow.frontend.data.ahead import Prefetched
+from fuseflow.frontend.data.arguments import (
+    padded_shape,
+    padding_value,
+    parallel_calls,
+    positive,
+    scalar,
+    seed_pair,
+    static_shape,
+)
+from fuseflow.frontend.data.chunked import Blocks, Element, Stream
+from fuseflow.frontend.data.functions import AUTOTUNE, Context, Function, Pace, Recipe, inner_ops, needs_of
 from fuseflow.frontend.data.generators import generated
+from fuseflow.frontend.data.interleaving import Interleaved, Opener
+from fuseflow.frontend.data.mapping import Mapped, filtered, flat_mapped, inner_spec, predicate_of
+from fuseflow.frontend.data.shuffling import Shuffled
 from fuseflow.frontend.data.structure import (
     DatasetSpec,
     TensorArraySpec,
@@ -39,44 +51,23 @@ from fuseflow.frontend.graph.composites import Composite, TensorSpec
 from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
 from fuseflow.frontend.graph.scopes import graph_of
 from fuseflow.frontend.graph.sparse_tensor import SparseTensor
-from fuseflow.frontend.graph.static_values import constant_value, constant_value_as_shape
+from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.handles import blank, invalid
 from fuseflow.frontend.inputs.random_words import random_words
-from fuseflow.frontend.ops import arrays, maths
+from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.assertions import Assert
 from fuseflow.frontend.ops.basic import with_dependencies
-from fuseflow.frontend.ops.random.seeds import get_seed
 from fuseflow.frontend.ops.strings.files import matching_files
 
 if TYPE_CHECKING:
     from fuseflow.frontend.data.options import Options
 
-AUTOTUNE = -1
 UNFUSED = "unfused"  # in a context's state if the options keep a `repeat` apart from the `shuffle` before it
 AUTOTUNED_BUFFER = 2  # enough for the next element to be made while this one is used
-
-
-def scalar(value: Any, name: str, dtype: dtypes.DType = dtypes.int64) -> Tensor:
-    """An argument that may be a tensor, whose value counts when an iterator is initialised."""
-    tensor = convert_to_tensor(value, dtype, name)
-    if not tensor.shape.is_compatible_with([]):
-        raise ValueError(f"{name} must be a scalar, but has shape {tensor.shape}")
-    return tensor
-
-
-def positive(value: Any, name: str) -> int:
-    if value <= 0:
-        raise invalid(f"{name} must be greater than zero, not {value}")
-    return int(value)
-
-
-def seed_pair(seed: Any) -> list[Any]:
-    """The two seeds of a dataset that is given this one, which may be a tensor. Two zeros stand for none."""
-    if first_tensor(seed) is None:
-        return [each or 0 for each in get_seed(seed)]
-    return [get_seed(1)[0], maths.cast(seed, dtypes.int64) % dtypes.int32.max]
+MIN_LARGE_BATCH = 8  # a function of such a batch costs more than calling it does
+_KEEPING_ELEMENTS = "Cache Filter Map Prefetch Repeat Shard Shuffle ShuffleAndRepeat Skip Take"
 
 
 def checked(dataset: Any, user: str) -> Dataset:
@@ -140,7 +131,7 @@ class Dataset(iterators.Structured):
         )
         recipe = Recipe("TensorSliceDataset", [flat])
         kinds = [x._spec if isinstance(x, Composite) else None for x in flat]
-        return Dataset(specs, recipe, lambda c: streams.watched(streams.rows(c.component(flat), kinds)))
+        return Dataset(specs, recipe, lambda c: batches.rows(c.component(flat), kinds, are_kept=True))
 
     @staticmethod
     def from_sparse_tensor_slices(sparse_tensor: SparseTensor) -> Dataset:
@@ -185,7 +176,7 @@ class Dataset(iterators.Structured):
             values = [int(context.values[x]) for x in bounds]
             if values[2] == 0:
                 raise invalid("step must be a non-zero integer.")
-            return streams.watched([np.array(i, np.int64)] for i in builtins.range(*values))
+            return streams.counted(builtins.range(*values))
 
         return Dataset(TensorSpec(TensorShape([]), dtypes.int64), Recipe("RangeDataset", bounds), start)
 
@@ -194,7 +185,11 @@ class Dataset(iterators.Structured):
         """An element from each of a tuple or dictionary of datasets, until one ends."""
         flat = [checked(dataset, "Dataset.zip") for dataset in leaves(datasets)]
         spec = mapped(lambda dataset: dataset.element_spec, datasets)
-        return Dataset(spec, Recipe("ZipDataset", [flat]), lambda c: streams.zipped([x._open(c) for x in flat]))
+
+        def start(context: Context) -> Stream:
+            return streams.Zipped([x._open(context.cut().branch((start, i))) for i, x in builtins.enumerate(flat)])
+
+        return Dataset(spec, Recipe("ZipDataset", [flat]), start)
 
     @staticmethod
     def list_files(file_pattern: Any, shuffle: bool | None = None, seed: Any = None) -> Dataset:
@@ -212,9 +207,12 @@ class Dataset(iterators.Structured):
             spec = widest(self.element_spec, checked(dataset, "concatenate").element_spec, "concatenate")
         except ValueError as error:
             raise TypeError(f"The datasets to concatenate must have one structure. {error}") from None
-        return self._then(
-            "ConcatenateDataset", lambda c: itertools.chain(self._open(c), dataset._open(c)), dataset, spec=spec
-        )
+
+        def start(context: Context) -> Stream:
+            parts = [x._open(context.branch((start, i))) for i, x in builtins.enumerate([self, dataset])]
+            return Interleaved(part.__iter__ for part in parts)
+
+        return self._then("ConcatenateDataset", start, dataset, spec=spec)
 
     def repeat(self, count: Any = None) -> Dataset:
         """So many passes. None or -1 means for ever."""
@@ -225,7 +223,7 @@ class Dataset(iterators.Structured):
 
         def start(context: Context) -> Stream:
             each = self if UNFUSED in context.state and not is_always_fused else source
-            return streams.repeated(lambda: each._open(context), int(context.values[passes]))
+            return streams.Repeated(functools.partial(each._open, context.repeated()), int(context.values[passes]))
 
         plain = Recipe("RepeatDataset", [self, passes])
         if source is self:
@@ -239,13 +237,16 @@ class Dataset(iterators.Structured):
 
     def take(self, count: Any) -> Dataset:
         """The first elements; with -1, all."""
-        count = scalar(count, "count")
-        return self._then("TakeDataset", lambda c, n: streams.sliced(self._open(c), 0, math.inf if n < 0 else n), count)
+
+        def start(context: Context, count: int) -> Stream:
+            return streams.Sliced(self._open(context.cut()), 0, math.inf if count < 0 else count)
+
+        return self._then("TakeDataset", start, scalar(count, "count"))
 
     def skip(self, count: Any) -> Dataset:
         """All but the first elements; with -1, none."""
         count = scalar(count, "count")
-        return self._then("SkipDataset", lambda c, n: streams.sliced(self._open(c), n, 0 if n < 0 else math.inf), count)
+        return self._then("SkipDataset", lambda c, n: streams.Sliced(self._open(c), n, 0 if n < 0 else math.inf), count)
 
     def shard(self, num_shards: Any, index: Any) -> Dataset:
         """The elements whose positions are `index` modulo `num_shards`."""
@@ -253,7 +254,7 @@ class Dataset(iterators.Structured):
         def start(context: Context, count: int, first: int) -> Stream:
             if not 0 <= first < positive(count, "num_shards"):
                 raise invalid(f"Index must be between 0 and {count - 1}, not {first}")
-            return streams.sliced(self._open(context), first, math.inf, count)
+            return streams.Sliced(self._open(context), first, math.inf, count)
 
         return self._then("ShardDataset", start, scalar(num_shards, "num_shards"), scalar(index, "index"))
 
@@ -268,11 +269,12 @@ class Dataset(iterators.Structured):
     def _shuffled(self, buffer_size: Any, *seeds: Any, reshuffle_each_iteration: bool = True) -> Dataset:
         scalars = [scalar(buffer_size, "buffer_size"), *(scalar(each, "seed") for each in seeds)]
 
-        def variant(words_for: Callable[[Any, int, int], Any]) -> Dataset:
+        def variant(words_for: Callable[[Any, int, int], Any], shares_words: bool = False) -> Dataset:
             def start(context: Context, size: int, *seeds: int) -> Stream:
                 pair = context.seeds([self, *scalars])
                 words = words_for(context.kept(start, lambda: random_words(*pair)), *pair)
-                return streams.shuffled(self._open(context), positive(size, "buffer_size"), words)
+                is_exact = shares_words and context.pace is Pace.EXACT
+                return Shuffled(self._open(context), positive(size, "buffer_size"), words, is_exact)
 
             return self._then("ShuffleDataset", start, *scalars, reshuffle_each_iteration=reshuffle_each_iteration)
 
@@ -280,7 +282,7 @@ class Dataset(iterators.Structured):
             return variant(lambda words, *seeds: random_words(*seeds))
         # Each pass has its own seeds, but in TensorFlow those of a `repeat` that follows at once share one stream.
         shuffled = variant(lambda words, *seeds: random_words(next(words), next(words)))
-        shuffled._repeats_as = variant(lambda words, *seeds: words)
+        shuffled._repeats_as = variant(lambda words, *seeds: words, shares_words=True)
         return shuffled
 
     # Batches
@@ -293,14 +295,14 @@ class Dataset(iterators.Structured):
         spec = packed(self.element_spec, (each.batched(known if known and known > 0 else None) for each in specs))
 
         def start(context: Context, count: int, drops: bool) -> Stream:
-            return streams.batched(self._open(context), positive(count, "batch_size"), drops, joiners(context))
+            return batches.Batched(self._open(context), positive(count, "batch_size"), drops, joiners(context))
 
         return self._then(op_type, start, count, *padding, drops, spec=spec)
 
     def batch(self, batch_size: Any, drop_remainder: Any = False) -> Dataset:
         """Stacks consecutive elements. The last batch may be smaller, unless it is dropped."""
         specs = tensor_specs(self.element_spec, "batch")
-        joiners = streams.joiners_for(specs)
+        joiners = batches.joiners_for(specs)
         return self._batches("BatchDatasetV2", batch_size, drop_remainder, specs, lambda _: joiners)
 
     def padded_batch(
@@ -310,16 +312,16 @@ class Dataset(iterators.Structured):
         specs = leaves(self.element_spec)
         if any(type(spec) is not TensorSpec for spec in specs):
             raise TypeError("Padded batching supports only dense tensors")
-        shapes = list(builtins.map(_padded_shape, leaves(padded_shapes, self.element_spec), specs))
+        shapes = list(builtins.map(padded_shape, leaves(padded_shapes, self.element_spec), specs))
         given = [np.array(blank(spec.dtype.numpy), spec.dtype.numpy) for spec in specs]
         given = given if padding_values is None else leaves(padding_values, self.element_spec)
-        fills = list(builtins.map(_padding, given, specs))
+        fills = list(builtins.map(padding_value, given, specs))
 
         def joiners(context: Context) -> list[Any]:
             if any((context.value(shape) < -1).any() for shape in shapes):
                 raise invalid(f"A padded size must be -1 or more: {context.component(shapes)}")
             pairs = builtins.zip(builtins.map(context.value, shapes), builtins.map(context.value, fills))
-            return [functools.partial(streams.stack_padded, shape=shape, padding=fill) for shape, fill in pairs]
+            return [functools.partial(batches.stack_padded, shape=shape, padding=fill) for shape, fill in pairs]
 
         padded = [replace(spec, shape=static_shape(shape)) for spec, shape in builtins.zip(specs, shapes)]
         return self._batches("PaddedBatchDatasetV2", batch_size, drop_remainder, padded, joiners, shapes, fills)
@@ -330,12 +332,11 @@ class Dataset(iterators.Structured):
         spec = packed(self.element_spec, [each.unbatched() for each in specs])
         functools.reduce(TensorShape.merge_with, [each.shape[:1] for each in specs])
 
-        def opener(element: Element) -> streams.Opener:
-            return lambda: streams.rows(element, specs)
+        def opener(element: Element) -> Opener:
+            return lambda: batches.rows(element, specs)
 
         def start(context: Context) -> Stream:
-            openers = builtins.map(opener, self._open(context))
-            return streams.watched(streams.interleaved(openers, 1, 1))
+            return Interleaved(builtins.map(opener, self._open(context)))
 
         return self._then("UnbatchDataset", start, spec=spec)
 
@@ -354,26 +355,24 @@ class Dataset(iterators.Structured):
 
     # Functions
 
+    def _has_large_batches(self) -> bool:
+        recipe = self._recipe
+        while recipe.type.removesuffix("Dataset") in _KEEPING_ELEMENTS.split():
+            recipe = recipe.inputs[0]._recipe
+        if "Batch" not in recipe.type:
+            return False
+        size = constant_value(recipe.inputs[2 if recipe.type == "MapAndBatchDataset" else 1])
+        return size is None or bool(size >= MIN_LARGE_BATCH)
+
     def map(self, map_func: Callable[..., Any], num_parallel_calls: Any = None) -> Dataset:
-        """`map_func` of each element. `num_parallel_calls` is a hint."""
-        f = Function(map_func, self.element_spec, "map")
-        return self._then("MapDataset", lambda c: streams.mapped(self._open(c), f.bound(c)), f, spec=f.specs)
+        """`map_func` of each element. With `num_parallel_calls`, threads work ahead, and the order is the same."""
+        f = Function(map_func, self.element_spec, "map", self._has_large_batches())
+        calls = parallel_calls(num_parallel_calls)
+        return self._then("MapDataset", lambda c: Mapped(self._open(c), f, c, calls), f, spec=f.specs)
 
     def filter(self, predicate: Callable[..., Any]) -> Dataset:
-        f = predicate_of(predicate, self.element_spec, "filter")
-
-        def start(context: Context) -> Stream:
-            call = f.bound(context)
-
-            def kept(element: Element) -> list[Element]:
-                if (verdict := call(element)[0]).size != 1:
-                    raise not_a_verdict(verdict)
-                return [element] if verdict else []
-
-            found = builtins.filter(None, streams.applied(self._open(context), kept))
-            return builtins.map(operator.itemgetter(0), found)
-
-        return self._then("FilterDataset", start, f)
+        f = predicate_of(predicate, self.element_spec, "filter", self._has_large_batches())
+        return self._then("FilterDataset", lambda c: filtered(self._open(c), f, c), f)
 
     map_with_legacy_function, filter_with_legacy_function = map, filter
 
@@ -386,10 +385,11 @@ class Dataset(iterators.Structured):
     ) -> Dataset:
         """`flat_map`, taking `block_length` elements from each of `cycle_length` datasets in turn."""
         f = Function(map_func, self.element_spec, "map")
+        is_parallel = parallel_calls(num_parallel_calls) not in (None, 1)
 
         def start(context: Context, cycle: int, block: int) -> Stream:
             cycle = (os.cpu_count() or 1) if cycle == AUTOTUNE else positive(cycle, "cycle_length")
-            return flat_mapped(self._open(context), f, context, cycle, positive(block, "block_length"))
+            return flat_mapped(self._open(context), f, context, cycle, positive(block, "block_length"), is_parallel)
 
         lengths = scalar(cycle_length, "cycle_length"), scalar(block_length, "block_length")
         return self._then("InterleaveDataset", start, f, *lengths, spec=inner_spec(f))
@@ -427,7 +427,8 @@ class Dataset(iterators.Structured):
 
         def start(context: Context, prefix: bytes) -> Stream:
             if not prefix:
-                return streams.cached(lambda: self._open(context), context.kept(start, list))
+                cache = context.kept(start, list)
+                return Blocks(iter(cache[0])) if cache else streams.Cached(self._open(context), cache)
             from fuseflow.frontend.data.file_cache import cached_in_file
 
             if any(isinstance(spec, DatasetSpec) for spec in specs):
@@ -445,7 +446,7 @@ class Dataset(iterators.Structured):
             if size == 0:
                 return self._open(context)
             size = AUTOTUNED_BUFFER if size == AUTOTUNE else positive(size, "buffer_size")
-            return streams.prefetched(self._open(context), size, context.resources)
+            return Prefetched(self._open(context), size, context.resources)
 
         return self._then(
             "PrefetchDataset", start, scalar(AUTOTUNE if buffer_size is None else buffer_size, "buffer_size")
@@ -493,29 +494,6 @@ class Dataset(iterators.Structured):
     make_initializable_iterator = iterators.make_initializable_iterator
 
 
-def predicate_of(function: Callable[..., Any], specs: Any, user: str) -> Function:
-    f = Function(function, specs, user)
-    if type(f.specs) is not TensorSpec or f.specs.dtype is not dtypes.bool or f.specs.shape.rank:
-        raise ValueError("`predicate` must return a scalar boolean tensor.")
-    return f
-
-
-def not_a_verdict(result: np.ndarray) -> errors.OpError:
-    return invalid(f"The predicate must return a scalar bool, not shape {list(result.shape)}")
-
-
-def inner_spec(f: Function) -> Any:
-    """That of the elements of the datasets that a function gives."""
-    if not isinstance(f.specs, DatasetSpec):
-        raise TypeError(f"`map_func` must return a `Dataset` object, not {f.specs}")
-    return f.specs.element_spec
-
-
-def flat_mapped(source: Stream, f: Function, context: Context, cycle: int = 1, block: int = 1) -> Stream:
-    openers = map(operator.itemgetter(0), streams.mapped(source, f.bound(context)))
-    return streams.interleaved(openers, cycle, block)
-
-
 def _component(given: Any) -> Any:
     x = as_component(given)
     if isinstance(x, Tensor) and x.op.type == "Const" and first_tensor(given) is None:
@@ -528,39 +506,6 @@ def _row_spec(x: Any) -> Any:
         return tensor_specs(spec_of(x), "from_tensor_slices")[0].unbatched()
     specs = [checked(dataset, "from_tensor_slices").element_spec for dataset in x]
     return DatasetSpec(functools.reduce(lambda a, b: widest(a, b, "from_tensor_slices"), specs))
-
-
-def shape_tensor(given: Any) -> Tensor:
-    """Sizes as an int64 tensor, with -1 for None."""
-    if first_tensor(given) is None:
-        sizes = given.as_list() if isinstance(given, TensorShape) else np.ravel(np.array(given, object)).tolist()
-        given = np.array([-1 if getattr(size, "value", size) is None else int(size) for size in sizes], np.int64)
-    if not (sizes := convert_to_tensor(given, name="padded_shape")).dtype.is_integer:
-        raise TypeError(f"A shape must be of integers, not {sizes.dtype.name}")
-    return maths.cast(sizes, dtypes.int64)
-
-
-def _padded_shape(given: Any, spec: TensorSpec) -> Tensor:
-    shape = shape_tensor(given)
-    padded = static_shape(shape)
-    if padded.sizes is not None and spec.shape.sizes is not None:
-        pairs = zip(padded.sizes, spec.shape.sizes)
-        if padded.rank != spec.shape.rank or any(a is not None and b is not None and a < b for a, b in pairs):
-            raise ValueError(f"The padded shape {padded} is not compatible with the component's shape {spec.shape}.")
-    return shape
-
-
-def static_shape(shape: Tensor) -> TensorShape:
-    if (sizes := constant_value(shape)) is None:
-        return constant_value_as_shape(shape)
-    return TensorShape([None if size < 0 else size for size in sizes.tolist()])
-
-
-def _padding(value: Any, spec: TensorSpec) -> Tensor:
-    try:
-        return scalar(value, "padding_value", spec.dtype)
-    except ValueError as error:
-        raise TypeError(f"The padding value must be a scalar of type {spec.dtype.name}: {error}") from None
 
 
 export_names(__name__, "AUTOTUNE", "contrib.data", "data.experimental")

@@ -1,6 +1,6 @@
 """`tf.data.experimental` and `tf.contrib.data`. Most give a function for `Dataset.apply`.
 
-The arguments that only ask for parallelism, buffers or a looser order are hints.
+The arguments that only ask for buffers or a looser order are hints.
 """
 
 from __future__ import annotations
@@ -13,19 +13,14 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.exports import export
-from fuseflow.frontend.data import streams
-from fuseflow.frontend.data.dataset import AUTOTUNE as AUTOTUNE
-from fuseflow.frontend.data.dataset import (
-    Dataset,
-    flat_mapped,
-    inner_spec,
-    positive,
-    scalar,
-    shape_tensor,
-    static_shape,
-)
-from fuseflow.frontend.data.functions import Context, Element, Function, Recipe, Stream
+from fuseflow.frontend.chunks.columns import Chunk, Listed
+from fuseflow.frontend.data import batches, streams
+from fuseflow.frontend.data.arguments import parallel_calls, positive, scalar, shape_tensor, static_shape
+from fuseflow.frontend.data.chunked import Element, Stream
+from fuseflow.frontend.data.dataset import Dataset
+from fuseflow.frontend.data.functions import AUTOTUNE, Context, Function, Recipe
 from fuseflow.frontend.data.iterators import first_element
+from fuseflow.frontend.data.mapping import Mapped, flat_mapped, inner_spec, raise_it
 from fuseflow.frontend.data.options import Options
 from fuseflow.frontend.data.structure import DatasetSpec, leaves, packed, tensor_specs
 from fuseflow.frontend.graph.building import renamed_argument
@@ -51,6 +46,10 @@ def Counter(start: Any = 0, step: Any = 1, dtype: Any = dtypes.int64) -> Dataset
     return endless.map(lambda i: first + maths.cast(i, dtype) * stride)
 
 
+def _fail_in_place(error: errors.OpError) -> None:
+    raise batches.FailedElement(streams.early_end(error) if isinstance(error, errors.OutOfRangeError) else error)
+
+
 @export(
     "contrib.data.map_and_batch",
     "data.experimental.map_and_batch",
@@ -65,18 +64,19 @@ def map_and_batch(
 ) -> Transformation:
     if num_parallel_batches is not None and num_parallel_calls is not None:
         raise ValueError("The `num_parallel_batches` and `num_parallel_calls` arguments are mutually exclusive.")
+    calls = parallel_calls(num_parallel_calls if num_parallel_batches is None else AUTOTUNE)
 
     def transform(dataset: Dataset) -> Dataset:
         each = dataset.map(map_func)
-        f, batches = each._recipe.inputs[1], each.batch(batch_size, drop_remainder)
-        joiners, (_, size, drops) = streams.joiners_for(leaves(f.specs)), batches._recipe.inputs
+        f, whole = each._recipe.inputs[1], each.batch(batch_size, drop_remainder)
+        joiners, (_, size, drops) = batches.joiners_for(leaves(f.specs)), whole._recipe.inputs
 
         def start(context: Context, size: int, drops: bool) -> Stream:
-            size = positive(size, "batch_size")
-            return streams.mapped_in_batches(dataset._open(context), f.bound(context), size, drops, joiners)
+            results = Mapped(dataset._open(context), f, context, calls, _fail_in_place)
+            return batches.Batched(results, positive(size, "batch_size"), drops, joiners)
 
         inputs = f, size, np.int64(AUTOTUNE), drops
-        return dataset._then("MapAndBatchDataset", start, *inputs, spec=batches.element_spec, preserve_cardinality=True)
+        return dataset._then("MapAndBatchDataset", start, *inputs, spec=whole.element_spec, preserve_cardinality=True)
 
     return transform
 
@@ -90,7 +90,7 @@ def parallel_interleave(
     buffer_output_elements: Any = None,
     prefetch_input_elements: Any = None,
 ) -> Transformation:
-    return lambda dataset: dataset.interleave(map_func, cycle_length, block_length)
+    return lambda dataset: dataset.interleave(map_func, cycle_length, block_length, AUTOTUNE)
 
 
 @export("contrib.data.sloppy_interleave")
@@ -127,8 +127,8 @@ def dense_to_sparse_batch(batch_size: Any, row_shape: Any) -> Transformation:
         def start(context: Context, size: int) -> Stream:
             if (sizes := context.values[shape]).ndim != 1 or (sizes < -1).any():
                 raise invalid(f"row_shape must be a vector of sizes or -1, not {sizes}")
-            joiner = functools.partial(streams.stack_sparse, shape=sizes)
-            return streams.batched(dataset._open(context), positive(size, "batch_size"), False, [joiner])
+            joiner = functools.partial(batches.stack_sparse, shape=sizes)
+            return batches.Batched(dataset._open(context), positive(size, "batch_size"), False, [joiner])
 
         batch, size = SparseTensorSpec(static_shape(shape), spec.dtype).batched(None), scalar(batch_size, "batch_size")
         recipe = Recipe("DenseToSparseBatchDataset", [dataset, size, shape])
@@ -147,10 +147,10 @@ def sliding_window_batch(
 
     def transform(dataset: Dataset) -> Dataset:
         specs = tensor_specs(dataset.element_spec, "sliding_window_batch")
-        joiners = streams.joiners_for(specs)
+        joiners = batches.joiners_for(specs)
 
         def joined(window: Element) -> Element:
-            return [join([x for [x] in column()]) for join, column in zip(joiners, window)]
+            return [join(Listed([x for [x] in column()])) for join, column in zip(joiners, window)]
 
         def start(context: Context, *values: int) -> Stream:
             size, shift, stride = map(positive, values, given)
@@ -206,7 +206,7 @@ def enumerate_dataset(start: Any = 0) -> Transformation:
 def ignore_errors() -> Transformation:
     """Leaves out the elements that raise an error."""
     return lambda source: source._then(
-        "IgnoreErrorsDataset", lambda context: streams.without_errors(source._open(context))
+        "IgnoreErrorsDataset", lambda context: streams.WithoutErrors(source._open(context))
     )
 
 
@@ -245,11 +245,15 @@ def get_single_element(dataset: Dataset) -> Any:
     """The one element of a dataset, as tensors."""
 
     def start(context: Context) -> Stream:
-        if len(found := list(streams.sliced(dataset._open(context), 0, 2))) != 1:
+        if len(found := list(streams.Sliced(dataset._open(context), 0, 2))) != 1:
             raise invalid("Dataset had more than one element." if found else "Dataset was empty.")
         return iter(found)
 
     return first_element(dataset._then("DatasetToSingleElement", start))
+
+
+def _with_keys(elements: Chunk, keys: Chunk) -> Chunk:
+    return Chunk(elements.size, [*elements.columns, *keys.columns])
 
 
 @export("contrib.data.group_by_window", "data.experimental.group_by_window")
@@ -271,9 +275,9 @@ def group_by_window(
         reduced = Function(reduce_func, (key_spec, DatasetSpec(dataset.element_spec)), "group_by_window")
 
         def start(context: Context) -> Stream:
-            key_of, size_of = keys.bound(context), sizes.bound(context)
+            size_of = sizes.bound(context)
             size = functools.cache(lambda key: positive(size_of([np.array(key, np.int64)])[0], "window_size"))
-            keyed = streams.applied(dataset._open(context), lambda x: (int(key_of(x)[0]), x))
+            keyed = Mapped(dataset._open(context), keys, context, None, raise_it, _with_keys)
             return flat_mapped(streams.grouped(keyed, size), reduced, context)
 
         return dataset._then("GroupByWindowDataset", start, keys, reduced, sizes, spec=inner_spec(reduced))

@@ -7,9 +7,10 @@ from typing import Any
 
 from fuseflow import dtypes
 from fuseflow.exports import export
-from fuseflow.frontend.data.dataset import AUTOTUNE, Dataset
+from fuseflow.frontend.data.dataset import Dataset
 from fuseflow.frontend.data.experimental import Transformation, shuffle_and_repeat
 from fuseflow.frontend.data.files import TFRecordDataset
+from fuseflow.frontend.data.functions import AUTOTUNE
 from fuseflow.frontend.graph.composites import TensorSpec
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.readers import ReaderBase
@@ -26,7 +27,7 @@ def parse_example_dataset(features: Mapping[str, Any], num_parallel_calls: Any =
         spec = dataset.element_spec
         if type(spec) is not TensorSpec or not spec.is_compatible_with(TensorSpec(TensorShape([None]), dtypes.string)):
             raise TypeError(f"parse_example_dataset needs a dataset of vectors of strings, not of {spec}")
-        return dataset.map(lambda batch: parse_example(batch, features))
+        return dataset.map(lambda batch: parse_example(batch, features), num_parallel_calls)
 
     return transform
 

@@ -15,7 +15,8 @@ from fuseflow.formats import files
 from fuseflow.formats.bundle_reader import BundleReader
 from fuseflow.formats.bundle_writer import merge_bundles, remove_bundle, write_bundle
 from fuseflow.frontend.data import streams
-from fuseflow.frontend.data.functions import Element, Stream
+from fuseflow.frontend.data.chunked import Element, Stream
+from fuseflow.frontend.data.interleaving import Opener
 from fuseflow.frontend.graph.composites import CompositeSpec, split_up
 from fuseflow.frontend.inputs.handles import invalid
 
@@ -23,7 +24,7 @@ SHARD_BYTES = 2**26  # so much is held in memory before it is written
 ARRAY_OVERHEAD = 256  # about what holding an array and its key costs, besides its data
 
 
-def cached_in_file(start: streams.Opener, prefix: str, specs: Sequence[Any]) -> Stream:
+def cached_in_file(start: Opener, prefix: str, specs: Sequence[Any]) -> Stream:
     """The elements in the file, if a pass has finished it. If not, those of the source, which are written."""
     if files.exists(f"{prefix}.index"):
         return streams.watched(_stored(BundleReader(prefix), specs), 1)

@@ -9,11 +9,14 @@ import numpy as np
 
 from fuseflow import dtypes
 from fuseflow.exports import export
-from fuseflow.formats.plain_records import read_fixed, read_lines
-from fuseflow.formats.records import read_records
-from fuseflow.frontend.data import streams
-from fuseflow.frontend.data.dataset import Dataset, scalar
-from fuseflow.frontend.data.functions import Context, Recipe, Stream
+from fuseflow.formats.plain_records import fixed_blocks, line_blocks
+from fuseflow.formats.records import record_blocks
+from fuseflow.frontend.chunks.columns import Chunk
+from fuseflow.frontend.data.arguments import scalar
+from fuseflow.frontend.data.chunked import Blocks, Stream
+from fuseflow.frontend.data.dataset import Dataset
+from fuseflow.frontend.data.functions import Context, Recipe
+from fuseflow.frontend.data.interleaving import Interleaved, Opener
 from fuseflow.frontend.graph.composites import TensorSpec
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.tensor import Tensor
@@ -25,7 +28,7 @@ BUFFER_BYTES = np.int64(2**18)  # what TensorFlow is asked to use, when it runs 
 
 
 class _FileDataset(Dataset):
-    """`read(path, compression, *sizes)` gives the records of a file. Files read in parallel take turns."""
+    """`read(path, compression, *sizes)` gives a file's records, in blocks. Files read in parallel take turns."""
 
     def __init__(
         self,
@@ -33,7 +36,7 @@ class _FileDataset(Dataset):
         names: Any,
         compression: Any,
         parallel: Any,
-        read: Callable[..., Iterator[bytes]],
+        read: Callable[..., Iterator[list[bytes]]],
         **given: Any,
     ) -> None:
         spec = TensorSpec(TensorShape([]), dtypes.string)
@@ -46,11 +49,10 @@ class _FileDataset(Dataset):
                     raise invalid(f"Unsupported compression_type {compression!r}")
                 options = compression.decode(), *(int(context.values[size]) for size in sizes)
 
-                def opener(path: bytes) -> streams.Opener:
-                    return lambda: ([np.array(record, object)] for record in read(path, *options))
+                def opener(path: bytes) -> Opener:
+                    return lambda: Blocks(map(Chunk.of_strings, read(path, *options)))
 
-                records = streams.interleaved(map(opener, context.values[paths].ravel().tolist()), 1, 1)
-                return streams.watched(records, 1)
+                return Interleaved(map(opener, context.values[paths].ravel().tolist()))
 
             inputs = [paths, *sizes, BUFFER_BYTES, kind] if sizes else [paths, kind, BUFFER_BYTES]
             return Dataset(spec, Recipe(op_type, inputs), start)
@@ -61,7 +63,8 @@ class _FileDataset(Dataset):
         if not isinstance(names, Dataset):
             records = in_turn(names)
         elif names.output_types is dtypes.string and names.output_shapes.is_compatible_with([]):
-            records = names.interleave(in_turn, scalar(1 if parallel is None else parallel, "num_parallel_reads"))
+            cycle = scalar(1 if parallel is None else parallel, "num_parallel_reads")
+            records = names.interleave(in_turn, cycle, 1, cycle)
         else:
             raise TypeError("`filenames` must be a `tf.data.Dataset` of scalar `tf.string` elements.")
         self._become(records)
@@ -74,7 +77,7 @@ class TextLineDataset(_FileDataset):
     def __init__(
         self, filenames: Any, compression_type: Any = None, buffer_size: Any = None, num_parallel_reads: Any = None
     ) -> None:
-        super().__init__("TextLineDataset", filenames, compression_type, num_parallel_reads, read_lines)
+        super().__init__("TextLineDataset", filenames, compression_type, num_parallel_reads, line_blocks)
 
 
 @export("data.TFRecordDataset")
@@ -85,7 +88,7 @@ class TFRecordDataset(_FileDataset):
         self, filenames: Any, compression_type: Any = None, buffer_size: Any = None, num_parallel_reads: Any = None
     ) -> None:
         super().__init__(
-            "TFRecordDataset", filenames, compression_type, num_parallel_reads, lambda path, _: read_records(path)
+            "TFRecordDataset", filenames, compression_type, num_parallel_reads, lambda path, _: record_blocks(path)
         )
 
 
@@ -103,8 +106,8 @@ class FixedLengthRecordDataset(_FileDataset):
         compression_type: Any = None,
         num_parallel_reads: Any = None,
     ) -> None:
-        def read(path: bytes, compression: str, header: int, size: int, footer: int) -> Iterator[bytes]:
-            return read_fixed(path, size, header, footer, compression=compression, is_strict=True)
+        def read(path: bytes, compression: str, header: int, size: int, footer: int) -> Iterator[list[bytes]]:
+            return fixed_blocks(path, size, header, footer, compression=compression, is_strict=True)
 
         sizes = {"header_bytes": header_bytes, "record_bytes": record_bytes, "footer_bytes": footer_bytes}
         super().__init__("FixedLengthRecordDatasetV2", filenames, compression_type, num_parallel_reads, read, **sizes)

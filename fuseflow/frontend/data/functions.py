@@ -1,7 +1,8 @@
 """The functions that datasets are given. Each is traced once, on placeholders, and compiled like any other step.
 
 The tensors from outside that one uses are computed when an iterator is initialised, and fed to it from then on.
-Constants, tables and variables are not: its step gets those for itself.
+Constants, tables and variables are not: its step gets those for itself. A pure function also has a program, which runs
+it for many elements at a time: see frontend/chunks/.
 """
 
 from __future__ import annotations
@@ -11,12 +12,16 @@ import re
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import Any
 from weakref import WeakSet
 
 import numpy as np
 
+from fuseflow.frontend.chunks.columns import Chunk, Column, Parts, parts_of, repeated
+from fuseflow.frontend.chunks.programs import Program, States, all_inside, is_pure, is_seeded, program_for
+from fuseflow.frontend.data.chunked import Element, Stream
 from fuseflow.frontend.data.effects import ordered_effects
 from fuseflow.frontend.data.structure import (
     DatasetSpec,
@@ -28,22 +33,21 @@ from fuseflow.frontend.data.structure import (
     spec_of,
 )
 from fuseflow.frontend.graph import nest
-from fuseflow.frontend.graph.composites import Composite, split_up
+from fuseflow.frontend.graph.composites import Composite, CompositeSpec, split_up
 from fuseflow.frontend.graph.scopes import device, get_default_graph, init_scope, name_scope
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.walks import reachable
 from fuseflow.frontend.lowering.lowering import is_variable_snapshot
 from fuseflow.frontend.lowering.pruning import prune, with_inner
-from fuseflow.frontend.lowering.resources import Resources
+from fuseflow.frontend.lowering.resources import Resources, holding
 from fuseflow.frontend.ops.basic import placeholder
 from fuseflow.frontend.ops.random.philox import first_state
 from fuseflow.frontend.ops.random.seeds import own_numbering
 
-Element = Sequence[Any]
-Stream = Iterator[Element]
-
+AUTOTUNE = -1
 ARGUMENT = "_Arg"  # the type of the recipe of a dataset that is given to a function
 SEEDS = "seeds"  # begins the keys of a context's state that hold seeds
+_OVERLAPPING = "PyFunc", "PyFuncStateless", "VariableV2"  # what calls may have that are asked to run in parallel
 
 _unlisted = nest.Nesting({list: nest.SEQUENCE}).flatten
 
@@ -67,6 +71,14 @@ class Recipe:
         return _unlisted([*self.inputs])
 
 
+class Pace(Enum):
+    """What may become of a stream. It decides whether seeded random numbers can be drawn ahead unnoticed."""
+
+    ONCE = auto()
+    REPEATED = auto()  # another pass goes on with its random numbers, once this one has ended
+    EXACT = auto()  # another may do so before this one has ended
+
+
 @dataclass
 class Context:
     """What the streams of one initialisation of an iterator share."""
@@ -74,6 +86,28 @@ class Context:
     resources: Resources
     values: Mapping[Any, Any]  # of the tensors that the dataset needs, and of the nested datasets that it was given
     state: dict[Any, Any] = field(default_factory=dict)  # what lasts from one epoch to the next
+    draws: dict[Any, Any] = field(default_factory=dict)  # the states of seeded ops, which nested datasets share too
+    pace: Pace = Pace.ONCE
+
+    def repeated(self) -> Context:
+        """For streams that are read one after another."""
+        return replace(self, pace=Pace.REPEATED) if self.pace is Pace.ONCE else self
+
+    def cut(self) -> Context:
+        """For a stream that may be dropped before its end."""
+        return self.overlapping() if self.pace is Pace.REPEATED else self
+
+    def overlapping(self) -> Context:
+        return replace(self, pace=Pace.EXACT)
+
+    def branch(self, key: Any) -> Context:
+        """For one of the streams that a dataset combines. As in TensorFlow, each has its own random numbers."""
+        return replace(self, draws=self.draws.setdefault(key, {}))
+
+    def draws_of(self, f: Function) -> dict[Operation, np.ndarray]:
+        if f not in self.draws:
+            self.draws[f] = {op: first_state(op.attrs["seed"], op.attrs["seed2"]) for op in f.seeded}
+        return self.draws[f]
 
     def kept(self, key: Any, make: Callable[[], Any]) -> Any:
         return self.state[key] if key in self.state else self.state.setdefault(key, make())
@@ -171,9 +205,12 @@ _running = _Running()
 
 
 class Function:
-    """`function`, for elements of the structure `specs`. A plain tuple is spread over its parameters."""
+    """`function`, for elements of the structure `specs`. A plain tuple is spread over its parameters.
 
-    def __init__(self, function: Callable[..., Any], specs: Any, user: str) -> None:
+    One that `takes_batches` gains little from a program, and its ordinary step is compiled for their exact shapes.
+    """
+
+    def __init__(self, function: Callable[..., Any], specs: Any, user: str, takes_batches: bool = False) -> None:
         if not callable(function):
             raise TypeError(f"{user} needs a function, not {function!r}")
         self.version, self.name = get_default_graph().version, "Dataset_" + re.sub(r"\W", "_", user)
@@ -192,30 +229,50 @@ class Function:
             self.effects = ordered_effects([op for op in own if op.block is None])
         self._parameters, wanted = split_up(self.arguments), dict.fromkeys(needs_of(self.results))
         self._fetches = [x for x in wanted if x not in self._parameters and x not in outside]
-        needed = prune([*self._fetches, *self.effects], outside)
+        self._targets: list[Any] = [*self._fetches, *self.effects]
+        needed = prune(self._targets, outside)
         used = dict.fromkeys(x for op in needed.ops for x in needed.before(op))
         self.ops = needed.ops
         self._needs: list[Any] = [x for x in used | wanted if x in outside]  # what it captures
         self._feeds: list[Any] = [x for x in used if x in outside or x in self._parameters]
         self._reads_datasets = any(part.type == "Dataset" for op in self.ops for part in with_inner(op))
-        self._seeded = [op for op in own if op.attrs.get("seed") or op.attrs.get("seed2")]
+        inside = all_inside(self.ops)
+        self.seeded = [op for op in inside if is_seeded(op) and is_pure(op)]
+        self.reads_files = any(op.type in ("MatchingFiles", "ReadFile") for op in inside)
+        has_datasets = any(map(is_dataset, [*self.arguments, *self.results]))
+        self.is_chunked = all(map(is_pure, inside)) and not has_datasets and not takes_batches
+        self.may_overlap = not self.seeded and all(is_pure(op) or op.type in _OVERLAPPING for op in inside)
 
-    def _start(self, resources: Resources) -> Callable[[Sequence[Any]], list[Any]]:
-        resources.assign([(op, first_state(op.attrs["seed"], op.attrs["seed2"])) for op in self._seeded])
-        targets: list[Any] = [*self._fetches, *self.effects]
-        if not targets:
+    def _step(self, resources: Resources) -> Callable[[Sequence[Any]], list[Any]]:
+        if not self._targets:
             return lambda values: []
-        return resources.ensure(self, lambda: resources.make_step(targets, self._feeds))
+        return resources.ensure(self, lambda: resources.make_step(self._targets, self._feeds))
 
-    def bound(self, context: Context) -> Callable[[Element], Element]:
-        """The function from one element to another. Its seeded random ops start again with each initialisation."""
-        step = context.kept(self, lambda: self._start(context.resources))
+    def _drawing_step(self, context: Context) -> Callable[[Sequence[Any]], list[Any]]:
+        """A step finds its random streams among the session's variables, where other iterators put theirs too."""
+        resources, draws, step = context.resources, context.draws_of(self), self._step(context.resources)
+        lock = resources.ensure((self, "lock"), threading.RLock)
+
+        def run(values: Sequence[Any]) -> list[Any]:
+            with holding(lock):
+                resources.assign([(op, state.copy()) for op, state in draws.items()])
+                try:
+                    return step(values)
+                finally:
+                    draws.update({op: resources.read(op) for op in draws})
+
+        return run
+
+    def bound(self, context: Context, inner_pace: Pace = Pace.EXACT) -> Callable[[Element], Element]:
+        """The function from one element to another. `inner_pace` is that of the datasets which it gives."""
+        step = self._drawing_step(context) if self.seeded else self._step(context.resources)
 
         def call(element: Element) -> Element:
             values = {**context.values, **dict(zip(self._parameters, split_up(element)))}
             for x, result in zip(self._fetches, step([values[feed] for feed in self._feeds])):
                 values[x] = np.asarray(result, x.dtype.numpy)
-            return list(map(Context(context.resources, values).component, self.results))
+            inner = Context(context.resources, values, {}, context.draws, inner_pace)
+            return list(map(inner.component, self.results))
 
         def call_with_datasets(element: Element) -> Element:
             outer = _running.values
@@ -226,3 +283,33 @@ class Function:
                 _running.values = outer
 
         return call_with_datasets if self._reads_datasets else call
+
+    def _columns(self, elements: Chunk) -> list[Column]:
+        """One for each parameter."""
+        pairs = zip(self.argument_specs, elements.columns)
+        return [y for spec, x in pairs for y in (parts_of(x) if isinstance(spec, CompositeSpec) else [x])]
+
+    def program(self, elements: Chunk, context: Context) -> Program | None:
+        """That for the ranks of the first of these elements, if it can have one."""
+        ranks = {x: x.shape.rank for x in self._feeds}
+        if None in ranks.values():
+            values = {**context.values, **dict(zip(self._parameters, split_up(elements.row(0))))}
+            ranks = {x: values[x].ndim for x in self._feeds}
+        make = functools.partial(program_for, self._targets, self._parameters, ranks, context.resources)
+        return context.resources.ensure((self, *ranks.values()), make)
+
+    def run(
+        self, program: Program, elements: Chunk, context: Context, states: States
+    ) -> tuple[Chunk, States, int] | None:
+        """The results, the states after them, and the bytes that they took. None if an element fails."""
+        columns = self._columns(elements)
+        if (outcome := program.run(elements.size, columns, context.values, states)) is None:
+            return None
+        found = dict(zip([*self._parameters, *self._fetches], [*columns, *outcome.columns]))
+
+        def column(x: Any) -> Column:
+            if isinstance(x, Composite):
+                return Parts(x._spec, list(map(column, x._parts)))
+            return found[x] if x in found else repeated(context.values[x], elements.size)
+
+        return Chunk(elements.size, list(map(column, self.results))), outcome.states, outcome.bytes

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.data.functions import Element, Stream
+from fuseflow.frontend.data.chunked import Element, Stream
 from fuseflow.frontend.data.streams import stream_of
 from fuseflow.frontend.data.structure import leaves
 from fuseflow.frontend.graph.composites import TensorSpec

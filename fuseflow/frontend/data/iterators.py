@@ -14,8 +14,8 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.exports import export
-from fuseflow.frontend.data.functions import Context, Element, Stream, tracing
-from fuseflow.frontend.data.streams import for_session
+from fuseflow.frontend.data.chunked import Element, Stream, for_session
+from fuseflow.frontend.data.functions import Context, tracing
 from fuseflow.frontend.data.structure import (
     legacy_view,
     mapped,

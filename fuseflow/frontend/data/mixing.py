@@ -11,9 +11,11 @@ import numpy as np
 from fuseflow import dtypes
 from fuseflow.exports import export
 from fuseflow.frontend.data import streams
-from fuseflow.frontend.data.dataset import Dataset, checked, scalar, seed_pair
+from fuseflow.frontend.data.arguments import scalar, seed_pair
+from fuseflow.frontend.data.chunked import Stream
+from fuseflow.frontend.data.dataset import Dataset, checked
 from fuseflow.frontend.data.experimental import Transformation, scan
-from fuseflow.frontend.data.functions import Context, Recipe, Stream
+from fuseflow.frontend.data.functions import Context, Recipe
 from fuseflow.frontend.data.structure import widest
 from fuseflow.frontend.graph.composites import TensorSpec
 from fuseflow.frontend.graph.conversion import convert_to_tensor
@@ -63,7 +65,8 @@ def directed(choices: Dataset, datasets: Sequence[Dataset]) -> Dataset:
     spec = functools.reduce(lambda a, b: widest(a, b, "Choosing among datasets"), [x.element_spec for x in parts])
 
     def start(context: Context) -> Stream:
-        return streams.directed(choices._open(context), [part._open(context) for part in parts])
+        first, *others = (x._open(context.cut().branch((start, i))) for i, x in enumerate([choices, *parts]))
+        return streams.directed(first, others)
 
     return Dataset(spec, Recipe("DirectedInterleaveDataset", [choices, parts]), start)
 

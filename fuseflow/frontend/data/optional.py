@@ -12,8 +12,8 @@ import numpy as np
 from fuseflow import dtypes, errors
 from fuseflow.exports import export
 from fuseflow.frontend.control import cond
+from fuseflow.frontend.data.chunked import for_session
 from fuseflow.frontend.data.iterators import Iterator, Place
-from fuseflow.frontend.data.streams import for_session
 from fuseflow.frontend.data.structure import (
     as_component,
     component_specs,

@@ -17,9 +17,9 @@ from fuseflow import dtypes, errors
 from fuseflow.exports import export
 from fuseflow.formats import messages
 from fuseflow.formats.tensors import tensor_from_proto, tensor_to_proto
+from fuseflow.frontend.data.chunked import for_session
 from fuseflow.frontend.data.functions import SEEDS, Context, ops_inside, pieces_of
 from fuseflow.frontend.data.iterators import Iterator, Place
-from fuseflow.frontend.data.streams import for_session
 from fuseflow.frontend.data.structure import is_dataset
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.registry import on_export

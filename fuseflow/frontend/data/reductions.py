@@ -10,10 +10,13 @@ import numpy as np
 
 from fuseflow import dtypes
 from fuseflow.exports import export
+from fuseflow.frontend.chunks.columns import Chunk
 from fuseflow.frontend.data import streams
-from fuseflow.frontend.data.dataset import Dataset, checked, not_a_verdict, predicate_of
+from fuseflow.frontend.data.chunked import Element, Stream
+from fuseflow.frontend.data.dataset import Dataset, checked
 from fuseflow.frontend.data.experimental import Transformation
-from fuseflow.frontend.data.functions import Context, Element, Function, Stream
+from fuseflow.frontend.data.functions import Context, Function
+from fuseflow.frontend.data.mapping import predicate_of, verdicts_in
 from fuseflow.frontend.data.structure import leaves, widest
 from fuseflow.frontend.graph.composites import TensorSpec
 from fuseflow.frontend.graph.tensor_shape import TensorShape
@@ -31,11 +34,9 @@ def take_while(predicate: Callable[..., Any]) -> Transformation:
             call = f.bound(context)
 
             def kept(element: Element) -> Element | None:
-                if (verdict := call(element)[0]).size != 1:
-                    raise not_a_verdict(verdict)
-                return element if verdict else None
+                return element if verdicts_in(Chunk.of_rows([call(element)]))[0] else None
 
-            return streams.applied(dataset._open(context), kept)
+            return streams.applied(dataset._open(context.cut()), kept)
 
         return dataset._then("TakeWhileDataset", start, f)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import itertools
 import math
 import os
@@ -18,13 +17,19 @@ from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
 from fuseflow.exports import export
 from fuseflow.formats import globs
+from fuseflow.formats.csv_fields import Columns
 from fuseflow.formats.csv_records import read_csv
+from fuseflow.formats.numbers import parse_number
+from fuseflow.frontend.chunks.columns import Chunk, Dense
 from fuseflow.frontend.data import streams
-from fuseflow.frontend.data.dataset import AUTOTUNE, Dataset, scalar
+from fuseflow.frontend.data.arguments import scalar
+from fuseflow.frontend.data.chunked import Blocks, Element, Stream
+from fuseflow.frontend.data.dataset import Dataset
 from fuseflow.frontend.data.experimental import ignore_errors as without_errors
 from fuseflow.frontend.data.features import in_epochs
 from fuseflow.frontend.data.files import BUFFER_BYTES
-from fuseflow.frontend.data.functions import Context, Element, Recipe, Stream
+from fuseflow.frontend.data.functions import AUTOTUNE, Context, Recipe
+from fuseflow.frontend.data.interleaving import Interleaved
 from fuseflow.frontend.data.structure import leaves, mapped
 from fuseflow.frontend.graph.composites import TensorSpec
 from fuseflow.frontend.graph.conversion import convert_to_tensor
@@ -32,7 +37,6 @@ from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.handles import invalid
 from fuseflow.frontend.ops.basic import constant
-from fuseflow.frontend.ops.strings.decoding import parse_number
 
 CSV_TYPES = (dtypes.int32, dtypes.int64, dtypes.float32, dtypes.float64, dtypes.string)  # each holds those before it
 
@@ -86,8 +90,23 @@ class CsvDataset(Dataset):
             if (kind := context.values[compression].item()) not in (b"", b"GZIP", b"ZLIB"):
                 raise invalid(f"Unsupported compression_type {kind!r}")
 
+            parser = Columns(fills, delimiter, has_quotes, blank, columns)
+
+            def in_bulk(lines: list[bytes]) -> Chunk | None:
+                if columns and has_quotes and b'"' in b"".join(lines):  # the parser would not check all of a line
+                    return None
+                try:
+                    arrays = parser.parse(np.fromiter(lines, object, len(lines)))
+                except errors.InvalidArgumentError:
+                    return None
+                return Chunk(len(lines), [Dense(arrays[group][:, column]) for group, column in parser.places])
+
+            def as_chunk(item: Any) -> Chunk:
+                is_parsed = isinstance(item, Chunk)
+                return item if is_parsed else Chunk.of_rows([_csv_element(columns, fills, (b"", blank), item)])
+
             def records(path: bytes) -> Iterator[Any]:
-                found = read_csv(path, kind.decode(), delimiter, has_quotes)
+                found = read_csv(path, kind.decode(), delimiter, has_quotes, in_bulk)
                 if has_header:
                     if (names := next(found, None)) is None:
                         raise invalid(f"{os.fsdecode(path)} is empty, so it has no header")
@@ -95,9 +114,8 @@ class CsvDataset(Dataset):
                         yield names  # to raise its error
                 yield from found
 
-            openers = (functools.partial(records, path) for path in context.values[paths].ravel().tolist())
-            fields = streams.watched(streams.interleaved(openers, 1, 1))
-            return map(functools.partial(_csv_element, columns, fills, (b"", blank)), fields)
+            files = (Blocks(map(as_chunk, records(path))) for path in context.values[paths].ravel().tolist())
+            return Interleaved(file.__iter__ for file in files)
 
         recipe = Recipe("CSVDataset", [paths, compression, size, *layout, selected, defaults])
         super().__init__(tuple(_column_spec(x.dtype) for x in defaults), recipe, start)

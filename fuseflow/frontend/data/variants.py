@@ -14,7 +14,9 @@ from fuseflow import dtypes
 from fuseflow.exports import export, export_names
 from fuseflow.formats import records
 from fuseflow.frontend.data import streams
-from fuseflow.frontend.data.dataset import Dataset, checked, scalar
+from fuseflow.frontend.data.arguments import scalar
+from fuseflow.frontend.data.chunked import for_session
+from fuseflow.frontend.data.dataset import Dataset, checked
 from fuseflow.frontend.data.functions import Context
 from fuseflow.frontend.data.iterators import Source
 from fuseflow.frontend.data.structure import leaves, packed, paired
@@ -57,7 +59,7 @@ def _on_dataset(b: Lowering, use: Callable[..., Any], source: Source, *operands:
 
     def call(*arrays: np.ndarray) -> Any:
         context = Context(resources.at_hand(), dict(zip(dataset._needs, arrays[len(operands) :])))
-        return streams.for_session(context.resources, use, dataset, context, *arrays[: len(operands)])
+        return for_session(context.resources, use, dataset, context, *arrays[: len(operands)])
 
     return b.host(call, [*(b.conform(x, []) for x in operands), *source.needs], output_types(b))
 

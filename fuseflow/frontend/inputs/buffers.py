@@ -36,8 +36,14 @@ class Buffer:
         self._puts: deque[_Put] = deque()
         self._takes: deque[_Take] = deque()
 
-    def _remove_one(self) -> Any:
-        return self.items.popleft()
+    def _room(self) -> float:
+        return self.capacity - len(self.items)
+
+    def _add(self, items: list[Any]) -> None:
+        self.items.extend(items)
+
+    def _remove(self, count: int) -> list[Any]:
+        return [self.items.popleft() for _ in range(count)]
 
     def _give_back(self, items: list[Any]) -> None:
         self.items.extendleft(reversed(items))
@@ -60,6 +66,21 @@ class Buffer:
             self._takes.append(take)
             self._serve()
         return take
+
+    def take_present(self, count: int) -> list[Any]:
+        """At most so many, of those that can be had without waiting."""
+        found: list[Any] = []
+        with self._lock:
+            while not self._takes and (more := min(count - len(found), len(self.items) - self.reserve)) > 0:
+                found += self._remove(more)
+                self._serve()
+        return found
+
+    def demand(self) -> float:
+        """How many more elements could be put without waiting."""
+        with self._lock:
+            asked = sum(take.count - len(take.items) for take in self._takes)
+            return self._room() + asked - sum(len(put.items) for put in self._puts)
 
     def close(self, cancel_pending: bool = False) -> None:
         with self._lock:
@@ -84,8 +105,7 @@ class Buffer:
     def _serve_put(self, put: _Put) -> bool:
         """Whether anything changed."""
         count = len(put.items)
-        while put.items and len(self.items) < self.capacity:
-            self.items.append(put.items.popleft())
+        self._add([put.items.popleft() for _ in range(int(min(count, max(self._room(), 0))))])
         if not put.items:
             self._puts.popleft().answer()
         return put.is_answered or len(put.items) < count
@@ -104,7 +124,7 @@ class Buffer:
                 return True
             take.count = len(self.items)
         count = min(take.count - len(take.items), len(self.items) - (0 if has_ended else self.reserve))
-        take.items += [self._remove_one() for _ in range(count)]
+        take.items += self._remove(count)
         if len(take.items) == take.count:
             self._takes.popleft()
             try:
@@ -121,11 +141,13 @@ class ShufflingBuffer(Buffer):
         super().__init__(name, capacity)
         self.items, self.reserve, self._words = [], reserve, words
 
-    def _remove_one(self) -> Any:
-        items = self.items
-        index = next(self._words) % len(items)
-        items[index], items[-1] = items[-1], items[index]
-        return items.pop()
+    def _remove(self, count: int) -> list[Any]:
+        items, removed = self.items, []
+        for _, word in zip(range(count), self._words):
+            index = word % len(items)
+            items[index], items[-1] = items[-1], items[index]
+            removed.append(items.pop())
+        return removed
 
     def _give_back(self, items: list[Any]) -> None:
         self.items += reversed(items)
@@ -138,20 +160,19 @@ class _Ranked(tuple[Any, ...]):
         return bool(self[0] < other[0])
 
 
-class _Heap(list[_Ranked]):
-    def append(self, element: Any) -> None:
-        heapq.heappush(self, _Ranked(element))
-
-
 class PriorityBuffer(Buffer):
     """Gives the element whose first component is least."""
 
     def __init__(self, name: str, capacity: int) -> None:
         super().__init__(name, capacity)
-        self.items = _Heap()
+        self.items = []
 
-    def _remove_one(self) -> Any:
-        return list(heapq.heappop(self.items))
+    def _add(self, items: list[Any]) -> None:
+        for element in items:
+            heapq.heappush(self.items, _Ranked(element))
+
+    def _remove(self, count: int) -> list[Any]:
+        return [list(heapq.heappop(self.items)) for _ in range(count)]
 
     def _give_back(self, items: list[Any]) -> None:
         """A request never holds a part of what it asks for."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
+from fuseflow.frontend.chunks.columns import Chunk, Listed
 from fuseflow.frontend.graph.registry import Blocking
 from fuseflow.frontend.graph.shape_rules import always, scalar
 from fuseflow.frontend.graph.static_values import constant_value
@@ -65,6 +66,19 @@ class Queue:
         self._check(arrays, leading.pop())
         return self.buffer.put(rows_of(arrays))
 
+    def enqueue_chunk(self, chunk: Chunk) -> Request | None:
+        """None if an element does not fit the queue."""
+        if [x.item(0).dtype for x in chunk.columns] != [dtype.numpy for dtype in self.types]:
+            return None
+        for column, shape in zip(chunk.columns, self.checked_shapes):
+            found = column.shapes()
+            if not all(shape.is_compatible_with(sizes.tolist()) for sizes in (found.min(0), found.max(0))):
+                return None
+        rows = chunk.rows()
+        if isinstance(self.buffer, ShufflingBuffer):  # an element that stays long must not keep its whole chunk
+            rows = [[x.copy() for x in row] for row in rows]
+        return self.buffer.put(rows)
+
     def dequeue(self) -> Request:
         return self.buffer.take(1, operator.itemgetter(0))
 
@@ -82,7 +96,9 @@ class Queue:
         if not elements:
             return [np.empty([0, *(n or 0 for n in s.as_list())], t.numpy) for t, s in zip(self.types, self.shapes)]
         return [
-            np.stack(parts) if shape.is_fully_defined() else padded_stack(parts, shape.as_list(), blank(dtype.numpy))
+            Listed(parts).stacked()
+            if shape.is_fully_defined()
+            else padded_stack(parts, shape.as_list(), blank(dtype.numpy))
             for parts, dtype, shape in zip(zip(*elements), self.types, self.shapes)
         ]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import threading
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from fuseflow import errors
@@ -83,11 +83,19 @@ class QueueRunner:
                 thread.start()
         return threads
 
+    def _enqueuer(self, sess: Any, enqueue_op: Any) -> Callable[[], Any]:
+        from fuseflow.frontend.inputs.fillers import filler_for
+
+        resources = sess._plain_resources() if hasattr(type(sess), "_plain_resources") else None
+        filler = resources and filler_for(enqueue_op, len(self.enqueue_ops), resources)
+        return filler.run if filler else lambda: sess.run(enqueue_op)
+
     def _run(self, sess: Any, enqueue_op: Any, coord: Coordinator | None) -> None:
         has_ended = False
         try:
+            enqueue = self._enqueuer(sess, enqueue_op)
             while not (coord and coord.should_stop()):
-                sess.run(enqueue_op)
+                enqueue()
         except self.queue_closed_exception_types:
             has_ended = True
         except Exception as error:

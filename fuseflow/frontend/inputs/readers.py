@@ -12,8 +12,8 @@ import numpy as np
 from fuseflow import dtypes, errors
 from fuseflow.exports import export
 from fuseflow.formats import files, varints
-from fuseflow.formats.plain_records import read_fixed, read_lines
-from fuseflow.formats.records import TFRecordOptions, frame, read_records
+from fuseflow.formats.plain_records import fixed_blocks, read_lines
+from fuseflow.formats.records import FRAMING, TFRecordOptions, read_records
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.registry import Blocking
@@ -26,7 +26,8 @@ from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.resources import Resources, holding
 from fuseflow.ir import Value
 
-Records = Iterator[tuple[bytes, bytes]]  # keys and values
+Record = tuple[bytes, bytes]  # a key and a value
+Records = Iterator[Record]
 
 _FILE_TAG = b"\x22"  # in a serialized state, that of field 4
 
@@ -129,23 +130,49 @@ class Reader:
         self.produced = self.completed = 0
         self.file = b""  # the last that it began
 
-    def read(self, resources: Resources, queue: Queue, count: int) -> Element:
+    def _take_from(self, element: Element) -> None:
+        if (name := element[0]).size != 1:
+            raise invalid(f"Expected to dequeue a one-element string tensor, not shape {name.shape}")
+        self.file = name.item()
+        self.records = self.records_of(self.file)
+
+    def _read_on(self, found: list[Record], count: int) -> None:
+        """Adds to `found` from the current file, until it has so many."""
+        found.extend(itertools.islice(self.records or (), count - len(found)))
+        if len(found) < count or self.is_whole:
+            self.records, self.completed = None, self.completed + 1
+
+    def _read_some(self, resources: Resources, queue: Queue, found: list[Record], count: int) -> None:
         if list(queue.types) != [dtypes.string]:
             raise invalid("a reader needs a queue of single strings")
-        found: list[tuple[bytes, bytes]] = []
+        while count > 0 and not found:
+            if self.records is None:
+                self._take_from(resources.wait(queue.dequeue()))
+            self._read_on(found, count)
+
+    def read(self, resources: Resources, queue: Queue, count: int) -> Element:
+        found: list[Record] = []
         with holding(self.lock):
-            while count > 0 and not found:
-                if self.records is None:
-                    [name] = resources.wait(queue.dequeue())
-                    if name.size != 1:
-                        raise invalid(f"Expected to dequeue a one-element string tensor, not shape {name.shape}")
-                    self.file = name.item()
-                    self.records = self.records_of(self.file)
-                found += itertools.islice(self.records, count)
-                if len(found) < count or self.is_whole:
-                    self.records, self.completed = None, self.completed + 1
+            self._read_some(resources, queue, found, count)
             self.produced += len(found)
         return list(np.array(found, object).reshape(-1, 2).T)
+
+    def read_present(self, resources: Resources, queue: Queue, count: int) -> tuple[list[Record], Exception | None]:
+        """What several reads of one record would give, of which only the first may wait; and the error of the next."""
+        found: list[Record] = []
+        with holding(self.lock):
+            try:
+                self._read_some(resources, queue, found, count)
+                while self.is_whole and len(found) < count and (names := queue.buffer.take_present(1)):
+                    self._take_from(names[0])
+                    self._read_on(found, count)
+            except errors.OpError as error:
+                if not found:
+                    raise
+                return found, error
+            finally:
+                self.produced += len(found)
+        return found, None
 
     def _check_whole(self) -> None:
         if not self.is_whole:
@@ -207,10 +234,10 @@ def lower_line_reader(b: Lowering, *, skip_header_lines: int) -> Value:
 @resource_op("TFRecordReaderV2", signature="-> reader_handle=resource; compression_type='' container='' shared_name=''")
 def lower_record_reader(b: Lowering) -> Value:
     def records_of(path: bytes) -> Records:
-        offset, framing = 0, len(frame(b""))
+        offset = 0
         for record in read_records(path):
             yield b"%s:%d" % (path, offset), record
-            offset += framing + len(record)
+            offset += FRAMING + len(record)
 
     return _reader(b, records_of)
 
@@ -224,7 +251,7 @@ def lower_fixed_reader(
     b: Lowering, *, record_bytes: int, header_bytes: int, footer_bytes: int, hop_bytes: int, encoding: str
 ) -> Value:
     layout = record_bytes, header_bytes, footer_bytes, hop_bytes, encoding
-    return _reader(b, lambda path: _numbered(path, read_fixed(path, *layout), 0))
+    return _reader(b, lambda path: _numbered(path, itertools.chain.from_iterable(fixed_blocks(path, *layout)), 0))
 
 
 @stateful_op(

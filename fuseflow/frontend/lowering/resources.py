@@ -8,10 +8,10 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from fuseflow import errors
-from fuseflow.ir import Origin, deadlines
+from fuseflow.ir import Module, Origin, deadlines
 from fuseflow.ir.faults import op_error
 
 if TYPE_CHECKING:
@@ -21,6 +21,20 @@ if TYPE_CHECKING:
 StepMaker = Callable[[Sequence["Tensor | Operation"], Sequence["Tensor"]], Callable[[Sequence[Any]], list[Any]]]
 
 SHARED = b"shared:"  # begins the names of the resources that have a `shared_name`
+
+
+class InputCompiler(Protocol):
+    """What a session offers the input pipelines that run many elements at a time."""
+
+    @property
+    def cores(self) -> int: ...
+
+    @property
+    def threads(self) -> int:
+        """How many of those the session may use unasked."""
+
+    def compile(self, module: Module) -> Callable[[Sequence[Any]], Sequence[Any]]:
+        """A function from the module's arguments to its results, which several threads may call at once."""
 
 
 class Request:
@@ -63,6 +77,7 @@ class Resources:
     read: Callable[[Operation], Any]  # gives a copy of a variable's value
     assign: Callable[[list[tuple[Operation, Any]]], None]  # gives variables these values
     advance: Callable[[Operation, Any], Any]  # adds to a variable, and gives its value from before
+    compiler: InputCompiler | None = None
 
     def __init__(self) -> None:
         self.is_closed = False
@@ -137,6 +152,7 @@ class Resources:
             request.woken.set()
         self._named = {}
         self.make_step = self.read = self.assign = self.advance = self._refuse  # they hold the session's variables
+        self.compiler = None
 
     def _refuse(self, *arguments: Any) -> Any:
         self.check_open()

@@ -1,0 +1,28 @@
+"""How many elements to give a program at a time."""
+
+from __future__ import annotations
+
+FIRST_CHUNK = 4  # elements, which may turn out to be large or slow
+PIECE_SECONDS = 4e-3  # a chunk's own cost is then a few percent, and nobody waits long for work done ahead
+MAX_BYTES = 2**22  # of a chunk's columns together
+
+
+class Cost:
+    """What an element has taken lately."""
+
+    seconds = 0.0
+    _bytes = 0.0
+    _largest = 0
+
+    def note(self, count: int, seconds: float, size: int) -> None:
+        """A run that was held up, as by another thread, counts for little."""
+        self.seconds = min(seconds / count, 2 * self.seconds) if self.seconds else seconds / count
+        self._bytes, self._largest = max(size / count, self._bytes / 2), max(self._largest, count)
+
+    def limit(self) -> int:
+        """The most that a chunk may have."""
+        return max(1, int(MAX_BYTES / (self._bytes + 1))) if self._largest else FIRST_CHUNK
+
+    def piece(self) -> int:
+        """How many are worth doing ahead, or on another thread."""
+        return max(1, min(self.limit(), int(PIECE_SECONDS / self.seconds))) if self.seconds else 1

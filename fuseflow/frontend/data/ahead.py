@@ -1,0 +1,122 @@
+"""The threads that work ahead of a stream's reader."""
+
+from __future__ import annotations
+
+import os
+import queue
+import threading
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+from fuseflow import errors
+from fuseflow.frontend.chunks.columns import Chunk
+from fuseflow.frontend.data.chunked import MAX_CHUNK, Chunks, Stream, chunked, for_session
+from fuseflow.frontend.inputs.buffers import Buffer
+from fuseflow.frontend.lowering.resources import Request, Resources
+from fuseflow.ir import deadlines
+
+IDLE_SECONDS = 0.5  # a worker that has had no job for so long ends
+WORTH_A_THREAD = 5e-4  # seconds of work; handing it over and back costs about a tenth of that
+
+
+class Workers:
+    """At most `count` threads, which start as there are jobs for them."""
+
+    def __init__(self, count: int, resources: Resources) -> None:
+        self.count, self._resources, self._process = count, resources, 0
+
+    def submit(self, job: Callable[[], Any]) -> Request:
+        if self._process != os.getpid():  # a fork has none of the threads
+            self._process, self._lock, self._running = os.getpid(), threading.Lock(), 0
+            self._jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        request = Request(lambda request: None)  # a run that times out leaves it for the next
+        with self._lock:
+            self._jobs.put((job, request))
+            if self._running < self.count:
+                threading.Thread(target=self._work, name="map", daemon=True).start()
+                self._running += 1
+        return request
+
+    def _do(self, job: Callable[[], Any], request: Request) -> None:
+        try:
+            self._resources.check_open()
+            request.answer(for_session(self._resources, job))
+        except BaseException as error:
+            request.answer(error=error)  # type: ignore[arg-type]
+
+    def _work(self) -> None:
+        while True:
+            try:
+                self._do(*self._jobs.get(timeout=IDLE_SECONDS))
+            except queue.Empty:
+                with self._lock:
+                    if self._jobs.empty():
+                        self._running -= 1
+                        return
+
+
+def _weight(item: Any) -> int:
+    return item.size if isinstance(item, Chunk) else 1
+
+
+class _Ahead(Buffer):
+    """Chunks and errors. Its capacity counts elements."""
+
+    _elements = 0
+
+    def _room(self) -> float:
+        return self._elements < self.capacity
+
+    def _add(self, items: list[Any]) -> None:
+        self._elements += sum(map(_weight, items))
+        super()._add(items)
+
+    def _remove(self, count: int) -> list[Any]:
+        items = super()._remove(count)
+        self._elements -= sum(map(_weight, items))
+        return items
+
+
+def _read_ahead(source: Chunks, buffer: Buffer, resources: Resources, dropped: deadlines.Cancellation) -> None:
+    item: Any = ...
+    while item is not None:
+        try:
+            item = dropped.watch(None, lambda: for_session(resources, source.take, 1, MAX_CHUNK))
+        except BaseException as error:  # the reader raises it when it gets there
+            item = error
+        try:
+            resources.check_open()
+            resources.wait(buffer.put([item]))
+        except errors.CancelledError:
+            return
+
+
+def _drop(buffer: Buffer, dropped: deadlines.Cancellation) -> None:
+    buffer.close(True)
+    dropped.cancel()
+
+
+class Prefetched(Chunks):
+    """A thread reads ahead from the first request until the stream ends or is dropped, or the session closes."""
+
+    def __init__(self, source: Stream, size: int, resources: Resources) -> None:
+        self._buffer, self._resources, dropped = _Ahead("prefetch", size), resources, deadlines.Cancellation()
+        arguments = chunked(source), self._buffer, resources, dropped
+        self._unstarted = [threading.Thread(target=_read_ahead, args=arguments, name="prefetch", daemon=True)]
+        weakref.finalize(self, _drop, self._buffer, dropped).atexit = False
+
+    def start(self) -> Prefetched:
+        if self._unstarted:
+            self._unstarted.pop().start()
+        return self
+
+    def at_hand(self) -> int:
+        return self.ready or (0 if self._held else len(self._buffer.items))
+
+    def _more(self, needed: int) -> Chunk | None:
+        self.start()
+        [item] = self._resources.wait(self._buffer.take(1, list))
+        if isinstance(item, BaseException):
+            raise item
+        return item

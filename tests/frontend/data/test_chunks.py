@@ -1,0 +1,290 @@
+"""Pipelines that move many elements at a time give what they would one at a time.
+
+The other side of each comparison has no programs, and none of its streams is asked for more than one element.
+"""
+
+import random
+import threading
+
+import numpy as np
+import pytest
+
+import fuseflow as tf
+from fuseflow.frontend.chunks import programs
+from fuseflow.frontend.data import batches, chunked, functions, interleaving, mapping, shuffling, streams
+
+Dataset, experimental = tf.data.Dataset, tf.data.experimental
+
+
+def plain(x):
+    if isinstance(x, np.ndarray | np.generic):
+        return x.dtype.str, x.shape, x.tolist()
+    if isinstance(x, dict):
+        return {key: plain(value) for key, value in x.items()}
+    return list(map(plain, x)) if isinstance(x, tuple | list) else x
+
+
+def outcomes(iterator, element, count, feeds=None):
+    def attempt():
+        try:
+            return plain(session.run(element))
+        except tf.errors.OpError as error:
+            return type(error).__name__, error.message
+
+    with tf.Session() as session:
+        session.run(tf.tables_initializer())
+        session.run(iterator.initializer, feeds)
+        return [attempt() for _ in range(count)]
+
+
+def one_at_a_time(patch):
+    patch.setattr(functions, "program_for", lambda *arguments: None)
+    patch.setattr(shuffling, "DRAWS_AHEAD", 0)
+    patch.setattr(mapping, "WORTH_A_THREAD", np.inf)
+    for module in (batches, chunked, interleaving, streams):
+        patch.setattr(module, "MAX_CHUNK", 1)
+
+
+def compared(dataset, count, monkeypatch, feeds=None):
+    iterator = dataset.make_initializable_iterator()
+    element = iterator.get_next()
+    found = outcomes(iterator, element, count, feeds)
+    with monkeypatch.context() as patch:
+        one_at_a_time(patch)
+        assert found == outcomes(iterator, element, count, feeds)
+    return found
+
+
+# Chains of transformations. Their few functions are compiled once, and then come from the cache.
+
+
+def draw(x):
+    return (x * 7 + tf.random_uniform([], 0, 7, tf.int64, seed=1)) % 1000
+
+
+def fail(x):
+    with tf.control_dependencies([tf.Assert(tf.not_equal(x % 11, 3), [x])]):
+        return x + tf.random_uniform([], 0, 7, tf.int64, seed=2)
+
+
+def inner(x):
+    return Dataset.range(x % 4).map(draw)
+
+
+STEPS = [
+    lambda d, r: d.map(draw, r.choice([None, 1, 3])),
+    lambda d, r: d.map(fail, r.choice([None, 3])),
+    lambda d, r: d.filter(lambda x: x % 3 > 0),
+    lambda d, r: d.shuffle(r.randint(1, 20), 1, r.random() < 0.7),
+    lambda d, r: d.repeat(r.randint(1, 3)),
+    lambda d, r: d.take(r.randint(0, 25)),
+    lambda d, r: d.take(r.randint(1, 9)).repeat(3),
+    lambda d, r: d.skip(r.randint(0, 9)),
+    lambda d, r: d.shard(3, r.randint(0, 2)),
+    lambda d, r: d.cache(),
+    lambda d, r: d.batch(r.randint(1, 6), r.random() < 0.5).unbatch(),
+    lambda d, r: d.apply(experimental.map_and_batch(fail, r.randint(1, 6))).unbatch(),
+    lambda d, r: d.apply(experimental.ignore_errors()),
+    lambda d, r: d.concatenate(d.take(4)),
+    lambda d, r: Dataset.zip((d, d.skip(2))).map(tf.add),
+    lambda d, r: d.interleave(inner, r.randint(1, 3), r.randint(1, 3), r.choice([None, 2])),
+    lambda d, r: d.interleave(lambda x: Dataset.range(x % 9), r.randint(1, 4), r.randint(1, 3), 2),
+    lambda d, r: d.apply(experimental.group_by_window(lambda x: x % 2, lambda _, window: window, 3)),
+]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_random_chain_gives_the_same_values_errors_and_random_numbers(seed, monkeypatch):
+    choices = random.Random(seed)
+    dataset = Dataset.range(40) if seed % 3 else Dataset.from_tensor_slices(np.arange(30, dtype=np.int64))
+    for step in choices.choices(STEPS, k=choices.randint(2, 5)):
+        dataset = step(dataset, choices)
+    if seed % 2:  # so that threads take part, however quick the functions are
+        monkeypatch.setattr(mapping, "WORTH_A_THREAD", 0)
+        monkeypatch.setattr(interleaving, "WORTH_A_THREAD", 0)
+    compared(dataset.batch(choices.randint(1, 9)), 30, monkeypatch)
+
+
+def test_shuffling_follows_the_plain_algorithm_whatever_the_elements_are():
+    def elements():
+        for i in range(300):
+            yield i, np.full(3 if i < 100 else i % 5, i), b"%d" % i
+
+    def expected(words):
+        waiting, source = [], elements()
+        for word in words:
+            waiting += [element for _, element in zip(range(17 - len(waiting)), source)]
+            if not waiting:
+                return
+            chosen = word % len(waiting)
+            waiting[0], waiting[chosen] = waiting[chosen], waiting[0]
+            yield waiting.pop(0)
+
+    source = Dataset.from_generator(elements, (tf.int64, tf.int64, tf.string), ([], [None], []))
+    dataset = source.map(lambda i, row, text: (i, row + 0, text)).shuffle(17, 5, False).padded_batch(300, ([], [4], []))
+    found = tf.Session().run(dataset.make_one_shot_iterator().get_next())
+    from fuseflow.frontend.inputs.random_words import random_words
+
+    wanted = list(expected(random_words(*tf.random.get_seed(5))))
+    assert found[0].tolist() == [i for i, _, _ in wanted]
+    assert found[1].tolist() == [[*row, *[0] * (4 - len(row))] for _, row, _ in wanted]
+    assert found[2].tolist() == [text for _, _, text in wanted]
+
+
+# Functions
+
+
+def example(i):
+    lists = {
+        "x": {"float_list": {"value": [i, i / 2]}},
+        "ids": {"int64_list": {"value": range(i % 4 * 2)}},
+        "words": {"bytes_list": {"value": [b"w%d" % j for j in range(i % 3)]}},
+        "raw": {"bytes_list": {"value": [bytes(range(i, i + 12))]}},
+    }
+    return tf.train.Example(features={"feature": lists}).SerializeToString()
+
+
+def parsed(record):
+    features = {
+        "x": tf.FixedLenFeature([2], tf.float32),
+        "absent": tf.FixedLenFeature([], tf.int64, 7),
+        "ids": tf.FixedLenSequenceFeature([2], tf.int64, allow_missing=True),
+        "words": tf.VarLenFeature(tf.string),
+        "raw": tf.FixedLenFeature([], tf.string),
+    }
+    return tf.parse_single_example(record, features)
+
+
+def decoded(record):
+    image = tf.reshape(tf.decode_raw(parsed(record)["raw"], tf.uint8), [3, 4, 1])
+    return tf.image.random_flip_left_right(tf.random_crop(tf.to_float(image), [2, 2, 1], seed=1), seed=2)
+
+
+def numbered(line):
+    table = tf.contrib.lookup.index_table_from_tensor(["a", "b", "<s>"], default_value=-1)
+    ids = tf.concat([[table.lookup(tf.constant("<s>"))], table.lookup(tf.string_split([line]).values)[:3]], 0)
+    return ids, tf.size(ids)
+
+
+def small_jpegs():
+    with tf.Graph().as_default():
+        pixels = tf.placeholder(tf.uint8, [None, None, 3])
+        encoded, session = tf.image.encode_jpeg(pixels), tf.Session()
+        return [session.run(encoded, {pixels: np.full((4 + i % 5, 9 - i % 3, 3), 9 * i)}) for i in range(12)]
+
+
+def examples():
+    return [example(i) for i in range(12)]
+
+
+def lines():
+    return ["a b", "", "c a b b a", " b ", "a"] * 3
+
+
+def numbers():
+    return np.arange(12)
+
+
+FUNCTIONS = {
+    "examples": (examples, parsed),
+    "raw bytes and draws": (examples, decoded),
+    "csv": (lambda: [f"{i},,w{i}" for i in range(12)], lambda x: tuple(tf.decode_csv(x, [[0], [1.5], [""]]))),
+    "words": (lines, numbered),
+    "pieces": (lines, lambda x: tf.strings.split([x, "p q"])),
+    "text": (lines, lambda x: tf.strings.length(tf.string_join(["<", tf.substr(tf.strings.upper(x), 0, 2)]))),
+    "hashes": (lines, lambda x: tf.string_to_hash_bucket_fast(tf.strings.split([x]).values + "!", 9)),
+    "images": (small_jpegs, lambda x: tf.image.resize_images(tf.image.decode_jpeg(x, 3), [3, 2])),
+    "sizes from data": (numbers, lambda i: tf.boolean_mask(tf.range(i * 9), tf.range(i * 9) % 3 > 0)),
+    "draws of many sizes": (numbers, lambda i: tf.random_uniform([i], 0, 9, tf.int32, seed=1)),
+    "a loop": (numbers, lambda i: tf.while_loop(lambda n: n < 40, lambda n: 2 * n + 1, [i])),
+    "a branch": (numbers, lambda i: tf.cond(i % 2 > 0, lambda: tf.as_string([i]), lambda: tf.fill([i], "even"))),
+    "constants": (numbers, lambda i: (tf.zeros([30, 30]), tf.constant("same"), tf.gather(list("abcdefghijkl"), i))),
+}
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_program_gives_what_the_ordinary_step_does(name, monkeypatch):
+    make, function = FUNCTIONS[name]
+    sizes, run = [], programs.Program.run
+
+    def counting(self, count, *arguments):
+        sizes.append(count if (outcome := run(self, count, *arguments)) else 0)
+        return outcome
+
+    monkeypatch.setattr(programs.Program, "run", counting)
+    found = compared(Dataset.from_tensor_slices(make()).map(function).shuffle(9, 1), 13, monkeypatch)
+    assert "Error" not in str(found[:12])
+    assert max(sizes) > 1 and min(sizes) > 0
+
+
+def test_sparse_features_are_batched(monkeypatch):
+    dataset = Dataset.from_tensor_slices(examples()).map(lambda x: parsed(x)["words"]).shuffle(5, 1).batch(5)
+    compared(dataset, 4, monkeypatch)
+
+
+def test_a_bad_record_fails_in_its_place_with_its_own_message(monkeypatch):
+    records = [*examples()[:5], b"\xff", *examples()]
+    found = compared(Dataset.from_tensor_slices(records).map(lambda x: parsed(x)["x"]).batch(4), 5, monkeypatch)
+    assert found[1][0] == "InvalidArgumentError" and found[2][2] == [[i, i / 2] for i in range(4)]
+
+
+def test_a_captured_tensor_may_have_any_size(monkeypatch):
+    rows = tf.placeholder(tf.int64, [None])
+    dataset = Dataset.range(1, 6).flat_map(lambda n: (lambda row: Dataset.range(n).map(lambda i: row[i:]))(rows[:n]))
+    found = compared(dataset.padded_batch(4, [None]), 5, monkeypatch, {rows: [5, 6, 7, 8, 9]})
+    assert found[0][2] == [[5, 0, 0], [5, 6, 0], [6, 0, 0], [5, 6, 7]]
+
+
+def test_the_bits_of_an_element_do_not_depend_on_its_chunk():
+    rows = np.random.RandomState(0).standard_normal((40, 300)).astype(np.float32)
+    dataset = Dataset.from_tensor_slices(rows).map(lambda x: tf.reduce_sum(tf.tanh(x)))
+    whole, single = (x.make_one_shot_iterator().get_next() for x in (dataset.batch(40), dataset))
+    with tf.Session() as session:
+        assert session.run(whole).tolist() == [session.run(single) for _ in rows]
+
+
+def test_a_generator_is_asked_for_no_element_early():
+    asked = []
+
+    def counted():
+        for i in range(99):
+            asked.append(i)
+            yield i
+
+    source = Dataset.from_generator(counted, tf.int64, [])
+    batch = source.map(draw).filter(lambda x: x >= 0).shuffle(4).batch(5).make_one_shot_iterator().get_next()
+    with tf.Session() as session:
+        assert [(session.run(batch), len(asked))[1] for _ in range(3)] == [8, 13, 18]
+
+
+def test_a_table_that_is_filled_late_fails_only_the_elements_before():
+    table = tf.contrib.lookup.index_table_from_tensor(["a", "b"])
+    iterator = Dataset.from_tensor_slices(["a", "b"] * 9).map(table.lookup).make_initializable_iterator()
+    element = iterator.get_next()
+    with tf.Session() as session:
+        session.run(iterator.initializer)
+        with pytest.raises(tf.errors.FailedPreconditionError):
+            session.run(element)
+        session.run(tf.tables_initializer())
+        assert [session.run(element) for _ in range(3)] == [1, 0, 1]
+
+
+@pytest.mark.parametrize("kind", ["map", "interleave"])
+def test_parallel_calls_overlap(kind, monkeypatch):
+    monkeypatch.setattr(mapping, "WORTH_A_THREAD", 0)
+    monkeypatch.setattr(interleaving, "WORTH_A_THREAD", 0)
+    meeting = threading.Barrier(2, timeout=60)
+
+    def meet(i):
+        if i in (4, 5):
+            meeting.wait()
+        return i
+
+    def call(i):
+        return tf.reshape(tf.py_func(meet, [i], tf.int64), [])
+
+    if kind == "map":
+        dataset = Dataset.range(8).map(call, 2)
+    else:
+        dataset = Dataset.range(2).interleave(lambda first: Dataset.range(first, 8, 2).map(call), 2, 1, 2)
+    assert tf.Session().run(dataset.batch(8).make_one_shot_iterator().get_next()).tolist() == list(range(8))
