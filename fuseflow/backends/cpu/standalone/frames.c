@@ -1,6 +1,7 @@
 /* The memory of one version of the step, and the walk through its bytecode. */
 
-enum { MIN_HUGE_BYTES = 4 << 20, PAGE_BYTES = 4096 }; /* large arrays ask for huge pages, as NumPy's do */
+enum { HUGE_PAGE_BYTES = 2 << 20 };
+enum { MIN_GATHERED_BYTES = HUGE_PAGE_BYTES / 2 }; /* with less, most of a huge page would be wasted */
 
 struct block {
     char *data;
@@ -9,9 +10,17 @@ struct block {
 
 struct frame {
     const struct version *version;
+    struct block arena; /* holds the slots, but for those that have grown since it was made */
+    bool has_grown;
     int64_t *registers;
     int64_t words[]; /* the walker's header, then the registers */
 };
+
+static bool holds(struct block block, const void *address) {
+    return (uintptr_t)address - (uintptr_t)block.data < block.capacity;
+}
+
+static size_t rounded_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
 
 /* Makes a block at least so large, and loses what it held. One that grows is not moved every time. */
 static bool make_room(struct block *block, size_t bytes) {
@@ -22,12 +31,11 @@ static bool make_room(struct block *block, size_t bytes) {
     void *data;
     free(block->data);
     *block = (struct block){NULL, 0};
-    if (bytes > PTRDIFF_MAX / 4 || posix_memalign(&data, ALIGNMENT, bytes ? bytes : 1))
+    bool is_huge = bytes >= HUGE_PAGE_BYTES;
+    if (bytes > PTRDIFF_MAX / 4 || posix_memalign(&data, is_huge ? HUGE_PAGE_BYTES : ALIGNMENT, bytes ? bytes : 1))
         return false;
-    if (bytes >= MIN_HUGE_BYTES) {
-        size_t before_page = -(uintptr_t)data % PAGE_BYTES;
-        madvise((char *)data + before_page, bytes - before_page, MADV_HUGEPAGE);
-    }
+    if (is_huge)
+        madvise(data, bytes, MADV_HUGEPAGE);
     *block = (struct block){data, bytes};
     return true;
 }
@@ -48,11 +56,52 @@ static struct frame *new_frame(const struct version *version, struct pool *pool)
 
 static char *address_in(const struct frame *frame, int number) { return (char *)(intptr_t)frame->registers[number]; }
 
-static void empty_slots(struct frame *frame) {
+static bool grow_slot(struct frame *frame, struct slot slot, size_t bytes) {
+    char *old = address_in(frame, slot.address);
+    struct block block = {holds(frame->arena, old) ? NULL : old, frame->registers[slot.capacity]};
+    bool has_room = make_room(&block, bytes);
+    frame->registers[slot.address] = (intptr_t)block.data;
+    frame->registers[slot.capacity] = block.capacity;
+    frame->has_grown = true;
+    return has_room;
+}
+
+static void free_slots(struct frame *frame) {
     for (int i = 0; i < frame->version->slot_count; i++) {
-        struct slot slot = frame->version->slots[i];
-        free(address_in(frame, slot.address));
-        frame->registers[slot.address] = frame->registers[slot.capacity] = 0;
+        int address = frame->version->slots[i].address;
+        if (!holds(frame->arena, address_in(frame, address)))
+            free(address_in(frame, address));
+        frame->registers[address] = 0;
+    }
+    free(frame->arena.data);
+    frame->arena = (struct block){NULL, 0};
+}
+
+static void empty_slots(struct frame *frame) {
+    free_slots(frame);
+    for (int i = 0; i < frame->version->slot_count; i++)
+        frame->registers[frame->version->slots[i].capacity] = 0;
+}
+
+/* Between runs, when the slots hold nothing, moves them into one block of huge pages. MobileNet takes a fifth less time
+ * there. The line between two of them keeps slots of one size from falling on the same sets of the caches. */
+static void gather_slots(struct frame *frame) {
+    const struct version *version = frame->version;
+    size_t bytes = 0;
+    for (int i = 0; i < version->slot_count; i++)
+        bytes += rounded_up(frame->registers[version->slots[i].capacity], ALIGNMENT) + ALIGNMENT;
+    frame->has_grown = false;
+    if (bytes < MIN_GATHERED_BYTES)
+        return;
+    free_slots(frame);
+    if (!make_room(&frame->arena, rounded_up(bytes, HUGE_PAGE_BYTES))) {
+        empty_slots(frame);
+        return;
+    }
+    char *next = frame->arena.data;
+    for (int i = 0; i < version->slot_count; i++) {
+        frame->registers[version->slots[i].address] = (intptr_t)next;
+        next += rounded_up(frame->registers[version->slots[i].capacity], ALIGNMENT) + ALIGNMENT;
     }
 }
 

@@ -124,11 +124,9 @@ static int admit(PUBLIC(handle) *handle, int input) {
     }
     if (!words[0] && !is_empty)
         return FAIL(handle, INVALID_ARGUMENT, "The input \"%s\" has no data", info->name);
-    for (int output = 0; output < OUTPUT_COUNT; output++) {
-        struct holder *holder = &handle->holders[output];
-        if ((uintptr_t)words[0] - (uintptr_t)holder->now.data < holder->now.capacity)
-            exchange(holder);
-    }
+    for (int output = 0; output < OUTPUT_COUNT; output++)
+        if (holds(handle->holders[output].now, (const void *)(intptr_t)words[0]))
+            exchange(&handle->holders[output]);
     return STATUS(OK);
 }
 
@@ -243,11 +241,7 @@ static int serve(PUBLIC(handle) *handle, struct frame *frame, const struct exit 
         return STATUS(OK);
     work_out(frame, &reason->size);
     size_t bytes = size_at(frame, &reason->size, 0);
-    struct block block = {address_in(frame, reason->address), frame->registers[reason->capacity]};
-    bool has_room = make_room(&block, bytes);
-    frame->registers[reason->address] = (intptr_t)block.data;
-    frame->registers[reason->capacity] = block.capacity;
-    return has_room ? STATUS(OK) : out_of_memory(handle, bytes);
+    return grow_slot(frame, reason->slot, bytes) ? STATUS(OK) : out_of_memory(handle, bytes);
 }
 
 int PUBLIC(run)(PUBLIC(handle) *handle, const PUBLIC(inputs) *given, PUBLIC(outputs) *fetched) {
@@ -264,6 +258,8 @@ int PUBLIC(run)(PUBLIC(handle) *handle, const PUBLIC(inputs) *given, PUBLIC(outp
         status = admit(handle, i);
     if (status || (status = choose_frame(handle, &frame)) || (status = prepare(handle, frame)))
         return status;
+    if (frame->has_grown)
+        gather_slots(frame);
     if (frame->version->has_blocks)
         start_workers(handle->pool);
     frame->registers[RESUME] = 0;
@@ -305,7 +301,7 @@ void PUBLIC(destroy)(PUBLIC(handle) *handle) {
     if (!handle)
         return;
     for (int i = 0; i < VERSION_COUNT && handle->frames[i]; i++) {
-        empty_slots(handle->frames[i]);
+        free_slots(handle->frames[i]);
         free(handle->frames[i]);
     }
     for (int i = 0; i < OUTPUT_COUNT + VARIABLE_COUNT; i++) {

@@ -42,15 +42,15 @@ struct check {
     const struct result *kept;
 };
 
+struct slot {
+    int address, capacity;
+};
+
 /* Why the walker has returned: for a check that failed, for a slot that is too small, or only for a pause. */
 struct exit {
     const struct check *check;
-    int address, capacity;
+    struct slot slot;
     struct sizes size;
-};
-
-struct slot {
-    int address, capacity;
 };
 
 struct param {

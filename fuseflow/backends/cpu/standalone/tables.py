@@ -196,12 +196,14 @@ class _VersionTable:
         lists = _list("struct piece", shown), check.finished, len(kept), _list("struct result", kept)
         return _list("struct check", [_braced(status_of(check), len(shown), *lists)])
 
+    def _slot(self, slot: p.Buffer) -> str:
+        return _braced(self.bytecode.register(slot), self.bytecode.capacity(slot))
+
     def _exit(self, reason: object) -> str:
         if isinstance(reason, p.Check):
             return _record(check=self._check(reason))
         if isinstance(reason, p.Reserve):
-            slot = self.bytecode.register(reason.slot), self.bytecode.capacity(reason.slot)
-            return _braced("NULL", *slot, self._sizes([reason.size]))
+            return _braced("NULL", self._slot(reason.slot), self._sizes([reason.size]))
         return "{0}"
 
     def _axes(self) -> Iterator[str]:
@@ -223,13 +225,12 @@ class _VersionTable:
 
     def text(self) -> str:
         bytecode, plan = self.bytecode, self.plan
-        slots = [p.Buffer(p.Space.SLOT, number) for number in range(plan.slot_count)]
         arguments = [bytecode.register(p.Buffer(p.Space.ARGUMENT, i)) for i in range(len(plan.params))]
         lists = {
             ("link", "links"): [*self._links()],
             ("axis", "axes"): [*self._axes()],
             ("param", "params"): [_braced(*pair) for pair in zip(self.version.params, arguments)],
-            ("slot", "slots"): [_braced(bytecode.register(slot), bytecode.capacity(slot)) for slot in slots],
+            ("slot", "slots"): [self._slot(p.Buffer(p.Space.SLOT, number)) for number in range(plan.slot_count)],
             ("result", "results"): [*self._results()],
         }
         exits, guards = [*map(self._exit, bytecode.exits)], self._sizes(self.version.guards)
