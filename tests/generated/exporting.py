@@ -1,11 +1,18 @@
 """Exports a generated program as a library, and compares that with the interpreter."""
 
+import tempfile
+
 import pytest
 from exported import Failure, Handle
 
 import fuseflow as tf
 from generated import pool, programs
 from generated.running import Outcome, assert_agree, outcomes
+
+
+def check_seed(seed):
+    with tempfile.TemporaryDirectory() as folder:
+        check_exported(seed, f"{folder}/model.so")
 
 
 def check_exported(seed, path):

@@ -2,7 +2,8 @@
 
     PYTHONPATH=tests python -m generated.soak 20000
 
-One batch in four is compiled without AVX-512. With --tensorflow, results are compared with those of PEER_PYTHON.
+One batch in four is compiled without AVX-512. With --tensorflow, results are compared with those of PEER_PYTHON. With
+--exported, the programs run as libraries for C.
 """
 
 import argparse
@@ -16,18 +17,18 @@ from concurrent.futures import ThreadPoolExecutor
 BATCH = 100
 _CHECK = """
 import sys
-from generated.running import check_seed
+from generated.{} import check_seed
 for seed in range(*map(int, sys.argv[1:])):
     print(seed, flush=True)
     check_seed(seed)
 """
 
 
-def failures(seeds, environment):
+def failures(seeds, environment, module):
     """Each seed of a range that fails, with the end of what its process said."""
     found, start = {}, seeds.start
     while start < seeds.stop:
-        command = [sys.executable, "-c", _CHECK, str(start), str(seeds.stop)]
+        command = [sys.executable, "-c", _CHECK.format(module), str(start), str(seeds.stop)]
         done = subprocess.run(command, env=environment, capture_output=True, text=True)
         if done.returncode == 0:
             break
@@ -44,6 +45,7 @@ def main():
     parser.add_argument("--first", type=int, default=random.randrange(10**6, 10**9), help="the first seed")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--tensorflow", action="store_true")
+    parser.add_argument("--exported", action="store_true")
     args = parser.parse_args()
     seeds, checked, failed = range(args.first, args.first + args.count), 0, 0
 
@@ -55,7 +57,8 @@ def main():
             compared = differences(batch)
             return len(compared), {seed: text for seed, text in compared.items() if text}
         narrow = {"FUSEFLOW_DISABLE_FEATURES": "avx512"} if start // BATCH % 4 == 3 else {}
-        return len(batch), {seed: f"{narrow} {text}" for seed, text in failures(batch, os.environ | narrow).items()}
+        found = failures(batch, os.environ | narrow, "exporting" if args.exported else "running")
+        return len(batch), {seed: f"{narrow} {text}" for seed, text in found.items()}
 
     print(f"seeds {seeds.start}:{seeds.stop}", flush=True)
     with tempfile.TemporaryDirectory() as cache, ThreadPoolExecutor(1 if args.tensorflow else args.jobs) as pool:
