@@ -1,6 +1,6 @@
 """Exports the networks for inference, and times each library from C beside a Session.
 
-    python exported.py FOLDER [NET...]      # the folder that networks/race.py has written them to
+    python exported.py FOLDER [NET...]      # the folder that networks/race.py writes them to
 
 A step is the best round's median, and the rounds alternate. "ready" is the median time from `dlopen` to the first
 result, in a fresh process, with the file in the page cache. "beyond" is the library's size less the graph's constants.

@@ -9,36 +9,39 @@ trains. The header is written beside the library, and has an example. Sizes that
 from __future__ import annotations
 
 import argparse
+import functools
+
+import numpy as np
 
 from fuseflow.backends.cpu.standalone.processors import PROCESSORS
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.lowering.pruning import needed_ops
 from fuseflow.runtime.session import Session
 from fuseflow.tools.cli import requests
-from fuseflow.tools.cli.step_options import positive
+from fuseflow.tools.cli.step_options import named_shape, positive
 from fuseflow.tools.exporting.libraries import Exporter, Step
-
-
-def _named_shape(text: str) -> tuple[str, list[int | None]]:
-    name, _, sizes = text.rpartition("=")
-    words = sizes.strip("[]()").replace(",", " ").split()
-    if not all(word.isdecimal() or word in ("?", "-1", "None") for word in words):
-        raise argparse.ArgumentTypeError(f"{sizes!r} is not a shape, such as ?,28,28")
-    return name, [int(word) if word.isdecimal() else None for word in words]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a file, a directory, or the prefix of a checkpoint")
     parser.add_argument("-o", "--output", metavar="FILE", required=True, help="a .so, a .a or a .o file")
     requests.add_arguments(parser)
-    parser.epilog = "A --feed is only an example of an input: its shape gets code of its own, which may be quicker."
+    parser.epilog = "A --feed counts as an --example of its shape. Its values are not used."
     parser.add_argument(
         "--shape",
         action="append",
         default=[],
-        type=_named_shape,
+        type=functools.partial(named_shape, may_be_open=True),
         metavar="[NAME=]SIZE,...",
         help="make a tensor an input of this shape, with ? or -1 for a size that stays open",
+    )
+    parser.add_argument(
+        "--example",
+        action="append",
+        default=[],
+        type=named_shape,
+        metavar="[NAME=]SIZE,...",
+        help="a shape that an input often has, such as a batch of one. It gets code of its own, which is quicker",
     )
     parser.add_argument(
         "--constant", action="append", default=[], metavar="NAME=VALUE", help="compile in a value, given as for --feed"
@@ -68,15 +71,19 @@ def run(args: argparse.Namespace) -> None:
     exporter = Exporter(args.output, args.cpu, args.threads, args.name)
     model, path = requests.open_model(args.model, args.tags)
     request = requests.Request(model, args, takes_targets=True)
-    constants, named = request.values_of(args.constant), list(request.feeds)
+    constants, examples = request.values_of(args.constant), dict(request.feeds)
+    for name, shape in args.example:
+        x = request.input_named(name)
+        examples[x] = np.full(shape, b"" if x.dtype.numpy.kind == "O" else 0, x.dtype.numpy)
+    named = list(examples)
     for name, shape in args.shape:
         (x := request.input_named(name)).set_shape(shape)
         named.append(x)
-    for x in (x for x in named if x in constants):
-        raise ValueError(f"{x.name} cannot be both an input and a constant")
+    if both := [x.name for x in named if x in constants]:
+        raise ValueError(f"{both[0]} cannot be both an input and a constant")
     outputs = [(x, name) for name, x in request.fetches.items()]
     inputs = _inputs(request, named, set(constants))
-    step = Step(inputs, outputs, request.targets, request.feeds, constants, args.keep_variables)
+    step = Step(inputs, outputs, request.targets, examples, constants, args.keep_variables)
     with Session(graph=model.graph) as session:
         requests.prepare(session, request, path)
         made = exporter.export(step, session._store)

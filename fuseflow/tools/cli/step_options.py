@@ -13,12 +13,12 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def _named_shape(text: str) -> tuple[str, list[int]]:
+def named_shape(text: str, may_be_open: bool = False) -> tuple[str, list[int | None]]:
     name, _, sizes = text.rpartition("=")
     words = sizes.strip("[]()").replace(",", " ").split()
-    if not all(map(str.isdecimal, words)):
+    if not all(word.isdecimal() or (may_be_open and word in ("?", "-1", "None")) for word in words):
         raise argparse.ArgumentTypeError(f"{sizes!r} is not a shape, such as 1,28,28")
-    return name, [*map(int, words)]
+    return name, [int(word) if word.isdecimal() else None for word in words]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--shape",
         action="append",
         default=[],
-        type=_named_shape,
+        type=named_shape,
         metavar="[NAME=]SIZE,...",
         help="feed made-up values of this shape. Inputs that are not mentioned get their own, with 1 for unknown sizes",
     )

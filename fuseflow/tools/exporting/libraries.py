@@ -37,6 +37,8 @@ from fuseflow.runtime.variables import VariableStore, on_host
 from fuseflow.tools.exporting.versions import Versions, guards_of, host_ops_error
 
 MAX_THREADS = 1024
+# The C library has its own `timer_create`, `sem_destroy` and so on.
+_TAKEN_NAMES = ("cnd", "epoll", "memfd", "mtx", "pthread", "sem", "thrd", "timer", "tss")
 
 Planner = Callable[[Module, Target], p.Plan]
 
@@ -80,18 +82,6 @@ def _with_constants(step: LoweredStep, values: Mapping[Operation, np.ndarray]) -
     return Module(Region(kept, (*constants, *module.body.instrs), module.body.results), module.symbols, updates)
 
 
-def _refuse_python(plan: p.Plan) -> None:
-    """Passes add some host calls, and strings are Python's objects."""
-    commands = list(p.walk(plan.commands))
-    if hosts := [command.instr for command in commands if isinstance(command, p.Host)]:
-        raise host_ops_error(hosts)
-    strings = {p.Buffer(p.Space.CONSTANT, i) for i, array in enumerate(plan.constants) if array.dtype == STRING}
-    calls = (call for command in commands if isinstance(command, p.Kernel) for call in command.calls)
-    if users := [call.origin for call in calls if call.touched & strings]:
-        names = ", ".join(dict.fromkeys(f'{x.type} "{x.name}"' if x else "an op" for x in users))
-        raise errors.UnimplementedError(None, None, f"A library holds no strings, but these ops use some: {names}")
-
-
 def _output(name: str, position: int, steps: Sequence[LoweredStep]) -> Port:
     results = [step.module.body.results[position] for step in steps]
     axes = zip(*(result.shape for result in results))
@@ -115,6 +105,8 @@ class Exporter:
         self.name = identifier(os.path.basename(stem), "model") if name is None else name
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", self.name):
             raise ValueError(f"The name {name!r} must be a letter, then letters, digits and underscores")
+        if self.name in _TAKEN_NAMES:
+            raise ValueError(f"The C library has functions whose names begin with {self.name}_; choose another name")
         if threads is not None and (not isinstance(threads, int | np.integer) or not 1 <= threads <= MAX_THREADS):
             raise ValueError(f"The number of threads must be from 1 to {MAX_THREADS}, not {threads!r}")
         self.processor = processor_named(cpu)
@@ -125,8 +117,8 @@ class Exporter:
     def _check_places(self) -> None:
         if (folder := os.path.dirname(self.path)) and "://" not in folder and not files.isdir(folder):
             raise ValueError(f"There is no folder {folder} to write {os.path.basename(self.path)} in")
-        for path in filter(files.isdir, (self.path, self.header)):
-            raise ValueError(f"{path} is a folder")
+        if folders := [path for path in (self.path, self.header) if files.isdir(path)]:
+            raise ValueError(f"{folders[0]} is a folder")
         if files.exists(self.header):
             with files.reading(self.header) as file:
                 if file.read(len(FIRST_WORDS)) != FIRST_WORDS.encode():
@@ -162,8 +154,9 @@ class Exporter:
         places = {owner: number for number, owner in enumerate(owners, len(outputs))}
         compiled = []
         for each in steps:
-            module = _with_constants(each, frozen)
-            _refuse_python(plan := planner(module, self.target))
+            plan = planner(module := _with_constants(each, frozen), self.target)
+            if hosts := [command.instr for command in p.walk(plan.commands) if isinstance(command, p.Host)]:
+                raise host_ops_error(hosts)  # which the passes have made
             params = [sources[source] for source in each.inputs.params if source not in frozen]
             results = [*range(len(outputs)), *(places[owner] for owner in each.written)]
             compiled.append(Version(plan, guards_of(each), params, results, module.updates))

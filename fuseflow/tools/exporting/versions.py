@@ -130,8 +130,8 @@ class Versions:
                 return _alike(steps, True)
         try:
             general = self._version(sizes, {key: Symbol("n", seen=size) for key, size in sizes.items()}, False)
-            for origin in (origin for origin in _refusing(general) if steps and origin not in _refusing(steps[-1])):
-                raise op_error(errors.UnimplementedError, "it cannot be compiled for all sizes at once", origin)
+            if steps and (needy := [op for op in _refusing(general) if op not in _refusing(steps[-1])]):
+                raise op_error(errors.UnimplementedError, "it cannot be compiled for all sizes at once", needy[0])
         except errors.OpError as error:
             if has_example:
                 return _alike(steps, False)

@@ -7,7 +7,7 @@ import fuseflow as tf
 pytestmark = needs_compiler
 
 
-@pytest.mark.parametrize("model", ["frozen.pb", "run", "served"])
+@pytest.mark.parametrize("model", ["frozen.pb --example 1,2", "run --feed [[0,0],[0,0]]", "served"])
 def test_inputs_and_outputs_are_found(files, command, model):
     status, text = command(f"export {model} -o model.so")
     assert status == 0 and text.endswith("input 'x': float32[?, 2] output 'y': float32[?, 2]")

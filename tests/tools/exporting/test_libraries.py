@@ -117,14 +117,14 @@ def test_an_output_may_be_the_next_input(exported):
 def test_a_failed_check_shows_its_values_and_keeps_earlier_writes(exported):
     x, before, after = tf.placeholder(tf.float32, [None]), tf.Variable(0, name="before"), tf.Variable(0, name="after")
     with tf.control_dependencies([tf.assign_add(before, 1)]):
-        details = ["of", x, tf.cast(x[0], tf.float16), tf.cast(x[0], tf.int8), x[0] < 0]
+        details = ["of", tf.where(x[0] < 0, "a", "b"), x, tf.cast(x[0], tf.float16), tf.cast(x[0], tf.int8), x[0] < 0]
         check = tf.Assert(x[0] > 0, details, summarize=-1, name="sign")
     with tf.control_dependencies([check]):
         last = tf.assign_add(after, 1).op
     with exported(last, x) as handle:
         assert handle([1]) == []
         status, message = failure_of(handle, [-2.5, 0.25])
-        assert status == 3 and "assertion failed: [of] [-2.5, 0.25] [-2.5] [-2] [True]" in message
+        assert status == 3 and "assertion failed: [of] [...] [-2.5, 0.25] [-2.5] [-2] [True]" in message
         assert (handle["before"], handle["after"]) == (2, 1)
 
 
@@ -174,7 +174,7 @@ def reshaped_variable(x):
     [
         (lambda x: tf.reduce_sum(tf.ones([2, 3]), x), "depends on the value of x:0"),
         (lambda x: tf.gather(["a", "b"], x, name="y"), 'these are strings: "y"'),
-        (lambda x: tf.equal(tf.gather(["a", "b"], x), "a"), "holds no strings|run in Python"),
+        (lambda x: tf.equal(tf.gather(["a", "b"], x), "a"), "run in Python"),
         (reshaped_variable, 'change the shape of the variable "v"'),
         (lambda x: x + tf.placeholder(tf.int32, [], "other"), "must feed .*other"),
         (lambda x: [], "nothing to export"),
@@ -193,6 +193,7 @@ def test_what_a_library_cannot_do_is_refused(exported, make, message, tmp_path):
         ("model.dll", {}, "must be a .so, a .a or a .o"),
         ("absent/model.so", {}, "There is no folder"),
         ("mine.so", {}, "mine.h, which fuseflow did not write"),
+        ("timer.so", {}, "choose another name"),
         ("model.so", {"cpu": "z80"}, "choose among native, sse4"),
         ("model.so", {"threads": 0}, "from 1 to"),
         ("model.so", {"name": "a b"}, "must be a letter"),

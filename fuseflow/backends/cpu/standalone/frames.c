@@ -45,7 +45,8 @@ static struct frame *new_frame(const struct version *version, struct pool *pool)
     if (!frame)
         return NULL;
     frame->version = version;
-    frame->registers = memcpy(frame->words + HEADER_SIZE, version->registers, sizeof(int64_t) * version->register_count);
+    frame->registers = frame->words + HEADER_SIZE;
+    memcpy(frame->registers, version->registers, sizeof(int64_t) * version->register_count);
     frame->words[HEADER_CODE] = (intptr_t)version->code;
     frame->words[HEADER_LAUNCHES] = (intptr_t)version->launches;
     frame->words[HEADER_POOL] = (intptr_t)pool->words;
@@ -150,17 +151,19 @@ static bool serves(struct frame *frame, const int64_t *given) {
 }
 
 static void say_array(struct message *message, struct frame *frame, const struct array *array) {
-    int64_t sizes[MAX_SHOWN_ELEMENTS] = {0};
-    size_t count = bytes_of(frame, array) / array->element_bytes;
+    int64_t sizes[MAX_SHOWN_ELEMENTS];
+    const char *elements = (const char *)sizes;
+    size_t count = array->shape.count;
     if (array->address == NONE) {
-        for (int i = 0; i < array->shape.count && i < MAX_SHOWN_ELEMENTS; i++)
+        work_out(frame, &array->shape);
+        for (size_t i = 0; i < count && i < MAX_SHOWN_ELEMENTS; i++)
             sizes[i] = size_at(frame, &array->shape, i);
-        if (array->kind == 's')
-            say_shape(message, sizes, array->shape.count);
-        else
-            say_element(message, sizes, 'i', sizeof *sizes);
-    } else if (array->shape.count)
-        say_elements(message, address_in(frame, array->address), count, array->kind, array->element_bytes);
+    } else {
+        elements = address_in(frame, array->address);
+        count = bytes_of(frame, array) / array->element_bytes;
+    }
+    if (array->is_scalar)
+        say_element(message, elements, array->kind, array->element_bytes);
     else
-        say_element(message, address_in(frame, array->address), array->kind, array->element_bytes);
+        say_elements(message, elements, count, array->kind, array->element_bytes);
 }

@@ -12,6 +12,7 @@ import numpy as np
 from fuseflow import errors
 from fuseflow.backends.cpu.standalone.c_text import field_names, quoted
 from fuseflow.backends.cpu.standalone.contents import Contents, Port
+from fuseflow.ir import dims
 from fuseflow.ir import plan as p
 from fuseflow.ir.program import part_dtype
 
@@ -51,10 +52,10 @@ def _example(contents: Contents, inputs: Sequence[str], outputs: Sequence[str]) 
     """A program that feeds zeros, in the shapes of the first version."""
     first, name = contents.versions[0], contents.name
     compiled = {number: param.shape for number, param in zip(first.params, first.plan.params)}
-    arrays, given = [], []
+    seen, arrays, given = {symbol: symbol.seen for symbol in first.plan.symbols}, [], []
     for number, (port, field) in enumerate(zip(contents.inputs, inputs)):
         sizes = compiled.get(number, port.shape)[: len(port.shape)]
-        shape = [size if isinstance(size, int) else 1 for size in sizes]
+        shape = [1 if size is None else dims.evaluate(size, seen) for size in sizes]
         count = max(1, math.prod(shape)) * (2 if port.dtype.kind == "c" else 1)
         arrays.append(f"    static {_c_type(port.dtype)} {field}_data[{count}];")
         sizes_text = f", {{{', '.join(map(str, shape))}}}" if shape else ""

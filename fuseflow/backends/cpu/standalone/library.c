@@ -153,9 +153,9 @@ static struct block *block_for(PUBLIC(handle) *handle, const struct result *resu
 static int prepare(PUBLIC(handle) *handle, struct frame *frame) {
     const struct version *version = frame->version;
     for (int i = 0; i < version->param_count; i++) {
-        int number = version->params[i].number;
+        int number = version->params[i].number, variable = number - INPUT_COUNT;
         frame->registers[version->params[i].address] =
-            number < INPUT_COUNT ? handle->given[input_words[number]] : (intptr_t)value_of(handle, number - INPUT_COUNT);
+            variable < 0 ? handle->given[input_words[number]] : (intptr_t)value_of(handle, variable);
     }
     for (int i = 0; i < version->result_count; i++) {
         const struct result *result = &version->results[i];
@@ -316,7 +316,9 @@ void PUBLIC(destroy)(PUBLIC(handle) *handle) {
 const char *PUBLIC(error)(const PUBLIC(handle) *handle) {
     if (handle)
         return handle->message.text;
-    return suits_processor() ? "There is no handle: memory ran out, or the number of threads was negative" : refusal.text;
+    if (!suits_processor())
+        return refusal.text;
+    return "There is no handle: memory ran out, or the number of threads was negative";
 }
 
 const PUBLIC(info) *PUBLIC(input)(size_t index) { return index < INPUT_COUNT ? &inputs[index] : NULL; }

@@ -16,7 +16,8 @@ struct sizes {
 enum { NONE = -1 };
 struct array {
     int address;
-    char kind; /* as in NumPy, or 's' for a list of sizes */
+    bool is_scalar;
+    char kind; /* as in NumPy */
     int element_bytes;
     struct sizes shape;
 };

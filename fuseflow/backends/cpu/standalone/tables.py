@@ -19,6 +19,7 @@ from fuseflow.backends.cpu.standalone.c_text import quoted
 from fuseflow.backends.cpu.standalone.contents import Contents, Port, Version
 from fuseflow.backends.cpu.standalone.header import status_of
 from fuseflow.backends.exits import results_in_place
+from fuseflow.backends.strings import Strings
 from fuseflow.ir import Dim, Expr, Instr, dims
 from fuseflow.ir import plan as p
 from fuseflow.ir.alignment import ALIGNMENT
@@ -146,7 +147,8 @@ class _VersionTable:
         return _braced(start, len(registers), _list("int", registers))
 
     def _array(self, buffer: p.Buffer, dtype: np.dtype, shape: Sequence[Dim]) -> str:
-        return _braced(self.bytecode.register(buffer), f"'{dtype.kind}'", dtype.itemsize, self._sizes(shape))
+        address = self.bytecode.register(buffer)
+        return _braced(address, int(not shape), f"'{dtype.kind}'", dtype.itemsize, self._sizes(shape))
 
     def _result(self, position: int, placed: p.Placed, route: str) -> str:
         number, outputs = self.version.results[position], self.contents.outputs
@@ -173,13 +175,13 @@ class _VersionTable:
         if isinstance(piece, str):
             return _record(text=quoted(piece))
         if isinstance(piece, Instr):
-            kind = "'s'" if piece.result.rank else "'i'"
-            return _record(detail=_braced("NONE", kind, 8, self._sizes(piece.attrs["values"])))
+            sizes = self._sizes(piece.attrs["values"])
+            return _record(detail=_braced("NONE", int(not piece.result.rank), "'i'", 8, sizes))
         if piece.buffer.space is p.Space.CONSTANT:
             array = self.plan.constants[piece.buffer.number]
             if array.size == piece.value.size:
                 return self._piece(fill_in("{}", [array.reshape(piece.value.shape)]))
-        if piece.value.dtype == STRING:
+        if piece.value.dtype == STRING:  # one that the run chooses; the library has only its number
             return self._piece("...")
         return _record(detail=self._array(piece.buffer, piece.value.dtype, piece.value.shape))
 
@@ -219,9 +221,8 @@ class _VersionTable:
         bytecode = self.bytecode
         for routines in (bytecode.routines, *bytecode.sides.values()):
             yield from (_braced(bytecode.register(key), self.tables.symbol_of(one)) for key, one in routines.items())
-        for number, array in enumerate(self.plan.constants):
-            if array.dtype != STRING:  # only messages have those
-                yield _braced(bytecode.register(p.Buffer(p.Space.CONSTANT, number)), self.tables.address_of(array))
+        for number, array in enumerate(map(Strings().encode, self.plan.constants)):
+            yield _braced(bytecode.register(p.Buffer(p.Space.CONSTANT, number)), self.tables.address_of(array))
 
     def text(self) -> str:
         bytecode, plan = self.bytecode, self.plan
