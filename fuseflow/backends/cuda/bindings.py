@@ -20,6 +20,7 @@ C_TYPES: dict[str, Any] = {
     "size": ctypes.c_size_t,
     "*": ctypes.c_void_p,
 }
+_PARTS = {"cudnn": ("graph", "ops", "cnn")}  # loaded first, since it ends the process if it cannot load one itself
 
 log = logging.getLogger("fuseflow")
 
@@ -52,7 +53,10 @@ def open_library(name: str) -> Any:
     try:
         from cuda import pathfinder
 
-        return ctypes.CDLL(pathfinder.load_nvidia_dynamic_lib(name).abs_path)
+        folder, file = os.path.split(path := pathfinder.load_nvidia_dynamic_lib(name).abs_path)
+        for part in _PARTS.get(name, ()):
+            ctypes.CDLL(os.path.join(folder, file.replace(name, f"{name}_{part}", 1)))
+        return ctypes.CDLL(path)
     except Exception as error:  # its exceptions differ between releases, and another package may have chosen which
         if isinstance(error, ImportError) or "NotFound" in type(error).__name__:
             raise NotInstalled from None
@@ -73,14 +77,22 @@ class Binding:
     def _describe(self, status: int) -> str:
         return f"status {status}"
 
-    def __getattr__(self, name: str) -> Callable[..., None]:
-        if name not in self._prototypes:
-            raise AttributeError(name)
+    def _function(self, name: str, returns: Any = ctypes.c_int) -> Any:
         try:
             function = getattr(self._library, name)
         except AttributeError:
             raise Unusable(f"it is too old to have {name}") from None
-        function.argtypes, function.restype = [C_TYPES[word] for word in self._prototypes[name].split()], ctypes.c_int
+        function.argtypes, function.restype = [C_TYPES[word] for word in self._prototypes[name].split()], returns
+        return function
+
+    def number_from(self, name: str) -> int:
+        """For a function that returns a size, and no status."""
+        return int(self._function(name, ctypes.c_size_t)())
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        if name not in self._prototypes:
+            raise AttributeError(name)
+        function = self._function(name)
 
         def checked(*arguments: Any) -> None:
             if status := function(*arguments):

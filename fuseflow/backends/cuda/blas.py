@@ -78,10 +78,10 @@ def is_worth_a_call(stage: Product) -> bool:
 class Blas:
     def __init__(self, gpu: Gpu) -> None:
         self.gpu, self.calls = gpu, Binding("cublas", PROTOTYPES, _ALLOCATION_FAILED)
-        major, minor = version_of(self.calls.cublasGetProperty)
-        if major < OLDEST_VERSION:
-            raise Unusable(f"it is version {major}.{minor}, and {OLDEST_VERSION} is needed")
-        gpu.require_support_of(major)
+        self.major, minor = version_of(self.calls.cublasGetProperty)
+        if self.major < OLDEST_VERSION:
+            raise Unusable(f"it is version {self.major}.{minor}, and {OLDEST_VERSION} is needed")
+        gpu.require_support_of(self.major)
         self._try()
 
     def _try(self) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 from fuseflow.backends.arenas import MIN_SHARED_BYTES, Lease
 from fuseflow.backends.cpu.buffers import address_of
 from fuseflow.backends.cuda.device import Action, Device, Memory, Stream
-from fuseflow.backends.cuda.launches import HOST_STATUS, STATUS, CheckNumber, Launch, LibraryCall
+from fuseflow.backends.cuda.launches import HOST_STATUS, STATUS, WORKSPACE, CheckNumber, Launch, LibraryCall
 from fuseflow.backends.cuda.transfers import Transfers
 from fuseflow.backends.exits import RunState, refresh
 from fuseflow.backends.strings import Strings
@@ -25,7 +25,6 @@ from fuseflow.ir.program import BOOL, INT64
 
 ITERATIONS_BETWEEN_PAUSES = 64  # of a counted loop, which otherwise never waits for the device
 MAX_CAPTURES = 3  # attempts to make one recording a CUDA graph
-WORKSPACE = p.Buffer(p.Space.SLOT, -1)  # the libraries'. As a slot, it is shared with the session's other steps
 _ZERO = np.zeros(1, INT64)
 
 

@@ -31,6 +31,7 @@ MAX_STAGES = 48  # in one launch; the assembler's time grows faster than a kerne
 MAX_CHECKS = 48  # that one launch tests. Each takes two parameters
 MAX_OPERANDS = MAX_PARAMETERS - 2 * MAX_CHECKS - 16  # pointers and sizes; the rest are for the status, and for rows
 STATUS, HOST_STATUS = "status", "host status"  # the word on the device, and its copy where the host sees it
+WORKSPACE = p.Buffer(p.Space.SLOT, -1)  # the libraries'. As a slot, it is shared with the session's other steps
 
 Part: TypeAlias = ChainOfNests | TiledProduct
 
@@ -130,6 +131,8 @@ class Launch:
 class LibraryCall(ABC):
     """A product that is left to a library, except at sizes for which our own kernel must serve."""
 
+    launches: Sequence[Launch] = ()  # to be loaded with the step's own
+
     def __init__(self, call: p.StageCall, stage: Product, target: Target) -> None:
         self.call, self.stage, self.own = call, stage, Launch([TiledProduct(call, stage, target)])
 
@@ -214,6 +217,7 @@ class Launcher:
             if _conflict(self._calls, [call]):
                 self._flush()
             self._commands.append(left_to)
+            self.launches += left_to.launches
         else:
             self._add(TiledProduct(call, call.stage, self.target))
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from fuseflow.backends.cuda import blas
+from fuseflow.backends.cuda import blas, cudnn
 from fuseflow.backends.cuda.bindings import TRIAL_ERRORS, NotInstalled, first_line, log
 from fuseflow.backends.cuda.launches import LibraryCall
 from fuseflow.ir.plan import StageCall
@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 class Libraries:
     def __init__(self, gpu: Gpu) -> None:
-        self.gpu, self._lock = gpu, threading.Lock()
+        self.gpu, self._lock = gpu, threading.RLock()
         self._loaded: dict[str, Any] = {}
 
     def _library(self, name: str, load: Callable[[Gpu], T]) -> T | None:
@@ -41,4 +41,8 @@ class Libraries:
         if (matrices := blas.matrices_of(stage)) is not None:
             cublas = self._library("cuBLAS", blas.Blas) if blas.is_worth_a_call(stage) else None
             return None if cublas is None else blas.Gemm(cublas, call, stage, matrices)
-        return None
+        found = self._library("cuDNN", self._load_cudnn) if cudnn.is_worth_a_trial(call, stage) else None
+        return None if found is None else cudnn.Convolve(found, call, stage)
+
+    def _load_cudnn(self, gpu: Gpu) -> cudnn.Cudnn:
+        return cudnn.Cudnn(gpu, lambda: self._library("cuBLAS", blas.Blas))

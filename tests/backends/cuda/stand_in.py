@@ -1,4 +1,4 @@
-"""Stands in for NVIDIA's driver and cuBLAS, behind their C interfaces and by the rules of their documentation.
+"""Stands in for NVIDIA's driver, cuBLAS and cuDNN, behind their C interfaces and by the rules of their documentation.
 
 Work waits in its stream until something synchronises, so a missing wait shows. Kernels are the emulator's, since PTX
 cannot run here. What a real driver would leave undefined is noted in `faults`.
@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from fuseflow.backends.cuda import bindings, blas, driver, emulator
+from fuseflow.backends.cuda import bindings, blas, cudnn, driver, emulator
 from fuseflow.runtime.devices import devices
 
 ERRORS = {
@@ -22,7 +22,16 @@ ERRORS = {
     901: "STREAM_CAPTURE_INVALIDATED", 906: "STREAM_CAPTURE_IMPLICIT", 999: "UNKNOWN",
 }  # fmt: skip
 NAMES = {status: ctypes.create_string_buffer(f"CUDA_ERROR_{name}".encode()) for status, name in ERRORS.items()}
-WITHOUT_CONTEXT = ("cuInit", "cuDriver", "cuDevice", "cuGetError", "cuCtx", "GetProperty", "GetCudartVersion")
+WITHOUT_CONTEXT = (
+    "cuInit",
+    "cuDriver",
+    "cuDevice",
+    "cuGetError",
+    "cuCtx",
+    "GetProperty",
+    "GetCudartVersion",
+    "Descriptor",
+)
 CONTEXTS = 0x1000, 0x2000  # the primary ones of two GPUs
 
 
@@ -342,6 +351,87 @@ class Blas(Library):
             matrix(*c, False, m, n)[...] = alpha * (left @ right)
 
         machine.enqueue(handle.stream, multiply)
+
+
+class Cudnn(Library):
+    """Its functions for descriptors, and the forward convolution. A machine has it once a test adds it."""
+
+    major, cuda = 9, 13
+    scratch_bytes = {0: 0, 1: 1000, 2: 5000}  # of the algorithms that it supports
+    faulty = ()  # algorithms that round to TF32 whatever they are told
+    unsteady = ()  # and those that add in another order each time
+
+    def __init__(self, machine):
+        super().__init__(machine, cudnn.PROTOTYPES)
+        self.numbers = np.random.default_rng(0)
+        self.convolved = []  # the algorithm of each convolution that has been computed
+        for kind in ("Tensor", "Filter", "Convolution"):
+            setattr(self, f"cudnnCreate{kind}Descriptor", self.cudnnCreate)
+            setattr(self, f"cudnnDestroy{kind}Descriptor", self._destroy)
+
+    def opened(self):
+        version = ctypes.CFUNCTYPE(ctypes.c_size_t)(lambda: self.cuda * 1000)
+        return SimpleNamespace(**vars(super().opened()) | {"cudnnGetCudartVersion": version})
+
+    def _destroy(self, descriptor):
+        del self.machine.objects[descriptor]
+
+    def _set(self, handle, **fields):
+        vars(self.machine.objects[handle]).update(fields)
+
+    def cudnnGetProperty(self, field, result):
+        put(result, [self.major, 5][field], ctypes.c_int)
+
+    def cudnnCreate(self, result):
+        self.machine.new(result, SimpleNamespace(stream=0, math=0))
+
+    def cudnnSetStream(self, handle, stream):
+        self._set(handle, stream=stream)
+
+    def cudnnSetTensor4dDescriptorEx(self, descriptor, dtype, *numbers):
+        assert dtype == 0 and min(numbers) > 0
+        self._set(descriptor, shape=numbers[:4], strides=numbers[4:])  # images, channels, height, width
+
+    def cudnnSetFilter4dDescriptor(self, descriptor, dtype, layout, k, c, h, w):
+        assert dtype == 0
+        self._set(descriptor, shape=(k, c, h, w), strides=[(c * h * w, h * w, w, 1), (h * w * c, 1, w * c, c)][layout])
+
+    def cudnnSetConvolution2dDescriptor(self, descriptor, top, left, u, v, down, across, mode, dtype):
+        assert (top, left, mode, dtype) == (0, 0, 1, 0) and min(u, v, down, across) > 0
+        self._set(descriptor, steps=(u, v), dilations=(down, across))
+
+    def cudnnSetConvolutionMathType(self, descriptor, math):
+        self._set(descriptor, math=math)
+
+    def cudnnGetConvolutionForwardWorkspaceSize(self, handle, x, w, settings, y, algorithm, result):
+        assert algorithm in (0, 1, 2), "the others spread NaNs"
+        if algorithm not in self.scratch_bytes:
+            return 3000
+        put(result, self.scratch_bytes[algorithm], ctypes.c_size_t)
+
+    def cudnnConvolutionForward(self, handle, alpha, x, image, w, filter, settings, algorithm, *others):
+        machine, (scratch, size, beta, y, result) = self.machine, others
+        handle, x, w, settings, y = map(machine.objects.get, (handle, x, w, settings, y))
+        assert [ctypes.c_float.from_address(factor).value for factor in (alpha, beta)] == [1, 0]
+        assert size >= self.scratch_bytes[algorithm] and not (image | filter | result | scratch) % 16
+
+        def convolve():
+            self.convolved.append(algorithm)
+            if size:
+                machine.array(scratch, np.uint8, [size], [1]).fill(0xFF)
+            pairs = ((image, x), (filter, w), (result, y))
+            pixels, weights, out = (machine.array(at, np.float32, each.shape, each.strides) for at, each in pairs)
+            if settings.math != 3 or algorithm in self.faulty:
+                pixels, weights = in_tf32(pixels), in_tf32(weights)
+            (u, v), (down, across) = settings.steps, settings.dilations
+            reach = [(n - 1) * gap + 1 for n, gap in zip(w.shape[2:], settings.dilations)]
+            windows = np.lib.stride_tricks.sliding_window_view(pixels, reach, (2, 3))[:, :, ::u, ::v, ::down, ::across]
+            terms = np.einsum("ncyxrs,kcrs->crsnkyx", windows, weights).reshape(-1, *y.shape)
+            assert len(terms) == np.prod(w.shape[1:]) and windows.shape[2:4] == y.shape[2:]
+            sums = sum(self.numbers.permutation(terms) if algorithm in self.unsteady else terms)
+            out[...] = sums
+
+        machine.enqueue(handle.stream, convolve)
 
 
 def lent(machine, array, **where):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from fuseflow.backends.cuda import blas, driver
+from fuseflow.backends.cuda import blas, cudnn, driver
 
 FOLDERS = [Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"), "include")]
 FOLDERS += [found for folder in site.getsitepackages() for found in Path(folder).glob("nvidia/*/include")]
@@ -36,12 +36,12 @@ def declarations(header):
 
 def kind_of(parameter, text):
     name = re.sub(r"\bconst\b|\w+$", "", parameter).strip()
-    if "*" in name or "[" in parameter or re.search(rf"typedef struct \w+ ?\* ?{name};", text):
+    if "*" in name or "[" in parameter or re.search(rf"typedef struct \w+ ?\* ?{name}\b", text):
         return "*"
     return SCALARS.get(name, "int")  # or an enumeration
 
 
-@pytest.mark.parametrize(("header", "module"), [("cuda.h", driver), ("cublas_v2.h", blas)])
+@pytest.mark.parametrize(("header", "module"), [("cuda.h", driver), ("cublas_v2.h", blas), ("cudnn.h", cudnn)])
 def test_parameters_are_as_the_header_declares_them(header, module):
     text = declarations(header)
     for name, prototype in module.PROTOTYPES.items():

@@ -4,8 +4,8 @@ import contextlib
 import re
 import runpy
 import shutil
-import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,37 +14,19 @@ from generated.running import seeds
 
 import fuseflow as tf
 from fuseflow.backends.cuda import schedules
-from fuseflow.backends.cuda.emulator import emulator
-from fuseflow.backends.cuda.kernel import PtxKernel, ptx_machine
-from fuseflow.backends.cuda.launches import Launcher
-from fuseflow.backends.cuda.transfers import transfers_of
-from fuseflow.frontend.lowering.step_inputs import StepInputs
-from fuseflow.frontend.lowering.steps import lower_step
-from fuseflow.native import llvm
-from fuseflow.passes.pipeline import plan_of
 
-WORKLOADS = runpy.run_path(Path(__file__).parents[3] / "benchmarks" / "workloads.py")["WORKLOADS"]
+ROOT = Path(__file__).parents[3]
+WORKLOADS = runpy.run_path(ROOT / "benchmarks" / "workloads.py")["WORKLOADS"]
+TOOL = SimpleNamespace(**runpy.run_path(ROOT / "tools" / "assemble_networks.py"))
 needs_ptxas = pytest.mark.skipif(shutil.which("ptxas") is None, reason="ptxas is not on the PATH")
 
 
 def ptx_of(fetches, feeds):
-    variables = {v.op: np.zeros(v.shape.as_list(), v.dtype.as_numpy_dtype) for v in tf.global_variables()}
-    feeds = {x: np.asarray(value, x.dtype.as_numpy_dtype) for x, value in feeds.items()}
-    step, target = lower_step(fetches, StepInputs(feeds, variables)), emulator().target
-    plan, launcher = plan_of(step.module, target), Launcher(target)
-    fed = range(sum(x in step.inputs.params for x in feeds))
-    launcher.translate(transfers_of(plan, fed, [0], range(1, len(plan.results))).commands)
-    kernels = (x.write(PtxKernel(x.arguments)) for x in {x.key: x for x in launcher.launches}.values())
-    return [llvm.assembly(kernel.source.text(), ptx_machine((9, 0))) for kernel in kernels]
+    return [TOOL.ptx_of(launch, 90) for launch in {x.key: x for x in TOOL.launches_of(fetches, feeds)}.values()]
 
 
 def assembled(ptx, folder):
-    """The assembler's report."""
-    (folder / "kernel.ptx").write_text(ptx)
-    command = ["ptxas", "-arch=sm_90", "-v", "kernel.ptx", "-o", "kernel.cubin"]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stderr
+    return TOOL.report_on(ptx, 90, folder)
 
 
 @needs_ptxas
@@ -70,6 +52,14 @@ def test_the_ptx_of_a_whole_step_is_one_module(tmp_path):
     x = tf.placeholder(tf.float32, [200, 200])
     ptx = tf.compile(tf.reduce_sum(tf.matmul(tf.matmul(x, x) + 1, x, True)), x).stages().ptx
     assert assembled(ptx, tmp_path).count("Compiling entry function") == ptx.count(".entry") >= 3
+
+
+@needs_ptxas
+def test_the_tool_notices_a_spill(tmp_path):
+    x = tf.placeholder(tf.float32, [2048, 2048])
+    ptx = max(ptx_of([tf.matmul(x, x)], {x: np.ones((2048, 2048))}), key=len)
+    cramped = re.sub(r"\.maxntid [\d, ]+", ".maxnreg 32", ptx)
+    assert TOOL.spilled_bytes(assembled(ptx, tmp_path)) == 0 < TOOL.spilled_bytes(assembled(cramped, tmp_path))
 
 
 def test_a_product_and_a_sum_round_twice():
