@@ -8,7 +8,7 @@ Every engine gets the same file, float32 and all cores, in a process of its own,
 is the best round's median step. "ready" is the seconds from the file to the first result: for fuseflow with an
 empty cache, then a warm one. A ratio is the best peer's step, or TensorFlow's time until ready, over fuseflow's.
 
-nets.py writes the files once, under NETS_DIR; those for ONNX Runtime and OpenVINO need tf2onnx beside fuseflow.
+nets.py writes the files once, under NETS_DIR; those for ONNX Runtime and OpenVINO need `fuseflow[onnx]`.
 PEER_PYTHON has tensorflow-cpu, onnxruntime and openvino. The engine tf1 runs this file on TF1_PYTHON, a Python 3.7.
 """
 
