@@ -10,17 +10,22 @@ from fuseflow.native.loops import loop
 from fuseflow.native.string_index import StringIndex, with_room
 
 MAX_KEYS = 2**31 - 1  # a slot holds one more than a key's number, or 0
+FOUND_AT_ONCE = 512
 MAX_SPARSE_SLOTS = 2**20  # up to here a table is kept nearly empty, as each collision is a mispredicted branch
 
 
-def _probe(keys: Any, start: int, width: int, slots: Any, held: Any) -> Any:
-    """The number of the key at `start` or -1, and the slot that it has or would have."""
+def _home(keys: Any, start: int, width: int, slots: Any) -> Any:
+    """The first slot to try for the key at `start`."""
     odd, half, mixed = np.uint64(0x9E3779B97F4A7C15), np.uint64(32), np.uint64(0)
     for j in range(width):
         mixed = (mixed ^ np.uint64(keys[np.uint64(start + j)])) * odd
         mixed ^= mixed >> half
-    last = np.uint64(len(slots) - 1)
-    slot = mixed * odd >> half & last
+    return mixed * odd >> half & np.uint64(len(slots) - 1)
+
+
+def _probe(keys: Any, start: int, width: int, slots: Any, held: Any) -> Any:
+    """The number of the key at `start` or -1, and the slot that it has or would have."""
+    slot, last = _home(keys, start, width, slots), np.uint64(len(slots) - 1)
     while slots[slot]:
         number, j = slots[slot] - 1, 0
         while j < width and held[np.uint64(number * width + j)] == keys[np.uint64(start + j)]:
@@ -31,14 +36,28 @@ def _probe(keys: Any, start: int, width: int, slots: Any, held: Any) -> Any:
     return -1, slot
 
 
-@loop("i64[] i64 i32[] i64[] *i64[]")
-def _find(keys: Any, width: int, slots: Any, held: Any, numbers: Any) -> None:
-    if width == 1:  # as a constant, it leaves the probe no inner loops
-        for i in range(len(numbers)):
-            numbers[i] = _probe(keys, i, 1, slots, held)[0]
-    else:
-        for i in range(len(numbers)):
+def _find_each(keys: Any, width: int, slots: Any, held: Any, numbers: Any, doubtful: Any) -> None:
+    """The first two passes have no branch, so they wait for many slots at once. They settle all but the collisions."""
+    for first in range(0, len(numbers), len(doubtful)):
+        last, count = min(first + len(doubtful), len(numbers)), 0
+        for i in range(first, last):
+            numbers[i] = slots[_home(keys, i * width, width, slots)] - 1
+        for i in range(first, last):
+            differs, start = False, max(numbers[i], 0) * width
+            for j in range(width):
+                differs |= held[np.uint64(start + j)] != keys[np.uint64(i * width + j)]
+            doubtful[count] = i
+            count += differs & (numbers[i] >= 0)
+        for i in doubtful[:count]:
             numbers[i] = _probe(keys, i * width, width, slots, held)[0]
+
+
+@loop("i64[] i64 i32[] i64[] *i64[] *i64[]")
+def _find(keys: Any, width: int, slots: Any, held: Any, numbers: Any, scratch: Any) -> None:
+    if width == 1:  # as a constant, it leaves no inner loops
+        _find_each(keys, 1, slots, held, numbers, scratch)
+    else:
+        _find_each(keys, width, slots, held, numbers, scratch)
 
 
 @loop("i64[] i64 *i32[] *i64[] *i64[] *i64[]")
@@ -63,7 +82,7 @@ class KeyIndex:
         self.dtype, self.width = dtype, width
         self._strings = StringIndex() if dtype.kind == "O" else None  # a row then holds its strings' numbers
         self._single_strings = self._strings if width == 1 else None
-        self._slots, self._held, self._count = np.zeros(1, np.int32), np.zeros(0, np.int64), np.zeros(1, np.int64)
+        self._slots, self._held, self._count = np.zeros(1, np.int32), np.zeros(width, np.int64), np.zeros(1, np.int64)
 
     def __len__(self) -> int:
         return int(self._count[0]) if self._single_strings is None else len(self._single_strings)
@@ -78,7 +97,8 @@ class KeyIndex:
         words = self._words(keys) if self._strings is None else self._strings.find(keys)
         if self._single_strings is not None:
             return words
-        _find(words, self.width, self._slots, self._held, numbers := np.empty(len(keys) // self.width, np.int64))
+        numbers = np.empty(len(keys) // self.width, np.int64)
+        _find(words, self.width, self._slots, self._held, numbers, np.empty(FOUND_AT_ONCE, np.int64))
         return numbers
 
     def add(self, keys: np.ndarray) -> np.ndarray:
