@@ -1,4 +1,4 @@
-"""Gives a convolution Winograd's form, where that takes less time than the direct one. See `ir/winograd.py`.
+"""Gives a convolution a form that takes less time than the direct one: mostly Winograd's, of `ir/winograd.py`.
 
 A convolution is known by its indices, so it is found whichever op made it: the gradient by the image is one too.
 That by the filter multiplies the same windows, transposed.
@@ -9,6 +9,7 @@ from __future__ import annotations
 import functools
 import itertools
 import math
+import operator
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -37,16 +38,20 @@ MIN_SUMMED_TILES = 64  # in a block of a filter's gradient, which stores a part 
 SUMMED_TILES_BY_CHANNEL = 2  # so that those parts take less memory than the transformed tiles would
 MAX_SUMMED_BLOCKS = 128
 
+FEW_OUTPUTS = range(3, 9)  # channels that leave a tile's lanes idle. Fewer are plain sums along the input channels
+MAX_COLUMNS = 11  # of such a filter, each of which is a term of one loop body
+
 
 class Convolution(NamedTuple):
     image: Value  # [batch, height, width, channel]
     starts: Shape  # the zeros above it and to its left
+    padded: Value  # with those zeros and the others
     filter_shape: tuple[int, ...]  # [height, width, input channel, output channel]
     counts: Shape  # the batch, height and width of its outputs
 
 
 def convolution_of(b: Rewriter, instr: Instr, by_filter: bool = False) -> Convolution | None:
-    """If the left operand is the windows of an image, with no stride or dilation, and the channels are enough.
+    """If the left operand is the windows of an image, with no stride or dilation, and its channels are enough.
 
     The right operand is the filter; or with `by_filter` it is the outputs' gradient, and the result is the filter's.
     """
@@ -54,7 +59,7 @@ def convolution_of(b: Rewriter, instr: Instr, by_filter: bool = False) -> Convol
     if (instr.attrs["batch"], instr.attrs["depth"], left.rank, right.rank) != (0, 3, 6, 4) or left.dtype != FLOAT32:
         return None
     filter_shape, counts = (instr.result.shape, left.shape[3:]) if by_filter else (right.shape, left.shape[:3])
-    if any(isinstance(size, Expr) for size in filter_shape) or min(map(estimate, filter_shape[2:])) < MIN_CHANNELS:
+    if any(isinstance(size, Expr) for size in filter_shape) or estimate(filter_shape[2]) < MIN_CHANNELS:
         return None
     image = left
     index = tuple(0 if size == 1 else dims.axis(position, size).dim for position, size in enumerate(left.shape))
@@ -66,11 +71,12 @@ def convolution_of(b: Rewriter, instr: Instr, by_filter: bool = False) -> Convol
     if index != (n, y + down, x + across, channel) or image.shape[::3] != (counts[0], filter_shape[2]):
         return None
     starts: Shape = (0, 0)
+    padded = image
     if (pad := b.made_by(image, "pad")) and set(pad.attrs["steps"]) == {1}:
         inner, fill = pad.operands[0], b.made_by(pad.operands[1], "constant")
         if fill and fill.attrs["value"] == 0 and inner.shape[::3] == image.shape[::3]:
             image, starts = inner, pad.attrs["starts"][1:3]
-    return Convolution(image, tuple(starts), tuple(map(estimate, filter_shape)), counts)
+    return Convolution(image, tuple(starts), padded, tuple(map(estimate, filter_shape)), counts)
 
 
 def _points(tile: tuple[int, ...], conv: Convolution) -> int:
@@ -156,13 +162,33 @@ def _filter_gradient(b: Rewriter, conv: Convolution, gradient: Value) -> Value |
     return b.emit("winograd_taps", operands, FLOAT32, conv.filter_shape, tile=tile, starts=conv.starts)
 
 
-def _in_winograds_form(target: Target, b: Rewriter, instr: Instr) -> Value | None:
+def _column_by_column(b: Rewriter, conv: Convolution, filter: Value) -> Value:
+    """Each column of the filter is applied to each column of the image, and the results are added up with a shift.
+
+    So the product is as many times wider as the filter is, and does the same multiplications.
+    """
+    (down, across, inputs, outputs), (batch, height, width) = conv.filter_shape, conv.counts
+    rows = b.slice(
+        b.windows(conv.padded, [1], [down], [1], [1]), [0] * 5, (batch, height, width + across - 1, inputs, down)
+    )
+    shares = b.contract(b.move_axis(rows, 4, 3), "nyxdc", filter, "dacf", "nyxaf")
+    shape = batch, height, width, 1, outputs
+    shifted = (b.slice(shares, [0, 0, column, column, 0], shape) for column in range(across))
+    return b.reshape(functools.reduce(operator.add, shifted), (*conv.counts, outputs))
+
+
+def _in_a_faster_form(target: Target, b: Rewriter, instr: Instr) -> Value | None:
+    right = instr.operands[1]
     if conv := convolution_of(b, instr):
-        return _outputs(b, conv, instr.operands[1], target)
-    return _filter_gradient(b, conv, instr.operands[1]) if (conv := convolution_of(b, instr, True)) else None
+        _, across, _, outputs = conv.filter_shape
+        if outputs in FEW_OUTPUTS and 1 < across <= MAX_COLUMNS and estimate(instr.operands[0].size) >= MIN_SAVING:
+            return _column_by_column(b, conv, right)
+        return _outputs(b, conv, right, target) if outputs >= MIN_CHANNELS else None
+    conv = convolution_of(b, instr, by_filter=True)
+    return _filter_gradient(b, conv, right) if conv and conv.filter_shape[3] >= MIN_CHANNELS else None
 
 
 def choose_convolutions(module: Module, target: Target) -> Module:
     if not target.uses_winograd or "windows" not in module.body.ops:
         return module
-    return rewrite(module, functools.partial(_in_winograds_form, target), {"contract"})
+    return rewrite(module, functools.partial(_in_a_faster_form, target), {"contract"})

@@ -219,13 +219,18 @@ class _Fuser:
     # What pays
 
     def _worth_repeating(self, instr: Instr, demands: Demands) -> bool:
-        if instr.result in self.cheap:
+        if instr.result in self.cheap and instr.op != "pad":
             return True
         visits = 0
         for group, accesses in demands.items():
             for access in accesses:
                 visits += costs.elements(group.domain.visits(access)) if group.domain else 0
-        return visits <= costs.MAX_EXTRA_VISITS * costs.elements(instr.result.size)
+        size = costs.elements(instr.result.size)
+        if instr.result in self.cheap:  # a reduction would test each of its terms for being in the padding
+            return visits <= costs.MAX_PAD_VISITS * size or not any(
+                group.domain and group.domain.inner_axes for group in demands
+            )
+        return visits <= costs.MAX_EXTRA_VISITS * size
 
 
 class _Isolator(_Fuser):

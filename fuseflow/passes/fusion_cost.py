@@ -13,6 +13,7 @@ MAX_REPEATED_COST = 4  # vector instructions: about what storing and loading a v
 MAX_EXTRA_READ = 1.5  # computing a value again may read this many times what loading it would
 MAX_GROUP_COST = 400  # beyond this, registers spill and LLVM's time grows faster than the body
 MAX_EXTRA_VISITS = 1.1  # so that a border, where a padded value is computed in vain, is no reason to store it
+MAX_PAD_VISITS = 4  # to each element, by a reduction
 MAX_SIBLING_DISTANCE = 8  # groups
 MAX_SEARCHED_INPUTS = 48
 MAX_ACCESSES = 9  # of one value in one loop body

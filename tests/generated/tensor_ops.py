@@ -358,7 +358,7 @@ def rounded(y):
 def wide_convolution(p):
     """One that may take Winograd's form."""
     window = p.choice([(3, 3), (3, 3), (3, 3), (5, 5), (1, 3), (3, 1), (1, 7), (7, 1), (2, 4), (5, 3)])
-    inputs, outputs = (p.choice([16, 16, 17, 24, 40, 83]) for _ in range(2))
+    inputs, outputs = (p.choice([16, 16, 17, 24, 40, 83, *few]) for few in ([], [3]))
     sides = [p.choice([p.size(), fixed(p.randint(1, 14)), fixed(p.randint(1, 40))]) for _ in range(2)]
     x = p.tamed(p.shaped((p.choice([p.size(), ONE, fixed(2)]), *sides, fixed(inputs)), tf.float32))
     padding = p.choice(["SAME", "SAME", "VALID"])

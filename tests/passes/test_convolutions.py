@@ -7,7 +7,7 @@ from helpers import fed, normal
 
 import fuseflow as tf
 from fuseflow.ir import interpreter, verify
-from fuseflow.ir.stages import Transform
+from fuseflow.ir.stages import Product, Transform, extent
 from fuseflow.passes import convolutions
 from fuseflow.passes.pipeline import plan_of
 
@@ -180,3 +180,14 @@ def test_the_switch_gives_exact_whole_numbers(monkeypatch):
     monkeypatch.setenv("FUSEFLOW_CONVOLUTIONS", "exact")
     with pytest.raises(ValueError, match="fastest or direct"):
         fed(convolve, x, filter)
+
+
+@pytest.mark.parametrize(("window", "padding"), [((3, 3), "SAME"), ((9, 9), "VALID"), ((1, 4), "SAME")])
+def test_few_output_channels_are_multiplied_column_by_column(window, padding):
+    x, filter = np.rint(normal(4, 70, 71, 32) * 4), np.rint(normal(*window, 32, 3, seed=1) * 4)
+    x[0, 0, 0, 0], x[1, 30, 70, 5], filter[0, 0, 1, 2] = np.nan, np.inf, np.inf
+    image = tf.placeholder(tf.float32, x.shape)
+    y = convolve(image, filter, padding)
+    stages = (call.stage for call in calls_of(plan_of(module_of(y), WINOGRAD).commands))
+    assert [extent(stage.column) for stage in stages if isinstance(stage, Product)] == [3 * window[1]]
+    np.testing.assert_array_equal(tf.Session().run(y, {image: x}), directly(x, filter, padding))

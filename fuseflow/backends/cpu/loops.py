@@ -13,6 +13,7 @@ from fuseflow.backends.cpu.vectorising import choose_vector_axis, lanes_across, 
 from fuseflow.backends.reducing import Accumulator
 from fuseflow.backends.scope import Scope
 from fuseflow.ir import Expr, Symbol, dims
+from fuseflow.ir.program import INT32
 from fuseflow.ir.stages import LoopNest, extent
 
 MAX_SETTLED_RUN = 2048  # elements: the code holds as many zeros, for loads that fall in the padding
@@ -76,8 +77,13 @@ class _Loops:
         if whole:
             with self.code.loop(0, whole, self.lanes) as index:
                 inner(scope.entered({axis: index}, self.lanes))
-        if size > whole:
-            inner(scope.entered({axis: self.code.vec(whole)}, size - whole))
+        extra, start = size - whole, {axis: self.code.vec(whole)}
+        if extra > self.native and extra.bit_count() > 1 and self.nest.inner_axes and axis in self.nest.axes:
+            # LLVM would take a running sum of so odd a width apart, lane by lane, at each turn of the inner loop.
+            lanes = 1 << extra.bit_length()
+            inner(scope.entered(start, lanes, self.code.vector(range(lanes), INT32) < extra))
+        elif extra:
+            inner(scope.entered(start, extra))
 
     def _range(self, scope: Scope, axis: Symbol, begin: Vec, end: Vec, body: Body) -> None:
         lanes = self.lanes if axis is self.axis else 1

@@ -27,7 +27,9 @@ class Tile(NamedTuple):
 
 def _tile(stage: Product, width: int, masked: bool, target: Target) -> Tile:
     vectors, rows = -(-width * stage.dtype.itemsize // target.vector_bytes), dims.bounds(extent(stage.row))[1]
-    height = int(min(rows, MAX_HEIGHT, (target.registers - vectors - 1) // vectors))
+    # In the highest tiles, LLVM loads all the rows' factors first, and would spill sums to make room for them.
+    most = MAX_HEIGHT if (MAX_HEIGHT + 1) * vectors + MAX_HEIGHT <= target.registers else MAX_HEIGHT - 1
+    height = int(min(rows, most, (target.registers - vectors - 1) // vectors))
     heights = (height, height - height // 4) if 4 <= height < rows else (height,)
     return Tile(stage.dtype, heights, width, masked)
 

@@ -1,16 +1,22 @@
 """The routine that products share, and the code of those that it cannot serve."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
 
 import fuseflow as tf
 from fuseflow.backends.cpu.executable import CpuExecutable, bytecode_of
+from fuseflow.backends.cpu.generating import generate
+from fuseflow.backends.cpu.machine import target_of
+from fuseflow.backends.cpu.routines import Routine
+from fuseflow.backends.cpu.tile_shapes import tiles_of
 from fuseflow.ir import Symbol, Value
 from fuseflow.ir import plan as p
 from fuseflow.ir.executable import ALONE
 from fuseflow.ir.stages import Product
+from fuseflow.native import llvm
 
 BATCH, HEIGHT, DEPTH, WIDTH, PANEL = 3, 251, 270, 11, 8  # more rows and terms than one pass takes
 OFFSETS = {
@@ -53,3 +59,16 @@ def test_any_number_of_rows_by_a_right_operand_that_is_copied_panel_by_panel(wid
         for rows in (100, *range(2, 28), 251):
             x = random.integers(-9, 9, (rows, DEPTH))
             np.testing.assert_array_equal(session.run(product, {left: x, right: weights}), x.astype(float) @ weights)
+
+
+@pytest.mark.parametrize(("cpu", "features"), [("haswell", "+avx,+avx2,+fma"), ("skylake-avx512", "+avx,+avx512f")])
+def test_no_tile_spills_a_vector_in_its_inner_loop(cpu, features):
+    processor = llvm.Machine("x86_64-unknown-linux-gnu", cpu, features)
+    target = target_of(processor, 1)
+    lanes = target.vector_bytes // 4
+    for width in range(lanes, (5 if lanes == 16 else 3) * lanes + 1, lanes):
+        axes = [Symbol("i", 0, size) for size in (1, HEIGHT, DEPTH, width)]
+        (tile, _) = tiles_of(Product(np.dtype(np.float32), *axes, 0, 0, width), target)
+        text = llvm.assembly(generate([Routine(tile.name, tile)], processor), processor)
+        loops = [block.partition("\tj")[0] for block in text.split("\n.LBB") if "vfmadd" in block]
+        assert len(loops) == 2 and not any(re.search(r"mm\d.*%rsp|%rsp.*mm\d", loop) for loop in loops), tile

@@ -20,6 +20,7 @@ from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.nn.windows import Sliding, counts, covering, is_dilated, overlap_add, windows
 from fuseflow.ir import Dim, Value, dims
+from fuseflow.ir.stages import estimate
 
 
 @dataclass(frozen=True)
@@ -113,14 +114,22 @@ class _Convolution:
         # No channel is shared, so there is no matrix product here; a loop across the channels vectorises best.
         kept = [axis for axis in self._axes(letters) if axis[0] not in "gf"]
         summed = [axis for axis in self._axes(y_letters) if axis[0] not in letters]
-        order = kept + summed + [axis for axis in self._axes(letters) if axis not in kept]
+        channels = [axis for axis in self._axes(letters) if axis not in kept]
+        # A filter's gradient is first summed over each image, or each long row, which all the taps then find in cache.
+        late = []
+        if "n" not in letters:
+            is_long = estimate(self.sizes["O"][-1]) >= estimate(dims.product(self.sizes["K"]))
+            late = summed[:-1] if is_long else summed[:1]
+        summed = summed[len(late) :]
+        order = late + kept + summed + channels
 
         def aligned(operand: Value, axes: list[tuple[str, int]]) -> Value:
             operand = b.transpose(b.widened(operand), [axes.index(axis) for axis in order if axis in axes])
             return b.reshape(operand, [self.sizes[letter][i] if (letter, i) in axes else 1 for letter, i in order])
 
         terms = aligned(x, self._axes(x_letters)) * aligned(y, self._axes(y_letters))
-        return b.cast(b.reduce("add", terms, [order.index(axis) for axis in summed]), x.dtype)
+        total = b.reduce("add", terms, [order.index(axis) for axis in summed])
+        return b.cast(b.reduce("add", total, range(len(late))) if late else total, x.dtype)
 
 
 def _output_shape(op: Operation) -> TensorShape:

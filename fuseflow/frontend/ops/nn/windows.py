@@ -9,6 +9,9 @@ lies in the windows `q - j`, at the offsets `j * stride + phase`, for the few `j
 
 from __future__ import annotations
 
+import functools
+import itertools
+import math
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,6 +28,8 @@ from fuseflow.ir.program import INT32
 
 # For each number of spatial axes, the names of the layouts with channels last and first.
 FORMATS = {1: ("NWC", "NCW"), 2: ("NHWC", "NCHW"), 3: ("NDHWC", "NCDHW")}
+
+MAX_SHIFTED_TERMS = 16  # of a pixel's sum. More are found by a loop, which works out where each one is
 
 Size = int | None
 
@@ -276,9 +281,24 @@ def interleave(b: Lowering, blocks: Value, slides: Sequence[Slide]) -> Value:
     return b.slice(image, [0, *starts, 0], [batch, *(s.extent for s in slides), channels])
 
 
+def _added_by_phase(b: Lowering, patches: Value, slides: Sequence[Slide], depths: Sequence[int]) -> Value:
+    """Each window is cut into blocks of one stride, and those at one place in their windows are one shifted term."""
+    rank, (batch, *_, channels), terms = len(slides), patches.shape, []
+    shape = [batch, *(s.blocks for s in slides), *(s.phases for s in slides), channels]
+    for place in itertools.product(*map(range, depths)):
+        starts = [j * s.stride for j, s in zip(place, slides)]
+        lengths = [dims.minimum(s.stride, s.size - start) for start, s in zip(starts, slides)]
+        part = b.slice(patches, [*[0] * (rank + 1), *starts, 0], [*patches.shape[: rank + 1], *lengths, channels])
+        offsets = [j - s.before // s.stride for j, s in zip(place, slides)]
+        terms.append(shifted(b, part, [0, *offsets, *[0] * (rank + 1)], shape))
+    return interleave(b, functools.reduce(operator.add, terms), slides)
+
+
 def overlap_add(b: Lowering, patches: Value, slides: Sequence[Slide]) -> Value:
     """The transpose of `windows`: from [batch, *count, *size, channel], the image in which each pixel sums its own."""
-    rank = len(slides)
+    rank, depths = len(slides), [s.depth for s in slides if isinstance(s.depth, int) and s.dilation == 1]
+    if len(depths) == rank and math.prod(depths) <= MAX_SHIFTED_TERMS:
+        return _added_by_phase(b, patches, slides, depths)
 
     def index(axis: int, size: Dim) -> Value:
         return b.iota([size if i == axis else 1 for i in range(1 + 2 * rank)], axis, INT32)
