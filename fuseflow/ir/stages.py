@@ -161,13 +161,6 @@ class LoopNest(_Identified):
         """Every index expression."""
         return [dim for node in self.nodes for dim in node.dims()] + [store.offset for store in self.stores]
 
-    def map_dims(self, change: Callable[[Dim], Dim]) -> LoopNest:
-        nodes = tuple(
-            node._replace(offset=change(node.offset), guard=tuple((change(i), size) for i, size in node.guard))
-            for node in self.nodes
-        )
-        return replace(self, nodes=nodes, stores=tuple(s._replace(offset=change(s.offset)) for s in self.stores))
-
     def shifted(self, bases: dict[int, Dim]) -> LoopNest:
         nodes = tuple(n._replace(offset=n.offset - bases[n.data]) if n.op == "load" else n for n in self.nodes)
         return replace(
