@@ -18,6 +18,7 @@ from fuseflow.native.strings import cut, is_at, pack
 
 QUOTE, RETURN, LINE_FEED = b'"\r\n'
 BAD_SYNTAX, WRONG_COUNT, LACKS_FIELD = 1, 2, 3
+REFUSED, IGNORED, CHECKED = 0, 1, 2  # what becomes of the fields after the last that is wanted
 
 
 def _quoted_field(data: Any, at: int, end: int, delimiter: int) -> tuple[int, int]:
@@ -46,14 +47,14 @@ def _plain_field(data: Any, at: int, end: int, delimiter: int, has_quotes: bool)
     return at
 
 
-@loop("*u8[] i64[] i64 bool u8[] bool i64[,] *i64[,] *i64[,] *i64[] -> i64")
+@loop("*u8[] i64[] i64 bool u8[] i64 i64[,] *i64[,] *i64[,] *i64[] -> i64")
 def _find_fields(
     data: Any,
     offsets: Any,
     delimiter: int,
     has_quotes: bool,
     blank: Any,
-    selects: bool,
+    rest: int,
     wanted: Any,
     starts: Any,
     ends: Any,
@@ -67,7 +68,7 @@ def _find_fields(
         at, end = offsets[row], offsets[row + 1]
         number, found, lacking, is_open = 0, 0, -1, at < end and data[end - 1] == delimiter
         fault[0] = row
-        while not (selects and found == len(wanted)):
+        while rest != IGNORED or found < len(wanted):
             while at < end and (data[at] == RETURN or data[at] == LINE_FEED):
                 at += 1
             if at >= end:
@@ -83,7 +84,7 @@ def _find_fields(
             if at < 0:
                 return BAD_SYNTAX
             if found >= len(wanted):
-                found += 1
+                found += rest == REFUSED
             elif wanted[found, 0] == number:
                 if stop - start == len(blank) and is_at(data, start, blank):
                     stop = start
@@ -109,12 +110,19 @@ def places_of(types: Sequence[np.dtype]) -> tuple[dict[np.dtype, list[int]], lis
 
 
 class Columns:
-    """A field's default gives its type. With an empty one, it is required. What follows `selected` is not checked."""
+    """A field's default gives its type. With an empty one, it is required. With no `selected`, all are wanted."""
 
     def __init__(
-        self, defaults: Sequence[np.ndarray], delimiter: bytes, has_quotes: bool, blank: bytes, selected: Sequence[int]
+        self,
+        defaults: Sequence[np.ndarray],
+        delimiter: bytes,
+        has_quotes: bool,
+        blank: bytes,
+        selected: Sequence[int],
+        checks_rest: bool = False,
     ) -> None:
-        self._options = delimiter[0], has_quotes, np.frombuffer(blank, np.uint8), bool(selected)
+        rest = REFUSED if not selected else CHECKED if checks_rest else IGNORED
+        self._options = delimiter[0], has_quotes, np.frombuffer(blank, np.uint8), rest
         self._groups, self.places = places_of([default.dtype for default in defaults])
         self._fills = [
             np.array([defaults[i].item() if defaults[i].size == 1 else 0 for i in fields], dtype)

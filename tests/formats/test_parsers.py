@@ -217,3 +217,10 @@ def test_damaged_csv_is_refused(rng):
         else:
             with pytest.raises(tf.errors.InvalidArgumentError):
                 columns.parse(strings(line))
+
+
+def test_the_fields_after_the_selected_ones_are_checked_if_that_is_asked():
+    lax, strict = (csv_fields.Columns([np.array([0])], b",", True, b"", [1], checks) for checks in (False, True))
+    assert lax.parse(strings(b'1,2,3"'))[0].tolist() == strict.parse(strings(b'1,2,"3,",'))[0].tolist() == [2]
+    with pytest.raises(tf.errors.InvalidArgumentError, match="quote"):
+        strict.parse(strings(b'1,2,3"'))

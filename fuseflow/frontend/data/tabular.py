@@ -90,11 +90,9 @@ class CsvDataset(Dataset):
             if (kind := context.values[compression].item()) not in (b"", b"GZIP", b"ZLIB"):
                 raise invalid(f"Unsupported compression_type {kind!r}")
 
-            parser = Columns(fills, delimiter, has_quotes, blank, columns)
+            parser = Columns(fills, delimiter, has_quotes, blank, columns, checks_rest=True)
 
             def in_bulk(lines: list[bytes]) -> Chunk | None:
-                if columns and has_quotes and b'"' in b"".join(lines):  # the parser would not check all of a line
-                    return None
                 try:
                     arrays = parser.parse(np.fromiter(lines, object, len(lines)))
                 except errors.InvalidArgumentError:

@@ -13,7 +13,6 @@ from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
 from fuseflow.exports import export
 from fuseflow.formats.csv_fields import Columns, places_of
-from fuseflow.formats.numbers import parse_number as parse_number
 from fuseflow.formats.numbers import parse_numbers
 from fuseflow.frontend.graph.building import BOOLS, COMPLEX, NUMBERS, make_operation, make_uniform_op, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
