@@ -1,4 +1,5 @@
 import math
+import pickle
 import re
 import runpy
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 from python_process import output_of
 
 import fuseflow as tf
+from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.native import llvm, loops, strings
 from fuseflow.native.loops import Variant, loop
 
@@ -62,12 +64,13 @@ def test_the_shipped_text_suits_other_processors():
     assert llvm.object_code(max(texts, key=len), llvm.Machine("aarch64-unknown-linux-gnu", "generic"))
 
 
-def test_host_calls_that_use_loops_can_be_sent_to_a_task():
+def test_host_calls_that_use_loops_can_be_sent_to_a_task(monkeypatch):
     cloudpickle, x = pytest.importorskip("cloudpickle"), tf.placeholder(tf.string, [1])
     fetches = [tf.string_split(x).values, tf.strings.substr(x, 0, 1), tf.decode_csv(x, [[""]])[0]]
     fetches.append(tf.parse_example(x, {"k": tf.FixedLenFeature([], tf.int64, 7)})["k"])
-    assert cloudpickle.loads(cloudpickle.dumps(strings._cut)) is strings._cut
-    with tf.Session(tf.train.Server.create_local_server().target) as session:
+    host = Lowering.host
+    monkeypatch.setattr(Lowering, "host", lambda b, call, *rest: host(b, pickle.loads(cloudpickle.dumps(call)), *rest))
+    with tf.Session() as session:
         assert [y.tolist() for y in session.run(fetches, {x: ["  "]})] == [[], [b" "], [b"  "], [7]]
 
 
