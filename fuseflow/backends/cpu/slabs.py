@@ -35,7 +35,8 @@ _slab, _counter = _Slab(), itertools.count()
 def temporary_bytes(size: int) -> np.ndarray:
     if size < MIN_CUT_BYTES:
         return aligned_bytes(size)
-    if (owner := _slab.owner and _slab.owner()) is None or _slab.position + size > _slab.end:
+    owner = None if _slab.owner is None else _slab.owner()
+    if owner is None or _slab.position + size > _slab.end:
         shift = next(_counter) % GAPS * GAP_BYTES
         length = max(SLAB_BYTES, -(-(size + shift) // HUGE_PAGE_BYTES) * HUGE_PAGE_BYTES)
         owner = aligned_bytes(length + HUGE_PAGE_BYTES).base
