@@ -16,6 +16,7 @@ from fuseflow.exports import export
 from fuseflow.ir import PRIMITIVES, Instr, Kind, Module, Value, VerifyError, verify
 from fuseflow.ir.target import Target
 from fuseflow.passes import pipeline
+from fuseflow.passes.code_motion import sink_views
 from fuseflow.passes.complex_parts import split_complex
 from fuseflow.passes.contractions import lay_out_contractions
 from fuseflow.passes.expansion import expand
@@ -157,7 +158,11 @@ def pipeline_of(entries: Iterable[str | Rule] | None) -> list[Pass]:
             raise ValueError(f"The pass {name} must come before {lay_out_contractions.__name__}")
     if fuse in runs[:-1]:
         raise ValueError("The pass fuse must be the last")
-    return passes if fuse in runs else [*passes, Pass(isolate.__name__, isolate)]
+    grouping = passes.pop() if fuse in runs else Pass(isolate.__name__, isolate)
+    # A product was laid out to be read through its views, so they must be in its own region.
+    if sink_views not in runs or not set(runs[runs.index(sink_views) :]) <= set(default[default.index(sink_views) :]):
+        passes.append(Pass(sink_views.__name__, sink_views))
+    return [*passes, grouping]
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,15 @@ def test_what_cannot_be_compiled_is_refused(edit, message):
         tf.compile(-x, x, passes=passes)(np.ones(4))
 
 
+def test_a_product_in_a_loop_reads_through_views_from_outside_in_any_pipeline():
+    x, w = tf.placeholder(tf.float32, [20, 17]), tf.placeholder(tf.float32, [19, 17])
+    turned = tf.transpose(w)[:, 1:18]
+    y = tf.while_loop(lambda i, _: i < 2, lambda i, y: (i + 1, tf.matmul(y, turned, transpose_b=True)), [0, x])[1]
+    passes = [name for name in tf.compiler.default_passes() if name != "sink_views"]
+    a, b = np.arange(340.0).reshape(20, 17) % 3, np.arange(323.0).reshape(19, 17) % 5
+    np.testing.assert_array_equal(tf.compile(y, [x, w], passes=passes)(a, b), a @ b[1:18] @ b[1:18])
+
+
 def edited_pipeline(choices):
     optional = [run.__name__ for run in OPTIONAL]
     passes = [name for name in tf.compiler.default_passes() if name not in optional or choices.random() < 0.5]
