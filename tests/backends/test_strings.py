@@ -40,3 +40,12 @@ def test_equal_strings_are_equal_wherever_they_come_from():
     with tf.Session() as session:
         same, other = session.run([tf.equal(x, both), tf.not_equal(x, both)], {x: [["a"], [""]], y: ["A", ""]})
     assert same.tolist() == (~other).tolist() == [[0, 0, 1, 1, 0], [0, 1, 0, 0, 1]]
+
+
+def test_a_large_feed_is_encoded_if_any_of_it_is_text():
+    x, names = tf.placeholder(tf.string, [None]), words(b"n", 3000)
+    with tf.Session() as session:
+        for last in b"\xc3\xa9", "\xe9", np.bytes_(b"\xc3\xa9"):
+            names[-1] = last
+            first, fetched = session.run([x[0], x[-1]], {x: names})
+            assert (first, fetched, type(fetched)) == (b"n0", b"\xc3\xa9", bytes)

@@ -13,7 +13,6 @@ from fuseflow import dtypes
 from fuseflow.dtypes import DType, as_dtype
 from fuseflow.frontend.graph.tensor import Operand
 from fuseflow.frontend.graph.tensor_shape import Dimension, TensorShape
-from fuseflow.native.strings import are_bytes
 
 MIN_NATIVE_STRINGS = 2000  # for fewer, the native check is not worth loading
 MIN_SHARED_BYTES = 256  # a smaller array costs less to copy than to look up
@@ -87,8 +86,11 @@ def _as_strings(items: list[Any]) -> np.ndarray | None:
 
 
 def _from_objects(array: np.ndarray) -> np.ndarray:
-    if array.size >= MIN_NATIVE_STRINGS and array.dtype == object and are_bytes(array):
-        return array
+    if array.size >= MIN_NATIVE_STRINGS and array.dtype == object:
+        from fuseflow.native.strings import are_bytes
+
+        if are_bytes(array):
+            return array
     if (strings := _as_strings(items := array.ravel().tolist())) is not None:
         return strings.reshape(array.shape)
     items = [item.value if isinstance(item, Dimension) else item for item in items]

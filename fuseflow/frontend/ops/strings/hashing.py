@@ -31,8 +31,8 @@ def fingerprints(strings: Iterable[bytes]) -> np.ndarray:
     return np.fromiter(map(Fingerprint64, strings), np.uint64)
 
 
-def old_hashes(strings: Sequence[bytes] | np.ndarray) -> np.ndarray:
-    murmur_hashes(*pack(np.asarray(strings, object)), DEFAULT_SEED, hashes := np.empty(len(strings), np.uint64))
+def old_hashes(strings: np.ndarray) -> np.ndarray:
+    murmur_hashes(*pack(strings), DEFAULT_SEED, hashes := np.empty(len(strings), np.uint64))
     return hashes
 
 
