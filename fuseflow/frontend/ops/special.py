@@ -69,9 +69,11 @@ def _rare_gamma(is_upper: bool, a: np.ndarray, x: np.ndarray) -> np.ndarray:
 
 
 def _rare_beta(p: np.ndarray, q: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """The edges are TensorFlow's. What SciPy gives for a parameter that is 0 or infinite depends on its version."""
     from scipy.special import betainc
 
-    return np.where((p > 0) & (q > 0), betainc(p, q, x), np.nan)
+    edges = [(p <= 0) | (q <= 0), (x == 0) | (x == 1), np.isinf(p) | np.isinf(q)]
+    return np.select(edges, [np.nan, np.abs(x), np.nan], betainc(p, q, x))
 
 
 def _gamma_tail(is_upper: bool) -> Callable[..., Value]:

@@ -32,7 +32,7 @@ CASES = {
     "beta": of(
         lambda tf, a, x: [tf.betainc(a, a[::-1], x), tf.betainc(a, a[1], x[1])], X, np.array([0.1, 0.3, 0.5, 0.9])
     ),
-    "beta_edges": of(lambda tf, x: [tf.betainc(2.0, 3.0, x), tf.betainc(x, 1.0, 0.5)], EDGES, order=0),
+    "beta_edges": of(lambda tf, x: tf.betainc(*tf.meshgrid(x, x, x)), np.append(EDGES, np.float32(np.inf)), order=0),
     "bessel": of(
         lambda tf, x: [getattr(tf.math, f"bessel_{name}")(x) for name in ("i0", "i1", "i0e", "i1e")],
         np.array([-3, 0, 0.5, 9]),
