@@ -1,1 +1,4 @@
-"""The folder that `fuseflow run` puts on PYTHONPATH. Each file here can be imported by any program, so it has one."""
+"""The folder that `fuseflow run` puts on PYTHONPATH.
+
+Any program could import a module from here, so `sitecustomize` is the only one.
+"""

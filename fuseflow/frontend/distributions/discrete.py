@@ -33,10 +33,8 @@ class _Choice(Distribution):
         if (arguments["logits"] is None) == (arguments["probs"] is None):
             raise ValueError("Must pass probs or logits, but not both.")
         [given] = self._set_up(arguments, "probs" if arguments["logits"] is None else "logits")
-        self.dtype, self.reparameterization_type = (
-            dtypes.as_dtype(arguments.get("dtype") or self.dtype),
-            NOT_REPARAMETERIZED,
-        )
+        self.dtype = dtypes.as_dtype(arguments.get("dtype") or self.dtype)
+        self.reparameterization_type = NOT_REPARAMETERIZED
         return given
 
 

@@ -150,4 +150,5 @@ def _source(text: str, removed: Mapping[str, str]) -> str:
 @export("graph_util.tensor_shape_from_node_def_name")
 def tensor_shape_from_node_def_name(graph: Graph | None, input_name: str) -> TensorShape:
     """The static shape of the tensor that one of a NodeDef's inputs names."""
-    return (graph or get_default_graph()).get_tensor_by_name(input_name + ":0" * (":" not in input_name)).shape
+    name = input_name if ":" in input_name else f"{input_name}:0"
+    return (graph or get_default_graph()).get_tensor_by_name(name).shape

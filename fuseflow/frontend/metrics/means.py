@@ -50,7 +50,7 @@ def export_squeeze_to_rank_of(op: Operation, x: Tensor, other: Tensor) -> Tensor
 def _weights_shape(op: Operation) -> TensorShape:
     weights, values = (x.shape for x in op.inputs)
     if weights.sizes and values.sizes is not None:
-        sizes = weights.sizes + (1,) * (len(weights) == len(values) - 1)
+        sizes = (*weights.sizes, 1) if len(weights) == len(values) - 1 else weights.sizes
         fits = all(w in (1, None) or v in (w, None) for w, v in zip(sizes, values.sizes))
         if len(sizes) != len(values) or not fits:
             raise ValueError("weights can not be broadcast to values")

@@ -132,10 +132,8 @@ def average_precision_at_top_k(
         amount = maths.reduce_sum(shares, name="max")
         count, total = counter("max", (), dtypes.float64), counter("total", (), dtypes.float64)
         value = maths.div_no_nan(total, count, name="mean")
-        new_total, new_count = (
-            total.assign_add(maths.reduce_sum(averages * shares)),
-            count.assign_add(amount),
-        )
+        new_total = total.assign_add(maths.reduce_sum(averages * shares))
+        new_count = count.assign_add(amount)
         update = maths.div_no_nan(new_total, new_count, name="update")
     return collected((value, update), metrics_collections, updates_collections)
 

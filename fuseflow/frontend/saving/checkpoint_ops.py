@@ -22,10 +22,10 @@ from fuseflow.frontend.graph.shape_rules import always, no_outputs, scalar, unkn
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
+from fuseflow.frontend.saving.saveables import OBJECT_GRAPH_KEY
 from fuseflow.ir import Value
 
 _STRING = dtypes.string.numpy
-_OBJECT_GRAPH = "_CHECKPOINTABLE_OBJECT_GRAPH"  # the key that marks a checkpoint from `tf.train.Checkpoint`
 
 
 def _invalid(message: str) -> errors.InvalidArgumentError:
@@ -115,8 +115,10 @@ def read_outputs(
     if missing := list(dict.fromkeys(os.fsdecode(name) for name, _ in wanted if name not in reader)):
         message = f"Key {missing[0]} not found in checkpoint {reader.prefix}"
         if others := missing[1:]:
-            message += f", nor {', '.join(others[:5])}" + f" and {len(others) - 5} more" * (len(others) > 5)
-        if _OBJECT_GRAPH in reader:
+            message += f", nor {', '.join(others[:5])}"
+        if len(others) > 5:
+            message += f" and {len(others) - 5} more"
+        if OBJECT_GRAPH_KEY in reader:
             message += ". It was written by `tf.train.Checkpoint`, whose keys are not the names of variables"
         raise errors.NotFoundError(None, None, f"{message}. `tf.train.list_variables` shows what it holds")
     arrays = []

@@ -157,7 +157,7 @@ def _keep_scope(graph_def: Any, scope: str) -> list[str]:
     unbound: dict[str, None] = {}
 
     def renamed(text: str) -> str:
-        mark, name = "^" * text.startswith("^"), text.removeprefix("^")
+        mark, name = "^" if text.startswith("^") else "", text.removeprefix("^")
         if name.startswith(scope):
             return mark + name.removeprefix(scope)
         unbound[mark + _UNBOUND + name] = None

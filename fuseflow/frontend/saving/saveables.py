@@ -8,6 +8,7 @@ from typing import Any
 from fuseflow.exports import export
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 
+OBJECT_GRAPH_KEY = "_CHECKPOINTABLE_OBJECT_GRAPH"  # marks a checkpoint from `tf.train.Checkpoint`
 VARIABLE_VALUE = "VARIABLE_VALUE"  # among an object's attributes in a checkpoint, the one that is its value
 
 

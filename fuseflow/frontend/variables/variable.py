@@ -139,7 +139,8 @@ class Variable(Operand, metaclass=VariableMetaclass):
             self.initializer = updates.assign(self._variable, value, validate_shape).op
             with colocate_with(self.op):
                 self._snapshot = identity(self._variable, "read")
-        graph.add_to_collections([*collections, *[GraphKeys.TRAINABLE_VARIABLES] * bool(self.trainable)], self)
+        trained = [GraphKeys.TRAINABLE_VARIABLES] if self.trainable else []
+        graph.add_to_collections([*collections, *trained], self)
 
     def _adopt(self, proto: Any, prefix: str) -> None:
         """Stands for the ops of the default graph that a VariableDef names."""

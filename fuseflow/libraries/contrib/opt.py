@@ -133,7 +133,7 @@ class ScipyOptimizerInterface(ExternalOptimizerInterface):
         ]
         ours = {"jac": True, "callback": step_callback, "constraints": constraints, "bounds": packed_bounds}
         if taken := ours.keys() & optimizer_kwargs.keys():
-            hint = " Use var_to_bounds." * ("bounds" in taken)
+            hint = " Use var_to_bounds." if "bounds" in taken else ""
             raise ValueError(f"ScipyOptimizerInterface sets the argument {min(taken)!r} itself.{hint}")
         options = {"method": "L-BFGS-B", **optimizer_kwargs, **ours}
         return optimize.minimize(objective, initial_val.astype(np.float64), **options).x

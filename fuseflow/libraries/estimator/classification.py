@@ -82,10 +82,8 @@ class _Classifier(SingleHead):
         }
 
     def _areas(self, chances: str, suffix: str = "", column: int | None = None) -> dict[str, HeadMetric]:
-        arguments, method = (
-            f"labels {chances} weights",
-            "careful_interpolation" if self._interpolates else "trapezoidal",
-        )
+        arguments = f"labels {chances} weights"
+        method = "careful_interpolation" if self._interpolates else "trapezoidal"
         return {
             f"auc{suffix}": HeadMetric(_area, arguments, column=column),
             f"auc_precision_recall{suffix}": HeadMetric(

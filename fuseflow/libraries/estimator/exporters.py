@@ -44,11 +44,9 @@ class LatestExporter(Exporter):
     ) -> None:
         if exports_to_keep is not None and exports_to_keep <= 0:
             raise ValueError(f"exports_to_keep must be positive or None, not {exports_to_keep}")
-        self._name, self._arguments, self._kept = (
-            name,
-            (serving_input_receiver_fn, assets_extra, as_text),
-            exports_to_keep,
-        )
+        self._name = name
+        self._arguments = (serving_input_receiver_fn, assets_extra, as_text)
+        self._kept = exports_to_keep
 
     @property
     def name(self) -> str:

@@ -167,10 +167,8 @@ class SingleHead(Head):
         return f"{key}/{self.name}" if self.name else key
 
     def _logits(self, logits: Any) -> Any:
-        logits, message = (
-            tf.cast(logits, tf.float32),
-            f"The logits need two axes or more, the last of {self.logits_dimension}",
-        )
+        logits = tf.cast(logits, tf.float32)
+        message = f"The logits need two axes or more, the last of {self.logits_dimension}"
         if logits.shape.ndims in (0, 1) or logits.shape[-1].value not in (None, self.logits_dimension):
             raise ValueError(f"{message}, but have the shape {logits.shape}")
         is_known = logits.shape[-1].value is not None

@@ -21,10 +21,8 @@ class CheckpointInputPipelineHook(SessionRunHook):
         self._name = f"input_{config.task_type}_{config.task_id}" if config.num_worker_replicas > 1 else "input"
 
     def begin(self) -> None:
-        config, saveables = (
-            self._config,
-            [SaveableIterator(x, x.name, "-state") for x in tf.get_collection(GLOBAL_ITERATORS)],
-        )
+        config = self._config
+        saveables = [SaveableIterator(x, x.name, "-state") for x in tf.get_collection(GLOBAL_ITERATORS)]
         self._saver = tf.train.Saver(saveables, sharded=True)
         self._timer = tf.train.SecondOrStepTimer(config.save_checkpoints_secs, config.save_checkpoints_steps)
 

@@ -79,10 +79,8 @@ class Deep:
         return 0.001 if is_combined else 0.05
 
     def logits(self, features: Mapping[str, Any], units: int, mode: str, config: Any) -> Any:
-        partitioner, trains = (
-            _partitioner(self.partitioner, config, min_slice_size=MIN_SLICE_BYTES),
-            mode == ModeKeys.TRAIN,
-        )
+        partitioner = _partitioner(self.partitioner, config, min_slice_size=MIN_SLICE_BYTES)
+        trains = mode == ModeKeys.TRAIN
         with tf.variable_scope("input_from_feature_columns", partitioner=partitioner):
             values = tf.feature_column.input_layer(features, self.columns)
         for number, width in enumerate(self.hidden_units):

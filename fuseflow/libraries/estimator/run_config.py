@@ -76,10 +76,8 @@ class RunConfig:
         self._service = environment.get("service")
         self._cluster_spec = cluster = tf.train.ClusterSpec(environment.get("cluster", {}))
         task, jobs = environment.get("task", {}), cluster.as_dict()
-        self._task_type, self._task_id = (
-            task.get("type", None if jobs else "worker"),
-            int(task.get("index", -bool(jobs))),
-        )
+        self._task_type = task.get("type", None if jobs else "worker")
+        self._task_id = int(task.get("index", -bool(jobs)))
         self._master, self._evaluation_master = "", environment.get("eval_session_master", "")
         self._is_chief, self._num_ps_replicas, self._num_worker_replicas = True, 0, 1
         self._global_id_in_cluster: int | None = 0

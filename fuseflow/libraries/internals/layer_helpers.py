@@ -180,9 +180,8 @@ def conv_input_length(output_length: Any, filter_size: int, padding: str, stride
 def deconv_output_length(input_length: Any, filter_size: int, padding: str, stride: int) -> Any:
     if input_length is None:
         return None
-    return input_length * stride + {"valid": max(filter_size - stride, 0), "full": 2 - stride - filter_size}.get(
-        padding, 0
-    )
+    margins = {"valid": max(filter_size - stride, 0), "full": 2 - stride - filter_size}
+    return input_length * stride + margins.get(padding, 0)
 
 
 @export(f"{_SUMMARIES}.collect")

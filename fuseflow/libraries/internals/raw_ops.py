@@ -121,10 +121,8 @@ def _result_type(op_type: str, names: tuple[str, ...]) -> Any:
 
 def _call(op_type: str, signature: Signature, arguments: dict[str, Any], name: str | None) -> Any:
     items = list(arguments.items())
-    given, attrs = (
-        dict(items[: len(signature.inputs)]),
-        _attrs(op_type, signature, dict(items[len(signature.inputs) :])),
-    )
+    given = dict(items[: len(signature.inputs)])
+    attrs = _attrs(op_type, signature, dict(items[len(signature.inputs) :]))
     values = [x for value in given.values() for x in (value if isinstance(value, list | tuple) else [value])]
     with name_scope(name or op_type, values=values) as scope:
         inputs = _inputs(op_type, signature, given, attrs)

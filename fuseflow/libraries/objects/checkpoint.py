@@ -15,14 +15,10 @@ from fuseflow.formats.files import Path
 from fuseflow.formats.message_files import write_message
 from fuseflow.frontend.graph.scopes import device, init_scope
 from fuseflow.frontend.saving.checkpoint_state import state_path
+from fuseflow.frontend.saving.saveables import OBJECT_GRAPH_KEY
 from fuseflow.frontend.variables.variable import Variable
 from fuseflow.libraries.objects.object_graph import ObjectGraph
-from fuseflow.libraries.objects.restoring import (
-    OBJECT_GRAPH_KEY,
-    NameBasedSaverStatus,
-    restore_objects,
-    session_or_default,
-)
+from fuseflow.libraries.objects.restoring import NameBasedSaverStatus, restore_objects, session_or_default
 from fuseflow.libraries.objects.stored_values import PYTHON_STATE, attributes_of, setter_of, stored_value
 from fuseflow.libraries.objects.trackable import AutoTrackable, PythonState, is_trackable
 

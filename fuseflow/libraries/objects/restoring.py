@@ -14,12 +14,11 @@ from fuseflow import dtypes, errors
 from fuseflow.formats import files, messages
 from fuseflow.formats.bundle_reader import BundleReader, entry_shape
 from fuseflow.frontend.graph.default_session import get_default_session
+from fuseflow.frontend.saving.saveables import OBJECT_GRAPH_KEY
 from fuseflow.frontend.variables.variable import Variable
 from fuseflow.libraries.objects.object_graph import children_of, list_objects, slot_of
 from fuseflow.libraries.objects.stored_values import PYTHON_STATE, StoredValue, attributes_of, stored_value
 from fuseflow.libraries.objects.trackable import PythonState, Trackable, is_container
-
-OBJECT_GRAPH_KEY = "_CHECKPOINTABLE_OBJECT_GRAPH"
 
 _serials = itertools.count()
 

@@ -9,6 +9,7 @@ import fuseflow as tf
 from fuseflow.exports import export
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.ops.basic import with_dependencies
+from fuseflow.frontend.saving.saver_graph import key_of
 
 
 @export("contrib.framework.reduce_sum_n")
@@ -59,8 +60,7 @@ def get_placeholders(graph: Any) -> list[Tensor]:
 @export("contrib.framework.get_variable_full_name")
 def get_variable_full_name(var: Any) -> str:
     """The name under which a checkpoint has the variable, or the whole that it is a part of."""
-    place = getattr(var, "_save_slice_info", None)
-    return place.full_name if place else var.op.name
+    return key_of(var)
 
 
 @export("contrib.framework.assert_or_get_global_step")

@@ -84,10 +84,8 @@ def _unrolled(
     for x, kept in zip(steps[order], rows[order]):
         output, new = step(x, states)
         if kept is not None:
-            output, new = (
-                _chosen(kept, output, outputs[-1] if outputs else _zeros_like(output)),
-                _chosen(kept, new, states),
-            )
+            output = _chosen(kept, output, outputs[-1] if outputs else _zeros_like(output))
+            new = _chosen(kept, new, states)
         outputs.append(output)
         states = new
     last = outputs[-1]

@@ -13,6 +13,8 @@ from fuseflow.frontend.graph.scopes import graph_of
 from fuseflow.libraries.keras.backend.graph_state import GraphState, is_symbolic, state_of
 from fuseflow.libraries.objects.stored_values import setter_of
 
+RUN_ARGUMENTS = {"feed_dict", "fetches", "options", "run_metadata"}  # what a function adds to each run
+
 _is_manual = False
 
 
@@ -132,7 +134,7 @@ class Function:
     def __init__(self, inputs: Any, outputs: Any, updates: Any = None, name: Any = None, **session_kwargs: Any) -> None:
         if not isinstance(updates, list | tuple | None):
             raise TypeError(f"The `updates` of a Keras function must be a list or a tuple, not {updates!r}")
-        if unknown := session_kwargs.keys() - {"feed_dict", "fetches", "options", "run_metadata"}:
+        if unknown := session_kwargs.keys() - RUN_ARGUMENTS:
             raise ValueError(f"Invalid argument {min(unknown)!r} for a Keras function, or for its Session.run")
         self.name, self.inputs, self._structure = name, tf.nest.flatten(inputs), outputs
         self.outputs = [x for x in tf.nest.flatten(outputs) if x is not None]

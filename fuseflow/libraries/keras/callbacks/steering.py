@@ -205,13 +205,11 @@ class ReduceLROnPlateau(_Monitor):
         if factor >= 1:
             raise ValueError(f"ReduceLROnPlateau needs a factor below 1, not {factor}")
         self._watch(monitor, mode)
-        self.factor, self.patience, self.verbose, self.cooldown, self.min_lr = (
-            factor,
-            patience,
-            verbose,
-            cooldown,
-            min_lr,
-        )
+        self.factor = factor
+        self.patience = patience
+        self.verbose = verbose
+        self.cooldown = cooldown
+        self.min_lr = min_lr
         self.min_delta = kwargs.get("epsilon", min_delta)  # its older name
         self._reset()
 

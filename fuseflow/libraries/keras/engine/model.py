@@ -7,6 +7,7 @@ from typing import Any
 import fuseflow as tf
 from fuseflow.exports import export
 from fuseflow.libraries.keras import optimizers
+from fuseflow.libraries.keras.backend.sessions import RUN_ARGUMENTS
 from fuseflow.libraries.keras.engine.network import Network
 from fuseflow.libraries.keras.engine.structures import leaves, unique, unwrapped
 from fuseflow.libraries.keras.engine.weights import own_list
@@ -103,7 +104,7 @@ class Model(Network):
         kwargs.pop("experimental_run_tf_function", None)  # it chooses among ways to run eagerly
         if distribute is not None:
             raise NotImplementedError("Distribution strategies are not supported, so `distribute` must be None")
-        if unknown := kwargs.keys() - {"feed_dict", "fetches", "options", "run_metadata"}:
+        if unknown := kwargs.keys() - RUN_ARGUMENTS:
             raise TypeError(f"Invalid keyword arguments of `compile`: {sorted(unknown)}")
         self.optimizer = optimizers.get(optimizer)
         with untracked(self):

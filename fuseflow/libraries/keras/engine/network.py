@@ -13,7 +13,7 @@ from fuseflow.libraries.keras.engine import network_config, op_layers, weight_fi
 from fuseflow.libraries.keras.engine.calls import call_signature, current_call
 from fuseflow.libraries.keras.engine.layer import Layer
 from fuseflow.libraries.keras.engine.nodes import Node, has_history
-from fuseflow.libraries.keras.engine.structures import as_shapes, leaves, map_shapes, unique, unwrapped
+from fuseflow.libraries.keras.engine.structures import as_shapes, each_mask, leaves, map_shapes, unique, unwrapped
 from fuseflow.libraries.keras.engine.summary import print_summary
 from fuseflow.libraries.keras.engine.topology import check_names, map_graph, propagate_shapes, replay
 from fuseflow.libraries.keras.engine.weights import contents, has_weights, own_list
@@ -227,7 +227,7 @@ class Network(Layer):
     def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
         if not self._computes_own_masks:
             return None
-        return tf.nest.map_structure(lambda x: getattr(x, "_keras_mask", None), self.call(inputs, mask=mask))
+        return each_mask(self.call(inputs, mask=mask))
 
     def _mark_masks(self, inputs: Any, outputs: Any, mask: Any) -> None:
         if type(self).compute_mask is not Network.compute_mask:

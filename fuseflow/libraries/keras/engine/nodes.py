@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import fuseflow as tf
 from fuseflow.libraries.keras.backend.graph_state import is_symbolic
 from fuseflow.libraries.keras.backend.tensors import int_shape
-from fuseflow.libraries.keras.engine.structures import leaves
+from fuseflow.libraries.keras.engine.structures import each_mask, leaves
 
 
 class KerasHistory(NamedTuple):
@@ -79,10 +79,6 @@ class Node:
         }
 
 
-def _masks(tensors: Any) -> Any:
-    return tf.nest.map_structure(lambda x: getattr(x, "_keras_mask", None), tensors)
-
-
 class Connected:
     """The part of a layer that tells of its calls. One on tensors that came from no `Input` leaves no node."""
 
@@ -135,10 +131,10 @@ class Connected:
         return self._of_node(node_index, "output_shapes")
 
     def get_input_mask_at(self, node_index: int) -> Any:
-        return _masks(self.get_input_at(node_index))
+        return each_mask(self.get_input_at(node_index))
 
     def get_output_mask_at(self, node_index: int) -> Any:
-        return _masks(self.get_output_at(node_index))
+        return each_mask(self.get_output_at(node_index))
 
     @property
     def input(self) -> Any:
@@ -152,7 +148,7 @@ class Connected:
         self._check_called("output")
         return self.get_output_at(0)
 
-    input_mask = property(lambda self: _masks(self.input))
-    output_mask = property(lambda self: _masks(self.output))
+    input_mask = property(lambda self: each_mask(self.input))
+    output_mask = property(lambda self: each_mask(self.output))
     input_shape = property(lambda self: self._only_shape("input"))
     output_shape = property(lambda self: self._only_shape("output"))

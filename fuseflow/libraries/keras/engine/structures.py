@@ -32,11 +32,16 @@ def unwrapped(items: Any) -> Any:
     )
 
 
+def each_mask(tensors: Any) -> Any:
+    """The masks in the same structure, with None for a tensor that has none."""
+    return tf.nest.map_structure(lambda x: getattr(x, "_keras_mask", None), tensors)
+
+
 def masks_of(tensors: Any) -> Any:
-    """The masks in the same structure, or None if there is none."""
+    """`each_mask`, or None if no tensor has one."""
     if all(getattr(x, "_keras_mask", None) is None for x in leaves(tensors)):
         return None
-    return tf.nest.map_structure(lambda x: getattr(x, "_keras_mask", None), tensors)
+    return each_mask(tensors)
 
 
 def _is_shape(value: Any) -> bool:

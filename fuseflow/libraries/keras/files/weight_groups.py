@@ -13,6 +13,7 @@ from typing import Any
 from fuseflow.exports import export_names
 from fuseflow.libraries.keras.backend.sessions import batch_get_value, load_values
 from fuseflow.libraries.keras.engine.network_config import VERSION
+from fuseflow.libraries.keras.engine.structures import unique
 from fuseflow.libraries.keras.files import container
 from fuseflow.libraries.keras.files.layouts import Origin, converted, stored_weights
 
@@ -38,12 +39,12 @@ def read_origin(group: Any) -> Origin:
 
 def write_weights(parent: Any, weights: Mapping[str, Sequence[Any]]) -> None:
     """A group for each list of variables. All are read in one run, so that they are of one step."""
-    distinct = {id(weight): weight for own in weights.values() for weight in own}
-    values = dict(zip(distinct, batch_get_value(list(distinct.values()))))
+    distinct = unique(weight for own in weights.values() for weight in own)
+    values = dict(zip(map(id, distinct), batch_get_value(distinct)))
     for name, own in weights.items():
         group = parent.require_group(name)
         container.write_names(group, "weight_names", [weight.name for weight in own])
-        for weight in {id(weight): weight for weight in own}.values():
+        for weight in unique(own):
             group[weight.name] = values[id(weight)]
 
 

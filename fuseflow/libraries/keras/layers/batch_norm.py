@@ -132,7 +132,8 @@ class BatchNormalization(ShapeKeeping):
         is_plain = not (self.renorm or self.virtual_batch_size or self.adjustment)
         self.fused = self.fused and is_plain and rank == 4 and self.axis in ([1], [3]) and dtype is tf.float32
         # Virtual batches lie along a new second axis.
-        self._spread_shape = (1,) * bool(self.virtual_batch_size) + tuple(sizes.get(axis, 1) for axis in range(rank))
+        spread = tuple(sizes.get(axis, 1) for axis in range(rank))
+        self._spread_shape = (1, *spread) if self.virtual_batch_size else spread
         own = [*sizes.values()] if len(sizes) == 1 and not self.virtual_batch_size else self._spread_shape
         self.gamma = self._add("gamma", own, dtype=dtype) if self.scale else None
         self.beta = self._add("beta", own, dtype=dtype) if self.center else None

@@ -172,11 +172,9 @@ class Bidirectional(Wrapper):
             if hasattr(each, "zero_output_for_mask"):
                 each.zero_output_for_mask = each.return_sequences
         # As in TensorFlow 1.15 it is never `stateful` itself, so a model moves its states only in training.
-        self.merge_mode, self.return_sequences, self.return_state = (
-            merge_mode,
-            layer.return_sequences,
-            layer.return_state,
-        )
+        self.merge_mode = merge_mode
+        self.return_sequences = layer.return_sequences
+        self.return_state = layer.return_state
 
     def build(self, input_shape: Any = None) -> None:
         for layer in self.forward_layer, self.backward_layer:

@@ -58,7 +58,7 @@ def _as_array(data: Any, expected: Any) -> Any:
     return data
 
 
-def _parts(data: Any, names: Sequence[str], structure: Any, what: str) -> list[Any]:
+def _parts(data: Any, names: Sequence[str], structure: Any) -> list[Any]:
     if isinstance(data, Mapping):
         if isinstance(structure, Mapping) and data.keys() == structure.keys() and not data.keys() >= set(names):
             return leaves(data)
@@ -81,7 +81,7 @@ def arrays_for(data: Any, names: Sequence[str], shapes: Any, what: str, structur
         if data is not None and (not isinstance(data, list | tuple | Mapping) or len(data)):
             raise ValueError(f"Error when checking model {what}: expected no data, but got {data!r:.200}")
         return []
-    parts = [data] if type(data) is np.ndarray else _parts(data, names, structure, what)
+    parts = [data] if type(data) is np.ndarray else _parts(data, names, structure)
     if data is None or len(parts) != len(names):
         raise ValueError(
             f"Error when checking model {what}: expected {len(names)} arrays, for {list(names)}, but got "

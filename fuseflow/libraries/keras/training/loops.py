@@ -143,9 +143,8 @@ def _test(model: Any, source: Source, callbacks: CallbackList, verbose: int) -> 
 
 def evaluate(model: Any, source: Source, callbacks: Any, verbose: int) -> list[Any]:
     with closing(source):
-        return _test(
-            model, source, _configured(model, callbacks, source, model.metrics_names, verbose), verbose
-        ).results()
+        listed = _configured(model, callbacks, source, model.metrics_names, verbose)
+        return _test(model, source, listed, verbose).results()
 
 
 def predict(model: Any, source: Source, callbacks: Any, verbose: int) -> list[Any]:

@@ -113,9 +113,9 @@ def _named_metric(given: Any, end: Endpoint) -> tuple[str, Any]:
     is_binary = (end.shape and end.shape[-1] == 1) or end.function is functions.binary_crossentropy
     is_sparse = end.function is functions.sparse_categorical_crossentropy
     kind = "binary" if is_binary else "sparse_categorical" if is_sparse else "categorical"
-    return short, getattr(accuracies, f"{kind}_accuracy") if short == "acc" else getattr(
-        functions, f"{kind}_crossentropy"
-    )
+    if short == "acc":
+        return short, getattr(accuracies, f"{kind}_accuracy")
+    return short, getattr(functions, f"{kind}_crossentropy")
 
 
 class Compilation:

@@ -61,7 +61,7 @@ class Progbar:
             self._last_update = now
             line = self._bar(current) + self._pace(current, now - self._start, is_done) + self._values()
             back, self._shown_width = self._shown_width, len(line)
-            sys.stdout.write("\b" * back + f"\r{line.ljust(back)}" + "\n" * is_done)
+            sys.stdout.write("\b" * back + f"\r{line.ljust(back)}" + ("\n" if is_done else ""))
             sys.stdout.flush()
         elif self.verbose == 2 and is_done:
             print(f"{current}/{self.target} - {now - self._start:.0f}s{self._values()}", flush=True)

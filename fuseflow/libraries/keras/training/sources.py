@@ -15,7 +15,7 @@ from fuseflow.libraries.keras.backend.sessions import session_for
 from fuseflow.libraries.keras.engine.structures import leaves
 from fuseflow.libraries.keras.training.batches import Batch, as_batch, length_of, warn_of_unused_class_weight
 from fuseflow.libraries.keras.training.enqueuers import GeneratorEnqueuer, OrderedEnqueuer, is_sequence
-from fuseflow.libraries.keras.training.steps import PREDICT, TEST, TRAIN, Step
+from fuseflow.libraries.keras.training.steps import PREDICT, TEST, TRAIN, Step, check_compiled
 
 DEFAULT_BATCH_SIZE = 32
 
@@ -213,6 +213,10 @@ def _is_python(data: Any) -> bool:
     return not isinstance(data, tf.data.Iterator) and (is_sequence(data) or hasattr(data, "__next__"))
 
 
+def _gives_batches(data: Any) -> bool:
+    return _is_python(data) or isinstance(data, tf.data.Dataset | tf.data.Iterator)
+
+
 def _batch_size(model: Any, given: int | None) -> int | None:
     """That of the model's input, if it has one."""
     inputs = model.inputs if model._is_graph_network else ()
@@ -235,9 +239,9 @@ def source_of(
     prefetch: Prefetch = Prefetch(),  # noqa: B008
 ) -> Any:
     steps = None if steps is None else int(np.ceil(steps))  # programs divide the rows by the batch's size
-    if mode != PREDICT and model._compilation is None:
-        raise RuntimeError("You must compile a model before training or testing. Use `model.compile`")
-    if _is_python(data.x) or isinstance(data.x, tf.data.Dataset | tf.data.Iterator):
+    if mode != PREDICT:
+        check_compiled(model)
+    if _gives_batches(data.x):
         if data.y is not None or data.sample_weight is not None or batch_size is not None:
             raise ValueError(
                 "A dataset, iterator, Sequence or generator gives whole batches with their targets, so `y`, "
@@ -276,11 +280,8 @@ def training_sources(
         if len(validation_data) not in (2, 3):
             raise ValueError(f"`validation_data` must have 2 or 3 items, but it has {len(validation_data)}")
         # After a generator, TensorFlow takes arrays in batches, whatever the steps.
-        steps = (
-            None
-            if isinstance(training, FromPython) and not any(map(is_symbolic, leaves(validation_data)))
-            else validation_steps
-        )
+        ignores_steps = isinstance(training, FromPython) and not any(map(is_symbolic, leaves(validation_data)))
+        steps = None if ignores_steps else validation_steps
         is_mixed = isinstance(training, Arrays | Repeated) and type(leaves(validation_data)[0]) is np.ndarray
         validation = source_of(model, TEST, Batch(*validation_data), training.batch_size, steps, is_mixed)
         if isinstance(training, FromPython) and isinstance(validation, Arrays):
@@ -299,7 +300,7 @@ def _split(
     model: Any, data: Batch, fraction: float, steps: int | None, options: dict[str, Any]
 ) -> tuple[Source, Source]:
     """The last rows validate, with their class weights too."""
-    if _is_python(data.x) or isinstance(data.x, tf.data.Dataset | tf.data.Iterator):
+    if _gives_batches(data.x):
         raise ValueError("`validation_split` works only on arrays")
     (train, values), (test, _) = (model._steps.bind(mode, data, options["class_weight"]) for mode in (TRAIN, TEST))
     if not values or any(map(is_symbolic, values)):
@@ -312,6 +313,5 @@ def _split(
             return Arrays(function, part, size or DEFAULT_BATCH_SIZE, shuffle)
         return Repeated(function, part, steps, size)
 
-    return source(train, slice(end), options["steps"], options["shuffle"]), source(
-        test, slice(end, None), steps, type(values[0]) is np.ndarray
-    )
+    training = source(train, slice(end), options["steps"], options["shuffle"])
+    return training, source(test, slice(end, None), steps, type(values[0]) is np.ndarray)

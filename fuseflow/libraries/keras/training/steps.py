@@ -23,6 +23,11 @@ from fuseflow.libraries.keras.training.traces import Trace, own_trace, specs_of,
 TRAIN, TEST, PREDICT = "train", "test", "predict"
 
 
+def check_compiled(model: Any) -> None:
+    if model._compilation is None:
+        raise RuntimeError("You must compile a model before training or testing. Use `model.compile`")
+
+
 class Step(Function):
     """A function that feeds the learning phase too, if that is not fixed."""
 
@@ -104,8 +109,8 @@ class Steps:
 
     def _compilation(self, trace: Trace) -> Any:
         model = self._model
-        if (compilation := model._compilation) is None:
-            raise RuntimeError("You must compile a model before training or testing. Use `model.compile`")
+        check_compiled(model)
+        compilation = model._compilation
         if not compilation.ends:
             with trace.graph.as_default(), _frozen_as(compilation.frozen):
                 compilation.resolve(trace)
@@ -160,8 +165,8 @@ class Steps:
 
     def bind(self, mode: str, batch: Batch, class_weight: Any = None, is_strict: bool = True) -> tuple[Step, list[Any]]:
         """The function for this data, and the values for its inputs."""
-        if mode != PREDICT and self._model._compilation is None:
-            raise RuntimeError("You must compile a model before training or testing. Use `model.compile`")
+        if mode != PREDICT:
+            check_compiled(self._model)
         if not self._has_trace():
             self.trace_for(batch.x)
         trace = self.trace(mode)
