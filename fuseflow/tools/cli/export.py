@@ -13,6 +13,7 @@ import functools
 
 import numpy as np
 
+from fuseflow.backends.cpu.machine import machine
 from fuseflow.backends.cpu.standalone.processors import PROCESSORS
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.lowering.pruning import needed_ops
@@ -93,5 +94,7 @@ def run(args: argparse.Namespace) -> None:
             print(f"  {kind} {port.name!r}: {port.type_text}")
     if made.variables:
         print(f"  variables: {len(made.variables)}")
+    if args.cpu is None and machine().has("avx512f"):
+        print("  On a processor like this one, --cpu avx512 or --cpu native is quicker.")
     if not made.serves_all_sizes:
         print("  The step could not be compiled for all sizes, so the library takes only some like the example's.")

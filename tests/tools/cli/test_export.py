@@ -10,7 +10,7 @@ pytestmark = needs_compiler
 @pytest.mark.parametrize("model", ["frozen.pb --example 1,2", "run --feed [[0,0],[0,0]]", "served"])
 def test_inputs_and_outputs_are_found(files, command, model):
     status, text = command(f"export {model} -o model.so")
-    assert status == 0 and text.endswith("input 'x': float32[?, 2] output 'y': float32[?, 2]")
+    assert status == 0 and "input 'x': float32[?, 2] output 'y': float32[?, 2]" in text
     with Handle(files / "model.so") as handle:
         assert handle([[1, 10]])[0].tolist() == [[2, 30]]
 
@@ -26,7 +26,7 @@ def test_a_training_op_with_a_shape_and_a_constant(tmp_path, command):
         session.run(w.initializer)
         tf.train.Saver().save(session, f"{tmp_path}/run")
     words = f"{tmp_path}/run --fetch train --shape x=?,2 --constant rate=0.5 --name fit -o {tmp_path}/model.so"
-    assert command(f"export {words}")[1].endswith("input 'x': float32[?, 2] variables: 1")
+    assert "input 'x': float32[?, 2] variables: 1" in command(f"export {words}")[1]
     with Handle(tmp_path / "model.so", "fit") as handle:
         assert handle(np.ones([3, 2])) == [] and handle["w"] == -3
 
