@@ -71,7 +71,7 @@ PRIMITIVES: dict[str, Primitive] = {
     **_elementwise("atan2", 2, "f", 50),
     **_elementwise("and or xor", 2, "biu", commutes=True),
     **_elementwise("shl shr", 2, "iu"),  # the count is clamped to the width less one; shr keeps a sign
-    **_elementwise("equal not_equal", 2, "biufc", commutes=True, compares=True),
+    **_elementwise("equal not_equal", 2, "biufcO", commutes=True, compares=True),  # no kernel compares strings
     **_elementwise("less less_equal", 2, "iuf", compares=True),
     **_elementwise("select", 3, "biufcO"),
     **_elementwise("cast", 1, "biufc"),  # of a complex value, only to a complex type

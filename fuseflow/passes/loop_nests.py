@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from fuseflow.ir import Dim, Instr, Kind, Region, Value, dims
+from fuseflow import errors
+from fuseflow.ir import PRIMITIVES, Dim, Instr, Kind, Region, Value, dims
 from fuseflow.ir.plan import held_as
-from fuseflow.ir.program import BOOL, INT64, symbols_in
+from fuseflow.ir.program import BOOL, INT64, STRING, symbols_in
 from fuseflow.ir.stages import LoopNest, Node, Store
 from fuseflow.passes.accesses import Access, Domain, pad_source
 
@@ -77,6 +78,8 @@ class _NestBuilder:
             case "gather":
                 valid = self.look_up(instr, access, operands[1:], reads[1:])
                 return self.node("select", dtype, valid, self.element(operands[0], reads[0]), self.constant(0, dtype))
+        if PRIMITIVES[instr.op].compares and operands[0].dtype == STRING:  # equal strings may have different numbers
+            raise errors.UnimplementedError(None, None, f"No kernel computes {instr.op} of strings, only a host call")
         args = [self.element(operand, read) for operand, read in zip(operands, reads)]
         if instr.op == "pad":
             guard, nodes = pad_source(instr, access.index).guard, list(self.nodes)

@@ -40,3 +40,9 @@ def test_passes_run_in_the_order_given(opt):
 def test_faults_are_named(opt, words, text, message):
     status, output = opt(words, text)
     assert status == 1 and message in output
+
+
+def test_text_of_the_first_format_that_compares_strings_opens(opt):
+    text = "module(%0: str[3], %1: str[3]) {\n  %2: bool[3] = equal %0, %1\n  return %2\n}"
+    status, output = opt("--passes default", text)
+    assert status == 0 and "= equal" in output
