@@ -1,10 +1,16 @@
 import os
 import signal
+from pathlib import Path
 
 import pytest
 
 import fuseflow as tf
 from fuseflow.runtime.devices import device_types
+
+ABOUT_THE_CPU = (
+    "backends/cpu/", "backends/test_arenas.py", "native/", "passes/", "runtime/devices/test_placer.py",
+    "tools/exporting/", "tools/inspection/test_stages.py",
+)  # fmt: skip
 
 # A shell's background job ignores Ctrl-C, as its children then do, and some tests wait for one.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -37,3 +43,11 @@ def no_drafts():
 def own_device_types(monkeypatch):
     """The device types that a test registers go away with it."""
     monkeypatch.setattr(device_types, "_FINDERS", device_types.registered_types())
+
+
+@pytest.fixture(autouse=True)
+def cpu_where_it_is_the_subject(request, monkeypatch):
+    """So that the whole suite can be run with FUSEFLOW_BACKEND set to a GPU."""
+    is_about_cpu = request.path.relative_to(Path(__file__).parent).as_posix().startswith(ABOUT_THE_CPU)
+    if is_about_cpu and os.environ.get("FUSEFLOW_BACKEND", "").startswith("cuda"):
+        monkeypatch.setenv("FUSEFLOW_BACKEND", "cpu")
