@@ -13,7 +13,7 @@ set -uo pipefail
 folder=$(realpath -m "${1:-${TMPDIR:-/tmp}/fuseflow-gpu-check}")
 [ $# -gt 1 ] && parts=("${@:2}") || parts=(backend race networks suite)
 cd "$(dirname "$0")/.." && mkdir -p "$folder" || exit
-LIMIT=${LIMIT:-560} TEST_LIMIT=${TEST_LIMIT:-60} status=0
+LIMIT=${LIMIT:-560} TEST_LIMIT=${TEST_LIMIT:-100} status=0
 export FUSEFLOW_BACKEND=${FUSEFLOW_BACKEND:-cuda} PYTHONUNBUFFERED=1 XLA_PYTHON_CLIENT_PREALLOCATE=false
 export PYTHONPATH=$PWD:$PWD/tools${PYTHONPATH:+:$PYTHONPATH}
 

@@ -3,6 +3,7 @@
     python race.py                          # six networks for inference, and three for training
     python race.py resnet50 --on fuseflow,onnxruntime
     python race.py --further --batch 4      # five others, at a batch size of your choice
+    python race.py --gpu --on fuseflow,tf   # on a GPU, fed from the host, and with no rounding to TF32
 
 Every engine gets the same file, float32 and all cores, in a process of its own, in alternating rounds; a figure
 is the best round's median step. "ready" is the seconds from the file to the first result: for fuseflow with an
@@ -34,18 +35,25 @@ TOLERANCE = 2e-3  # on the second step's result, relative to its largest value
 INFERENCE, TRAINING, COLD, WARM = "inference step", "training step", "ready, cold", "ready, warm"
 
 
-def load(engine, library, stem, feeds, trains):
+def load(engine, library, stem, feeds, trains, on_gpu):
     if engine == "onnxruntime":
         library.disable_telemetry_events()
         options = library.SessionOptions()
         options.intra_op_num_threads = len(os.sched_getaffinity(0))
-        session = library.InferenceSession(f"{stem}.onnx", options, providers=["CPUExecutionProvider"])
+        provider = ("CUDAExecutionProvider", {"use_tf32": 0}) if on_gpu else ("CPUExecutionProvider", {})
+        session = library.InferenceSession(f"{stem}.onnx", options, providers=[provider])
+        if on_gpu and provider[0] not in session.get_providers():
+            sys.exit("it has no GPU")
         return lambda: session.run(None, feeds)[0]
     if engine == "openvino":
         threads = len(os.sched_getaffinity(0))
         options = {"INFERENCE_PRECISION_HINT": "f32", "PERFORMANCE_HINT": "LATENCY", "INFERENCE_NUM_THREADS": threads}
         request = library.Core().compile_model(f"{stem}.onnx", "CPU", options).create_infer_request()
         return lambda: request.infer(list(feeds.values()))[0]
+    if on_gpu and not library.test.is_gpu_available():
+        sys.exit("it has no GPU")
+    if on_gpu and engine in ("tf", "tf-xla"):
+        library.config.experimental.enable_tensor_float_32_execution(False)
     graph_def = library.GraphDef.FromString(Path(f"{stem}.pb").read_bytes())
     with library.Graph().as_default():
         library.import_graph_def(graph_def, name="")
@@ -55,11 +63,11 @@ def load(engine, library, stem, feeds, trains):
     return lambda: session.run(["y:0", "train"] if trains else ["y:0"], feeds)[0]
 
 
-def measure(engine, name, seconds):
+def measure(engine, name, seconds, on_gpu):
     library = importlib.import_module("tensorflow.compat.v1" if engine.startswith("tf") else engine)
     feeds = {f"{key}:0": value for key, value in np.load(FOLDER / f"{name}.npz").items()}
     start = time.perf_counter()
-    step = load(engine, library, FOLDER / name, feeds, is_training(name))
+    step = load(engine, library, FOLDER / name, feeds, is_training(name), on_gpu)
     step()
     ready = time.perf_counter() - start
     sample = np.random.RandomState(0).choice(np.asarray(step(), np.float64).ravel(), 256).tolist()
@@ -76,22 +84,22 @@ def is_training(name):
     return json.loads((FOLDER / f"{name}.json").read_text())["trains"]
 
 
-def measure_in_child(engine, name, seconds, cache):
+def measure_in_child(engine, name, seconds, cache, on_gpu):
     python = os.environ[PYTHONS[engine]] if PYTHONS[engine] else sys.executable
     env = {**os.environ, "TF_CPP_MIN_LOG_LEVEL": "3", "FUSEFLOW_CACHE_DIR": cache}
     if engine == "tf-xla":
         env["TF_XLA_FLAGS"] = "--tf_xla_auto_jit=2 --tf_xla_cpu_global_jit"
-    command = [python, __file__, name, "--child", engine, "--seconds", str(seconds)]
+    command = [python, __file__, name, "--child", engine, "--seconds", str(seconds), *(["--gpu"] if on_gpu else [])]
     done = subprocess.run(command, env=env, capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"{engine} failed on {name}: {done.stderr.strip()[-2000:]}")
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def race(name, engines, rounds, seconds):
+def race(name, engines, rounds, seconds, on_gpu):
     """Print a line for each engine; return fuseflow's ratios to its peers, by their labels, and whether all agree."""
     with tempfile.TemporaryDirectory() as cache:
-        runs = [{e: measure_in_child(e, name, seconds, cache) for e in engines} for _ in range(rounds)]
+        runs = [{e: measure_in_child(e, name, seconds, cache, on_gpu) for e in engines} for _ in range(rounds)]
     step = {e: min(run[e]["step"] for run in runs) for e in engines}
     peers = [e for e in engines if e != "fuseflow"]
     want, agree = np.array(runs[0][(peers or engines)[0]]["sample"]), True
@@ -129,12 +137,13 @@ def main():
     parser.add_argument("--further", action="store_true", help="the further networks, in place of the usual nine")
     parser.add_argument("--batch", type=int, help="a batch size in place of each network's own")
     parser.add_argument("--on", default=",".join(ENGINES), help="engines, comma-separated; also tf1")
+    parser.add_argument("--gpu", action="store_true", help="fail where an engine would run on the CPU")
     parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--seconds", type=float, default=1.0, help="timed per network and round")
     parser.add_argument("--child", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.child:
-        print(json.dumps(measure(args.child, args.names[0], args.seconds)))
+        print(json.dumps(measure(args.child, args.names[0], args.seconds, args.gpu)))
         return
     import nets  # not at the top, since the peers' Pythons run this file too, and have no fuseflow
 
@@ -144,6 +153,8 @@ def main():
             parser.error(f"the engines are {', '.join(PYTHONS)}")
         if PYTHONS[engine] and PYTHONS[engine] not in os.environ:
             parser.error(f"set {PYTHONS[engine]} to a Python that has {engine}, or leave that out with --on")
+    if args.gpu and "openvino" in engines:
+        parser.error("openvino does not run on NVIDIA's GPUs: leave it out with --on")
     known = nets.NETS | nets.FURTHER_NETS
     if set(args.names) - set(known):
         parser.error(f"the networks are {', '.join(known)}")
@@ -160,7 +171,7 @@ def main():
         entries[stem] = [e for e in engines if not (e in READ_ONNX and is_training(stem))]
         if READ_ONNX.intersection(entries[stem]) and not (FOLDER / f"{stem}.onnx").exists():
             write_files(name, *batch, "--onnx")
-    results = [race(stem, runners, args.rounds, args.seconds) for stem, runners in entries.items() if runners]
+    results = [race(stem, runners, args.rounds, args.seconds, args.gpu) for stem, runners in entries.items() if runners]
     for label in (COLD, WARM, TRAINING, INFERENCE):
         ratios = [each[label] for each, _ in results if label in each]
         if ratios:
