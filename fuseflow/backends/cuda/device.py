@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
+import xxhash
 
 from fuseflow.backends.arenas import Block
 from fuseflow.backends.cpu.buffers import address_of
@@ -74,13 +75,6 @@ class Memory:
             self.device.free(self.address, self.pinned)
 
 
-class Constant:
-    """A copy on the device of an array that never changes. It keeps the array, so no other can take its address."""
-
-    def __init__(self, device: Device, array: np.ndarray) -> None:
-        self.array, self.copy = array, device.upload(array)
-
-
 class Device(ABC):
     description: str
     capability: tuple[int, int]
@@ -93,7 +87,7 @@ class Device(ABC):
         self.target = Target(VECTOR_BYTES, 255, multiprocessors, 0, is_gpu=True)
         self._idle: dict[tuple[int, bool], list[int]] = defaultdict(list)
         self._idle_bytes = 0
-        self._constants: weakref.WeakValueDictionary[tuple[int, int], Constant] = weakref.WeakValueDictionary()
+        self._constants: weakref.WeakValueDictionary[bytes, Memory] = weakref.WeakValueDictionary()
         self._functions: weakref.WeakValueDictionary[str, Any] = weakref.WeakValueDictionary()
         self._latest_functions: deque[Any] = deque(maxlen=KEPT_FUNCTIONS)
 
@@ -193,11 +187,10 @@ class Device(ABC):
         self.copy(result.address, address_of(array), array.nbytes)
         return result
 
-    def constant(self, array: np.ndarray) -> Constant:
-        """The versions of a step share one, or a frozen network's weights would be there for each size of batch."""
-        array = np.asarray(array, order="C")
-        place = address_of(array), array.nbytes
-        return self._constants.get(place) or self._constants.setdefault(place, Constant(self, array))
+    def constant(self, array: np.ndarray) -> Memory:
+        """Steps share it, or a frozen network's weights would be on the device once for each size of batch."""
+        digest = xxhash.xxh3_128_digest(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+        return self._constants.get(digest) or self._constants.setdefault(digest, self.upload(array).owner)
 
     def download(self, address: int, shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
         array = np.empty(shape, dtype)

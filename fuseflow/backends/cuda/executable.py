@@ -42,6 +42,7 @@ class _Program:
         self.commands = launcher.translate(self.transfers.commands)
         device.load(launcher.launches)
         self.on_device = [i for i in range(len(plan.params)) if i not in from_host]
+        self.device_feeds = [i for i in self.on_device if i < step.feeds]
         boxed = {*self.transfers.outboxes, *self.transfers.kept, *step.in_place}
         self.unsized = [i for i in range(len(plan.results)) if i not in boxed]
         self.is_static = not self.unsized and not any(map(_needs_answers, p.walk(plan.commands)))
@@ -53,7 +54,7 @@ class _Program:
     def new_frame(self) -> Frame:
         step = self.step
         frame = Frame(step.device, step.plan, step.in_place, step.strings, Lease(step.memory, step.device.block))
-        frame.addresses.update((Buffer(Space.CONSTANT, i), x.copy.address) for i, x in enumerate(step.constants))
+        frame.addresses.update((Buffer(Space.CONSTANT, i), x.address) for i, x in enumerate(step.constants))
         return frame
 
     def run(self, frame: Frame, key: tuple[Any, ...], arrays: list[Any], kept: list[DeviceArray]) -> None:
@@ -68,6 +69,7 @@ class _Program:
                 frame.run(self.commands)
                 if len(frame.recordings) >= MAX_RECORDINGS:
                     frame.recordings.clear()
+                    frame.copies_feeds = True
                 if self.is_static and frame.launch_count <= MAX_RECORDED_LAUNCHES:
                     frame.recordings[key] = None
                 return
@@ -142,6 +144,8 @@ class CudaExecutable:
                     arrays = list(map(frame.strings.encode, arrays))
                 for i, inbox in transfers.inboxes.items():
                     copy_into(frame.views[inbox], arrays[i])
+                for i in program.device_feeds if frame.copies_feeds else ():
+                    arrays[i] = frame.steady_copy(i, arrays[i])
                 kept = [empty(*types[i]) for i in transfers.kept]
                 try:
                     addresses = [arrays[i].address for i in program.on_device]

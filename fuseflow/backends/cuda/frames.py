@@ -12,6 +12,7 @@ import numpy as np
 
 from fuseflow.backends.arenas import MIN_SHARED_BYTES, Lease
 from fuseflow.backends.cpu.buffers import address_of
+from fuseflow.backends.cuda.arrays import DeviceArray
 from fuseflow.backends.cuda.device import Action, Device, Memory, Stream
 from fuseflow.backends.cuda.launches import HOST_STATUS, STATUS, WORKSPACE, CheckNumber, Launch, LibraryCall
 from fuseflow.backends.cuda.transfers import Transfers
@@ -58,6 +59,7 @@ class Frame(RunState):
         self.sizes: Mapping[Symbol, int] | None = None
         self.views: dict[p.Buffer, np.ndarray] = {}  # of the pinned buffers
         self.recordings: dict[Hashable, Recording | None] = {}  # None for a run that has been seen just once
+        self.copies_feeds = False  # once their addresses have proved too many for a recording each
         self.launch_count = 0
         self._recording: Recording | None = None
         # Those of the run in progress.
@@ -101,6 +103,12 @@ class Frame(RunState):
             if self._recording:
                 self._recording.memory.append(self.memory[name])
         self.addresses[name] = self.memory[name].address
+
+    def steady_copy(self, position: int, array: DeviceArray) -> DeviceArray:
+        """An argument on the device, at the address that it had in the last run."""
+        self.reserve(position, size := array.size * array.dtype.itemsize)
+        self.device.copy(self.addresses[position], array.address, size)
+        return DeviceArray(self.device, self.addresses[position], array.shape, array.dtype, self.memory[position])
 
     def forget_leased(self) -> None:
         self.memory = {name: x for name, x in self.memory.items() if x.address not in self.lease.addresses}

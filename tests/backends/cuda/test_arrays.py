@@ -7,10 +7,11 @@ import weakref
 
 import numpy as np
 import pytest
+from backends.cuda.stand_in import lent
 from helpers import fed, normal
 
 import fuseflow as tf
-from fuseflow.backends.cuda import dlpack
+from fuseflow.backends.cuda import dlpack, executable
 from fuseflow.backends.cuda.arrays import DeviceArray
 from fuseflow.backends.cuda.device import Device
 
@@ -55,6 +56,14 @@ def test_a_fetch_stays_and_is_fed_back_without_crossing_the_bus(gpu, monkeypatch
             patch.setattr(Device, "download", None)
     session.close()
     np.testing.assert_equal([np.asarray(array) for array in held], [np.full(1000, n) for n in (2, 16, 128)])
+
+
+def test_feeds_at_ever_new_addresses_come_to_be_replayed(machine, monkeypatch):
+    monkeypatch.setattr(executable, "MAX_RECORDINGS", 3)
+    x, session = tf.placeholder(tf.float32, [600]), tf.Session()
+    total, batches = tf.reduce_sum(x), [lent(machine, np.full(600, n, "f")) for n in range(10)]
+    assert [session.run(total, {x: batch}) for batch in batches] == [600 * n for n in range(10)]
+    assert (machine.calls.count("cuStreamEndCapture"), machine.calls.count("cuGraphLaunch")) == (1, 5)
 
 
 def test_fetches_of_every_kind_keep_their_places(backend):

@@ -10,7 +10,7 @@ from helpers import fed, normal
 import fuseflow as tf
 from fuseflow.backends.cuda import launches, products
 from fuseflow.backends.cuda.arrays import DeviceArray
-from fuseflow.backends.cuda.device import Constant
+from fuseflow.backends.cuda.device import Device
 from fuseflow.backends.cuda.frames import Frame
 from fuseflow.runtime.devices.devices import process_gpu
 
@@ -211,8 +211,8 @@ def test_equal_layers_and_later_sessions_generate_no_code(monkeypatch):
 
 
 def test_the_versions_of_a_step_share_its_constants(monkeypatch):
-    sizes, make, weights = [], Constant.__init__, normal(700)
-    monkeypatch.setattr(Constant, "__init__", lambda *given: sizes.append(given[2].size) or make(*given))
+    sizes, upload, weights = [], Device.upload, normal(700)
+    monkeypatch.setattr(Device, "upload", lambda *given: sizes.append(given[1].size) or upload(*given))
     x, session = tf.placeholder(tf.float32, [None, 1]), tf.Session()
     y = x * weights
     for rows in (2, 3, 1):
