@@ -61,11 +61,7 @@ PROTOTYPES = {
     "cudnnGetConvolutionForwardWorkspaceSize": "* * * * * int *",
     "cudnnConvolutionForward": "* * * * * * * int * size * * *",
 }
-ALGORITHMS = (
-    0,
-    1,
-    2,
-)  # implicit, implicit with indices worked out first, and explicit
+ALGORITHMS = 0, 1, 2  # the product is implicit, implicit with its indices worked out first, or explicit
 _FLOAT, _CHANNELS_LAST, _CROSS_CORRELATION, _DEFAULT_MATH, _FMA_MATH, _NO_ROOM = 0, 1, 1, 0, 3, 4004
 _FACTORS = np.array([1, 0], FLOAT32)  # of the convolution, and of what the result held before
 _OURS = b"ours"
@@ -113,7 +109,7 @@ class Cudnn:
         if major != VERSION:
             raise Unusable(f"it is version {major}.{minor}, and {VERSION} is needed")
         gpu.require_support_of(cuda := self.calls.number_from("cudnnGetCudartVersion") // 1000)
-        if (blas := get_blas()) is None or blas.major != cuda:  # without it, it would end the process
+        if (blas := get_blas()) is None or blas.major != cuda:  # cuDNN ends the process if it cannot load that
             raise Unusable(f"it needs cuBLAS {cuda}")
         stream = gpu.new_stream()
         with gpu.current:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import gc
 import math
 import weakref
 from abc import ABC, abstractmethod
@@ -157,6 +158,7 @@ class Device(ABC):
         return Memory(self, address, size, pinned)
 
     def _make_room(self) -> None:
+        gc.collect()  # the steps of closed sessions may be waiting for it, and it knows nothing of the GPU's memory
         self._free_idle()
 
     def block(self, size: int) -> Block:

@@ -246,17 +246,16 @@ class Gpu(Device):
         self._releases.append((release, handle))
         self.finish_releases()
 
-    def finish_releases(self, waits: bool = False) -> None:
+    def finish_releases(self) -> None:
         """A finalizer may run at any time on any thread, so during a capture its work is left for later."""
-        while (self._releases or waits) and not self.is_inherited and self.undisturbed.acquire(waits):
+        while self._releases and not self.is_inherited and self.undisturbed.acquire(False):
             try:
-                with suppress(Failure), self.current:  # the driver may have shut down
-                    while self._releases:
-                        release, handle = self._releases.popleft()
+                with suppress(IndexError, Failure, MemoryError):  # the driver may have shut down
+                    release, handle = self._releases.popleft()
+                    with self.current:
                         release(handle)
             finally:
                 self.undisturbed.release()
-            waits = False
 
     def compile(self, launch: Launch) -> bytes:
         return llvm.assembly(launch.write(PtxKernel(launch.arguments)).source.text(), self.machine).encode()
@@ -290,15 +289,17 @@ class Gpu(Device):
             cu.cuStreamSynchronize(stream)
 
     def check_reach(self, address: int) -> None:
+        context = 0  # the memory of a pool belongs to none
         with self.current as cu:
+            with suppress(Failure):
+                context = made_by(cu.cuPointerGetAttribute, _CONTEXT, address)
             try:
                 ordinal = made_by(cu.cuPointerGetAttribute, _ORDINAL, address, kind="int")
-                context = made_by(cu.cuPointerGetAttribute, _CONTEXT, address)
             except Failure:
                 raise ValueError(f"the CUDA driver knows of no memory at the array's address, {address:#x}") from None
-        if ordinal != self.handle:
+        if ordinal != 0:
             raise ValueError(f"the array is on GPU {ordinal}, and steps run on GPU 0. Copy it there, or to the host")
-        if context not in (0, self.current.context):  # that of a pool belongs to none
+        if context not in (0, self.current.context):
             raise ValueError("the array belongs to a CUDA context other than the GPU's primary one")
 
     def _allocate(self, size: int, pinned: bool) -> int:
@@ -309,7 +310,10 @@ class Gpu(Device):
 
     def _make_room(self) -> None:
         super()._make_room()
-        self.finish_releases(waits=True)
+        while self._releases:
+            with self.undisturbed:  # until a capture has ended
+                pass
+            self.finish_releases()
 
     def free(self, address: int, pinned: bool) -> None:
         self._release(self.cu.cuMemFreeHost if pinned else self.cu.cuMemFree_v2, address)

@@ -91,7 +91,7 @@ class CudaExecutable:
         self.constants = [device.constant(self.strings.encode(array)) for array in plan.constants]
         for command in p.walk(plan.commands):
             for call in command.calls if isinstance(command, p.Kernel) else ():
-                assert call.stage.digest  # worked out now, so that it is stored with the Plan
+                _ = call.stage.digest  # worked out now, so that it is stored with the Plan
         self.programs: dict[tuple[type, ...], _Program] = {}  # by the types of the feeds
         self.memory, self.results = memory, Results(len(self.to_host), memory)
         self.recyclers = dict(zip(self.to_host, self.results.recyclers))

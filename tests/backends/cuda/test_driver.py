@@ -16,6 +16,7 @@ from python_process import output_of
 import fuseflow as tf
 from fuseflow.backends.cuda import blas, frames
 from fuseflow.passes import contractions
+from fuseflow.runtime.devices.devices import process_gpu
 
 
 @pytest.fixture
@@ -112,6 +113,16 @@ def test_threads_capture_and_replay_side_by_side(machine, all_to_cublas):
     assert "cuGraphLaunch" in machine.calls
 
 
+def test_finalizers_end_when_the_driver_has_shut_down(machine):
+    for _ in range(2):
+        (check := product_step())()
+        check()
+    machine.failing["cuCtxPushCurrent_v2"] = 3
+    del check
+    gc.collect()
+    assert not process_gpu()._releases
+
+
 def test_a_refused_kernel_is_reported_with_the_assemblers_log(machine):
     assert tf.test.is_gpu_available()
     machine.jit_log = "ptxas error   : Entry function 'entry' uses\ntoo much shared data"
@@ -124,7 +135,6 @@ def test_a_full_gpu_gives_up_its_idle_memory_before_it_fails(machine):
     for size in (40_000, 50_000):  # each fills more than half
         with tf.Session() as session:
             assert session.run(tf.reduce_max(x), {x: np.ones(size)}) == 1
-        gc.collect()
     with pytest.raises(tf.errors.ResourceExhaustedError):
         tf.Session().run(tf.reduce_max(x), {x: np.ones(10**5)})
 
