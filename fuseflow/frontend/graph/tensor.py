@@ -197,17 +197,10 @@ class Operation:
         return tuple(self.outputs)
 
     def get_attr(self, name: str) -> Any:
-        """An attr as TensorFlow gives it: strings are bytes, and sequences are lists."""
-        if name in self.attrs:
-            value = self.attrs[name]
-            if isinstance(value, str):
-                return value.encode(errors="surrogateescape")
-            return list(value) if isinstance(value, tuple) else value
-        if name == "_class" and self.colocated_with:
-            return self.colocation_groups()
-        if name == "T" and self.inputs:
-            return self.inputs[0].dtype.base_dtype
-        raise ValueError(f"Operation '{self.name}' has no attr named '{name}'.")
+        """An attr of `node_def`: a string is bytes, and a tensor, a shape or a function is a message."""
+        from fuseflow.frontend.graphdef.exporting.node_writer import attr_of
+
+        return attr_of(self, name)
 
     def colocation_groups(self) -> list[bytes]:
         return sorted(f"loc:@{op.name}".encode() for op in self.colocated_with or (self,))

@@ -40,6 +40,13 @@ def decode(attr: Any) -> Any:
     return values
 
 
+def as_shown(attr: Any) -> Any:
+    """The value of an AttrValue as `Operation.get_attr` gives it, where only a type is converted."""
+    if (field := attr.WhichOneof("value")) not in ("list", None):
+        return DType(attr.type) if field == "type" else getattr(attr, field)
+    return [DType(item) if each.name == "type" else item for each, items in attr.list.ListFields() for item in items]
+
+
 def _field_for(value: Any) -> str | None:
     return _field_for_type(type(value))  # type: ignore[arg-type]
 

@@ -33,12 +33,7 @@ class NodeOp:
         self.inputs, self.outputs = inputs, outputs
 
     def get_attr(self, name: str) -> Any:
-        """As TensorFlow gives it: a string is bytes, and a tensor or a shape is a message."""
-        attr = self.node_def.attr[name]
-        kind, held = attr.WhichOneof("value"), attr.list.ListFields()
-        if kind == "list" and held and held[0][0].name != "type":
-            return list(held[0][1])
-        return attr_values.decode(attr) if kind in ("list", "type") else getattr(attr, kind)
+        return attr_values.as_shown(self.node_def.attr[name])
 
 
 def _ops_behind(tensors: Sequence[Tensor], given: Collection[Tensor]) -> Collection[Operation]:

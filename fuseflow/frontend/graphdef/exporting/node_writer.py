@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from fuseflow.dtypes import DType
 from fuseflow.formats import messages
 from fuseflow.frontend.graph.registry import signature_of
@@ -46,7 +48,7 @@ def input_name(name: str, output: int) -> str:
     return f"{name}:{output}" if output else name
 
 
-def node_def_of(op: Operation) -> Any:
+def node_def_of(op: Operation, with_tensors: bool = True) -> Any:
     """An op by itself, under fuseflow's own type, and without the nodes by which tensors enter its block."""
     inputs = [input_name(x.op.name, x.value_index) for x in op.inputs] + [f"^{x.name}" for x in op.control_inputs]
     node = messages.NodeDef(name=op.name, op=op.type, input=inputs, device=op.device)
@@ -55,7 +57,21 @@ def node_def_of(op: Operation) -> Any:
         return [x.dtype for x in tensors]
 
     is_own = "regions" in op.attrs or op.definition.is_foreign
-    write_attrs(node, attrs_of(op), types(op.inputs), types(op.outputs), as_given=is_own)
+    attrs = {name: x for name, x in attrs_of(op).items() if with_tensors or not isinstance(x, np.ndarray)}
+    write_attrs(node, attrs, types(op.inputs), types(op.outputs), as_given=is_own)
     if op.colocated_with:
         node.attr["_class"].list.s.extend(op.colocation_groups())
     return node
+
+
+def attr_of(op: Operation, name: str) -> Any:
+    """What `Operation.get_attr` gives. Asking for a constant's dtype does not copy its value."""
+    if op.definition.is_users and name in op.attrs:
+        return op.attrs[name]  # a message would round a float, which the gradient's kernel must get whole
+    written = node_def_of(op, with_tensors=isinstance(op.attrs.get(name), np.ndarray)).attr
+    if name not in written:
+        attr = signature.attrs.get(name) if (signature := signature_of(op.type)) else None
+        if attr is None or not attr.is_recent:
+            raise ValueError(f"Operation '{op.name}' has no attr named '{name}'.")
+        attr_values.encode(attr.default, written[name], attr.kind)  # which a file leaves out, for older readers
+    return attr_values.as_shown(written[name])
