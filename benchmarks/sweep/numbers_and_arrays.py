@@ -241,6 +241,12 @@ for label, count, size in ("small", 300, 4), ("large", 1, 96):
         "eigh": lambda n, a=a: tf.reduce_sum(tf.square(tf.linalg.eigh(a(n))[1]), 1),
     }
     cases("linalg", **suffixed(label, table))
+phased = lambda n: fed(noise(300 * n, 4, 4, 2).view(np.complex64)[..., 0] / 8 + np.eye(4, dtype="f"))
+table = {
+    **applied("linalg.", "lu inv det cholesky", phased),
+    **applied("linalg.", "solve triangular_solve", phased, lambda n: complexes(300 * n, 4, 2)),
+}
+cases("linalg", **suffixed("small_complex", table))
 bands = lambda n: fed(noise(20 * n, 3, 500) * 0.1 + np.float32([[0], [1], [0]]))
 cases(
     "linalg",

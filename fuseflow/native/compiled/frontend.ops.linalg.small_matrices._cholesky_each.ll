@@ -1,4 +1,4 @@
-; Written by tools/compile_loops.py, from source with the digest afc4c0f7da09ae065e8c57176ff5dfc488bffb755cdd149b324c7c5d33696e32
+; Written by tools/compile_loops.py, from source with the digest 422c6152b8360dba2241b0f603105d1d8e8bf960065b206e944e469bee13bcc5
 define noundef i32 @loop(ptr noalias writeonly captures(none) %v0, ptr noalias readnone captures(none) %v1, ptr readnone captures(none) %v2, ptr readnone captures(none) %v3, i64 %v4, i64 %v5, ptr captures(none) %v6, i64 %v7, i64 %v8, i64 %v9, i64 %v10, i64 %v11, i64 %v12) local_unnamed_addr #0 {
 v13:
   %v14 = icmp slt i64 %v7, 1
@@ -129,5 +129,5 @@ attributes #2 = { nocallback nocreateundeforpoison nofree nosync nounwind specul
 !0 = !{!"branch_weights", i32 1, i32 99}
 !1 = !{!"branch_weights", i32 99, i32 1}
 !2 = !{!3}
-!3 = distinct !{!3, !4, !"_ZN8fuseflow8frontend3ops6linalg14small_matrices9_subtractB2v4B54c8tJTIeFIjxB2IKSgI4CrvQCk0Z4yRYcWsBAQ4s_2fqErM2AZLaAIAE5ArrayIdLi1E1C7mutable7alignedEd5ArrayIdLi1E1C7mutable7alignedE: %v0"}
-!4 = distinct !{!4, !"_ZN8fuseflow8frontend3ops6linalg14small_matrices9_subtractB2v4B54c8tJTIeFIjxB2IKSgI4CrvQCk0Z4yRYcWsBAQ4s_2fqErM2AZLaAIAE5ArrayIdLi1E1C7mutable7alignedEd5ArrayIdLi1E1C7mutable7alignedE"}
+!3 = distinct !{!3, !4, !"_ZN8fuseflow8frontend3ops6linalg14small_matrices9_subtractB2v3B54c8tJTIeFIjxB2IKSgI4CrvQCk0Z4yRYcWsBAQ4s_2fqErM2AZLaAIAE5ArrayIdLi1E1C7mutable7alignedEd5ArrayIdLi1E1C7mutable7alignedE: %v0"}
+!4 = distinct !{!4, !"_ZN8fuseflow8frontend3ops6linalg14small_matrices9_subtractB2v3B54c8tJTIeFIjxB2IKSgI4CrvQCk0Z4yRYcWsBAQ4s_2fqErM2AZLaAIAE5ArrayIdLi1E1C7mutable7alignedEd5ArrayIdLi1E1C7mutable7alignedE"}

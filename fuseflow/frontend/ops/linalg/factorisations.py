@@ -145,7 +145,7 @@ def lower_qr(b: Lowering, x: Value, *, full_matrices: bool) -> tuple[Value, ...]
     shapes = [[*batch, rows, inner], [*batch, inner, columns]]
 
     def factorise(a: np.ndarray) -> tuple[Any, ...]:
-        if small.are_many_and_small(a, small.MAX_QR_SIZE):
+        if small.suit_reflections(a):
             return small.qr(a, full_matrices)
         return np.linalg.qr(a, "complete" if full_matrices else "reduced")
 

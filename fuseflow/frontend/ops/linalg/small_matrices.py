@@ -1,6 +1,7 @@
-"""Factorisations and solutions of many small real matrices, where calling LAPACK for each costs more than the work.
+"""Factorisations and solutions of many small matrices, where calling LAPACK for each costs more than the work.
 
-Each function takes batches of any rank and works in float64, as NumPy's do. It raises LinAlgError where those would.
+Each function takes batches of any rank and works in double precision, as NumPy's do. It raises LinAlgError where those
+would. Only elimination takes complex numbers.
 """
 
 from __future__ import annotations
@@ -17,25 +18,40 @@ MAX_SUBSTITUTION = 2**16  # the elements of a triangular system's matrix, times 
 MAX_QR_SIZE = 12
 MAX_JACOBI_SIZE = 5  # its sweeps grow faster with the size than LAPACK's methods
 MIN_COUNT = 16  # fewer are left to NumPy, where it takes batches: it needs no code to be loaded
+MAX_UNSCALED = 1e300  # a reflection of a larger matrix may overflow on the way to a result that does not
 MAX_SWEEPS = 50  # a handful are enough, as each squares the error
 
 
 def are_small(a: np.ndarray, most: int = MAX_SIZE) -> bool:
-    return a.dtype.kind == "f" and a.size > 0 and max(a.shape[-2:]) <= most
+    return a.size > 0 and max(a.shape[-2:]) <= most
 
 
-def are_many_and_small(a: np.ndarray, most: int = MAX_SIZE) -> bool:
-    return are_small(a, most) and math.prod(a.shape[:-2]) >= MIN_COUNT
+def are_many_and_small(a: np.ndarray) -> bool:
+    """And real."""
+    return a.dtype.kind == "f" and are_small(a) and math.prod(a.shape[:-2]) >= MIN_COUNT
+
+
+def suit_substitution(a: np.ndarray, y: np.ndarray) -> bool:
+    products = max(y.shape[-1], 8) * (4 if a.dtype.kind == "c" else 1)  # for each element of the matrix
+    return y.size > 0 and are_small(a, math.isqrt(MAX_SUBSTITUTION // products))
+
+
+def suit_reflections(a: np.ndarray) -> bool:
+    """Whatever their number, so that the signs of a matrix's vectors do not depend on its batch."""
+    return a.dtype.kind == "f" and are_small(a, MAX_QR_SIZE)
 
 
 def suit_jacobi(a: np.ndarray) -> bool:
-    """Whatever their number, so that the signs of a matrix's vectors do not depend on its batch."""
-    return are_small(a, MAX_QR_SIZE) and min(a.shape[-2:]) <= MAX_JACOBI_SIZE
+    return suit_reflections(a) and min(a.shape[-2:]) <= MAX_JACOBI_SIZE
 
 
 def _stack(a: np.ndarray) -> np.ndarray:
     """A copy with one axis of matrices, for a loop to work in."""
-    return np.array(a, np.float64, order="C").reshape(math.prod(a.shape[:-2]), *a.shape[-2:])
+    return np.array(a, np.promote_types(a.dtype, np.float64), order="C").reshape(math.prod(a.shape[:-2]), *a.shape[-2:])
+
+
+def _identities(count: int, rows: int, columns: int) -> np.ndarray:
+    return np.eye(rows, columns)[None].repeat(count, 0)
 
 
 def _require(succeeded: bool) -> None:
@@ -43,7 +59,7 @@ def _require(succeeded: bool) -> None:
         raise np.linalg.LinAlgError
 
 
-def _subtract(row: Any, factor: float, other: Any) -> None:
+def _subtract(row: Any, factor: Any, other: Any) -> None:
     for j in range(len(row)):
         row[j] -= factor * other[j]
 
@@ -79,10 +95,11 @@ def _substitute(a: Any, x: Any, is_lower: bool) -> bool:
 def _eliminate(a: Any, x: Any, is_solving: bool) -> bool:
     """Leaves L and U in `a`. The rows of `x` are swapped as its rows are, and if it `is_solving`, also combined."""
     for k in range(len(a)):
-        pivot = k
+        pivot, largest = k, abs(a[k, k])
         for i in range(k + 1, len(a)):
-            pivot = i if abs(a[i, k]) > abs(a[pivot, k]) else pivot
-        if a[pivot, k] == 0:
+            size = abs(a[i, k])
+            pivot, largest = (i, size) if size > largest else (pivot, largest)
+        if largest == 0:
             return False
         if pivot != k:
             _swap(a[k], a[pivot])
@@ -95,7 +112,7 @@ def _eliminate(a: Any, x: Any, is_solving: bool) -> bool:
     return True
 
 
-@loop("f64[,,] *f64[,,] bool -> bool", vectorised=True)
+@loop("T[,,] *T[,,] bool -> bool", T="f64 c128", vectorised=True)
 def _substitute_each(a: Any, x: Any, is_lower: bool) -> bool:
     succeeded = True
     for m in range(len(a)):
@@ -103,7 +120,7 @@ def _substitute_each(a: Any, x: Any, is_lower: bool) -> bool:
     return succeeded
 
 
-@loop("*f64[,,] *f64[,,] bool -> bool", vectorised=True)
+@loop("*T[,,] *T[,,] bool -> bool", T="f64 c128", vectorised=True)
 def _eliminate_each(a: Any, x: Any, is_solving: bool) -> bool:
     succeeded = True
     for m in range(len(a)):
@@ -123,9 +140,9 @@ def solve(a: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 def lu(a: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Both factors in one matrix, and the order of the rows."""
-    order = _stack(np.broadcast_to(np.arange(a.shape[-1])[:, None], (*a.shape[:-1], 1)))
+    order = _stack(np.broadcast_to(np.arange(a.shape[-1], dtype=a.dtype)[:, None], (*a.shape[:-1], 1)))
     _require(_eliminate_each(factors := _stack(a), order, False))
-    return factors.reshape(a.shape), order.reshape(a.shape[:-1])
+    return factors.reshape(a.shape), order.real.reshape(a.shape[:-1])
 
 
 @loop("*f64[,,] -> bool", vectorised=True)
@@ -160,39 +177,89 @@ def _reflect(columns: Any, first: int, normal: Any, weight: float) -> None:
         _subtract(end, weight * _dot(end, normal), normal)
 
 
-@loop("*f64[,,] *f64[,,] *f64[,] *f64[]")
-def _qr_each(matrices: Any, bases: Any, normals: Any, weights: Any) -> None:
-    """Householder's method, with LAPACK's signs. The matrices turn into R and the bases into Q, both transposed."""
+def _largest(row: Any) -> float:
+    """The greatest magnitude, or NaN if there is one."""
+    largest = 0.0
+    for x in row:
+        largest = abs(x) if abs(x) > largest or x != x else largest
+    return largest
+
+
+def _largest_in(a: Any) -> float:
+    largest = 0.0
+    for i in range(len(a)):
+        largest = max(largest, _largest(a[i]))
+    return largest
+
+
+def _divide(a: Any, divisor: float) -> None:
+    for i in range(len(a)):
+        for j in range(a.shape[1]):
+            a[i, j] /= divisor
+
+
+def _longest(columns: Any, first: int) -> int:
+    """Which is the longest, if the columns and the rows before `first` are left out."""
+    best, best_square, scale = first, 0.0, 1 / max(_largest_in(columns[first:, first:]), 1e-300)
+    for j in range(first, len(columns)):
+        square = 0.0
+        for x in columns[j, first:]:
+            square += (x * scale) ** 2
+        best, best_square = (j, square) if square > best_square else (best, best_square)
+    return best
+
+
+@loop("*f64[,,] *f64[,,] *f64[,,] *f64[,] *f64[]")
+def _qr_each(matrices: Any, bases: Any, orders: Any, normals: Any, weights: Any) -> None:
+    """Householder's method, with TensorFlow's signs. The matrices turn into R and the bases into Q, both transposed.
+
+    If there are `orders`, each step takes the longest column, and their rows are swapped as the columns are.
+    """
     for m in range(len(matrices)):
         a = matrices[m]
+        is_huge = _largest_in(a) > MAX_UNSCALED
+        if is_huge:
+            _divide(a, 2.0**32)
         for k in range(len(weights)):
-            column, normal, largest = a[k, k:], normals[k, k:], 0.0
-            for i in range(1, len(column)):
-                largest = largest if abs(column[i]) <= largest else abs(column[i])
+            if len(orders):
+                pivot = _longest(a, k)
+                _swap(a[k], a[pivot])
+                _swap(orders[m, k], orders[m, pivot])
+            column, normal = a[k, k:], normals[k, k:]
             weights[k] = 0
-            if largest == 0:
+            if _largest(column[1:]) == 0:
                 continue
-            largest = max(largest, abs(column[0]))
+            largest = _largest(column)
             for i in range(len(column)):
                 normal[i] = column[i] / largest  # so that no square overflows
-            length = math.copysign(math.sqrt(_dot(normal, normal)), normal[0])
+            length = math.sqrt(_dot(normal, normal)) * (-1 if column[0] < 0 else 1)
             normal[0] += length
             weights[k] = 1 / (length * normal[0])
             _reflect(a, k + 1, normal, weights[k])
             for i in range(len(column)):
                 column[i] = 0 if i else -length * largest
-        for k in range(bases.shape[1]):
-            bases[m, k, k] = 1
+        if is_huge:
+            _divide(a, 2.0**-32)
         for k in range(len(weights) - 1, -1, -1):
             if weights[k]:
                 _reflect(bases[m], k, normals[k, k:], weights[k])
 
 
+def _transposed_qr(a: np.ndarray, is_full: bool, orders: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    rows, fewer, r = a.shape[-2], min(a.shape[-2:]), _stack(a.swapaxes(-1, -2))
+    q = _identities(len(r), rows if is_full else fewer, rows)
+    _qr_each(r, q, orders, np.empty((fewer, rows)), np.empty(fewer))
+    return q, r[..., : q.shape[1]]
+
+
+def _unstacked(matrices: np.ndarray, like: np.ndarray) -> np.ndarray:
+    """Their transposes, in the batch of `like`."""
+    return matrices.reshape(*like.shape[:-2], *matrices.shape[1:]).swapaxes(-1, -2)
+
+
 def qr(a: np.ndarray, is_full: bool) -> tuple[np.ndarray, np.ndarray]:
-    (*batch, rows, columns), fewer, r = a.shape, min(a.shape[-2:]), _stack(a.swapaxes(-1, -2))
-    inner = rows if is_full else fewer
-    _qr_each(r, q := np.zeros((len(r), inner, rows)), np.empty((fewer, rows)), np.empty(fewer))
-    return q.swapaxes(1, 2).reshape(*batch, rows, inner), r.swapaxes(1, 2)[:, :inner].reshape(*batch, inner, columns)
+    q, r = _transposed_qr(a, is_full, np.empty((0, 0, 0)))
+    return _unstacked(q, a), _unstacked(r, a)
 
 
 # Rotations
@@ -238,22 +305,17 @@ def _diagonalise(a: Any, left: Any, right: Any, is_symmetric: bool, tolerance: f
 
 @loop("*f64[,,] *f64[,] *f64[,,] *f64[,,] bool f64")
 def _jacobi_each(matrices: Any, values: Any, lefts: Any, rights: Any, is_symmetric: bool, tolerance: float) -> None:
-    """The vectors become the rows of `lefts` and `rights`. Eigenvalues rise, and singular values fall."""
+    """It turns the rows of `lefts` and `rights` into the vectors. Eigenvalues rise, and singular values fall."""
     size = values.shape[1]
     for m in range(len(matrices)):
-        a, found, left, right, scale = matrices[m], values[m], lefts[m], rights[m], 0.0
-        for i in range(size):
-            left[i, i] = right[i, i] = 1
-            for j in range(size):
-                scale = max(scale, abs(a[i, j]))
-        for i in range(size if scale else 0):
-            for j in range(size):
-                a[i, j] /= scale
+        a, found, left, right = matrices[m], values[m], lefts[m], rights[m]
+        scale = _largest_in(a) or 1.0
+        _divide(a, scale)
         _diagonalise(a, left, right, is_symmetric, tolerance)
         for i in range(size):
             found[i] = (a[i, i] if is_symmetric else abs(a[i, i])) * scale
             if a[i, i] < 0 and not is_symmetric:
-                for j in range(size):
+                for j in range(left.shape[1]):
                     left[i, j] = -left[i, j]
         for i in range(size):
             best = i
@@ -264,28 +326,31 @@ def _jacobi_each(matrices: Any, values: Any, lefts: Any, rights: Any, is_symmetr
             _swap(right[i], right[best])
 
 
-def _jacobi(a: np.ndarray, is_symmetric: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    work = _stack(a)
-    values, left, right = np.empty(work.shape[:2]), np.zeros_like(work), np.zeros_like(work)
-    _jacobi_each(work, values, left, right, is_symmetric, float(np.finfo(a.dtype).eps) / 4)
-    return left.reshape(a.shape).swapaxes(-1, -2), values.reshape(a.shape[:-1]), right.reshape(a.shape)
+def _jacobi(a: np.ndarray, squares: np.ndarray, left: np.ndarray, right: np.ndarray, is_symmetric: bool) -> np.ndarray:
+    """The values of `a`, which is `left.T @ squares @ right`."""
+    values = np.empty(squares.shape[:2])
+    _jacobi_each(_stack(squares), values, left, right, is_symmetric, float(np.finfo(a.dtype).eps) / 4)
+    return values.reshape(*a.shape[:-2], -1)
 
 
 def svd(a: np.ndarray, is_full: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """As NumPy's, of finite matrices. One that is not square is first made so by its QR factorisation."""
-    rows, columns = a.shape[-2:]
+    """As NumPy's, of finite matrices. QR with pivoting makes an oblong one square, with TensorFlow's signs."""
+    (rows, columns), fewer = a.shape[-2:], min(a.shape[-2:])
+    left = right = _identities(math.prod(a.shape[:-2]), fewer, fewer)
     if rows == columns:
-        return _jacobi(a, False)
-    if rows < columns:
-        u, s, vt = svd(a.swapaxes(-1, -2), is_full)
-        return vt.swapaxes(-1, -2), s, u.swapaxes(-1, -2)
-    q, r = qr(a, is_full)
-    u, s, vt = _jacobi(r[..., :columns, :], False)
-    q[..., :columns] = q[..., :columns] @ u
-    return q, s, vt
+        left, squares = left.copy(), a.reshape(left.shape)
+    elif rows < columns:
+        right, squares = _transposed_qr(a.swapaxes(-1, -2), is_full, left)
+    else:
+        left, squares = _transposed_qr(a, is_full, right)
+        squares = squares.swapaxes(1, 2)
+    values = _jacobi(a, squares[:, :fewer, :fewer], left, right, False)
+    return _unstacked(left, a), values, _unstacked(right, a).swapaxes(-1, -2)
 
 
 def eigh(lower: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """As NumPy's, of finite matrices."""
-    vectors, values, _ = _jacobi(np.where(np.tri(lower.shape[-1], dtype=bool), lower, lower.swapaxes(-1, -2)), True)
-    return values, vectors
+    size = lower.shape[-1]
+    squares = np.where(np.tri(size, dtype=bool), lower, lower.swapaxes(-1, -2)).reshape(-1, size, size)
+    vectors = _identities(*squares.shape)
+    return _jacobi(lower, squares, vectors, np.zeros_like(vectors), True), _unstacked(vectors, lower)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -97,7 +96,7 @@ def lower_triangular_solve(b: Lowering, matrix: Value, right: Value, *, lower: b
         return solve_triangular(a, y, trans="C" if adjoint else "N", lower=lower, check_finite=False)
 
     def solve(a: np.ndarray, y: np.ndarray) -> np.ndarray:
-        if y.size and small.are_small(a, math.isqrt(small.MAX_SUBSTITUTION // max(y.shape[-1], 8))):
+        if small.suit_substitution(a, y):
             return small.triangular_solve(host_adjoint(a) if adjoint else a, y, lower != adjoint)
         return one_by_one(by_lapack, a, y)
 

@@ -1,4 +1,4 @@
-; Written by tools/compile_loops.py, from source with the digest 8579db537e5f39d015395a185a4cba8f22b2418e39d4e71aff649d11875ece70
+; Written by tools/compile_loops.py, from source with the digest 69109406785b1b9b45b2b4e2bcd88facd490fd7f88608bbd9f0848bae89ff179
 define noundef i32 @loop(ptr noalias writeonly captures(none) %v0, ptr noalias readnone captures(none) %v1, ptr readnone captures(none) %v2, ptr readnone captures(none) %v3, i64 %v4, i64 %v5, ptr readonly captures(none) %v6, i64 %v7, i64 %v8, i64 %v9, i64 %v10, i64 %v11, i64 %v12, ptr readnone captures(none) %v13, ptr readnone captures(none) %v14, i64 %v15, i64 %v16, ptr captures(none) %v17, i64 %v18, i64 %v19, i64 %v20, i64 %v21, i64 %v22, i64 %v23, i8 %v24) local_unnamed_addr #0 {
 v25:
   %v26 = icmp eq i8 %v24, 0
@@ -113,8 +113,8 @@ v40:
 }
 attributes #0 = { nofree norecurse nosync nounwind memory(argmem: readwrite) }
 !0 = !{!1}
-!1 = distinct !{!1, !2, !"_ZN8fuseflow8frontend3ops6linalg14small_matrices11_substituteB2v3B54c8tJTIeFIjxB2IKSgI4CrvQCk0Z4yRYcWsBAQ4s_2fqErM2AZLaAIAE5ArrayIdLi2E1C8readonly7alignedE5ArrayIdLi2E1C7mutable7alignedEb: %v0"}
-!2 = distinct !{!2, !"_ZN8fuseflow8frontend3ops6linalg14small_matrices11_substituteB2v3B54c8tJTIeFIjxB2IKSgI4CrvQCk0Z4yRYcWsBAQ4s_2fqErM2AZLaAIAE5ArrayIdLi2E1C8readonly7alignedE5ArrayIdLi2E1C7mutable7alignedEb"}
+!1 = distinct !{!1, !2, !"_ZN8fuseflow8frontend3ops6linalg14small_matrices11_substituteB2v2B54c8tJTIeFIjxB2IKSgI4CrvQCk0Z4yRYcWsBAQ4s_2fqErM2AZLaAIAE5ArrayIdLi2E1C8readonly7alignedE5ArrayIdLi2E1C7mutable7alignedEb: %v0"}
+!2 = distinct !{!2, !"_ZN8fuseflow8frontend3ops6linalg14small_matrices11_substituteB2v2B54c8tJTIeFIjxB2IKSgI4CrvQCk0Z4yRYcWsBAQ4s_2fqErM2AZLaAIAE5ArrayIdLi2E1C8readonly7alignedE5ArrayIdLi2E1C7mutable7alignedEb"}
 !3 = !{!4, !1}
-!4 = distinct !{!4, !5, !"_ZN8fuseflow8frontend3ops6linalg14small_matrices9_subtractB2v4B54c8tJTIeFIjxB2IKSgI4CrvQCk0Z4yRYcWsBAQ4s_2fqErM2AZLaAIAE5ArrayIdLi1E1C7mutable7alignedEd5ArrayIdLi1E1C7mutable7alignedE: %v0"}
-!5 = distinct !{!5, !"_ZN8fuseflow8frontend3ops6linalg14small_matrices9_subtractB2v4B54c8tJTIeFIjxB2IKSgI4CrvQCk0Z4yRYcWsBAQ4s_2fqErM2AZLaAIAE5ArrayIdLi1E1C7mutable7alignedEd5ArrayIdLi1E1C7mutable7alignedE"}
+!4 = distinct !{!4, !5, !"_ZN8fuseflow8frontend3ops6linalg14small_matrices9_subtractB2v3B54c8tJTIeFIjxB2IKSgI4CrvQCk0Z4yRYcWsBAQ4s_2fqErM2AZLaAIAE5ArrayIdLi1E1C7mutable7alignedEd5ArrayIdLi1E1C7mutable7alignedE: %v0"}
+!5 = distinct !{!5, !"_ZN8fuseflow8frontend3ops6linalg14small_matrices9_subtractB2v3B54c8tJTIeFIjxB2IKSgI4CrvQCk0Z4yRYcWsBAQ4s_2fqErM2AZLaAIAE5ArrayIdLi1E1C7mutable7alignedEd5ArrayIdLi1E1C7mutable7alignedE"}
