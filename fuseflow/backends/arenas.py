@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container
 from typing import Any, NamedTuple
 
-from fuseflow.backends.cpu.buffers import Recycler
+from fuseflow.backends.cpu.buffers import Copier, Recycler
 
 MIN_SHARED_BYTES = 2**16  # a frame keeps smaller temporaries to itself, so a small step never touches a lock
 MAX_SLACK = 4  # a temporary takes no block of more than so many times its size, which a larger one may need
@@ -76,15 +76,20 @@ class Lease:
 
 
 class Results:
-    """The recyclers of one step's results."""
+    """The recyclers of one step's results, and of the operands of its host calls."""
 
     def __init__(self, count: int, memory: SessionMemory) -> None:
         this = weakref.ref(self)
         self.recyclers = [Recycler(lambda: memory.make_room_for(this())) for _ in range(count)]
+        self.copier = Copier(lambda: memory.make_room_for(this()))
 
     @property
     def kept_bytes(self) -> int:
-        return sum(block.size for recycler in self.recyclers for block in recycler.blocks)
+        return sum(block.size for recycler in (*self.recyclers, self.copier) for block in recycler.blocks)
+
+    def forget(self) -> None:
+        for recycler in (*self.recyclers, self.copier):
+            recycler.blocks = []
 
 
 class SessionMemory:
@@ -116,6 +121,5 @@ class SessionMemory:
                 kept.append(other)
                 room -= size
             else:
-                for recycler in other.recyclers:
-                    recycler.blocks = []
+                other.forget()
         self._recycling = [*map(weakref.ref, kept)]

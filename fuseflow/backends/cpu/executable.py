@@ -12,7 +12,7 @@ import numpy as np
 
 from fuseflow import errors
 from fuseflow.backends.arenas import MIN_SHARED_BYTES, Block, Lease, Results, SessionMemory
-from fuseflow.backends.cpu.buffers import address_of, aligned_copy
+from fuseflow.backends.cpu.buffers import address_of
 from fuseflow.backends.cpu.bytecode import RESUME, Bytecode, Side
 from fuseflow.backends.cpu.drafts import Usage, can_be_repeated, drafts_of, expects_single_run
 from fuseflow.backends.cpu.linking import Linking
@@ -66,7 +66,7 @@ class Frame(RunState):
         self.address, self.registers = address_of(self.words), self.words[Header.SIZE :]
         self.resume = self.registers[RESUME:].data  # quicker to write than an array
         self.own: dict[int, Block] = {}  # by address, since slots swap theirs
-        self.lease = Lease(step.memory, _allocate)
+        self.lease, self.copier = Lease(step.memory, _allocate), step.results.copier
         self.sizes: Mapping[Symbol, int] | None = None
 
     def size(self, symbol: Symbol) -> int:
@@ -83,7 +83,7 @@ class Frame(RunState):
         return np.ndarray(shape, dtype, memory.from_address(address))
 
     def download(self, buffer: p.Buffer, shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
-        return aligned_copy(self._view(buffer, shape, dtype))
+        return self.copier.copy(self._view(buffer, shape, dtype))
 
     def upload(self, slot: p.Buffer, array: np.ndarray) -> None:
         self.reserve(slot, array.nbytes)

@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import signal
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -12,7 +13,7 @@ from helpers import normal, run
 from python_process import output_of
 
 import fuseflow as tf
-from fuseflow.backends.cpu import executable
+from fuseflow.backends.cpu import buffers, executable
 from fuseflow.backends.cpu.bytecode import FUEL
 from fuseflow.backends.cpu.executable import Frame
 from fuseflow.backends.cpu.machine import machine, target_of
@@ -161,6 +162,32 @@ def test_a_result_is_not_recycled_while_any_view_of_it_is_held():
     with tf.Session() as session:
         held = [view(session.run(y, {x: i})) for i, view in enumerate([np.transpose, np.diagonal, memoryview] * 3)]
     assert [np.unique(view).tolist() for view in held] == [[i] for i in range(9)]
+
+
+def test_a_host_calls_operands_are_recycled_unless_it_keeps_them():
+    x, kept, owners = tf.placeholder(tf.float32, []), [], []
+
+    def look(a, b):
+        assert (a == a[0, 0]).all() and (b == -a).all()
+        owners.append(weakref.ref(a.base))
+        if a[0, 0] % 3 == 2:
+            kept.append([np.diagonal, memoryview][len(kept) % 2](a))
+
+    call = tf.py_func(look, [tf.fill([200, 200], x), tf.fill([200, 200], -x)], [])
+    with tf.Session() as session:
+        for i in range(12):
+            session.run(call, {x: i})
+        assert all(owner() is not None for owner in owners)
+        assert len({id(owner()) for owner in owners}) <= len(kept) + 2
+    assert [np.unique(view).tolist() for view in kept] == [[2], [5], [8], [11]]
+
+
+@pytest.mark.parametrize(("size", "count"), [(2**16, 16), (2**19, 4), (2**22, 0)])
+def test_few_of_the_copies_that_were_let_go_are_held(monkeypatch, size, count):
+    monkeypatch.setattr(buffers, "MAX_COPIES_BYTES", 2**21)
+    copier = buffers.Copier()
+    owners = [weakref.ref(copy.base) for copy in [copier.copy(np.ones(size, np.uint8)) for _ in range(20)]]
+    assert sum(owner() is not None for owner in owners) == count
 
 
 @pytest.mark.parametrize("writes", [False, True])
