@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import io
 import os
 import struct
@@ -86,8 +87,7 @@ def frame(record: bytes) -> bytes:
     """A record as it stands in a file."""
     if len(record) > MAX_RECORD_BYTES:
         raise ValueError(f"A record has {len(record)} bytes, but the limit is 4 GiB")
-    length = len(record).to_bytes(8, "little")
-    return _HEADER.pack(len(record), masked_crc(length)) + record + masked_crc(record).to_bytes(4, "little")
+    return _HEADER.pack(len(record), _crc_of_length(len(record))) + record + masked_crc(record).to_bytes(4, "little")
 
 
 @export("io.TFRecordWriter", "python_io.TFRecordWriter")
@@ -255,16 +255,21 @@ def _with_record(stream: Any, data: bytes, count: int) -> bytes:
     return b"".join(pieces)
 
 
+@functools.lru_cache(4096)
+def _crc_of_length(length: int) -> int:
+    return masked_crc(_LENGTH.pack(length))
+
+
 def _whole_records(data: bytes) -> tuple[list[bytes], bytes]:
     """The sound records at its start, of which there must be one, and the rest."""
-    starts, records, at, last, length_at = [], [], 0, len(data) - FRAMING, _LENGTH.unpack_from
+    records, at, last, length_at, header = [], 0, len(data) - FRAMING, _LENGTH.unpack_from, _HEADER.size
     while at <= last and (after := at + length_at(data, at)[0]) <= last:
-        starts.append(at)
-        records.append(data[at + _HEADER.size : after + _HEADER.size])
+        records.append(data[at + header : after + header])
         at = after + FRAMING
-    bounds = np.array([*starts, at])
+    lengths = list(map(len, records))
+    bounds = np.cumsum([0, *lengths]) + FRAMING * np.arange(len(records) + 1)
     words = np.ndarray(len(data) - 3, "<u4", data, strides=[1])  # the one that starts at each byte
-    is_sound = words[bounds[:-1] + _LENGTH.size] == masked_crcs([data[i : i + _LENGTH.size] for i in starts])
+    is_sound = words[bounds[:-1] + _LENGTH.size] == np.fromiter(map(_crc_of_length, lengths), np.int64)
     is_sound &= words[bounds[1:] - 4] == masked_crcs(records)
     if not is_sound[0]:
         raise ValueError("a checksum does not match")

@@ -15,6 +15,8 @@ from fuseflow.frontend.graph.sparse_tensor import SparseTensorSpec, SparseTensor
 
 Index = slice | np.ndarray
 
+LONG_RUN = 256  # items; longer runs are copied one by one, and shorter ones through an index of each item
+
 
 class Column:
     """One component of some elements. Its items are arrays, the values of composites, or nested datasets."""
@@ -118,6 +120,14 @@ def starts_of(lengths: np.ndarray) -> np.ndarray:
     return starts
 
 
+def runs_of(flat: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """These runs of a vector end to end, and where each starts there."""
+    new = starts_of(lengths)
+    if new[-1] > LONG_RUN * len(lengths):
+        return np.concatenate([flat[at : at + size] for at, size in zip(starts.tolist(), lengths.tolist())]), new
+    return flat[np.arange(new[-1]) + (starts - new[:-1]).repeat(lengths)], new
+
+
 class Ragged(Column):
     """Arrays of one rank, end to end in `flat`. Each row of `sizes` is the shape of one."""
 
@@ -147,10 +157,8 @@ class Ragged(Column):
             if step == 1:
                 return Ragged(self.flat[starts[first] : starts[end]], self.sizes[index])
             index = np.arange(first, end, step)
-        lengths = starts[index + 1] - starts[index]
-        new = starts_of(lengths)
-        places = np.arange(new[-1]) + (starts[index] - new[:-1]).repeat(lengths)
-        return Ragged(self.flat[places], self.sizes[index], new)
+        flat, new = runs_of(self.flat, starts[index], starts[index + 1] - starts[index])
+        return Ragged(flat, self.sizes[index], new)
 
     def ragged(self) -> Ragged:
         return self

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import queue
 import threading
@@ -79,17 +80,16 @@ class _Ahead(Buffer):
 
 
 def _read_ahead(source: Chunks, buffer: Buffer, resources: Resources, dropped: deadlines.Cancellation) -> None:
-    item: Any = ...
-    while item is not None:
+    def next_item() -> Any:
         try:
-            item = dropped.watch(None, lambda: for_session(resources, source.take, 1, MAX_CHUNK))
+            return dropped.watch(None, lambda: for_session(resources, source.take, 1, MAX_CHUNK))
         except BaseException as error:  # the reader raises it when it gets there
-            item = error
-        try:
+            return error
+
+    with contextlib.suppress(errors.CancelledError):
+        while not source.has_ended:
             resources.check_open()
-            resources.wait(buffer.put([item]))
-        except errors.CancelledError:
-            return
+            resources.wait(buffer.put([next_item()]))
 
 
 def _drop(buffer: Buffer, dropped: deadlines.Cancellation) -> None:

@@ -83,15 +83,18 @@ class Chunks(Iterator[Element]):
         """How many elements can be had without waiting."""
         return self.ready
 
+    def _advance(self, count: int) -> None:
+        self.ready -= count
+        if not self.ready:  # an array that nothing here holds can be given to the user without a copy
+            self._chunk = Chunks._chunk
+
     def take(self, needed: int, most: float | None = None) -> Chunk | None:
         """At least one element, and by default no more than are needed."""
         if not (self.ready or self.fill(needed)):
             return None
         chunk, count = self._chunk, int(min(self.ready, needed if most is None else most))
         first = chunk.size - self.ready
-        self.ready -= count
-        if not self.ready:
-            self._chunk = Chunks._chunk
+        self._advance(count)
         return chunk.part(first, first + count)
 
     def gather(self, needed: int, most: int) -> Chunk | None:
@@ -110,8 +113,9 @@ class Chunks(Iterator[Element]):
     def __next__(self) -> Element:
         if not (self.ready or self.fill()):
             raise StopIteration
-        self.ready -= 1
-        return self._chunk.row(self._chunk.size - self.ready - 1)
+        element = self._chunk.row(self._chunk.size - self.ready)
+        self._advance(1)
+        return element
 
 
 class _OneByOne(Chunks):

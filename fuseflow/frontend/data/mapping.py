@@ -155,7 +155,7 @@ class Mapped(Chunks):
     def _plan(self, needed: int) -> None:
         cost, source = self._cost, self._source
         expected = needed + (source.at_hand() if self._leaves_work and self._f.is_chunked else 0)
-        is_slow = cost.seconds * (expected / 2 if self._f.is_chunked else 4) > WORTH_A_THREAD
+        is_slow = cost.seconds * (expected / 2 if self._f.is_chunked else 1) > WORTH_A_THREAD
         is_shared = is_slow and (needed > 1 or self._leaves_work) or any(piece.request for piece in self._pieces)
         if is_shared and (threads := self._threads()) > 1:
             self._hand_out(needed, threads)

@@ -8,16 +8,54 @@ from typing import Any
 
 import numpy as np
 
-from fuseflow.frontend.chunks.columns import Chunk, Column, Dense, Listed, Parts, Picked
+from fuseflow.frontend.chunks.columns import Chunk, Column, Dense, Listed, Parts, Picked, Ragged, runs_of
 from fuseflow.frontend.data.chunked import Chunks, Stream, chunked
 
 DRAWS_AHEAD = 512
 MAX_COPIED_BYTES = 2**14  # of an element's array; a larger one is kept as an object, so that growing copies none
+MAX_ARENA_ITEMS = 256  # of an element's array, on average; beyond that it is quicker to copy each by itself
 
 
 def _own(item: Any) -> Any:
     """One that keeps no other elements' memory alive."""
     return item.copy() if isinstance(item, np.ndarray) and item.base is not None else item
+
+
+def _with_room(array: np.ndarray, used: int, count: int) -> np.ndarray:
+    if count <= len(array):
+        return array
+    larger = np.empty((max(count, 2 * used), *array.shape[1:]), array.dtype)
+    larger[:used] = array[:used]
+    return larger
+
+
+def _is_small(column: Column) -> bool:
+    return isinstance(column, Ragged) and column.sizes.size > 0 and column.flat.size <= MAX_ARENA_ITEMS * len(column)
+
+
+class _Arena:
+    """Small arrays of many shapes, end to end. When it is full, those that still wait move to a new one."""
+
+    def __init__(self, like: Ragged) -> None:
+        self.flat, self.end = like.flat[:0], 0
+        self.sizes, self.spans = like.sizes[:0], np.zeros((0, 2), np.int64)  # each slot's start and length
+
+    def put(self, slots: np.ndarray, column: Ragged, used: int, count: int) -> None:
+        if self.end + len(column.flat) > len(self.flat):
+            kept, starts = runs_of(self.flat, *self.spans[:used].T)
+            self.flat, self.end = np.empty(2 * (len(kept) + len(column.flat)) + used, kept.dtype), len(kept)
+            self.flat[: self.end], self.spans[:used, 0] = kept, starts[:-1]
+        self.sizes, self.spans = _with_room(self.sizes, used, count), _with_room(self.spans, used, count)
+        starts = column.starts
+        self.sizes[slots], self.spans[slots, 0] = column.sizes, self.end + starts[:-1]
+        self.spans[slots, 1] = starts[1:] - starts[:-1]
+        self.flat[self.end : (end := self.end + len(column.flat))] = column.flat
+        self.end = end
+
+    def take(self, slots: np.ndarray) -> Ragged:
+        flat, starts = runs_of(self.flat, *self.spans[slots].T)
+        sizes, self.sizes[slots], self.spans[slots] = self.sizes[slots], 0, 0
+        return Ragged(flat, sizes, starts)
 
 
 class _Shelf:
@@ -27,8 +65,9 @@ class _Shelf:
         self.like, self.parts = like.pick(np.zeros(0, np.int64)), list[_Shelf]()
         if isinstance(like, Parts):
             self.parts = list(map(_Shelf, like.parts))
+        self.arena = _Arena(like.ragged()) if _is_small(like) else None
         stored = self._stored(like)
-        self.is_listed = not self.parts and (stored is None or stored[:1].nbytes > MAX_COPIED_BYTES)
+        self.is_listed = not (self.parts or self.arena) and (stored is None or stored[:1].nbytes > MAX_COPIED_BYTES)
         self.array = np.empty(0, object) if self.is_listed or stored is None else stored[:0]
 
     def _stored(self, column: Column) -> np.ndarray | None:
@@ -45,22 +84,24 @@ class _Shelf:
             for shelf, part in zip(self.parts, column.parts):
                 shelf.put(slots, part, used, count)
             return
+        if self.arena and isinstance(column, Ragged) and column.sizes.shape[1] == self.arena.sizes.shape[1]:
+            self.arena.put(slots, column, used, count)
+            return
         if self.is_listed or (stored := self._stored(column)) is None:
             if not self.is_listed:
-                self.array = np.fromiter(self.get(np.arange(used)).items(), object, used)
-                self.is_listed, self.parts = True, []
+                self.array = np.fromiter(self.take(np.arange(used)).items(), object, used)
+                self.is_listed, self.parts, self.arena = True, [], None
             items = column.items() if isinstance(column, Listed | Picked) else map(_own, column.items())
             stored = np.fromiter(items, object, len(slots))
-        if count > len(self.array):
-            larger = np.empty((max(count, 2 * used), *self.array.shape[1:]), self.array.dtype)
-            larger[:used] = self.array[:used]
-            self.array = larger
+        self.array = _with_room(self.array, used, count)
         self.array[slots] = stored
 
-    def get(self, slots: np.ndarray) -> Column:
+    def take(self, slots: np.ndarray) -> Column:
         like = self.like
         if self.parts and isinstance(like, Parts):
-            return Parts(like.spec, [shelf.get(slots) for shelf in self.parts])
+            return Parts(like.spec, [shelf.take(slots) for shelf in self.parts])
+        if self.arena:
+            return self.arena.take(slots)
         found = self.array[slots]
         if not self.is_listed:
             return Picked(like.base, found) if isinstance(like, Picked) else Dense(found)
@@ -112,4 +153,4 @@ class Shuffled(Chunks):
             del order[: self._first]
             self._first = 0
         index = np.array(slots)
-        return Chunk(count, [shelf.get(index) for shelf in self._shelves])
+        return Chunk(count, [shelf.take(index) for shelf in self._shelves])

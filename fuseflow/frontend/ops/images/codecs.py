@@ -120,14 +120,13 @@ def _gif_pixels(data: bytes, channels: int, op: Operation) -> np.ndarray:
     return frames[0]
 
 
-def _decode(data: bytes, kind: str, op: Operation) -> np.ndarray:
+def _decode(data: bytes, kind: str, op: Operation, options: jpeg.Options) -> np.ndarray:
     """As in TensorFlow, each op reads the other ops' formats too."""
     channels, dtype = op.attrs.get("channels", 3), op.outputs[0].dtype.numpy
     if kind == "PNG":
         pixels = png.decode(data, channels, np.dtype(np.uint8 if dtype == np.uint8 else np.uint16))
     elif kind == "JPEG":
-        given = op.attrs.keys() & {field.name for field in dataclasses.fields(jpeg.Options)}
-        pixels = jpeg.decode(data, channels, jpeg.Options(**{key: op.attrs[key] for key in given}))
+        pixels = jpeg.decode(data, channels, options)
     elif kind == "GIF":
         pixels = _gif_pixels(data, channels, op)
     else:
@@ -175,6 +174,9 @@ def lower_decode(b: Lowering, contents: Value) -> tuple[Value, ...]:
     if op.attrs.get("ratio", 1) not in (1, 2, 4, 8) or op.attrs.get("channels", 0) not in range(5):
         raise b.error(errors.InvalidArgumentError, "ratio must be 1, 2, 4 or 8, and channels from 0 to 4")
 
+    given = op.attrs.keys() & {field.name for field in dataclasses.fields(jpeg.Options)}
+    options = jpeg.Options(**{key: op.attrs[key] for key in given})
+
     def decode(scalar: np.ndarray) -> list[np.ndarray]:
         data = scalar.item()
         kind = next((kind for kind, signature in _SIGNATURES.items() if data.startswith(signature)), None)
@@ -182,7 +184,7 @@ def lower_decode(b: Lowering, contents: Value) -> tuple[Value, ...]:
             message = f"these {len(data)} bytes are no valid JPEG, PNG, GIF or BMP image: they begin {data[:16]!r}"
             raise errors.InvalidArgumentError(None, None, message)
         try:
-            return [np.ascontiguousarray(_decode(data, kind, op))]
+            return [np.ascontiguousarray(_decode(data, kind, op, options))]
         except ValueError as error:
             message = f"cannot decode this {kind} image of {len(data)} bytes: {error}"
             raise errors.InvalidArgumentError(None, None, message) from None

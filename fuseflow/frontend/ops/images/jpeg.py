@@ -178,8 +178,25 @@ def stored_shape(data: bytes) -> tuple[int, int, int]:
     return header.height, header.width, len(header.samplings)
 
 
+def _if_ordinary(data: bytes, channels: int, options: Options) -> np.ndarray | None:
+    """The pixels of a sound file in grey or the usual colours. Python, and with it the GIL, has next to no part."""
+    import simplejpeg
+
+    try:
+        height, width, space, _ = simplejpeg.decode_jpeg_header(data)
+        if space not in ("YCbCr", "Gray") or channels not in (0, 1, 3) or 3 * height * width > MAX_SAMPLES:
+            return None
+        check_size(height, width)
+        wanted = "GRAY" if channels == 1 or (not channels and space == "Gray") else "RGB"
+        return simplejpeg.decode_jpeg(data, wanted, options.is_fast, not options.fancy_upscaling)
+    except (KeyError, ValueError):  # the first is for a sampling that it has no name for
+        return None
+
+
 def decode(data: bytes, channels: int, options: Options) -> np.ndarray:
     """The first picture of the file, as [height, width, channels]. With `channels` 0, the file decides."""
+    if options.ratio == 1 and (pixels := _if_ordinary(data, channels, options)) is not None:
+        return pixels
     header, data = _parsed(data)
     components = len(header.samplings)
     channels = channels or min(components, 3)

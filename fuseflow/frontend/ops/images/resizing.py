@@ -97,6 +97,11 @@ class _Between(NamedTuple):
 
 
 def _interpolated(b: Lowering, images: Value, batch: Value, rows: _Between, columns: _Between) -> Value:
+    """The images have been checked to have pixels. Saying so, and storing the points, leaves each pixel less to do."""
+    count, height, width, channels = images.shape
+    images = b.slice(images, [0] * 4, [count, dims.maximum(height, 1), dims.maximum(width, 1), channels])
+    rows, columns = (_Between(*(b.emit("copy", [x], x.dtype, x.shape) for x in axis)) for axis in (rows, columns))
+
     def along_row(row: Value) -> Value:
         left, right = (b.cast(b.gather(images, batch, row, column), FLOAT32) for column in columns[:2])
         return left + (right - left) * columns.fraction
