@@ -243,6 +243,9 @@ def repeated(array: np.ndarray, count: int) -> Column:
 
 def with_shapes(column: Column, shape: Sequence[Any]) -> Column:
     """The arrays reshaped. Each size is a number, or has one for each array."""
+    if isinstance(column, Listed):
+        sizes = (np.broadcast_to(size, len(column)).tolist() for size in shape)
+        return Listed([x.reshape(own) for x, *own in zip(column.listed, *sizes)])
     flat = column.array if type(column) is Dense else column.ragged().flat
     return shaped(flat, len(column), shape)
 
@@ -259,13 +262,15 @@ def shaped(flat: np.ndarray, count: int, shape: Sequence[Any]) -> Column:
     return Ragged(flat[: starts[-1]], sizes, starts)
 
 
-def _join(columns: Sequence[Any]) -> Column:
+def joined(columns: Sequence[Any]) -> Column:
+    if len(columns) == 1:
+        return columns[0]
     first = columns[0]
     kinds = set(map(type, columns))
     if kinds == {Picked} and all(x.base is first.base for x in columns):
         return Picked(first.base, np.concatenate([x.index for x in columns]))
     if kinds == {Parts}:
-        return Parts(first.spec, [_join(parts) for parts in zip(*(x.parts for x in columns))])
+        return Parts(first.spec, [joined(parts) for parts in zip(*(x.parts for x in columns))])
     if kinds <= {Dense, Picked}:
         columns = [Dense(x.stacked()) for x in columns]
         if len({x.array.shape[1:] for x in columns}) == 1:
@@ -293,7 +298,7 @@ class Chunk(NamedTuple):
     def joined(chunks: Sequence[Chunk]) -> Chunk:
         if len(chunks) == 1:
             return chunks[0]
-        return Chunk(sum(x.size for x in chunks), list(map(_join, zip(*(x.columns for x in chunks)))))
+        return Chunk(sum(x.size for x in chunks), list(map(joined, zip(*(x.columns for x in chunks)))))
 
     def row(self, i: int) -> list[Any]:
         return [column.item(i) for column in self.columns]

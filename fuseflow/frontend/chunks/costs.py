@@ -2,9 +2,23 @@
 
 from __future__ import annotations
 
+import functools
+
+import numpy as np
+
 FIRST_CHUNK = 4  # elements, which may turn out to be large or slow
 PIECE_SECONDS = 4e-3  # a chunk's own cost is then a few percent, and nobody waits long for work done ahead
 MAX_BYTES = 2**22  # of a chunk's columns together
+LARGEST_POOLED_BYTES = 2**25 - 2**16
+
+
+@functools.cache
+def keep_freed_memory() -> None:
+    """Stops glibc from giving each chunk's memory back to the system, after which the next would fault it in again.
+
+    It does that for blocks larger than any that it has seen freed, up to 32 MiB. No page of this one is touched.
+    """
+    np.empty(LARGEST_POOLED_BYTES, np.uint8)
 
 
 class Cost:

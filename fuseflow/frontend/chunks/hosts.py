@@ -111,6 +111,16 @@ def _parse_single(host: Instr, frame: Frame) -> Sequence[Column] | None:
     return [part for parts in zip(*sparse) for part in parts] + dense
 
 
+def _resize(host: Instr, frame: Frame) -> Sequence[Column] | None:
+    """Each image goes straight to its place among the results."""
+    if symbols_in(host.result.shape):
+        return None
+    results = np.empty([frame.count, *frame.shape_of(host.result)], host.result.dtype)
+    for row in zip(*(frame.column(x).items() for x in host.operands), results):
+        _called(host, row)
+    return [Dense(results)]
+
+
 _OF_FIRST = (
     "AsString DecodeBase64 DecodeCompressed DecodeCSV DecodeJSONExample EncodeBase64 ReadFile RegexFullMatch"
     " RegexReplace StaticRegexFullMatch StaticRegexReplace StringLength StringLower StringStrip StringToHashBucket"
@@ -122,6 +132,7 @@ RULES: dict[str, Rule] = {
     "LookupTableFindV2": _elementwise(slice(1, 2)),
     "DecodeRaw": _decode_raw,
     "ParseSingleExample": _parse_single,
+    "ResizeBilinear": _resize,
     "StringSplit": _split,
     "StringSplitV2": _split,
 }

@@ -18,6 +18,7 @@ import numpy as np
 
 from fuseflow import errors
 from fuseflow.frontend.chunks.columns import Column, with_shapes
+from fuseflow.frontend.chunks.costs import keep_freed_memory
 from fuseflow.frontend.chunks.frames import Frame, Name
 from fuseflow.frontend.chunks.hosts import Host
 from fuseflow.frontend.chunks.loops import Loop
@@ -28,7 +29,7 @@ from fuseflow.frontend.lowering.resources import Resources
 from fuseflow.frontend.lowering.step_inputs import StepInputs
 from fuseflow.frontend.lowering.steps import LoweredStep, lower_step
 from fuseflow.frontend.ops.random.philox import first_state
-from fuseflow.ir import Instr, Symbol, Value, dims
+from fuseflow.ir import Instr, Region, Symbol, Value, dims
 from fuseflow.ir.program import symbols_in
 
 States = Mapping[Operation, np.ndarray]  # of seeded random ops
@@ -101,9 +102,20 @@ def _with_sizes(names: Iterable[Name]) -> list[Name]:
     return sorted(found, key=lambda x: isinstance(x, Value))
 
 
+def _live(body: Region) -> list[Instr]:
+    """Those that an effect or a result needs. A dead one would have its operands stored for it."""
+    used, live = set(_with_sizes(body.results)), []
+    for instr in reversed(body.instrs):
+        if instr.has_effect or not used.isdisjoint((*instr.results, *instr.defines)):
+            used.update(_with_sizes(instr.uses))
+            live.append(instr)
+    return live[::-1]
+
+
 class Program:
     def __init__(self, step: LoweredStep, varying: Sequence[Tensor], resources: Resources) -> None:
         params, body = step.inputs.params, step.module.body
+        keep_freed_memory()
         self.varying = [params.get(x) for x in varying]
         self.captured = {x: value for x, value in params.items() if isinstance(x, Tensor) and x not in varying}
         self.states = {op: params[op] for op in step.written}
@@ -115,7 +127,7 @@ class Program:
         self._shared: dict[Name, Value | Instr] = {x: x for x in self.captured.values()}
         self._shared.update((symbol, x) for x in self.captured.values() for symbol in symbols_in(x.shape))
         self._order = {instr: i for i, instr in enumerate(body.instrs)}
-        self.stages = self._compiled(self._cut(body.instrs), resources)
+        self.stages = self._compiled(self._cut(_live(body)), resources)
 
     def _strides(self, instrs: Sequence[Instr]) -> States | None:
         producers, strides = {y: instr for instr in instrs for y in instr.results}, {}

@@ -9,13 +9,16 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.chunks.columns import Chunk, Column, Dense, Listed, Picked, stacked_composites
+from fuseflow.frontend.chunks.columns import Chunk, Column, Dense, Listed, Picked, joined, stacked_composites
 from fuseflow.frontend.data.chunked import MAX_CHUNK, Blocks, Chunks, Element, Stream, chunked
 from fuseflow.frontend.graph.composites import CompositeSpec
 from fuseflow.frontend.graph.sparse_tensor import SparseTensorValue
 from fuseflow.frontend.inputs.handles import invalid, padded_stack
 
 Joiner = Callable[[Column], Any]
+
+LARGE_BYTES = 2**13  # of one element's array
+MAX_BEGUN_BYTES = 2**30  # a batch may turn out to be far smaller than its stated size
 
 
 class FailedElement(Exception):
@@ -33,14 +36,30 @@ class Batched(Chunks):
         self._chunks: list[Chunk] = []
         self._failures: list[Exception] = []
         self._count = 0
+        self._begun: dict[int, np.ndarray] = {}  # by component
+
+    def _add(self, chunk: Chunk) -> None:
+        """Large arrays go to their place at once, while they are in cache and other threads make the next."""
+        columns, begun, first = list(chunk.columns), self._begun, self._count
+        for i, column in enumerate(columns) if begun or (not first and chunk.size < self._size) else ():
+            if not isinstance(column, Dense) or (i in begun and begun[i].shape[1:] != column.array.shape[1:]):
+                begun.pop(i, None)
+                continue
+            is_large = LARGE_BYTES <= column.array[:1].nbytes <= MAX_BEGUN_BYTES / self._size
+            if is_large and not first and self._joiners[i] is _stack:
+                begun[i] = np.empty((self._size, *column.array.shape[1:]), column.array.dtype)
+            if i in begun:
+                begun[i][first : first + chunk.size] = column.array
+                columns[i] = Dense(begun[i][first : first + chunk.size])
+        self._chunks.append(Chunk(chunk.size, columns))
+        self._count += chunk.size
 
     def _gather(self) -> None:
         while self._count < self._size:
             try:
                 if (chunk := self._source.take(self._size - self._count)) is None:
                     return
-                self._chunks.append(chunk)
-                self._count += chunk.size
+                self._add(chunk)
             except FailedElement as failure:
                 self._failures += failure.args
                 self._count += 1
@@ -52,13 +71,15 @@ class Batched(Chunks):
 
     def _more(self, needed: int) -> Chunk | None:
         self._gather()
-        chunks, failures, count = self._chunks, self._failures, self._count
+        chunks, failures, count, begun = self._chunks, self._failures, self._count, self._begun
         self._start_batch()
         if failures:
             raise failures[0]
         if not count or (self._drops and count < self._size):
             return None
-        return Chunk(1, [Listed([join(column)]) for join, column in zip(self._joiners, Chunk.joined(chunks).columns)])
+        whole = {i: x if count == len(x) else x[:count] for i, x in begun.items()}
+        columns = enumerate(zip(self._joiners, zip(*(chunk.columns for chunk in chunks))))
+        return Chunk.of_rows([[whole[i] if i in whole else join(joined(parts)) for i, (join, parts) in columns]])
 
 
 def _stack(column: Column) -> np.ndarray:

@@ -138,9 +138,12 @@ class Mapped(Chunks):
         workers = context.kept((f, Workers), lambda: Workers(threads, context.resources))
         size = self._cost.piece() if f.is_chunked else 1
         before = sum(piece.elements.size for piece in pieces)
-        if not self._leaves_work:
-            size = min(size, math.ceil(needed / threads))
-        elif self._may_prefetch and not pieces and needed < threads and not self._source.at_hand():
+        if pieces and not self._leaves_work:
+            size = pieces[0].elements.size
+        elif not pieces:
+            known = max(needed, self._source.at_hand() if self._leaves_work else 0)
+            size = math.ceil(known / (threads * math.ceil(known / (threads * size))))  # so that they end together
+        if self._may_prefetch and not pieces and needed < threads and not self._source.at_hand():
             self._source, self._may_prefetch = Prefetched(self._source, threads, context.resources).start(), False
         while len(pieces) < 2 * threads:
             owed = min(max(needed - before, 0), size)

@@ -17,6 +17,7 @@ from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.arrays.arguments import known_list, require
+from fuseflow.frontend.ops.images.decoded_resizing import resized_if_decoded
 from fuseflow.frontend.ops.nn.activations import float_attr
 from fuseflow.ir import Dim, Value, dims
 from fuseflow.ir.program import FLOAT32, INT32
@@ -124,7 +125,12 @@ def _bilinear_grid(b: Lowering, old: tuple[Dim, ...], new: list[Dim]) -> tuple[V
     dtype=always(dtypes.float32),
 )
 def lower_resize_bilinear(b: Lowering, images: Value, size: Value) -> Value:
-    return _interpolated(b, images, *_bilinear_grid(b, images.shape, height_and_width(b, images, size)))
+    sizes = height_and_width(b, images, size)
+    if (channels := b.op.outputs[0].shape.as_list()[3]) is not None:  # a crop of a size from the run has lost it
+        images = b.conform(images, [*images.shape[:3], channels])
+    if (resized := resized_if_decoded(b, images, sizes)) is not None:
+        return resized
+    return _interpolated(b, images, *_bilinear_grid(b, images.shape, sizes))
 
 
 @gradient("ResizeBilinear")

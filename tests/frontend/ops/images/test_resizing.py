@@ -64,3 +64,23 @@ def test_samples_outside_the_image_give_the_boxes_no_nan():
     boxes = tf.constant([[-0.4, 0.3, 0.6, 0.7]])
     got, want = run([tf.gradients(tf.image.crop_and_resize(x, boxes, [0], [2, 2]), boxes)[0] for x in (spoilt, image)])
     np.testing.assert_allclose(got, want)
+
+
+@pytest.mark.parametrize("flags", [{}, {"align_corners": True}, {"half_pixel_centers": True}])
+def test_a_decoded_image_is_resized_to_the_same_bits_as_a_fed_one(flags):
+    pixels, size = tf.placeholder(tf.uint8, [None, None, 3]), tf.placeholder(tf.int32, [2])
+
+    def resized(image):
+        corner = tf.shape(image) // 4
+        forms = image, tf.image.convert_image_dtype(image, tf.float32)[corner[0] :, corner[1] :]
+        return [tf.image.resize_bilinear(x[None], size, **flags) for x in forms]
+
+    pairs, random = (
+        [resized(pixels), resized(tf.image.decode_png(tf.image.encode_png(pixels), 3))],
+        np.random.RandomState(0),
+    )
+    with tf.Session() as session:
+        for shape in [(37, 41, 23, 70), (5, 9, 40, 33), (1, 1, 3, 1), *random.randint(1, 60, (20, 4))]:
+            feeds = {pixels: random.randint(256, size=(*shape[:2], 3)), size: shape[2:]}
+            for wanted, found in zip(*session.run(pairs, feeds)):
+                np.testing.assert_array_equal(found, wanted)
