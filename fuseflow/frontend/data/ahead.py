@@ -22,10 +22,14 @@ WORTH_A_THREAD = 5e-4  # seconds of work; handing it over and back costs about a
 
 
 class Workers:
-    """At most `count` threads, which start as there are jobs for them."""
+    """At most `count` threads, which start as there are jobs for them.
 
-    def __init__(self, count: int, resources: Resources) -> None:
-        self.count, self._resources, self._process = count, resources, 0
+    If the jobs `only_compute`, whoever waits for one is among those threads, which spares a core the handovers.
+    """
+
+    def __init__(self, count: int, only_compute: bool, resources: Resources) -> None:
+        self._count, self._waiters_help = count - only_compute, only_compute
+        self._resources, self._process = resources, 0
 
     def submit(self, job: Callable[[], Any]) -> Request:
         if self._process != os.getpid():  # a fork has none of the threads
@@ -34,10 +38,22 @@ class Workers:
         request = Request(lambda request: None)  # a run that times out leaves it for the next
         with self._lock:
             self._jobs.put((job, request))
-            if self._running < self.count:
+            if self._running < self._count:
                 threading.Thread(target=self._work, name="map", daemon=True).start()
                 self._running += 1
         return request
+
+    def wait(self, request: Request) -> Any:
+        while self._waiters_help and not request.is_answered:
+            try:
+                job, other = self._jobs.get_nowait()
+            except queue.Empty:
+                break
+            self._do(job, other)
+            if isinstance(error := other.error, errors.DeadlineExceededError | KeyboardInterrupt):
+                other.answer()  # with no result, so it is done again
+                raise error
+        return self._resources.wait(request)
 
     def _do(self, job: Callable[[], Any], request: Request) -> None:
         try:

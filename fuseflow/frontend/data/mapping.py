@@ -79,6 +79,7 @@ class Mapped(Chunks):
         self._calls = None if calls == 1 else calls
         self._is_serial = calls == 1 or not (f.is_chunked or (calls and f.may_overlap))
         self._runs_ahead = f.is_chunked and not (f.seeded and is_exact) and not (f.reads_files and not self._calls)
+        self._only_computes = f.is_chunked and not f.reads_files
         self._leaves_work = bool(self._calls) and not (is_exact and f.seeded)
         self._may_prefetch = self._leaves_work and not is_exact
 
@@ -108,7 +109,7 @@ class Mapped(Chunks):
     def _outcome(self, piece: _Piece) -> tuple[Chunk, States] | None:
         """None if the piece has several elements, and they must go in smaller ones."""
         if piece.request and _is_same(piece.states, self._draws):
-            outcome = self._context.resources.wait(piece.request)
+            outcome = self._workers().wait(piece.request)
         else:
             outcome = self._program_run(piece.elements, self._draws) if self._f.is_chunked else None
         if outcome is None and piece.request and piece.elements.size == 1:
@@ -122,8 +123,13 @@ class Mapped(Chunks):
             return 1
         if self._calls is None or self._calls == AUTOTUNE:
             return compiler.threads if self._calls is None else compiler.cores
-        only_computes = self._f.is_chunked and not self._f.reads_files
-        return min(self._calls, compiler.cores if only_computes else MAX_WAITING_THREADS)
+        return min(self._calls, compiler.cores if self._only_computes else MAX_WAITING_THREADS)
+
+    def _workers(self) -> Workers:
+        context = self._context
+        return context.kept(
+            (self._f, Workers), lambda: Workers(self._threads(), self._only_computes, context.resources)
+        )
 
     def _predicted(self, elements: Chunk, before: int) -> States | None:
         """The states that `before` more elements will leave."""
@@ -135,7 +141,6 @@ class Mapped(Chunks):
 
     def _hand_out(self, needed: int, threads: int) -> None:
         context, f, pieces = self._context, self._f, self._pieces
-        workers = context.kept((f, Workers), lambda: Workers(threads, context.resources))
         size = self._cost.piece() if f.is_chunked else 1
         before = sum(piece.elements.size for piece in pieces)
         if pieces and not self._leaves_work:
@@ -152,7 +157,7 @@ class Mapped(Chunks):
             pieces.append(piece := _Piece(elements, states := self._predicted(elements, before)))
             if states is not None:
                 run = functools.partial(self._program_run, states=states) if f.is_chunked else self._ordinary_run
-                piece.request = workers.submit(functools.partial(run, elements))
+                piece.request = self._workers().submit(functools.partial(run, elements))
             before += elements.size
 
     def _plan(self, needed: int) -> None:
