@@ -31,7 +31,8 @@ def take_host_sizes(host: Instr, results: Sequence[np.ndarray], sizes: dict[Symb
     """Bind the symbols that a host call defines, and hold it to the sizes that it promised."""
     bind_sizes(host.defines, host.results, [result.shape for result in results], sizes)
     for value, result in zip(host.results, results):
-        if result.shape != (shape := tuple(evaluate(dim, sizes) for dim in value.shape)):
+        shape = tuple([dim if type(dim) is int else evaluate(dim, sizes) for dim in value.shape])
+        if result.shape != shape:
             message = f"returned shape {list(result.shape)} in place of {list(shape)}"
             raise op_error(errors.InvalidArgumentError, message, host.origin)
 

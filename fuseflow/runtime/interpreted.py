@@ -32,9 +32,9 @@ def _is_unshared(arrays: Sequence[np.ndarray], i: int) -> bool:
 
 
 def _only_call(module: Module) -> Instr | None:
-    """The host call of a module that only gives that call's results for constants, as a step that takes input does."""
+    """The host call of a module that only gives that call's results, as a step that takes input does."""
     *constants, last = module.body.instrs or [None]
-    if last is None or last.op != "host" or module.body.params or any(x.op != "constant" for x in constants):
+    if last is None or last.op != "host" or module.updates or any(x.op != "constant" for x in constants):
         return None
     results = module.body.results
     return last if len(set(results)) == len(results) and set(results) <= set(last.results) else None
@@ -50,16 +50,17 @@ class Interpreted:
         return variable
 
     def runner(self, sizes: Mapping[Symbol, int]) -> Runner:
-        return self.run if self._call is None else self._input_taker(self._call)
+        return self.run if self._call is None else self._caller(self._call, sizes)
 
-    def _input_taker(self, host: Instr) -> Runner:
+    def _caller(self, host: Instr, sizes: Mapping[Symbol, int]) -> Runner:
         """A batch may be large, and is mostly made for this run alone, so it is copied only if it is not."""
         constants = {instr.result: instr.attrs["value"] for instr in self.module.body.instrs[:-1]}
         positions = [host.results.index(y) for y in self.module.body.results]
 
         def run(arguments: list[Any], turn: Turn) -> list[np.ndarray]:
-            found = turn.call(host, [constants[x].copy() for x in host.operands])
-            take_host_sizes(host, found, {})
+            given = constants | dict(zip(self.module.body.params, arguments))
+            found = turn.call(host, [given[x].copy() for x in host.operands])
+            take_host_sizes(host, found, dict(sizes))
             turn.commit(results := [found[i] if _is_unshared(found, i) else _owned(found[i]) for i in positions])
             return results
 

@@ -26,16 +26,17 @@ class Cost:
 
     seconds = 0.0
     _bytes = 0.0
-    _largest = 0
+    _is_new = True
 
     def note(self, count: int, seconds: float, size: int) -> None:
-        """A run that was held up, as by another thread, counts for little."""
-        self.seconds = min(seconds / count, 2 * self.seconds) if self.seconds else seconds / count
-        self._bytes, self._largest = max(size / count, self._bytes / 2), max(self._largest, count)
+        """The first run has loaded code, so its time is left out. One that was held up counts for little."""
+        if not self._is_new:
+            self.seconds = min(seconds / count, 2 * self.seconds) if self.seconds else seconds / count
+        self._bytes, self._is_new = max(size / count, self._bytes / 2), False
 
     def limit(self) -> int:
         """The most that a chunk may have."""
-        return max(1, int(MAX_BYTES / (self._bytes + 1))) if self._largest else FIRST_CHUNK
+        return FIRST_CHUNK if self._is_new else max(1, int(MAX_BYTES / (self._bytes + 1)))
 
     def piece(self) -> int:
         """How many are worth doing ahead, or on another thread."""

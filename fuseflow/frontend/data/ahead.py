@@ -103,9 +103,11 @@ def _read_ahead(source: Chunks, buffer: Buffer, resources: Resources, dropped: d
             return error
 
     with contextlib.suppress(errors.CancelledError):
-        while not source.has_ended:
-            resources.check_open()
+        while True:
             resources.wait(buffer.put([next_item()]))
+            resources.check_open()
+            if source.has_ended:
+                return
 
 
 def _drop(buffer: Buffer, dropped: deadlines.Cancellation) -> None:
@@ -118,7 +120,8 @@ class Prefetched(Chunks):
 
     def __init__(self, source: Stream, size: int, resources: Resources) -> None:
         self._buffer, self._resources, dropped = _Ahead("prefetch", size), resources, deadlines.Cancellation()
-        arguments = chunked(source), self._buffer, resources, dropped
+        self._source = chunked(source)
+        arguments = self._source, self._buffer, resources, dropped
         self._unstarted = [threading.Thread(target=_read_ahead, args=arguments, name="prefetch", daemon=True)]
         weakref.finalize(self, _drop, self._buffer, dropped).atexit = False
 
@@ -129,6 +132,9 @@ class Prefetched(Chunks):
 
     def at_hand(self) -> int:
         return self.ready or (0 if self._held else len(self._buffer.items))
+
+    def _skip(self, count: int) -> int:
+        return self._source.skip(count) if self._unstarted else super()._skip(count)
 
     def _more(self, needed: int) -> Chunk | None:
         self.start()

@@ -69,6 +69,10 @@ class Batched(Chunks):
                 self._start_batch()
                 raise
 
+    def _skip(self, count: int) -> int:
+        whole, rest = divmod(self._source.skip(count * self._size), self._size)
+        return whole + (rest > 0 and not self._drops)
+
     def _more(self, needed: int) -> Chunk | None:
         self._gather()
         chunks, failures, count, begun = self._chunks, self._failures, self._count, self._begun

@@ -110,6 +110,19 @@ class Chunks(Iterator[Element]):
             self._hold(error)
         return Chunk.joined(chunks) if chunks else None
 
+    def skip(self, count: int) -> int:
+        """Passes over so many elements, none of which may fail, and gives how many there were."""
+        self._advance(passed := min(self.ready, count))
+        return passed if passed == count or self.has_ended else passed + self._skip(count - passed)
+
+    def _skip(self, count: int) -> int:
+        """A stream that can spare itself the work of making them has its own."""
+        skipped = 0
+        while skipped < count and self.fill(count - skipped):
+            self._advance(step := min(self.ready, count - skipped))
+            skipped += step
+        return skipped
+
     def __next__(self) -> Element:
         if not (self.ready or self.fill()):
             raise StopIteration

@@ -240,7 +240,9 @@ class Function:
         self.seeded = [op for op in inside if is_seeded(op) and is_pure(op)]
         self.reads_files = any(op.type in ("MatchingFiles", "ReadFile") for op in inside)
         has_datasets = any(map(is_dataset, [*self.arguments, *self.results]))
-        self.is_chunked = all(map(is_pure, inside)) and not has_datasets and not takes_batches
+        self.is_pure = all(map(is_pure, inside))
+        self.is_chunked = self.is_pure and not has_datasets and not takes_batches
+        self.has_one_program = self.is_chunked and all(x.shape.rank is not None for x in self._feeds)
         self.may_overlap = not self.seeded and all(is_pure(op) or op.type in _OVERLAPPING for op in inside)
 
     def _step(self, resources: Resources) -> Callable[[Sequence[Any]], list[Any]]:

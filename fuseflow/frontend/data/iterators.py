@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
-import operator
 import threading
 import warnings
 from collections.abc import Callable
@@ -14,7 +12,7 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.exports import export
-from fuseflow.frontend.data.chunked import Element, Stream, for_session
+from fuseflow.frontend.data.chunked import Chunks, Element, Stream, chunked, for_session
 from fuseflow.frontend.data.functions import Context, tracing
 from fuseflow.frontend.data.structure import (
     legacy_view,
@@ -245,17 +243,13 @@ class Place:
         self.own = threading.local()  # the stream of a run that starts one and reads it, as `reduce` does
         self._initialise, self.lock = initialise, threading.Lock()
 
-    def start(self, dataset: Dataset, context: Context) -> Stream:
+    def start(self, dataset: Dataset, context: Context) -> Chunks:
         self.stream = None
-        stream = for_session(context.resources, dataset._open, context)
-        self.origin, self._requests, self._uncounted = (dataset, context), itertools.count(), 0
-        self.stream = counted = map(operator.itemgetter(1), zip(self._requests, stream))
-        return counted
-
-    def count(self) -> int:
-        """How many elements, or errors in their place, it has given since it was started."""
-        self._uncounted += 1
-        return next(self._requests) - self._uncounted + 1
+        stream = chunked(for_session(context.resources, dataset._open, context))
+        self.origin, self.has_failed = (dataset, context), False
+        self.count = 0  # how many elements, or errors in their place, it has given
+        self.stream = stream
+        return stream
 
     def check_started(self) -> Stream:
         if self.stream is None and self._initialise:
@@ -272,8 +266,11 @@ class Place:
             try:
                 element = next(stream, None)
             except (errors.CancelledError, errors.DeadlineExceededError):
-                self._uncounted += 1
                 raise
+            except BaseException:
+                self.count, self.has_failed = self.count + 1, True
+                raise
+            self.count += 1
         if element is None:
             raise errors.OutOfRangeError(None, None, "End of sequence")
         return split_up(element)

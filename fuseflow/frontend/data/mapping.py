@@ -45,6 +45,10 @@ def _is_same(a: States | None, b: States) -> bool:
     return a is not None and all(a[op].tobytes() == b[op].tobytes() for op in b)
 
 
+def _results(elements: Chunk, results: Chunk) -> Chunk:
+    return results
+
+
 def raise_it(error: errors.OpError) -> None:
     raise error
 
@@ -68,7 +72,7 @@ class Mapped(Chunks):
         context: Context,
         calls: int | None = None,
         failed: Callable[[errors.OpError], None] = end_at_out_of_range,
-        finish: Finish = lambda elements, results: results,
+        finish: Finish = _results,
     ) -> None:
         self._source, self._f, self._context = chunked(source), f, context
         self._call, self._failed, self._finish = f.bound(context), failed, finish
@@ -80,6 +84,7 @@ class Mapped(Chunks):
         self._is_serial = calls == 1 or not (f.is_chunked or (calls and f.may_overlap))
         self._runs_ahead = f.is_chunked and not (f.seeded and is_exact) and not (f.reads_files and not self._calls)
         self._only_computes = f.is_chunked and not f.reads_files
+        self._clock = time.thread_time if f.is_pure and not f.reads_files else time.perf_counter
         self._leaves_work = bool(self._calls) and not (is_exact and f.seeded)
         self._may_prefetch = self._leaves_work and not is_exact
 
@@ -88,11 +93,11 @@ class Mapped(Chunks):
     def _program_run(self, elements: Chunk, states: States) -> tuple[Chunk, States] | None:
         if (program := self._f.program(elements, self._context)) is None:
             return None
-        began = time.perf_counter()
+        began = self._clock()
         if (outcome := self._f.run(program, elements, self._context, states)) is None:
             return None
         results, after, size = outcome
-        self._cost.note(elements.size, time.perf_counter() - began, size)
+        self._cost.note(elements.size, self._clock() - began, size)
         self._is_serial |= bool(states) and program.strides is None
         try:
             return self._finish(elements, results), after
@@ -100,10 +105,10 @@ class Mapped(Chunks):
             return None
 
     def _ordinary_run(self, elements: Chunk) -> tuple[Chunk, States]:
-        began = time.perf_counter()
+        began = self._clock()
         results = Chunk.of_rows([self._call(elements.row(0))])
         if not self._f.is_chunked:
-            self._cost.note(1, time.perf_counter() - began, 0)
+            self._cost.note(1, self._clock() - began, 0)
         return self._finish(elements, results), {}
 
     def _outcome(self, piece: _Piece) -> tuple[Chunk, States] | None:
@@ -172,6 +177,21 @@ class Mapped(Chunks):
             most = min(limit, max(needed, cost.piece() if self._runs_ahead else 1))
             if (elements := source.gather(min(needed, limit), most)) is not None:
                 self._pieces.append(_Piece(elements))
+
+    def _skip(self, count: int) -> int:
+        f, source, draws = self._f, self._source, self._draws
+        if not f.is_pure or self._finish is not _results or self._pieces or (draws and not f.has_one_program):
+            return super()._skip(count)
+        if not draws:
+            return source.skip(count)
+        if (first := source.take(1)) is None:
+            return 0
+        if self._predicted(first, 1) is None:
+            self._pieces.append(_Piece(first))
+            return super()._skip(count)
+        count = 1 + source.skip(count - 1)
+        draws.update(self._predicted(first, count) or {})
+        return count
 
     def _more(self, needed: int) -> Chunk | None:
         pieces = self._pieces

@@ -1,7 +1,8 @@
 """Saving an iterator's place in a checkpoint.
 
 What is stored is how it was started, the seeds that it drew, and how many elements it has given. Restoring starts it
-in the same way and reads as many again. So it is exact for any pipeline without state, and refuses the others.
+in the same way and passes over as many. So it is exact for any pipeline without state, and refuses the others. If no
+element had failed, that does not compute the maps and batches at the pipeline's end.
 """
 
 from __future__ import annotations
@@ -125,7 +126,8 @@ def lower_position(b: Lowering, handle: Value) -> Any:
                 "dataset": datasets.index(dataset),
                 "outline": _outline(dataset),
                 "seeds": [context.state.get(key) for key in _seed_keys(dataset)],
-                "count": place.count(),
+                "count": place.count,
+                "has_failed": place.has_failed,
             }
         parts = [json.dumps(facts).encode(), *(_packed(context.values[x]) for x in _given(dataset))]
         return [np.array(_packed(np.array(parts, object)), object)]
@@ -133,7 +135,7 @@ def lower_position(b: Lowering, handle: Value) -> Any:
     return call_on(b, Place, position, handle)
 
 
-def _start_from(state: bytes, handle: Tensor, resources: Resources) -> tuple[Any, Context, int]:
+def _start_from(state: bytes, handle: Tensor, resources: Resources) -> tuple[Any, Context, int, bool]:
     try:
         text, *arrays = _unpacked(state).tolist()
         facts, given = json.loads(text), list(map(_unpacked, arrays))
@@ -145,7 +147,19 @@ def _start_from(state: bytes, handle: Tensor, resources: Resources) -> tuple[Any
     if not fits or not all(x.shape.is_compatible_with(array.shape) for x, array in zip(_given(dataset), given)):
         raise invalid("The checkpoint does not hold the place of an iterator over this pipeline")
     values = {x: x.op.attrs.get("value") for x in dataset._needs} | dict(zip(_given(dataset), given))
-    return dataset, Context(resources, values, seeds), count
+    return dataset, Context(resources, values, seeds), count, bool(facts.get("has_failed", True))
+
+
+def _read_again(place: Place, count: int) -> None:
+    for _ in range(count):
+        try:
+            place.get_next(False)
+        except errors.OutOfRangeError:
+            return
+        except (errors.CancelledError, errors.DeadlineExceededError):
+            raise
+        except errors.OpError:
+            pass  # the run that was saved has had this error
 
 
 @stateful_op("IteratorSeek")
@@ -153,18 +167,16 @@ def lower_seek(b: Lowering, handle: Value, state: Value) -> Any:
     resources, tensor = b.inputs.resources, b.op.inputs[0]
 
     def seek(place: Place, state: np.ndarray) -> None:
-        dataset, context, count = _start_from(state.item(), tensor, resources.at_hand())
-        place.start(dataset, context)
-        for _ in range(count):
-            try:
-                for_session(context.resources, place.get_next, False)
-            except errors.OutOfRangeError:
-                return
-            except (errors.CancelledError, errors.DeadlineExceededError):
-                place.stream = None
-                raise
-            except errors.OpError:
-                pass  # the run that was saved has had this error
+        dataset, context, count, has_failed = _start_from(state.item(), tensor, resources.at_hand())
+        stream = place.start(dataset, context)
+        try:
+            if has_failed:
+                for_session(context.resources, _read_again, place, count)
+            else:
+                place.count = for_session(context.resources, stream.skip, count)
+        except errors.OpError:
+            place.stream = None
+            raise
 
     return call_on(b, Place, seek, handle, b.conform(state, []))
 

@@ -92,22 +92,42 @@ class Repeated(Chunks):
     def __init__(self, start: Opener, count: int) -> None:
         self._start, self._left, self._current, self._is_fresh = start, count, chunked(start()), True
 
-    def _more(self, needed: int) -> Chunk | None:
-        if not self._left:
-            return None
-        if (chunk := self._current.take(needed, MAX_CHUNK)) is not None:
-            self._is_fresh = False
-            return chunk
+    def _end_pass(self) -> None:
         self._left = 0 if self._is_fresh and self._left < 0 else self._left - 1
         if self._left:
             self._current, self._is_fresh = chunked(self._start()), True
-        return Chunk(0, ())
+
+    def _skip(self, count: int) -> int:
+        left = count
+        while left and self._left:
+            check_running()
+            left -= (skipped := self._current.skip(left))
+            self._is_fresh &= not skipped
+            if left:
+                self._end_pass()
+        return count - left
+
+    def _more(self, needed: int) -> Chunk | None:
+        if not self._left:
+            return None
+        if (chunk := self._current.take(needed, MAX_CHUNK)) is None:
+            self._end_pass()
+            return Chunk(0, ())
+        self._is_fresh = False
+        return chunk
 
 
 class Sliced(Chunks):
     def __init__(self, source: Stream, first: int, end: float, stride: int = 1) -> None:
         self._source, self._next, self._end, self._stride = chunked(source), first, end, stride
         self._position = 0
+
+    def _skip(self, count: int) -> int:
+        last = min(self._next + (count - 1) * self._stride + 1, self._end)
+        self._position += self._source.skip(int(last) - self._position)
+        count = len(range(self._next, self._position, self._stride))
+        self._next += count * self._stride
+        return count
 
     def _more(self, needed: int) -> Chunk | None:
         position, stride = self._position, self._stride

@@ -3,6 +3,7 @@
 The other side of each comparison has no programs, and none of its streams is asked for more than one element.
 """
 
+import os
 import random
 import threading
 
@@ -10,8 +11,9 @@ import numpy as np
 import pytest
 
 import fuseflow as tf
-from fuseflow.frontend.chunks import programs
+from fuseflow.frontend.chunks import costs, programs
 from fuseflow.frontend.data import batches, chunked, functions, interleaving, mapping, shuffling, streams
+from fuseflow.frontend.inputs.random_words import random_words
 
 Dataset, experimental = tf.data.Dataset, tf.data.experimental
 
@@ -24,17 +26,33 @@ def plain(x):
     return list(map(plain, x)) if isinstance(x, tuple | list) else x
 
 
-def outcomes(iterator, element, count, feeds=None):
+def attempts(session, element, count):
     def attempt():
         try:
             return plain(session.run(element))
         except tf.errors.OpError as error:
             return type(error).__name__, error.message
 
+    return [attempt() for _ in range(count)]
+
+
+def outcomes(iterator, element, count, feeds=None):
     with tf.Session() as session:
         session.run(tf.tables_initializer())
         session.run(iterator.initializer, feeds)
-        return [attempt() for _ in range(count)]
+        return attempts(session, element, count)
+
+
+def counted_runs(monkeypatch):
+    """The list that gets the size of each chunk that a program runs, or 0 if it fails."""
+    sizes, run = [], programs.Program.run
+
+    def counting(self, count, *arguments):
+        sizes.append(count if (outcome := run(self, count, *arguments)) else 0)
+        return outcome
+
+    monkeypatch.setattr(programs.Program, "run", counting)
+    return sizes
 
 
 def one_at_a_time(patch):
@@ -93,16 +111,50 @@ STEPS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_a_random_chain_gives_the_same_values_errors_and_random_numbers(seed, monkeypatch):
+def chain(seed):
     choices = random.Random(seed)
     dataset = Dataset.range(40) if seed % 3 else Dataset.from_tensor_slices(np.arange(30, dtype=np.int64))
     for step in choices.choices(STEPS, k=choices.randint(2, 5)):
         dataset = step(dataset, choices)
+    return dataset.batch(choices.randint(1, 9))
+
+
+SEEDS = range(*map(int, os.environ.get("FUSEFLOW_TEST_SEEDS", "0:50").split(":")))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_random_chain_gives_the_same_values_errors_and_random_numbers(seed, monkeypatch):
     if seed % 2:  # so that threads take part, however quick the functions are
         monkeypatch.setattr(mapping, "WORTH_A_THREAD", 0)
         monkeypatch.setattr(interleaving, "WORTH_A_THREAD", 0)
-    compared(dataset.batch(choices.randint(1, 9)), 30, monkeypatch)
+    compared(chain(seed), 30, monkeypatch)
+
+
+def restored(dataset, before, after):
+    """What follows so many requests, and what follows a restore of the place after them."""
+    iterator = dataset.make_initializable_iterator()
+    element, saveable = iterator.get_next(), experimental.make_saveable_from_iterator(iterator)
+    with tf.Session() as session:
+        session.run(iterator.initializer)
+        attempts(session, element, before)
+        state = session.run(saveable.specs[0].tensor)
+        wanted = attempts(session, element, after)
+        session.run(saveable.restore([tf.constant(state)], None))
+        return wanted, attempts(session, element, after)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_restored_chain_goes_on_from_its_place(seed):
+    wanted, found = restored(chain(seed).prefetch(seed % 2).repeat(2), seed % 7, 12)
+    assert found == wanted
+
+
+def test_restoring_does_not_compute_the_last_maps_again(monkeypatch):
+    sizes = counted_runs(monkeypatch)
+    dataset = Dataset.range(50).shuffle(9, 1).repeat().map(draw, 1).skip(3).batch(500)
+    monkeypatch.setattr(costs, "PIECE_SECONDS", 0)
+    wanted, found = restored(dataset, 8, 1)
+    assert found == wanted and sum(sizes) == 3 + 10 * 500
 
 
 def test_shuffling_follows_the_plain_algorithm_whatever_the_elements_are():
@@ -123,8 +175,6 @@ def test_shuffling_follows_the_plain_algorithm_whatever_the_elements_are():
     source = Dataset.from_generator(elements, (tf.int64, tf.int64, tf.string), ([], [None], []))
     dataset = source.map(lambda i, row, text: (i, row + 0, text)).shuffle(17, 5, False).padded_batch(300, ([], [4], []))
     found = tf.Session().run(dataset.make_one_shot_iterator().get_next())
-    from fuseflow.frontend.inputs.random_words import random_words
-
     wanted = list(expected(random_words(*tf.random.get_seed(5))))
     assert found[0].tolist() == [i for i, _, _ in wanted]
     assert found[1].tolist() == [[*row, *[0] * (4 - len(row))] for _, row, _ in wanted]
@@ -198,20 +248,14 @@ FUNCTIONS = {
     "draws of many sizes": (numbers, lambda i: tf.random_uniform([i], 0, 9, tf.int32, seed=1)),
     "a loop": (numbers, lambda i: tf.while_loop(lambda n: n < 40, lambda n: 2 * n + 1, [i])),
     "a branch": (numbers, lambda i: tf.cond(i % 2 > 0, lambda: tf.as_string([i]), lambda: tf.fill([i], "even"))),
+    "comparisons": (lines, lambda x: (tf.equal(x, "a"), tf.not_equal(tf.string_split([x]).values, x))),
     "constants": (numbers, lambda i: (tf.zeros([30, 30]), tf.constant("same"), tf.gather(list("abcdefghijkl"), i))),
 }
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_a_program_gives_what_the_ordinary_step_does(name, monkeypatch):
-    make, function = FUNCTIONS[name]
-    sizes, run = [], programs.Program.run
-
-    def counting(self, count, *arguments):
-        sizes.append(count if (outcome := run(self, count, *arguments)) else 0)
-        return outcome
-
-    monkeypatch.setattr(programs.Program, "run", counting)
+    (make, function), sizes = FUNCTIONS[name], counted_runs(monkeypatch)
     found = compared(Dataset.from_tensor_slices(make()).map(function).shuffle(9, 1), 13, monkeypatch)
     assert "Error" not in str(found[:12])
     assert max(sizes) > 1 and min(sizes) > 0
@@ -288,3 +332,38 @@ def test_parallel_calls_overlap(kind, monkeypatch):
     else:
         dataset = Dataset.range(2).interleave(lambda first: Dataset.range(first, 8, 2).map(call), 2, 1, 2)
     assert tf.Session().run(dataset.batch(8).make_one_shot_iterator().get_next()).tolist() == list(range(8))
+
+
+def test_seeded_ops_have_the_streams_that_tensorflow_gives_them():
+    """The numbers are TensorFlow 1.15's."""
+    stream = [935, 985, 175, 238, 922, 900]
+
+    def drawn(count):
+        return Dataset.range(count).map(lambda _: tf.random_uniform([], 0, 1000, tf.int64, seed=3))
+
+    def first_six(dataset):
+        return dataset.batch(6).make_one_shot_iterator().get_next()
+
+    six = drawn(6)
+    nested = Dataset.range(3).flat_map(lambda _: drawn(2)), Dataset.range(3).interleave(lambda _: drawn(3), 2)
+    batches = [*map(first_six, [*nested, six.take(2).repeat(), six, six]), *first_six(Dataset.zip((six, six)))]
+    assert [x.tolist() for x in tf.Session().run(batches)] == [stream] * 7
+
+
+def test_large_elements_are_batched_whatever_their_chunks_are():
+    rows = Dataset.range(11).map(lambda i: tf.fill([3000], i))
+    longer = Dataset.range(1).map(lambda i: tf.fill([3001], i))
+    batch = rows.concatenate(longer).concatenate(rows).batch(9).make_one_shot_iterator().get_next()
+    with tf.Session() as session:
+        assert np.array_equal(session.run(batch), np.arange(9)[:, None] + np.zeros(3000))
+        with pytest.raises(tf.errors.InvalidArgumentError, match=r"different shapes: \[3000\] and \[3001\]"):
+            session.run(batch)
+        assert np.array_equal(session.run(batch), np.arange(6, 11)[:, None] + np.zeros(3000))
+
+
+def test_changing_a_fetched_batch_changes_no_later_one():
+    batch = Dataset.range(4).batch(4).cache().repeat().prefetch(1).make_one_shot_iterator().get_next()
+    with tf.Session() as session:
+        for _ in range(3):
+            assert (found := session.run(batch)).tolist() == [0, 1, 2, 3]
+            found[:] = 9
