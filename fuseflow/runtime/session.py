@@ -65,7 +65,8 @@ class _GivingHandles:
 def _new_store(devices: Devices) -> VariableStore:
     store = VariableStore()
     connect_resources(store, devices)
-    store.resources.compiler = HostCompiler(store, devices)
+    if type(devices.hooks) is CompileHooks:  # the tools are there to look at each function's own step
+        store.resources.compiler = HostCompiler(store, devices)
     return store
 
 

@@ -41,6 +41,8 @@ _FAILURES = errors.OpError, ArithmeticError, LookupError, MemoryError, TypeError
 
 def is_pure(op: Operation) -> bool:
     """Whether nobody can tell when it ran, or how often, but by the numbers that it draws."""
+    if "_is_pure" in op.attrs:  # a `py_func` of our own
+        return True
     if op.type in _EFFECTS_WITHOUT_STATE or op.definition.refs or op.definition.is_users:
         return False
     is_random = "seed" in op.attrs and not any(y.dtype.name == "resource" for y in op.outputs)

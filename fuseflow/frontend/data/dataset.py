@@ -30,7 +30,7 @@ from fuseflow.frontend.data.chunked import Blocks, Element, Stream
 from fuseflow.frontend.data.functions import AUTOTUNE, Context, Function, Pace, Recipe, inner_ops, needs_of
 from fuseflow.frontend.data.generators import generated
 from fuseflow.frontend.data.interleaving import Interleaved, Opener
-from fuseflow.frontend.data.mapping import Mapped, filtered, flat_mapped, inner_spec, predicate_of
+from fuseflow.frontend.data.mapping import Mapped, filtered, flat_mapped, gives_large_batches, inner_spec, predicate_of
 from fuseflow.frontend.data.shuffling import Shuffled
 from fuseflow.frontend.data.structure import (
     DatasetSpec,
@@ -66,8 +66,6 @@ if TYPE_CHECKING:
 
 UNFUSED = "unfused"  # in a context's state if the options keep a `repeat` apart from the `shuffle` before it
 AUTOTUNED_BUFFER = 2  # enough for the next element to be made while this one is used
-MIN_LARGE_BATCH = 8  # a function of such a batch costs more than calling it does
-_KEEPING_ELEMENTS = "Cache Filter Map Prefetch Repeat Shard Shuffle ShuffleAndRepeat Skip Take"
 
 
 def checked(dataset: Any, user: str) -> Dataset:
@@ -355,23 +353,14 @@ class Dataset(iterators.Structured):
 
     # Functions
 
-    def _has_large_batches(self) -> bool:
-        recipe = self._recipe
-        while recipe.type.removesuffix("Dataset") in _KEEPING_ELEMENTS.split():
-            recipe = recipe.inputs[0]._recipe
-        if "Batch" not in recipe.type:
-            return False
-        size = constant_value(recipe.inputs[2 if recipe.type == "MapAndBatchDataset" else 1])
-        return size is None or bool(size >= MIN_LARGE_BATCH)
-
     def map(self, map_func: Callable[..., Any], num_parallel_calls: Any = None) -> Dataset:
         """`map_func` of each element. With `num_parallel_calls`, threads work ahead, and the order is the same."""
-        f = Function(map_func, self.element_spec, "map", self._has_large_batches())
+        f = Function(map_func, self.element_spec, "map", gives_large_batches(self._recipe))
         calls = parallel_calls(num_parallel_calls)
         return self._then("MapDataset", lambda c: Mapped(self._open(c), f, c, calls), f, spec=f.specs)
 
     def filter(self, predicate: Callable[..., Any]) -> Dataset:
-        f = predicate_of(predicate, self.element_spec, "filter", self._has_large_batches())
+        f = predicate_of(predicate, self.element_spec, "filter", gives_large_batches(self._recipe))
         return self._then("FilterDataset", lambda c: filtered(self._open(c), f, c), f)
 
     map_with_legacy_function, filter_with_legacy_function = map, filter

@@ -21,15 +21,18 @@ from fuseflow.frontend.chunks.costs import Cost
 from fuseflow.frontend.chunks.programs import States, is_seeded
 from fuseflow.frontend.data.ahead import WORTH_A_THREAD, Prefetched, Workers
 from fuseflow.frontend.data.chunked import Chunks, Element, Stream, chunked
-from fuseflow.frontend.data.functions import AUTOTUNE, Context, Function, Pace, ops_inside
+from fuseflow.frontend.data.functions import AUTOTUNE, Context, Function, Pace, Recipe, ops_inside
 from fuseflow.frontend.data.interleaving import Interleaved, Opener
 from fuseflow.frontend.data.streams import applied
 from fuseflow.frontend.data.structure import DatasetSpec
 from fuseflow.frontend.graph.composites import TensorSpec
+from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.inputs.handles import invalid
 from fuseflow.frontend.lowering.resources import Request
 
 MAX_WAITING_THREADS = 64  # for a function that calls Python or reads files, and so may mostly wait
+MIN_LARGE_BATCH = 8  # a function of such a batch costs more than calling it does
+_KEEPING_BATCHES = "Cache Filter Map Prefetch Repeat Shard Shuffle ShuffleAndRepeat Skip Take"
 
 Finish = Callable[[Chunk, Chunk], Chunk]  # from some elements and their results to what the stream gives
 
@@ -131,10 +134,8 @@ class Mapped(Chunks):
         return min(self._calls, compiler.cores if self._only_computes else MAX_WAITING_THREADS)
 
     def _workers(self) -> Workers:
-        context = self._context
-        return context.kept(
-            (self._f, Workers), lambda: Workers(self._threads(), self._only_computes, context.resources)
-        )
+        make = functools.partial(Workers, self._threads(), self._only_computes, self._context.resources)
+        return self._context.kept((self._f, Workers), make)
 
     def _predicted(self, elements: Chunk, before: int) -> States | None:
         """The states that `before` more elements will leave."""
@@ -169,7 +170,7 @@ class Mapped(Chunks):
         cost, source = self._cost, self._source
         expected = needed + (source.at_hand() if self._leaves_work and self._f.is_chunked else 0)
         is_slow = cost.seconds * (expected / 2 if self._f.is_chunked else 1) > WORTH_A_THREAD
-        is_shared = is_slow and (needed > 1 or self._leaves_work) or any(piece.request for piece in self._pieces)
+        is_shared = (is_slow and (needed > 1 or self._leaves_work)) or any(piece.request for piece in self._pieces)
         if is_shared and (threads := self._threads()) > 1:
             self._hand_out(needed, threads)
         elif not self._pieces:
@@ -205,11 +206,10 @@ class Mapped(Chunks):
             except errors.DeadlineExceededError:  # the next request goes on with it
                 piece.request = None if piece.request and piece.request.error else piece.request
                 raise
-            except errors.CancelledError:
+            except Exception as error:
                 pieces.popleft()
-                raise
-            except errors.OpError as error:
-                pieces.popleft()
+                if isinstance(error, errors.CancelledError) or not isinstance(error, errors.OpError):
+                    raise
                 return self._failed(error)
             pieces.popleft()
             if outcome is not None:
@@ -217,6 +217,15 @@ class Mapped(Chunks):
                 return outcome[0]
             half = elements.size // 2
             pieces.extendleft([_Piece(elements.part(half, elements.size)), _Piece(elements.part(0, half))])
+
+
+def gives_large_batches(recipe: Recipe) -> bool:
+    while recipe.type.removesuffix("Dataset") in _KEEPING_BATCHES.split():
+        recipe = recipe.inputs[0]._recipe
+    if "Batch" not in recipe.type:
+        return False
+    size = constant_value(recipe.inputs[2 if recipe.type == "MapAndBatchDataset" else 1])
+    return size is None or bool(size >= MIN_LARGE_BATCH)
 
 
 def predicate_of(function: Callable[..., Any], specs: Any, user: str, takes_batches: bool = False) -> Function:

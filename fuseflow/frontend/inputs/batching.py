@@ -40,6 +40,7 @@ def as_enqueued(x: Any, is_many: bool) -> Tensor:
 
     packed = py_func(pack, list(x._parts), dtypes.string)
     packed.set_shape([None] * is_many)
+    packed.op.attrs["_is_pure"] = True
     return packed
 
 

@@ -73,3 +73,10 @@ def test_a_runner_reads_one_record_more_than_its_queue_holds(tmp_path):
                 time.sleep(0.001)
             assert count == wanted
             session.run(batch)
+
+
+def test_sparse_elements_are_batched(tmp_path):
+    _, x = numbers(tmp_path, list(map(str, range(100))))
+    words = tf.string_split([tf.as_string(x)], "")
+    batch = tf.sparse_tensor_to_dense(tf.train.batch([words], 25), "")
+    assert [b"".join(row) for [row] in drained(batch)[0]] == [b"%d" % i for i in range(100)]
