@@ -33,10 +33,10 @@ def _is_unshared(arrays: Sequence[np.ndarray], i: int) -> bool:
 
 def _only_call(module: Module) -> Instr | None:
     """The host call of a module that only gives that call's results, as a step that takes input does."""
-    *constants, last = module.body.instrs or [None]
-    if last is None or last.op != "host" or module.updates or any(x.op != "constant" for x in constants):
+    instrs, results = module.body.instrs, module.body.results
+    if module.updates or [instr.op for instr in instrs] != [*["constant"] * (len(instrs) - 1), "host"]:
         return None
-    results = module.body.results
+    last = instrs[-1]
     return last if len(set(results)) == len(results) and set(results) <= set(last.results) else None
 
 

@@ -102,7 +102,7 @@ class Loop:
         """In place, in a parameter."""
         if _is_static(y):
             first, part = self._param(y.dtype, [self._count.dim, *y.shape]), b.expand_dims(y, 0)
-            starts = [self._counter.dim, *[0] * y.rank]
+            starts: list[Dim] = [self._counter.dim, *[0] * y.rank]
         else:
             starts = [self._number(b, Symbol("start"))]
             first, part = self._param(y.dtype, [Symbol("total").dim]), b.reshape(y, [y.size])

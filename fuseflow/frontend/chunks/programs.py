@@ -145,7 +145,7 @@ class Program:
 
     def _cut(self, instrs: Sequence[Instr]) -> list[Host | _Reshape | _Stretch]:
         stages: list[Host | _Reshape | _Stretch] = []
-        stretch = _Stretch()
+        stretch, held, may_hoist = _Stretch(), set[Name](), True
 
         def hold(names: Iterable[Name]) -> None:
             """Has the loop give those shared values that are not at hand outside it."""
@@ -154,10 +154,10 @@ class Program:
                     held.add(x)
                     stretch.defined.add(x)
 
-        held: set[Name] = set()
         for instr in instrs:
-            is_plain = not (instr.has_effect or instr.defines)
-            if is_plain and all(x in self._shared for x in instr.uses):
+            is_invariant = not instr.defines and all(x in self._shared for x in instr.uses)
+            may_hoist &= not (is_invariant and instr.op == "check")  # what follows may trust the sizes that it tests
+            if instr.op == "constant" or (is_invariant and may_hoist and not instr.has_effect):
                 self._shared.update(dict.fromkeys(instr.results, instr))
             elif instr.op == "host":
                 hold(instr.operands)

@@ -279,6 +279,12 @@ def test_a_captured_tensor_may_have_any_size(monkeypatch):
     assert found[0][2] == [[5, 0, 0], [5, 6, 0], [6, 0, 0], [5, 6, 7]]
 
 
+def test_a_captured_tensor_that_is_too_short_is_not_read(monkeypatch):
+    row = tf.placeholder(tf.int64, [None])
+    found = compared(Dataset.range(3).map(lambda i: i + 2 * row[2**30]), 1, monkeypatch, {row: [1, 2]})
+    assert found[0][0] == "InvalidArgumentError"
+
+
 def test_the_bits_of_an_element_do_not_depend_on_its_chunk():
     rows = np.random.RandomState(0).standard_normal((40, 300)).astype(np.float32)
     dataset = Dataset.from_tensor_slices(rows).map(lambda x: tf.reduce_sum(tf.tanh(x)))

@@ -84,7 +84,7 @@ def _resize(
 def _decoded_part(b: Lowering, x: Value) -> tuple[Value, list[Dim], float] | None:
     """The decoded image that `x` is a part of, where that part starts, and the factor that it has been scaled by."""
     corner: list[Dim] = [0, 0]
-    factors = []
+    factors: list[float] = []
     while (made := b.producers.get(x)) is not None:
         if made.op == "host":
             is_image = x.rank == 3 and x.shape[2] == CHANNELS and x.dtype == np.uint8
