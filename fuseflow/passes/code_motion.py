@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from fuseflow.ir import Instr, Kind, Module, Region, Symbol, Value
+from fuseflow.ir.program import symbols_in
 from fuseflow.ir.target import Target
 
 
@@ -16,15 +17,23 @@ def hoist_invariants(module: Module, target: Target) -> Module:
         for instr in region.instrs:
             regions = [hoist(inner) for inner in instr.regions]
             if instr.op == "loop":
-                regions = [without_invariants(inner, instrs) for inner in regions]
+                regions = [without_invariants(inner, instr, instrs) for inner in regions]
             instrs.append(instr.holding(regions) if regions else instr)
         return region.holding(instrs)
 
-    def without_invariants(region: Region, hoisted: list[Instr]) -> Region:
+    def without_invariants(region: Region, loop: Instr, hoisted: list[Instr]) -> Region:
         varying, kept = set(region.params), []
+        changing: set[Value | Symbol] = {*region.params, *loop.defines}  # from one iteration to the next
+        is_guarded = False
         for instr in region.instrs:
+            if instr.calls_host or not changing.isdisjoint(instr.uses):
+                changing.update(instr.results, instr.defines)
+            elif instr.op == "check":
+                is_guarded = True
             # A size that depends on data may be vouched for by a check in the loop, so what uses one stays there.
             stays = any(use not in module.symbols if isinstance(use, Symbol) else use in varying for use in instr.uses)
+            # So does what may trust a check of other sizes, as `x[5]` does one of `5 < n`.
+            stays |= is_guarded and any(symbols_in(x.shape) for x in (*instr.operands, *instr.results))
             if stays or instr.has_effect or instr.defines or instr.regions or instr.op == "empty":
                 varying.update(instr.results)
                 kept.append(instr)

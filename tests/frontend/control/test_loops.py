@@ -166,3 +166,13 @@ def test_the_invariant_of_a_sparse_tensor_must_hold_at_the_start():
     x = tf.SparseTensor([[0, 1]], [1.0], [2, 2])
     with pytest.raises(ValueError, match=r"invariant \(3,\) .* initial shape \(2,\)"):
         tf.while_loop(lambda x: False, lambda x: x, [x], [tf.TensorShape([3])])
+
+
+def test_a_slice_is_not_hoisted_above_its_check():
+    mask, count = tf.placeholder(tf.bool, [3]), tf.placeholder(tf.int32, [])
+    row = tf.boolean_mask(tf.range(3), mask)
+    _, total = tf.while_loop(lambda i, _: i < count, lambda i, total: (i + 1, total + 2 * row[2**30]), [0, 0])
+    with tf.Session() as session:
+        assert session.run(total, {mask: [1, 1, 0], count: 0}) == 0
+        with pytest.raises(tf.errors.InvalidArgumentError, match="out of bounds"):
+            session.run(total, {mask: [1, 1, 0], count: 2})
