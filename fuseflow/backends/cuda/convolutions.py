@@ -115,8 +115,14 @@ def _with_pitch(windows: list[Axis], taps: list[Axis], pitch: int, inputs: int, 
     return Convolution(images, down, across, pitch, inputs, outputs) if fits else None
 
 
+def _strangeness(conv: Convolution) -> tuple[int, int, int]:
+    """Several forms may read the same places. A library is quickest with no dilation, and with few large images."""
+    down, across = conv.down, conv.across
+    return down.taps.step + across.taps.step, conv.images.length, down.windows.step + across.windows.step
+
+
 def convolution_of(stage: Product, sizes: Mapping[Symbol, int]) -> Convolution | None:
-    """For a separable product of one matrix. Of the forms that read the same places, it has the shortest steps."""
+    """For a separable product of one matrix."""
     rows, depth, columns = (dims.evaluate(extent(axis), sizes) for axis in (stage.row, stage.depth, stage.column))
     if 0 in (rows, depth, columns):
         return None
@@ -136,7 +142,7 @@ def convolution_of(stage: Product, sizes: Mapping[Symbol, int]) -> Convolution |
     steps = [axis.step for axis in windows + taps]
     pitches = sorted({math.gcd(a, b) for a in steps for b in steps}, reverse=True)
     found = filter(None, (_with_pitch(windows, taps, pitch, inputs, columns) for pitch in pitches))
-    return min(found, key=lambda x: sum(axis.step for axis in (*x.down, *x.across)), default=None)
+    return min(found, key=_strangeness, default=None)
 
 
 def filter_by_outputs(stage: Product) -> LoopNest:

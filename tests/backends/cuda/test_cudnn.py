@@ -74,6 +74,7 @@ LAYERS = {
     "same": (plain, (3, 3, 4, 8)),
     "strided": (lambda x, w: tf.nn.conv2d(x, w, [1, 2, 2, 1], "VALID"), (2, 3, 3, 5)),
     "dilated": (lambda x, w: tf.nn.conv2d(x, w, [1] * 4, "SAME", dilations=[1, 2, 3, 1]), (3, 2, 4, 8)),
+    "one strided tap": (lambda x, w: tf.nn.conv2d(x, w, [1, 2, 2, 1], "SAME"), (1, 1, 8, 8)),
     "a column": (plain, (5, 1, 4, 8)),
     "one channel": (plain, (3, 3, 1, 8)),
     "the gradient by the image": (lambda x, w: tf.nn.conv2d_transpose(x, w, tf.shape(x), [1] * 4), (3, 3, 4, 4)),
