@@ -38,10 +38,18 @@ def take_host_sizes(host: Instr, results: Sequence[np.ndarray], sizes: dict[Symb
 
 
 class Interpreter:
-    """Serves one run. `owned` copies what goes to a variable or comes from one, since other runs write in place."""
+    """Serves one run. `owned` copies what goes to a variable or comes from one, since other runs write in place.
 
-    def __init__(self, turn: Turn = ALONE, owned: Callable[[Any], Any] = np.array) -> None:
-        self.turn, self.owned, self._interrupts = turn, owned, HeldInterrupts(turn.is_open)
+    `copied` copies what goes to a host call or comes from one, since its function may keep an array and change it.
+    """
+
+    def __init__(
+        self,
+        turn: Turn = ALONE,
+        owned: Callable[[Any], Any] = np.array,
+        copied: Callable[[Any], Any] = lambda array: array.copy(),
+    ) -> None:
+        self.turn, self.owned, self.copied, self._interrupts = turn, owned, copied, HeldInterrupts(turn.is_open)
         self.values: dict[Value, np.ndarray] = {}
         self.sizes: dict[Symbol, int] = {}
         self._params: dict[Value, int] = {}
@@ -106,9 +114,9 @@ class Interpreter:
                 return []
             case "host":
                 with self._interrupts.allowed(is_point(instr)):
-                    results = self.turn.call(instr, [operand.copy() for operand in operands])
+                    results = self.turn.call(instr, [*map(self.copied, operands)])
                 take_host_sizes(instr, results, self.sizes)
-                return [result.copy() for result in results]
+                return [*map(self.copied, results)]
             case "load":
                 return [self.owned(self.turn.current(self._params[instr.operands[0]], operands[0]))]
             case "store":

@@ -93,7 +93,7 @@ def compile_module(
         module = Module(module.body, module.symbols)
     executable: Executable
     if is_interpreted:
-        executable = Interpreted(module)
+        executable = Interpreted(module, devices.memory)
     elif module.has_complex and not isinstance(driver, UserDriver):  # that one leaves them to the interpreter
         from fuseflow.runtime.complex_steps import ComplexStep
 

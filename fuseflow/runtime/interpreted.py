@@ -2,33 +2,22 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
+from fuseflow.backends.arenas import Results, SessionMemory
 from fuseflow.backends.cpu.buffers import aligned_copy
 from fuseflow.ir import Instr, Module, Symbol
 from fuseflow.ir.executable import Runner, Turn
 from fuseflow.ir.interpreter import Interpreter, take_host_sizes
+from fuseflow.ir.sharing import is_unshared
 from fuseflow.runtime.variables import on_host
 
 
 def _owned(array: Any) -> np.ndarray:
     return aligned_copy(on_host(array))
-
-
-def _holders(arrays: Sequence[Any], i: int) -> int:
-    return sys.getrefcount(arrays[i])
-
-
-_ONE_HOLDER = _holders([np.empty(0)], 0)
-
-
-def _is_unshared(arrays: Sequence[np.ndarray], i: int) -> bool:
-    """Whether nothing but this list holds an array, or can reach its memory."""
-    return _holders(arrays, i) == _ONE_HOLDER and arrays[i].flags.owndata and arrays[i].flags.carray
 
 
 def _only_call(module: Module) -> Instr | None:
@@ -43,8 +32,14 @@ def _only_call(module: Module) -> Instr | None:
 class Interpreted:
     in_place: frozenset[int] = frozenset()
 
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, memory: SessionMemory | None = None) -> None:
         self.module, self._call = module, _only_call(module)
+        self._results, self._has_run = Results(0, memory or SessionMemory()), False
+
+    def _copying(self) -> Callable[[Any], np.ndarray]:
+        """How a run copies. The first keeps no memory, as it is often the only one: an initialiser, or a restore."""
+        has_run, self._has_run = self._has_run, True
+        return self._results.copier.copy if has_run else aligned_copy
 
     def adopt(self, variable: Any) -> Any:
         return variable
@@ -58,13 +53,18 @@ class Interpreted:
         positions = [host.results.index(y) for y in self.module.body.results]
 
         def run(arguments: list[Any], turn: Turn) -> list[np.ndarray]:
-            given = constants | dict(zip(self.module.body.params, arguments))
-            found = turn.call(host, [given[x].copy() for x in host.operands])
+            given, copy = constants | dict(zip(self.module.body.params, arguments)), self._copying()
+            found = turn.call(host, [copy(given[x]) for x in host.operands])
             take_host_sizes(host, found, dict(sizes))
-            turn.commit(results := [found[i] if _is_unshared(found, i) else _owned(found[i]) for i in positions])
+            turn.commit(results := [found[i] if is_unshared(found, i) else copy(found[i]) for i in positions])
             return results
 
         return run
 
     def run(self, arguments: list[Any], turn: Turn) -> list[np.ndarray]:
-        return Interpreter(turn, _owned).run_in_turn(self.module, arguments, lambda _, array: _owned(array))
+        copy, updates = self._copying(), self.module.updates
+
+        def given(position: int, array: Any) -> np.ndarray:
+            return _owned(array) if position in updates else copy(on_host(array))
+
+        return Interpreter(turn, _owned, copy).run_in_turn(self.module, arguments, given)

@@ -65,7 +65,7 @@ class Copier(Recycler):
     """Makes all the copies that one step takes out of its buffers. Whoever keeps a copy keeps its block from reuse."""
 
     def copy(self, array: np.ndarray) -> np.ndarray:
-        if not MIN_RECYCLED_COPY_BYTES <= array.nbytes <= MAX_COPIES_BYTES:
+        if not MIN_RECYCLED_COPY_BYTES <= array.nbytes <= MAX_COPIES_BYTES or array.dtype == object:
             return aligned_copy(array)
         copy = self._make(array.nbytes, array.shape, array.dtype)
         copy[...] = array

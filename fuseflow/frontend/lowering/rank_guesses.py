@@ -19,6 +19,7 @@ from fuseflow import errors
 from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.ir import Instr
 from fuseflow.ir.known import same_bits
+from fuseflow.ir.sharing import is_unshared
 
 T = TypeVar("T")
 Ranks = tuple[int | None, ...]  # of one call's results; None for those that are static
@@ -114,8 +115,8 @@ class HostCall:
             return self.function(*operands)
         calls, position = journal.results[key := (self.op, self.is_request)], journal.position[key]
         if position == len(calls):
-            results = with_journal(None, self.function, *operands)  # it may run a session of its own
-            calls.append([np.array(result) for result in results])
+            results = list(with_journal(None, self.function, *operands))  # it may run a session of its own
+            calls.append([results[i] if is_unshared(results, i) else np.array(results[i]) for i in range(len(results))])
         journal.position[key] += 1
         if (ranks := self._ranks_of(calls[position])) == self.guess:
             return calls[position]

@@ -164,22 +164,28 @@ def test_a_result_is_not_recycled_while_any_view_of_it_is_held():
     assert [np.unique(view).tolist() for view in held] == [[i] for i in range(9)]
 
 
-def test_a_host_calls_operands_are_recycled_unless_it_keeps_them():
-    x, kept, owners = tf.placeholder(tf.float32, []), [], []
+@pytest.mark.parametrize("step", ["compiled", "one call", "interpreted"])
+def test_a_host_calls_operands_are_recycled_unless_it_keeps_them(step):
+    x, y, kept, owners = tf.placeholder(tf.float32, [200, 200]), tf.placeholder(tf.float32, [200, 200]), [], []
 
     def look(a, b):
         assert (a == a[0, 0]).all() and (b == -a).all()
         owners.append(weakref.ref(a.base))
         if a[0, 0] % 3 == 2:
             kept.append([np.diagonal, memoryview][len(kept) % 2](a))
+        return b
 
-    call = tf.py_func(look, [tf.fill([200, 200], x), tf.fill([200, 200], -x)], [])
+    second = {"compiled": -x, "one call": y, "interpreted": tf.py_func(np.negative, [x], tf.float32)}[step]
+    call = tf.py_func(look, [x, second], tf.float32)
     with tf.Session() as session:
-        for i in range(12):
-            session.run(call, {x: i})
-        assert all(owner() is not None for owner in owners)
-        assert len({id(owner()) for owner in owners}) <= len(kept) + 2
-    assert [np.unique(view).tolist() for view in kept] == [[2], [5], [8], [11]]
+        for i in range(9):
+            result = session.run(call, {x: np.full((200, 200), i), y: np.full((200, 200), -i)})
+            if i == 1:
+                held = result
+        assert (held == -1).all() and (result == -8).all()
+        assert all(owner() is not None for owner in owners[1:])
+        assert len({id(owner()) for owner in owners[1:]}) < 8
+    assert [np.unique(view).tolist() for view in kept] == [[2], [5], [8]]
 
 
 @pytest.mark.parametrize(("size", "count"), [(2**16, 16), (2**19, 4), (2**22, 0)])
