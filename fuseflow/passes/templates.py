@@ -17,6 +17,7 @@ from fuseflow.ir.memos import lazy, memoised
 from fuseflow.ir.row_routines import ROW_PRIMITIVES
 from fuseflow.ir.stages import (
     LoopNest,
+    Product,
     RowRoutine,
     Stage,
     Transform,
@@ -27,12 +28,14 @@ from fuseflow.ir.stages import (
     extent,
     rows_of,
 )
-from fuseflow.ir.target import Target
+from fuseflow.ir.target import MAX_UNPACKED_STRIDE, Target
 from fuseflow.passes.axes import normalise_axes
 from fuseflow.passes.contractions import product_of
 from fuseflow.passes.loop_nests import loop_nest_of
 
 MAX_ROWS_BY_PANEL = 12  # a product with no more rows is shared out by its columns
+MAX_SHORT_ROWS = 256  # and so is one of up to these, if it is far wider and each block would copy all its right operand
+MIN_WIDENESS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,12 +112,21 @@ def _region_of(signature: _Signature) -> Region:
     return Region(tuple(values[: len(signature.params)]), tuple(instrs), tuple(values[i] for i in signature.results))
 
 
+def _goes_by_panels(stage: Product) -> bool:
+    if isinstance(rows := extent(stage.batch) * extent(stage.row), Expr):
+        return False
+    if rows <= MAX_ROWS_BY_PANEL:
+        return True
+    is_short_and_wide = rows <= MAX_SHORT_ROWS and estimate(extent(stage.column)) >= MIN_WIDENESS * rows
+    return is_short_and_wide and estimate(stage.depth_stride or 0) * stage.dtype.itemsize > MAX_UNPACKED_STRIDE
+
+
 @memoised
 def _product(signature: _Signature, target: Target) -> Template:
     region = _region_of(signature)
     stage, *operands = product_of(region.instrs[-1], {view.result: view for view in region.instrs}, target)
-    rows, panels = extent(stage.batch) * extent(stage.row), dims.ceil_div(extent(stage.column), stage.panel)
-    if not isinstance(rows, Expr) and rows <= MAX_ROWS_BY_PANEL and panels != 1 and not target.is_gpu:
+    panels = dims.ceil_div(extent(stage.column), stage.panel)
+    if panels != 1 and not target.is_gpu and _goes_by_panels(stage):
         stage = replace(stage, panels=dims.axis(dims.position_after(stage.own_symbols), panels, "p"))
     return Template(stage, tuple(map(region.params.index, operands)), (0,))
 

@@ -17,6 +17,7 @@ from fuseflow.ir.program import INT32
 from fuseflow.ir.stages import LoopNest, extent
 
 MAX_SETTLED_RUN = 2048  # elements: the code holds as many zeros, for loads that fall in the padding
+BYTES_AHEAD = 192  # are prefetched along each line of a transposed tile: the processor follows only a few streams
 
 Body = Callable[[Scope], None]
 
@@ -116,6 +117,8 @@ class _Loops:
                 line = scope.entered({axis: index, across: first}, height, mask)
                 for i, tile in tiles.items():
                     tile.set_line(index - start, line.values[i])
+                    load = self.nest.nodes[i]
+                    code.prefetch(line.pointers[load.data].at(line.scalar(load.offset), load.dtype).at(BYTES_AHEAD))
             for tile in tiles.values():
                 tile.transpose()
             if axis not in self.nest.row_axes and extent(axis) % self.lanes == 0:

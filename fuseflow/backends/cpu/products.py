@@ -17,7 +17,7 @@ from fuseflow.ir.program import INT64
 from fuseflow.ir.stages import Product
 from fuseflow.ir.target import MAX_PANEL_VECTORS, MIN_PACKED_ROWS
 
-MAX_ROWS = 240  # of one pass, so that their part of the left operand stays in cache; a multiple of the tiles' heights
+MAX_ROWS = 256  # of one pass, so that their part of the left operand stays in cache
 
 
 class _Offsets(Protocol):

@@ -18,7 +18,7 @@ from fuseflow.ir.executable import ALONE
 from fuseflow.ir.stages import Product
 from fuseflow.native import llvm
 
-BATCH, HEIGHT, DEPTH, WIDTH, PANEL = 3, 251, 270, 11, 8  # more rows and terms than one pass takes
+BATCH, HEIGHT, DEPTH, WIDTH, PANEL = 3, 261, 270, 11, 8  # more rows and terms than one pass takes
 OFFSETS = {
     "plain": (True, lambda b, i, k, n: (b * HEIGHT + i) * DEPTH + k),
     "transposed": (True, lambda b, i, k, n: 5 + k * HEIGHT + i),
@@ -56,7 +56,7 @@ def test_any_number_of_rows_by_a_right_operand_that_is_copied_panel_by_panel(wid
     product, random = tf.matmul(left, right), np.random.default_rng(0)
     weights = random.integers(-9, 9, (DEPTH, width))
     with tf.Session() as session:
-        for rows in (100, *range(2, 28), 251):
+        for rows in (100, *range(2, 28), HEIGHT):
             x = random.integers(-9, 9, (rows, DEPTH))
             np.testing.assert_array_equal(session.run(product, {left: x, right: weights}), x.astype(float) @ weights)
 
