@@ -58,9 +58,13 @@ class MutableTable(Table):
         return self._index.keys()[numbers], self._rows[numbers]
 
     def _numbered(self, keys: np.ndarray) -> np.ndarray:
-        if (most := len(self._index) + len(keys)) >= len(self._rows):
-            self._rows = np.concatenate([self._rows, np.full(2 * most + 1 - len(self._rows), -1)])
-        return self._index.add(keys.ravel())
+        """Finding is quicker than adding, and makes no room for keys that are there already."""
+        numbers = self._index.find(keys.ravel())
+        if len(new := np.flatnonzero(numbers < 0)):
+            if (most := len(self._index) + len(new)) >= len(self._rows):
+                self._rows = np.concatenate([self._rows, np.full(2 * most + 1 - len(self._rows), -1)])
+            numbers[new] = self._index.add(keys.take(new, 0).ravel())
+        return numbers
 
     def insert(self, keys: np.ndarray, values: np.ndarray) -> None:
         """Here a key's row is its number."""

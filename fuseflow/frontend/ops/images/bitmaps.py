@@ -46,7 +46,7 @@ def decode_gif(data: bytes, only_first: bool = False) -> np.ndarray:
         frames = []
         for index in range(count):
             image.seek(index)
-            frames.append(np.asarray(image.convert("RGBA"))[..., :3])
+            frames.append(image.convert("RGBA").tobytes("raw", "RGB"))
     except (Image.DecompressionBombError, EOFError, IndexError, OSError, SyntaxError, struct.error) as error:
         raise ValueError(str(error)) from None
-    return np.stack(frames)
+    return np.frombuffer(bytearray().join(frames), np.uint8).reshape(count, image.height, image.width, 3)

@@ -22,7 +22,9 @@ from fuseflow.frontend.graph.shape_rules import dtype_attr
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.strings.mapping import as_bytes, call_with, for_all, for_each, make_string_op, string_op
+from fuseflow.frontend.ops.strings.text_loops import read_base64
 from fuseflow.ir import Value
+from fuseflow.native.strings import pack, unpack
 
 __all__ = ["as_string", "decode_base64", "decode_csv", "decode_raw", "encode_base64", "string_to_number"]
 
@@ -213,12 +215,10 @@ def decode_base64(input: Any, name: str | None = None) -> Tensor:
 
 @string_op("DecodeBase64", signature="string -> string")
 def lower_decode_base64(b: Lowering, x: Value) -> Any:
-    def decode(item: bytes) -> bytes:
-        try:
-            if item[-1:] != b"=" or (len(item) % 4 == 0 and item[-3:] != b"==="):
-                return binascii.a2b_base64(item.translate(_OTHER_BASE64) + b"=" * (-len(item) % 4), strict_mode=True)
-        except binascii.Error:
-            pass
-        raise _invalid(f"Invalid character, length or padding in base64: {item[:80]!r}")
+    def decode(items: np.ndarray) -> np.ndarray:
+        data, offsets = pack(items)
+        if (bad := read_base64(data, offsets, decoded := np.empty_like(data), ends := np.zeros_like(offsets))) >= 0:
+            raise _invalid(f"Invalid character, length or padding in base64: {items[bad][:80]!r}")
+        return unpack(decoded, ends)
 
-    return for_each(b, decode, x)
+    return for_all(b, decode, x)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import math
 import zlib
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -50,13 +51,14 @@ def _head(dtype: np.dtype, shape: tuple[int, ...]) -> bytes:
 
 
 @functools.lru_cache(MAX_REMEMBERED_HEADS)
-def _stated_shape(start: bytes) -> Any:
-    """The shape in the first bytes of a TensorProto, if they are whole fields and it has elements."""
-    try:
+def _layout(start: bytes, dtype: np.dtype) -> tuple[bytes, Any, int]:
+    """The head, shape and length of the TensorProto of numbers that begins so. If none does, the length is -1."""
+    with suppress(DecodeError):
         shape = shape_from_proto(messages.TensorProto.FromString(start).tensor_shape)
-    except DecodeError:
-        return None
-    return shape if shape is not None and all(shape) else None
+        if dtype.kind in "iufc" and shape is not None and None not in shape:
+            sizes: Any = shape
+            return (head := _head(dtype, shape)), shape, len(head) + math.prod(sizes) * dtype.itemsize
+    return b"", None, -1
 
 
 def _serialized(array: np.ndarray, packs_strings: bool = False) -> bytes:
@@ -80,26 +82,25 @@ def parse_tensor(serialized: Any, out_type: Any, name: str | None = None) -> Ten
 
 
 def _parsed(data: bytes, dtype: DType) -> np.ndarray:
-    kind = dtype.numpy
-    # As `_serialized` writes it, the fourth byte is the length of the shape.
-    if kind.kind in "iufc" and len(data) > 3 and (shape := _stated_shape(data[: 4 + data[3]])) is not None:
-        head = _head(kind, shape)
-        if data.startswith(head) and len(data) == len(head) + math.prod(shape) * kind.itemsize:
-            return np.ndarray(shape, kind, data, len(head)).copy()
+    """A read-only array. As `_serialized` writes it, the fourth byte is the length of the shape."""
+    if len(data) > 3:
+        head, shape, length = _layout(data[: 4 + data[3]], dtype.numpy)
+        if len(data) == length and data.startswith(head):
+            return np.ndarray(shape, dtype.numpy, data, len(head))
     try:
         array = tensor_from_proto(messages.TensorProto.FromString(data))
     except (DecodeError, TypeError):
         raise ValueError(f"Could not parse {data[:40]!r} as a TensorProto") from None
     if array.dtype != dtype.numpy:
         raise ValueError(f"Type mismatch: the parsed tensor has type {as_dtype(array.dtype).name}, not {dtype.name}")
-    return array.copy()
+    return array
 
 
 @host_op("ParseTensor", signature="string -> out_type; out_type:type", shape=unknown, dtype=dtype_attr("out_type"))
 def _parse_tensor(serialized: np.ndarray, *, out_type: DType) -> np.ndarray:
     if serialized.ndim:
         raise ValueError(f"Expected `serialized` to be a scalar, but it has shape {list(serialized.shape)}")
-    return _parsed(serialized.item(), out_type)
+    return _parsed(serialized.item(), out_type).copy()
 
 
 def _serialize(op_type: str, sp_input: Any, name: str | None, out_type: Any) -> Tensor:
@@ -166,8 +167,9 @@ def _deserializing_op(op_type: str, input: str, shape: Any) -> Any:
 def _deserialize(serialized: np.ndarray, *, dtype: DType) -> list[Any]:
     if serialized.shape[-1:] != (3,) or not serialized.size:
         raise ValueError(f"it needs at least one row of 3 strings, but its input has shape {list(serialized.shape)}")
-    columns = zip(serialized.reshape(-1, 3).T.tolist(), (dtypes.int64, dtype, dtypes.int64))
-    indices, values, shapes = ([_parsed(data, kind) for data in column] for column, kind in columns)
+    columns, parsed = serialized.reshape(-1, 3).T.tolist(), functools.cache(_parsed)  # the shapes are mostly equal
+    indices, values = [_parsed(x, dtypes.int64) for x in columns[0]], [_parsed(x, dtype) for x in columns[1]]
+    shapes = [parsed(x, dtypes.int64) for x in columns[2]]
     for places, entries, shape in zip(indices, values, shapes):
         if places.shape != entries.shape + shape.shape or entries.ndim != 1 or shape.ndim != 1:
             check_entries(places, entries, shape)

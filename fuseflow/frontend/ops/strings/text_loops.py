@@ -10,6 +10,8 @@ from fuseflow.native.loops import loop
 from fuseflow.native.strings import address, memcpy
 
 SURROGATE, REPLACEMENT = 0xD800, 0xFFFD
+_BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
+BASE64_DIGITS, PADDING = np.array([_BASE64.find(byte) for byte in range(256)], np.int8), ord("=")
 
 
 def _continues(byte: int) -> bool:
@@ -146,3 +148,27 @@ def encode_points(points: Any, splits: Any, unit: int, data: Any, offsets: Any) 
             else:
                 at = _put(data, at, point, unit)
         offsets[i + 1] = at
+
+
+@loop("u8[] i64[] *u8[] *i64[] -> i64")
+def read_base64(data: Any, offsets: Any, decoded: Any, ends: Any) -> int:
+    """Gives the first string that is not base64 in the alphabet of URLs, with all its padding or none, or -1."""
+    at = 0
+    for i in range(len(offsets) - 1):
+        start, end = offsets[i], offsets[i + 1]
+        if end > start and (end - start) % 4 == 0 and data[end - 1] == PADDING:
+            end -= 2 if data[end - 2] == PADDING else 1
+        if (end - start) % 4 == 1:
+            return i
+        bits = count = 0
+        for j in range(start, end):
+            digit = BASE64_DIGITS[data[j]]
+            if digit < 0:
+                return i
+            bits, count = bits << 6 | digit, count + 6
+            if count >= 8:
+                count -= 8
+                decoded[at] = bits >> count & 0xFF
+                at += 1
+        ends[i + 1] = at
+    return -1

@@ -1,5 +1,9 @@
 """The expected results are TensorFlow 1.15's."""
 
+import base64
+import itertools
+import re
+
 import pytest
 from helpers import run
 
@@ -38,3 +42,15 @@ def test_base64_is_padded_fully_or_not_at_all():
     for text in ("=", "==", "eA=", "eHk==", "eHl6=", "eHl6====", "e", "eA==eA=="):
         with pytest.raises(tf.errors.InvalidArgumentError, match="base64"):
             run(tf.decode_base64(text))
+
+
+def test_base64_is_decoded_or_refused_whatever_its_length_and_padding():
+    x, session = tf.placeholder(tf.string, [None]), tf.Session()
+    decoded = tf.decode_base64(x)
+    for text in (bytes(each) for size in range(6) for each in itertools.product(b"Q_=+", repeat=size)):
+        if re.fullmatch(rb"([Q_]{4})*([Q_]{2}(==)?|[Q_]{3}=?)?", text):
+            want = [b"a", base64.urlsafe_b64decode(text + b"=="), b"b"]
+            assert session.run(decoded, {x: [b"YQ", text, b"Yg=="]}).tolist() == want
+        else:
+            with pytest.raises(tf.errors.InvalidArgumentError, match="base64"):
+                session.run(decoded, {x: [b"YQ", text]})
