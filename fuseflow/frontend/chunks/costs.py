@@ -8,7 +8,7 @@ import numpy as np
 
 FIRST_CHUNK = 4  # elements, which may turn out to be large or slow
 PIECE_SECONDS = 4e-3  # a chunk's own cost is then a few percent, and nobody waits long for work done ahead
-MAX_BYTES = 2**22  # of a chunk's columns together
+MAX_BYTES = 2**23  # of a chunk's columns together
 LARGEST_POOLED_BYTES = 2**25 - 2**16
 
 

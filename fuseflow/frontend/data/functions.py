@@ -183,6 +183,10 @@ class _Outside:
         return is_value and x.op.index <= self.version and x.op.type != "Const" and not is_variable_snapshot(x.op)
 
 
+def _is_plain_constant(op: Operation) -> bool:
+    return op.type == "Const" and not op.control_inputs
+
+
 def _argument(spec: Any) -> Any:
     if not isinstance(spec, DatasetSpec):
         return spec.from_parts([placeholder(part.dtype, part.shape, "arg") for part in spec.parts])
@@ -228,9 +232,12 @@ class Function:
             self.specs, self.results, own = mapped(spec_of, results), components_of(results), traced()
             self.effects = ordered_effects([op for op in own if op.block is None])
         self._parameters, wanted = split_up(self.arguments), dict.fromkeys(needs_of(self.results))
-        self._fetches = [x for x in wanted if x not in self._parameters and x not in outside]
+        own_results = [x for x in wanted if x not in self._parameters and x not in outside]
+        # A function that only makes a dataset mostly needs nothing but these, and then runs no step.
+        self._constants = {x: x.op.attrs["value"] for x in own_results if _is_plain_constant(x.op)}
+        self._fetches = [x for x in own_results if x not in self._constants]
         self._targets: list[Any] = [*self._fetches, *self.effects]
-        needed = prune(self._targets, outside)
+        needed = prune([*self._constants, *self._targets], outside)
         used = dict.fromkeys(x for op in needed.ops for x in needed.before(op))
         self.ops = needed.ops
         self._needs: list[Any] = [x for x in used | wanted if x in outside]  # what it captures
@@ -270,7 +277,7 @@ class Function:
         step = self._drawing_step(context) if self.seeded else self._step(context.resources)
 
         def call(element: Element) -> Element:
-            values = {**context.values, **dict(zip(self._parameters, split_up(element)))}
+            values = {**context.values, **self._constants, **dict(zip(self._parameters, split_up(element)))}
             for x, result in zip(self._fetches, step([values[feed] for feed in self._feeds])):
                 values[x] = np.asarray(result, x.dtype.numpy)
             inner = Context(context.resources, values, {}, context.draws, inner_pace)
@@ -312,6 +319,8 @@ class Function:
         def column(x: Any) -> Column:
             if isinstance(x, Composite):
                 return Parts(x._spec, list(map(column, x._parts)))
-            return found[x] if x in found else repeated(context.values[x], elements.size)
+            if x in found:
+                return found[x]
+            return repeated(self._constants[x] if x in self._constants else context.values[x], elements.size)
 
         return Chunk(elements.size, list(map(column, self.results))), outcome.states, outcome.bytes

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.chunks.columns import Chunk, Dense
+from fuseflow.frontend.chunks.columns import Chunk, Dense, Listed
 from fuseflow.frontend.data.chunked import MAX_CHUNK, Blocks, Chunks, Element, Stream, check_running, chunked
 from fuseflow.frontend.data.interleaving import Opener
 from fuseflow.frontend.inputs.handles import invalid
@@ -157,6 +157,10 @@ def directed(choices: Stream, sources: Sequence[Stream]) -> Stream:
     return map(operator.itemgetter(0), filter(None, applied(choices, take)))
 
 
+def _opener_of(chunk: Chunk) -> Opener:
+    return lambda: Blocks(iter([chunk]))
+
+
 def windows(source: Stream, size: int, shift: int, stride: int, drops: bool) -> Stream:
     """Each component of a window is a nested dataset. An error is raised for each window that would hold it."""
     buffer: deque[Any] = deque()
@@ -180,7 +184,7 @@ def windows(source: Stream, size: int, shift: int, stride: int, drops: bool) -> 
         unwanted, chosen = shift, list(buffer)[::stride]
         if has_failed and (failure := next((x for x in chosen if isinstance(x, errors.OpError)), None)):
             raise failure
-        return [[[x] for x in column].__iter__ for column in zip(*chosen)]
+        return [_opener_of(Chunk(len(chosen), [Listed(column)])) for column in zip(*chosen)]
 
     return stream_of(step)
 
@@ -208,7 +212,7 @@ def grouped(keyed: Chunks, size_of: Callable[[int], int]) -> Stream:
             if not groups:
                 return None
             key = min(groups)
-        return [np.array(key, np.int64), groups.pop(key).__iter__]
+        return [np.array(key, np.int64), _opener_of(Chunk.of_rows(groups.pop(key)))]
 
     return stream_of(step)
 

@@ -88,13 +88,13 @@ class Filler:
     def _results(self, elements: Chunk) -> Chunk | None:
         if (program := self._program(elements)) is None:
             return None
-        began = time.perf_counter()
+        began = time.thread_time()
         states = self._reserved(program, elements.size)
         if (outcome := program.run(elements.size, elements.columns, {}, states)) is None:
             for op in states:  # its elements will draw again
                 self.resources.advance(op, -((program.strides or {})[op] * elements.size))
             return None
-        self._cost.note(elements.size, time.perf_counter() - began, outcome.bytes)
+        self._cost.note(elements.size, time.thread_time() - began, outcome.bytes)
         return Chunk(elements.size, outcome.columns)
 
     def _put_singly(self, elements: Chunk, queue: Queue) -> None:
