@@ -15,6 +15,7 @@ from fuseflow.frontend.graph.sparse_tensor import SparseTensorSpec, SparseTensor
 
 Index = slice | np.ndarray
 
+QUICK_COPY_BYTES = 2**18  # `copy` would let go of the GIL, and getting it back takes longer than copying so many
 LONG_RUN = 256  # items; longer runs are copied one by one, and shorter ones through an index of each item
 
 
@@ -111,6 +112,15 @@ class Picked(Column):
 
     def stacked(self) -> np.ndarray:
         return self.base.take(self.index, 0) if self.base.flags.c_contiguous else self.base[self.index]
+
+
+def detached(item: Any) -> Any:
+    """An item that keeps no other elements' memory alive, for a buffer in which it may stay long."""
+    if not isinstance(item, np.ndarray) or item.base is None:
+        return item
+    if item.dtype == object or item.nbytes > QUICK_COPY_BYTES:
+        return item.copy()
+    return np.ndarray(item.shape, item.dtype, item.tobytes())
 
 
 def starts_of(lengths: np.ndarray) -> np.ndarray:

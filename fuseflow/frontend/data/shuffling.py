@@ -4,21 +4,15 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
-from fuseflow.frontend.chunks.columns import Chunk, Column, Dense, Listed, Parts, Picked, Ragged, runs_of
+from fuseflow.frontend.chunks.columns import Chunk, Column, Dense, Listed, Parts, Picked, Ragged, detached, runs_of
 from fuseflow.frontend.data.chunked import Chunks, Stream, chunked
 
 DRAWS_AHEAD = 512
 MAX_COPIED_BYTES = 2**14  # of an element's array; a larger one is kept as an object, so that growing copies none
 MAX_ARENA_ITEMS = 256  # of an element's array, on average; beyond that it is quicker to copy each by itself
-
-
-def _own(item: Any) -> Any:
-    """One that keeps no other elements' memory alive."""
-    return item.copy() if isinstance(item, np.ndarray) and item.base is not None else item
 
 
 def _with_room(array: np.ndarray, used: int, count: int) -> np.ndarray:
@@ -91,7 +85,7 @@ class _Shelf:
             if not self.is_listed:
                 self.array = np.fromiter(self.take(np.arange(used)).items(), object, used)
                 self.is_listed, self.parts, self.arena = True, [], None
-            items = column.items() if isinstance(column, Listed | Picked) else map(_own, column.items())
+            items = column.items() if isinstance(column, Listed | Picked) else map(detached, column.items())
             stored = np.fromiter(items, object, len(slots))
         self.array = _with_room(self.array, used, count)
         self.array[slots] = stored

@@ -11,7 +11,7 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
-from fuseflow.frontend.chunks.columns import Chunk, Listed
+from fuseflow.frontend.chunks.columns import Chunk, Listed, detached
 from fuseflow.frontend.graph.registry import Blocking
 from fuseflow.frontend.graph.shape_rules import always, scalar
 from fuseflow.frontend.graph.static_values import constant_value
@@ -75,8 +75,8 @@ class Queue:
             if not all(shape.is_compatible_with(sizes.tolist()) for sizes in (found.min(0), found.max(0))):
                 return None
         rows = chunk.rows()
-        if isinstance(self.buffer, ShufflingBuffer):  # an element that stays long must not keep its whole chunk
-            rows = [[x.copy() for x in row] for row in rows]
+        if isinstance(self.buffer, ShufflingBuffer):
+            rows = [list(map(detached, row)) for row in rows]
         return self.buffer.put(rows)
 
     def dequeue(self) -> Request:

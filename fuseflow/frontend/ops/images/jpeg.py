@@ -25,6 +25,9 @@ _BLOCK = 8
 _MARKER = re.compile(rb"\xff([^\x00\x01\xd0-\xd8\xff])")  # of those that a segment follows
 _FRAME_MARKERS = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _SCAN_MARKER = 0xDA
+_FRAME = struct.Struct(">HHxHHB")  # a marker, its segment's length, and what begins a frame's segment
+_ORDINARY_FRAMES = 0xFFC0, 0xFFC1, 0xFFC2
+_PLAIN_SEGMENTS = {0xFFC4, 0xFFDB, 0xFFDD, 0xFFFE, *range(0xFFE0, 0xFFF0)}  # tables, comments, applications' data
 _JFIF, _ADOBE = (0xE0, b"JFIF\0"), (0xEE, b"Adobe")  # the marker and the name of each of these segments
 _END = b"\xff\xd9"
 _COLOUR_SPACES = {"L": "GRAY", "RGB": "RGB", "CMYK": "CMYK"}  # simplejpeg's names for Pillow's modes
@@ -178,18 +181,33 @@ def stored_shape(data: bytes) -> tuple[int, int, int]:
     return header.height, header.width, len(header.samplings)
 
 
+def _ordinary_frame(data: bytes) -> tuple[int, ...] | None:
+    """The height, the width and the number of components, if only plain segments come before them."""
+    at = 2
+    while at + _FRAME.size <= len(data):
+        marker, length, *frame = _FRAME.unpack_from(data, at)
+        if marker in _ORDINARY_FRAMES:
+            return tuple(frame)
+        if marker not in _PLAIN_SEGMENTS or length < 2:
+            break
+        at += 2 + length
+    return None
+
+
 def _if_ordinary(data: bytes, channels: int, options: Options) -> np.ndarray | None:
-    """The pixels of a sound file in grey or the usual colours. Python, and with it the GIL, has next to no part."""
+    """The pixels of a sound file in grey or three colours. It lets go of the GIL once, and holds it for little."""
     import simplejpeg
 
+    height, width, components = _ordinary_frame(data) or (0, 0, 0)
+    if (components, channels := channels or components) not in ((1, 1), (1, 3), (3, 3)):
+        return None
+    if not 0 < height * width * components <= MAX_SAMPLES:
+        return None
     try:
-        height, width, space, _ = simplejpeg.decode_jpeg_header(data)
-        if space not in ("YCbCr", "Gray") or channels not in (0, 1, 3) or 3 * height * width > MAX_SAMPLES:
-            return None
-        check_size(height, width)
-        wanted = "GRAY" if channels == 1 or (not channels and space == "Gray") else "RGB"
-        return simplejpeg.decode_jpeg(data, wanted, options.is_fast, not options.fancy_upscaling)
-    except (KeyError, ValueError):  # the first is for a sampling that it has no name for
+        return simplejpeg.decode_jpeg(
+            data, "GRAY" if channels == 1 else "RGB", options.is_fast, not options.fancy_upscaling
+        )
+    except ValueError:
         return None
 
 
