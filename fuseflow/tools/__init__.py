@@ -1,1 +1,4 @@
-"""What shows the compiler at work: the `fuseflow` command, drawings, dumps and profiles. It may import any layer."""
+"""The `fuseflow` command, and what stands behind it: checks, drawings, dumps, profiles, exports and the server.
+
+It may import any layer.
+"""

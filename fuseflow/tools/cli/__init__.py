@@ -20,6 +20,11 @@ COMMANDS = ("run", "check", "inspect", "predict", "export", "serve", "dump", "op
 _USER_ERRORS = (errors.OpError, OSError, ValueError, MemoryError)
 
 
+def cause_of(error: BaseException) -> str:
+    """Its message, less the line that made an op, which for an imported one is ours."""
+    return re.sub(r"\n  made at .*", "", str(error)) or type(error).__name__
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="fuseflow", description="Runs TensorFlow 1.x programs and files.")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
@@ -45,9 +50,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python reports it again at exit
         return 1
     except _USER_ERRORS as error:
-        # An imported op has no line of the user's to point at.
         is_script = getattr(args, "source", "").endswith(".py")
-        message = (str(error) if is_script else re.sub(r"\n  made at .*", "", str(error))) or type(error).__name__
+        message = str(error) if is_script and str(error) else cause_of(error)
         print(f"fuseflow {args.command}: {message}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -101,5 +101,6 @@ def run(args: argparse.Namespace) -> None:
     from fuseflow.tools.cli import subjects
 
     _settle_stage(args)
+    streams.refuse_replacing(args.source, args.output)
     text = subjects.examine(args, lambda subject: _text(subject, args))
     streams.write(text, args.output, coloured=args.diff or args.stage == "kernels")

@@ -18,7 +18,8 @@ from fuseflow.backends.cpu.standalone.processors import PROCESSORS
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.lowering.pruning import needed_ops
 from fuseflow.runtime.session import Session
-from fuseflow.tools.cli import requests
+from fuseflow.tools.cli import requests, streams
+from fuseflow.tools.cli.models import shape_text
 from fuseflow.tools.cli.step_options import named_shape, positive
 from fuseflow.tools.exporting.libraries import Exporter, Step
 
@@ -69,6 +70,7 @@ def _inputs(request: requests.Request, named: list[Tensor], constants: set[Tenso
 
 
 def run(args: argparse.Namespace) -> None:
+    streams.refuse_replacing(args.model, args.output)
     exporter = Exporter(args.output, args.cpu, args.threads, args.name)
     model, path = requests.open_model(args.model, args.tags)
     request = requests.Request(model, args, takes_targets=True)
@@ -78,7 +80,9 @@ def run(args: argparse.Namespace) -> None:
         examples[x] = np.full(shape, b"" if x.dtype.numpy.kind == "O" else 0, x.dtype.numpy)
     named = list(examples)
     for name, shape in args.shape:
-        (x := request.input_named(name)).set_shape(shape)
+        if not (x := request.input_named(name)).shape.is_compatible_with(shape):
+            raise ValueError(f"{x.name} has shape {shape_text(x.shape.sizes)}, so it cannot have {shape_text(shape)}")
+        x.set_shape(shape)
         named.append(x)
     if both := [x.name for x in named if x in constants]:
         raise ValueError(f"{both[0]} cannot be both an input and a constant")

@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> None:
 def _table(title: str, rows: Iterable[Sequence[Any]]) -> None:
     cells = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells)]
-    print(f"\n{title}" + ": none" * (not cells))
+    print(f"\n{title}" if cells else f"\n{title}: none")
     for row in cells:
         print("  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip())
 

@@ -7,10 +7,9 @@ from typing import Any
 
 import fuseflow as tf
 from fuseflow.formats import messages
+from fuseflow.frontend.saving.signature_defs import DEFAULT_SERVING_SIGNATURE_DEF_KEY
 from fuseflow.libraries.keras.files import container, hdf5, weight_groups
 from fuseflow.tools.cli.models import Model
-
-SIGNATURE = "serving_default"
 
 
 def describe(path: str) -> tuple[str, bool, list[tuple[str, str, str, tuple[int, ...]]]]:
@@ -41,7 +40,8 @@ def open_model(path: str) -> Model:
         meta = messages.MetaGraphDef()
         inputs = dict(zip(network.input_names, network.inputs))
         outputs = dict(zip(network.output_names, network.outputs))
-        meta.signature_def[SIGNATURE].CopyFrom(tf.saved_model.predict_signature_def(inputs, outputs))
+        signature = tf.saved_model.predict_signature_def(inputs, outputs)
+        meta.signature_def[DEFAULT_SERVING_SIGNATURE_DEF_KEY].CopyFrom(signature)
 
     def start(session: Any) -> None:
         with graph.as_default(), session.as_default():

@@ -118,9 +118,8 @@ def tensor_named(graph: Graph, name: str) -> Tensor:
         return graph.get_tensor_by_name(name if ":" in name else f"{name}:0")
     except KeyError:
         near = difflib.get_close_matches(name, [op.name for op in graph.get_operations() if op.block is None])
-        raise ValueError(
-            f"The graph has no tensor '{name}'" + f"; did you mean {' or '.join(near)}?" * bool(near)
-        ) from None
+        hint = f"; did you mean {' or '.join(near)}?" if near else ""
+        raise ValueError(f"The graph has no tensor '{name}'{hint}") from None
 
 
 def _is_bookkeeping(op: Operation) -> bool:

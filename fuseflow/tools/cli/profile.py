@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from fuseflow.tools.cli import subjects
 
+    streams.refuse_replacing(args.source, args.trace)
     profile = subjects.examine(args, lambda subject: subject.profile(args.runs), runs_it=True)
     if args.trace:
         streams.write(profile.chrome_trace(), args.trace)

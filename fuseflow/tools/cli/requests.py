@@ -167,7 +167,7 @@ def _array(value: Any, x: Tensor) -> np.ndarray:
         return np.array([data] if x.shape.rank == 1 else data, object)
     if isinstance(value, str):
         try:
-            value = np.array(json.loads(value))
+            value = np.array(json.loads(value.removeprefix("\ufeff")))
         except ValueError:
             raise ValueError(f"The value {value!r} for {x.name} is neither a .npy file nor an array in JSON") from None
     kinds = "SU" if dtype is dtypes.string else "b" if dtype.is_bool else "biuf" if dtype.is_floating else "biu"

@@ -19,21 +19,21 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from urllib.parse import quote
 
 from fuseflow.tools.cli import requests
+from fuseflow.tools.cli.step_options import positive
 
 EXTRA = ("orjson", "starlette", "uvicorn")
 MIN_THREADS = 4  # so that a few slow requests do not hold up the quick ones
 
 
-def _positive(kind: type) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not 0 < (value := kind(text)) < math.inf:
-            raise argparse.ArgumentTypeError(f"{text} is not above 0")
-        return value
-
-    return number
+def _seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) < math.inf:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
 
 
 def _label(text: str) -> tuple[str, int]:
@@ -50,14 +50,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     option("--host", "ADDRESS", str, "127.0.0.1", "0.0.0.0 lets other machines in, with no authentication")
     option("--port", "PORT", int, 8501, "0 takes any free one")
     parser.add_argument("--name", help="the model's name in URLs (default: that of its folder or file)")
-    option("--keep", "N", _positive(int), 1, "serve the newest N versions")
+    option("--keep", "N", positive, 1, "serve the newest N versions")
     parser.add_argument(
         "--label", metavar="LABEL=VERSION", type=_label, action="append", default=[], help="serve that version too"
     )
-    option("--poll", "SECONDS", _positive(float), 1, "how often to look for versions")
-    option("--max-request-bytes", "N", _positive(int), 2**26, "the limit on a request's body")
-    option("--timeout", "SECONDS", _positive(float), 30, "how long a request may take to arrive, and to run")
-    option("--threads", "N", _positive(int), max(MIN_THREADS, os.cpu_count() or 1), "requests that run at once")
+    option("--poll", "SECONDS", _seconds, 1, "how often to look for versions")
+    option("--max-request-bytes", "N", positive, 2**26, "the limit on a request's body")
+    option("--timeout", "SECONDS", _seconds, 30, "how long a request may take to arrive, and to run")
+    option("--threads", "N", positive, max(MIN_THREADS, os.cpu_count() or 1), "requests that run at once")
     parser.add_argument(
         "--fetch", metavar="NAME", action="append", default=[], help="an output, in place of the model's signatures"
     )

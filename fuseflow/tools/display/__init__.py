@@ -1,5 +1,5 @@
 """Pictures of graphs, and what Jupyter shows of the compiler's objects. Internal.
 
 `outline` sorts ops into scopes, `layout` places the boxes of one scope, `svg` and `page` draw them, and `drawing` is
-the way in. `notebook` has the listings. Any layer may use this package, so it imports nothing else of ours.
+the way in. `notebook` has the listings. It imports nothing else of ours, but for annotations.
 """

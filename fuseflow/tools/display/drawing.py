@@ -13,7 +13,7 @@ from fuseflow.tools.display.svg import as_svg
 
 if TYPE_CHECKING:
     from fuseflow.frontend.graph.graph import Graph
-from fuseflow.frontend.graph.tensor import Operation
+    from fuseflow.frontend.graph.tensor import Operation
 
 _WRITERS = {"html": as_page, "svg": as_svg, "dot": as_dot}
 FRAME_HEIGHT = 600

@@ -72,7 +72,7 @@ def as_page(outline: Outline, depth: int | None) -> str:
     payload = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     script = asset("page.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    counts = [counted(root.size, "op"), *[counted(len(root.kernels), "kernel")] * bool(root.kernels)]
+    counts = [counted(root.size, "op"), *([counted(len(root.kernels), "kernel")] if root.kernels else [])]
     legend = "".join(
         f'<span><i style="background:{colour(number, DOT_LIGHTNESS)}"></i>{escaped(device)}</span>'
         for device, number in painter.devices.items()

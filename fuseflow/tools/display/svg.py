@@ -103,7 +103,7 @@ class Painter:
         height, fill = BOX_HEIGHT, None if inside else self.fill(box)
         if inside:
             width, height = max(width, inside.width + 2 * PADDING), BOX_HEIGHT + inside.height + 2 * PADDING
-        classes = ("scope" if box.children else "op") + " open" * bool(inside) + " filled" * bool(fill)
+        classes = ("scope" if box.children else "op") + (" open" if inside else "") + (" filled" if fill else "")
         markup = (
             f'<g id="b{box.number}" class="{classes}"><rect class="body" x="{-width // 2}" width="{width}" '
             f'height="{height}" rx="{4 if box.children else 12}" fill="{fill or "#fff"}"/>'
@@ -158,13 +158,14 @@ def _edge(route: Sequence[Stop], points_up: bool, may_stretch: bool, is_data: bo
         if x != next_x or may_stretch:
             path += f"L{x} {bottom}C{x} {bottom + BEND} {next_x} {top - BEND} {next_x} {top - 4}"
     path += f"L{route[-1].x} {route[-1].top}"
-    return f'<path class="edge{" control" * (not is_data)}{" up" * points_up}" data-ends="{ends}" d="{path}"/>'
+    classes = "edge" + ("" if is_data else " control") + (" up" if points_up else "")
+    return f'<path class="{classes}" data-ends="{ends}" d="{path}"/>'
 
 
 def as_svg(outline: Outline, depth: int | None) -> str:
     painter = Painter(outline)
     graph, legend = painter.contents(outline.root, outline.unfolded(depth, MAX_SHOWN)), painter.devices
-    top = PADDING + INLET_HEIGHT * len(legend) + PADDING * bool(legend)
+    top = PADDING + INLET_HEIGHT * len(legend) + (PADDING if legend else 0)
     width = max([graph.width, *(round(len(device) * CAPTION_ADVANCE) + 12 for device in legend)]) + 2 * PADDING
     height = top + graph.height + PADDING
     keys = "".join(

@@ -40,7 +40,7 @@ def cell_name(path: str) -> str | None:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def type_text(tensor: Tensor) -> str:
@@ -52,7 +52,7 @@ def type_text(tensor: Tensor) -> str:
 
 def value_text(value: Any) -> str:
     if isinstance(value, np.ndarray):
-        head = ", ".join(value_text(item) for item in value.flat[:8]) + ", …" * (value.size > 8)
+        head = ", ".join(value_text(item) for item in value.flat[:8]) + (", …" if value.size > 8 else "")
         value = f"[{head}]" if value.ndim else head
     elif isinstance(value, bytes):
         value = repr(value[: 2 * MAX_VALUE_LENGTH])[1:]

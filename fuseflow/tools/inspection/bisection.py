@@ -115,7 +115,8 @@ class _Reference:
             if gaps.any() and not any(gaps.max() <= allowed for allowed in self._allowances(name, want)):
                 at = tuple(map(int, np.unravel_index(gaps.argmax(), gaps.shape)))
                 count = f"{np.count_nonzero(gaps)} of {gaps.size} elements differ"
-                return f"{name} is {got[at]!s} in place of {want[at]!s}" + f" at {list(at)}; {count}" * bool(at)
+                where = f" at {list(at)}; {count}" if at else ""
+                return f"{name} is {got[at]!s} in place of {want[at]!s}{where}"
         return None
 
 

@@ -44,7 +44,7 @@ class _ExplainedStage:
 
 @export("compiler.Kernel")
 class Kernel:
-    """One launch of native code: a chain of stages, each a loop nest, a matrix product or a sort."""
+    """One launch of native code: a chain of stages, each a loop nest, a product, a row routine or a transform."""
 
     def __init__(self, number: int | None, stages: list[_ExplainedStage], apart: list[str], place: str) -> None:
         self.number, self._stages, self._apart, self._place = number, stages, apart, place
@@ -74,7 +74,7 @@ class Kernel:
         if (kinds := {stage.kind for stage in self._stages}) <= {"packing", "copy"}:
             return "+".join(sorted(kinds))
         types = [*dict.fromkeys(printable(origin.type) for origin in self._main_origins)]
-        return "+".join(types[:MAX_TITLE_TYPES]) + "+..." * (len(types) > MAX_TITLE_TYPES) or "loops"
+        return "+".join(types[:MAX_TITLE_TYPES]) + ("+..." if len(types) > MAX_TITLE_TYPES else "") or "loops"
 
     @property
     def _title(self) -> str:

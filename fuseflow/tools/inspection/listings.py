@@ -35,9 +35,8 @@ def graph_text(ops: Iterable[Operation]) -> str:
         types = f": {', '.join(map(_tensor_type, op.outputs))}" if op.outputs else ""
         device = f" on {op.device}" if op.device else ""
         place = source_line(origin_of(op)).split("   ")[0]
-        lines.append(
-            printable(f"{op.name}{types} = {op.type}({', '.join(inputs)}){device}") + f"  # {place}" * bool(place)
-        )
+        line = printable(f"{op.name}{types} = {op.type}({', '.join(inputs)}){device}")
+        lines.append(f"{line}  # {place}" if place else line)
     return "".join(f"{line}\n" for line in lines)
 
 
@@ -58,7 +57,7 @@ class _PlanPrinter:
 
     def pointer(self, pointer: p.Pointer) -> str:
         offset = f" + {self.dim(pointer.offset)}" if pointer.offset != 0 else ""
-        return _buffer(pointer.buffer) + offset + " (one block)" * (pointer.row_bytes != 0)
+        return _buffer(pointer.buffer) + offset + (" (one block)" if pointer.row_bytes != 0 else "")
 
     def block(self, head: str, commands: Iterable[p.Command]) -> Iterator[str]:
         yield head
@@ -120,7 +119,7 @@ def cpu_code(plan: p.Plan, kernels: Mapping[int, Kernel], assemble: bool) -> str
             for i, routine in enumerate(invocation_of(call.stage, target).routines):
                 if routine.name not in codes:
                     codes[routine.name] = generate([routine._replace(name="entry")], machine())
-                name = f"{'tiles of ' * (i > 0)}kernel {kernels[id(kernel)].number}, stage {position}"
+                name = f"{'tiles of ' if i else ''}kernel {kernels[id(kernel)].number}, stage {position}"
                 users.setdefault(codes[routine.name], []).append(name)
     return _titled(users, "#", machine()) if assemble else _titled(users, ";", None)
 

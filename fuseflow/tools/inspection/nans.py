@@ -90,7 +90,7 @@ class _Cause:
             lines.append(f"  made at {line}")
         if self.origin and (forward := forward_origin(self.origin)):
             line = source_line(forward)
-            lines.append(f"  in the gradient of {op_label(forward)}" + f", made at {line}" * bool(line))
+            lines.append(f"  in the gradient of {op_label(forward)}" + (f", made at {line}" if line else ""))
         return lines + [f"  {detail}" for detail in self.details]
 
 

@@ -119,7 +119,7 @@ class Profile:
             kernel, share = row.kernel, row.seconds / max(total, 1e-9)
             number = "host" if kernel.number is None else str(kernel.number)
             cells = number, _duration(row.seconds), f"{share:.1%}", str(row.calls), *rates, kernel._title
-            more = [f"and {len(kernel.lines) - SHOWN_LINES} more lines"] * (len(kernel.lines) > SHOWN_LINES)
+            more = [f"and {len(kernel.lines) - SHOWN_LINES} more lines"] if len(kernel.lines) > SHOWN_LINES else []
             rows.append(TimeRow(kernel.number, share, cells, (*kernel.lines[:SHOWN_LINES], *more)))
         below = f"and {len(rest)} more, which take {_duration(sum(row.seconds for row in rest))}" if rest else ""
         return above, rows, below

@@ -45,7 +45,8 @@ def _changes(old: Specialisation, new: Specialisation) -> Iterator[str]:
             for dim, size in zip(shape, actual or ())
         )
         if actual is not None and (len(actual) != len(shape) or not all(fits)):
-            general = f"; the new step takes {_pattern(new.shapes[source])}" * (list(new.shapes[source]) != actual)
+            is_exact = list(new.shapes[source]) == actual
+            general = "" if is_exact else f"; the new step takes {_pattern(new.shapes[source])}"
             yield f"{_name(source)} has shape {actual}, not {_pattern(shape)}{general}"
     for op, ranks in old.guessed.items():
         if new.guessed.get(op, ranks) != ranks:
@@ -61,7 +62,9 @@ def recompilation(fetches: Sequence[Tensor | Operation], steps: Sequence[Special
         sizes = ", ".join(f"{_name(source)} is {_example(new, new.shapes[source])}" for source in varying)
         return [*_changes(old, new)] or [f"the sizes no longer relate as they did, such as by being equal: {sizes}"]
 
-    names = [fetch.name for fetch in fetches[:MAX_NAMED_FETCHES]] + ["..."] * (len(fetches) > MAX_NAMED_FETCHES)
+    names = [fetch.name for fetch in fetches[:MAX_NAMED_FETCHES]]
+    if len(fetches) > MAX_NAMED_FETCHES:
+        names.append("...")
     lines = [f"fuseflow: compilation {len(steps)} of {', '.join(names)}, because"]
     lines += [f"  {change}" for change in min(map(differences, reversed(earlier)), key=len)]
     return "".join(f"{printable(line)}\n" for line in lines)

@@ -122,14 +122,16 @@ class Stages:
         return Stages(self._module, self._ops, self._passes, gpu_target() if gpu else cpu_target(), self._place)
 
     def _module_after(self, which: str | int) -> Module:
-        names = [each.name for each in self._passes]
+        if which == 0:
+            return self._module
+        names = self._history.names  # which begin with the split of complex numbers, if there are any
         if isinstance(which, str) and which in names:
             which = names.index(which) + 1
         if not isinstance(which, int) or not 0 <= which <= len(names):
             raise ValueError(
                 f"There is no pass {which!r}. Give a number from 1 to {len(names)}, or: {', '.join(names)}"
             )
-        return self._history.modules[which] if which else self._module
+        return self._history.modules[which]
 
     @property
     def graph(self) -> str:

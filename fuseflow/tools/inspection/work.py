@@ -31,7 +31,8 @@ def _nest_flops(nest: LoopNest) -> Dim:
 def flops_of(kernel: p.Kernel) -> Dim:
     """A multiplication and an addition are two, and a function such as `exp` is one."""
     stages = [call.stage for call in kernel.calls]
-    return sum(_nest_flops(s) if isinstance(s, LoopNest) else 2 * s.work * isinstance(s, Product) for s in stages)
+    in_products = sum(2 * stage.work for stage in stages if isinstance(stage, Product))
+    return in_products + sum(_nest_flops(stage) for stage in stages if isinstance(stage, LoopNest))
 
 
 def _footprints(stage: Stage) -> Iterator[tuple[int, Dim]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import codecs
 import itertools
 import json
 from typing import Any
@@ -20,6 +21,10 @@ _ACCEPTED: dict[str, set[type]] = {"b": {bool}, "i": {int}, "u": {int}, "f": {in
 
 
 def loads(body: bytes | bytearray) -> dict[str, Any]:
+    if body.startswith(codecs.BOM_UTF8):  # as Windows's editors and .NET write it
+        body = body[len(codecs.BOM_UTF8) :]
+    elif body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise ValueError("The request is in UTF-16, but JSON must be sent in UTF-8")
     try:
         try:
             request = orjson.loads(body)

@@ -22,7 +22,7 @@ from fuseflow.frontend.saving.signature_defs import DEFAULT_SERVING_SIGNATURE_DE
 from fuseflow.ir.deadlines import within
 from fuseflow.runtime.session import Session
 from fuseflow.runtime.step_cache import StepCache
-from fuseflow.tools.cli import models, requests
+from fuseflow.tools.cli import cause_of, models, requests
 
 # The sizes that a signature is compiled for, by axis, where it leaves them open. The first get exact code. The second
 # differ from those and from each other, so that each becomes a symbol of its own. The rest seldom need more code.
@@ -36,11 +36,6 @@ _READING = {
 _PASSING = ("Identity", "IdentityN", "NoOp")
 
 _log = logging.getLogger(__name__)
-
-
-def cause_of(error: BaseException) -> str:
-    """Its message, less the line that made an op, which for an imported one is ours."""
-    return re.sub(r"\n  made at .*", "", str(error)) or type(error).__name__
 
 
 class Signature:

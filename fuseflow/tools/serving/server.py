@@ -17,8 +17,8 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from fuseflow import errors
+from fuseflow.tools.cli import cause_of
 from fuseflow.tools.serving import json_values, methods
-from fuseflow.tools.serving.servable import cause_of
 from fuseflow.tools.serving.versions import Versions
 
 MAX_HELD_REQUESTS = 16  # the bodies in memory may come to so many of the largest size

@@ -17,8 +17,8 @@ from typing import Any
 from fuseflow import errors
 from fuseflow.formats import files, paths
 from fuseflow.frontend.saving import saved_model
-from fuseflow.tools.cli import models
-from fuseflow.tools.serving.servable import Servable, cause_of
+from fuseflow.tools.cli import cause_of, models
+from fuseflow.tools.serving.servable import Servable
 
 RETRY_SECONDS, MAX_ATTEMPTS = 60, 5  # for files that have not changed, since the fault may have been the machine's
 MAX_ENDED = 16  # versions that are no longer served, but still have a status

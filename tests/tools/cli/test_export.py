@@ -34,7 +34,7 @@ def test_a_training_op_with_a_shape_and_a_constant(tmp_path, command):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("frozen.pb --shape x=3,3", "not compatible"),
+        ("frozen.pb --shape x=3,3", "x:0 has shape [?, 2], so it cannot have [3, 3]"),
         ("frozen.pb --feed x=[1]", "Cannot feed value of shape (1,)"),
         ("frozen.pb --feed x=[[1,1]] --constant x=[[1,1]]", "both an input and a constant"),
         ("unfrozen.pbtxt", "has variables, such as w, but not their values"),

@@ -46,3 +46,9 @@ def test_text_of_the_first_format_that_compares_strings_opens(opt):
     text = "module(%0: str[3], %1: str[3]) {\n  %2: bool[3] = equal %0, %1\n  return %2\n}"
     status, output = opt("--passes default", text)
     assert status == 0 and "= equal" in output
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_text_may_have_a_byte_order_mark(tmp_path, command, encoding):
+    (path := tmp_path / "step.ir").write_text(TEXT, encoding)
+    assert command(f"opt {path}") == command(f"dump {path} --stage ir") == (0, " ".join(TEXT.split()))

@@ -100,3 +100,10 @@ def test_placement_shows_each_group_with_its_device():
     with tf.Session(config=tf.ConfigProto(device_count={"CPU": 2, "GPU": 0})) as session:
         text = tf.compile(tf.tanh(y, "near"), x, session=session).stages().placement
     assert re.search("^/device:CPU:1: .*far", text, re.M) and "compute" in text
+
+
+def test_the_split_of_complex_numbers_counts_as_the_first_pass():
+    z = tf.placeholder(tf.complex64, [8])
+    stages = tf.compile(tf.real(z * z), z).stages()
+    assert "pass 1, split_complex" in stages.diffs and stages.ir_after("split_complex") == stages.ir_after(1)
+    assert "fused" in stages.ir_after("fuse")

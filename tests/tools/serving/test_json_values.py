@@ -96,3 +96,10 @@ def test_the_kind_of_a_feature_follows_from_its_values():
 def test_bad_features_are_named(value):
     with pytest.raises(ValueError, match='the feature "x"'):
         to_example({"x": value})
+
+
+def test_a_byte_order_mark_is_skipped_unless_it_is_that_of_utf_16():
+    assert loads(bytearray('{"é": 1}', "utf-8-sig")) == {"é": 1}
+    assert np.isnan(loads('{"x": NaN}'.encode("utf-8-sig"))["x"])
+    with pytest.raises(ValueError, match="is in UTF-16"):
+        loads("{}".encode("utf-16"))
