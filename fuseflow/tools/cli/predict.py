@@ -19,7 +19,7 @@ import numpy as np
 from fuseflow.formats import files
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.runtime.session import Session
-from fuseflow.tools.cli import requests
+from fuseflow.tools.cli import requests, streams
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    for _, value in map(requests.split_feed, args.feed):
+        streams.refuse_replacing(value, args.output)
     model, path = requests.open_model(args.model, args.tags)
     request = requests.Request(model, args)
     fetches = request.fetches
@@ -49,12 +51,21 @@ def _check_output(path: str | None, fetches: Mapping[str, Tensor]) -> None:
         raise ValueError(f"A .npy file holds one array, but there are {len(fetches)}: {', '.join(fetches)}. Use .npz")
 
 
+def _storable(name: str, x: np.ndarray) -> np.ndarray:
+    """Strings get a fixed width, so that reading them back needs no pickle. NumPy fills that width with zero bytes."""
+    if x.dtype != object:
+        return x
+    if any(string.endswith(b"\0") for string in x.flat):
+        raise ValueError(
+            f"A string of {name} ends in a zero byte, which NumPy's files would lose. Leave out -o to print it"
+        )
+    return x.astype(bytes)
+
+
 def _write(results: Mapping[str, Any], path: str | None) -> None:
-    # Strings get a fixed width, so that reading them back needs no pickle.
-    arrays = {
-        name: x.astype(bytes) if (x := np.asarray(value)).dtype == object else x for name, value in results.items()
-    }
+    arrays = {name: np.asarray(value, object if isinstance(value, bytes) else None) for name, value in results.items()}
     if path is not None:
+        arrays = {name: _storable(name, x) for name, x in arrays.items()}
         with files.replacing(path) as file:
             if path.lower().endswith(".npy"):
                 np.save(file, next(iter(arrays.values())))
@@ -62,7 +73,7 @@ def _write(results: Mapping[str, Any], path: str | None) -> None:
                 _write_archive(file, arrays)
     for name, x in arrays.items():
         print(
-            f"{name}: {'string' if x.dtype.kind == 'S' else x.dtype} {list(x.shape)}", *([] if path else [x]), sep="\n"
+            f"{name}: {'string' if x.dtype.kind in 'SO' else x.dtype} {list(x.shape)}", *([] if path else [x]), sep="\n"
         )
 
 

@@ -144,9 +144,15 @@ def _load(path: str) -> Any:
             raise ValueError(f"Cannot read {path}: {error}") from None
 
 
+def split_feed(text: str) -> tuple[str, str]:
+    """The name in one --feed, which may be empty, and the value or its file."""
+    name, value = ("", text) if "=" not in text or files.exists(text) else text.split("=", 1)
+    return name, value
+
+
 def _named_values(text: str) -> Iterator[tuple[str, Any]]:
     """The names and values of one --feed. A value is an array, or else the text that stands for it."""
-    name, value = ("", text) if "=" not in text or files.exists(text) else text.split("=", 1)
+    name, value = split_feed(text)
     loaded = _load(value) if value.lower().endswith((".npy", ".npz")) else value
     if not isinstance(loaded, dict):
         yield name, loaded

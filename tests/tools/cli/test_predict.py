@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+import fuseflow as tf
+
 
 @pytest.mark.parametrize("model", ["frozen.pb", "frozen.pbtxt", "run", "run/model", "run/model.meta", "served"])
 def test_inputs_and_outputs_are_found(files, command, model):
@@ -36,3 +38,18 @@ def test_ways_to_feed(files, command, feed):
 def test_faults_are_named(files, command, words, message):
     status, text = command(f"predict {words}")
     assert status == 1 and message in text and "made at" not in text
+
+
+def test_the_output_may_not_replace_a_feed(files, command):
+    np.save("x.npy", [[1.0, 10.0]])
+    status, text = command("predict frozen.pb --feed x=x.npy --fetch y -o ./x.npy")
+    assert status == 1 and "would replace x.npy" in text and np.load("x.npy").tolist() == [[1, 10]]
+
+
+def test_a_string_that_ends_in_a_zero_byte_is_never_cut_short(files, command):
+    with tf.Graph().as_default() as graph:
+        tf.identity(b"a\0", name="y")
+    tf.io.write_graph(graph, ".", "bytes.pb", as_text=False)
+    assert command("predict bytes.pb --fetch y") == (0, "y: string [] b'a\\x00'")
+    status, text = command("predict bytes.pb --fetch y -o out.npz")
+    assert status == 1 and "ends in a zero byte" in text
