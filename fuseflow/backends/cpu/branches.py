@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fuseflow.ir import Expr, dims
 from fuseflow.ir import plan as p
 
-MIN_BRANCH_WORK = 400_000  # operations on elements; with fewer, handing them to a thread costs more than it saves
+MIN_BRANCH_WORK = 200_000  # operations on elements; with fewer, handing them to a thread costs more than it saves
 
 
 class Branches(NamedTuple):

@@ -13,7 +13,7 @@ LENGTHS = [1, 2, 31, 32, 33, 64, 65, 700, 20000]
 @pytest.fixture
 def fences(monkeypatch):
     executable.pool_of(2)  # its memory outlives the test
-    monkeypatch.setattr(executable, "aligned_bytes", (found := Fences(at_end=True)).bytes)
+    monkeypatch.setattr(executable, "temporary_bytes", (found := Fences(at_end=True)).bytes)
     yield found
     found.check()
 
