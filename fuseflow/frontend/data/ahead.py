@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import os
 import queue
 import threading
+import time
 import weakref
 from collections.abc import Callable
 from typing import Any
@@ -19,6 +21,8 @@ from fuseflow.ir import deadlines
 
 IDLE_SECONDS = 0.5  # a worker that has had no job for so long ends
 WORTH_A_THREAD = 5e-4  # seconds of work; handing it over and back costs about a tenth of that
+COMPILING_ABSENCES = 2  # a reader's first steps say nothing of its later ones
+MIN_AWAY_SHARE = 0.1  # of the time that it waits
 
 
 class Workers:
@@ -142,3 +146,39 @@ class Prefetched(Chunks):
         if isinstance(item, BaseException):
             raise item
         return item
+
+
+class Absences:
+    """How long a reader has been away between its requests, and how long it has waited."""
+
+    def __init__(self) -> None:
+        self.count, self.away, self.waited = 0, 0.0, 0.0
+
+    def note(self, seconds: float) -> None:
+        if seconds > WORTH_A_THREAD / 2:
+            self.count += 1
+            self.away += seconds if self.count > COMPILING_ABSENCES else 0
+
+    @property
+    def are_worth_filling(self) -> bool:
+        return self.away > MIN_AWAY_SHARE * self.waited
+
+
+class PrefetchedIfUseful(Prefetched):
+    """For a stream without effects. While its reader comes straight back for more, a thread would only slow both."""
+
+    def __init__(self, source: Stream, size: int, resources: Resources, absences: Absences) -> None:
+        super().__init__(source, size, resources)
+        self._absences, self._left_at = absences, math.inf
+
+    def _more(self, needed: int) -> Chunk | None:
+        if not self._unstarted:
+            return super()._more(needed)
+        self._absences.note((began := time.perf_counter()) - self._left_at)
+        if self._absences.are_worth_filling:
+            return super()._more(needed)
+        try:
+            return self._source.take(needed, MAX_CHUNK)
+        finally:
+            self._left_at = time.perf_counter()
+            self._absences.waited += self._left_at - began if self._absences.count >= COMPILING_ABSENCES else 0

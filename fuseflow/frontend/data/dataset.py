@@ -16,7 +16,7 @@ import numpy as np
 from fuseflow import dtypes, errors
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.data import batches, iterators, streams
-from fuseflow.frontend.data.ahead import Prefetched
+from fuseflow.frontend.data.ahead import Absences, Prefetched, PrefetchedIfUseful
 from fuseflow.frontend.data.arguments import (
     padded_shape,
     padding_value,
@@ -27,7 +27,7 @@ from fuseflow.frontend.data.arguments import (
     static_shape,
 )
 from fuseflow.frontend.data.chunked import Blocks, Element, Stream
-from fuseflow.frontend.data.functions import AUTOTUNE, Context, Function, Pace, Recipe, inner_ops, needs_of
+from fuseflow.frontend.data.functions import AUTOTUNE, Context, Function, Pace, Recipe, has_effects, inner_ops, needs_of
 from fuseflow.frontend.data.generators import generated
 from fuseflow.frontend.data.interleaving import Interleaved, Opener
 from fuseflow.frontend.data.mapping import Mapped, filtered, flat_mapped, gives_large_batches, inner_spec, predicate_of
@@ -435,7 +435,9 @@ class Dataset(iterators.Structured):
             if size == 0:
                 return self._open(context)
             size = AUTOTUNED_BUFFER if size == AUTOTUNE else positive(size, "buffer_size")
-            return Prefetched(self._open(context), size, context.resources)
+            if context.kept((start, has_effects), lambda: has_effects(self)):
+                return Prefetched(self._open(context), size, context.resources)
+            return PrefetchedIfUseful(self._open(context), size, context.resources, context.kept(start, Absences))
 
         return self._then(
             "PrefetchDataset", start, scalar(AUTOTUNE if buffer_size is None else buffer_size, "buffer_size")

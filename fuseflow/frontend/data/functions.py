@@ -48,6 +48,7 @@ AUTOTUNE = -1
 ARGUMENT = "_Arg"  # the type of the recipe of a dataset that is given to a function
 SEEDS = "seeds"  # begins the keys of a context's state that hold seeds
 _OVERLAPPING = "PyFunc", "PyFuncStateless", "VariableV2"  # what calls may have that are asked to run in parallel
+_OBSERVABLE = f"{ARGUMENT} BytesProducedStatsDataset GeneratorDataset LatencyStatsDataset SqlDataset"
 
 _unlisted = nest.Nesting({list: nest.SEQUENCE}).flatten
 
@@ -149,6 +150,14 @@ def pieces_of(*datasets: Any) -> Collection[Any]:
 def may_cache_in_file(dataset: Any) -> bool:
     names = [x._recipe.inputs[1] for x in pieces_of(dataset) if is_dataset(x) and x._recipe.type == "CacheDataset"]
     return any(name.op.type != "Const" or name.op.attrs["value"].item() for name in names)
+
+
+def has_effects(dataset: Any) -> bool:
+    """Whether a program could tell when its elements are made."""
+    pieces = pieces_of(dataset)
+    types = {x._recipe.type for x in pieces if is_dataset(x)}
+    is_pure = all(x.is_pure and not x.reads_files for x in pieces if isinstance(x, Function))
+    return not is_pure or not types.isdisjoint(_OBSERVABLE.split()) or may_cache_in_file(dataset)
 
 
 def ops_inside(dataset: Any) -> Iterator[Operation]:

@@ -12,7 +12,7 @@ import pytest
 
 import fuseflow as tf
 from fuseflow.frontend.chunks import costs, programs
-from fuseflow.frontend.data import batches, chunked, functions, interleaving, mapping, shuffling, streams
+from fuseflow.frontend.data import ahead, batches, chunked, functions, interleaving, mapping, shuffling, streams
 from fuseflow.frontend.inputs.random_words import random_words
 
 Dataset, experimental = tf.data.Dataset, tf.data.experimental
@@ -354,6 +354,20 @@ def test_seeded_ops_have_the_streams_that_tensorflow_gives_them():
     nested = Dataset.range(3).flat_map(lambda _: drawn(2)), Dataset.range(3).interleave(lambda _: drawn(3), 2)
     batches = [*map(first_six, [*nested, six.take(2).repeat(), six, six]), *first_six(Dataset.zip((six, six)))]
     assert [x.tolist() for x in tf.Session().run(batches)] == [stream] * 7
+
+
+def test_a_prefetch_without_effects_starts_its_thread_once_its_reader_has_other_work(monkeypatch):
+    started, start = [], ahead.Prefetched.start
+    monkeypatch.setattr(ahead.Prefetched, "start", lambda self: started.append(1) or start(self))
+    monkeypatch.setattr(ahead, "WORTH_A_THREAD", np.inf)
+    monkeypatch.setattr(ahead, "MIN_AWAY_SHARE", 0)
+    batch = Dataset.range(24).batch(2).prefetch(1).make_one_shot_iterator().get_next()
+    with tf.Session() as session:
+        found = [session.run(batch) for _ in range(6)]
+        assert not started
+        monkeypatch.setattr(ahead, "WORTH_A_THREAD", 0)
+        found += [session.run(batch) for _ in range(6)]
+    assert started and np.concatenate(found).tolist() == list(range(24))
 
 
 def test_large_elements_are_batched_whatever_their_chunks_are():
