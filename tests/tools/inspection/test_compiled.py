@@ -64,7 +64,7 @@ def test_the_public_names():
     f = tf.compile(-x, x)
     profile = f.profile(np.ones(3), runs=1)
     assert public(tf.compiler) == "Compiled Editor Kernel KernelTime Profile Stages compile default_passes"
-    assert public(f) == "profile stages"
+    assert public(f) == "export profile stages"
     assert public(f.stages()) == "asm diffs graph ir ir_after kernels llvm placement plan ptx"
     assert public(f.stages().kernels[0]) == "lines number ops reasons"
     assert (public(profile), public(profile.times[0])) == (
