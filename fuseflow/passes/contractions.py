@@ -149,14 +149,15 @@ def _laid_out(target: Target, b: Rewriter, instr: Instr) -> Instr:
     stage, left_source, source = product_of(instr, b.producers, target)
     left, right = instr.operands
     stride, rows = _depth_stride(stage), estimate(extent(stage.row))
-    repeats, is_constant = _repeats(b, source, stage.right), b.made_by(source, "constant") is not None
+    repeats = _repeats(b, source, stage.right)
     is_reread = rows > MAX_SELF_PACKING_ROWS or (repeats > 1 and rows * repeats >= MIN_LOOP_ROWS)
     if not stage.is_separable:
         left = b.emit("copy", [left], left.dtype, left.shape)
     elif _is_scattered(stage) and estimate(left.size) <= estimate(left_source.size):
         left = _gathered(b, left)
     is_far = stride is not None and estimate(stride) * stage.dtype.itemsize > MAX_UNPACKED_STRIDE
-    is_free = is_constant and rows >= MIN_PACKED_ROWS and stride != stage.panel  # it is packed once, and aligned too
+    # A constant is packed once, and aligned too. A view of one, such as a broadcast, would be packed in every run.
+    is_free = b.made_by(right, "constant") is not None and rows >= MIN_PACKED_ROWS and stride != stage.panel
     if stride is None or (is_reread and is_far) or is_free:
         key = right, instr.attrs["batch"], instr.attrs["depth"], stage.panel
         if key not in b.at_hand:  # an unrolled recurrence multiplies by one matrix again and again

@@ -118,7 +118,9 @@ def _goes_by_panels(stage: Product) -> bool:
     if rows <= MAX_ROWS_BY_PANEL:
         return True
     is_short_and_wide = rows <= MAX_SHORT_ROWS and estimate(extent(stage.column)) >= MIN_WIDENESS * rows
-    return is_short_and_wide and estimate(stage.depth_stride or 0) * stage.dtype.itemsize > MAX_UNPACKED_STRIDE
+    if not is_short_and_wide or (stride := stage.depth_stride) is None:
+        return False
+    return estimate(stride) * stage.dtype.itemsize > MAX_UNPACKED_STRIDE
 
 
 @memoised

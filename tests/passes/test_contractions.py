@@ -53,3 +53,21 @@ def test_a_scattered_operand_is_copied_once_for_a_product_and_its_gradient():
     plan = planned(build(tf.placeholder(tf.float32, x.shape), tf.placeholder(tf.float32, w.shape)))
     image = p.Buffer(p.Space.ARGUMENT, [param.rank for param in plan.params].index(4))
     assert sum(image in call.touched for call in calls_of(plan.commands)) == 1
+
+
+def test_a_short_product_whose_width_varies():
+    x, w = normal(13, 40), tf.placeholder(tf.float32, [40, None])
+    y = tf.matmul(x, w)
+    with tf.Session() as session:
+        for width in (3, 200, 523, 0):
+            np.testing.assert_allclose(session.run(y, {w: normal(40, width)}), x @ normal(40, width), atol=1e-4)
+
+
+def test_a_broadcast_constant_is_read_where_it_is():
+    x, w = normal(50, 16, 64), normal(64, 100, seed=1)
+
+    def build(x):
+        return tf.matmul(x, tf.broadcast_to(w, [50, 64, 100]))
+
+    np.testing.assert_allclose(fed(build, x), x @ w, atol=1e-4)
+    assert len(calls_of(planned(build(tf.placeholder(tf.float32, x.shape))).commands)) == 1
