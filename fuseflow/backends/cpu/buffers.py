@@ -52,8 +52,9 @@ class Recycler:
                     break
         else:
             self.before_growing()
-            view = aligned_bytes(size)
-            self.blocks = self._worth_keeping([view, *self.blocks])
+            block = aligned_bytes(size)
+            view = block[:size]  # before another thread can see the block
+            self.blocks = self._worth_keeping([block, *self.blocks])
         return view.view(dtype).reshape(shape)
 
     def _worth_keeping(self, blocks: list[np.ndarray]) -> list[np.ndarray]:

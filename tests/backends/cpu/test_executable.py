@@ -156,6 +156,18 @@ def test_denormals_flush_in_a_run_and_nowhere_else():
         assert keeps_denormals()
 
 
+def test_a_new_block_is_in_use_before_another_thread_can_see_it():
+    class Interrupted(buffers.Recycler):
+        def __setattr__(self, name, value):
+            super().__setattr__(name, value)
+            if name == "blocks" and len(value) == 1:
+                self.meanwhile = make()
+
+    recycler = Interrupted()
+    make = recycler.maker((2**12,), np.dtype(np.float32))
+    assert not np.shares_memory(make(), recycler.meanwhile)
+
+
 def test_a_result_is_not_recycled_while_any_view_of_it_is_held():
     x = tf.placeholder(tf.float32, [])
     y = tf.fill([100, 100], x)
