@@ -246,7 +246,7 @@ def _winograd(instr: Instr) -> None:
     _require(is_known, "there is no such tile for this window")
     if instr.op == "winograd_filter":
         panel = result.shape[3]
-        _require(panel == x.shape[3] or (_is_int(panel) and panel and panel % 16 == 0), "a panel has whole vectors")
+        _require(panel == x.shape[3] or (_is_int(panel) and panel), "a panel's width must be a positive number")
         _expect(result, FLOAT32, [dims.product(sides), dims.ceil_div(x.shape[3], panel), x.shape[2], panel])
         return
     points = x if others else result

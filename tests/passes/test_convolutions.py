@@ -147,6 +147,15 @@ def test_nan_and_infinity_reach_only_the_outputs_that_read_them(where):
     np.testing.assert_allclose(interpreter.interpret(changed, [x])[0], expected, 0, 2e-4)
 
 
+@pytest.mark.parametrize(("registers", "outputs"), [(16, 70), (32, 24), (32, 40)])
+def test_panels_of_narrow_vectors_are_well_formed(registers, outputs):
+    x, filter = normal(2, 30, 30, 32), normal(3, 3, 32, outputs, seed=1)
+    module = module_of(convolve(tf.placeholder(tf.float32, x.shape), filter))
+    verify(changed := convolutions.choose_convolutions(module, replace(WINOGRAD, vector_bytes=16, registers=registers)))
+    assert "winograd_filter" in changed.body.ops
+    np.testing.assert_allclose(interpreter.interpret(changed, [x])[0], directly(x, filter), 0, 2e-4)
+
+
 def test_a_large_image_goes_through_all_the_stages_block_by_block():
     y = tf.nn.relu(convolve(tf.placeholder(tf.float32, [1, 128, 128, 32]), normal(3, 3, 32, 32)) + 1)
     (kernel,) = kernels_of(plan_of(module_of(y), WINOGRAD).commands)
