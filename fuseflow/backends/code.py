@@ -294,6 +294,10 @@ class Function:
         """`a * b + c`, rounded once."""
         return self.intrinsic("fma", a, b, c)
 
+    def tail_mask(self, remaining: Vec, lanes: int) -> Vec:
+        """True in as many of the first lanes as remain."""
+        return self.vector(range(lanes), INT32) < self.minimum(remaining, lanes).to(INT32)
+
     def any(self, mask: Vec) -> Vec:
         """Whether any lane is true."""
         return mask if mask.lanes == 1 else self.call(f"llvm.vector.reduce.or.v{mask.lanes}i1", [mask], BOOL)

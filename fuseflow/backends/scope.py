@@ -14,7 +14,7 @@ from fuseflow.backends.elementwise import apply
 from fuseflow.backends.indexing import evaluate, index_type, unsigned
 from fuseflow.ir import Dim, Expr, Symbol, dims
 from fuseflow.ir.dims import Atom
-from fuseflow.ir.program import BOOL, INT32, symbols_in
+from fuseflow.ir.program import BOOL, symbols_in
 from fuseflow.ir.stages import Guard, LoopNest, Node, Store
 
 MAX_SHUFFLED_STRIDE = 4  # elements this close are loaded with those between them
@@ -176,9 +176,6 @@ class Scope:
             self.code.store(address, value.splat(self.lanes), self.mask, self.alignment(base, offset, dtype))
         else:
             self.code.store(self._addresses(base, offset, dtype), value, self.mask)
-
-    def tail_mask(self, remaining: Vec, lanes: int) -> Vec:
-        return self.code.vector(range(lanes), INT32) < self.code.minimum(remaining, lanes).to(INT32)
 
 
 def _all(conditions: Sequence[Vec | None]) -> Vec | None:

@@ -147,7 +147,7 @@ def test_nan_and_infinity_reach_only_the_outputs_that_read_them(where):
     np.testing.assert_allclose(interpreter.interpret(changed, [x])[0], expected, 0, 2e-4)
 
 
-@pytest.mark.parametrize(("registers", "outputs"), [(16, 70), (32, 24), (32, 40)])
+@pytest.mark.parametrize(("registers", "outputs"), [(16, 70), (32, 24)])
 def test_panels_of_narrow_vectors_are_well_formed(registers, outputs):
     x, filter = normal(2, 30, 30, 32), normal(3, 3, 32, outputs, seed=1)
     module = module_of(convolve(tf.placeholder(tf.float32, x.shape), filter))

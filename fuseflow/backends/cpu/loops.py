@@ -92,7 +92,7 @@ class _Loops:
             body(scope.entered({axis: index}, lanes))
         if lanes > 1:
             with self.code.loop(end - ((end - begin) & (lanes - 1)), end, self.native) as index:
-                body(scope.entered({axis: index}, self.native, scope.tail_mask(end - index, self.native)))
+                body(scope.entered({axis: index}, self.native, self.code.tail_mask(end - index, self.native)))
 
     def _bounds(self, scope: Scope, axis: Symbol) -> tuple[Vec, Vec]:
         if axis in self.nest.row_axes:
@@ -112,7 +112,7 @@ class _Loops:
                 self._point(vector.entered({across: first + number}))
 
         with code.loop(top, bottom, height) as first, code.loop(begin, end, self.lanes) as start:
-            stop, mask = code.minimum(start + self.lanes, end), scope.tail_mask(bottom - first, height)
+            stop, mask = code.minimum(start + self.lanes, end), code.tail_mask(bottom - first, height)
             with code.loop(start, stop) as index:
                 line = scope.entered({axis: index, across: first}, height, mask)
                 for i, tile in tiles.items():

@@ -16,10 +16,8 @@ from fuseflow.native import llvm
 
 SPINS = 30_000  # some hundreds of microseconds: the time between two steps of a training loop
 NAP_MICROSECONDS = 20
-_X86_MODE, _ARM_MODE = (
-    0x9FC0,
-    1 << 24,
-)  # flush denormals, round to nearest and trap nothing, whatever the caller has set
+# These flush denormals, round to nearest and trap nothing, whatever the caller has set.
+_X86_MODE, _ARM_MODE = 0x9FC0, 1 << 24
 
 
 def word(code: Function, array: Vec, position: Vec | int) -> Vec:

@@ -16,7 +16,7 @@ from fuseflow.backends.code import Cell, Function, Vec
 from fuseflow.backends.cpu.signature import StageFunction
 from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.ir.alignment import ALIGNMENT
-from fuseflow.ir.program import FLOAT32, FLOAT64, INT32
+from fuseflow.ir.program import FLOAT32, FLOAT64
 from fuseflow.ir.stages import TransformKind, TransformSizes
 from fuseflow.ir.winograd import matrices
 
@@ -165,10 +165,6 @@ class _Transform:
         (height, width), (down, across), panel_size = self.kind.window, self.sides, sizes.inputs * sizes.panel
         tap_size, stride = sizes.inputs * sizes.outputs, (sizes.outputs + sizes.panel - 1) // sizes.panel * panel_size
         room = MAX_VECTORS * lanes
-
-        def mask(remaining: Vec) -> Vec:
-            return code.vector(range(lanes), INT32) < code.minimum(remaining, lanes).to(INT32)
-
         with (
             code.loop(self.function.begin, self.function.end) as row,
             code.loop(0, sizes.outputs, sizes.panel) as first,
@@ -181,10 +177,11 @@ class _Transform:
                 with code.loop(0, width) as j, code.loop(0, stop, lanes) as place:
                     sources = _spaced(taps.at(j * tap_size + start + place, FLOAT32), width * tap_size, height)
                     targets = _spaced(self._buffered(0, j * room + place), self.buffer_row, down)
-                    self._line(DOWN, sources, targets, mask(stop - place))
+                    self._line(DOWN, sources, targets, code.tail_mask(stop - place, lanes))
                 with code.loop(0, down) as i, code.loop(0, stop, lanes) as place:
                     targets = _spaced(points.at(i * across * stride + start + place, FLOAT32), stride, across)
-                    self._line(ACROSS, _spaced(self._buffered(i, place), room, width), targets, mask(stop - place))
+                    sources = _spaced(self._buffered(i, place), room, width)
+                    self._line(ACROSS, sources, targets, code.tail_mask(stop - place, lanes))
 
     # Back from them
 
