@@ -76,9 +76,14 @@ def rows_and_columns(lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return rows, np.arange(len(rows)) - splits_of(lengths)[rows]
 
 
+def is_sorted(vector: np.ndarray) -> bool:
+    """Neighbours are compared, since their difference may wrap around."""
+    return bool((vector[:-1] <= vector[1:]).all())
+
+
 def check_splits(splits: np.ndarray, count: int) -> None:
-    """That `splits` cuts `count` values into rows."""
-    if splits.ndim != 1 or not splits.size or splits[0] != 0 or splits[-1] != count or (np.diff(splits) < 0).any():
+    """That `splits` cuts `count` values into rows. Loops then trust them."""
+    if splits.ndim != 1 or not splits.size or splits[0] != 0 or splits[-1] != count or not is_sorted(splits):
         raise ValueError(f"row splits must rise from 0 to the number of values, {count}, but are {splits}")
 
 

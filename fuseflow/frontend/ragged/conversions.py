@@ -18,7 +18,7 @@ from fuseflow.frontend.graph.static_values import constant_value, constant_value
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
-from fuseflow.frontend.ops.array_functions import check_splits, host_op, rows_and_columns
+from fuseflow.frontend.ops.array_functions import check_splits, host_op, is_sorted, rows_and_columns
 from fuseflow.frontend.ops.sparse.layout import checked
 from fuseflow.frontend.ragged import rows
 from fuseflow.frontend.ragged.tensor import RaggedTensor, cut
@@ -175,7 +175,7 @@ def _padded(
     for kind, partition in partitions:
         if kind == "ROW_SPLITS":
             check_splits(partition, partition[-1] if partition.size else 0)
-        elif kind != "VALUE_ROWIDS" or (np.diff(partition) < 0).any():
+        elif kind != "VALUE_ROWIDS" or not is_sorted(partition):
             raise ValueError(f"a partition must be ROW_SPLITS or sorted VALUE_ROWIDS, but is the {kind} {partition}")
         lengths = np.diff(partition) if kind == "ROW_SPLITS" else np.bincount(partition, minlength=len(places[0]))
         if len(lengths) != len(places[0]):

@@ -55,6 +55,11 @@ def test_a_signature_holds_a_ragged_tensor():
     assert tf.Session().run(x).to_list() == ROWS
 
 
+def with_wrapping_splits(values):
+    """In int64, no difference of two neighbours is negative."""
+    return tf.RaggedTensor.from_row_splits(values[:3], [0, 2**63 - 1, -(2**62), 0, 3], validate=False)
+
+
 @pytest.mark.parametrize(
     ("make", "message"),
     [
@@ -66,6 +71,9 @@ def test_a_signature_holds_a_ragged_tensor():
         (lambda x: tf.RaggedTensor.from_row_splits(x.values, [0, 9]), "valid RaggedTensor"),
         (lambda x: tf.RaggedTensor.from_value_rowids([1, 2], [1, 0]), "valid RaggedTensor"),
         (lambda x: tf.RaggedTensor.from_row_splits(x.values, [0, 9], validate=False).to_sparse(), "row splits must"),
+        (lambda x: tf.strings.unicode_encode(with_wrapping_splits(x.values), "UTF-32-BE"), "row splits must"),
+        (lambda x: tf.strings.ngrams(with_wrapping_splits(tf.as_string(x.values)), 1), "row splits must"),
+        (lambda x: with_wrapping_splits(x.values).to_sparse(), "row splits must"),
         (lambda x: tf.RaggedTensor.from_sparse(tf.SparseTensor([[0, 1]], [1], [1, 2])), "right-ragged"),
         (lambda x: tf.ragged.range(0, 1, 0), "delta != 0"),
         (lambda x: tf.ragged.range(0.0, 1e30), "would have"),
