@@ -19,22 +19,22 @@ Joiner = Callable[[Column], Any]
 
 LARGE_BYTES = 2**13  # of one element's array
 MAX_BEGUN_BYTES = 2**30  # a batch may turn out to be far smaller than its stated size
-
-
-class FailedElement(Exception):
-    """An error that takes an element's place in a batch. The batch fails once it is full, so later ones keep theirs."""
+_INTERRUPTIONS = errors.CancelledError, errors.DeadlineExceededError, errors.OutOfRangeError  # no element's fault
 
 
 class Batched(Chunks):
-    """After a timeout it keeps the elements found so far. Any other error spoils them."""
+    """After a timeout it keeps the elements found so far. Any other error spoils them.
 
-    def __init__(self, source: Stream, size: int, drops: bool, joiners: Sequence[Joiner]) -> None:
+    If it `keeps_places`, as one that is fused with a map does, the rest of a spoilt batch is passed over too.
+    """
+
+    def __init__(self, source: Stream, size: int, drops: bool, joiners: Sequence[Joiner], keeps_places: bool) -> None:
         self._source, self._size, self._drops, self._joiners = chunked(source), size, drops, joiners
+        self._keeps_places, self._spoilt = keeps_places, 0
         self._start_batch()
 
     def _start_batch(self) -> None:
         self._chunks: list[Chunk] = []
-        self._failures: list[Exception] = []
         self._count = 0
         self._begun: dict[int, np.ndarray] = {}  # by component
 
@@ -54,18 +54,28 @@ class Batched(Chunks):
         self._chunks.append(Chunk(chunk.size, columns))
         self._count += chunk.size
 
+    def _pass_spoilt(self) -> None:
+        while self._spoilt:
+            try:
+                chunk = self._source.take(self._spoilt)
+                self._spoilt = 0 if chunk is None else self._spoilt - chunk.size
+            except _INTERRUPTIONS:
+                raise
+            except errors.OpError:
+                self._spoilt -= 1
+
     def _gather(self) -> None:
+        self._pass_spoilt()
         while self._count < self._size:
             try:
                 if (chunk := self._source.take(self._size - self._count)) is None:
                     return
                 self._add(chunk)
-            except FailedElement as failure:
-                self._failures += failure.args
-                self._count += 1
             except errors.DeadlineExceededError:
                 raise
-            except BaseException:
+            except BaseException as error:
+                if self._keeps_places and isinstance(error, errors.OpError) and not isinstance(error, _INTERRUPTIONS):
+                    self._spoilt = self._size - self._count - 1
                 self._start_batch()
                 raise
 
@@ -75,10 +85,8 @@ class Batched(Chunks):
 
     def _more(self, needed: int) -> Chunk | None:
         self._gather()
-        chunks, failures, count, begun = self._chunks, self._failures, self._count, self._begun
+        chunks, count, begun = self._chunks, self._count, self._begun
         self._start_batch()
-        if failures:
-            raise failures[0]
         if not count or (self._drops and count < self._size):
             return None
         whole = {i: x if count == len(x) else x[:count] for i, x in begun.items()}

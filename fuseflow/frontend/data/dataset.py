@@ -64,7 +64,8 @@ from fuseflow.frontend.ops.strings.files import matching_files
 if TYPE_CHECKING:
     from fuseflow.frontend.data.options import Options
 
-UNFUSED = "unfused"  # in a context's state if the options keep a `repeat` apart from the `shuffle` before it
+UNFUSED = "unfused"  # in a context's state, those of FUSIONS that the options have turned off
+FUSIONS = MAP_AND_BATCH, SHUFFLE_AND_REPEAT = "map_and_batch_fusion", "shuffle_and_repeat_fusion"
 AUTOTUNED_BUFFER = 2  # enough for the next element to be made while this one is used
 
 
@@ -220,7 +221,7 @@ class Dataset(iterators.Structured):
         source, passes = self._repeats_as or self, scalar(-1 if count is None else count, "count")
 
         def start(context: Context) -> Stream:
-            each = self if UNFUSED in context.state and not is_always_fused else source
+            each = self if SHUFFLE_AND_REPEAT in context.state.get(UNFUSED, ()) and not is_always_fused else source
             return streams.Repeated(functools.partial(each._open, context.repeated()), int(context.values[passes]))
 
         plain = Recipe("RepeatDataset", [self, passes])
@@ -293,7 +294,9 @@ class Dataset(iterators.Structured):
         spec = packed(self.element_spec, (each.batched(known if known and known > 0 else None) for each in specs))
 
         def start(context: Context, count: int, drops: bool) -> Stream:
-            return batches.Batched(self._open(context), positive(count, "batch_size"), drops, joiners(context))
+            follows_map = op_type == "BatchDatasetV2" and self._recipe.type == "MapDataset"
+            fuses = follows_map and MAP_AND_BATCH not in context.state.get(UNFUSED, ())
+            return batches.Batched(self._open(context), positive(count, "batch_size"), drops, joiners(context), fuses)
 
         return self._then(op_type, start, count, *padding, drops, spec=spec)
 
@@ -461,25 +464,9 @@ class Dataset(iterators.Structured):
         """What an iterator reads: the dataset with its options in force."""
         if not self._options:
             return self
-        from fuseflow.frontend.data.aggregator import aggregated
+        from fuseflow.frontend.data.options import configured
 
-        stats = (options := self.options()).experimental_stats
-        dataset = self if options._fuses_shuffles else self._unfused()
-        if stats.aggregator is None:
-            return dataset
-        if stats.latency_all_edges:
-            raise NotImplementedError("latency_all_edges is not supported; apply latency_stats where it is wanted")
-        return aggregated(dataset, stats.aggregator._resource, stats.prefix, stats.counter_prefix)
-
-    def _unfused(self) -> Dataset:
-        """With each pass of a `repeat` starting the `shuffle` before it anew, which gives other seeded orders."""
-
-        def start(context: Context) -> Stream:
-            context.state[UNFUSED] = True
-            return self._open(context)
-
-        no_optimizations = convert_to_tensor([], dtypes.string)
-        return Dataset(self.element_spec, Recipe("OptimizeDataset", [self, no_optimizations]), start)
+        return configured(self)
 
     make_one_shot_iterator = iterators.make_one_shot_iterator
     make_initializable_iterator = iterators.make_initializable_iterator

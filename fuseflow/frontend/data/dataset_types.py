@@ -19,8 +19,9 @@ from typing import Any
 import numpy as np
 
 from fuseflow.frontend.data import aggregator, experimental, mixing, reductions
-from fuseflow.frontend.data.dataset import Dataset
+from fuseflow.frontend.data.dataset import FUSIONS, Dataset
 from fuseflow.frontend.data.files import FixedLengthRecordDataset, TextLineDataset, TFRecordDataset
+from fuseflow.frontend.data.options import unfused
 from fuseflow.frontend.data.structure import leaves
 from fuseflow.frontend.data.tabular import CsvDataset, SqlDataset
 from fuseflow.frontend.graph.building import make_operation
@@ -51,7 +52,9 @@ def _same(source: Dataset) -> Dataset:
 
 def _optimized(source: Dataset, names: Tensor) -> Dataset:
     known = constant_value(names)
-    return source if known is None or b"shuffle_and_repeat_fusion" in np.ravel(known).tolist() else source._unfused()
+    if known is None:
+        return source
+    return unfused(source, [name for name in FUSIONS if name.encode() not in np.ravel(known).tolist()])
 
 
 def _shard(source: Dataset, count: Tensor, index: Tensor, require_non_empty: bool = False) -> Dataset:

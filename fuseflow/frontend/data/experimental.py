@@ -46,8 +46,8 @@ def Counter(start: Any = 0, step: Any = 1, dtype: Any = dtypes.int64) -> Dataset
     return endless.map(lambda i: first + maths.cast(i, dtype) * stride)
 
 
-def _fail_in_place(error: errors.OpError) -> None:
-    raise batches.FailedElement(streams.early_end(error) if isinstance(error, errors.OutOfRangeError) else error)
+def _fail_without_ending(error: errors.OpError) -> None:
+    raise streams.early_end(error) if isinstance(error, errors.OutOfRangeError) else error
 
 
 @export(
@@ -72,8 +72,8 @@ def map_and_batch(
         joiners, (_, size, drops) = batches.joiners_for(leaves(f.specs)), whole._recipe.inputs
 
         def start(context: Context, size: int, drops: bool) -> Stream:
-            results = Mapped(dataset._open(context), f, context, calls, _fail_in_place)
-            return batches.Batched(results, positive(size, "batch_size"), drops, joiners)
+            results = Mapped(dataset._open(context), f, context, calls, _fail_without_ending)
+            return batches.Batched(results, positive(size, "batch_size"), drops, joiners, keeps_places=True)
 
         inputs = f, size, np.int64(AUTOTUNE), drops
         return dataset._then("MapAndBatchDataset", start, *inputs, spec=whole.element_spec, preserve_cardinality=True)

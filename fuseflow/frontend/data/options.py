@@ -1,11 +1,18 @@
-"""`tf.data.Options`. All are hints but the stats, and whether a `repeat` is fused with the `shuffle` before it."""
+"""`tf.data.Options`. All are hints but the stats and two fusions, which `unfused` describes."""
 
 from __future__ import annotations
 
+import copy
+from collections.abc import Collection
 from typing import Any, ClassVar, Self
 
+from fuseflow import dtypes
 from fuseflow.exports import export
-from fuseflow.frontend.data.aggregator import StatsAggregator
+from fuseflow.frontend.data.aggregator import StatsAggregator, aggregated
+from fuseflow.frontend.data.chunked import Stream
+from fuseflow.frontend.data.dataset import FUSIONS, SHUFFLE_AND_REPEAT, UNFUSED, Dataset
+from fuseflow.frontend.data.functions import Context, Recipe
+from fuseflow.frontend.graph.conversion import convert_to_tensor
 
 
 class _Group:
@@ -101,9 +108,36 @@ class Options(_Group):
         """New options with the settings of both. It raises ValueError if they disagree."""
         return self._merged(options)
 
-    @property
-    def _fuses_shuffles(self) -> bool:
-        chosen = self.experimental_optimization
-        if chosen.shuffle_and_repeat_fusion is None:
-            return chosen.apply_default_optimizations is not False
-        return chosen.shuffle_and_repeat_fusion
+
+def unfused(dataset: Dataset, fusions: Collection[str] = FUSIONS) -> Dataset:
+    """Without those fusions.
+
+    Each pass of a `repeat` then starts the `shuffle` before it anew, which gives other seeded orders. After an element
+    of a `map` fails, the next `batch` then starts with the next element, and not where it would have without the error.
+    """
+
+    def start(context: Context) -> Stream:
+        context.state[UNFUSED] = fusions
+        return dataset._open(context)
+
+    if SHUFFLE_AND_REPEAT in fusions:
+        no_optimizations = convert_to_tensor([], dtypes.string)
+        return Dataset(dataset.element_spec, Recipe("OptimizeDataset", [dataset, no_optimizations]), start)
+    if not fusions:
+        return dataset
+    same = copy.copy(dataset)
+    same._open = start
+    return same
+
+
+def configured(dataset: Dataset) -> Dataset:
+    """With its options in force."""
+    options = dataset.options()
+    chosen, stats = options.experimental_optimization, options.experimental_stats
+    turned_off = (False, None) if chosen.apply_default_optimizations is False else (False,)
+    dataset = unfused(dataset, [name for name in FUSIONS if getattr(chosen, name) in turned_off])
+    if stats.aggregator is None:
+        return dataset
+    if stats.latency_all_edges:
+        raise NotImplementedError("latency_all_edges is not supported; apply latency_stats where it is wanted")
+    return aggregated(dataset, stats.aggregator._resource, stats.prefix, stats.counter_prefix)

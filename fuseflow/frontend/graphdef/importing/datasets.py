@@ -17,6 +17,7 @@ from fuseflow.frontend.data.dataset_types import DATASET_TYPES, DatasetType, alo
 from fuseflow.frontend.data.effects import always_run
 from fuseflow.frontend.data.functions import needs_of, tracing
 from fuseflow.frontend.data.iterators import next_parts
+from fuseflow.frontend.data.options import unfused
 from fuseflow.frontend.data.structure import leaves
 from fuseflow.frontend.graph.building import make_op, make_operation
 from fuseflow.frontend.graph.composites import TensorSpec, put_together, split_up
@@ -61,7 +62,7 @@ def import_dataset(node: Node, *inputs: Tensor) -> Any:
             return _one_shot(node.importer.shared, node)
         if node.type == "GeneratorDataset" and "_remote_init_func" in getattr(node.attrs.get("init_func"), "name", ""):
             [source] = {x for x in inputs if x.dtype is dtypes.variant}  # what `copy_to_device` was applied to
-            return _variant(_source(source)._unfused(), _own_name())
+            return _variant(unfused(_source(source)), _own_name())
         return _dataset(node.importer.shared, node, DATASET_TYPES[node.type.removeprefix("Experimental")], list(inputs))
     except ValueError as error:  # it would fail a whole import whose `input_map` goes around the dataset
         raise NotImplementedError(str(error)) from None
