@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
+from fuseflow.errors import invalid
 from fuseflow.formats.numbers import read_numbers
 from fuseflow.native.loops import loop
 from fuseflow.native.strings import cut, is_at, pack
@@ -148,20 +149,16 @@ class Columns:
                 np.copyto(values.reshape(-1), cut(data, *spans), where=spans[0] != spans[1])
             elif (bad := read_numbers(data, *spans, True, values.reshape(-1))) >= 0:
                 (row, column), text = divmod(bad, len(fields)), data[spans[0][bad] : spans[1][bad]].tobytes()
-                raise _invalid(f"Field {fields[column]} in record {row} is not a valid {fills.dtype.name}: {text!r}")
+                raise invalid(f"Field {fields[column]} in record {row} is not a valid {fills.dtype.name}: {text!r}")
             results.append(values)
         return results
 
     def _error(self, problem: int, records: np.ndarray, row: int, count: int) -> errors.InvalidArgumentError:
         if problem == WRONG_COUNT:
-            return _invalid(f"Expect {len(self._wanted)} fields but have {count} in record {row}")
+            return invalid(f"Expect {len(self._wanted)} fields but have {count} in record {row}")
         if problem == LACKS_FIELD:
-            return _invalid(f"Field {count} in record {row} is required but missing!")
+            return invalid(f"Field {count} in record {row} is required but missing!")
         rule = "a quote must enclose a whole field, and one inside it must be doubled"
         if re.search(rb"[\r\n]", records.item(row)):
             rule = f"an unquoted field cannot hold a line end, so strip the record's own; {rule}"
-        return _invalid(f"{rule}: {records.item(row)!r}")
-
-
-def _invalid(message: str) -> errors.InvalidArgumentError:
-    return errors.InvalidArgumentError(None, None, message)
+        return invalid(f"{rule}: {records.item(row)!r}")

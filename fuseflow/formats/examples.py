@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
+from fuseflow.errors import invalid
 from fuseflow.formats.example_wire import ABSENT, FIRST, Keys, Values
 from fuseflow.native.strings import pack, sparse_indices
 
@@ -29,11 +30,11 @@ class Batch:
     def __init__(self, serialized: np.ndarray, keys: Keys, names: Sequence[bytes] = ()) -> None:
         self._size, self._keys, self._names = serialized.size, keys, names
         if names and len(names) != self._size:
-            raise _invalid(f"there are {self._size} examples, but {len(names)} names")
+            raise invalid(f"there are {self._size} examples, but {len(names)} names")
         data, offsets = pack(serialized)
         starts, ends, bad = keys.locate(data, offsets, FIRST)
         if bad >= 0:
-            raise _invalid(f"Could not parse example input {self._label(bad)}: {reprlib.repr(serialized.item(bad))}")
+            raise invalid(f"Could not parse example input {self._label(bad)}: {reprlib.repr(serialized.item(bad))}")
         self._values = Values(data, starts.ravel(), ends.ravel(), np.arange(len(starts) + 1) * self._size, keys)
         if self._values.bad >= 0:
             key, problem = self._values.fault()
@@ -43,14 +44,14 @@ class Batch:
         return self._names[index].decode(errors="replace") if self._names else str(index)
 
     def _error(self, key: int, index: Any, problem: str) -> errors.InvalidArgumentError:
-        return _invalid(f"Feature: {self._keys.names[key]}, of example {self._label(index)}, {problem}")
+        return invalid(f"Feature: {self._keys.names[key]}, of example {self._label(index)}, {problem}")
 
     def fixed(self, key: int, shape: Sequence[int], default: np.ndarray) -> np.ndarray:
         """A feature that has `shape` in every example. With an empty `default`, none may lack it."""
         size, values, (_, _, least, most) = math.prod(shape), self._values.of(key), self._values.tallies[key]
         if default.size not in (0, size):
             name = self._keys.names[key]
-            raise _invalid(f"the default of {name} has shape {list(default.shape)}, but the feature {list(shape)}")
+            raise invalid(f"the default of {name} has shape {list(default.shape)}, but the feature {list(shape)}")
         if least == most == size or not self._size:
             return values.reshape(self._size, *shape)
         counts = self._values.counts_of(key)
@@ -67,7 +68,7 @@ class Batch:
         """A feature that is a sequence of elements of `shape`, padded to the longest."""
         if padding.size != 1:
             name = self._keys.names[key]
-            raise _invalid(f"the padding of {name} must be one value, but it has shape {list(padding.shape)}")
+            raise invalid(f"the padding of {name} must be one value, but it has shape {list(padding.shape)}")
         size, counts, longest = math.prod(shape), self._values.counts_of(key), self._values.tallies[key][3]
         if size != 1 and (is_bad := (counts > 0) & (counts % size > 0 if size else True)).any():
             index = is_bad.argmax()
@@ -85,7 +86,3 @@ class Batch:
         """The indices, values and shape of a feature as a sparse matrix."""
         values, shape = self._values.of(key), np.array((self._size, self._values.tallies[key][3]), np.int64)
         return sparse_indices(self._values.counts_of(key), len(values)), values, shape
-
-
-def _invalid(message: str) -> errors.InvalidArgumentError:
-    return errors.InvalidArgumentError(None, None, message)

@@ -39,7 +39,7 @@ class FeatureLists:
 
     def _error(self, index: Any, problem: str) -> errors.InvalidArgumentError:
         label = self._names[index].decode(errors="replace") if index < len(self._names) else index
-        return errors.InvalidArgumentError(None, None, f"The SequenceExample {label} {problem}")
+        return errors.invalid(f"The SequenceExample {label} {problem}")
 
     def dense(self, key: int, shape: Sequence[int], may_lack: bool) -> tuple[np.ndarray, np.ndarray]:
         """A list whose steps all have `shape`, padded to the longest; and the numbers of steps."""

@@ -6,16 +6,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from fuseflow import errors
+from fuseflow.errors import invalid
 from fuseflow.frontend.graph.graph import made_at
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.lowering.lowering import is_variable_snapshot
 from fuseflow.frontend.lowering.pruning import Target, prune, with_inner
 from fuseflow.runtime.feeds import check_feed_shape, feed_array
 from fuseflow.runtime.input_first import Runnable
-
-
-def _invalid(message: str) -> errors.InvalidArgumentError:
-    return errors.InvalidArgumentError(None, None, message)
 
 
 def _has_state(op: Operation) -> bool:
@@ -56,13 +53,13 @@ class PartialRun:
         ):
             for x in given:
                 if x not in declared:
-                    raise _invalid(f"The {kind} {x.name} was not specified in partial_run_setup.")
+                    raise invalid(f"The {kind} {x.name} was not specified in partial_run_setup.")
                 if x in used:
-                    raise _invalid(f"The {kind} {x.name} has already been {verb}.")
+                    raise invalid(f"The {kind} {x.name} has already been {verb}.")
         needed = prune(fetches, self.feeds)
         for x in [*fetches, *(x for op in needed.ops for x in needed.before(op))]:
             if x in self.feeds and x not in feeds and x not in self.values:
-                raise _invalid(f"The fetches can't be computed from the feeds so far: {x.name} has not been fed.")
+                raise invalid(f"The fetches can't be computed from the feeds so far: {x.name} has not been fed.")
 
     def run(self, fetches: Sequence[Target], feeds: dict[Tensor, Any]) -> list[Any]:
         self._check(fetches, feeds)

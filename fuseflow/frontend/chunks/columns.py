@@ -12,6 +12,7 @@ import numpy as np
 from fuseflow import errors
 from fuseflow.frontend.graph.composites import CompositeSpec
 from fuseflow.frontend.graph.sparse_tensor import SparseTensorSpec, SparseTensorValue
+from fuseflow.frontend.ops.array_functions import splits_of
 
 Index = slice | np.ndarray
 
@@ -52,7 +53,7 @@ class Column:
 
 def _unequal(shapes: Sequence[tuple[int, ...]]) -> errors.OpError:
     listed = " and ".join(str(list(shape)) for shape in dict.fromkeys(shapes))
-    return errors.InvalidArgumentError(None, None, f"Cannot batch tensors with different shapes: {listed}")
+    return errors.invalid(f"Cannot batch tensors with different shapes: {listed}")
 
 
 def _repeated_shape(count: int, shape: Sequence[int]) -> np.ndarray:
@@ -123,16 +124,9 @@ def detached(item: Any) -> Any:
     return np.ndarray(item.shape, item.dtype, item.tobytes())
 
 
-def starts_of(lengths: np.ndarray) -> np.ndarray:
-    """Where each of these consecutive runs starts, and where the last ends."""
-    starts = np.zeros(len(lengths) + 1, np.int64)
-    lengths.cumsum(out=starts[1:])
-    return starts
-
-
 def runs_of(flat: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """These runs of a vector end to end, and where each starts there."""
-    new = starts_of(lengths)
+    new = splits_of(lengths)
     if new[-1] > LONG_RUN * len(lengths):
         return np.concatenate([flat[at : at + size] for at, size in zip(starts.tolist(), lengths.tolist())]), new
     return flat[np.arange(new[-1]) + (starts - new[:-1]).repeat(lengths)], new
@@ -147,7 +141,7 @@ class Ragged(Column):
     @property
     def starts(self) -> np.ndarray:
         if self._starts is None:
-            self._starts = starts_of(self.sizes.prod(1))
+            self._starts = splits_of(self.sizes.prod(1))
         return self._starts
 
     def __len__(self) -> int:
@@ -268,7 +262,7 @@ def shaped(flat: np.ndarray, count: int, shape: Sequence[Any]) -> Column:
     sizes = np.empty((count, len(shape)), np.int64)
     for axis, size in enumerate(shape):
         sizes[:, axis] = size
-    starts = starts_of(sizes.prod(1))
+    starts = splits_of(sizes.prod(1))
     return Ragged(flat[: starts[-1]], sizes, starts)
 
 

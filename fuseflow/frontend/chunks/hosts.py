@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from fuseflow.frontend.chunks.columns import Column, Dense, Listed, Ragged, repeated, shaped, starts_of
+from fuseflow.frontend.chunks.columns import Column, Dense, Listed, Ragged, repeated, shaped
 from fuseflow.frontend.chunks.frames import Frame, Name
+from fuseflow.frontend.ops.array_functions import splits_of
 from fuseflow.ir import Instr
 from fuseflow.ir.program import symbols_in
 
@@ -73,7 +74,7 @@ def _split(host: Instr, frame: Frame) -> Sequence[Column] | None:
         return None
     indices, pieces, _ = results
     strings = np.broadcast_to(frame.evaluate(x.size), frame.count)
-    firsts = starts_of(strings)
+    firsts = splits_of(strings)
     starts = np.searchsorted(indices[:, 0], firsts)
     counts, longest = np.diff(starts), np.zeros(frame.count, np.int64)
     if (filled := counts > 0).any():

@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuseflow.frontend.chunks.columns import shaped, starts_of
+from fuseflow.frontend.chunks.columns import shaped
 from fuseflow.frontend.chunks.frames import Frame, Name
 from fuseflow.frontend.lowering.resources import InputCompiler
+from fuseflow.frontend.ops.array_functions import splits_of
 from fuseflow.ir import Builder, Dim, Instr, Module, Region, Symbol, Value, dims, meaning
 from fuseflow.ir.program import INT64, STRING, symbols_in
 
@@ -148,7 +149,7 @@ class Loop:
         allocate: Any = meaning.zeros if y.dtype == STRING else np.empty
         if _is_static(y):
             return [allocate((frame.count, *y.shape), y.dtype)]
-        starts = starts_of(np.zeros(frame.count, INT64) + frame.evaluate(y.size))
+        starts = splits_of(np.zeros(frame.count, INT64) + frame.evaluate(y.size))
         return [starts[:-1], allocate(starts[-1:], y.dtype)]
 
     def run(self, frame: Frame) -> None:

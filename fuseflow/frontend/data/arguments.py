@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
+from fuseflow.errors import invalid
 from fuseflow.frontend.data.functions import AUTOTUNE
 from fuseflow.frontend.graph.composites import TensorSpec
 from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
 from fuseflow.frontend.graph.static_values import constant_value, constant_value_as_shape
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.inputs.handles import invalid
 from fuseflow.frontend.ops import maths
 from fuseflow.frontend.ops.random.seeds import get_seed
 

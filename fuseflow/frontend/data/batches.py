@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
+from fuseflow.errors import invalid
 from fuseflow.frontend.chunks.columns import Chunk, Column, Dense, Listed, Picked, joined, stacked_composites
 from fuseflow.frontend.data.chunked import MAX_CHUNK, Blocks, Chunks, Element, Stream, chunked
 from fuseflow.frontend.graph.composites import CompositeSpec
 from fuseflow.frontend.graph.sparse_tensor import SparseTensorValue
-from fuseflow.frontend.inputs.handles import invalid, padded_stack
+from fuseflow.frontend.inputs.handles import padded_stack
 
 Joiner = Callable[[Column], Any]
 

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fuseflow import dtypes, errors
+from fuseflow.errors import invalid
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.data import batches, iterators, streams
 from fuseflow.frontend.data.ahead import Absences, Prefetched, PrefetchedIfUseful
@@ -54,7 +55,7 @@ from fuseflow.frontend.graph.sparse_tensor import SparseTensor
 from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.inputs.handles import blank, invalid
+from fuseflow.frontend.inputs.handles import blank
 from fuseflow.frontend.inputs.random_words import random_words
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.assertions import Assert

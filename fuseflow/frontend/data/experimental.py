@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
+from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.frontend.chunks.columns import Chunk, Listed
 from fuseflow.frontend.data import batches, streams
@@ -30,7 +31,6 @@ from fuseflow.frontend.graph.device_spec import DeviceSpec
 from fuseflow.frontend.graph.sparse_tensor import SparseTensorSpec
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.inputs.handles import invalid
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.basic import constant
 

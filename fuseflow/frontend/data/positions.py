@@ -15,6 +15,7 @@ import numpy as np
 from google.protobuf.message import DecodeError
 
 from fuseflow import dtypes, errors
+from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.formats import messages
 from fuseflow.formats.tensors import tensor_from_proto, tensor_to_proto
@@ -28,7 +29,7 @@ from fuseflow.frontend.graph.scopes import colocate_with, control_dependencies
 from fuseflow.frontend.graph.shape_rules import always, scalar
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.walks import reachable
-from fuseflow.frontend.inputs.handles import call_on, invalid, stateful_op
+from fuseflow.frontend.inputs.handles import call_on, stateful_op
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.resources import Resources, holding
 from fuseflow.frontend.ops.assertions import Assert

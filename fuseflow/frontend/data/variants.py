@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
+from fuseflow.errors import invalid
 from fuseflow.exports import export, export_names
 from fuseflow.formats import records
 from fuseflow.frontend.data import streams
@@ -26,7 +27,7 @@ from fuseflow.frontend.graph.composites import Composite, TensorSpec
 from fuseflow.frontend.graph.registry import renamed
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.inputs.handles import invalid, output_types, stateful_op
+from fuseflow.frontend.inputs.handles import output_types, stateful_op
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.ir import Value
 

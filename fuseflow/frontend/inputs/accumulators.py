@@ -9,6 +9,7 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
+from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import FLOATS, make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
@@ -18,7 +19,7 @@ from fuseflow.frontend.graph.scopes import colocate_with, init_scope
 from fuseflow.frontend.graph.shape_rules import always, dtype_attr, scalar, unknown
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, invalid, request_of, resource_op, stateful_op
+from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, request_of, resource_op, stateful_op
 from fuseflow.frontend.inputs.monitors import Monitor
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.resources import Request

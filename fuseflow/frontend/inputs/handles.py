@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fuseflow import dtypes, errors
+from fuseflow import dtypes
 from fuseflow.frontend.graph.registry import Rule, not_differentiable, op
 from fuseflow.frontend.graph.shape_rules import always, no_outputs, scalar
 from fuseflow.frontend.lowering.lowering import Lowering, origin_of
@@ -91,10 +91,6 @@ def request_of(
     if (results := in_two_parts(b, ask_by_name, [b.conform(handle, []), *operands])) is not None:
         return results
     return call_on(b, kind, lambda *arguments: resources.wait(ask(*arguments)), handle, *operands)
-
-
-def invalid(message: str) -> errors.InvalidArgumentError:
-    return errors.InvalidArgumentError(None, None, message)
 
 
 def blank(dtype: np.dtype) -> Any:

@@ -10,8 +10,9 @@ import numpy as np
 
 from fuseflow import errors
 from fuseflow.dtypes import DType
+from fuseflow.errors import invalid
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, invalid, resource_op, stateful_op
+from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, resource_op, stateful_op
 from fuseflow.frontend.inputs.table_ops import TABLE_ATTRS, Table
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.strings.hashing import old_hashes

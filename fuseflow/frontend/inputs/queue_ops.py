@@ -11,6 +11,7 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
+from fuseflow.errors import invalid
 from fuseflow.frontend.chunks.columns import Chunk, Listed, detached
 from fuseflow.frontend.graph.registry import Blocking
 from fuseflow.frontend.graph.shape_rules import always, scalar
@@ -23,7 +24,6 @@ from fuseflow.frontend.inputs.handles import (
     blank,
     call_on,
     handle_of,
-    invalid,
     padded_stack,
     request_of,
     resource_op,

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
+from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.formats import files, varints
 from fuseflow.formats.plain_records import fixed_blocks, read_lines
@@ -20,7 +21,7 @@ from fuseflow.frontend.graph.registry import Blocking
 from fuseflow.frontend.graph.shape_rules import always, scalar
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, invalid, resource_op, stateful_op
+from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, resource_op, stateful_op
 from fuseflow.frontend.inputs.queue_ops import Queue
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.resources import Resources, holding

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
+from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.shape_rules import always, dtype_attr, scalar, unknown
 from fuseflow.frontend.graph.tensor import Operation, Tensor
-from fuseflow.frontend.inputs.handles import invalid, output_types, stateful_op
+from fuseflow.frontend.inputs.handles import output_types, stateful_op
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.resources import Resources
 from fuseflow.frontend.ops.basic import placeholder

@@ -12,12 +12,13 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
+from fuseflow.errors import invalid
 from fuseflow.formats.numbers import parse_numbers
 from fuseflow.formats.plain_records import read_lines
 from fuseflow.frontend.graph.shape_rules import always, scalar
 from fuseflow.frontend.graph.tensor import Operation
 from fuseflow.frontend.graph.tensor_shape import TensorShape
-from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, invalid, resource_op, stateful_op
+from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, resource_op, stateful_op
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.strings.mapping import as_bytes
 from fuseflow.ir import Value

@@ -67,7 +67,10 @@ def sparse_shapes(rank: int | None) -> list[TensorShape]:
 
 def splits_of(lengths: Any) -> np.ndarray:
     """Where each of these consecutive rows starts, and where the last ends."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    lengths = np.asarray(lengths)
+    splits = np.zeros(lengths.size + 1, np.int64)
+    lengths.cumsum(dtype=np.int64, out=splits[1:])
+    return splits
 
 
 def rows_and_columns(lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

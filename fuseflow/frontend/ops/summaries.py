@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
+from fuseflow.errors import invalid
 from fuseflow.exports import export, export_names
 from fuseflow.formats import messages, summaries
 from fuseflow.formats.message_files import parse_binary
@@ -41,13 +42,9 @@ def _summary_of(b: Lowering, values: Callable[..., Iterable[Any]], *operands: Va
     return b.host(summarize, operands, [(dtypes.string.numpy, [])])
 
 
-def _invalid(message: str) -> errors.InvalidArgumentError:
-    return errors.InvalidArgumentError(None, None, message)
-
-
 def _text(tag: np.ndarray) -> str:
     if tag.size != 1:
-        raise _invalid(f"the tag must be one string, but it has shape {list(tag.shape)}")
+        raise invalid(f"the tag must be one string, but it has shape {list(tag.shape)}")
     return tag.item().decode(errors="replace")
 
 
@@ -85,7 +82,7 @@ def scalar(name: str, tensor: Any, collections: Any = None, family: str | None =
 def lower_scalar(b: Lowering, tags: Value, numbers: Value) -> tuple[Value, ...]:
     def values(tags: np.ndarray, numbers: np.ndarray) -> Iterator[Any]:
         if tags.shape != numbers.shape:
-            raise _invalid(f"tags and values not the same shape: {list(tags.shape)} != {list(numbers.shape)}")
+            raise invalid(f"tags and values not the same shape: {list(tags.shape)} != {list(numbers.shape)}")
         for tag, number in zip(tags.flat, numbers.flat):
             yield {"tag": tag.decode(errors="replace"), "simple_value": float(number)}
 
@@ -104,7 +101,7 @@ def histogram(name: str, values: Any, collections: Any = None, family: str | Non
 def lower_histogram(b: Lowering, tag: Value, x: Value) -> tuple[Value, ...]:
     def values(tag: np.ndarray, x: np.ndarray) -> Iterator[Any]:
         if (bad := x[~np.isfinite(x)]).size:
-            raise _invalid(f"{'Nan' if np.isnan(bad[0]) else 'Infinity'} in summary histogram for: {_text(tag)}")
+            raise invalid(f"{'Nan' if np.isnan(bad[0]) else 'Infinity'} in summary histogram for: {_text(tag)}")
         yield {"tag": _text(tag), "histo": summaries.histogram(x)}
 
     return _summary_of(b, values, tag, x)
@@ -135,7 +132,7 @@ def lower_image(
 ) -> tuple[Value, ...]:
     def values(tag: np.ndarray, x: np.ndarray) -> Iterator[Any]:
         if x.ndim != 4 or x.shape[3] not in (1, 3, 4) or 0 in x.shape[1:]:
-            raise _invalid(f"Tensor must be 4-D with last dim 1, 3, or 4, and have pixels, not {list(x.shape)}")
+            raise invalid(f"Tensor must be 4-D with last dim 1, 3, or 4, and have pixels, not {list(x.shape)}")
         for name, pixels in _numbered(tag, "image", x, max_images):
             yield {"tag": name, "image": summaries.image(pixels, _RED if bad_color is None else bad_color)}
 
@@ -157,9 +154,9 @@ def audio(
 def lower_audio(b: Lowering, tag: Value, x: Value, rate: Value, *, max_outputs: int) -> tuple[Value, ...]:
     def values(tag: np.ndarray, x: np.ndarray, rate: np.ndarray) -> Iterator[Any]:
         if x.ndim not in (2, 3) or 0 in x.shape[2:]:
-            raise _invalid(f"Tensor must be 2-D, or 3-D with at least one channel, not {list(x.shape)}")
+            raise invalid(f"Tensor must be 2-D, or 3-D with at least one channel, not {list(x.shape)}")
         if not 0 < rate < 2**24:
-            raise _invalid(f"sample_rate must be > 0 and a rate of sound, but it is {rate}")
+            raise invalid(f"sample_rate must be > 0 and a rate of sound, but it is {rate}")
         for name, samples in _numbered(tag, "audio", np.atleast_3d(x), max_outputs):
             yield {"tag": name, "audio": summaries.audio(samples, float(rate))}
 
@@ -242,10 +239,10 @@ def lower_merge(b: Lowering, *inputs: Value) -> tuple[Value, ...]:
             try:
                 summary = parse_binary(messages.Summary, data, "an input")
             except errors.DataLossError:
-                raise _invalid("Could not parse one of the summary inputs") from None
+                raise invalid("Could not parse one of the summary inputs") from None
             for value in summary.value:
                 if value.tag and value.tag in tags:
-                    raise _invalid(f"Duplicate tag {value.tag} found in summary inputs")
+                    raise invalid(f"Duplicate tag {value.tag} found in summary inputs")
                 tags.add(value.tag)
                 yield value
 

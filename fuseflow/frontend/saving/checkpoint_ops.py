@@ -11,6 +11,7 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
+from fuseflow.errors import invalid
 from fuseflow.formats import messages
 from fuseflow.formats.bundle_reader import BundleReader
 from fuseflow.formats.bundle_writer import merge_bundles, write_bundle
@@ -28,26 +29,22 @@ from fuseflow.ir import Value
 _STRING = dtypes.string.numpy
 
 
-def _invalid(message: str) -> errors.InvalidArgumentError:
-    return errors.InvalidArgumentError(None, None, message)
-
-
 def path_in(array: np.ndarray) -> str:
     """The path that a string tensor holds."""
     if np.size(array) != 1:
-        raise _invalid(f"the prefix must be one string, but it has shape {list(np.shape(array))}")
+        raise invalid(f"the prefix must be one string, but it has shape {list(np.shape(array))}")
     return os.fsdecode(np.asarray(array, object).item())
 
 
 def _named_parts(names: np.ndarray, specs: np.ndarray, count: int) -> list[tuple[bytes, TensorSlice | None]]:
     if names.size != count or specs.size != count:
-        raise _invalid(f"there are {count} tensors, but {names.size} names and {specs.size} slices")
+        raise invalid(f"there are {count} tensors, but {names.size} names and {specs.size} slices")
     try:
         return [
             (name, TensorSlice.parse(spec.decode()) if spec else None) for name, spec in zip(names.flat, specs.flat)
         ]
     except ValueError as error:
-        raise _invalid(str(error)) from None
+        raise invalid(str(error)) from None
 
 
 def save_v2(prefix: Tensor, names: Sequence[str], specs: Sequence[str], tensors: Sequence[Tensor]) -> Operation:
@@ -71,7 +68,7 @@ def lower_save(b: Lowering, *operands: Value) -> None:
         tensors = [(*named, array) for named, array in zip(_named_parts(names, specs, len(arrays)), arrays)]
         for name, part, array in tensors:
             if part is not None and part.shape != array.shape:
-                raise _invalid(f"the slice '{part}' of {os.fsdecode(name)} is given shape {list(array.shape)}")
+                raise invalid(f"the slice '{part}' of {os.fsdecode(name)} is given shape {list(array.shape)}")
         write(path_in(prefix), tensors)
         return []
 
@@ -127,11 +124,11 @@ def read_outputs(
         if stored != int(output.dtype.base_dtype):
             found = messages.DataType.Name(stored) if stored in messages.DataType.values() else stored
             expected = messages.DataType.Name(int(output.dtype.base_dtype))
-            raise _invalid(f"{label} has type {found} in {reader.prefix}, but the graph expects {expected}")
+            raise invalid(f"{label} has type {found} in {reader.prefix}, but the graph expects {expected}")
         arrays.append(reader.read(name, part))
         for shape in _required_shapes(output):
             if not shape.is_compatible_with(arrays[-1].shape):
-                raise _invalid(
+                raise invalid(
                     f"Assign requires shapes of both tensors to match: {label} has shape {arrays[-1].shape} in "
                     f"{reader.prefix}, but {shape} in the graph"
                 )

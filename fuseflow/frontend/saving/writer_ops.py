@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
+from fuseflow.errors import invalid
 from fuseflow.formats import messages
 from fuseflow.formats.message_files import parse_binary
 from fuseflow.frontend.graph.building import make_op, make_operation
 from fuseflow.frontend.graph.registry import composition, on_import
 from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor import Operation, Tensor
-from fuseflow.frontend.inputs.handles import call_on, handle_of, invalid, resource_op, stateful_op
+from fuseflow.frontend.inputs.handles import call_on, handle_of, resource_op, stateful_op
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.saving.event_files import FileWriter

@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
+from fuseflow.errors import invalid
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.registry import Blocking, on_export
 from fuseflow.frontend.graph.scopes import control_dependencies
 from fuseflow.frontend.graph.shape_rules import always, scalar
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.inputs.buffers import Buffer
-from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, invalid, request_of, resource_op, stateful_op
+from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, request_of, resource_op, stateful_op
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.resources import Request, Resources
 from fuseflow.frontend.ops.assertions import Assert

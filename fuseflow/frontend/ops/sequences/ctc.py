@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
+from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import check_dtype, make_op, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
@@ -115,10 +116,6 @@ def _log_softmax(b: Lowering, logits: Value) -> Value:
     return shifted - b.log(b.reduce("add", b.exp(shifted), [2], keepdims=True))
 
 
-def _invalid(message: str) -> errors.InvalidArgumentError:
-    return errors.InvalidArgumentError(None, None, message)
-
-
 # The loss
 
 
@@ -131,9 +128,9 @@ def _examples_of(indices: np.ndarray, count: int) -> np.ndarray:
     """That which each label belongs to."""
     rows, columns = indices.T
     if ((rows < 0) | (rows >= count) | (columns < 0)).any():
-        raise _invalid(f"the indices of the labels are negative, or not within a batch of {count}")
+        raise invalid(f"the indices of the labels are negative, or not within a batch of {count}")
     if ((np.diff(rows) < 0) | ((np.diff(rows) == 0) & (np.diff(columns) <= 0))).any():
-        raise _invalid("the indices of the labels are repeated or out of order")
+        raise invalid("the indices of the labels are repeated or out of order")
     return rows
 
 
@@ -141,9 +138,9 @@ def _without_padding(rows: np.ndarray, labels: np.ndarray, blank: int) -> tuple[
     """Labels from the blank on are padding, and may only come last."""
     is_real = labels < blank
     if len(bad := np.flatnonzero(labels < 0)):
-        raise _invalid(f"All labels must be nonnegative, but example {rows[bad[0]]} has {labels[bad[0]]}")
+        raise invalid(f"All labels must be nonnegative, but example {rows[bad[0]]} has {labels[bad[0]]}")
     if len(bad := np.flatnonzero(is_real[1:] & ~is_real[:-1] & (np.diff(rows) == 0))):
-        raise _invalid(f"Example {rows[bad[0]]} has a label after a blank: labels must be less than {blank}")
+        raise invalid(f"Example {rows[bad[0]]} has a label after a blank: labels must be less than {blank}")
     return rows[is_real], labels[is_real]
 
 
@@ -174,7 +171,7 @@ def lower_ctc_loss(
     def ctc_losses(log_probs: np.ndarray, indices: np.ndarray, labels: np.ndarray, lengths: np.ndarray) -> Any:
         (steps, batch, classes), rows = log_probs.shape, _examples_of(indices, len(lengths))
         if not (given := np.bincount(rows, minlength=batch)).all():
-            raise _invalid(f"Labels length is zero in example {given.argmin()}")
+            raise invalid(f"Labels length is zero in example {given.argmin()}")
         if preprocess_collapse_repeated:
             is_new = np.r_[True, (labels[1:] != labels[:-1]) | (rows[1:] != rows[:-1])]
             rows, labels = rows[is_new], labels[is_new]
@@ -184,7 +181,7 @@ def lower_ctc_loss(
             lengths = lengths * (given <= lengths)
         elif (counts > lengths).any():
             i = np.argmax(counts > lengths)
-            raise _invalid(
+            raise invalid(
                 f"Not enough time for target transition sequence: example {i} has {counts[i]} labels and"
                 f" {lengths[i]} steps. With ignore_longer_outputs_than_inputs, its loss would be zero"
             )
@@ -298,7 +295,7 @@ def lower_ctc_beam_search(
             tree, beam = (np.full(shape, kernels.NONE, np.int64) for shape in ((5, 1 + length * width), (6, width)))
             scratch = tree, beam, np.full((5, width), kernels.NEVER), np.empty(classes, np.int64)
             if not kernels.beam_search(log_probs[:length, i], *scratch, paths[i], scores[i]):
-                raise _invalid(f"Less leaves in the beam search of example {i} than the {top_paths} top_paths")
+                raise invalid(f"Less leaves in the beam search of example {i} than the {top_paths} top_paths")
         sparse = [_sparse(path, merge_repeated) for path in paths.swapaxes(0, 1)]
         return *(part for parts in zip(*sparse) for part in parts), scores.astype(log_probs.dtype)
 

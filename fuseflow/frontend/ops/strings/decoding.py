@@ -11,6 +11,7 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
+from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.formats.csv_fields import Columns, places_of
 from fuseflow.formats.numbers import parse_numbers
@@ -30,10 +31,6 @@ __all__ = ["as_string", "decode_base64", "decode_csv", "decode_raw", "encode_bas
 
 _PARSED = (dtypes.float32, dtypes.float64, dtypes.int32, dtypes.int64)
 _OTHER_BASE64 = bytes.maketrans(b"+/-_", b"-_+/")  # between the usual alphabet and the one that is safe in URLs
-
-
-def _invalid(message: str) -> errors.InvalidArgumentError:
-    return errors.InvalidArgumentError(None, None, message)
 
 
 def _one_of(op_type: str, dtype: Any, allowed: Any) -> DType:
@@ -102,7 +99,7 @@ def lower_to_number(b: Lowering, x: Value, *, out_type: DType) -> Any:
     def parse(strings: np.ndarray) -> np.ndarray:
         numbers, bad = parse_numbers(strings, out_type.numpy)
         if bad >= 0:
-            raise _invalid(f"could not correctly convert string {strings[bad]!r} to {out_type.name}")
+            raise invalid(f"could not correctly convert string {strings[bad]!r} to {out_type.name}")
         return numbers
 
     return for_all(b, parse, x)
@@ -136,10 +133,10 @@ def lower_decode_raw(b: Lowering, x: Value, *, out_type: DType, little_endian: b
 
     def decode(strings: np.ndarray) -> list[np.ndarray]:
         if len(sizes := set(map(len, strings.flat))) > 1:
-            raise _invalid(f"all input strings must have the same size, but they have sizes {sorted(sizes)}")
+            raise invalid(f"all input strings must have the same size, but they have sizes {sorted(sizes)}")
         count, odd = divmod(max(sizes, default=0), dtype.itemsize)
         if odd:
-            raise _invalid(f"the length {max(sizes)} is not a multiple of {dtype.itemsize}, the size of {dtype.name}")
+            raise invalid(f"the length {max(sizes)} is not a multiple of {dtype.itemsize}, the size of {dtype.name}")
         return [np.frombuffer(b"".join(strings.flat), stored).astype(dtype).reshape(*strings.shape, count)]
 
     return b.host(decode, [x], [(dtype, [*x.shape, None])])
@@ -218,7 +215,7 @@ def lower_decode_base64(b: Lowering, x: Value) -> Any:
     def decode(items: np.ndarray) -> np.ndarray:
         data, offsets = pack(items)
         if (bad := read_base64(data, offsets, decoded := np.empty_like(data), ends := np.zeros_like(offsets))) >= 0:
-            raise _invalid(f"Invalid character, length or padding in base64: {items[bad][:80]!r}")
+            raise invalid(f"Invalid character, length or padding in base64: {items[bad][:80]!r}")
         return unpack(decoded, ends)
 
     return for_all(b, decode, x)
