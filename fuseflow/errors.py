@@ -134,11 +134,6 @@ class raise_exception_on_not_ok_status:
         return None
 
 
-def invalid(message: str) -> InvalidArgumentError:
-    """For fuseflow's own code, where the op is not at hand."""
-    return InvalidArgumentError(None, None, message)
-
-
 def exception_type_from_error_code(error_code: int) -> type[_CodedError]:
     """The exception class that has this status code."""
     return _TYPE_OF_CODE[error_code]

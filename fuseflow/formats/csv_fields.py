@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.errors import invalid
 from fuseflow.formats.numbers import read_numbers
 from fuseflow.native.loops import loop
 from fuseflow.native.strings import cut, is_at, pack
+from fuseflow.refusals import invalid
 
 QUOTE, RETURN, LINE_FEED = b'"\r\n'
 BAD_SYNTAX, WRONG_COUNT, LACKS_FIELD = 1, 2, 3

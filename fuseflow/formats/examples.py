@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.errors import invalid
 from fuseflow.formats.example_wire import ABSENT, FIRST, Keys, Values
 from fuseflow.native.strings import pack, sparse_indices
+from fuseflow.refusals import invalid
 
 
 def padded_rows(values: np.ndarray, lengths: np.ndarray, longest: int, padding: Any) -> np.ndarray:

@@ -13,6 +13,7 @@ from fuseflow import errors
 from fuseflow.formats.example_wire import SECOND, Keys, Values, steps_of
 from fuseflow.formats.examples import padded_rows
 from fuseflow.native.strings import pack, sparse_indices
+from fuseflow.refusals import invalid
 
 
 class FeatureLists:
@@ -39,7 +40,7 @@ class FeatureLists:
 
     def _error(self, index: Any, problem: str) -> errors.InvalidArgumentError:
         label = self._names[index].decode(errors="replace") if index < len(self._names) else index
-        return errors.invalid(f"The SequenceExample {label} {problem}")
+        return invalid(f"The SequenceExample {label} {problem}")
 
     def dense(self, key: int, shape: Sequence[int], may_lack: bool) -> tuple[np.ndarray, np.ndarray]:
         """A list whose steps all have `shape`, padded to the longest; and the numbers of steps."""

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from fuseflow import errors
-from fuseflow.errors import invalid
 from fuseflow.frontend.graph.graph import made_at
 from fuseflow.frontend.graph.tensor import Operation, Tensor
 from fuseflow.frontend.lowering.lowering import is_variable_snapshot
 from fuseflow.frontend.lowering.pruning import Target, prune, with_inner
+from fuseflow.refusals import invalid
 from fuseflow.runtime.feeds import check_feed_shape, feed_array
 from fuseflow.runtime.input_first import Runnable
 

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.frontend.graph.composites import CompositeSpec
+from fuseflow.frontend.graph.composites import CompositeSpec, split_up
 from fuseflow.frontend.graph.sparse_tensor import SparseTensorSpec, SparseTensorValue
 from fuseflow.frontend.ops.array_functions import splits_of
+from fuseflow.refusals import invalid
 
 Index = slice | np.ndarray
 
@@ -53,7 +54,7 @@ class Column:
 
 def _unequal(shapes: Sequence[tuple[int, ...]]) -> errors.OpError:
     listed = " and ".join(str(list(shape)) for shape in dict.fromkeys(shapes))
-    return errors.invalid(f"Cannot batch tensors with different shapes: {listed}")
+    return invalid(f"Cannot batch tensors with different shapes: {listed}")
 
 
 def _repeated_shape(count: int, shape: Sequence[int]) -> np.ndarray:
@@ -224,10 +225,10 @@ class Parts(Column):
 
 
 def parts_of(column: Column) -> Sequence[Column]:
-    """The columns of the parts of a composite."""
+    """The columns of the parts of a composite. A ragged one of rank 0 is a plain array."""
     if isinstance(column, Parts):
         return column.parts
-    return [Listed(part) for part in zip(*(x._parts for x in column.items()))]
+    return [Listed(part) for part in zip(*(split_up([x]) for x in column.items()))]
 
 
 def stacked_composites(spec: CompositeSpec, column: Column) -> Any:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.errors import invalid
 from fuseflow.frontend.data.functions import AUTOTUNE
 from fuseflow.frontend.graph.composites import TensorSpec
 from fuseflow.frontend.graph.conversion import convert_to_tensor, first_tensor
@@ -16,6 +15,7 @@ from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import maths
 from fuseflow.frontend.ops.random.seeds import get_seed
+from fuseflow.refusals import invalid
 
 
 def scalar(value: Any, name: str, dtype: dtypes.DType = dtypes.int64) -> Tensor:

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.errors import invalid
 from fuseflow.frontend.chunks.columns import Chunk, Column, Dense, Listed, Picked, joined, stacked_composites
 from fuseflow.frontend.data.chunked import MAX_CHUNK, Blocks, Chunks, Element, Stream, chunked
 from fuseflow.frontend.graph.composites import CompositeSpec
 from fuseflow.frontend.graph.sparse_tensor import SparseTensorValue
 from fuseflow.frontend.inputs.handles import padded_stack
+from fuseflow.refusals import invalid
 
 Joiner = Callable[[Column], Any]
 
@@ -29,7 +29,9 @@ class Batched(Chunks):
     If it `keeps_places`, as one that is fused with a map does, the rest of a spoilt batch is passed over too.
     """
 
-    def __init__(self, source: Stream, size: int, drops: bool, joiners: Sequence[Joiner], keeps_places: bool) -> None:
+    def __init__(
+        self, source: Stream, size: int, drops: bool, joiners: Sequence[Joiner], keeps_places: bool = False
+    ) -> None:
         self._source, self._size, self._drops, self._joiners = chunked(source), size, drops, joiners
         self._keeps_places, self._spoilt = keeps_places, 0
         self._start_batch()

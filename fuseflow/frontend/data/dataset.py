@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.errors import invalid
 from fuseflow.exports import export, export_names
 from fuseflow.frontend.data import batches, iterators, streams
 from fuseflow.frontend.data.ahead import Absences, Prefetched, PrefetchedIfUseful
@@ -61,6 +60,7 @@ from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.ops.assertions import Assert
 from fuseflow.frontend.ops.basic import with_dependencies
 from fuseflow.frontend.ops.strings.files import matching_files
+from fuseflow.refusals import invalid
 
 if TYPE_CHECKING:
     from fuseflow.frontend.data.options import Options

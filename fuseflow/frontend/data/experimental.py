@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.frontend.chunks.columns import Chunk, Listed
 from fuseflow.frontend.data import batches, streams
@@ -33,6 +32,7 @@ from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays, maths
 from fuseflow.frontend.ops.basic import constant
+from fuseflow.refusals import invalid
 
 Transformation = Callable[[Dataset], Dataset]
 

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.errors import invalid
 from fuseflow.formats import files
 from fuseflow.formats.bundle_reader import BundleReader
 from fuseflow.formats.bundle_writer import merge_bundles, remove_bundle, write_bundle
@@ -19,6 +18,7 @@ from fuseflow.frontend.data import streams
 from fuseflow.frontend.data.chunked import Element, Stream
 from fuseflow.frontend.data.interleaving import Opener
 from fuseflow.frontend.graph.composites import CompositeSpec, split_up
+from fuseflow.refusals import invalid
 
 SHARD_BYTES = 2**26  # so much is held in memory before it is written
 ARRAY_OVERHEAD = 256  # about what holding an array and its key costs, besides its data

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.formats.plain_records import fixed_blocks, line_blocks
 from fuseflow.formats.records import record_blocks
@@ -23,6 +22,7 @@ from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops import arrays
+from fuseflow.refusals import invalid
 
 BUFFER_BYTES = np.int64(2**18)  # what TensorFlow is asked to use, when it runs an exported graph
 

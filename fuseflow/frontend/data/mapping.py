@@ -16,7 +16,6 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.errors import invalid
 from fuseflow.frontend.chunks.columns import Chunk
 from fuseflow.frontend.chunks.costs import Cost
 from fuseflow.frontend.chunks.programs import States, is_seeded
@@ -29,6 +28,7 @@ from fuseflow.frontend.data.structure import DatasetSpec
 from fuseflow.frontend.graph.composites import TensorSpec
 from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.lowering.resources import Request
+from fuseflow.refusals import invalid
 
 MAX_WAITING_THREADS = 64  # for a function that calls Python or reads files, and so may mostly wait
 MIN_LARGE_BATCH = 8  # a function of such a batch costs more than calling it does

@@ -15,7 +15,6 @@ import numpy as np
 from google.protobuf.message import DecodeError
 
 from fuseflow import dtypes, errors
-from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.formats import messages
 from fuseflow.formats.tensors import tensor_from_proto, tensor_to_proto
@@ -36,6 +35,7 @@ from fuseflow.frontend.ops.assertions import Assert
 from fuseflow.frontend.ops.basic import constant
 from fuseflow.frontend.saving.saveables import SaveableObject, SaveSpec
 from fuseflow.ir import Value
+from fuseflow.refusals import invalid
 
 # Ops that count as stateful, but do the same again when a pipeline is read again.
 _REPEATABLE = {

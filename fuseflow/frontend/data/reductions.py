@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.frontend.chunks.columns import Chunk
 from fuseflow.frontend.data import streams
@@ -21,6 +20,7 @@ from fuseflow.frontend.data.mapping import predicate_of, verdicts_in
 from fuseflow.frontend.data.structure import leaves, widest
 from fuseflow.frontend.graph.composites import TensorSpec
 from fuseflow.frontend.graph.tensor_shape import TensorShape
+from fuseflow.refusals import invalid
 
 
 @export("data.experimental.take_while")

@@ -15,10 +15,10 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.errors import invalid
 from fuseflow.frontend.chunks.columns import Chunk, Dense, Listed
 from fuseflow.frontend.data.chunked import MAX_CHUNK, Blocks, Chunks, Element, Stream, check_running, chunked
 from fuseflow.frontend.data.interleaving import Opener
+from fuseflow.refusals import invalid
 
 CHEAP_ELEMENTS = 64  # so many rows share one look at the clock, which costs as much as one of them
 

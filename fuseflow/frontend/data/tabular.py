@@ -15,7 +15,6 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
-from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.formats import globs
 from fuseflow.formats.csv_fields import Columns
@@ -37,6 +36,7 @@ from fuseflow.frontend.graph.conversion import convert_to_tensor
 from fuseflow.frontend.graph.static_values import constant_value
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.ops.basic import constant
+from fuseflow.refusals import invalid
 
 CSV_TYPES = (dtypes.int32, dtypes.int64, dtypes.float32, dtypes.float64, dtypes.string)  # each holds those before it
 

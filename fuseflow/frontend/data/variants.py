@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.errors import invalid
 from fuseflow.exports import export, export_names
 from fuseflow.formats import records
 from fuseflow.frontend.data import streams
@@ -30,6 +29,7 @@ from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.handles import output_types, stateful_op
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.ir import Value
+from fuseflow.refusals import invalid
 
 INFINITE_CARDINALITY = -1
 UNKNOWN_CARDINALITY = -2

@@ -9,7 +9,6 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
-from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import FLOATS, make_op
 from fuseflow.frontend.graph.conversion import convert_to_tensor
@@ -25,6 +24,7 @@ from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.resources import Request
 from fuseflow.frontend.ops import maths
 from fuseflow.ir import Value
+from fuseflow.refusals import invalid
 
 SparseGradient = namedtuple("SparseGradient", "indices values shape")
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from fuseflow import errors
 from fuseflow.dtypes import DType
-from fuseflow.errors import invalid
 from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.inputs.handles import Element, call_on, handle_of, resource_op, stateful_op
 from fuseflow.frontend.inputs.table_ops import TABLE_ATTRS, Table
@@ -18,6 +17,7 @@ from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops.strings.hashing import old_hashes
 from fuseflow.ir import Value
 from fuseflow.native.loops import loop
+from fuseflow.refusals import invalid
 
 _DENSE_ATTRS = f"{TABLE_ATTRS} value_shape:shape=[] initial_num_buckets=131072 max_load_factor=0.800000011920929"
 _GOLDEN = np.uint64(0x9E3779B97F4A7800)  # with which the hashes of a key's elements are combined

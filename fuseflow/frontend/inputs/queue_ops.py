@@ -11,7 +11,6 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
-from fuseflow.errors import invalid
 from fuseflow.frontend.chunks.columns import Chunk, Listed, detached
 from fuseflow.frontend.graph.registry import Blocking
 from fuseflow.frontend.graph.shape_rules import always, scalar
@@ -34,6 +33,7 @@ from fuseflow.frontend.inputs.random_words import random_words
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.resources import Request
 from fuseflow.ir import Value
+from fuseflow.refusals import invalid
 
 
 @dataclass

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.formats import files, varints
 from fuseflow.formats.plain_records import fixed_blocks, read_lines
@@ -26,6 +25,7 @@ from fuseflow.frontend.inputs.queue_ops import Queue
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.resources import Resources, holding
 from fuseflow.ir import Value
+from fuseflow.refusals import invalid
 
 Record = tuple[bytes, bytes]  # a key and a value
 Records = Iterator[Record]

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes
-from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.shape_rules import always, dtype_attr, scalar, unknown
@@ -19,6 +18,7 @@ from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.resources import Resources
 from fuseflow.frontend.ops.basic import placeholder
 from fuseflow.ir import Value
+from fuseflow.refusals import invalid
 
 HOST = "/job:localhost/replica:0/task:0/device:CPU:0"  # where they are kept
 

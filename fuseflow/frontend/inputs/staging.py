@@ -10,7 +10,6 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import as_dtype
-from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import make_op, make_operation
 from fuseflow.frontend.graph.conversion import convert_to_tensor
@@ -25,6 +24,7 @@ from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.lowering.resources import Request
 from fuseflow.frontend.ops.basic import constant
 from fuseflow.ir import Value
+from fuseflow.refusals import invalid
 
 if TYPE_CHECKING:
     from fuseflow.frontend.graphdef.nodes import Node

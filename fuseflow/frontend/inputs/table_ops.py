@@ -12,7 +12,6 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
-from fuseflow.errors import invalid
 from fuseflow.formats.numbers import parse_numbers
 from fuseflow.formats.plain_records import read_lines
 from fuseflow.frontend.graph.shape_rules import always, scalar
@@ -24,6 +23,7 @@ from fuseflow.frontend.ops.strings.mapping import as_bytes
 from fuseflow.ir import Value
 from fuseflow.ir.meaning import zeros
 from fuseflow.native.key_index import KeyIndex
+from fuseflow.refusals import invalid
 
 WHOLE_LINE, LINE_NUMBER = -2, -1  # in place of the number of a column in a text file
 KEYS_AT_ONCE = 2**13  # so that their numbers stay in the cache, and take no fresh pages

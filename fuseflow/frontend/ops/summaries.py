@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.errors import invalid
 from fuseflow.exports import export, export_names
 from fuseflow.formats import messages, summaries
 from fuseflow.formats.message_files import parse_binary
@@ -24,6 +23,7 @@ from fuseflow.frontend.graph.scopes import get_collection, get_default_graph, na
 from fuseflow.frontend.graph.tensor import Tensor
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.ir import Value
+from fuseflow.refusals import invalid
 
 _RED = np.array([255, 0, 0, 255], np.uint8)
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType
-from fuseflow.errors import invalid
 from fuseflow.formats import messages
 from fuseflow.formats.bundle_reader import BundleReader
 from fuseflow.formats.bundle_writer import merge_bundles, write_bundle
@@ -25,6 +24,7 @@ from fuseflow.frontend.graph.tensor_shape import TensorShape
 from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.saving.saveables import OBJECT_GRAPH_KEY
 from fuseflow.ir import Value
+from fuseflow.refusals import invalid
 
 _STRING = dtypes.string.numpy
 

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from fuseflow import errors
-from fuseflow.errors import invalid
 from fuseflow.formats import messages
 from fuseflow.formats.message_files import parse_binary
 from fuseflow.frontend.graph.building import make_op, make_operation
@@ -22,6 +21,7 @@ from fuseflow.frontend.lowering.lowering import Lowering
 from fuseflow.frontend.ops import arrays
 from fuseflow.frontend.saving.event_files import FileWriter
 from fuseflow.ir import Value
+from fuseflow.refusals import invalid
 
 
 class _Writer:

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.errors import invalid
 from fuseflow.frontend.graph.building import make_op
 from fuseflow.frontend.graph.registry import Blocking, on_export
 from fuseflow.frontend.graph.scopes import control_dependencies
@@ -23,6 +22,7 @@ from fuseflow.frontend.lowering.resources import Request, Resources
 from fuseflow.frontend.ops.assertions import Assert
 from fuseflow.frontend.ops.basic import constant
 from fuseflow.ir import Value
+from fuseflow.refusals import invalid
 
 
 class Meeting:

@@ -269,7 +269,7 @@ def test_sparse_features_are_batched(monkeypatch):
 def test_a_bad_record_fails_in_its_place_with_its_own_message(monkeypatch):
     records = [*examples()[:5], b"\xff", *examples()]
     found = compared(Dataset.from_tensor_slices(records).map(lambda x: parsed(x)["x"]).batch(4), 5, monkeypatch)
-    assert found[1][0] == "InvalidArgumentError" and found[2][2] == [[i, i / 2] for i in range(4)]
+    assert found[1][0] == "InvalidArgumentError" and found[2][2] == [[i, i / 2] for i in range(2, 6)]
 
 
 def test_a_captured_tensor_may_have_any_size(monkeypatch):

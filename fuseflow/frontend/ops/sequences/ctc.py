@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from fuseflow import dtypes, errors
-from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.frontend.graph.building import check_dtype, make_op, renamed_argument
 from fuseflow.frontend.graph.conversion import convert_to_tensor
@@ -25,6 +24,7 @@ from fuseflow.frontend.ops.arrays.selection import true_positions
 from fuseflow.frontend.ops.sequences import kernels
 from fuseflow.ir import Value, dims
 from fuseflow.ir.program import INT32, INT64
+from fuseflow.refusals import invalid
 
 LOGIT_TYPES = (dtypes.float32, dtypes.float64)
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from fuseflow import dtypes, errors
 from fuseflow.dtypes import DType, as_dtype
-from fuseflow.errors import invalid
 from fuseflow.exports import export
 from fuseflow.formats.csv_fields import Columns, places_of
 from fuseflow.formats.numbers import parse_numbers
@@ -26,6 +25,7 @@ from fuseflow.frontend.ops.strings.mapping import as_bytes, call_with, for_all, 
 from fuseflow.frontend.ops.strings.text_loops import read_base64
 from fuseflow.ir import Value
 from fuseflow.native.strings import pack, unpack
+from fuseflow.refusals import invalid
 
 __all__ = ["as_string", "decode_base64", "decode_csv", "decode_raw", "encode_base64", "string_to_number"]
 
