@@ -14,25 +14,36 @@ FOUND_AT_ONCE = 512
 MAX_SPARSE_SLOTS = 2**20  # up to here a table is kept nearly empty, as each collision is a mispredicted branch
 
 
+def _mixed(earlier: Any, word: Any) -> Any:
+    product = (earlier ^ word) * np.uint64(0x9E3779B97F4A7C15)
+    return product ^ product >> np.uint64(32)
+
+
 def _home(keys: Any, start: int, width: int, slots: Any) -> Any:
-    """The first slot to try for the key at `start`."""
-    odd, half, mixed = np.uint64(0x9E3779B97F4A7C15), np.uint64(32), np.uint64(0)
-    for j in range(width):
-        mixed = (mixed ^ np.uint64(keys[np.uint64(start + j)])) * odd
-        mixed ^= mixed >> half
-    return mixed * odd >> half & np.uint64(len(slots) - 1)
+    """The first slot to try for the key at `start`, before it is cut to the table's size.
+
+    The key's lowest bits are added as they are, so that a range of ids has no collisions, and lies close together.
+    """
+    mixed, end = np.uint64(0), np.uint64(keys[np.uint64(start + width - 1)])
+    for j in range(width - 1):
+        mixed = _mixed(mixed, np.uint64(keys[np.uint64(start + j)]))
+    return _mixed(np.uint64(0), _mixed(mixed, end & ~np.uint64(len(slots) - 1))) + end
 
 
 def _probe(keys: Any, start: int, width: int, slots: Any, held: Any) -> Any:
-    """The number of the key at `start` or -1, and the slot that it has or would have."""
-    slot, last = _home(keys, start, width, slots), np.uint64(len(slots) - 1)
+    """The number of the key at `start` or -1, and the slot that it has or would have.
+
+    Each key has an odd stride of its own, or one that fell in a range of ids would walk the whole range.
+    """
+    home, last = _home(keys, start, width, slots), np.uint64(len(slots) - 1)
+    slot, stride = home & last, _mixed(np.uint64(0), home) | np.uint64(1)
     while slots[slot]:
         number, j = slots[slot] - 1, 0
         while j < width and held[np.uint64(number * width + j)] == keys[np.uint64(start + j)]:
             j += 1
         if j == width:
             return number, slot
-        slot = slot + np.uint64(1) & last
+        slot = slot + stride & last
     return -1, slot
 
 
@@ -41,7 +52,7 @@ def _find_each(keys: Any, width: int, slots: Any, held: Any, numbers: Any, doubt
     for first in range(0, len(numbers), len(doubtful)):
         last, count = min(first + len(doubtful), len(numbers)), 0
         for i in range(first, last):
-            numbers[i] = slots[_home(keys, i * width, width, slots)] - 1
+            numbers[i] = slots[_home(keys, i * width, width, slots) & np.uint64(len(slots) - 1)] - 1
         for i in range(first, last):
             differs, start = False, max(numbers[i], 0) * width
             for j in range(width):

@@ -45,7 +45,12 @@ class MutableTable(Table):
         return outer
 
     def _rows_of(self, keys: np.ndarray) -> np.ndarray:
-        return self._rows.take(super()._rows_of(keys))
+        numbers = super()._rows_of(keys)
+        return numbers if self._numbers_are_rows else self._rows.take(numbers)
+
+    @property
+    def _numbers_are_rows(self) -> bool:
+        return self.size == len(self._index)
 
     def _as_rows(self, keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         self._check_types(keys, values)
@@ -71,12 +76,12 @@ class MutableTable(Table):
         """Here a key's row is its number."""
         keys, values = self._as_rows(keys, values)
         with self._lock:
-            known, numbers = len(self._index), self._numbered(keys)
+            known, has_all, numbers = len(self._index), self._numbers_are_rows, self._numbered(keys)
             if len(self._index) >= len(self._values):
                 larger = self._new_values(2 * len(self._index))
                 larger[: len(self._values)] = self._values
                 self._values = larger
-            absent = numbers[self._rows.take(numbers) < 0]
+            absent = np.arange(known, len(self._index)) if has_all else numbers[self._rows.take(numbers) < 0]
             self._values[numbers] = values
             self._rows[absent] = absent
             self.size += len(self._index) - known + len(np.unique(absent[absent < known]))
@@ -141,6 +146,8 @@ class DenseTable(MutableTable):
 
     A key goes to the first free bucket at 0, 1, 3, 6, 10... past its hash. `marks` are the empty and the deleted key.
     """
+
+    _numbers_are_rows = False
 
     def __init__(self, marks: np.ndarray, size: int, max_load: float, *types_and_shape: Any) -> None:
         self.key_shape, self._marks, self._max_load = marks.shape[1:], marks.reshape(2, -1), np.float32(max_load)
