@@ -24,6 +24,23 @@ def test_nan_stays_in_its_own_matrix():
     np.testing.assert_array_equal(values, [[1, 1], [np.nan] * 2])
 
 
+@pytest.mark.parametrize("size", [3, 40])
+@pytest.mark.parametrize("place", [(0, 0), (1, 1), (2, 0)])
+def test_a_nan_reaches_all_of_an_inverse_and_of_a_solution(size, place):
+    a = normal(2, size, size) / 10 + 3 * np.eye(size, dtype="f")
+    a[0][place] = np.nan
+    for inverse in fed(tf.linalg.inv, a), fed(tf.linalg.solve, a, np.stack([np.eye(size, dtype="f")] * 2)):
+        assert np.isnan(inverse[0]).all()
+        np.testing.assert_allclose(inverse[1] @ a[1], np.eye(size), atol=1e-5)
+
+
+@pytest.mark.parametrize("size", [3, 40])
+def test_a_nan_pivot_reaches_all_that_lu_divides_by_it(size):
+    a, expected = normal(size, size) / 10 + 3 * np.eye(size, dtype="f"), np.zeros((size, size), bool)
+    a[1, 1], expected[1, 1], expected[2:, 1:] = np.nan, True, True
+    np.testing.assert_array_equal(np.isnan(fed(lambda a: tf.linalg.lu(a).lu, a)), expected)
+
+
 def test_sizes_may_change_between_runs():
     a = tf.placeholder(tf.float32)
     s, u, v = tf.svd(a)

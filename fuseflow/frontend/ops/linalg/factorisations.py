@@ -97,6 +97,8 @@ def _lu_by_lapack(a: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         factors[index], partners, is_singular = factorise(a[index])
         if is_singular:
             raise np.linalg.LinAlgError
+        for k in np.flatnonzero(np.isnan(factors[index].diagonal()))[:1]:  # LAPACK skips a pivot that is NaN
+            factors[index][k + 1 :, k:] = np.nan
         orders[index] = ROW_PRIMITIVES["swapped_order"].meaning(partners, len(partners))
     return factors, orders
 

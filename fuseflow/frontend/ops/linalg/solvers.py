@@ -29,6 +29,13 @@ from fuseflow.ir import Value
 _SINGULAR = "Input matrix is not invertible."
 
 
+def _spread_nan(solution: np.ndarray) -> np.ndarray:
+    """LAPACK skips a pivot that is NaN, and so leaves finite numbers in a column that has no meaning."""
+    if (is_nan := np.isnan(solution)).any():
+        np.copyto(solution, np.nan, where=is_nan.any(-2, keepdims=True))
+    return solution
+
+
 @export("matrix_inverse", "linalg.inv")
 def matrix_inverse(input: Any, adjoint: bool = False, name: str | None = None) -> Tensor:
     """The inverse of each matrix, or with `adjoint` that of its conjugate transpose."""
@@ -41,7 +48,7 @@ def lower_inverse(b: Lowering, x: Value, *, adjoint: bool) -> tuple[Value, ...]:
         a = host_adjoint(a) if adjoint else a
         if small.are_many_and_small(a):
             return small.solve(a, np.broadcast_to(np.eye(a.shape[-1]), a.shape))
-        return np.linalg.inv(a)
+        return _spread_nan(np.linalg.inv(a))
 
     return on_host(b, invert, [of_matrices(b, x)], [x.shape], _SINGULAR)
 
@@ -83,7 +90,8 @@ def _system(b: Lowering, matrix: Value, right: Value) -> list[Value]:
 @op("MatrixSolve", signature="T T -> T; adjoint=False", shape=_solution_shape)
 def lower_solve(b: Lowering, matrix: Value, right: Value, *, adjoint: bool) -> tuple[Value, ...]:
     def solve(a: np.ndarray, y: np.ndarray) -> np.ndarray:
-        return (small.solve if small.are_many_and_small(a) else np.linalg.solve)(host_adjoint(a) if adjoint else a, y)
+        a = host_adjoint(a) if adjoint else a
+        return small.solve(a, y) if small.are_many_and_small(a) else _spread_nan(np.linalg.solve(a, y))
 
     return on_host(b, solve, _system(b, matrix, right), [right.shape], _SINGULAR)
 
