@@ -7,15 +7,17 @@ serve plain, transposed and convolution products.
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from fuseflow.backends.code import POINTER, Vec
 from fuseflow.backends.cpu.source import CpuSource
 from fuseflow.backends.cpu.tile_shapes import Tile
 from fuseflow.ir.program import INT32, INT64
-from fuseflow.ir.target import MAX_PANEL_VECTORS
 
 LINE_BYTES = 64
+PREFETCHED_LINES = 4  # at a time, or else two rows
 MIN_PREFETCHING_HEIGHT = 4  # a lower tile waits for memory in any case
 
 
@@ -48,14 +50,29 @@ def define_tile(source: CpuSource, name: str, tile: Tile) -> None:
         for start, lanes in spans
     ]
 
-    # Each tile fetches a share of the next panel, so that weights arrive evenly during the work. That share is a run of
-    # memory if the panel is one, and otherwise a line of each of its rows.
+    # The tiles fetch the next panel a few rows at a time, so that weights arrive evenly during the work. They do so
+    # between runs of the inner loop: a prefetch in that loop slows it by a twentieth.
     high, low = tile.heights[0], tile.heights[-1]
-    tiles, number = code.maximum((panel.rows + (high - 1)) // high, 1), code.cell(0)
-    row_bytes = panel.following_stride * dtype.itemsize
-    is_packed = row_bytes <= MAX_PANEL_VECTORS * target.vector_bytes
-    pace = code.select(is_packed, code.minimum((row_bytes + tiles - 1) // tiles, LINE_BYTES), row_bytes)
-    share, last_share = code.select(is_packed, pace * panel.depth, LINE_BYTES), code.select(is_packed, tiles, lines - 1)
+    tiles, fetched = code.maximum((panel.rows + (high - 1)) // high, 1), code.cell(0)
+    burst = max(PREFETCHED_LINES // lines, 2)
+
+    def prefetch_rows() -> None:
+        with code.when((first := fetched.get()) < panel.depth):
+            for row, line in itertools.product(range(burst), range(lines)):
+                start = panel.following.at((first + row) * panel.following_stride, dtype)
+                code.prefetch(start.at(line * LINE_BYTES))
+            fetched.set(first + burst)
+
+    @contextmanager
+    def each_depth(height: int) -> Iterator[Vec]:
+        if height < MIN_PREFETCHING_HEIGHT:
+            with code.loop(0, panel.depth) as k:
+                yield k
+        else:
+            with code.loop(0, panel.depth, run := tiles * burst) as first:
+                prefetch_rows()
+                with code.loop(first, code.minimum(first + run, panel.depth)) as k:
+                    yield k
 
     def load_row(address: Vec) -> list[Vec]:
         return [code.load(address.at(start, dtype), dtype, lanes, mask) for (start, lanes), mask in zip(spans, masks)]
@@ -68,11 +85,7 @@ def define_tile(source: CpuSource, name: str, tile: Tile) -> None:
         results = [panel.result.at(row * panel.result_stride, dtype) for row in rows]
         for result, line in itertools.product(results, range(lines)):
             code.prefetch(result.at(line * LINE_BYTES))
-        ahead = panel.following.at(code.minimum(number.get(), last_share) * share)
-        number.set(number.get() + 1)
-        with code.loop(0, panel.depth) as k:
-            if height >= MIN_PREFETCHING_HEIGHT:
-                code.prefetch(ahead.at(k * pace))
+        with each_depth(height) as k:
             offset = code.load(panel.depth_offsets.at(k, INT64), INT64)
             rights = load_row(panel.right.at(k * panel.right_stride, dtype))
             for left, cells in zip(lefts, sums):
