@@ -184,6 +184,7 @@ class _Accesses:
 class _Sequencer:
     def __init__(self, whole: Ownership, region: Region, owned: Iterable[Value], donors: Mapping[Value, Value]) -> None:
         self.whole, self.region, self.owned, self.donors = whole, region, set(owned), donors
+        self.params = set(region.params)
         self.items: list[ScheduleItem] = []
         self.blank: dict[Value, Instr] = {}  # `empty` values that no item has needed yet
         self.last_use = {value: i for i, instr in enumerate(region.instrs) for value in whole.inputs_of(instr)}
@@ -248,11 +249,19 @@ class _Sequencer:
         self.owned.remove(source)
         return value
 
+    def _unread_donor(self, value: Value) -> Value | None:
+        """The donor of a value that updates nothing, if it is indeed in the variable's buffer.
+
+        One that could not be computed there has a buffer of its own, which something else may have taken since.
+        """
+        donor = self.donors.get(value)
+        return donor if donor in self.aliases or donor in self.params else None
+
     def _add_stage(self, instr: Instr) -> None:
         bound, donors = bound_stage_of(instr, self.whole.source_of, self.whole.target), self.donors
         bases, taken = updated_operands(instr), set()
         for value in bound.writes:
-            old = self.whole.source_of(bases[value]) if value in bases else donors.get(value)
+            old = self.whole.source_of(bases[value]) if value in bases else self._unread_donor(value)
             may_take = old not in taken and (old in self.owned or old is donors.get(value))
             if old is not None and may_take and self._ends_here(old) and bound.may_overwrite(old, value):
                 taken.add(old)

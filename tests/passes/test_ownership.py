@@ -62,3 +62,34 @@ def test_carried_values_rotate_and_alias():
     for _ in range(4):
         a, b, c, d = b, c, a + d, b
     np.testing.assert_array_equal(run(results[1:], {x: [1, 10]}), [a, b, c, d])
+
+
+def doubled_twice(a, flag):
+    return tf.while_loop(lambda i, a: i < 2, lambda i, a: (i + 1, a[::-1] * 2), [0, a])[1], np.arange(4, 0, -1) * 4
+
+
+def scattered(a, flag):
+    return tf.tensor_scatter_add(a, [[1]], [tf.cast(flag, tf.float32)]), [4, 4, 2, 1]
+
+
+def scattered_in_a_branch(a, flag):
+    return tf.cond(flag, lambda: scattered(a, flag)[0], lambda: a), [4, 4, 2, 1]
+
+
+@pytest.mark.parametrize("consume", [doubled_twice, scattered, scattered_in_a_branch])
+def test_a_write_does_not_take_the_buffer_of_an_earlier_one_that_was_not_made_in_place(consume):
+    v, count, x = tf.Variable([0.0, 1, 2, 3]), tf.Variable(0.0), tf.placeholder(tf.float32, [4])
+    old = tf.identity(v)
+    first = v.assign(old[::-1] + x)
+    total = tf.reduce_sum(old * first[::-1])
+    with tf.control_dependencies([tf.Assert(total > 0, [total])]):
+        y, expected = consume(tf.identity(first), total > 0)
+    with tf.control_dependencies([v.assign(x * tf.reduce_sum(y))]):
+        later = y[::-1] + v.read_value()
+    opening = tf.while_loop(lambda i: i < total, lambda i: i + count.assign_add(1), [0.0])  # so writes are stored
+    with tf.Session() as session:
+        results = []
+        for _ in range(3):
+            session.run(tf.global_variables_initializer())
+            results.append(session.run([later, opening], {x: np.ones(4)})[0])
+    np.testing.assert_array_equal(results, [np.flip(expected) + np.sum(expected)] * 3)
