@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from generated import handovers
 from generated.peer import differences
 from generated.programs import Program
 from generated.running import assert_agree, check_partitioned, check_seed, outcomes, seeds
@@ -23,6 +24,11 @@ import fuseflow as tf
 @pytest.mark.parametrize("seed", seeds(50))
 def test_compiled_results_are_the_interpreters(seed):
     check_seed(seed)
+
+
+@pytest.mark.parametrize("seed", seeds(120))
+def test_buffers_that_change_hands_keep_their_values(seed):
+    handovers.check_seed(seed)
 
 
 @pytest.mark.parametrize(("terms", "accepted", "refused"), [([5000.5, -5000.5], 1e-3, 2e-3), ([5e3, -5e3], 5e-5, 2e-4)])
