@@ -40,6 +40,7 @@ class Chain:
     rows: Dim
     level: int
     spans: dict[BoundStage, Dim] = field(default_factory=dict)  # for those whose rows each take several of the chain's
+    grain: int = 1  # a block is a multiple of this, so that it cuts neither a span nor the rows that are left over
 
 
 class _Use(NamedTuple):
@@ -116,8 +117,8 @@ def _is_local(use: _Use, rows: Dim) -> bool:
     return _touches_only(use, use.size // rows, _own_part(use.template.stage, rows))
 
 
-def _spanned_rows(bound: BoundStage, inputs: Mapping[Value, BoundStage]) -> tuple[Dim, Dim] | None:
-    """(rows, span), if the stage works on whole spans of the rows of its inputs, or on the rows that are left over."""
+def _spanned_rows(bound: BoundStage, inputs: Mapping[Value, BoundStage]) -> tuple[Dim, Dim, int] | None:
+    """(rows, span, grain), if the stage works on whole spans of its inputs' rows, or on the rows that are left over."""
     sizes = (extent(axis) for axis in bound.stage.own_symbols if axis.limit is not None)
     for cut in (atom for size in sizes for atom in dims.compounds_of(size) if atom.op in ("//", "%")):
         rows, length = cut.left, cut.right
@@ -129,7 +130,7 @@ def _spanned_rows(bound: BoundStage, inputs: Mapping[Value, BoundStage]) -> tupl
             continue
         part, span = (_own_part(bound.stage, cut.dim), length) if cut.op == "//" else (rows // length, rows)
         if all(_touches_only(_use(bound, value), value.size // rows * length, part) for value in inputs):
-            return rows, span
+            return rows, span, length
     return None
 
 
@@ -175,6 +176,7 @@ def _why_apart(rows: Dim, target: Target) -> str:
 def _join(bound: BoundStage, inputs: Mapping[Value, BoundStage], chains: list[Chain], target: Target) -> Chain | str:
     """Adds the stage and the other chains to the longest of those that wrote its inputs; or says why it cannot."""
     rows, spans = bound.template.rows, dict[BoundStage, Dim]()
+    grain = math.lcm(*(chain.grain for chain in chains))
     for chain in chains:
         rows = _common_factor(rows, chain.rows)
         spans |= chain.spans
@@ -183,7 +185,8 @@ def _join(bound: BoundStage, inputs: Mapping[Value, BoundStage], chains: list[Ch
     for value, writer in inputs.items():
         rows = _shared_rows(writer, value, bound, rows)
     if rows == 1 and not target.is_gpu and (spanned := _spanned_rows(bound, inputs)):
-        rows, spans[bound] = spanned
+        rows, spans[bound], length = spanned
+        grain = math.lcm(grain, length)
     if not all(chain.rows == rows if chain.spans else chain.rows % rows == 0 for chain in chains):
         return _why_apart(1, target)
     if not _pays(bound, chains, estimate(rows), target):
@@ -191,7 +194,7 @@ def _join(bound: BoundStage, inputs: Mapping[Value, BoundStage], chains: list[Ch
     longest = max(chains, key=lambda chain: len(chain.members))
     longest.members += [member for chain in chains if chain is not longest for member in chain.members]
     longest.members.append(bound)
-    longest.rows, longest.spans = rows, spans
+    longest.rows, longest.spans, longest.grain = rows, spans, grain
     return longest
 
 
@@ -270,6 +273,5 @@ def block_size(chain: Chain, row_bytes: Dim, target: Target) -> Dim:
     # However little is computed, writing a byte takes as long as an operation.
     worthwhile = _max(1, _over(rows * _max(work, row_bytes), MIN_BLOCK_WORK))
     block = _max(1, _ceil_over(rows, _min(blocks, worthwhile)))
-    lengths = [span for span in chain.spans.values() if not isinstance(span, Expr)]
-    grain = math.lcm(ROW_GRAIN if estimate(block) >= FINE_ROWS else 1, *lengths)
+    grain = math.lcm(ROW_GRAIN if estimate(block) >= FINE_ROWS else 1, chain.grain)
     return _ceil_over(block, grain) * grain

@@ -8,6 +8,7 @@ from helpers import normal, run
 import fuseflow as tf
 from fuseflow.backends.cpu import executable
 from fuseflow.backends.cpu.bytecode import Bytecode
+from fuseflow.ir import dims
 from fuseflow.ir import plan as p
 from fuseflow.ir.stages import LoopNest, Product
 
@@ -152,6 +153,21 @@ def test_sums_over_any_batch_run_with_the_rows_that_they_read(monkeypatch):
             np.testing.assert_allclose(product, given.T @ hidden, atol=1e-5 * rows)
             np.testing.assert_allclose(total, hidden.sum(0), atol=1e-5 * rows)
     assert sum(call.span != 1 for call in calls_of(plans[-1].commands)) == 4  # the whole parts of each, and the rest
+
+
+def test_no_block_ends_among_the_last_rows_of_a_sum_whose_parts_run_elsewhere(monkeypatch):
+    plans = []
+    monkeypatch.setenv("FUSEFLOW_BACKEND", "cpu")
+    monkeypatch.setattr(executable, "Bytecode", lambda plan, *rest: plans.append(plan) or Bytecode(plan, *rest))
+    x, y = tf.placeholder(tf.int16, [None, 2, None]), tf.placeholder(tf.float32, [None, None])
+    fetches = [kept := x % 8, tf.einsum("ikj,ij->k", tf.cast(kept, tf.float32), y)]
+    with tf.Session() as session:
+        for n in (31, 32, 15, 3, 2079):
+            a, b = np.resize(np.arange(11, dtype=np.int16), (n, 2, n)), np.resize(np.float32([1, -1, 0]), (n, n))
+            np.testing.assert_array_equal(session.run(fetches, {x: a, y: b})[1], np.einsum("ikj,ij->k", a % 8, b))
+    (kernel,) = [k for k in kernels_of(plans[-1].commands) if any(call.span != 1 for call in k.calls)]
+    assert [call.span for call in kernel.calls] == [1, kernel.rows]
+    assert dims.evaluate(kernel.block, dict.fromkeys(plans[-1].symbols, n)) % 32 == 0
 
 
 @pytest.mark.parametrize("in_loop", [False, True])
