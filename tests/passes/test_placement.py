@@ -1,4 +1,4 @@
-import time
+import cProfile
 from dataclasses import replace
 
 import pytest
@@ -87,12 +87,12 @@ def test_the_text_has_each_decision_and_its_costs():
     ]
 
 
-def test_the_time_to_place_is_near_linear():
-    def seconds(depth):
+def test_the_work_of_placing_is_near_linear():
+    def calls(depth):
         with tf.Graph().as_default():
             y = two_branches(256, depth)
-            start = time.process_time()
-            placed(y, {"cpu": CPU, "far": FAR})
-            return time.process_time() - start
+            with cProfile.Profile() as profile:
+                placed(y, {"cpu": CPU, "far": FAR})
+        return sum(entry.callcount for entry in profile.getstats())
 
-    assert seconds(600) < 25 * seconds(60)
+    assert calls(600) < 15 * calls(60)
