@@ -1,5 +1,8 @@
 """Lets tests look at what the compiler makes of a step."""
 
+import cProfile
+import pstats
+
 import numpy as np
 
 import fuseflow as tf
@@ -39,3 +42,10 @@ def calls_of(commands):
 def largest_temporary(commands):
     """In bytes."""
     return max((command.size for command in p.walk(commands) if isinstance(command, p.Reserve)), default=0)
+
+
+def function_calls_in(work):
+    """A measure of its cost that no other load on the machine changes."""
+    with cProfile.Profile() as profile:
+        work()
+    return pstats.Stats(profile).total_calls

@@ -1,12 +1,10 @@
 """Every pass keeps a module valid and its results the same, and the work grows in step with the graph."""
 
-import cProfile
 import functools
-import pstats
 
 import numpy as np
 import pytest
-from compiling import TARGET, module_of
+from compiling import TARGET, function_calls_in, module_of
 from forgetting import forget
 from generated.programs import generate
 from generated.running import assert_agree, outcomes, seeds
@@ -85,9 +83,7 @@ def test_work_grows_linearly(build, count):
         forget()
         with tf.Graph().as_default():
             fetch = build(tf.placeholder(tf.float32, [6, 10]), count)
-            with cProfile.Profile() as profile:
-                plan_of(module_of(fetch), TARGET)
-        return pstats.Stats(profile).total_calls
+            return function_calls_in(lambda: plan_of(module_of(fetch), TARGET))
 
     assert function_calls(count) < 6 * function_calls(count // 4)
 

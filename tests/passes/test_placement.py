@@ -1,8 +1,7 @@
-import cProfile
 from dataclasses import replace
 
 import pytest
-from compiling import module_of
+from compiling import function_calls_in, module_of
 
 import fuseflow as tf
 from fuseflow.passes.partitioning import Colocation
@@ -91,8 +90,6 @@ def test_the_work_of_placing_is_near_linear():
     def calls(depth):
         with tf.Graph().as_default():
             y = two_branches(256, depth)
-            with cProfile.Profile() as profile:
-                placed(y, {"cpu": CPU, "far": FAR})
-        return sum(entry.callcount for entry in profile.getstats())
+            return function_calls_in(lambda: placed(y, {"cpu": CPU, "far": FAR}))
 
     assert calls(600) < 15 * calls(60)
