@@ -29,8 +29,11 @@ from fuseflow.ir import Value
 _SINGULAR = "Input matrix is not invertible."
 
 
-def _spread_nan(solution: np.ndarray) -> np.ndarray:
-    """LAPACK skips a pivot that is NaN, and so leaves finite numbers in a column that has no meaning."""
+def _solve(a: np.ndarray, right: np.ndarray) -> np.ndarray:
+    if small.are_many_and_small(a):
+        return small.solve(a, right)
+    solution = np.linalg.solve(a, right)
+    # LAPACK skips a pivot that is NaN, and so leaves finite numbers in a column that has no meaning.
     if (is_nan := np.isnan(solution)).any():
         np.copyto(solution, np.nan, where=is_nan.any(-2, keepdims=True))
     return solution
@@ -45,10 +48,8 @@ def matrix_inverse(input: Any, adjoint: bool = False, name: str | None = None) -
 @op("MatrixInverse", signature="T -> T; adjoint=False", shape=square_shape)
 def lower_inverse(b: Lowering, x: Value, *, adjoint: bool) -> tuple[Value, ...]:
     def invert(a: np.ndarray) -> np.ndarray:
-        a = host_adjoint(a) if adjoint else a
-        if small.are_many_and_small(a):
-            return small.solve(a, np.broadcast_to(np.eye(a.shape[-1]), a.shape))
-        return _spread_nan(np.linalg.inv(a))
+        identity = np.broadcast_to(np.eye(a.shape[-1], dtype=a.dtype), a.shape)
+        return _solve(host_adjoint(a) if adjoint else a, identity)
 
     return on_host(b, invert, [of_matrices(b, x)], [x.shape], _SINGULAR)
 
@@ -90,8 +91,7 @@ def _system(b: Lowering, matrix: Value, right: Value) -> list[Value]:
 @op("MatrixSolve", signature="T T -> T; adjoint=False", shape=_solution_shape)
 def lower_solve(b: Lowering, matrix: Value, right: Value, *, adjoint: bool) -> tuple[Value, ...]:
     def solve(a: np.ndarray, y: np.ndarray) -> np.ndarray:
-        a = host_adjoint(a) if adjoint else a
-        return small.solve(a, y) if small.are_many_and_small(a) else _spread_nan(np.linalg.solve(a, y))
+        return _solve(host_adjoint(a) if adjoint else a, y)
 
     return on_host(b, solve, _system(b, matrix, right), [right.shape], _SINGULAR)
 
