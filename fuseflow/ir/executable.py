@@ -36,6 +36,10 @@ class Turn:
         """Between two iterations of a loop: lets other runs go on, and raises if this one must stop."""
         check_deadline()
 
+    def forms_of(self, position: int, array: Any) -> dict[Any, Any]:
+        """Where the forms of a parameter's array are kept, by their recipes. The position counts back from the end."""
+        return {}
+
     def has_news(self) -> bool:
         """Whether a variable may have been given another array since this was last asked."""
         return False

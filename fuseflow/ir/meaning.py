@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from fuseflow.ir import winograd
+from fuseflow.ir.forms import spelled_out
 from fuseflow.ir.primitives import PRIMITIVES, Kind
+from fuseflow.ir.program import Value
 from fuseflow.ir.row_routines import ROW_PRIMITIVES
 
 Array = np.ndarray
@@ -179,6 +181,14 @@ def _contract(a: Array, b: Array, batch: int, depth: int) -> Array:
     return a.astype(wide).reshape(batches, rows, inner) @ b.astype(wide).reshape(batches, inner, columns)
 
 
+def _form(x: Array, recipe: Any) -> Array:
+    arrays = {(first := Value(x.dtype, x.shape)): x}
+    for instr in spelled_out(first, recipe):
+        shape: Any = instr.result.shape
+        arrays[instr.result] = x = compute(instr.op, [arrays[y] for y in instr.operands], x.dtype, shape, instr.attrs)
+    return x
+
+
 def _compute(op: str, operands: Sequence[Array], dtype: np.dtype, shape: Sequence[int], attrs: Any) -> Any:
     x = operands[0] if operands else np.empty(0)
     match op:
@@ -222,6 +232,8 @@ def _compute(op: str, operands: Sequence[Array], dtype: np.dtype, shape: Sequenc
             return _scatter(x, operands[1], operands[2:], **attrs)
         case _ if op in ROW_PRIMITIVES:
             return ROW_PRIMITIVES[op].meaning(x, shape[-1])
+        case "form":
+            return _form(x, **attrs)
         case "winograd_input":
             return winograd.transformed_input(x, shape, attrs["tile"], attrs["window"], attrs["starts"], attrs["count"])
         case "winograd_gradient":

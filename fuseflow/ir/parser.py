@@ -262,7 +262,7 @@ class _Parser:
             case _, ast.Constant(str() | None as value):
                 return value
             case _, ast.List(items) | ast.Tuple(items):
-                return tuple(map(self.dim, items))
+                return tuple(self.attr(key, item) if key == "recipe" else self.dim(item) for item in items)
         return self.dim(node)
 
     # Structure
@@ -314,12 +314,13 @@ class _Parser:
         symbols = tuple(self.symbol(node)[1] for node in _items(keywords.pop("symbols", None)))
         updates = ast.literal_eval(keywords.pop("updates")) if "updates" in keywords else {}
         has_positions = isinstance(updates, dict) and all(type(x) is int for pair in updates.items() for x in pair)
+        steady: Any = tuple(map(self.dim, _items(keywords.pop("steady", None))))
         if positional or keywords or not has_positions:
-            raise ValueError("expected symbols=[...], updates={result: parameter}")
+            raise ValueError("expected symbols=[...], updates={result: parameter}, steady=[...]")
         body = self.region(params)
         if self.next_line()[0]:
             raise ValueError("text after the end of the module")
-        return Module(body, symbols, updates)
+        return Module(body, symbols, updates, steady)
 
 
 def parse_module(text: str, functions: Mapping[str, Callable[..., Any]] | None = None) -> Module:

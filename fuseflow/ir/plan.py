@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from fuseflow.ir.dims import Dim, Symbol, proves_le
+from fuseflow.ir.forms import Form
 from fuseflow.ir.program import INT64, STRING, Instr, Origin, Value
 from fuseflow.ir.stages import LoopNest, RowRoutine, Stage
 
@@ -173,6 +174,7 @@ class Plan:
     results: tuple[Placed, ...]
     order: tuple[int, ...]  # the positions of the results, in the order that they are computed
     variables: tuple[int, ...] = ()  # the positions of the parameters that it loads or stores
+    forms: tuple[Form, ...] = ()  # what its last parameters are, which are not the module's
     # What back ends have made of it. They keep only what can be pickled, and is right in any process.
     translations: dict[Hashable, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 

@@ -101,6 +101,7 @@ PRIMITIVES: dict[str, Primitive] = {
     "winograd_output": Primitive(Kind.LIBRARY, 3, ("tile", "starts", "count"), "f"),  # products, image, filter
     "winograd_gradient": Primitive(Kind.LIBRARY, 1, ("tile", "window", "count"), "f"),
     "winograd_taps": Primitive(Kind.LIBRARY, 3, ("tile", "starts"), "f"),  # sums, image, the outputs' gradient
+    "form": Primitive(Kind.LIBRARY, 1, ("recipe",), "f"),  # of a steady parameter: see `forms.py`
     "bind": Primitive(Kind.BIND, 1, (), "i"),  # defines a symbol as the value of an int64 scalar
     "check": Primitive(Kind.EFFECT, None, ("error", "message")),  # condition, *details
     "host": Primitive(Kind.EFFECT, None, ("function",)),

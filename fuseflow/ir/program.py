@@ -250,11 +250,17 @@ class Module:
 
     `updates` maps a result's position to that of the parameter whose next value it is: the step may write such a
     result over its parameter. No other parameter is ever written, but by a `store`.
+    `steady` has the positions of variables that it never writes, and whose forms are worth keeping: see `forms.py`.
     """
 
     body: Region
     symbols: tuple[Symbol, ...] = ()
     updates: Mapping[int, int] = field(default_factory=dict)
+    steady: tuple[int, ...] = ()
+
+    @property
+    def steady_values(self) -> set[Value]:
+        return {self.body.params[position] for position in self.steady}
 
     @property
     def variables(self) -> set[Value]:
@@ -271,4 +277,4 @@ class Module:
         return not {x.dtype for x in (*self.body.params, *values)}.isdisjoint((COMPLEX64, COMPLEX128))
 
     def with_body(self, body: Region) -> Module:
-        return self if body is self.body else Module(body, self.symbols, self.updates)
+        return self if body is self.body else Module(body, self.symbols, self.updates, self.steady)

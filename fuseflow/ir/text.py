@@ -105,6 +105,8 @@ class _Printer:
         settings = self.declared("symbols", module.symbols)
         if module.updates:
             settings.append(f"updates={ {int(k): int(v) for k, v in sorted(module.updates.items())} }")
+        if module.steady:
+            settings.append(f"steady={self.attr(module.steady)}")
         self.region("module", module.body, "", ", ".join(settings))
 
     def value(self, value: Value, fresh: bool = False) -> str:

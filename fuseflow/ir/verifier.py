@@ -13,6 +13,7 @@ import numpy as np
 from fuseflow import errors
 from fuseflow.ir import dims
 from fuseflow.ir.dims import Dim, Expr, Symbol
+from fuseflow.ir.forms import FORM_STEPS, spelled_out
 from fuseflow.ir.primitives import PRIMITIVES, Kind
 from fuseflow.ir.program import BOOL, FLOAT32, INT32, INT64, STRING, Instr, Module, Region, Value, part_dtype
 from fuseflow.ir.row_routines import ROW_PRIMITIVES
@@ -59,6 +60,13 @@ def _tuple_of(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
     return lambda x: isinstance(x, tuple) and all(map(test, x))
 
 
+def _is_form_step(step: Any) -> bool:
+    if not isinstance(step, tuple) or len(step) < 2 or step[0] not in FORM_STEPS:
+        return False
+    has_shape = isinstance(step[1], tuple) and all(map(_is_int, step[1]))
+    return has_shape and len(step) == 2 + len(PRIMITIVES[step[0]].attrs)
+
+
 _ATTRS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     **dict.fromkeys(["axis", "batch", "depth", "again"], ("an integer, not negative", lambda x: _is_int(x) and x >= 0)),
     **dict.fromkeys(
@@ -66,6 +74,7 @@ _ATTRS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     ),
     **dict.fromkeys(["starts", "values"], ("a tuple of integer expressions", _tuple_of(_is_dim))),
     **dict.fromkeys(["combine", "message"], ("a string", lambda x: isinstance(x, str))),
+    "recipe": ("a list of steps", lambda x: isinstance(x, tuple) and bool(x) and all(map(_is_form_step, x))),
     "count": ("an integer expression or None", lambda x: x is None or _is_dim(x)),
     "error": ("a subclass of OpError", lambda x: isinstance(x, type) and issubclass(x, errors.OpError)),
     "function": ("callable", callable),
@@ -265,9 +274,19 @@ def _winograd(instr: Instr) -> None:
         _expect(result, FLOAT32, [blocks * bands * tile[0], columns * tile[1], points.shape[4]])
 
 
+def _form(instr: Instr) -> None:
+    steps = spelled_out(instr.operands[0], instr.attrs["recipe"])
+    for step in steps:
+        _check_form(step)
+        _check_sizes(step.results)
+        _require(len(step.uses) == len(step.operands), "a form's sizes must be numbers")
+        _RULES[step.kind](step)
+    _expect(instr.result, steps[-1].result.dtype, steps[-1].result.shape)
+
+
 def _library(instr: Instr) -> None:
     if (primitive := ROW_PRIMITIVES.get(instr.op)) is None:
-        return _winograd(instr)
+        return _form(instr) if instr.op == "form" else _winograd(instr)
     (x,), result = instr.operands, instr.result
     _require(x.dtype in primitive.dtypes, "it does not take {}", x)
     _require(result.rank and (x.rank == 1 or (x.rank and instr.op == "argsort")), "it takes a vector, or sorts rows")
@@ -425,6 +444,11 @@ def _check_interface(module: Module) -> None:
     for result, param in module.updates.items():
         _require(result in range(len(results)) and param in range(len(params)), "an update is out of range")
         _require(results[result].dtype == params[param].dtype, "{} cannot update {}", results[result], params[param])
+    _require(all(_is_int(i) and i in range(len(params)) for i in module.steady), "a steady parameter is out of range")
+    steady, written = module.steady_values, {*(params[i] for i in module.updates.values()), *module.variables}
+    _require(steady.isdisjoint(written), "a steady parameter is written")
+    sources = (instr.operands[0] for instr in module.body.walk() if instr.op == "form")
+    _require(steady.issuperset(sources), "only a steady parameter has forms")
     if variables := module.variables:
         _require(variables.issubset(params), "a variable must be a parameter")
         instrs = list(module.body.walk())

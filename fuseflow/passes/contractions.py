@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
 from fuseflow.ir import Dim, Instr, Module, Shape, Value, dims
 from fuseflow.ir.alignment import ALIGNMENT
+from fuseflow.ir.forms import origin_and_recipe
 from fuseflow.ir.memos import memoised
 from fuseflow.ir.stages import TYPICAL_SIZE, Product, estimate, extent
 from fuseflow.ir.target import MAX_UNPACKED_STRIDE, MIN_PACKED_ROWS, Target
@@ -72,7 +73,13 @@ def _swapped(b: Rewriter, instr: Instr, emit: Callable[[Rewriter, Instr], Value]
     return exchanged(emit(b, other), columns)
 
 
-def _packed(b: Rewriter, instr: Instr, width: int) -> Value:
+def _as_form(b: Rewriter, x: Value, steady: Collection[Value]) -> Value:
+    """The same value, which the runtime keeps from run to run if it is only a steady variable laid out anew."""
+    source, recipe = origin_and_recipe(x, b.producers)
+    return b.emit("form", [source], x.dtype, x.shape, recipe=recipe) if source in steady else x
+
+
+def _packed(b: Rewriter, instr: Instr, width: int, steady: Collection[Value]) -> Value:
     """The right operand, as a view of a copy that holds one panel of columns after another."""
     batch, _, depth, columns = axis_groups(instr)
     right, front, count = instr.operands[1], batch + depth, dims.product(columns)
@@ -85,7 +92,8 @@ def _packed(b: Rewriter, instr: Instr, width: int) -> Value:
         # However large the copy is, each run would otherwise have to make it.
         if (constant := fold(b, step.with_operands(constants), at_any_size=True)) is not None:
             constants[step.result] = constant
-    x = b.reshape(b.move_axis(constants.get(x, x), len(batch), len(front)), (*front, panels * width))
+    x = constants[x] if x in constants else _as_form(b, x, steady)
+    x = b.reshape(b.move_axis(x, len(batch), len(front)), (*front, panels * width))
     return b.reshape(b.narrow(x, -1, 0, count), right.shape)
 
 
@@ -145,7 +153,7 @@ def _repeats(b: Rewriter, source: Value, offset: Dim) -> int:
     return TYPICAL_SIZE if loop.attrs["count"] is None else estimate(loop.attrs["count"])
 
 
-def _laid_out(target: Target, b: Rewriter, instr: Instr) -> Instr:
+def _laid_out(target: Target, steady: Collection[Value], b: Rewriter, instr: Instr) -> Instr:
     stage, left_source, source = product_of(instr, b.producers, target)
     left, right = instr.operands
     stride, rows = _depth_stride(stage), estimate(extent(stage.row))
@@ -157,19 +165,21 @@ def _laid_out(target: Target, b: Rewriter, instr: Instr) -> Instr:
         left = _gathered(b, left)
     is_far = stride is not None and estimate(stride) * stage.dtype.itemsize > MAX_UNPACKED_STRIDE
     # A constant is packed once, and aligned too. A view of one, such as a broadcast, would be packed in every run.
-    is_free = b.made_by(right, "constant") is not None and rows >= MIN_PACKED_ROWS and stride != stage.panel
-    if stride is None or (is_reread and is_far) or is_free:
+    is_free = b.made_by(right, "constant") is not None and stride != stage.panel and (is_far or rows >= MIN_PACKED_ROWS)
+    is_kept = is_far and origin_and_recipe(right, b.producers)[0] in steady
+    if stride is None or (is_reread and is_far) or is_free or is_kept:
         key = right, instr.attrs["batch"], instr.attrs["depth"], stage.panel
         if key not in b.at_hand:  # an unrolled recurrence multiplies by one matrix again and again
-            b.at_hand[key] = _packed(b, instr, stage.panel)
+            b.at_hand[key] = _packed(b, instr, stage.panel, steady)
         right = b.at_hand[key]
     return instr if (left, right) == instr.operands else instr.reading((left, right))
 
 
-def _lay_out(target: Target, b: Rewriter, instr: Instr) -> Value | None:
+def _lay_out(target: Target, steady: Collection[Value], b: Rewriter, instr: Instr) -> Value | None:
     if instr.op == "winograd_filter":  # folded only now, since `simplify` would fold its views too, and undo the layout
-        return fold(b, instr, at_any_size=True)
-    laid_out = _laid_out(target, b, instr)
+        constant = fold(b, instr, at_any_size=True)
+        return _as_form(b, b.append(instr)[0], steady) if constant is None else constant
+    laid_out = _laid_out(target, steady, b, instr)
     if laid_out is instr or _depth_stride(product_of(laid_out, b.producers, target)[0]) is not None:
         return b.append(laid_out)[0]
     # The indices of several symbolic axes may not simplify to those of the copy. Those of plain matrices do.
@@ -177,11 +187,11 @@ def _lay_out(target: Target, b: Rewriter, instr: Instr) -> Value | None:
     operands = b.reshape(instr.operands[0], (batch, rows, depth)), b.reshape(instr.operands[1], (batch, depth, columns))
     result = Value(instr.result.dtype, (batch, rows, columns))
     plain = replace(instr, operands=operands, results=(result,), attrs={"batch": 1, "depth": 1})
-    return b.reshape(b.append(_laid_out(target, b, plain))[0], instr.result.shape)
+    return b.reshape(b.append(_laid_out(target, steady, b, plain))[0], instr.result.shape)
 
 
 def lay_out_contractions(module: Module, target: Target) -> Module:
     """Copies the operands that a product cannot read where they are. No later pass may change their views."""
     if target.is_gpu:
         return module
-    return rewrite(module, functools.partial(_lay_out, target), {"contract", "winograd_filter"})
+    return rewrite(module, functools.partial(_lay_out, target, module.steady_values), {"contract", "winograd_filter"})

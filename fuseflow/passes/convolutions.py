@@ -10,10 +10,11 @@ import functools
 import itertools
 import math
 import operator
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from fuseflow.ir import Dim, Expr, Instr, Kind, Module, Shape, Value, dims
+from fuseflow.ir.forms import origin_and_recipe
 from fuseflow.ir.program import FLOAT32
 from fuseflow.ir.stages import estimate
 from fuseflow.ir.target import Target
@@ -28,7 +29,7 @@ POINT_COUNTS = (*SUMMED_POINT_COUNTS, (1, 8), (8, 1))
 # Costs, in multiplications of a matrix product.
 TRANSFORM_COST = 10  # for each value that a transform of the image makes or reads
 WEIGHT_COST = 12  # of fetching a weight, which no near cache holds from one run to the next
-FILTER_COST = 40  # more, if the weight is no constant and so must be transformed in each run
+FILTER_COST = 40  # more, if the weight is neither constant nor steady, and so must be transformed in each run
 MIN_SAVING = 2_000_000  # about what starting two more stages and compiling them is worth
 MIN_SPEED_UP = 1.2
 
@@ -83,10 +84,10 @@ def _points(tile: tuple[int, ...], conv: Convolution) -> int:
     return math.prod(size + taps - 1 for size, taps in zip(tile, conv.filter_shape))
 
 
-def _best_tile(conv: Convolution, point_counts: Iterable[tuple[int, ...]], is_constant: bool) -> tuple[int, int] | None:
+def _best_tile(conv: Convolution, point_counts: Iterable[tuple[int, ...]], is_kept: bool) -> tuple[int, int] | None:
     """It depends on shapes alone, and not on the machine."""
     (batch, *counts), (*window, inputs, outputs) = map(estimate, conv.counts), conv.filter_shape
-    weights, each_weight = inputs * outputs, WEIGHT_COST if is_constant else WEIGHT_COST + FILTER_COST
+    weights, each_weight = inputs * outputs, WEIGHT_COST if is_kept else WEIGHT_COST + FILTER_COST
 
     def cost(tile: tuple[int, ...]) -> int:
         tiles = batch * math.prod(-(-count // size) for count, size in zip(counts, tile))
@@ -123,8 +124,8 @@ def _transformed_input(b: Rewriter, conv: Convolution, tiling: _Tiling, again: i
     return b.emit("winograd_input", [conv.image], FLOAT32, shape, **attrs)
 
 
-def _outputs(b: Rewriter, conv: Convolution, filter: Value, target: Target) -> Value | None:
-    if (tile := _best_tile(conv, POINT_COUNTS, b.made_by(filter, "constant") is not None)) is None:
+def _outputs(b: Rewriter, conv: Convolution, filter: Value, target: Target, is_kept: bool) -> Value | None:
+    if (tile := _best_tile(conv, POINT_COUNTS, is_kept)) is None:
         return None
     (inputs, outputs), points = conv.filter_shape[2:], _points(tile, conv)
     # Weights that stay in the cache too cost little to read again.
@@ -177,13 +178,14 @@ def _column_by_column(b: Rewriter, conv: Convolution, filter: Value) -> Value:
     return b.reshape(functools.reduce(operator.add, shifted), (*conv.counts, outputs))
 
 
-def _in_a_faster_form(target: Target, b: Rewriter, instr: Instr) -> Value | None:
+def _in_a_faster_form(target: Target, steady: Collection[Value], b: Rewriter, instr: Instr) -> Value | None:
     right = instr.operands[1]
     if conv := convolution_of(b, instr):
         _, across, _, outputs = conv.filter_shape
         if outputs in FEW_OUTPUTS and 1 < across <= MAX_COLUMNS and estimate(instr.operands[0].size) >= MIN_SAVING:
             return _column_by_column(b, conv, right)
-        return _outputs(b, conv, right, target) if outputs >= MIN_CHANNELS else None
+        is_kept = b.made_by(right, "constant") is not None or origin_and_recipe(right, b.producers)[0] in steady
+        return _outputs(b, conv, right, target, is_kept) if outputs >= MIN_CHANNELS else None
     conv = convolution_of(b, instr, by_filter=True)
     return _filter_gradient(b, conv, right) if conv and conv.filter_shape[3] >= MIN_CHANNELS else None
 
@@ -191,4 +193,4 @@ def _in_a_faster_form(target: Target, b: Rewriter, instr: Instr) -> Value | None
 def choose_convolutions(module: Module, target: Target) -> Module:
     if not target.uses_winograd or "windows" not in module.body.ops:
         return module
-    return rewrite(module, functools.partial(_in_a_faster_form, target), {"contract"})
+    return rewrite(module, functools.partial(_in_a_faster_form, target, module.steady_values), {"contract"})

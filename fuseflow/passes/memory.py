@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from fuseflow.ir.plan import Buffer, Space, bytes_of, held_as
 from fuseflow.ir.stages import estimate
 from fuseflow.ir.target import Target
 from fuseflow.passes.bound_stages import BoundStage
+from fuseflow.passes.form_params import forms_as_params
 from fuseflow.passes.ownership import Body, Control, Ownership
 from fuseflow.passes.row_blocking import Chain, block_size, chain_stages
 
@@ -289,4 +291,5 @@ def _scratch_places(chain: Chain, first: dict[Value, Value]) -> tuple[dict[Value
 
 
 def plan_memory(module: Module, target: Target) -> p.Plan:
-    return _Planner(module, target).plan()
+    module, forms = forms_as_params(module)
+    return replace(_Planner(module, target).plan(), forms=forms)

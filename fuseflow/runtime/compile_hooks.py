@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from fuseflow.frontend.graph.tensor import Operation, Tensor
@@ -33,9 +34,20 @@ class CompileHooks:
 
     def build(self, module: Module, target: Target, make: Callable[[Plan], Executable], device: str = "") -> Executable:
         """The executable of what one device runs."""
+        from fuseflow.runtime.forms import with_forms
+
+        def without_forms() -> Executable:
+            return self.build(replace(module, steady=()), target, make, device)
+
+        return with_forms(*self.planned(module, target, make, device), target, without_forms)
+
+    def planned(
+        self, module: Module, target: Target, make: Callable[[Plan], Executable], device: str
+    ) -> tuple[Executable, Plan]:
+        """The module's Plan, after the executable of that."""
         from fuseflow.runtime.plan_cache import from_plan
 
-        return from_plan(module, target, make)
+        return from_plan(module, target, lambda plan: (make(plan), plan))
 
     def compiled(self, fetches: Sequence[Tensor | Operation], steps: Sequence[Specialisation]) -> None:
         """The last of `steps` is new, since none of the others served the run."""

@@ -50,7 +50,7 @@ class _Outline:
         self.instr_count = 0
         self._values: dict[Value, int] = {}
         self._exprs: dict[Expr, Any] = {}
-        self.words: list[Any] = [[*map(self._symbol, module.symbols)], sorted(module.updates.items())]
+        self.words: list[Any] = [[*map(self._symbol, module.symbols)], sorted(module.updates.items()), module.steady]
         self._region(module.body)
         self.words.append([self.symbols[symbol] for symbol in sorted(self.symbols, key=lambda symbol: symbol.key)])
 

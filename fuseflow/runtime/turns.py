@@ -36,6 +36,7 @@ class Binding(Turn):
         self.written = {} if is_open else written
         self.replaced = [(i, owner) for i, owner in self.written.items() if i not in executable.in_place]
         self.exclusive, self.is_open, self._array_of = exclusive, is_open, store.arrays.get
+        self.forms, self.changed = store.forms, frozenset(written.values())
 
     def adopted(self, owner: Operation) -> Any:
         """A variable's array, which is first moved to the executable's device if it is elsewhere."""
@@ -50,18 +51,30 @@ class Binding(Turn):
         turn = _OpenTurn(self, len(given)) if self.is_open else self
         if not self.exclusive:
             given += map(self._array_of, self.read)
-            return runner(given, turn)
+            return self._writing(runner, given, turn) if self.changed else runner(given, turn)
         turns = self.variables.turns
         try:
             if not turns.lock.acquire(False):
                 turns.wait(obeys_deadline=True)
             given += map(self._array_of, self.read)
-            return runner(given, turn)
+            return self._writing(runner, given, turn)
         finally:
             try:  # noqa: SIM105 (this is the hot path)
                 turns.lock.release()
             except RuntimeError:  # Ctrl-C or the deadline came while it was waiting
                 pass
+
+    def _writing(self, runner: Runner, arguments: list[Any], turn: Turn) -> Sequence[Any]:
+        if self.forms.tables:  # beforehand too, since Ctrl-C may come before it is done afterwards
+            self.forms.drop(self.changed)
+        try:
+            return runner(arguments, turn)
+        finally:
+            if self.forms.tables:
+                self.forms.drop(self.changed)
+
+    def forms_of(self, position: int, array: Any) -> dict[Any, Any]:
+        return self.forms.table(self.read[position], array)
 
     def commit(self, results: Sequence[Any]) -> None:
         if self.replaced:
@@ -85,6 +98,7 @@ class _OpenTurn(Turn):
         self.replacements = self.turns.replacements
 
     def call(self, host: Instr, operands: Sequence[np.ndarray]) -> list[np.ndarray]:
+        self.binding.forms.drop(self.binding.changed)
         if not self.binding.exclusive or not is_point(host):
             return call_host(host, operands)
         self.turns.lock.release()
@@ -93,6 +107,7 @@ class _OpenTurn(Turn):
         return results
 
     def pause(self) -> None:
+        self.binding.forms.drop(self.binding.changed)
         self.binding.pause()
         if self.binding.exclusive:
             self.turns.give_way()

@@ -6,7 +6,7 @@ import os
 import threading
 import time
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -65,13 +65,35 @@ class Turns:
         self.lock.release()
 
 
+class KeptForms:
+    """The forms that steps have made of variables (see `ir/forms.py`), in a table for each variable.
+
+    It takes no lock. A reader gets the table before it reads the variable, and a writer drops the table after it has
+    written. So a form that was made from a half-written variable ends in a table that no later run will find.
+    """
+
+    def __init__(self) -> None:
+        self.tables: dict[Operation, tuple[weakref.ref[Any], dict[Any, Any]]] = {}
+
+    def table(self, owner: Operation, array: Any) -> dict[Any, Any]:
+        """An empty one if the variable has been given another array."""
+        found = self.tables.get(owner)
+        if found is None or found[0]() is not array:
+            found = self.tables[owner] = weakref.ref(array), {}
+        return found[1]
+
+    def drop(self, owners: Set[Operation]) -> None:
+        for owner in self.tables.keys() & owners:
+            self.tables.pop(owner, None)
+
+
 class VariableStore:
     is_shared = False  # whether the values are on the tasks of a cluster
 
     def __init__(self) -> None:
         self.resources = Resources()
         self.arrays: dict[Operation, Any] = {}
-        self.turns = Turns()
+        self.turns, self.forms = Turns(), KeptForms()
         self._compiling: weakref.WeakKeyDictionary[Any, Any] = weakref.WeakKeyDictionary()
         _stores.add(self)
 
@@ -91,6 +113,7 @@ class VariableStore:
     def remove(self, owner: Operation) -> None:
         """Leaves a variable without a value."""
         self.arrays.pop(owner, None)
+        self.forms.drop({owner})
         self.turns.layout += 1
 
     def partitioned(self, step: PartitionedStep, devices: Devices) -> Executable:

@@ -10,8 +10,8 @@ import pytest
 
 import fuseflow as tf
 from fuseflow.backends.cpu import branches, buffers, drafts, executable, machine, product_layouts, slabs
-from fuseflow.ir import interpreter, meaning
-from fuseflow.passes import convolutions, loop_products, row_blocking
+from fuseflow.ir import forms, interpreter, meaning
+from fuseflow.passes import contractions, convolutions, loop_products, row_blocking
 from fuseflow.runtime import compile_hooks
 from fuseflow.tools.inspection.hooks import ToolHooks
 from fuseflow.tools.inspection.pass_lists import pipeline_of
@@ -90,6 +90,7 @@ def fenced_outcomes(program, seed, threads, with_drafts=False):
         patch.setenv("FUSEFLOW_DRAFTS", "always" if with_drafts else "never")
         patch.setattr(drafts, "is_linked", lambda routine: False)
         patch.setattr(buffers, "MIN_ALIGNED_BYTES", 1)
+        patch.setattr(forms, "MIN_STEADY_BYTES", 0)
         patch.setattr(slabs, "MIN_CUT_BYTES", np.inf)
         if seed % 2:
             patch.setattr(executable, "MIN_SHARED_BYTES", 256)
@@ -103,6 +104,7 @@ def fenced_outcomes(program, seed, threads, with_drafts=False):
             patch.setattr(convolutions, "MIN_SUMMED_TILES", 2)
             patch.setattr(convolutions, "SUMMED_TILES_BY_CHANNEL", 0)
             patch.setattr(product_layouts, "MAX_UNPACKED_STRIDE", 64)
+            patch.setattr(contractions, "MAX_UNPACKED_STRIDE", 64 if seed % 8 < 4 else 0)
             patch.setattr(loop_products, "MIN_WEIGHTS", 1)
             patch.setattr(loop_products, "MIN_ITERATIONS", 1)
         found = outcomes(program, "cpu", threads, fences.copy)

@@ -338,6 +338,18 @@ def matmul(p):
 
 
 @weight(1)
+def dense(p):
+    """A product by a variable, or by a part of one, which the session may keep laid out."""
+    x, columns = p.tamed(p.pick("f", [2]), 64), p.choice([3, 16, 21, 40, 67, 130])
+    need((depth := static(x.shape)[1]) and depth <= 300)
+    flips, spare, x = p.chance(0.3), p.choice([0, 0, 5]), p.summable(x, depth * SMALL)
+    weights = p.variable((fixed(depth), fixed(columns + spare))[:: -1 if flips else 1], x.dtype)
+    part = slice(spare, None) if p.chance(0.7) else slice(columns - 1, None, -1)
+    y = tf.matmul(x.tensor, weights[part] if flips else weights[:, part], transpose_b=flips)
+    p.made(y, (x.shape[0], fixed(columns)), x.bound * SMALL * depth)
+
+
+@weight(1)
 def tensordot(p):
     x = p.tamed(p.pick("f", range(1, 5)))
     axes, free = p.random.sample(range(x.rank), p.randint(1, x.rank)), p.shape(p.randint(0, 2))
@@ -366,6 +378,7 @@ def wide_convolution(p):
     need(all(side.least > span for side, span in zip(sides, spans)))
     taps = p.array((*window, inputs, outputs), tf.float32)
     weights = taps if p.chance(0.5) else p.fed(tf.float32, taps.shape, [taps] * STEPS)
+    weights = p.variable(tuple(map(fixed, taps.shape)), tf.float32) if p.chance(0.4) else weights
     y = rounded(tf.nn.conv2d(x.tensor, weights, [1] * 4, padding))
     sides = [mapped(side, lambda n, span=span: n - span) if span else side for side, span in zip(sides, spans)]
     y = p.made(y, (x.shape[0], *sides, fixed(outputs)), SMALL**2 * math.prod(window) * inputs)

@@ -80,6 +80,11 @@ FAULTS = {
     " %y: f32[1,36,1,1,8] = winograd_gradient %a, tile=[4, 4], window=[3, 3], count=1": "16 channels or more",
     "%a: f32[1,4,4,16] = empty; %m: f32[36,17,16] = empty;"
     " %y: f32[3,3,16,16] = winograd_taps %m, %a, %a, tile=[4, 4], starts=[1, 1]": "float32[36, 16, 16] is needed",
+    "%y: f32[3] = form %x, recipe=[]": "a list of steps",
+    '%y: f32[3] = form %x, recipe=[["neg", [3]]]': "a list of steps",
+    '%y: f32[3] = form %x, recipe=[["slice", [3]]]': "a list of steps",
+    '%a: f32[2,3] = empty; %y: f32[5] = form %a, recipe=[["reshape", [6]]]': "the result",
+    '%a: f32[2,3] = empty; %y: f32[6] = form %a, recipe=[["reshape", [6]]]': "only a steady parameter",
     "%a: f32[3,3,16,16] = empty; %y: f32[25,1,16,16] = winograd_filter %a, tile=[3, 3]": "no such tile",
     "%a: f32[3,3,16,16] = empty; %m: f32[1,36,1,1,16] = empty;"
     " %y: f32[4,3,16] = winograd_output %m, %a, %a, tile=[4, 4], starts=[1, 1], count=1": "float32[4, 4, 16] is needed",
@@ -165,6 +170,8 @@ def test_the_interface():
     assert_refused(replace(module, updates={2: 0}), "out of range")
     assert_refused(replace(module, updates={0: 3, 1: 3}), "two results")
     assert_refused(replace(module, updates={0: 6}), "cannot update")
+    assert_refused(replace(module, steady=(99,)), "out of range")
+    assert_refused(replace(module, updates={0: 3}, steady=(3,)), "steady parameter is written")
 
 
 def test_every_primitive_with_attributes_has_a_faulty_case():

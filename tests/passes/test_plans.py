@@ -8,7 +8,7 @@ from helpers import normal, run
 import fuseflow as tf
 from fuseflow.backends.cpu import executable
 from fuseflow.backends.cpu.bytecode import Bytecode
-from fuseflow.ir import dims
+from fuseflow.ir import dims, forms
 from fuseflow.ir import plan as p
 from fuseflow.ir.stages import LoopNest, Product
 
@@ -94,7 +94,8 @@ def test_a_scan_and_its_gradient_copy_no_history_in_an_iteration():
         assert max(map(points, calls_of(loop.body))) < 50 * 32 * 256
 
 
-def test_a_loops_weights_are_packed_once_outside_it():
+def test_a_loops_weights_are_packed_once_outside_it(monkeypatch):
+    monkeypatch.setattr(forms, "MAX_STEADY_BYTES", 0)  # or else they are packed outside the step
     plan = planned(recurrence()[0])
     (loop,) = loops_of(plan)
     (product,) = [call for call in calls_of(loop.body) if isinstance(call.stage, Product)]
@@ -139,10 +140,16 @@ def test_a_few_rows_read_transposed_weights_where_they_are(rows):
     np.testing.assert_allclose(run(y, dict(zip(inputs, (x, w)))), x @ w.T, atol=1e-4)
 
 
-def test_sums_over_any_batch_run_with_the_rows_that_they_read(monkeypatch):
+@pytest.fixture
+def plans(monkeypatch):
+    """Those that sessions compile."""
     plans = []
     monkeypatch.setenv("FUSEFLOW_BACKEND", "cpu")
     monkeypatch.setattr(executable, "Bytecode", lambda plan, *rest: plans.append(plan) or Bytecode(plan, *rest))
+    return plans
+
+
+def test_sums_over_any_batch_run_with_the_rows_that_they_read(plans):
     x, w = tf.placeholder(tf.float32, [None, 12]), normal(12, 12)
     y = tf.tanh(tf.matmul(x, w))
     fetches = [tf.matmul(x, y, transpose_a=True), tf.reduce_sum(y, 0)]
@@ -155,10 +162,7 @@ def test_sums_over_any_batch_run_with_the_rows_that_they_read(monkeypatch):
     assert sum(call.span != 1 for call in calls_of(plans[-1].commands)) == 4  # the whole parts of each, and the rest
 
 
-def test_no_block_ends_among_the_last_rows_of_a_sum_whose_parts_run_elsewhere(monkeypatch):
-    plans = []
-    monkeypatch.setenv("FUSEFLOW_BACKEND", "cpu")
-    monkeypatch.setattr(executable, "Bytecode", lambda plan, *rest: plans.append(plan) or Bytecode(plan, *rest))
+def test_no_block_ends_among_the_last_rows_of_a_sum_whose_parts_run_elsewhere(plans):
     x, y = tf.placeholder(tf.int16, [None, 2, None]), tf.placeholder(tf.float32, [None, None])
     fetches = [kept := x % 8, tf.einsum("ikj,ij->k", tf.cast(kept, tf.float32), y)]
     with tf.Session() as session:

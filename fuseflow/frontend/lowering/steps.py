@@ -26,6 +26,7 @@ from fuseflow.frontend.lowering.rank_guesses import guessing_ops
 from fuseflow.frontend.lowering.step_inputs import Input, StepInputs
 from fuseflow.ir import Module, Region, Symbol, Value
 from fuseflow.ir.assumptions import Assumptions
+from fuseflow.ir.forms import steady_params
 
 MAX_GUESSED_RANK = 5  # the last one tried for a host call in a region that cannot be lowered for the first guess
 
@@ -176,15 +177,19 @@ def _lower_step(fetches: Sequence[Tensor | Operation], inputs: StepInputs) -> Lo
     symbols: tuple[Symbol, ...] = tuple(inputs.symbols)
     ops = tuple(dict.fromkeys([*(tensor.op for tensor in b.lowered), *(op for op, _ in b.starts)]))
     versions = {ref.owner: tuple(value for _, value in b.writes.versions[ref]) for ref in final}
+    module, is_open = Module(body, symbols, updates), _is_open(b, body)
+    variables = [position for source, position in positions.items() if isinstance(source, Operation)]
+    if not is_open and (steady := steady_params(body, variables, set(updates.values()))) and not module.has_complex:
+        module = replace(module, steady=steady)
     return LoweredStep(
-        module=Module(body, symbols, updates),
+        module=module,
         inputs=inputs,
         written=tuple(versions),
         assumptions=b.assumptions,
         exclusive=b.exclusive,
         ops=ops,
         holders=b.holders,
-        is_open=_is_open(b, body),
+        is_open=is_open,
         replayed=_replayed(b),
         has_deferred_errors=b.has_deferred_errors,
         starts=b.starts,

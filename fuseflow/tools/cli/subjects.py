@@ -19,7 +19,7 @@ from fuseflow.frontend.lowering.pruning import needed_ops
 from fuseflow.frontend.lowering.steps import LoweredStep
 from fuseflow.frontend.saving import meta_graph
 from fuseflow.ir import Module, dims
-from fuseflow.ir.executable import ALONE
+from fuseflow.ir.executable import Turn
 from fuseflow.ir.stages import estimate
 from fuseflow.passes.complex_parts import split_complex
 from fuseflow.passes.placement import Placement
@@ -98,6 +98,14 @@ def _is_set(initializer: Any, variables: Mapping[Any, Any]) -> bool:
     return bool(initializer.inputs) and initializer.inputs[0].op in variables
 
 
+class _OnTheSameArrays(Turn):
+    def __init__(self) -> None:
+        self.tables: dict[int, dict[Any, Any]] = {}
+
+    def forms_of(self, position: int, array: Any) -> dict[Any, Any]:
+        return self.tables.setdefault(position, {})
+
+
 def _of_ir(module: Module, passes: list[str]) -> Subject:
     if any(instr.op == "fused" for instr in module.body.walk()):
         raise ValueError("This IR has been through `fuse` already. Give it as it was before the passes")
@@ -109,8 +117,8 @@ def _of_ir(module: Module, passes: list[str]) -> Subject:
         hooks = ToolHooks(pipeline, timed=True)
         real = split_complex(module) if module.has_complex else module  # pairs have the bytes of complex arrays
         runner = hooks.build(real, target, lambda plan: CpuExecutable(plan, module.updates, target.threads)).runner
-        run = runner(sizes)
-        return profile_of(lambda: run([*arrays], ALONE), runs)
+        run, turn = runner(sizes), _OnTheSameArrays()
+        return profile_of(lambda: run([*arrays], turn), runs)
 
     return Subject(None, lambda: Stages(module, (), pipeline, target, lambda: by_default({})), profile)
 

@@ -69,14 +69,18 @@ class ToolHooks(CompileHooks):
             examiners.append(find_nan)
         return Examined(step, executable, examiners)
 
-    def build(self, module: Module, target: Target, make: Callable[[Plan], Executable], device: str = "") -> Executable:
+    def planned(
+        self, module: Module, target: Target, make: Callable[[Plan], Executable], device: str
+    ) -> tuple[Executable, Plan]:
         self._target = target
         if "passes" in self.switches:
             run_passes(checked(self.passes), module, target)
         history = run_passes(self.passes, module, target)
         if self.timed:
-            return Timed(*explained_plan(history, target), module.updates, target, make, device)
-        return make(plan_memory(history.modules[-1], target))
+            plan, kernels = explained_plan(history, target)
+            return Timed(plan, kernels, module.updates, target, make, device), plan
+        plan = plan_memory(history.modules[-1], target)
+        return make(plan), plan
 
     def compiled(self, fetches: Sequence[Tensor | Operation], steps: Sequence[Specialisation]) -> None:
         if "recompiles" in self.switches and len(steps) > 1:

@@ -98,8 +98,12 @@ class _PlanPrinter:
 def plan_text(plan: p.Plan, kernels: Mapping[int, Kernel]) -> str:
     printer = _PlanPrinter(kernels)
     params = (p.Placed(p.Buffer(p.Space.ARGUMENT, i), value) for i, value in enumerate(plan.params))
-    lines = printer.block(f"plan({', '.join(map(printer.placed, params))})", plan.commands)
-    return "\n".join([*lines, f"  return {', '.join(map(printer.placed, plan.results))}"]) + "\n"
+    head, *lines = printer.block(f"plan({', '.join(map(printer.placed, params))})", plan.commands)
+    forms = (
+        f"  argument{i} is kept from run to run: argument{form.param} after {', '.join(op for op, *_ in form.recipe)}"
+        for i, form in enumerate(plan.forms, len(plan.params) - len(plan.forms))
+    )
+    return "\n".join([head, *forms, *lines, f"  return {', '.join(map(printer.placed, plan.results))}"]) + "\n"
 
 
 def _titled(texts: Mapping[str, list[str]], comment: str, assembler: llvm.Machine | None) -> str:
