@@ -50,11 +50,15 @@ def _named(signature: Signature, value: Any) -> dict[str, Any]:
     return dict.fromkeys(signature.inputs, value)
 
 
+def _check_names(signature: Signature, given: Mapping[str, Any]) -> None:
+    if (unknown := next((name for name in given if name not in signature.inputs), None)) is not None:
+        raise ValueError(f"There is no input {quoted(unknown)}. There are: {', '.join(signature.inputs) or 'none'}")
+
+
 def _columns(signature: Signature, rows: list[Any]) -> dict[str, Any]:
     if not is_record(rows[0]):
         return _named(signature, rows)
-    if (unknown := next((name for name in rows[0] if name not in signature.inputs), None)) is not None:
-        raise ValueError(f"There is no input {quoted(unknown)}. There are: {', '.join(signature.inputs) or 'none'}")
+    _check_names(signature, rows[0])
     for i, row in enumerate(rows):
         if not isinstance(row, dict) or row.keys() != rows[0].keys():
             raise ValueError(f"Instance {i} must be an object with the keys of the first: {', '.join(rows[0])}")
@@ -69,6 +73,7 @@ def predict(servable: Servable, request: Mapping[str, Any]) -> Any:
         given = _columns(signature, _items(request, "instances"))
     else:
         given = request["inputs"] if is_record(request["inputs"]) else _named(signature, request["inputs"])
+        _check_names(signature, given)
     feeds = dict(signature.defaults)
     for name, x in signature.inputs.items():
         if name in given:
