@@ -23,6 +23,7 @@ from fuseflow.ir.executable import Turn
 from fuseflow.ir.stages import estimate
 from fuseflow.passes.complex_parts import split_complex
 from fuseflow.passes.placement import Placement
+from fuseflow.runtime.compiler import whole_module
 from fuseflow.runtime.devices.devices import process_gpu
 from fuseflow.runtime.devices.drivers import cpu_target
 from fuseflow.runtime.session import Session
@@ -131,7 +132,7 @@ def _of_script(args: argparse.Namespace, passes: list[str], action: Callable[[Su
         def at_step(step: LoweredStep, placement: Placement | None, run: Callable[[], object]) -> T:
             ops, gpu = ops_of(step), process_gpu() if "GPU" in step.device else None
             placed = by_cost(placement) if placement else by_default({op.name: op.device or step.device for op in ops})
-            stages = Stages(step.module, ops, pipeline, gpu.target if gpu else cpu_target(), lambda: placed)
+            stages = Stages(whole_module(step), ops, pipeline, gpu.target if gpu else cpu_target(), lambda: placed)
             return action(Subject(ops[0].graph, lambda: stages, lambda runs: profile_of(run, runs)))
 
         return scripts.run_until(args, pipeline, runs_it, at_step, None)

@@ -20,6 +20,7 @@ from fuseflow.frontend.lowering.steps import lower_step
 from fuseflow.ir import Module
 from fuseflow.ir.plan import Plan
 from fuseflow.passes.memory import plan_memory
+from fuseflow.runtime.compiler import whole_module
 from fuseflow.runtime.devices.drivers import cpu_target
 from fuseflow.runtime.feeds import check_feed_shape, feed_array
 from fuseflow.runtime.fetches import leaves_of
@@ -104,7 +105,8 @@ class Compiled:
         threads = devices.config.intra_op_parallelism_threads
         place = functools.cache(lambda: placement_of(step, devices))
         gpu = devices.gpu if devices.gpu and any("GPU" in name for name in place().devices.values()) else None
-        return Stages(step.module, ops_of(step), self._passes, gpu.target if gpu else cpu_target(threads), place)
+        target = gpu.target if gpu else cpu_target(threads)
+        return Stages(whole_module(step), ops_of(step), self._passes, target, place)
 
     def profile(self, *values: Any, runs: int | None = None) -> Profile:
         """Calls the function once, and then `runs` times with each kernel timed; by default, for half a second."""

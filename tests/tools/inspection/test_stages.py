@@ -107,3 +107,14 @@ def test_the_split_of_complex_numbers_counts_as_the_first_pass():
     stages = tf.compile(tf.real(z * z), z).stages()
     assert "pass 1, split_complex" in stages.diffs and stages.ir_after("split_complex") == stages.ir_after(1)
     assert "fused" in stages.ir_after("fuse")
+
+
+def test_a_step_that_stores_as_it_goes_is_shown_as_a_session_runs_it():
+    total = tf.Variable(0)
+
+    def body(i):
+        with tf.control_dependencies([total.assign_add(i)]):
+            return i + 1
+
+    stages = tf.compile(tf.while_loop(lambda i: i < 5, body, [0])).stages()
+    assert {"load", "store"} <= parse_module(stages.ir).body.ops and "kernel 0:" in stages.plan
