@@ -2,7 +2,7 @@
 
     python race.py                          # six networks for inference, and three for training
     python race.py resnet50 --on fuseflow,onnxruntime
-    python race.py --further --batch 4      # five others, at a batch size of your choice
+    python race.py --further --batch 4      # six others, at a batch size of your choice
     python race.py --gpu --on fuseflow,tf   # on a GPU, fed from the host, and with no rounding to TF32
 
 Every engine gets the same file, float32 and all cores, in a process of its own, in alternating rounds; a figure
