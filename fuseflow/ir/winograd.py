@@ -50,6 +50,14 @@ def matrices(tile: int, window: int) -> Matrices:
     return Matrices(np.array(inputs), np.array([*taps, np.eye(window)[-1]]), np.array([*outputs, np.eye(tile)[-1]]).T)
 
 
+def is_too_small(sides: Sequence[int], window: Sequence[int], starts: Sequence[int]) -> bool:
+    """Whether an image is no longer than the filter's reach to either side, so that most taps meet only padding.
+
+    Their rounding errors would still reach every result of a tile, and pass the bound.
+    """
+    return any(side <= max(start, taps - 1 - start) for side, taps, start in zip(sides, window, starts))
+
+
 def _along_both(part: str, tile: Sequence[int], window: Sequence[int]) -> np.ndarray:
     down, across = (getattr(matrices(*sizes), part) for sizes in zip(tile, window))
     return np.kron(down, across)
@@ -102,11 +110,13 @@ def transformed_output(
     """[row of any image, column, channel], in whole tiles.
 
     The transforms would spread a NaN over a tile and turn an infinity into one, so such a tile is summed directly.
+    So is an image that turns out too small.
     """
     (blocks, _, bands, columns, outputs), window = products.shape, filter.shape[:2]
     tiles = _along_both("output", tile, window) @ np.moveaxis(products, 1, 3)
     tiles = tiles.reshape(blocks * bands, columns, *tile, outputs)
-    if (spoilt := ~np.isfinite(tiles.astype(products.dtype)).all((2, 3, 4))).any():
+    spoilt = ~np.isfinite(tiles.astype(products.dtype)).all((2, 3, 4)) | is_too_small(x.shape[1:3], window, starts)
+    if spoilt.any():
         patches = _patches(x, products.shape, tile, window, starts, count)[spoilt]
         tiles[spoilt] = sum(patches[:, i : i + tile[0], j : j + tile[1]] @ filter[i, j] for i, j in np.ndindex(window))
     return tiles.swapaxes(1, 2)
@@ -120,10 +130,10 @@ def transformed_taps(
     tile: Sequence[int],
     starts: Sequence[int],
 ) -> np.ndarray:
-    """The filter's gradient, from [point, input channel, output channel]. What is not finite is summed directly."""
+    """The filter's gradient, from [point, input channel, output channel]. A spoilt one is summed directly."""
     window, (images, height, width, _) = shape[:2], gradient.shape
     taps = np.tensordot(_along_both("taps", tile, window), sums, 1)
-    if np.isfinite(taps.astype(sums.dtype)).all():
+    if np.isfinite(taps.astype(sums.dtype)).all() and not is_too_small(x.shape[1:3], window, starts):
         return taps
     patches = _patches(x, (images, 0, height, width, 0), (1, 1), window, starts, height)
     return np.tensordot(patches, gradient.reshape(images * height, width, shape[3]), ((0, 1), (0, 1)))

@@ -18,7 +18,7 @@ from fuseflow.ir.forms import origin_and_recipe
 from fuseflow.ir.program import FLOAT32
 from fuseflow.ir.stages import estimate
 from fuseflow.ir.target import Target
-from fuseflow.ir.winograd import MIN_CHANNELS
+from fuseflow.ir.winograd import MIN_CHANNELS, is_too_small
 from fuseflow.passes.accesses import view_index
 from fuseflow.passes.rewriting import Rewriter, rewrite
 
@@ -87,6 +87,8 @@ def _points(tile: tuple[int, ...], conv: Convolution) -> int:
 def _best_tile(conv: Convolution, point_counts: Iterable[tuple[int, ...]], is_kept: bool) -> tuple[int, int] | None:
     """It depends on shapes alone, and not on the machine."""
     (batch, *counts), (*window, inputs, outputs) = map(estimate, conv.counts), conv.filter_shape
+    if is_too_small([*map(estimate, conv.image.shape[1:3])], window, [*map(estimate, conv.starts)]):
+        return None
     weights, each_weight = inputs * outputs, WEIGHT_COST if is_kept else WEIGHT_COST + FILTER_COST
 
     def cost(tile: tuple[int, ...]) -> int:

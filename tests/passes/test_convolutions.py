@@ -18,6 +18,7 @@ SHAPES = {  # of the image, and of the filter
     "deep": ((1, 28, 28, 256), (3, 3, 256, 128)),
     "odd sizes": ((3, 29, 35, 40), (3, 3, 40, 83)),
     "small images": ((33, 6, 7, 32), (3, 3, 32, 48)),
+    "least images": ((64, 3, 3, 128), (5, 5, 128, 128)),
     "5 by 5": ((1, 35, 35, 48), (5, 5, 48, 64)),
     "1 by 7": ((1, 17, 17, 192), (1, 7, 192, 160)),
     "3 by 1": ((2, 32, 32, 96), (3, 1, 96, 96)),
@@ -116,6 +117,31 @@ def test_the_gradient_by_the_filter_for_sizes_that_vary(padding):
             np.testing.assert_allclose(session.run(y, {image: x, given: grad}), expected, 0, 1e-3)
 
 
+@pytest.mark.parametrize("sizes_vary", [False, True])
+@pytest.mark.parametrize(
+    ("sides", "window", "margins"),
+    [
+        ((2, 1), (5, 5), [(2, 2), (2, 2)]),
+        ((1, 40), (3, 3), [(1, 1), (1, 1)]),
+        ((1, 1), (3, 3), [(2, 2), (2, 2)]),
+        ((9, 2), (3, 3), [(1, 1), (0, 2)]),
+    ],
+)
+def test_an_image_that_is_mostly_padding_is_summed_directly(sides, window, margins, sizes_vary):
+    margins, filter = [(0, 0), *margins, (0, 0)], np.rint(normal(*window, 128, 128, seed=1) * 4)
+    image, given = (tf.placeholder(tf.float32, [64, None, None, 128]) for _ in range(2))
+    padded = tf.pad(image, margins)
+    y, taps = convolve(padded, filter, "VALID"), by_filter(padded, given, window, "VALID")
+    with tf.Session() as session:
+        for each in [(10, 11), (11, 12)] * sizes_vary + [sides]:
+            x = np.rint(normal(64, *each, 128) * 4)
+            expected = directly(np.pad(x, margins), filter, "VALID")
+            grad = np.rint(normal(*expected.shape, seed=2) * 4)
+            found = session.run([y, taps], {image: x, given: grad})
+    np.testing.assert_array_equal(found[0], expected)
+    np.testing.assert_array_equal(found[1], by_filter_directly(np.pad(x, margins), grad, window, "VALID"))
+
+
 def test_nan_and_infinity_reach_only_the_taps_that_read_them():
     x, grad = normal(4, 30, 30, 32), normal(4, 30, 30, 40, seed=1)
     x[0, 0, 0, 0], x[1, 29, 20, 5], grad[2, 0, 7, 39], grad[3, 9, 9, 2] = np.nan, -np.inf, np.inf, np.nan
@@ -169,6 +195,7 @@ def test_what_keeps_the_direct_form():
     assert not transforms_of(convolve(image(15), normal(3, 3, 15, 64)))
     assert not transforms_of(convolve(image(64), normal(3, 3, 64, 15)))
     assert not transforms_of(convolve(image(32), normal(1, 1, 32, 32)))
+    assert not transforms_of(convolve(image(256)[:, :1], normal(3, 3, 256, 256)))
     assert not transforms_of(convolve(image(32, tf.float64), normal(3, 3, 32, 32, dtype=float)))
     assert not transforms_of(tf.nn.conv2d(image(32), normal(3, 3, 32, 32), [1, 2, 2, 1], "SAME"))
     assert not transforms_of(tf.nn.conv2d(image(32), normal(3, 3, 32, 32), [1] * 4, "SAME", dilations=[1, 2, 2, 1]))

@@ -189,8 +189,14 @@ class _Transform:
         total.set(total.get() + _weighted_sum(self.code, [1] * len(values), values))
 
     def _is_spoilt(self, total: Cell) -> Vec:
-        """Whether the noted values have met a NaN or an infinity, which must reach only the results that read it."""
-        return self.code.any(~(abs(total.get()) < np.inf))
+        """Whether the noted values have met a NaN or an infinity, which must reach only the results that read it.
+
+        Or the image, whose size was not known before the run, is one that `winograd.is_too_small` describes.
+        """
+        sizes, spoilt = self.sizes, self.code.any(~(abs(total.get()) < np.inf))
+        for side, taps, start in zip((sizes.height, sizes.width), self.kind.window, (sizes.top, sizes.left)):
+            spoilt = spoilt | (side <= start) | (side + start < taps)
+        return spoilt
 
     def output(self) -> None:
         code, sizes, (products, _, _, result) = self.code, self.sizes, self.function.pointers
