@@ -25,6 +25,9 @@ from fuseflow.passes.rewriting import Rewriter, rewrite
 # The numbers of points, down and across, whose error is under 5e-6 of the largest output. It grows with their product.
 SUMMED_POINT_COUNTS = tuple(itertools.product((1, 4, 6), repeat=2))  # for a filter's gradient, whose sums are longer
 POINT_COUNTS = (*SUMMED_POINT_COUNTS, (1, 8), (8, 1))
+MAX_TILE_OUTPUTS = 16  # with more, as a filter of 2 by 2 would get, the error passes that bound
+MAX_TAPS_OF_LONG_SUMS = 9  # a larger filter's gradient stays under it only if its sums are short
+SHORT_SUM = 128  # tiles
 
 # Costs, in multiplications of a matrix product.
 TRANSFORM_COST = 10  # for each value that a transform of the image makes or reads
@@ -98,6 +101,7 @@ def _best_tile(conv: Convolution, point_counts: Iterable[tuple[int, ...]], is_ke
     tiles = [(down - window[0] + 1, across - window[1] + 1) for down, across in point_counts]
     # Along an axis with one tap there is nothing to save.
     tiles = [tile for tile in tiles if all(size == 1 if taps == 1 else size > 1 for size, taps in zip(tile, window))]
+    tiles = [tile for tile in tiles if math.prod(tile) <= MAX_TILE_OUTPUTS]
     direct = math.prod(window) * weights * (batch * math.prod(counts) + WEIGHT_COST)
     best = min(tiles, key=cost, default=None)
     return best if best and cost(best) < min(direct - MIN_SAVING, direct / MIN_SPEED_UP) else None
@@ -157,6 +161,8 @@ def _filter_gradient(b: Rewriter, conv: Convolution, gradient: Value) -> Value |
     tiles = estimate(dims.product(conv.counts)) // math.prod(tile)
     fewest = max(MIN_SUMMED_TILES, SUMMED_TILES_BY_CHANNEL * min(inputs, outputs), tiles // MAX_SUMMED_BLOCKS)
     tiling = _Tiling(conv, tile, fewest, 0)
+    if math.prod(window) > MAX_TAPS_OF_LONG_SUMS and not dims.proves_le(tiling.bands * tiling.columns, SHORT_SUM):
+        return None
     left = b.move_axis(_transformed_input(b, conv, tiling, again=1), 4, 2)
     shape = *tiling.shape, outputs
     right = b.emit("winograd_gradient", [gradient], FLOAT32, shape, window=tuple(window), **tiling.attrs)

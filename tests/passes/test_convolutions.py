@@ -94,7 +94,7 @@ def by_filter_directly(x, grad, window, padding="SAME"):
 @pytest.mark.parametrize("name", ["3 by 3", "odd sizes", "small images", "5 by 5", "3 by 1"])
 def test_the_gradient_by_the_filter_is_within_the_bound(name):
     (batch, *sides, inputs), (*window, _, outputs) = SHAPES[name]
-    x, grad = normal(2 * batch, *sides, inputs), normal(2 * batch, *sides, outputs, seed=1)
+    x, grad = normal(4 * batch, *sides, inputs), normal(4 * batch, *sides, outputs, seed=1)
     image, given = tf.placeholder(tf.float32, x.shape), tf.placeholder(tf.float32, grad.shape)
     y = by_filter(image, given, window)
     assert sorted(transforms_of(y)) == ["gradient", "input", "taps"]
@@ -104,6 +104,19 @@ def test_the_gradient_by_the_filter_is_within_the_bound(name):
             np.testing.assert_allclose(
                 session.run(y, {image: a, given: b}), expected, 0, BOUND * np.abs(expected).max()
             )
+
+
+@pytest.mark.parametrize(("side", "taps"), [(3, 2), (11, 5)])
+def test_deep_layers_on_small_padded_images_are_within_the_bound(side, taps):
+    margins, window = [(0, 0), (taps - 1,) * 2, (taps - 1,) * 2, (0, 0)], (taps, taps)
+    x, filter = normal(600 // side**2, side, side, 256), normal(*window, 256, 128, seed=1)
+    expected = directly(np.pad(x, margins), filter, "VALID")
+    found = fed(lambda x: convolve(tf.pad(x, margins), filter, "VALID"), x)
+    np.testing.assert_allclose(found, expected, 0, 0.7 * BOUND * np.abs(expected).max())
+    grad = normal(*expected.shape, seed=2)
+    expected = by_filter_directly(np.pad(x, margins), grad, window, "VALID")
+    found = fed(lambda x, grad: by_filter(tf.pad(x, margins), grad, window, "VALID"), x, grad)
+    np.testing.assert_allclose(found, expected, 0, 0.7 * BOUND * np.abs(expected).max())
 
 
 @pytest.mark.parametrize("padding", ["SAME", "VALID"])
