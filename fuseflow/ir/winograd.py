@@ -53,7 +53,7 @@ def matrices(tile: int, window: int) -> Matrices:
 def is_too_small(sides: Sequence[int], window: Sequence[int], starts: Sequence[int]) -> bool:
     """Whether an image is no longer than the filter's reach to either side, so that most taps meet only padding.
 
-    Their rounding errors would still reach every result of a tile, and pass the bound.
+    Their rounding errors would still reach every result of a tile, and exceed the bound.
     """
     return any(side <= max(start, taps - 1 - start) for side, taps, start in zip(sides, window, starts))
 

@@ -25,7 +25,7 @@ from fuseflow.passes.rewriting import Rewriter, rewrite
 # The numbers of points, down and across, whose error is under 5e-6 of the largest output. It grows with their product.
 SUMMED_POINT_COUNTS = tuple(itertools.product((1, 4, 6), repeat=2))  # for a filter's gradient, whose sums are longer
 POINT_COUNTS = (*SUMMED_POINT_COUNTS, (1, 8), (8, 1))
-MAX_TILE_OUTPUTS = 16  # with more, as a filter of 2 by 2 would get, the error passes that bound
+MAX_TILE_OUTPUTS = 16  # with more, as a filter of 2 by 2 would get, the error exceeds that bound
 MAX_TAPS_OF_LONG_SUMS = 9  # a larger filter's gradient stays under it only if its sums are short
 SHORT_SUM = 128  # tiles
 
