@@ -148,10 +148,10 @@ def test_an_image_that_is_mostly_padding_is_summed_directly(sides, window, margi
     with tf.Session() as session:
         for each in [(10, 11), (11, 12)] * sizes_vary + [sides]:
             x = np.rint(normal(64, *each, 128) * 4)
-            expected = directly(np.pad(x, margins), filter, "VALID")
-            grad = np.rint(normal(*expected.shape, seed=2) * 4)
+            counts = windows_of(np.pad(x, margins), window, "VALID").shape[:3]
+            grad = np.rint(normal(*counts, 128, seed=2) * 4)
             found = session.run([y, taps], {image: x, given: grad})
-    np.testing.assert_array_equal(found[0], expected)
+    np.testing.assert_array_equal(found[0], directly(np.pad(x, margins), filter, "VALID"))
     np.testing.assert_array_equal(found[1], by_filter_directly(np.pad(x, margins), grad, window, "VALID"))
 
 
